@@ -1,0 +1,45 @@
+cmake_minimum_required(VERSION 3.22)
+
+set(CMAKE_BUILD_TYPE Release CACHE STRING "Release, RelWithDebInfo, Debug or None")
+set(CMAKE_INSTALL_PREFIX /opt/rocm CACHE PATH "Where to install")
+project(crocblas LANGUAGES C CXX)
+
+find_package(ROCM REQUIRED CONFIG PATHS /opt/rocm)
+include(ROCMSetupVersion)
+rocm_setup_version(VERSION 0.1.0 NO_GIT_TAG_VERSION)
+
+option(BUILD_TESTING "Build the test suites" ON)
+option(CROCBLAS_WERROR "Treat compiler warnings as errors" OFF)
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+set(CROCBLAS_CATALOG_DIR "${PROJECT_BINARY_DIR}/lib/rocblas/library")
+
+add_compile_definitions(_GNU_SOURCE)
+add_compile_options(
+  -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wundef -Wvla
+  "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"
+  "$<$<BOOL:${CROCBLAS_WERROR}>:-Werror>")
+
+include(cmake/Tools.cmake)
+include(cmake/Targets.cmake)
+
+if(BUILD_TESTING)
+  enable_testing()
+  find_package(GTest REQUIRED)
+endif()
+
+add_subdirectory(library/contract)
+foreach(part kernelgen library simulator clients)
+  if(EXISTS "${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt")
+    add_subdirectory(${part})
+  endif()
+endforeach()

@@ -1,0 +1,24 @@
+# The libraries and the programs that the build needs. All LLVM tools come from one installation.
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
+pkg_search_module(MSGPACK REQUIRED IMPORTED_TARGET msgpack-c msgpack)
+
+find_program(CROCBLAS_LLVM_CONFIG REQUIRED
+  NAMES llvm-config-22 llvm-config-21 llvm-config-20 llvm-config-19 llvm-config)
+foreach(query version bindir includedir libdir)
+  string(TOUPPER ${query} name)
+  execute_process(COMMAND "${CROCBLAS_LLVM_CONFIG}" --${query} OUTPUT_VARIABLE CROCBLAS_LLVM_${name}
+    OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+endforeach()
+if(CROCBLAS_LLVM_VERSION VERSION_LESS 19)
+  message(FATAL_ERROR "${CROCBLAS_LLVM_CONFIG} is LLVM ${CROCBLAS_LLVM_VERSION}; crocBLAS needs 19 or newer. "
+    "Install one, or point CROCBLAS_LLVM_CONFIG at it.")
+endif()
+
+find_program(CROCBLAS_CLANG clang PATHS "${CROCBLAS_LLVM_BINDIR}" NO_DEFAULT_PATH REQUIRED)
+find_program(CROCBLAS_LLVM_MC llvm-mc PATHS "${CROCBLAS_LLVM_BINDIR}" NO_DEFAULT_PATH REQUIRED)
+find_program(CROCBLAS_LLD ld.lld PATHS "${CROCBLAS_LLVM_BINDIR}" NO_DEFAULT_PATH REQUIRED)
+
+# Optional: without it the catalog holds PTX, which the driver compiles on first use.
+find_program(CROCBLAS_PTXAS ptxas PATHS /usr/local/cuda/bin)

@@ -1,0 +1,100 @@
+/* The argument block of every GEMM kernel: D = alpha * A * B + beta * C, with A m by k and B k by n.
+ *
+ * A kernel owes its caller the following.
+ * - It touches no byte outside the operands' elements, and writes nothing but the elements of D.
+ * - With alpha = 0 or k = 0 it reads neither A nor B, nor their pointer arrays, and D = beta * C.
+ * - With beta = 0 it does not read C, nor its pointer array. C may be D.
+ * - Its sums have a fixed order. */
+#ifndef CROC_GEMM_ARGS_H
+#define CROC_GEMM_ARGS_H
+
+#include <stdint.h>
+
+/* Element (i, j) of batch b lies at start + offset + i * row_stride + j * column_stride. `start` is
+ * base + b * batch_stride, or, for a pointer array, the b-th address at base. Everything counts in bytes.
+ *
+ * A generated kernel is built for a layout: the row stride of A is one element under N, and its column stride
+ * under T; likewise for B. The row strides of C and D are one element. Its other strides are not negative, but for
+ * batch strides. */
+typedef struct {
+    uint64_t base;
+    int64_t offset;
+    int64_t row_stride;
+    int64_t column_stride;
+    int64_t batch_stride;
+} croc_operand;
+
+/* The bits of a value of the input's `sum` type, or in words[0] the device address of one. */
+typedef struct {
+    uint64_t words[2];
+} croc_scalar;
+
+/* For x < 2^31, x / value = high32(2 * x * magic) >> shift. */
+typedef struct {
+    uint32_t value;
+    uint32_t magic;
+    uint32_t shift;
+} croc_divisor;
+
+/* Bit numbers in croc_gemm_args.flags. */
+typedef enum {
+    CROC_GEMM_A_IS_ARRAY,
+    CROC_GEMM_B_IS_ARRAY,
+    CROC_GEMM_C_IS_ARRAY,
+    CROC_GEMM_D_IS_ARRAY,
+    CROC_GEMM_ALPHA_IS_ADDRESS,
+    CROC_GEMM_BETA_IS_ADDRESS,
+    CROC_GEMM_ADDRESSED_HALVES, /* a scalar given by address is an f16 */
+    CROC_GEMM_WIDE_OUTPUT,      /* C and D have the input's `sum` type, not its `output` type */
+    CROC_GEMM_CONJUGATE_A,
+    CROC_GEMM_CONJUGATE_B,
+    CROC_GEMM_LOWER,      /* only elements of C and D with i >= j are touched */
+    CROC_GEMM_UPPER,      /* only those with i <= j */
+    CROC_GEMM_D_IS_MAPPED /* croc_gemm_mapped_args.d is valid; never set with a triangle or wide output */
+} croc_gemm_flag;
+
+/* A work item is one tile of D, for one range of k and one batch. Workgroup g takes item first_item + g:
+ *
+ *     rest  = item / tiles;        tile = item % tiles;
+ *     batch = rest / splits;       split = rest % splits;
+ *     band  = tile / band_tiles;   place = tile % band_tiles;
+ *     height = band == full_bands ? last_band_height : band_height;
+ *     tile_column = place / height;
+ *     tile_row    = band * band_height + place % height;
+ *
+ * Tiles that run together thus share rows of A and columns of B in the cache. A kernel may permute the
+ * items of a launch among its groups. The item sums over k from split * k_per_split, for at most k_per_split,
+ * a range that is empty only if k is 0, and writes to D + split * split_stride. With several splits, beta is 0,
+ * the output is wide and D is workspace. */
+typedef struct {
+    croc_operand a, b, c, d;
+    croc_scalar alpha, beta;
+    int64_t split_stride;
+    uint32_t m, n, k; /* each at most CROC_GEMM_MAX_EXTENT; m and n are not 0 */
+    uint32_t flags;
+    uint32_t k_per_split; /* a multiple of the kernel's tile_k */
+    uint32_t first_item;
+    uint32_t item_count; /* of this launch; first_item + item_count < 2^31 */
+    uint32_t full_bands;
+    croc_divisor tiles, splits, band_tiles, band_height, last_band_height;
+    uint32_t padding;
+} croc_gemm_args;
+
+enum { CROC_GEMM_MAX_EXTENT = 1 << 30 };
+
+/* An opaque CUDA tensor map: three dimensions (contiguous, strided, batch), the 128-byte swizzle, zeros outside,
+ * and a box of 128 bytes by the number of lines that the table gives. Where an operand's batch stride is 0,
+ * the map has one batch, and the kernel asks for batch 0. The maps of A and B are unset when k is 0. */
+typedef struct {
+    _Alignas(64) uint64_t words[16];
+} croc_tensor_map;
+
+/* What a kernel takes instead when its table row has boxes. */
+typedef struct {
+    croc_gemm_args common;
+    croc_tensor_map a, b, d;
+} croc_gemm_mapped_args;
+
+_Static_assert(sizeof(croc_gemm_args) == 296, "host and device compilers must agree on the block");
+
+#endif

@@ -1,0 +1,30 @@
+#include "table_format.h"
+
+const char *const croc_layout_names[CROC_LAYOUT_COUNT] = {"NN", "NT", "TN", "TT"};
+
+const croc_field croc_machine_fields[] = {
+    {"bytes_per_cycle", offsetof(croc_machine, bytes_per_cycle), 1},
+    {"launch_cycles", offsetof(croc_machine, launch_cycles), 0},
+    {NULL, 0, 0},
+};
+
+const croc_field croc_kernel_fields[] = {
+    {"tile_m", offsetof(croc_kernel_traits, tile_m), 1},
+    {"tile_n", offsetof(croc_kernel_traits, tile_n), 1},
+    {"tile_k", offsetof(croc_kernel_traits, tile_k), 1},
+    {"band_height", offsetof(croc_kernel_traits, band_height), 1},
+    {"threads", offsetof(croc_kernel_traits, threads), 1},
+    {"dynamic_shared_bytes", offsetof(croc_kernel_traits, dynamic_shared_bytes), 0},
+    {"cluster", offsetof(croc_kernel_traits, cluster), 1},
+    {"persistent", offsetof(croc_kernel_traits, persistent), 0},
+    {"alignment", offsetof(croc_kernel_traits, alignment), 1},
+    {"max_stride", offsetof(croc_kernel_traits, max_stride), 0},
+    {"box_a", offsetof(croc_kernel_traits, box_a), 0},
+    {"box_b", offsetof(croc_kernel_traits, box_b), 0},
+    {"box_d", offsetof(croc_kernel_traits, box_d), 0},
+    {"resident", offsetof(croc_kernel_traits, resident), 1},
+    {"step_cycles", offsetof(croc_kernel_traits, step_cycles), 1},
+    {"latency_cycles", offsetof(croc_kernel_traits, latency_cycles), 0},
+    {"tile_cycles", offsetof(croc_kernel_traits, tile_cycles), 0},
+    {NULL, 0, 0},
+};

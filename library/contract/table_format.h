@@ -1,0 +1,70 @@
+/* The solution table, <target>.dat: one msgpack map.
+ *
+ *     version: CROC_TABLE_VERSION
+ *     target:  "gfx942"
+ *     source:  "measured" or "modelled"
+ *     machine: a map of croc_machine_fields
+ *     kernels: an array of maps, each with name, file, type, layout ("NN", "NT", "TN" or "TT") and croc_kernel_fields
+ *
+ * `file` is the code object that holds the symbol `name`, in the table's folder. */
+#ifndef CROC_TABLE_FORMAT_H
+#define CROC_TABLE_FORMAT_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+enum { CROC_TABLE_VERSION = 1 };
+
+#define CROC_KEY_VERSION "version"
+#define CROC_KEY_TARGET "target"
+#define CROC_KEY_SOURCE "source"
+#define CROC_KEY_MACHINE "machine"
+#define CROC_KEY_KERNELS "kernels"
+#define CROC_KEY_NAME "name"
+#define CROC_KEY_FILE "file"
+#define CROC_KEY_TYPE "type"
+#define CROC_KEY_LAYOUT "layout"
+
+/* Bit 1 is set when A is transposed, bit 0 when B is. */
+typedef enum { CROC_NN, CROC_NT, CROC_TN, CROC_TT, CROC_LAYOUT_COUNT } croc_layout;
+
+extern const char *const croc_layout_names[CROC_LAYOUT_COUNT];
+
+/* What the cost model knows of a chip. The number of compute units comes from the device. */
+typedef struct {
+    uint32_t bytes_per_cycle; /* device memory bandwidth, all units together */
+    uint32_t launch_cycles;   /* what one more kernel in a call costs */
+} croc_machine;
+
+typedef struct {
+    uint32_t tile_m, tile_n, tile_k; /* of one work item */
+    uint32_t band_height;            /* tile rows that are walked together */
+
+    uint32_t threads;
+    uint32_t dynamic_shared_bytes; /* asked for at the launch; 0 where the code object declares its own */
+    uint32_t cluster;              /* workgroups that share one work item: the grid is this many times larger */
+    uint32_t persistent;           /* 1: the grid need only fill the device, since groups loop over the items */
+
+    /* In bytes, a divisor of the address and the two strides of A and of B. A kernel that needs more than one element
+     * cannot take pointer arrays, whose addresses the host does not see. */
+    uint32_t alignment;
+    uint32_t max_stride;          /* in bytes, of a row or column of any operand; 0 for no limit */
+    uint32_t box_a, box_b, box_d; /* lines in a tensor map's box; 0 for no map */
+
+    uint32_t resident;       /* workgroups that fit a compute unit at once */
+    uint32_t step_cycles;    /* what one tile_k step of one group takes from a busy compute unit */
+    uint32_t latency_cycles; /* how long that step lasts when the group is alone */
+    uint32_t tile_cycles;    /* prologue and epilogue of one item */
+} croc_kernel_traits;
+
+/* A uint32_t member and its key. A null key ends a list. */
+typedef struct {
+    const char *key;
+    size_t offset;
+    uint32_t least;
+} croc_field;
+
+extern const croc_field croc_machine_fields[];
+extern const croc_field croc_kernel_fields[];
+
+#endif

@@ -1,0 +1,38 @@
+/* Element types, as the library and the generator both name them. */
+#ifndef CROC_TYPES_H
+#define CROC_TYPES_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef enum {
+    CROC_F16,
+    CROC_BF16,
+    CROC_F32,
+    CROC_F64,
+    CROC_C32,
+    CROC_C64,
+    CROC_I8,
+    CROC_I32,
+    CROC_XF32,     /* stored as f32, multiplied with a 10-bit mantissa */
+    CROC_F8,       /* OCP E4M3 */
+    CROC_BF8,      /* OCP E5M2 */
+    CROC_F8_FNUZ,  /* E4M3 with one NaN and no negative zero */
+    CROC_BF8_FNUZ, /* E5M2, likewise */
+    CROC_TYPE_COUNT
+} croc_type;
+
+typedef struct {
+    const char *name; /* in logic files, tables, kernel names and file names */
+    uint32_t bytes;
+    croc_type sum;    /* the type of a GEMM's scalars, its partial sums and its wide output */
+    croc_type output; /* the type of a GEMM's C and D unless they are wide */
+    bool is_complex;
+} croc_type_info;
+
+extern const croc_type_info croc_types[CROC_TYPE_COUNT];
+
+/* Letter case is ignored. Returns CROC_TYPE_COUNT for an unknown name. */
+croc_type croc_type_named(const char *name);
+
+#endif

@@ -1,0 +1,35 @@
+/* What crocBLAS adds to the rocBLAS API. Strings belong to the library, and last as long as it is loaded. */
+#ifndef CROCBLAS_H
+#define CROCBLAS_H
+
+#include "rocblas.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** The name that the runtime gives the handle's device, or NULL for a null handle. */
+ROCBLAS_EXPORT const char *crocblas_device_name(rocblas_handle handle);
+
+/** The device's architecture, such as "gfx942" or "sm_90a", or NULL for a null handle. */
+ROCBLAS_EXPORT const char *crocblas_device_target(rocblas_handle handle);
+
+/** The name of a GEMM kernel of the handle's device. Indices count from 1, are the solution indices of
+ *  rocblas_gemm_ex, and hold for one catalog; NULL marks the end. A name starts gemm_<type>_<layout>_<m>x<n>x<k>,
+ *  with the type of A and B, the transposes (NN, NT, TN, TT or "any") and the tile. */
+ROCBLAS_EXPORT const char *crocblas_kernel_name(rocblas_handle handle, rocblas_int index);
+
+/** Makes the handle's GEMM calls use kernel `index`, with k cut into `splits` ranges, or as many as k and the
+ *  workspace allow. 0 leaves either choice to the library. While a kernel is pinned, a problem that it cannot
+ *  serve returns rocblas_status_invalid_value. */
+ROCBLAS_EXPORT rocblas_status crocblas_pin_kernel(rocblas_handle handle, rocblas_int index, rocblas_int splits);
+
+/** The kernel that the handle's latest GEMM launched, and into how many ranges it cut k. Both are 0 before the
+ *  first launch. Either pointer may be NULL. */
+ROCBLAS_EXPORT rocblas_status crocblas_last_kernel(rocblas_handle handle, rocblas_int *index, rocblas_int *splits);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
