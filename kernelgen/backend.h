@@ -43,6 +43,9 @@ typedef struct {
 /* Runs a null-ended argument list without a shell. On failure it has said why on stderr. */
 bool run_tool(const char *const *arguments);
 
+/* Closes a file, and says on stderr if any write to it failed. */
+bool close_written(FILE *file, const char *path);
+
 typedef struct {
     bool (*serves)(const char *target);
     const spec_option *options;

@@ -1,0 +1,22 @@
+add_executable(kernelgen main.c backend.c catalog.c logic.c table.c yaml_reader.c)
+target_include_directories(kernelgen PRIVATE .)
+target_link_libraries(kernelgen PRIVATE croc_contract PkgConfig::YAML PkgConfig::MSGPACK)
+set_source_files_properties(main.c PROPERTIES COMPILE_DEFINITIONS
+  "DEFAULT_LLVM_MC=\"${CROCBLAS_LLVM_MC}\";DEFAULT_LLD=\"${CROCBLAS_LLD}\";DEFAULT_PTXAS=\"$<$<BOOL:${CROCBLAS_PTXAS}>:${CROCBLAS_PTXAS}>\"")
+if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/gfx/CMakeLists.txt")
+  add_subdirectory(gfx)
+  target_compile_definitions(kernelgen PRIVATE HAVE_GFX)
+endif()
+add_subdirectory(ptx)
+
+file(MAKE_DIRECTORY "${CROCBLAS_CATALOG_DIR}")
+add_custom_target(catalog ALL)
+foreach(target IN LISTS CROCBLAS_TARGETS)
+  set(table "${CROCBLAS_CATALOG_DIR}/${target}.dat")
+  add_custom_command(OUTPUT "${table}"
+    COMMAND kernelgen --target ${target} --logic "${CROCBLAS_LOGIC_${target}}" --output "${CROCBLAS_CATALOG_DIR}"
+    DEPENDS kernelgen "${CROCBLAS_LOGIC_${target}}"
+    COMMENT "Generating the GEMM kernels of ${target}" VERBATIM)
+  add_custom_target(catalog-${target} DEPENDS "${table}")
+  add_dependencies(catalog catalog-${target})
+endforeach()

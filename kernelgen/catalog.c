@@ -1,0 +1,156 @@
+#include "catalog.h"
+
+#include "table.h"
+
+#include <errno.h>
+#include <ftw.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+/* The kernels of one module. */
+typedef struct {
+    size_t count;
+    size_t indices[LOGIC_MAX_KERNELS];
+    kernel_spec specs[LOGIC_MAX_KERNELS];
+    croc_kernel_traits traits[LOGIC_MAX_KERNELS];
+} module;
+
+typedef struct {
+    const logic *file;
+    const toolchain *tools;
+    char scratch[PATH_MAX];
+    built_kernel built[LOGIC_MAX_KERNELS];
+    module current;
+} builder;
+
+static bool join_path(char path[PATH_MAX], const char *folder, const char *name) {
+    if (snprintf(path, PATH_MAX, "%s/%s", folder, name) >= PATH_MAX) {
+        fprintf(stderr, "%s: %s\n", folder, strerror(ENAMETOOLONG));
+        return false;
+    }
+    return true;
+}
+
+static bool report_refusal(const logic *file, const logic_kernel *kernel, const refusal *why) {
+    fprintf(stderr, "%s:%zu: %s cannot be built for %s: %s\n", file->path, kernel->line, kernel->spec.name,
+            file->target, why->reason);
+    return false;
+}
+
+static bool write_source(const logic *file, module *kernels, const char *path) {
+    FILE *out = fopen(path, "w");
+    if (!out) {
+        perror(path);
+        return false;
+    }
+    refusal why = {""};
+    size_t emitted = file->backend->emit(file->target, kernels->specs, kernels->count, out, kernels->traits, &why);
+    return close_written(out, path) &&
+           (emitted == kernels->count || report_refusal(file, &file->kernels[kernels->indices[emitted]], &why));
+}
+
+static bool build_module(builder *build, croc_type type) {
+    const logic *file = build->file;
+    module *kernels = &build->current;
+    kernels->count = 0;
+    for (size_t i = 0; i < file->kernel_count; i++) {
+        if (file->kernels[i].spec.type == type) {
+            kernels->indices[kernels->count] = i;
+            kernels->traits[kernels->count] = (croc_kernel_traits){0};
+            kernels->specs[kernels->count++] = file->kernels[i].spec;
+        }
+    }
+    if (kernels->count == 0) {
+        return true;
+    }
+
+    char name[MODULE_NAME_BYTES];
+    snprintf(name, sizeof name, "%s-%s%s", file->target, croc_types[type].name, file->backend->suffix(build->tools));
+    char source[PATH_MAX];
+    char output[PATH_MAX];
+    if (!join_path(source, build->scratch, "module.s") || !join_path(output, build->scratch, name) ||
+        !write_source(file, kernels, source) || !file->backend->assemble(file->target, build->tools, source, output)) {
+        return false;
+    }
+    for (size_t i = 0; i < kernels->count; i++) {
+        built_kernel *built = &build->built[kernels->indices[i]];
+        memcpy(built->module, name, sizeof name);
+        built->traits = kernels->traits[i];
+        logic_overrule(&file->kernels[kernels->indices[i]], &built->traits);
+    }
+    return true;
+}
+
+static bool publish(const builder *build, const char *name, const char *folder) {
+    char from[PATH_MAX];
+    char to[PATH_MAX];
+    if (!join_path(from, build->scratch, name) || !join_path(to, folder, name)) {
+        return false;
+    }
+    if (rename(from, to) != 0) {
+        perror(to);
+        return false;
+    }
+    return true;
+}
+
+/* Nothing reaches `folder` until all is built, so a mistake in a logic file leaves the old catalog whole. */
+static bool build_and_publish(builder *build, const char *folder) {
+    const logic *file = build->file;
+    for (croc_type type = CROC_F16; type < CROC_TYPE_COUNT; type++) {
+        if (!build_module(build, type)) {
+            return false;
+        }
+    }
+    char table[MODULE_NAME_BYTES];
+    char path[PATH_MAX];
+    snprintf(table, sizeof table, "%s.dat", file->target);
+    if (!join_path(path, build->scratch, table) || !table_write(path, file, build->built)) {
+        return false;
+    }
+    bool published[CROC_TYPE_COUNT] = {false};
+    for (size_t i = 0; i < file->kernel_count; i++) {
+        croc_type type = file->kernels[i].spec.type;
+        if (!published[type] && !publish(build, build->built[i].module, folder)) {
+            return false;
+        }
+        published[type] = true;
+    }
+    return publish(build, table, folder);
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
+    (void)status, (void)kind, (void)walk;
+    return remove(path);
+}
+
+bool catalog_build(const logic *file, const toolchain *tools, const char *folder) {
+    static builder build;
+    build.file = file;
+    build.tools = tools;
+    if (!join_path(build.scratch, folder, ".kernelgen-XXXXXX")) {
+        return false;
+    }
+    if ((mkdir(folder, 0777) != 0 && errno != EEXIST) || !mkdtemp(build.scratch)) {
+        perror(folder);
+        return false;
+    }
+    bool built = build_and_publish(&build, folder);
+    nftw(build.scratch, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+    return built;
+}
+
+bool catalog_print_kernel(const logic *file, const char *name, FILE *out) {
+    for (const logic_kernel *kernel = file->kernels; kernel < file->kernels + file->kernel_count; kernel++) {
+        if (strcmp(kernel->spec.name, name) == 0) {
+            croc_kernel_traits traits = {0};
+            refusal why = {""};
+            return file->backend->emit(file->target, &kernel->spec, 1, out, &traits, &why) == 1 ||
+                   report_refusal(file, kernel, &why);
+        }
+    }
+    fprintf(stderr, "%s: no row makes %s for %s; --list shows the names\n", file->path, name, file->target);
+    return false;
+}

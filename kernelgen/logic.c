@@ -1,0 +1,291 @@
+#include "logic.h"
+
+#include "yaml_reader.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum { MAX_KEYS = 32, MAX_TARGETS = 63, MAX_TILE_EXTENT = 4096 };
+
+static const backend *const backends[] = {
+#ifdef HAVE_GFX
+    &gfx_backend,
+#endif
+    &ptx_backend};
+
+static const croc_field overruled_fields[] = {
+    {"band_height", offsetof(croc_kernel_traits, band_height), 1},
+    {"step_cycles", offsetof(croc_kernel_traits, step_cycles), 1},
+    {"latency_cycles", offsetof(croc_kernel_traits, latency_cycles), 1},
+    {"tile_cycles", offsetof(croc_kernel_traits, tile_cycles), 1},
+    {NULL, 0, 0},
+};
+
+typedef struct {
+    reader in;
+    logic *out;
+    const char *targets[MAX_TARGETS + 1];
+    uint32_t target_index;
+} logic_parser;
+
+static size_t append_field_keys(const char **keys, size_t count, const croc_field *fields) {
+    for (; fields->key; fields++) {
+        keys[count++] = fields->key;
+    }
+    return count;
+}
+
+static bool read_fields(reader *in, const yaml_node_t *mapping, const croc_field *fields, bool required, void *record) {
+    for (const croc_field *field = fields; field->key; field++) {
+        const yaml_node_t *value = (required ? reader_require : reader_find)(in, mapping, field->key);
+        uint32_t *member = (uint32_t *)((char *)record + field->offset);
+        if (value ? !reader_number(in, value, field->key, field->least, INT32_MAX, member) : required) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Reads "128x256x64" or "2x2". */
+static bool read_extents(reader *in, const yaml_node_t *row, const char *key, const char *example,
+                         uint32_t *const *extents) {
+    const yaml_node_t *node = reader_require(in, row, key);
+    if (!node) {
+        return false;
+    }
+    const char *text = reader_text(node);
+    for (; *extents; extents++) {
+        char *end = NULL;
+        unsigned long value = strtoul(text, &end, 10);
+        if (!isdigit((unsigned char)*text) || value < 1 || value > MAX_TILE_EXTENT ||
+            tolower((unsigned char)*end) != (extents[1] ? 'x' : '\0')) {
+            return reader_fail(in, node, "%s must look like %s, with numbers from 1 to %d; not '%s'", key, example,
+                               MAX_TILE_EXTENT, reader_text(node));
+        }
+        **extents = (uint32_t)value;
+        text = end + 1;
+    }
+    return true;
+}
+
+/* Sets a bit for each of `words` that the list names. An absent key names them all. */
+static bool read_set(reader *in, const yaml_node_t *row, const char *key, const char *const *words, uint64_t *set) {
+    if (!reader_find(in, row, key)) {
+        *set = UINT64_MAX;
+        return true;
+    }
+    const yaml_node_t *list = reader_require(in, row, key);
+    *set = 0;
+    for (size_t i = 0; list && reader_item(in, list, i); i++) {
+        uint32_t index = 0;
+        if (!reader_word(in, reader_item(in, list, i), key, words, &index)) {
+            return false;
+        }
+        *set |= UINT64_C(1) << index;
+    }
+    return list != NULL;
+}
+
+static bool read_options(reader *in, const yaml_node_t *row, const spec_option *options, uint32_t *values) {
+    for (const spec_option *option = options; option->key; option++, values++) {
+        const yaml_node_t *node = reader_find(in, row, option->key);
+        *values = option->preset;
+        if (node && !(option->words ? reader_word(in, node, option->key, option->words, values)
+                                    : reader_number(in, node, option->key, 0, option->most, values))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* A name lists every choice, so that it means the same kernel in any later catalog. */
+static bool name_kernel(kernel_spec *spec, const spec_option *options) {
+    size_t length = (size_t)snprintf(spec->name, sizeof spec->name, "gemm_%s_%s_%ux%ux%u_w%ux%u",
+                                     croc_types[spec->type].name, croc_layout_names[spec->layout], spec->tile_m,
+                                     spec->tile_n, spec->tile_k, spec->waves_m, spec->waves_n);
+    for (size_t i = 0; options[i].key && length < sizeof spec->name; i++) {
+        uint32_t value = spec->options[i];
+        if (value == options[i].preset) {
+            continue;
+        }
+        char *end = spec->name + length;
+        size_t room = sizeof spec->name - length;
+        length += (size_t)(options[i].words ? snprintf(end, room, "_%s", options[i].words[value])
+                                            : snprintf(end, room, "_%s%u", options[i].key, value));
+    }
+    return length < sizeof spec->name;
+}
+
+static bool add_kernel(logic_parser *parser, const yaml_node_t *row, logic_kernel *kernel) {
+    logic *out = parser->out;
+    if (!name_kernel(&kernel->spec, out->backend->options)) {
+        return reader_fail(&parser->in, row, "the kernel's name passes %d characters", SPEC_NAME_BYTES - 1);
+    }
+    for (size_t i = 0; i < out->kernel_count; i++) {
+        if (strcmp(out->kernels[i].spec.name, kernel->spec.name) == 0) {
+            return reader_fail(&parser->in, row, "line %zu already makes %s", out->kernels[i].line, kernel->spec.name);
+        }
+    }
+    if (out->kernel_count == LOGIC_MAX_KERNELS) {
+        return reader_fail(&parser->in, row, "a target has at most %d kernels", LOGIC_MAX_KERNELS);
+    }
+    out->kernels[out->kernel_count++] = *kernel;
+    return true;
+}
+
+static bool check_row_keys(reader *in, const yaml_node_t *row, const spec_option *options) {
+    const char *keys[MAX_KEYS] = {"types", "layouts", "only", "tile", "waves"};
+    size_t count = append_field_keys(keys, 5, overruled_fields);
+    for (; options->key; options++) {
+        keys[count++] = options->key;
+    }
+    return reader_mapping(in, row, "a row of 'kernels'", keys);
+}
+
+static bool read_row(logic_parser *parser, const yaml_node_t *row) {
+    const char *type_names[CROC_TYPE_COUNT + 1] = {NULL};
+    for (size_t type = 0; type < CROC_TYPE_COUNT; type++) {
+        type_names[type] = croc_types[type].name;
+    }
+    const char *layout_names[CROC_LAYOUT_COUNT + 1] = {NULL};
+    memcpy((void *)layout_names, (const void *)croc_layout_names, sizeof croc_layout_names);
+
+    reader *in = &parser->in;
+    const spec_option *options = parser->out->backend->options;
+    logic_kernel kernel = {.line = row->start_mark.line + 1};
+    kernel_spec *spec = &kernel.spec;
+    uint64_t types = 0;
+    uint64_t layouts = 0;
+    uint64_t targets = 0;
+    bool valid =
+        check_row_keys(in, row, options) && reader_require(in, row, "types") &&
+        read_set(in, row, "types", type_names, &types) && read_set(in, row, "layouts", layout_names, &layouts) &&
+        read_set(in, row, "only", parser->targets, &targets) &&
+        read_extents(in, row, "tile", "128x256x32",
+                     (uint32_t *[]){&spec->tile_m, &spec->tile_n, &spec->tile_k, NULL}) &&
+        read_extents(in, row, "waves", "2x2", (uint32_t *[]){&spec->waves_m, &spec->waves_n, NULL}) &&
+        read_options(in, row, options, spec->options) && read_fields(in, row, overruled_fields, false, &kernel.stated);
+    if (!valid || !(targets >> parser->target_index & 1)) {
+        return valid;
+    }
+    for (spec->type = CROC_F16; spec->type < CROC_TYPE_COUNT; spec->type++) {
+        for (spec->layout = CROC_NN; spec->layout < CROC_LAYOUT_COUNT; spec->layout++) {
+            if ((types >> spec->type & layouts >> spec->layout & 1) && !add_kernel(parser, row, &kernel)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static bool read_version(reader *in, const yaml_node_t *root) {
+    if (root->type != YAML_MAPPING_NODE) {
+        return reader_fail(in, root, "a logic file must be a mapping of keys to values");
+    }
+    const yaml_node_t *node = reader_require(in, root, "version");
+    uint32_t version = 0;
+    if (!node || !reader_number(in, node, "version", 1, INT32_MAX, &version)) {
+        return false;
+    }
+    return version <= LOGIC_VERSION ||
+           reader_fail(in, node, "version %u needs a newer kernelgen; this one reads up to %d", version, LOGIC_VERSION);
+}
+
+static bool read_targets(logic_parser *parser, const yaml_node_t *root) {
+    reader *in = &parser->in;
+    logic *out = parser->out;
+    const yaml_node_t *list = reader_require(in, root, "targets");
+    if (!list) {
+        return false;
+    }
+    bool listed = false;
+    for (uint32_t i = 0; reader_item(in, list, i); i++) {
+        if (i == MAX_TARGETS) {
+            return reader_fail(in, list, "a file has at most %d targets", MAX_TARGETS);
+        }
+        parser->targets[i] = reader_text(reader_item(in, list, i));
+        if (!listed && strcasecmp(parser->targets[i], out->target) == 0) {
+            parser->target_index = i;
+            listed = true;
+        }
+    }
+    if (!listed) {
+        return reader_fail(in, list, "'targets' does not list %s", out->target);
+    }
+    for (size_t i = 0; i < sizeof backends / sizeof backends[0]; i++) {
+        if (backends[i]->serves(out->target)) {
+            out->backend = backends[i];
+            return true;
+        }
+    }
+    return reader_fail(in, list, "kernelgen does not know the architecture %s", out->target);
+}
+
+static bool read_source(reader *in, const yaml_node_t *root, const char **source) {
+    static const char *const sources[] = {"measured", "modelled", NULL};
+    const yaml_node_t *node = reader_require(in, root, "source");
+    uint32_t index = 0;
+    bool valid = node && reader_word(in, node, "source", sources, &index);
+    *source = sources[index];
+    return valid;
+}
+
+static bool read_machine(reader *in, const yaml_node_t *root, croc_machine *machine) {
+    const char *keys[MAX_KEYS] = {NULL};
+    append_field_keys(keys, 0, croc_machine_fields);
+    const yaml_node_t *node = reader_require(in, root, "machine");
+    return node && reader_mapping(in, node, "'machine'", keys) &&
+           read_fields(in, node, croc_machine_fields, true, machine);
+}
+
+static bool read_root(logic_parser *parser) {
+    static const char *const keys[] = {"version", "targets", "source", "machine", "kernels", NULL};
+    reader *in = &parser->in;
+    const yaml_node_t *root = yaml_document_get_root_node(&in->document);
+    /* The version comes first, since a newer file may have keys that are unknown here. */
+    if (!read_version(in, root) || !reader_mapping(in, root, "a logic file", keys) || !read_targets(parser, root) ||
+        !read_source(in, root, &parser->out->source) || !read_machine(in, root, &parser->out->machine)) {
+        return false;
+    }
+    const yaml_node_t *rows = reader_require(in, root, "kernels");
+    for (size_t i = 0; rows && reader_item(in, rows, i); i++) {
+        if (!read_row(parser, reader_item(in, rows, i))) {
+            return false;
+        }
+    }
+    return rows != NULL;
+}
+
+bool logic_read(const char *path, const char *target, logic *out) {
+    *out = (logic){.path = path, .target = target, .kernels = calloc(LOGIC_MAX_KERNELS, sizeof(logic_kernel))};
+    if (!out->kernels) {
+        perror(path);
+        return false;
+    }
+    logic_parser parser = {.out = out};
+    bool valid = reader_open(&parser.in, path, LOGIC_MAX_BYTES);
+    if (valid) {
+        valid = read_root(&parser);
+        reader_close(&parser.in);
+    }
+    if (!valid) {
+        logic_free(out);
+    }
+    return valid;
+}
+
+void logic_free(logic *file) {
+    free(file->kernels);
+    file->kernels = NULL;
+}
+
+void logic_overrule(const logic_kernel *kernel, croc_kernel_traits *traits) {
+    for (const croc_field *field = overruled_fields; field->key; field++) {
+        uint32_t stated = *(const uint32_t *)((const char *)&kernel->stated + field->offset);
+        if (stated) {
+            *(uint32_t *)((char *)traits + field->offset) = stated;
+        }
+    }
+}

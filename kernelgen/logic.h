@@ -1,0 +1,31 @@
+/* Reads a logic file: the kernels that one family of chips gets. */
+#ifndef KERNELGEN_LOGIC_H
+#define KERNELGEN_LOGIC_H
+
+#include "backend.h"
+
+enum { LOGIC_VERSION = 1, LOGIC_MAX_BYTES = 256 * 1024, LOGIC_MAX_KERNELS = 4096 };
+
+typedef struct {
+    kernel_spec spec;
+    size_t line;
+    croc_kernel_traits stated; /* what the row overrules; 0 where it is silent */
+} logic_kernel;
+
+typedef struct {
+    const char *path;
+    const char *target;
+    const backend *backend;
+    const char *source;
+    croc_machine machine;
+    logic_kernel *kernels;
+    size_t kernel_count;
+} logic;
+
+/* Keeps the rows that apply to `target`. On failure it has printed the file, line and reason. */
+bool logic_read(const char *path, const char *target, logic *out);
+void logic_free(logic *file);
+
+void logic_overrule(const logic_kernel *kernel, croc_kernel_traits *traits);
+
+#endif

@@ -1,0 +1,48 @@
+/* The PTX back end, for sm_90a. */
+#include "kernel.h"
+
+#include <string.h>
+
+static bool serves(const char *target) {
+    return strcmp(target, "sm_90a") == 0;
+}
+
+static size_t emit(const char *target, const kernel_spec *specs, size_t count, FILE *out, croc_kernel_traits *traits,
+                   refusal *why) {
+    ptx_plan plan;
+    ptx_writer writer = {out, &plan, 0};
+    put(&writer,
+        ".version 8.0\n"
+        ".target %s\n"
+        ".address_size 64\n"
+        "\n"
+        "// The swizzle repeats every %d bytes of address.\n"
+        ".extern .shared .align %d .b8 stages[];",
+        target, SWIZZLE_LINES * LINE_BYTES, SWIZZLE_LINES * LINE_BYTES);
+    for (size_t i = 0; i < count; i++) {
+        if (!ptx_make_plan(&specs[i], &plan, why)) {
+            return i;
+        }
+        put_kernel(&writer);
+        traits[i] = ptx_traits(&plan);
+    }
+    return count;
+}
+
+static const char *suffix(const toolchain *tools) {
+    return tools->ptxas ? ".cubin" : ".ptx";
+}
+
+static bool assemble(const char *target, const toolchain *tools, const char *source, const char *module) {
+    if (tools->ptxas) {
+        return run_tool(
+            (const char *[]){tools->ptxas, "--gpu-name", target, "--warn-on-spills", "-o", module, source, NULL});
+    }
+    if (rename(source, module) != 0) {
+        perror(module);
+        return false;
+    }
+    return true;
+}
+
+const backend ptx_backend = {serves, ptx_options, emit, suffix, assemble};

@@ -1,0 +1,114 @@
+/* A kernel's outline: declaration, prologue, and the two roles. */
+#include "kernel.h"
+
+const ptx_multiplier *multiplier_of(const ptx_plan *plan) {
+    static const ptx_multiplier *const multipliers[] = {[MATH_WGMMA] = &wgmma_multiplier, [MATH_MMA] = &mma_multiplier};
+    return multipliers[plan->atom->math];
+}
+
+static void put_declaration(ptx_writer *w) {
+    const ptx_plan *plan = w->plan;
+    put(w,
+        "\n"
+        "// %u stages of %u bytes; %u multiplying warps with %u accumulators a thread.\n"
+        ".visible .entry %s(.param .align 64 .b8 args[%zu])\n"
+        ".maxntid %u, 1, 1\n"
+        ".minnctapersm %u",
+        plan->stages, plan->stage_bytes, plan->math_warps, plan->accumulators, plan->spec->name,
+        plan->loader == LOADER_TMA ? sizeof(croc_gemm_mapped_args) : sizeof(croc_gemm_args), plan->threads,
+        plan->resident);
+    if (plan->cluster > 1) {
+        put(w,
+            ".explicitcluster\n"
+            ".reqnctapercluster %u, 1, 1",
+            plan->cluster);
+    }
+}
+
+static void put_prologue(ptx_writer *w) {
+    const char *sum = w->plan->atom->sum;
+    put(w,
+        ".reg .b32 tid, lane, warp, rank, base, flags, m, n, k;\n"
+        ".reg .b64 arguments;\n"
+        "mov.u32 tid, %%tid.x;\n"
+        "and.b32 lane, tid, 31;\n"
+        "shr.u32 warp, tid, 5;\n"
+        "// The shuffle tells ptxas that this is uniform, which keeps descriptors in uniform registers.\n"
+        "shfl.sync.idx.b32 warp, warp, 0, 31, 0xffffffff;\n"
+        "mov.u32 rank, %%cluster_ctarank;\n"
+        "mov.u32 base, stages;\n"
+        "mov.u64 arguments, args;\n"
+        "cvta.param.u64 arguments, arguments;\n"
+        "ld.param.u32 flags, [args + %zu];\n"
+        "ld.param.u32 m, [args + %zu];\n"
+        "ld.param.u32 n, [args + %zu];\n"
+        "ld.param.u32 k, [args + %zu];",
+        ARGUMENT(flags), ARGUMENT(m), ARGUMENT(n), ARGUMENT(k));
+    put_ring_setup(w);
+    put(w,
+        "{\n"
+        ".reg .%s alpha;\n"
+        ".reg .pred no_product;",
+        sum);
+    put_scalar(w, "alpha", ARGUMENT(alpha), CROC_GEMM_ALPHA_IS_ADDRESS);
+    put(w,
+        "setp.eq.%s no_product, alpha, 0.0;\n"
+        "@no_product mov.u32 k, 0;\n"
+        "// Likewise uniform, though it may come from memory.\n"
+        "shfl.sync.idx.b32 k, k, 0, 31, 0xffffffff;\n"
+        "}",
+        sum);
+}
+
+static void put_tile(ptx_writer *w) {
+    const ptx_plan *plan = w->plan;
+    put(w, ".reg .%s acc<%u>;", plan->atom->accumulator, plan->accumulators);
+    for (uint32_t i = 0; i < plan->accumulators; i++) {
+        put(w, "mov.%s acc%u, 0.0;", plan->atom->accumulator, i);
+    }
+    multiplier_of(plan)->multiply(w);
+    put_epilogue(w);
+}
+
+static void put_multiplying_role(ptx_writer *w) {
+    const ptx_plan *plan = w->plan;
+    put(w,
+        ".reg .b32 team_row, team_column, lane_row, lane_column;\n"
+        "rem.u32 team_row, warp, %u;\n"
+        "div.u32 team_row, team_row, %u;\n"
+        "mul.lo.u32 team_row, team_row, %u;\n"
+        "div.u32 team_column, warp, %u;\n"
+        "mul.lo.u32 team_column, team_column, %u;",
+        plan->spec->waves_m, plan->team_warps, plan->team_m, plan->spec->waves_m, plan->team_n);
+    multiplier_of(plan)->setup(w);
+    put_epilogue_setup(w);
+    put_item_loop(w, put_tile);
+    put_epilogue_teardown(w);
+}
+
+static void put_role(ptx_writer *w, const char *name, const char *resize, uint32_t register_count, ptx_part *role) {
+    put(w, "{ // %s", name);
+    if (register_count) {
+        put(w, "setmaxnreg.%s.sync.aligned.u32 %u;", resize, register_count);
+    }
+    role(w);
+    put(w, "ret;\n"
+           "}");
+}
+
+void put_kernel(ptx_writer *w) {
+    static ptx_part *const loaders[] = {[LOADER_TMA] = put_tma_loader, [LOADER_COPY] = put_copy_loader};
+    const ptx_plan *plan = w->plan;
+    put_declaration(w);
+    put(w, "{");
+    put_prologue(w);
+    put(w,
+        ".reg .pred multiplies;\n"
+        "setp.lt.u32 multiplies, warp, %u;\n"
+        "@multiplies bra.uni MULTIPLY;",
+        plan->math_warps);
+    put_role(w, "the loading warpgroup", "dec", plan->loader_registers, loaders[plan->loader]);
+    put(w, "MULTIPLY:");
+    put_role(w, "the multiplying warps", "inc", plan->math_registers, put_multiplying_role);
+    put(w, "}");
+}

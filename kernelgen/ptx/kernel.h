@@ -1,0 +1,93 @@
+/* The parts of a Hopper kernel. They pass values in these named PTX registers:
+ *
+ *   all along      tid, lane, warp, base (shared memory), flags, m, n, k (0 when alpha is)
+ *   for one item   row0, column0, batch, split, k_at, steps
+ *   the ring       stage, phase, stage_base, full (the stage's barrier)
+ *   multiplying    team_row, team_column, lane_row, lane_column (all within the workgroup's tile), acc<>
+ *
+ * Each part declares its other registers and labels in a block of its own. */
+#ifndef KERNELGEN_PTX_KERNEL_H
+#define KERNELGEN_PTX_KERNEL_H
+
+#include "gemm_args.h"
+#include "plan.h"
+
+#define ARGUMENT(member) offsetof(croc_gemm_args, member)
+
+typedef struct {
+    FILE *out;
+    const ptx_plan *plan;
+    int depth;
+} ptx_writer;
+
+typedef void ptx_part(ptx_writer *w);
+
+/* text.c */
+
+/* Writes lines, indented by the braces that they open and close. */
+__attribute__((format(printf, 2, 3))) void put(ptx_writer *w, const char *format, ...);
+
+/* "{name0, name1, ...}", or "{name<first>, ...}". */
+typedef struct {
+    char text[2048];
+} register_list;
+
+register_list registers(const char *name, uint32_t first, uint32_t count);
+
+/* work.c */
+
+void put_flag(ptx_writer *w, const char *predicate, uint32_t flag);
+
+/* Reads alpha or beta into a register of the sum type. */
+void put_scalar(ptx_writer *w, const char *into, size_t argument, uint32_t address_flag);
+
+/* The address of this batch's matrix. */
+void put_matrix_address(ptx_writer *w, const char *into, size_t argument, uint32_t array_flag);
+
+/* This batch's coordinate in an operand's tensor map, and the map's address. */
+void put_tensor_map(ptx_writer *w, const char *map, const char *batch, size_t argument, size_t map_argument);
+
+/* Runs `body` for each of the workgroup's items. */
+void put_item_loop(ptx_writer *w, ptx_part *body);
+
+/* ring.c */
+
+void put_ring_setup(ptx_writer *w);
+
+/* Run `body` on each stage of one item, once that stage is free to fill, or full. */
+void put_fill_loop(ptx_writer *w, ptx_part *body);
+void put_drain_loop(ptx_writer *w, ptx_part *body);
+
+/* Hands the stage whose barrier `full_barrier` names back to the loaders. */
+void put_release(ptx_writer *w, const char *full_barrier);
+
+/* Waits until every stage has been handed back. */
+void put_ring_teardown(ptx_writer *w);
+
+/* The loaders' whole programs. */
+void put_tma_loader(ptx_writer *w);
+void put_copy_loader(ptx_writer *w);
+
+/* A multiplier. `setup` runs once and sets lane_row and lane_column; `multiply` adds one item into acc<>.
+ * Accumulator 4 * (i * atoms_n + j) + 2 * h + c lies i * atom->m + 8 * h rows and 8 * j + c * column_step(plan)
+ * columns from there. */
+typedef struct {
+    ptx_part *setup, *multiply;
+    uint32_t (*column_step)(const ptx_plan *plan);
+} ptx_multiplier;
+
+extern const ptx_multiplier wgmma_multiplier, mma_multiplier;
+
+const ptx_multiplier *multiplier_of(const ptx_plan *plan);
+
+/* epilogue.c */
+
+void put_epilogue_setup(ptx_writer *w);
+void put_epilogue(ptx_writer *w);
+void put_epilogue_teardown(ptx_writer *w);
+
+/* kernel.c */
+
+void put_kernel(ptx_writer *w);
+
+#endif

@@ -1,0 +1,163 @@
+/* Fills the ring with a warpgroup's own copies, for what tensor maps cannot describe: pointer arrays, and operands
+ * that are not 16-byte aligned. Each matrix is tested as it comes, and moves 16 bytes a thread if it can. */
+#include "kernel.h"
+
+enum {
+    VECTOR_BYTES = 16,
+    LEAST_ASYNC_BYTES = 4, /* cp.async has no narrower form */
+    LOADS_IN_FLIGHT = 32,
+};
+
+/* One pass of the warpgroup covers `width` lines of one chunk. */
+typedef struct {
+    const ptx_operand *operand;
+    uint32_t width;
+} copy_shape;
+
+static void put_thread_position(ptx_writer *w, copy_shape shape) {
+    const ptx_operand *operand = shape.operand;
+    const char *along = operand->k_major ? "k_at" : operand->origin;
+    const char *across = operand->k_major ? operand->origin : "k_at";
+    uint32_t element_bytes = w->plan->element_bytes;
+    put(w,
+        "and.b32 line, tid, %d;\n"
+        "mul.lo.u32 line, line, %u;\n"
+        "and.b32 byte, line, %d;\n"
+        "div.u32 line, line, %d;\n"
+        "and.b32 to, line, %d;\n"
+        "shl.b32 to, to, 4;\n"
+        "xor.b32 to, to, byte;\n"
+        "mad.lo.u32 to, line, %d, to;\n"
+        "add.u32 to, to, stage_base;",
+        WARPGROUP_THREADS - 1, shape.width, LINE_BYTES - 1, LINE_BYTES, SWIZZLE_LINES - 1, LINE_BYTES);
+    put(w,
+        "add.u32 line, line, %s;\n"
+        "sub.s32 lines_left, %s, line;\n"
+        "cvt.u64.u32 from, line;\n"
+        "mad.lo.s64 from, from, stride_%s, start_%s;\n"
+        "mad.wide.u32 from, %s, %u, from;\n"
+        "mad.wide.u32 from, byte, 1, from;\n"
+        "mul.lo.s64 pass_stride, stride_%s, %u;",
+        across, operand->k_major ? operand->limit : "k", operand->name, operand->name, along, element_bytes,
+        operand->name, shape.width);
+    put(w,
+        "sub.s32 bytes_left, %s, %s;\n"
+        "min.s32 bytes_left, bytes_left, %u;\n"
+        "mul.lo.s32 bytes_left, bytes_left, %u;\n"
+        "sub.s32 bytes_left, bytes_left, byte;",
+        operand->k_major ? "k" : operand->limit, along, operand->chunks * LINE_BYTES, element_bytes);
+    for (uint32_t chunk = 0; chunk < operand->chunks; chunk++) {
+        put(w,
+            "sub.s32 size, bytes_left, %u;\n"
+            "max.s32 size, size, 0;\n"
+            "min.s32 chunk_size%u, size, %u;",
+            chunk * LINE_BYTES, chunk, shape.width);
+    }
+}
+
+/* Sets `swizzled`, and returns the offset from it at which copy `index` lands. */
+static uint32_t put_destination(ptx_writer *w, copy_shape shape, uint32_t index) {
+    const ptx_operand *operand = shape.operand;
+    uint32_t line = index / operand->chunks * shape.width;
+    put(w, "xor.b32 swizzled, to, %u;", line % SWIZZLE_LINES * VECTOR_BYTES);
+    return operand->stage_offset + (index % operand->chunks * operand->lines + line) * LINE_BYTES;
+}
+
+static void put_fetch(ptx_writer *w, copy_shape shape, uint32_t index) {
+    uint32_t chunk = index % shape.operand->chunks;
+    uint32_t line = index / shape.operand->chunks * shape.width;
+    if (index > 0 && chunk == 0) {
+        put(w, "add.s64 from, from, pass_stride;");
+    }
+    if (shape.width >= LEAST_ASYNC_BYTES) {
+        uint32_t offset = put_destination(w, shape, index);
+        put(w,
+            "setp.gt.s32 inside, lines_left, %u;\n"
+            "selp.b32 size, chunk_size%u, 0, inside;\n"
+            "cp.async.%s.shared.global [swizzled + %u], [from + %u], %u, size;",
+            line, chunk, shape.width == VECTOR_BYTES ? "cg" : "ca", offset, chunk * LINE_BYTES, shape.width);
+    } else {
+        put(w,
+            "setp.gt.s32 inside, chunk_size%u, 0;\n"
+            "setp.gt.and.s32 inside, lines_left, %u, inside;\n"
+            "mov.b32 value%u, 0;\n"
+            "@inside ld.global.u%u value%u, [from + %u];",
+            chunk, line, index, 8 * shape.width, index, chunk * LINE_BYTES);
+    }
+}
+
+static void put_copies(ptx_writer *w, copy_shape shape) {
+    uint32_t count = shape.operand->chunks * shape.operand->lines / shape.width;
+    put(w,
+        "{ // %s, %u bytes a thread\n"
+        ".reg .b32 line, byte, to, swizzled, lines_left, bytes_left, size, chunk_size<%u>, value<%u>;\n"
+        ".reg .b64 from, pass_stride;\n"
+        ".reg .pred inside;",
+        shape.operand->name, shape.width, shape.operand->chunks, count);
+    put_thread_position(w, shape);
+    for (uint32_t first = 0; first < count; first += LOADS_IN_FLIGHT) {
+        uint32_t end = first + LOADS_IN_FLIGHT < count ? first + LOADS_IN_FLIGHT : count;
+        for (uint32_t i = first; i < end; i++) {
+            put_fetch(w, shape, i);
+        }
+        for (uint32_t i = first; shape.width < LEAST_ASYNC_BYTES && i < end; i++) {
+            uint32_t offset = put_destination(w, shape, i);
+            put(w, "st.shared.u%u [swizzled + %u], value%u;", 8 * shape.width, offset, i);
+        }
+    }
+    put(w, "}");
+}
+
+static void put_operand(ptx_writer *w, const ptx_operand *operand) {
+    put(w,
+        "{\n"
+        "@!aligned_%s bra.uni BY_ELEMENT;",
+        operand->name);
+    put_copies(w, (copy_shape){operand, VECTOR_BYTES});
+    put(w, "bra.uni COPIED;\n"
+           "BY_ELEMENT:");
+    put_copies(w, (copy_shape){operand, w->plan->element_bytes});
+    put(w, "COPIED:\n"
+           "}");
+}
+
+static void put_stage(ptx_writer *w) {
+    put_operand(w, &w->plan->a);
+    put_operand(w, &w->plan->b);
+    put(w, "// The first holds the barrier open until this thread's asynchronous copies have landed.\n"
+           "cp.async.mbarrier.arrive.shared::cta.b64 [full];\n"
+           "mbarrier.arrive.shared::cta.b64 _, [full];");
+}
+
+static void put_matrix(ptx_writer *w, const ptx_operand *operand) {
+    const char *name = operand->name;
+    put(w,
+        ".reg .b64 start_%s, stride_%s;\n"
+        ".reg .pred aligned_%s;\n"
+        "{\n"
+        ".reg .b64 address;",
+        name, name, name);
+    put_matrix_address(w, "address", operand->argument, operand->array_flag);
+    put(w,
+        "mov.b64 start_%s, address;\n"
+        "ld.param.u64 stride_%s, [args + %zu];\n"
+        "or.b64 address, address, stride_%s;\n"
+        "and.b64 address, address, %d;\n"
+        "setp.eq.u64 aligned_%s, address, 0;\n"
+        "}",
+        name, name, operand->stride_argument, name, VECTOR_BYTES - 1, name);
+}
+
+static void put_item(ptx_writer *w) {
+    put(w, ".reg .pred no_product;\n"
+           "setp.eq.u32 no_product, steps, 0;\n"
+           "@no_product bra.uni NEXT_ITEM;");
+    put_matrix(w, &w->plan->a);
+    put_matrix(w, &w->plan->b);
+    put_fill_loop(w, put_stage);
+}
+
+void put_copy_loader(ptx_writer *w) {
+    put_item_loop(w, put_item);
+    put(w, "cp.async.wait_all;");
+}

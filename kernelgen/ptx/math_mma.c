@@ -1,0 +1,118 @@
+/* Multiplies with the f64 mma.sync, m16n8k8, from fragments that each warp loads itself.
+ *
+ * Lane 4g + t supplies position g of eight rows or columns, at depths t and t + 4. A product does not care which
+ * elements those names stand for, so two renamings keep every load free of bank conflicts under the swizzle: the depths
+ * are 2t and 2t + 1, and where lines run along k, position g is line g with its three bits reversed. */
+#include "kernel.h"
+
+enum { POSITIONS = 8 };
+
+/* Sets `into` to the place of fragment position `position` among the workgroup's rows or columns. */
+static void put_place(ptx_writer *w, const ptx_operand *operand, const char *into, const char *position,
+                      const char *team_origin) {
+    if (operand->k_major) {
+        put(w,
+            "brev.b32 %s, %s;\n"
+            "shr.u32 %s, %s, 29;",
+            into, position, into, into);
+    } else {
+        put(w, "mov.u32 %s, %s;", into, position);
+    }
+    put(w, "add.u32 %s, %s, %s;", into, into, team_origin);
+}
+
+static void put_lane_offset(ptx_writer *w, const ptx_operand *operand, const char *team_origin) {
+    put_place(w, operand, "place", "group", team_origin);
+    const char *line = operand->k_major ? "place" : "depth";
+    put(w,
+        "mul.lo.u32 byte, %s, %u;\n"
+        "div.u32 chunk, byte, %d;\n"
+        "and.b32 byte, byte, %d;\n"
+        "and.b32 twist, %s, %d;\n"
+        "shl.b32 twist, twist, 4;\n"
+        "xor.b32 byte, byte, twist;\n"
+        "mad.lo.u32 chunk, chunk, %u, %s;\n"
+        "mad.lo.u32 lane_offset_%s, chunk, %d, byte;",
+        operand->k_major ? "depth" : "place", w->plan->element_bytes, LINE_BYTES, LINE_BYTES - 1, line,
+        SWIZZLE_LINES - 1, operand->lines, line, operand->name, LINE_BYTES);
+}
+
+static void put_setup(ptx_writer *w) {
+    put(w, ".reg .b32 lane_offset_a, lane_offset_b;\n"
+           "{\n"
+           ".reg .b32 group, depth, place, byte, chunk, twist;\n"
+           "shr.u32 group, lane, 2;\n"
+           "and.b32 depth, lane, 3;\n"
+           "shl.b32 depth, depth, 1;");
+    put_lane_offset(w, &w->plan->a, "team_row");
+    put_lane_offset(w, &w->plan->b, "team_column");
+    put_place(w, &w->plan->a, "lane_row", "group", "team_row");
+    put(w, "// A lane's first column of the result is position 2t.");
+    put_place(w, &w->plan->b, "lane_column", "depth", "team_column");
+    put(w, "}");
+}
+
+/* Sets `from`, and returns the offset from it of the lane's element, moved by `position` and `k`. */
+static uint32_t put_source(ptx_writer *w, const ptx_operand *operand, uint32_t position, uint32_t k) {
+    uint32_t byte = (operand->k_major ? k : position) * w->plan->element_bytes;
+    uint32_t line = operand->k_major ? position : k;
+    put(w,
+        "add.u32 from, stage_base, lane_offset_%s;\n"
+        "xor.b32 from, from, %u;",
+        operand->name, byte % LINE_BYTES ^ line % SWIZZLE_LINES << 4);
+    return operand->stage_offset + (byte / LINE_BYTES * operand->lines + line) * LINE_BYTES;
+}
+
+/* Fragment registers 2i and 2i + 1 get the two depths of the i-th eight positions. */
+static void put_fragments(ptx_writer *w, const ptx_operand *operand, uint32_t extent, uint32_t k) {
+    const char *input = w->plan->atom->input;
+    for (uint32_t i = 0; i < extent / POSITIONS; i++) {
+        if (operand->k_major) {
+            uint32_t offset = put_source(w, operand, i * POSITIONS, k);
+            put(w, "ld.shared.v2.%s {loaded0, loaded1}, [from + %u];", input, offset);
+        }
+        for (uint32_t depth = 0; depth < 2; depth++) {
+            if (!operand->k_major) {
+                uint32_t offset = put_source(w, operand, i * POSITIONS, k + depth);
+                put(w, "ld.shared.%s loaded%u, [from + %u];", input, depth, offset);
+            }
+            put(w, "%s fragment_%s%u, loaded%u;", w->plan->spec->type == CROC_F64 ? "mov.f64" : "cvt.f64.f32",
+                operand->name, 2 * i + depth, depth);
+        }
+    }
+}
+
+static void put_stage(ptx_writer *w) {
+    const ptx_plan *plan = w->plan;
+    put(w,
+        ".reg .b32 from;\n"
+        ".reg .%s loaded<2>;\n"
+        ".reg .f64 fragment_a<%u>, fragment_b<%u>;",
+        plan->atom->input, 4 * plan->atoms_m, 2 * plan->atoms_n);
+    for (uint32_t k = 0; k < plan->spec->tile_k; k += plan->atom->k) {
+        put_fragments(w, &plan->b, plan->team_n, k);
+        put_fragments(w, &plan->a, plan->team_m, k);
+        for (uint32_t i = 0; i < plan->atoms_m; i++) {
+            for (uint32_t j = 0; j < plan->atoms_n; j++) {
+                register_list sums = registers("acc", 4 * (i * plan->atoms_n + j), 4);
+                put(w,
+                    "mma.sync.aligned.m16n8k8.row.col.f64.f64.f64.f64 %s, "
+                    "{fragment_a%u, fragment_a%u, fragment_a%u, fragment_a%u}, %s, %s;",
+                    sums.text, 4 * i, 4 * i + 2, 4 * i + 1, 4 * i + 3, registers("fragment_b", 2 * j, 2).text,
+                    sums.text);
+            }
+        }
+    }
+    put(w, "bar.warp.sync 0xffffffff;");
+    put_release(w, "full");
+}
+
+static void put_multiply(ptx_writer *w) {
+    put_drain_loop(w, put_stage);
+}
+
+static uint32_t column_step(const ptx_plan *plan) {
+    return plan->b.k_major ? POSITIONS / 2 : 1;
+}
+
+const ptx_multiplier mma_multiplier = {put_setup, put_multiply, column_step};

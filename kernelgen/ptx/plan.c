@@ -1,0 +1,222 @@
+#include "plan.h"
+
+#include "gemm_args.h"
+
+/* Compute capability 9.0, from the CUDA C++ Programming Guide's technical specifications and the PTX ISA. */
+enum {
+    SM_REGISTERS = 65536,
+    SM_SHARED_BYTES = 228 * 1024,
+    RESERVED_SHARED_BYTES = 1024, /* for each workgroup */
+    MAX_THREADS = 1024,
+    MAX_THREAD_REGISTERS = 248,
+    REGISTER_STEP = 8,
+    MAX_BOX_LINES = 256,
+    MAX_WGMMA_N = 256,
+    TMA_ALIGNMENT = 16,
+    BARRIER_BYTES = 8,
+    SHARED_BYTES_PER_CYCLE = 128,
+};
+
+enum { OPTION_LOADER, OPTION_STAGES, OPTION_CLUSTER, OPTION_RESIDENT };
+
+static const char *const loader_words[] = {[LOADER_TMA] = "tma", [LOADER_COPY] = "copy", NULL};
+
+const spec_option ptx_options[] = {
+    [OPTION_LOADER] = {"loader", loader_words, 0, LOADER_TMA},
+    [OPTION_STAGES] = {"stages", NULL, 32, 4},
+    [OPTION_CLUSTER] = {"cluster", NULL, 4, 1},
+    [OPTION_RESIDENT] = {"resident", NULL, 8, 1},
+    {NULL, NULL, 0, 0},
+};
+
+/* Rates are the H100 whitepaper's. f32 goes through the f64 matrix unit: its peak equals that of the f32 lanes, it
+ * needs a fraction of the instruction issue, and its products are exact. */
+static const ptx_atom atoms[CROC_TYPE_COUNT] = {
+    [CROC_F16] = {MATH_WGMMA, "f16", "f32", "f32", 1, 64, 16, 2048, 40},
+    [CROC_BF16] = {MATH_WGMMA, "bf16", "f32", "f32", 1, 64, 16, 2048, 40},
+    [CROC_F32] = {MATH_MMA, "f32", "f64", "f32", 2, 16, 8, 128, 64},
+    [CROC_F64] = {MATH_MMA, "f64", "f64", "f64", 2, 16, 8, 128, 64},
+};
+
+static const uint32_t loader_registers[] = {[LOADER_TMA] = 40, [LOADER_COPY] = 72};
+
+static uint32_t smaller(uint32_t x, uint32_t y) {
+    return x < y ? x : y;
+}
+
+static uint32_t larger(uint32_t x, uint32_t y) {
+    return x > y ? x : y;
+}
+
+static bool plan_teams(ptx_plan *plan, refusal *why) {
+    const kernel_spec *spec = plan->spec;
+    plan->team_warps = plan->atom->math == MATH_WGMMA ? WARPGROUP_WARPS : 1;
+    plan->math_warps = spec->waves_m * spec->waves_n;
+    plan->threads = plan->math_warps * WARP_THREADS + WARPGROUP_THREADS;
+    if (plan->math_warps % WARPGROUP_WARPS || spec->waves_m % plan->team_warps || plan->threads > MAX_THREADS) {
+        return refuse(why, "the waves must be a multiple of 4 and at most 28, and for wgmma a multiple of 4 along m");
+    }
+    uint32_t teams_m = spec->waves_m / plan->team_warps;
+    uint32_t step_m = plan->cluster * teams_m * plan->atom->m;
+    if (spec->tile_m % step_m || spec->tile_n % (spec->waves_n * 8) || spec->tile_k % plan->atom->k) {
+        return refuse(why, "the tile must be a multiple of %ux%ux%u", step_m, spec->waves_n * 8, plan->atom->k);
+    }
+    plan->block_m = spec->tile_m / plan->cluster;
+    plan->team_m = plan->block_m / teams_m;
+    plan->team_n = spec->tile_n / spec->waves_n;
+    plan->atoms_m = plan->team_m / plan->atom->m;
+    plan->atoms_n = plan->team_n / 8;
+    plan->accumulators = plan->atoms_m * plan->atoms_n * 4;
+    return plan->team_n <= MAX_WGMMA_N || refuse(why, "a wave takes at most %d columns", MAX_WGMMA_N);
+}
+
+static bool plan_operand(const ptx_plan *plan, ptx_operand *operand, uint32_t extent, uint32_t team_extent,
+                         refusal *why) {
+    uint32_t line_elements = LINE_BYTES / plan->element_bytes;
+    uint32_t along = operand->k_major ? plan->spec->tile_k : extent;
+    operand->lines = operand->k_major ? extent : plan->spec->tile_k;
+    operand->chunks = along / line_elements;
+    if (along % line_elements) {
+        return refuse(why, "the tile of %s must be a multiple of %u along its contiguous dimension", operand->name,
+                      line_elements);
+    }
+    uint32_t line_step = plan->loader == LOADER_COPY ? 2 * SWIZZLE_LINES : operand->sharers * SWIZZLE_LINES;
+    if (operand->lines % line_step || operand->lines / operand->sharers > MAX_BOX_LINES) {
+        return refuse(why, "the tile of %s must be a multiple of %u, and at most %u, along its strided dimension",
+                      operand->name, line_step, MAX_BOX_LINES * operand->sharers);
+    }
+    bool divides_line = plan->atom->math == MATH_MMA && line_elements % team_extent == 0;
+    if (!operand->k_major && team_extent % line_elements && !divides_line) {
+        return refuse(why, "a wave's part of %s must be a multiple of %u", operand->name, line_elements);
+    }
+    return true;
+}
+
+static size_t stride_argument(size_t operand, bool transposed) {
+    return operand + (transposed ? offsetof(croc_operand, row_stride) : offsetof(croc_operand, column_stride));
+}
+
+static bool plan_operands(ptx_plan *plan, refusal *why) {
+    const kernel_spec *spec = plan->spec;
+    bool transposed_a = spec->layout == CROC_TN || spec->layout == CROC_TT;
+    bool transposed_b = spec->layout == CROC_NT || spec->layout == CROC_TT;
+    plan->a = (ptx_operand){.name = "a",
+                            .origin = "row0",
+                            .limit = "m",
+                            .argument = offsetof(croc_gemm_args, a),
+                            .stride_argument = stride_argument(offsetof(croc_gemm_args, a), transposed_a),
+                            .map_argument = offsetof(croc_gemm_mapped_args, a),
+                            .array_flag = CROC_GEMM_A_IS_ARRAY,
+                            .k_major = transposed_a,
+                            .sharers = 1};
+    plan->b = (ptx_operand){.name = "b",
+                            .origin = "column0",
+                            .limit = "n",
+                            .argument = offsetof(croc_gemm_args, b),
+                            .stride_argument = stride_argument(offsetof(croc_gemm_args, b), transposed_b),
+                            .map_argument = offsetof(croc_gemm_mapped_args, b),
+                            .array_flag = CROC_GEMM_B_IS_ARRAY,
+                            .k_major = !transposed_b,
+                            .stage_offset = plan->block_m * spec->tile_k * plan->element_bytes,
+                            .sharers = plan->cluster};
+    plan->stage_bytes = (plan->block_m + spec->tile_n) * spec->tile_k * plan->element_bytes;
+    return plan_operand(plan, &plan->a, plan->block_m, plan->team_m, why) &&
+           plan_operand(plan, &plan->b, spec->tile_n, plan->team_n, why);
+}
+
+/* Staging takes what the ring leaves: each slot more lets a store overlap more of the next tile. */
+static void plan_staging(ptx_plan *plan, uint32_t room) {
+    if (plan->loader != LOADER_TMA || plan->atom->math != MATH_WGMMA) {
+        return;
+    }
+    uint32_t teams = plan->math_warps / plan->team_warps;
+    for (uint32_t lines = 64; lines >= 16; lines /= 2) {
+        uint32_t slots = room / (teams * lines * LINE_BYTES);
+        if (plan->team_n % lines == 0 && slots >= 2) {
+            plan->store_lines = lines;
+            plan->store_slots = smaller(slots, plan->atoms_m * plan->team_n / lines + 1);
+            plan->barrier_offset += teams * plan->store_slots * lines * LINE_BYTES;
+            return;
+        }
+    }
+}
+
+static bool plan_shared_memory(ptx_plan *plan, refusal *why) {
+    uint32_t limit = SM_SHARED_BYTES / plan->resident - RESERVED_SHARED_BYTES;
+    uint32_t barrier_bytes = 2 * plan->stages * BARRIER_BYTES;
+    uint64_t needed = (uint64_t)plan->stages * plan->stage_bytes + barrier_bytes;
+    if (needed > limit) {
+        return refuse(why, "%u stages take %llu bytes of shared memory, and %u are there", plan->stages,
+                      (unsigned long long)needed, limit);
+    }
+    plan->store_offset = plan->barrier_offset = plan->stages * plan->stage_bytes;
+    plan_staging(plan, limit - (uint32_t)needed);
+    plan->shared_bytes = plan->barrier_offset + barrier_bytes;
+    return true;
+}
+
+static bool plan_registers(ptx_plan *plan, refusal *why) {
+    uint32_t even_share = SM_REGISTERS / (plan->threads * plan->resident) / REGISTER_STEP * REGISTER_STEP;
+    uint32_t needed = plan->accumulators * plan->atom->accumulator_words + plan->atom->spare_registers;
+    uint32_t for_loader = smaller(loader_registers[plan->loader], even_share);
+    uint32_t for_math =
+        (even_share * plan->threads - for_loader * WARPGROUP_THREADS) / (plan->math_warps * WARP_THREADS);
+    for_math = smaller(for_math / REGISTER_STEP * REGISTER_STEP, MAX_THREAD_REGISTERS);
+    if (needed > for_math) {
+        return refuse(why, "a multiplying thread needs %u registers, and can have %u", needed, for_math);
+    }
+    if (needed >= even_share && for_math > even_share) {
+        plan->math_registers = for_math;
+        plan->loader_registers = for_loader;
+    }
+    return true;
+}
+
+bool ptx_make_plan(const kernel_spec *spec, ptx_plan *plan, refusal *why) {
+    *plan = (ptx_plan){.spec = spec,
+                       .atom = &atoms[spec->type],
+                       .loader = (ptx_loader)spec->options[OPTION_LOADER],
+                       .element_bytes = croc_types[spec->type].bytes,
+                       .stages = spec->options[OPTION_STAGES],
+                       .cluster = spec->options[OPTION_CLUSTER],
+                       .resident = spec->options[OPTION_RESIDENT]};
+    if (!plan->atom->input) {
+        return refuse(why, "the PTX back end has no multiply instruction for %s", croc_types[spec->type].name);
+    }
+    if (plan->stages < 2 || plan->cluster < 1 || plan->resident < 1) {
+        return refuse(why, "stages must be at least 2, and cluster and resident at least 1");
+    }
+    if (plan->cluster > 1 && plan->loader != LOADER_TMA) {
+        return refuse(why, "only the tma loader shares a tile within a cluster");
+    }
+    return plan_teams(plan, why) && plan_operands(plan, why) && plan_shared_memory(plan, why) &&
+           plan_registers(plan, why);
+}
+
+croc_kernel_traits ptx_traits(const ptx_plan *plan) {
+    const kernel_spec *spec = plan->spec;
+    bool mapped = plan->loader == LOADER_TMA;
+    uint32_t teams = plan->math_warps / plan->team_warps;
+    uint32_t multiply_cycles = plan->block_m * spec->tile_n * spec->tile_k / plan->atom->fmas_per_cycle;
+    uint32_t read_cycles =
+        teams * (plan->team_m + plan->team_n) * spec->tile_k * plan->element_bytes / SHARED_BYTES_PER_CYCLE;
+    uint32_t step_cycles = larger(multiply_cycles, read_cycles) * (mapped ? 1 : 2);
+    return (croc_kernel_traits){
+        .tile_m = spec->tile_m,
+        .tile_n = spec->tile_n,
+        .tile_k = spec->tile_k,
+        .band_height = larger(2048 / spec->tile_m, 1),
+        .threads = plan->threads,
+        .dynamic_shared_bytes = plan->shared_bytes,
+        .cluster = plan->cluster,
+        .persistent = 1,
+        .alignment = mapped ? TMA_ALIGNMENT : plan->element_bytes,
+        .box_a = mapped ? plan->a.lines / plan->a.sharers : 0,
+        .box_b = mapped ? plan->b.lines / plan->b.sharers : 0,
+        .box_d = plan->store_lines,
+        .resident = plan->resident,
+        .step_cycles = step_cycles,
+        .latency_cycles = larger(step_cycles, 1500 / plan->stages),
+        .tile_cycles = 1000 + plan->accumulators * 10,
+    };
+}

@@ -1,0 +1,65 @@
+/* Every number that a Hopper kernel needs, derived from its spec.
+ *
+ * All kernels have one shape: a persistent workgroup in which a loading warpgroup fills a ring of shared-memory
+ * stages, and the other warps multiply from it. Either loader goes with either multiplier, because they agree on the
+ * stage's layout: 128-byte lines, whose 16-byte units are swizzled by the line's number modulo 8. */
+#ifndef KERNELGEN_PTX_PLAN_H
+#define KERNELGEN_PTX_PLAN_H
+
+#include "backend.h"
+
+enum { WARP_THREADS = 32, WARPGROUP_WARPS = 4, WARPGROUP_THREADS = 128, LINE_BYTES = 128, SWIZZLE_LINES = 8 };
+
+typedef enum { LOADER_TMA, LOADER_COPY } ptx_loader;
+typedef enum { MATH_WGMMA, MATH_MMA } ptx_math;
+
+/* How the chip multiplies one input type. The strings are PTX type names. */
+typedef struct {
+    ptx_math math;
+    const char *input, *accumulator, *sum;
+    uint32_t accumulator_words;
+    uint32_t m, k;            /* of one instruction; its n is a multiple of 8 */
+    uint32_t fmas_per_cycle;  /* of a multiprocessor */
+    uint32_t spare_registers; /* what a multiplying thread needs beside its accumulators */
+} ptx_atom;
+
+/* An operand's share of a stage: `chunks` blocks of `lines` lines. Lines run along memory's contiguous dimension. */
+typedef struct {
+    const char *name;
+    const char *origin, *limit; /* registers: the tile's first row or column, and m or n */
+    size_t argument, stride_argument, map_argument;
+    uint32_t array_flag;
+    bool k_major;
+    uint32_t chunks, lines;
+    uint32_t stage_offset;
+    uint32_t sharers; /* workgroups that each fetch a part of the lines for all of them */
+} ptx_operand;
+
+typedef struct {
+    const kernel_spec *spec;
+    const ptx_atom *atom;
+    ptx_loader loader;
+    uint32_t element_bytes;
+    uint32_t stages, cluster, resident;
+    uint32_t block_m; /* rows of one workgroup: a cluster divides the tile's rows */
+    ptx_operand a, b;
+
+    /* A team issues one instruction together: a warp for mma, a warpgroup for wgmma. */
+    uint32_t team_warps, team_m, team_n;
+    uint32_t atoms_m, atoms_n; /* a thread holds 2 rows by 2 columns of each; atoms_n counts 8 columns */
+    uint32_t accumulators;
+
+    uint32_t math_warps, threads;
+    uint32_t math_registers, loader_registers; /* 0 where the even share is enough */
+
+    uint32_t stage_bytes;
+    uint32_t store_lines, store_slots, store_offset; /* each team's staging for TMA stores; no lines, no such stores */
+    uint32_t barrier_offset, shared_bytes;
+} ptx_plan;
+
+extern const spec_option ptx_options[];
+
+bool ptx_make_plan(const kernel_spec *spec, ptx_plan *plan, refusal *why);
+croc_kernel_traits ptx_traits(const ptx_plan *plan);
+
+#endif

@@ -1,0 +1,113 @@
+#include "table.h"
+
+#include <msgpack.h>
+#include <msgpack/fbuffer.h>
+#include <string.h>
+
+enum { TABLE_MAX_BYTES = 4 << 20 };
+
+static void pack_text(msgpack_packer *packer, const char *text) {
+    msgpack_pack_str_with_body(packer, text, strlen(text));
+}
+
+static void pack_pair(msgpack_packer *packer, const char *key, const char *value) {
+    pack_text(packer, key);
+    pack_text(packer, value);
+}
+
+/* Opens a map of the record's fields, with room for `more` pairs. */
+static void pack_record(msgpack_packer *packer, const croc_field *fields, const void *record, size_t more) {
+    size_t count = 0;
+    while (fields[count].key) {
+        count++;
+    }
+    msgpack_pack_map(packer, count + more);
+    for (size_t i = 0; i < count; i++) {
+        pack_text(packer, fields[i].key);
+        msgpack_pack_uint32(packer, *(const uint32_t *)((const char *)record + fields[i].offset));
+    }
+}
+
+bool table_write(const char *path, const logic *file, const built_kernel *built) {
+    FILE *out = fopen(path, "wb");
+    if (!out) {
+        perror(path);
+        return false;
+    }
+    msgpack_packer packer;
+    msgpack_packer_init(&packer, out, msgpack_fbuffer_write);
+    msgpack_pack_map(&packer, 5);
+    pack_text(&packer, CROC_KEY_VERSION);
+    msgpack_pack_uint32(&packer, CROC_TABLE_VERSION);
+    pack_pair(&packer, CROC_KEY_TARGET, file->target);
+    pack_pair(&packer, CROC_KEY_SOURCE, file->source);
+    pack_text(&packer, CROC_KEY_MACHINE);
+    pack_record(&packer, croc_machine_fields, &file->machine, 0);
+    pack_text(&packer, CROC_KEY_KERNELS);
+    msgpack_pack_array(&packer, file->kernel_count);
+    for (size_t i = 0; i < file->kernel_count; i++) {
+        const kernel_spec *spec = &file->kernels[i].spec;
+        pack_record(&packer, croc_kernel_fields, &built[i].traits, 4);
+        pack_pair(&packer, CROC_KEY_NAME, spec->name);
+        pack_pair(&packer, CROC_KEY_FILE, built[i].module);
+        pack_pair(&packer, CROC_KEY_TYPE, croc_types[spec->type].name);
+        pack_pair(&packer, CROC_KEY_LAYOUT, croc_layout_names[spec->layout]);
+    }
+    return close_written(out, path);
+}
+
+/* A table's lists hold maps, which get a line each. msgpack-c bounds the depth. */
+static void print_value(const msgpack_object *value, FILE *out) {
+    if (value->type == MSGPACK_OBJECT_ARRAY) {
+        for (uint32_t i = 0; i < value->via.array.size; i++) {
+            fputs("\n  - ", out);
+            print_value(&value->via.array.ptr[i], out);
+        }
+    } else if (value->type == MSGPACK_OBJECT_MAP) {
+        fputc('{', out);
+        for (uint32_t i = 0; i < value->via.map.size; i++) {
+            fputs(i ? ", " : "", out);
+            print_value(&value->via.map.ptr[i].key, out);
+            fputs(": ", out);
+            print_value(&value->via.map.ptr[i].val, out);
+        }
+        fputc('}', out);
+    } else if (value->type == MSGPACK_OBJECT_STR) {
+        fwrite(value->via.str.ptr, 1, value->via.str.size, out);
+    } else {
+        msgpack_object_print(out, *value);
+    }
+}
+
+static bool print_table(const char *bytes, size_t size, FILE *out) {
+    msgpack_unpacked table;
+    msgpack_unpacked_init(&table);
+    size_t used = 0;
+    bool valid = msgpack_unpack_next(&table, bytes, size, &used) == MSGPACK_UNPACK_SUCCESS && used == size &&
+                 table.data.type == MSGPACK_OBJECT_MAP;
+    for (uint32_t i = 0; valid && i < table.data.via.map.size; i++) {
+        const msgpack_object_kv *pair = &table.data.via.map.ptr[i];
+        print_value(&pair->key, out);
+        fputs(pair->val.type == MSGPACK_OBJECT_ARRAY ? ":" : ": ", out);
+        print_value(&pair->val, out);
+        fputc('\n', out);
+    }
+    msgpack_unpacked_destroy(&table);
+    return valid;
+}
+
+bool table_print_yaml(const char *path, FILE *out) {
+    static char bytes[TABLE_MAX_BYTES];
+    FILE *in = fopen(path, "rb");
+    if (!in) {
+        perror(path);
+        return false;
+    }
+    size_t size = fread(bytes, 1, sizeof bytes, in);
+    fclose(in);
+    if (!print_table(bytes, size, out)) {
+        fprintf(stderr, "%s: not a whole solution table of at most %d bytes\n", path, TABLE_MAX_BYTES);
+        return false;
+    }
+    return true;
+}
