@@ -3,7 +3,6 @@
 #include "kernel.h"
 
 enum {
-    VECTOR_BYTES = 16,
     LEAST_ASYNC_BYTES = 4, /* cp.async has no narrower form */
     LOADS_IN_FLIGHT = 32,
 };
@@ -59,7 +58,7 @@ static void put_thread_position(ptx_writer *w, copy_shape shape) {
 static uint32_t put_destination(ptx_writer *w, copy_shape shape, uint32_t index) {
     const ptx_operand *operand = shape.operand;
     uint32_t line = index / operand->chunks * shape.width;
-    put(w, "xor.b32 swizzled, to, %u;", line % SWIZZLE_LINES * VECTOR_BYTES);
+    put(w, "xor.b32 swizzled, to, %u;", line % SWIZZLE_LINES * UNIT_BYTES);
     return operand->stage_offset + (index % operand->chunks * operand->lines + line) * LINE_BYTES;
 }
 
@@ -75,7 +74,7 @@ static void put_fetch(ptx_writer *w, copy_shape shape, uint32_t index) {
             "setp.gt.s32 inside, lines_left, %u;\n"
             "selp.b32 size, chunk_size%u, 0, inside;\n"
             "cp.async.%s.shared.global [swizzled + %u], [from + %u], %u, size;",
-            line, chunk, shape.width == VECTOR_BYTES ? "cg" : "ca", offset, chunk * LINE_BYTES, shape.width);
+            line, chunk, shape.width == UNIT_BYTES ? "cg" : "ca", offset, chunk * LINE_BYTES, shape.width);
     } else {
         put(w,
             "setp.gt.s32 inside, chunk_size%u, 0;\n"
@@ -113,7 +112,7 @@ static void put_operand(ptx_writer *w, const ptx_operand *operand) {
         "{\n"
         "@!aligned_%s bra.uni BY_ELEMENT;",
         operand->name);
-    put_copies(w, (copy_shape){operand, VECTOR_BYTES});
+    put_copies(w, (copy_shape){operand, UNIT_BYTES});
     put(w, "bra.uni COPIED;\n"
            "BY_ELEMENT:");
     put_copies(w, (copy_shape){operand, w->plan->element_bytes});
@@ -145,7 +144,7 @@ static void put_matrix(ptx_writer *w, const ptx_operand *operand) {
         "and.b64 address, address, %d;\n"
         "setp.eq.u64 aligned_%s, address, 0;\n"
         "}",
-        name, name, operand->stride_argument, name, VECTOR_BYTES - 1, name);
+        name, name, operand->stride_argument, name, UNIT_BYTES - 1, name);
 }
 
 static void put_item(ptx_writer *w) {

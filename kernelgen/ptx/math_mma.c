@@ -1,8 +1,9 @@
 /* Multiplies with the f64 mma.sync, m16n8k8, from fragments that each warp loads itself.
  *
- * Lane 4g + t supplies position g of eight rows or columns, at depths t and t + 4. A product does not care which
- * elements those names stand for, so two renamings keep every load free of bank conflicts under the swizzle: the depths
- * are 2t and 2t + 1, and where lines run along k, position g is line g with its three bits reversed. */
+ * Lane 4g + t supplies position g of eight rows or columns, at two depths. A product does not care which elements
+ * those names stand for, so two renamings keep every load free of bank conflicts under the swizzle. The first depth
+ * is 0, 2, 5 or 7, and the second its neighbour in the pair; and where lines run along k, position g is line g with its
+ * three bits reversed. Loads take one element, since ptxas would have to move the halves of a pair apart. */
 #include "kernel.h"
 
 enum { POSITIONS = 8 };
@@ -40,45 +41,34 @@ static void put_lane_offset(ptx_writer *w, const ptx_operand *operand, const cha
 static void put_setup(ptx_writer *w) {
     put(w, ".reg .b32 lane_offset_a, lane_offset_b;\n"
            "{\n"
-           ".reg .b32 group, depth, place, byte, chunk, twist;\n"
+           ".reg .b32 group, pair, depth, place, byte, chunk, twist;\n"
            "shr.u32 group, lane, 2;\n"
-           "and.b32 depth, lane, 3;\n"
-           "shl.b32 depth, depth, 1;");
+           "and.b32 pair, lane, 3;\n"
+           "shl.b32 pair, pair, 1;\n"
+           "shr.u32 depth, pair, 2;\n"
+           "add.u32 depth, depth, pair;");
     put_lane_offset(w, &w->plan->a, "team_row");
     put_lane_offset(w, &w->plan->b, "team_column");
     put_place(w, &w->plan->a, "lane_row", "group", "team_row");
     put(w, "// A lane's first column of the result is position 2t.");
-    put_place(w, &w->plan->b, "lane_column", "depth", "team_column");
+    put_place(w, &w->plan->b, "lane_column", "pair", "team_column");
     put(w, "}");
-}
-
-/* Sets `from`, and returns the offset from it of the lane's element, moved by `position` and `k`. */
-static uint32_t put_source(ptx_writer *w, const ptx_operand *operand, uint32_t position, uint32_t k) {
-    uint32_t byte = (operand->k_major ? k : position) * w->plan->element_bytes;
-    uint32_t line = operand->k_major ? position : k;
-    put(w,
-        "add.u32 from, stage_base, lane_offset_%s;\n"
-        "xor.b32 from, from, %u;",
-        operand->name, byte % LINE_BYTES ^ line % SWIZZLE_LINES << 4);
-    return operand->stage_offset + (byte / LINE_BYTES * operand->lines + line) * LINE_BYTES;
 }
 
 /* Fragment registers 2i and 2i + 1 get the two depths of the i-th eight positions. */
 static void put_fragments(ptx_writer *w, const ptx_operand *operand, uint32_t extent, uint32_t k) {
-    const char *input = w->plan->atom->input;
-    for (uint32_t i = 0; i < extent / POSITIONS; i++) {
-        if (operand->k_major) {
-            uint32_t offset = put_source(w, operand, i * POSITIONS, k);
-            put(w, "ld.shared.v2.%s {loaded0, loaded1}, [from + %u];", input, offset);
-        }
-        for (uint32_t depth = 0; depth < 2; depth++) {
-            if (!operand->k_major) {
-                uint32_t offset = put_source(w, operand, i * POSITIONS, k + depth);
-                put(w, "ld.shared.%s loaded%u, [from + %u];", input, depth, offset);
-            }
-            put(w, "%s fragment_%s%u, loaded%u;", w->plan->spec->type == CROC_F64 ? "mov.f64" : "cvt.f64.f32",
-                operand->name, 2 * i + depth, depth);
-        }
+    const ptx_plan *plan = w->plan;
+    uint32_t other_depth = operand->k_major ? plan->element_bytes : LINE_BYTES | UNIT_BYTES;
+    for (uint32_t i = 0; i < 2 * extent / POSITIONS; i++) {
+        uint32_t offset = ptx_operand_offset(plan, operand, i / 2 * POSITIONS, k);
+        put(w,
+            "add.u32 from, stage_base, lane_offset_%s;\n"
+            "xor.b32 from, from, %u;\n"
+            "ld.shared.%s loaded, [from + %u];\n"
+            "%s fragment_%s%u, loaded;",
+            operand->name, offset % LINE_BYTES ^ i % 2 * other_depth, plan->atom->input,
+            operand->stage_offset + offset - offset % LINE_BYTES,
+            plan->spec->type == CROC_F64 ? "mov.f64" : "cvt.f64.f32", operand->name, i);
     }
 }
 
@@ -86,7 +76,7 @@ static void put_stage(ptx_writer *w) {
     const ptx_plan *plan = w->plan;
     put(w,
         ".reg .b32 from;\n"
-        ".reg .%s loaded<2>;\n"
+        ".reg .%s loaded;\n"
         ".reg .f64 fragment_a<%u>, fragment_b<%u>;",
         plan->atom->input, 4 * plan->atoms_m, 2 * plan->atoms_n);
     for (uint32_t k = 0; k < plan->spec->tile_k; k += plan->atom->k) {

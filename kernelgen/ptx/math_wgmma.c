@@ -4,14 +4,6 @@
 /* The PTX ISA's "Matrix Descriptor Format": addresses and strides count 16 bytes. */
 enum { DESCRIPTOR_UNIT = 16, ADDRESS_MASK = 0x3ffff, LEADING_SHIFT = 16, SWIZZLE_128B = 1 << 30 };
 
-/* Where row or column `position` and depth `k` start in the operand. Both are multiples of a swizzle block where they
- * count lines, so no swizzle applies. */
-static uint32_t operand_offset(const ptx_plan *plan, const ptx_operand *operand, uint32_t position, uint32_t k) {
-    uint32_t byte = (operand->k_major ? k : position) * plan->element_bytes;
-    uint32_t line = operand->k_major ? position : k;
-    return (byte / LINE_BYTES * operand->lines + line) * LINE_BYTES + byte % LINE_BYTES;
-}
-
 static void put_descriptor_base(ptx_writer *w, const ptx_operand *operand, const char *position) {
     const ptx_plan *plan = w->plan;
     uint32_t bytes_per_position = operand->k_major ? LINE_BYTES : operand->lines * plan->element_bytes;
@@ -47,7 +39,7 @@ static void put_descriptor(ptx_writer *w, const ptx_operand *operand, uint32_t p
         "add.u32 low, low, %u;\n"
         "mov.b64 descriptor_%s, {low, high};",
         w->plan->stage_bytes / DESCRIPTOR_UNIT, operand->name,
-        operand_offset(w->plan, operand, position, k) / DESCRIPTOR_UNIT, operand->name);
+        ptx_operand_offset(w->plan, operand, position, k) / DESCRIPTOR_UNIT, operand->name);
 }
 
 static void put_release_of_previous(ptx_writer *w) {

@@ -193,6 +193,12 @@ bool ptx_make_plan(const kernel_spec *spec, ptx_plan *plan, refusal *why) {
            plan_registers(plan, why);
 }
 
+uint32_t ptx_operand_offset(const ptx_plan *plan, const ptx_operand *operand, uint32_t position, uint32_t k) {
+    uint32_t byte = (operand->k_major ? k : position) * plan->element_bytes;
+    uint32_t line = operand->k_major ? position : k;
+    return (byte / LINE_BYTES * operand->lines + line) * LINE_BYTES + byte % LINE_BYTES;
+}
+
 croc_kernel_traits ptx_traits(const ptx_plan *plan) {
     const kernel_spec *spec = plan->spec;
     bool mapped = plan->loader == LOADER_TMA;

@@ -8,7 +8,14 @@
 
 #include "backend.h"
 
-enum { WARP_THREADS = 32, WARPGROUP_WARPS = 4, WARPGROUP_THREADS = 128, LINE_BYTES = 128, SWIZZLE_LINES = 8 };
+enum {
+    WARP_THREADS = 32,
+    WARPGROUP_WARPS = 4,
+    WARPGROUP_THREADS = 128,
+    LINE_BYTES = 128,
+    UNIT_BYTES = 16,
+    SWIZZLE_LINES = 8
+};
 
 typedef enum { LOADER_TMA, LOADER_COPY } ptx_loader;
 typedef enum { MATH_WGMMA, MATH_MMA } ptx_math;
@@ -60,6 +67,10 @@ typedef struct {
 extern const spec_option ptx_options[];
 
 bool ptx_make_plan(const kernel_spec *spec, ptx_plan *plan, refusal *why);
+
+/* Where row or column `position` at depth `k` lies in an operand's share of a stage, before the swizzle. */
+uint32_t ptx_operand_offset(const ptx_plan *plan, const ptx_operand *operand, uint32_t position, uint32_t k);
+
 croc_kernel_traits ptx_traits(const ptx_plan *plan);
 
 #endif
