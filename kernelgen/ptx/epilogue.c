@@ -50,7 +50,7 @@ static void put_column_ranges(ptx_writer *w) {
 /* Runs `part` for each element, with `at` on its column and `inside` saying whether it exists. */
 static void put_walk(ptx_writer *w, bool narrow, element_part *part) {
     const ptx_plan *plan = w->plan;
-    uint32_t column_step = multiplier_of(plan)->column_step(plan);
+    uint32_t column_step = plan->column_step;
     put(w, "mad.wide.u32 at, row, %u, at;", output_bytes(plan, narrow));
     for (uint32_t j = 0; j < 2 * plan->atoms_n; j++) {
         for (uint32_t i = 0; i < 2 * plan->atoms_m; i++) {

@@ -1,10 +1,8 @@
 /* A kernel's outline: declaration, prologue, and the two roles. */
 #include "kernel.h"
 
-const ptx_multiplier *multiplier_of(const ptx_plan *plan) {
-    static const ptx_multiplier *const multipliers[] = {[MATH_WGMMA] = &wgmma_multiplier, [MATH_MMA] = &mma_multiplier};
-    return multipliers[plan->atom->math];
-}
+static const ptx_multiplier *const multipliers[] = {
+    [MATH_WGMMA] = &wgmma_multiplier, [MATH_MMA] = &mma_multiplier, [MATH_DIRECT] = &direct_multiplier};
 
 static void put_declaration(ptx_writer *w) {
     const ptx_plan *plan = w->plan;
@@ -44,7 +42,15 @@ static void put_prologue(ptx_writer *w) {
         "ld.param.u32 n, [args + %zu];\n"
         "ld.param.u32 k, [args + %zu];",
         ARGUMENT(flags), ARGUMENT(m), ARGUMENT(n), ARGUMENT(k));
-    put_ring_setup(w);
+    if (w->plan->loader == LOADER_TMA) {
+        put_map_prefetch(w);
+    }
+    if (w->plan->stages) {
+        put_ring_setup(w);
+    }
+    put(w, "// The launch may overlap the stream's last kernel up to here, and the next one's from here on.\n"
+           "griddepcontrol.wait;\n"
+           "griddepcontrol.launch_dependents;");
     put(w,
         "{\n"
         ".reg .%s alpha;\n"
@@ -66,7 +72,7 @@ static void put_tile(ptx_writer *w) {
     for (uint32_t i = 0; i < plan->accumulators; i++) {
         put(w, "mov.%s acc%u, 0.0;", plan->atom->accumulator, i);
     }
-    multiplier_of(plan)->multiply(w);
+    multipliers[plan->atom->math]->multiply(w);
     put_epilogue(w);
 }
 
@@ -80,7 +86,7 @@ static void put_multiplying_role(ptx_writer *w) {
         "div.u32 team_column, warp, %u;\n"
         "mul.lo.u32 team_column, team_column, %u;",
         plan->spec->waves_m, plan->team_warps, plan->team_m, plan->spec->waves_m, plan->team_n);
-    multiplier_of(plan)->setup(w);
+    multipliers[plan->atom->math]->setup(w);
     put_epilogue_setup(w);
     put_item_loop(w, put_tile);
     put_epilogue_teardown(w);
@@ -97,18 +103,20 @@ static void put_role(ptx_writer *w, const char *name, const char *resize, uint32
 }
 
 void put_kernel(ptx_writer *w) {
-    static ptx_part *const loaders[] = {[LOADER_TMA] = put_tma_loader, [LOADER_COPY] = put_copy_loader};
     const ptx_plan *plan = w->plan;
     put_declaration(w);
     put(w, "{");
     put_prologue(w);
-    put(w,
-        ".reg .pred multiplies;\n"
-        "setp.lt.u32 multiplies, warp, %u;\n"
-        "@multiplies bra.uni MULTIPLY;",
-        plan->math_warps);
-    put_role(w, "the loading warpgroup", "dec", plan->loader_registers, loaders[plan->loader]);
-    put(w, "MULTIPLY:");
+    if (plan->stages) {
+        put(w,
+            ".reg .pred multiplies;\n"
+            "setp.lt.u32 multiplies, warp, %u;\n"
+            "@multiplies bra.uni MULTIPLY;",
+            plan->math_warps);
+        put_role(w, "the loading warpgroup", "dec", plan->loader_registers,
+                 plan->loader == LOADER_TMA ? put_tma_loader : put_copy_loader);
+        put(w, "MULTIPLY:");
+    }
     put_role(w, "the multiplying warps", "inc", plan->math_registers, put_multiplying_role);
     put(w, "}");
 }

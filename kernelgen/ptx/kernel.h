@@ -64,21 +64,24 @@ void put_release(ptx_writer *w, const char *full_barrier);
 /* Waits until every stage has been handed back. */
 void put_ring_teardown(ptx_writer *w);
 
+/* Brings the tensor maps into their cache while the barriers are set up. */
+void put_map_prefetch(ptx_writer *w);
+
 /* The loaders' whole programs. */
 void put_tma_loader(ptx_writer *w);
 void put_copy_loader(ptx_writer *w);
 
 /* A multiplier. `setup` runs once and sets lane_row and lane_column; `multiply` adds one item into acc<>.
- * Accumulator 4 * (i * atoms_n + j) + 2 * h + c lies i * atom->m + 8 * h rows and 8 * j + c * column_step(plan)
+ * Accumulator 4 * (i * atoms_n + j) + 2 * h + c lies i * atom->m + 8 * h rows and 8 * j + c * column_step
  * columns from there. */
 typedef struct {
     ptx_part *setup, *multiply;
-    uint32_t (*column_step)(const ptx_plan *plan);
 } ptx_multiplier;
 
-extern const ptx_multiplier wgmma_multiplier, mma_multiplier;
+extern const ptx_multiplier wgmma_multiplier, mma_multiplier, direct_multiplier;
 
-const ptx_multiplier *multiplier_of(const ptx_plan *plan);
+/* The instruction that makes an f64 factor of an f32 or f64 input. */
+const char *widening(const ptx_plan *plan);
 
 /* epilogue.c */
 

@@ -45,6 +45,23 @@ static void put_item(ptx_writer *w) {
     put_fill_loop(w, put_stage);
 }
 
+void put_map_prefetch(ptx_writer *w) {
+    put(w,
+        "{\n"
+        ".reg .pred elsewhere, elected;\n"
+        "setp.ne.u32 elsewhere, warp, %u;\n"
+        "@elsewhere bra.uni PREFETCHED;\n"
+        "elect.sync _|elected, 0xffffffff;\n"
+        "@elected prefetch.tensormap [arguments + %zu];\n"
+        "@elected prefetch.tensormap [arguments + %zu];",
+        w->plan->math_warps, w->plan->a.map_argument, w->plan->b.map_argument);
+    if (w->plan->store_lines) {
+        put(w, "@elected prefetch.tensormap [arguments + %zu];", offsetof(croc_gemm_mapped_args, d));
+    }
+    put(w, "PREFETCHED:\n"
+           "}");
+}
+
 void put_tma_loader(ptx_writer *w) {
     put(w,
         "{\n"

@@ -55,6 +55,10 @@ static void put_setup(ptx_writer *w) {
     put(w, "}");
 }
 
+const char *widening(const ptx_plan *plan) {
+    return plan->spec->type == CROC_F64 ? "mov.f64" : "cvt.f64.f32";
+}
+
 /* Fragment registers 2i and 2i + 1 get the two depths of the i-th eight positions. */
 static void put_fragments(ptx_writer *w, const ptx_operand *operand, uint32_t extent, uint32_t k) {
     const ptx_plan *plan = w->plan;
@@ -67,8 +71,7 @@ static void put_fragments(ptx_writer *w, const ptx_operand *operand, uint32_t ex
             "ld.shared.%s loaded, [from + %u];\n"
             "%s fragment_%s%u, loaded;",
             operand->name, offset % LINE_BYTES ^ i % 2 * other_depth, plan->atom->input,
-            operand->stage_offset + offset - offset % LINE_BYTES,
-            plan->spec->type == CROC_F64 ? "mov.f64" : "cvt.f64.f32", operand->name, i);
+            operand->stage_offset + offset - offset % LINE_BYTES, widening(plan), operand->name, i);
     }
 }
 
@@ -101,8 +104,4 @@ static void put_multiply(ptx_writer *w) {
     put_drain_loop(w, put_stage);
 }
 
-static uint32_t column_step(const ptx_plan *plan) {
-    return plan->b.k_major ? POSITIONS / 2 : 1;
-}
-
-const ptx_multiplier mma_multiplier = {put_setup, put_multiply, column_step};
+const ptx_multiplier mma_multiplier = {put_setup, put_multiply};

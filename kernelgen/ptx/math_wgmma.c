@@ -88,9 +88,4 @@ static void put_multiply(ptx_writer *w) {
     put_release_of_previous(w);
 }
 
-static uint32_t column_step(const ptx_plan *plan) {
-    (void)plan;
-    return 1;
-}
-
-const ptx_multiplier wgmma_multiplier = {put_setup, put_multiply, column_step};
+const ptx_multiplier wgmma_multiplier = {put_setup, put_multiply};

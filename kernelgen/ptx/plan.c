@@ -7,6 +7,7 @@ enum {
     SM_REGISTERS = 65536,
     SM_SHARED_BYTES = 228 * 1024,
     RESERVED_SHARED_BYTES = 1024, /* for each workgroup */
+    SM_THREADS = 2048,
     MAX_THREADS = 1024,
     MAX_THREAD_REGISTERS = 248,
     REGISTER_STEP = 8,
@@ -19,13 +20,14 @@ enum {
 
 enum { OPTION_LOADER, OPTION_STAGES, OPTION_CLUSTER, OPTION_RESIDENT };
 
-static const char *const loader_words[] = {[LOADER_TMA] = "tma", [LOADER_COPY] = "copy", NULL};
+static const char *const loader_words[] = {
+    [LOADER_TMA] = "tma", [LOADER_COPY] = "copy", [LOADER_DIRECT] = "direct", NULL};
 
 const spec_option ptx_options[] = {
     [OPTION_LOADER] = {"loader", loader_words, 0, LOADER_TMA},
     [OPTION_STAGES] = {"stages", NULL, 32, 4},
     [OPTION_CLUSTER] = {"cluster", NULL, 4, 1},
-    [OPTION_RESIDENT] = {"resident", NULL, 8, 1},
+    [OPTION_RESIDENT] = {"resident", NULL, 32, 1},
     {NULL, NULL, 0, 0},
 };
 
@@ -38,7 +40,14 @@ static const ptx_atom atoms[CROC_TYPE_COUNT] = {
     [CROC_F64] = {MATH_MMA, "f64", "f64", "f64", 2, 16, 8, 128, 64},
 };
 
-static const uint32_t loader_registers[] = {[LOADER_TMA] = 40, [LOADER_COPY] = 72};
+static const ptx_atom direct_atoms[CROC_TYPE_COUNT] = {
+    [CROC_F16] = {MATH_DIRECT, "f16", "f32", "f32", 1, 16, 8, 1024, 40},
+    [CROC_BF16] = {MATH_DIRECT, "bf16", "f32", "f32", 1, 16, 8, 1024, 40},
+    [CROC_F32] = {MATH_DIRECT, "f32", "f64", "f32", 2, 16, 8, 128, 40},
+    [CROC_F64] = {MATH_DIRECT, "f64", "f64", "f64", 2, 16, 8, 128, 40},
+};
+
+enum { TMA_LOADER_REGISTERS = 40, COPY_LOADER_REGISTERS = 72 };
 
 static uint32_t smaller(uint32_t x, uint32_t y) {
     return x < y ? x : y;
@@ -52,9 +61,12 @@ static bool plan_teams(ptx_plan *plan, refusal *why) {
     const kernel_spec *spec = plan->spec;
     plan->team_warps = plan->atom->math == MATH_WGMMA ? WARPGROUP_WARPS : 1;
     plan->math_warps = spec->waves_m * spec->waves_n;
-    plan->threads = plan->math_warps * WARP_THREADS + WARPGROUP_THREADS;
-    if (plan->math_warps % WARPGROUP_WARPS || spec->waves_m % plan->team_warps || plan->threads > MAX_THREADS) {
-        return refuse(why, "the waves must be a multiple of 4 and at most 28, and for wgmma a multiple of 4 along m");
+    plan->threads = plan->math_warps * WARP_THREADS + (plan->stages ? WARPGROUP_THREADS : 0);
+    if (plan->threads > MAX_THREADS || plan->threads * plan->resident > SM_THREADS) {
+        return refuse(why, "%u threads are too many for %u resident workgroups", plan->threads, plan->resident);
+    }
+    if ((plan->stages && plan->math_warps % WARPGROUP_WARPS) || spec->waves_m % plan->team_warps) {
+        return refuse(why, "the waves must be a multiple of 4, and for wgmma a multiple of 4 along m");
     }
     uint32_t teams_m = spec->waves_m / plan->team_warps;
     uint32_t step_m = plan->cluster * teams_m * plan->atom->m;
@@ -85,7 +97,7 @@ static bool plan_operand(const ptx_plan *plan, ptx_operand *operand, uint32_t ex
         return refuse(why, "the tile of %s must be a multiple of %u, and at most %u, along its strided dimension",
                       operand->name, line_step, MAX_BOX_LINES * operand->sharers);
     }
-    bool divides_line = plan->atom->math == MATH_MMA && line_elements % team_extent == 0;
+    bool divides_line = plan->atom->math == MATH_MMA && (team_extent & (team_extent - 1)) == 0;
     if (!operand->k_major && team_extent % line_elements && !divides_line) {
         return refuse(why, "a wave's part of %s must be a multiple of %u", operand->name, line_elements);
     }
@@ -119,9 +131,10 @@ static bool plan_operands(ptx_plan *plan, refusal *why) {
                             .k_major = !transposed_b,
                             .stage_offset = plan->block_m * spec->tile_k * plan->element_bytes,
                             .sharers = plan->cluster};
+    plan->column_step = plan->atom->math == MATH_MMA && plan->b.k_major ? 4 : 1;
     plan->stage_bytes = (plan->block_m + spec->tile_n) * spec->tile_k * plan->element_bytes;
-    return plan_operand(plan, &plan->a, plan->block_m, plan->team_m, why) &&
-           plan_operand(plan, &plan->b, spec->tile_n, plan->team_n, why);
+    return !plan->stages || (plan_operand(plan, &plan->a, plan->block_m, plan->team_m, why) &&
+                             plan_operand(plan, &plan->b, spec->tile_n, plan->team_n, why));
 }
 
 /* Staging takes what the ring leaves: each slot more lets a store overlap more of the next tile. */
@@ -158,9 +171,10 @@ static bool plan_shared_memory(ptx_plan *plan, refusal *why) {
 static bool plan_registers(ptx_plan *plan, refusal *why) {
     uint32_t even_share = SM_REGISTERS / (plan->threads * plan->resident) / REGISTER_STEP * REGISTER_STEP;
     uint32_t needed = plan->accumulators * plan->atom->accumulator_words + plan->atom->spare_registers;
-    uint32_t for_loader = smaller(loader_registers[plan->loader], even_share);
-    uint32_t for_math =
-        (even_share * plan->threads - for_loader * WARPGROUP_THREADS) / (plan->math_warps * WARP_THREADS);
+    uint32_t for_loader =
+        smaller(plan->loader == LOADER_TMA ? TMA_LOADER_REGISTERS : COPY_LOADER_REGISTERS, even_share);
+    uint32_t given_up = plan->stages ? (even_share - for_loader) * WARPGROUP_THREADS : 0;
+    uint32_t for_math = even_share + given_up / (plan->math_warps * WARP_THREADS);
     for_math = smaller(for_math / REGISTER_STEP * REGISTER_STEP, MAX_THREAD_REGISTERS);
     if (needed > for_math) {
         return refuse(why, "a multiplying thread needs %u registers, and can have %u", needed, for_math);
@@ -180,11 +194,15 @@ bool ptx_make_plan(const kernel_spec *spec, ptx_plan *plan, refusal *why) {
                        .stages = spec->options[OPTION_STAGES],
                        .cluster = spec->options[OPTION_CLUSTER],
                        .resident = spec->options[OPTION_RESIDENT]};
-    if (!plan->atom->input) {
-        return refuse(why, "the PTX back end has no multiply instruction for %s", croc_types[spec->type].name);
-    }
     if (plan->stages < 2 || plan->cluster < 1 || plan->resident < 1) {
         return refuse(why, "stages must be at least 2, and cluster and resident at least 1");
+    }
+    if (plan->loader == LOADER_DIRECT) {
+        plan->atom = &direct_atoms[spec->type];
+        plan->stages = 0;
+    }
+    if (!plan->atom->input) {
+        return refuse(why, "the PTX back end has no multiply instruction for %s", croc_types[spec->type].name);
     }
     if (plan->cluster > 1 && plan->loader != LOADER_TMA) {
         return refuse(why, "only the tma loader shares a tile within a cluster");
@@ -222,7 +240,7 @@ croc_kernel_traits ptx_traits(const ptx_plan *plan) {
         .box_d = plan->store_lines,
         .resident = plan->resident,
         .step_cycles = step_cycles,
-        .latency_cycles = larger(step_cycles, 1500 / plan->stages),
+        .latency_cycles = larger(step_cycles, 1500 / larger(plan->stages, 1)),
         .tile_cycles = 1000 + plan->accumulators * 10,
     };
 }

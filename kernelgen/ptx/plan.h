@@ -2,7 +2,8 @@
  *
  * All kernels have one shape: a persistent workgroup in which a loading warpgroup fills a ring of shared-memory
  * stages, and the other warps multiply from it. Either loader goes with either multiplier, because they agree on the
- * stage's layout: 128-byte lines, whose 16-byte units are swizzled by the line's number modulo 8. */
+ * stage's layout: 128-byte lines, whose 16-byte units are swizzled by the line's number modulo 8.
+ * The exception is the direct loader, for tiny matrices, which has no ring and no loading warps. */
 #ifndef KERNELGEN_PTX_PLAN_H
 #define KERNELGEN_PTX_PLAN_H
 
@@ -17,8 +18,8 @@ enum {
     SWIZZLE_LINES = 8
 };
 
-typedef enum { LOADER_TMA, LOADER_COPY } ptx_loader;
-typedef enum { MATH_WGMMA, MATH_MMA } ptx_math;
+typedef enum { LOADER_TMA, LOADER_COPY, LOADER_DIRECT } ptx_loader;
+typedef enum { MATH_WGMMA, MATH_MMA, MATH_DIRECT } ptx_math;
 
 /* How the chip multiplies one input type. The strings are PTX type names. */
 typedef struct {
@@ -54,6 +55,7 @@ typedef struct {
     /* A team issues one instruction together: a warp for mma, a warpgroup for wgmma. */
     uint32_t team_warps, team_m, team_n;
     uint32_t atoms_m, atoms_n; /* a thread holds 2 rows by 2 columns of each; atoms_n counts 8 columns */
+    uint32_t column_step;      /* between those 2 columns */
     uint32_t accumulators;
 
     uint32_t math_warps, threads;
