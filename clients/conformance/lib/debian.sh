@@ -1,0 +1,58 @@
+# Unpacks packages of a newer Debian release into a cache, without installing anything or needing root.
+# shellcheck shell=bash
+
+cache=${CROCBLAS_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/crocblas}
+
+# The mirror from which this system takes Debian's main archive.
+debian_mirror() {
+    # shellcheck disable=SC2016 # apt expands these.
+    apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' 'Component: main' 'Identifier: Packages' | sed -n 1p
+}
+
+# debian_apt RELEASE ARGS...: apt-get with a source list and a state of its own.
+debian_apt() {
+    local state=$cache/$1/apt
+    shift
+    apt-get -qq -o Dir::State="$state" -o Dir::State::status="$state/status" -o Dir::Cache="$state" \
+        -o Dir::Etc::SourceList="$state/sources.list" -o Dir::Etc::SourceParts=- -o Dir::Etc::Preferences=- \
+        -o Dir::Etc::PreferencesParts=- -o Debug::NoLocking=1 -o APT::Sandbox::User="$(id -un)" "$@"
+}
+
+# debian_prepare RELEASE: writes that source list and state, and fetches the release's index.
+debian_prepare() {
+    local state=$cache/$1/apt mirror package
+    mirror=$(debian_mirror)
+    [ -n "$mirror" ] || die "apt lists no mirror of Debian's main archive. Run 'apt-get update' on a Debian system first."
+    mkdir -p "$state/lists/partial" "$state/archives/partial"
+    echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $1 main" >"$state/sources.list"
+    # The simulator stands in for these, and marking them installed keeps the rest of ROCm out of the download.
+    for package in libamdhip64-5 libamdhip64-6 libamdhip64-7; do
+        printf 'Package: %s\nStatus: install ok installed\nArchitecture: all\nVersion: 999\n\n' "$package"
+    done >"$state/status"
+    debian_apt "$1" update --error-on=any || die "apt could not read the index of Debian $1 from $mirror."
+}
+
+# debian_unpack RELEASE PACKAGE...: unpacks the packages and all that they need into $cache/RELEASE/root.
+debian_unpack() (
+    local release=$1 home=$cache/$1 package archive missing=()
+    shift
+    mkdir -p "$home/root" "$home/unpacked"
+    exec 9>"$home/lock"
+    flock 9
+    for package; do
+        [ -e "$home/unpacked/$package" ] || missing+=("$package")
+    done
+    [ ${#missing[@]} -gt 0 ] || return 0
+
+    echo "Downloading ${missing[*]} from Debian $release into $home. This takes several GB, once." >&2
+    debian_prepare "$release"
+    debian_apt "$release" install --download-only --no-install-recommends --yes "${missing[@]}" >&2 ||
+        die "apt could not download ${missing[*]} from Debian $release."
+    for archive in "$home"/apt/archives/*.deb; do
+        package=$(dpkg-deb --field "$archive" Package)
+        if [ ! -e "$home/unpacked/$package" ]; then
+            dpkg-deb --extract "$archive" "$home/root" || die "Could not unpack $archive. Is the disk full?"
+            dpkg-deb --field "$archive" Version >"$home/unpacked/$package"
+        fi
+    done
+)

@@ -1,0 +1,3 @@
+add_subdirectory(machine)
+add_subdirectory(hip)
+add_subdirectory(gfxsim)
