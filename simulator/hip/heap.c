@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
@@ -36,9 +37,16 @@ static int poison_file(size_t bytes) {
     static int file = -1;
     static size_t filled;
     static char block[GUARD_BYTES];
-    if (file < 0) {
+    static struct stat made;
+    struct stat now;
+    /* The program may have closed the descriptor, and have the number for a file of its own. */
+    if (fstat(file, &now) != 0 || now.st_ino != made.st_ino || now.st_dev != made.st_dev) {
         file = memfd_create("gfxsim-poison", MFD_CLOEXEC);
+        filled = 0;
         memset(block, POISON, sizeof block);
+        if (fstat(file, &made) != 0) {
+            return -1;
+        }
     }
     for (; filled < bytes; filled += sizeof block) {
         if (pwrite(file, block, sizeof block, (off_t)filled) != (ssize_t)sizeof block) {
