@@ -1,0 +1,29 @@
+/* A multiply atom: the one instruction that a kernel's inner product is made of, with its lane map. */
+#ifndef KERNELGEN_GFX_ATOMS_H
+#define KERNELGEN_GFX_ATOMS_H
+
+#include "arch.h"
+#include "ops.h"
+#include "types.h"
+
+/* A line is a row of A or a column of B. With L = `lanes`, lane l = q * L + r of a wave
+ * - supplies row r of A, and holds that row of the sums;
+ * - supplies column r of B to a matrix instruction, and column q to any other;
+ * - supplies the (q % groups)-th set of `depth` values of k;
+ * - holds, in its sum number s, column s % run + run * (q + s / run * wave / L).
+ * B is thus a matrix instruction's first source, which lets neighbouring lanes store neighbouring rows. */
+typedef struct {
+    family_set families;
+    croc_type type; /* of the instruction's inputs */
+    op_info op;
+    uint32_t lanes; /* 0 where any number will do */
+    uint32_t groups, depth, run;
+    uint32_t cycles; /* for which it occupies a SIMD */
+    bool sums_in_agprs;
+} atom;
+
+/* The best atom for a real or complex `type`, or NULL. `lanes` is 0 for no preference. The atom's type may be wider
+ * than `type`, whose values are then widened on their way into LDS. */
+const atom *atom_for(const family *chips, croc_type type, uint32_t lanes);
+
+#endif

@@ -1,0 +1,119 @@
+/* The emitters, and the registers that they hand to each other. None of them writes a wait or a nop. */
+#ifndef KERNELGEN_GFX_EMIT_H
+#define KERNELGEN_GFX_EMIT_H
+
+#include "plan.h"
+#include "program.h"
+
+/* Every buffer is at most this long, so an offset with this bit set loads zero and stores nothing. */
+#define OUT_OF_RANGE 0x80000000U
+
+enum { DESCRIPTOR_SIZE = 2, DESCRIPTOR_FORMAT = 3 }; /* words; the address comes first */
+
+/* A lane's LDS address, in one register for each value that an access's part can have under the swizzle's mask. */
+enum { MAX_SWIZZLES = 16 };
+typedef struct {
+    operand under[MAX_SWIZZLES];
+} lds_pointer;
+
+/* A or B, while the product is summed. */
+typedef struct {
+    operand descriptor; /* starts ACCESS_BYTES before the tile, so that a vector can start before it too */
+    operand stride;     /* the one that is not an element */
+    operand advance;    /* from one step to the next */
+    operand offsets;    /* one a load */
+    operand staging;    /* the next step's tile, on its way to LDS */
+    lds_pointer writes, reads;
+} input;
+
+typedef enum { OUTPUT_C, OUTPUT_D, OUTPUTS } output_index;
+
+typedef struct {
+    program *code;
+    const plan *shape;
+
+    operand arguments, thread;
+    operand sizes; /* the words of croc_gemm_args from m to full_bands */
+    operand flags, batch, split;
+    operand extent[SIDES];    /* m and n */
+    operand origin[SIDES];    /* the tile's first line */
+    operand remaining[SIDES]; /* how many of its lines lie in the matrix */
+    operand alpha, beta, has_beta;
+    operand output[OUTPUTS], column_stride[OUTPUTS];
+    operand sums;
+
+    input inputs[SIDES];
+    operand unloaded;     /* k from the start of the item's range that no load has covered yet */
+    operand out_of_range; /* holds OUT_OF_RANGE */
+    operand selectors;    /* for v_perm_b32, by the byte that a transposed element starts at */
+    operand gathered;     /* an LDS write's data, where it is not in order as loaded, and one scratch register */
+} kernel;
+
+/* work.c: from the argument block to the item's addresses. */
+void start_kernel(kernel *k);
+void locate_inputs(kernel *k);
+void locate_outputs(kernel *k);
+void branch_on_flag(const kernel *k, opcode branch, uint32_t flag, operand label);
+void add_to_address(program *code, operand address, operand unsigned_bytes);
+void add_product(program *code, operand sum, operand start, operand factor, operand stride);
+
+/* lanes.c: from a thread's id to its lines and addresses. */
+void thread_field(const kernel *k, operand result, uint32_t shift, uint32_t values);
+void first_line_of_lane(const kernel *k, side_index side, operand result, uint32_t lane_step);
+void first_k_of_copy(const kernel *k, const side_plan *side, operand result);
+void take_pointer(const kernel *k, const side_plan *side, lds_pointer *pointer, uint32_t address);
+void aim_lds_pointers(const kernel *k, side_index which);
+void aim_loads(const kernel *k, side_index which);
+void move_pointer(const kernel *k, const lds_pointer *pointer, opcode op, operand bytes);
+instruction *access_lds(const kernel *k, const side_plan *side, const lds_pointer *pointer, uint32_t address,
+                        bool is_write, operand data);
+
+/* staging.c: from memory to LDS. */
+typedef struct {
+    uint32_t line, k; /* relative to the thread's first; for K-contiguous lines, `line` is a position */
+} tile_place;
+
+tile_place place_of_load(const side_plan *side, uint32_t load);
+void take_staging(kernel *k);
+void load_last_tile(const kernel *k, side_index which, operand length, operand data);
+void load_tile(const kernel *k, side_index which);
+void write_tile(const kernel *k, side_index which, operand data, bool reloads);
+void widen(program *code, croc_type type, operand result, operand packed, uint32_t byte);
+
+/* step.c: one step of tile_k, from LDS to the sums. */
+typedef struct {
+    operand of[SIDES];
+} fragments;
+
+typedef struct {
+    operand left;       /* steps after the one in LDS */
+    operand stage_jump; /* from the stage being read to the other */
+} loop_state;
+
+void take_read_pointers(kernel *k);
+fragments take_fragments(const kernel *k);
+void read_first_slice(const kernel *k, const fragments *held);
+void emit_step(const kernel *k, const fragments *held, const loop_state *loop); /* a null `loop` makes it the last */
+void barrier(const kernel *k);
+
+/* main_loop.c */
+void emit_product(kernel *k);
+
+/* epilogue.c and store.c */
+typedef struct {
+    uint32_t columns;     /* of a lane, in one batch */
+    operand values;       /* their alpha * A * B, a column after the other */
+    operand first_column; /* scalar: of the batch, relative to `lane_column` */
+    operand lane_column;
+    operand is_whole;  /* scalar: every run of rows is all inside or all outside */
+    operand row_table; /* whole: each run's offset in C and in D; else each row's index */
+    operand triangle;  /* scalar: what a column's index lacks to its first row, and to the end of its rows */
+} batch;
+
+void emit_epilogue(const kernel *k);
+uint32_t column_of_lane(const plan *shape, uint32_t index);
+void add_scaled(const kernel *k, operand sum, operand scalar, operand value, bool is_first);
+void prepare_stores(const kernel *k, batch *stores);
+void store_batch(const kernel *k, const batch *stores, operand done);
+
+#endif

@@ -1,0 +1,161 @@
+/* From the sums to alpha * A * B. A lane's columns leave in batches, which share one copy of the code that scales and
+ * stores: only the moves out of the accumulators are written for each. */
+#include "bits.h"
+#include "emit.h"
+#include "gemm_args.h"
+
+enum { MOST_BATCH_WORDS = 32, STORE_SCRATCH = 10, REGISTERS_WITHOUT_COST = 40 };
+
+static const struct {
+    opcode add, multiply, fused;
+} float_ops[] = {[1] = {V_ADD_F32, V_MUL_F32, V_FMA_F32}, [2] = {V_ADD_F64, V_MUL_F64, V_FMA_F64}};
+
+/* A lane's columns are counted through a run of B first, then through the atom's sums, then through the runs. */
+uint32_t column_of_lane(const plan *shape, uint32_t index) {
+    const side_plan *b = &shape->sides[SIDE_B];
+    const uint32_t run = shape->atom->run;
+    const uint32_t sum = index / b->run % shape->atom_sums;
+    const uint32_t atom_column = sum % run + sum / run * run * (shape->isa->wave / shape->sides[SIDE_A].lanes);
+    return index / (b->run * shape->atom_sums) * b->run * b->lanes + atom_column * b->run + index % b->run;
+}
+
+/* sum += scalar * value, or for the first term sum = scalar * value. It may overwrite `value`. */
+void add_scaled(const kernel *k, operand sum, operand scalar, operand value, bool is_first) {
+    program *code = k->code;
+    const uint32_t words = k->shape->sum_registers;
+    if (k->shape->type->sum == CROC_I32) {
+        EMIT(code, V_MUL, is_first ? sum : value, at(scalar, 0), value);
+        if (!is_first) {
+            EMIT(code, V_ADD, sum, sum, value);
+        }
+        return;
+    }
+    for (uint32_t part = 0; part < k->shape->parts; part++) {
+        const operand factor = slice(scalar, part * words, words);
+        for (uint32_t into = 0; into < k->shape->parts; into++) {
+            const operand result = slice(sum, into * words, words);
+            const operand term = slice(value, (into ^ part) * words, words);
+            if (is_first && part == 0) {
+                EMIT(code, float_ops[words].multiply, result, factor, term);
+            } else {
+                EMIT(code, float_ops[words].fused, result, factor, part > into ? negative(term) : term, result);
+            }
+        }
+    }
+}
+
+/* The batch may use the registers that the main loop did, but no more, lest fewer waves fit. */
+static uint32_t batch_columns(const kernel *k, uint32_t column_words) {
+    const plan *shape = k->shape;
+    const uint32_t held = (k->sums.kind == VGPR ? k->sums.count : 0) + 2 * shape->sides[SIDE_A].repeats + STORE_SCRATCH;
+    const uint32_t room = excess(larger(k->code->used[VGPR], REGISTERS_WITHOUT_COST), held);
+    const uint32_t most_words = smaller(room / (1 + shape->parts), MOST_BATCH_WORDS);
+    uint32_t columns = binary_factor(shape->sides[SIDE_B].repeats * shape->atom_sums);
+    while (columns > 1 && columns * column_words > most_words) {
+        columns /= 2;
+    }
+    return columns;
+}
+
+static void move_out_sums(const kernel *k, uint32_t first_column, uint32_t columns, operand raw) {
+    const plan *shape = k->shape;
+    const uint32_t run = shape->sides[SIDE_B].run;
+    const uint32_t parts = shape->parts;
+    uint32_t moved = 0;
+    for (uint32_t column = first_column; column < first_column + columns; column++) {
+        const uint32_t repeat = column / (run * shape->atom_sums) * run + column % run;
+        const uint32_t in_atom = column / run % shape->atom_sums * shape->sum_registers;
+        for (uint32_t row = 0; row < shape->sides[SIDE_A].repeats * parts; row++) {
+            for (uint32_t part = 0; part < parts; part++) {
+                const uint32_t first = accumulator_index(shape, row, repeat * parts + part) + in_atom;
+                for (uint32_t word = 0; word < shape->sum_registers; word++) {
+                    EMIT(k->code, k->sums.kind == AGPR ? V_ACC_READ : V_MOV, at(raw, moved++),
+                         at(k->sums, first + word));
+                }
+            }
+        }
+    }
+}
+
+/* Signs for the products real * imaginary, imaginary * real and imaginary * imaginary. */
+static operand conjugation_signs(const kernel *k) {
+    program *code = k->code;
+    const operand signs = take(code, SGPR, 3);
+    EMIT(code, S_SHIFT_LEFT, at(signs, 0), k->flags, imm(31 - CROC_GEMM_CONJUGATE_B));
+    EMIT(code, S_SHIFT_LEFT, at(signs, 1), k->flags, imm(31 - CROC_GEMM_CONJUGATE_A));
+    EMIT(code, S_AND, at(signs, 0), at(signs, 0), imm(1U << 31));
+    EMIT(code, S_AND, at(signs, 1), at(signs, 1), imm(1U << 31));
+    EMIT(code, S_XOR, at(signs, 2), at(signs, 0), at(signs, 1));
+    return signs;
+}
+
+static void scale_values(const kernel *k, operand values, operand raw, operand signs) {
+    const uint32_t words = k->shape->sum_registers;
+    const uint32_t parts = k->shape->parts;
+    for (uint32_t first = 0; first < values.count; first += words * parts) {
+        const operand products = slice(raw, first * parts, words * parts);
+        if (parts == 2) {
+            for (uint32_t i = 0; i < signs.count; i++) {
+                const operand top = at(products, (i + 2) * words - 1);
+                EMIT(k->code, V_XOR, top, at(signs, i), top);
+            }
+            const operand real = slice(products, 0, words);
+            const operand imaginary = slice(products, words, words);
+            EMIT(k->code, float_ops[words].add, real, real, negative(slice(products, 3 * words, words)));
+            EMIT(k->code, float_ops[words].add, imaginary, imaginary, slice(products, 2 * words, words));
+        }
+        add_scaled(k, slice(values, first, words * parts), k->alpha, products, true);
+    }
+}
+
+/* Each batch's moves end at `moved`. Returns the label that goes on to the next batch, or ends the kernel. */
+static operand dispatch_batches(const kernel *k, const batch *stores, operand raw, operand moved) {
+    program *code = k->code;
+    const uint32_t batches = k->shape->sides[SIDE_B].repeats * k->shape->atom_sums / stores->columns;
+    const operand next = new_label(code);
+    const uint32_t first_label = code->labels;
+    for (uint32_t i = 0; i < batches; i++) {
+        new_label(code);
+    }
+    EMIT(code, S_BRANCH, (operand){LABEL, first_label, 0, false});
+    place_label(code, next);
+    for (uint32_t i = 1; i < batches; i++) {
+        EMIT(code, S_EQUAL, stores->first_column, imm(column_of_lane(k->shape, (i - 1) * stores->columns)));
+        EMIT(code, S_BRANCH_IF, (operand){LABEL, smaller(first_label + i, MAX_LABELS - 1), 0, false});
+    }
+    EMIT(code, S_END, none);
+    for (uint32_t i = 0; i < batches; i++) {
+        place_label(code, (operand){LABEL, smaller(first_label + i, MAX_LABELS - 1), 0, false});
+        EMIT(code, S_MOV, stores->first_column, imm(column_of_lane(k->shape, i * stores->columns)));
+        move_out_sums(k, i * stores->columns, stores->columns, raw);
+        if (i + 1 < batches) {
+            EMIT(code, S_BRANCH, moved);
+        }
+    }
+    return next;
+}
+
+void emit_epilogue(const kernel *k) {
+    program *code = k->code;
+    const plan *shape = k->shape;
+    const uint32_t column_words = shape->sides[SIDE_A].repeats * shape->sum_registers * shape->parts;
+    open_scope(code);
+    batch stores = {.columns = batch_columns(k, column_words)};
+    stores.values = take(code, VGPR, stores.columns * column_words);
+    stores.first_column = take(code, SGPR, 1);
+    prepare_stores(k, &stores);
+    const operand signs = shape->parts == 2 ? conjugation_signs(k) : none;
+
+    open_scope(code);
+    const operand raw = shape->parts == 2 ? take(code, VGPR, 2U * stores.values.count) : stores.values;
+    const operand moved = new_label(code);
+    comment(code, "Move the next batch of columns out of the sums");
+    const operand next = dispatch_batches(k, &stores, raw, moved);
+    comment(code, "Scale it by alpha");
+    place_label(code, moved);
+    scale_values(k, stores.values, raw, signs);
+    close_scope(code);
+
+    store_batch(k, &stores, next);
+    close_scope(code);
+}

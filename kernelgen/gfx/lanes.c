@@ -1,0 +1,188 @@
+/* The vector prologue: the run-time twins of lds.c's maps, applied to a thread's id. */
+#include "bits.h"
+#include "emit.h"
+
+void thread_field(const kernel *k, operand result, uint32_t shift, uint32_t values) {
+    EMIT(k->code, V_FIELD, result, k->thread, imm(shift), imm(log2_of(values)));
+}
+
+static void scale(program *code, operand value, uint32_t factor) {
+    if (factor != 1) {
+        EMIT(code, V_MUL_24, value, imm(factor), value);
+    }
+}
+
+static void scaled_field(const kernel *k, operand result, uint32_t shift, uint32_t values, uint32_t factor) {
+    thread_field(k, result, shift, values);
+    scale(k->code, result, values > 1 ? factor : 1);
+}
+
+static void add_wave_lines(const kernel *k, const side_plan *side, operand line) {
+    if (side->waves > 1) {
+        open_scope(k->code);
+        const operand wave = take(k->code, VGPR, 1);
+        scaled_field(k, wave, side->wave_shift, side->waves, side->repeats * side->lanes);
+        EMIT(k->code, V_ADD, line, line, wave);
+        close_scope(k->code);
+    }
+}
+
+/* Of the sums that a lane holds. Lanes that follow each other along `side` lie `lane_step` lines apart. */
+void first_line_of_lane(const kernel *k, side_index side, operand result, uint32_t lane_step) {
+    const uint32_t row_lanes = k->shape->sides[SIDE_A].lanes;
+    if (side == SIDE_A) {
+        scaled_field(k, result, 0, row_lanes, lane_step);
+    } else {
+        scaled_field(k, result, log2_of(row_lanes), k->shape->isa->wave / row_lanes, lane_step);
+    }
+    add_wave_lines(k, &k->shape->sides[side], result);
+}
+
+/* Neighbouring threads copy what is neighbouring in memory. */
+void first_k_of_copy(const kernel *k, const side_plan *side, operand result) {
+    scaled_field(k, result, side->along_k ? 0 : log2_of(side->threads_along_lines), side->threads_along_k,
+                 side->block_k);
+}
+
+static void first_line_of_copy(const kernel *k, const side_plan *side, operand result) {
+    scaled_field(k, result, side->along_k ? log2_of(side->threads_along_k) : 0, side->threads_along_lines,
+                 side->block_lines);
+}
+
+static void swap_fields(program *code, operand value, uint32_t grain, uint32_t low, uint32_t high) {
+    if (low == 1 || high == 1) {
+        return;
+    }
+    open_scope(code);
+    const operand lower = take(code, VGPR, 1);
+    const operand upper = take(code, VGPR, 1);
+    EMIT(code, V_FIELD, lower, value, imm(log2_of(grain)), imm(log2_of(low)));
+    EMIT(code, V_FIELD, upper, value, imm(log2_of(grain * low)), imm(log2_of(high)));
+    EMIT(code, V_AND, value, imm(~((low * high - 1) * grain)), value);
+    EMIT(code, V_SHIFT_OR, value, lower, imm(log2_of(grain * high)), value);
+    EMIT(code, V_SHIFT_OR, value, upper, imm(log2_of(grain)), value);
+    close_scope(code);
+}
+
+static uint32_t swizzle_of(const side_plan *side, uint32_t address) {
+    return (address & side->swizzle_mask) / ACCESS_BYTES;
+}
+
+void take_pointer(const kernel *k, const side_plan *side, lds_pointer *pointer, uint32_t address) {
+    operand *holder = &pointer->under[swizzle_of(side, address)];
+    if (holder->kind == NO_OPERAND) {
+        *holder = take(k->code, VGPR, 1);
+    }
+}
+
+/* Consumes `position` and `depth`, the lane's k. The first access of a tile has address 0, so under[0] is taken. */
+static void aim_pointer(const kernel *k, const side_plan *side, const lds_pointer *pointer, operand position,
+                        operand depth, bool starts_on_unit) {
+    program *code = k->code;
+    const operand address = pointer->under[0];
+    scale(code, position, side->unit_bytes);
+    if (!starts_on_unit) {
+        EMIT(code, V_AND, address, imm(side->unit - 1), depth);
+        EMIT(code, V_SHIFT_ADD, position, address, imm(log2_of(k->shape->lds_element_bytes)), position);
+    }
+    if (side->unit > 1) {
+        EMIT(code, V_SHIFT_RIGHT, depth, imm(log2_of(side->unit)), depth);
+    }
+    if (side->swizzle_mask != 0) {
+        EMIT(code, V_SHIFT_OR, address, depth, imm(PLANE_SHIFT), position);
+        EMIT(code, V_SHIFT_RIGHT, address, imm(side->swizzle_shift), address);
+        EMIT(code, V_AND, address, imm(side->swizzle_mask), address);
+        EMIT(code, V_XOR, position, position, address);
+    }
+    scale(code, depth, side->pitch);
+    EMIT(code, V_ADD, address, depth, position);
+    if (side->base != 0) {
+        EMIT(code, V_ADD, address, imm(side->base), address);
+    }
+    for (uint32_t swizzle = 1; swizzle < MAX_SWIZZLES; swizzle++) {
+        if (pointer->under[swizzle].kind != NO_OPERAND) {
+            EMIT(code, V_XOR, pointer->under[swizzle], imm(swizzle * ACCESS_BYTES), address);
+        }
+    }
+}
+
+void aim_lds_pointers(const kernel *k, side_index which) {
+    program *code = k->code;
+    const side_plan *side = &k->shape->sides[which];
+    open_scope(code);
+    const operand position = take(code, VGPR, 1);
+    const operand depth = take(code, VGPR, 1);
+
+    comment(code, which == SIDE_A ? "Where the lane writes and reads A in LDS" : "Where it writes and reads B");
+    first_line_of_copy(k, side, position);
+    if (!side->along_k) {
+        swap_fields(code, position, side->read_lines, side->run / side->read_lines, side->lanes);
+    }
+    first_k_of_copy(k, side, depth);
+    aim_pointer(k, side, &k->inputs[which].writes, position, depth, side->block_k >= side->unit);
+
+    scaled_field(k, position, side->lane_shift, side->lanes, side->read_lines);
+    add_wave_lines(k, side, position);
+    scaled_field(k, depth, log2_of(side->lanes), k->shape->atom->groups, k->shape->depth);
+    aim_pointer(k, side, &k->inputs[which].reads, position, depth, true);
+    close_scope(code);
+}
+
+/* A vector that would cross the matrix's edge moves back until it ends there; store.c undoes that. What lies wholly
+ * outside repeats the last vector, and reaches only sums that are never stored. */
+void aim_loads(const kernel *k, side_index which) {
+    program *code = k->code;
+    const side_plan *side = &k->shape->sides[which];
+    const input *in = &k->inputs[which];
+    const operand element_shift = imm(log2_of(k->shape->type->bytes));
+    open_scope(code);
+    const operand last = take(code, SGPR, 1);
+    const operand skipped = take(code, SGPR, 1);
+    const operand line = take(code, VGPR, 1);
+    const operand depth = take(code, VGPR, 1);
+    const operand start = take(code, VGPR, 1);
+    EMIT(code, S_SUB, last, k->remaining[which], imm(side->block_lines));
+    first_line_of_copy(k, side, line);
+    first_k_of_copy(k, side, depth);
+    if (side->along_k) {
+        swap_fields(code, line, side->read_lines, side->lanes, side->run / side->read_lines);
+        EMIT(code, V_SHIFT_ADD, depth, depth, element_shift, imm(ACCESS_BYTES));
+    } else {
+        EMIT(code, V_MUL, depth, in->stride, depth);
+        EMIT(code, V_ADD, depth, imm(ACCESS_BYTES), depth);
+    }
+    for (uint32_t load = 0; load < side->loads; load++) {
+        const tile_place place = place_of_load(side, load);
+        const operand first = at(in->offsets, load);
+        if (place.k == 0) {
+            EMIT(code, V_ADD, start, imm(side->along_k ? line_at_position(side, place.line) : place.line), line);
+            EMIT(code, V_MIN, start, last, start);
+            if (side->along_k) {
+                EMIT(code, V_MUL, start, in->stride, start);
+            }
+            EMIT(code, V_SHIFT_ADD, first, start, side->along_k ? imm(0) : element_shift, depth);
+        } else {
+            const uint32_t loads_a_line = side->loads / side->line_passes;
+            EMIT(code, S_MUL, skipped, imm(place.k), side->along_k ? imm(k->shape->type->bytes) : in->stride);
+            EMIT(code, V_ADD, first, skipped, at(in->offsets, load - load % loads_a_line));
+        }
+    }
+    close_scope(code);
+}
+
+void move_pointer(const kernel *k, const lds_pointer *pointer, opcode op, operand bytes) {
+    for (uint32_t swizzle = 0; swizzle < MAX_SWIZZLES; swizzle++) {
+        if (pointer->under[swizzle].kind != NO_OPERAND) {
+            EMIT(k->code, op, pointer->under[swizzle], pointer->under[swizzle], bytes);
+        }
+    }
+}
+
+instruction *access_lds(const kernel *k, const side_plan *side, const lds_pointer *pointer, uint32_t address,
+                        bool is_write, operand data) {
+    const operand lane = pointer->under[swizzle_of(side, address)];
+    instruction *access = is_write ? EMIT(k->code, widened(LDS_WRITE_4, data.count), lane, data)
+                                   : EMIT(k->code, widened(LDS_READ_4, data.count), data, lane);
+    access->offset = address & ~side->swizzle_mask;
+    return access;
+}

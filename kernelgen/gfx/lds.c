@@ -1,0 +1,103 @@
+/* Where a tile lies in LDS, and the search for a layout free of bank conflicts. */
+#include "bits.h"
+#include "plan.h"
+
+enum { MAX_LANES = 64, MAX_BANKS = 64 };
+
+/* Swaps the field of `low` values that starts at weight `grain` with the field of `high` values above it. */
+static uint32_t swap_fields(uint32_t value, uint32_t grain, uint32_t low, uint32_t high) {
+    const uint32_t both = value / grain % (low * high);
+    return value + (both % low * high + both / low - both) * grain;
+}
+
+uint32_t position_of_line(const side_plan *side, uint32_t line) {
+    return swap_fields(line, side->read_lines, side->run / side->read_lines, side->lanes);
+}
+
+uint32_t line_at_position(const side_plan *side, uint32_t position) {
+    return swap_fields(position, side->read_lines, side->lanes, side->run / side->read_lines);
+}
+
+uint32_t lds_address(const plan *shape, const side_plan *side, uint32_t position, uint32_t k) {
+    const uint32_t plane = k / side->unit;
+    const uint32_t offset = position * side->unit_bytes + k % side->unit * shape->lds_element_bytes;
+    const uint32_t flips = (plane << PLANE_SHIFT | offset) >> side->swizzle_shift & side->swizzle_mask;
+    return plane * side->pitch + (offset ^ flips);
+}
+
+/* LDS serves neighbouring lanes together, as many as fill its banks once. Such a group takes as many cycles as its
+ * busiest bank has different words. */
+static uint32_t access_cycles(const plan *shape, const uint32_t addresses[MAX_LANES], uint32_t bytes) {
+    const uint32_t banks = shape->family->lds_banks;
+    const uint32_t together = smaller(shape->isa->wave, banks * 4 / bytes);
+    uint32_t cycles = 0;
+    for (uint32_t first = 0; first < shape->isa->wave; first += together) {
+        uint32_t words[MAX_BANKS] = {0};
+        uint32_t busiest = 0;
+        for (uint32_t lane = first; lane < first + together; lane++) {
+            uint32_t twin = first;
+            while (addresses[twin] != addresses[lane]) {
+                twin++;
+            }
+            if (twin == lane) {
+                busiest = larger(busiest, ++words[addresses[lane] / 4 % banks]);
+            }
+        }
+        cycles += busiest;
+    }
+    return cycles;
+}
+
+/* The layout is linear, so the first access of the first wave stands for all. */
+static void count_cycles(const plan *shape, side_plan *side) {
+    uint32_t reads[MAX_LANES] = {0};
+    uint32_t writes[MAX_LANES] = {0};
+    for (uint32_t lane = 0; lane < shape->isa->wave; lane++) {
+        reads[lane] = lds_address(shape, side, (lane >> side->lane_shift) % side->lanes * side->read_lines,
+                                  lane / side->lanes % shape->atom->groups * shape->depth);
+        writes[lane] =
+            side->along_k
+                ? lds_address(shape, side, lane / side->threads_along_k, lane % side->threads_along_k * side->block_k)
+                : lds_address(shape, side, position_of_line(side, lane % side->threads_along_lines * side->block_lines),
+                              lane / side->threads_along_lines * side->block_k);
+    }
+    const uint32_t line_bytes = shape->spec->tile_k * shape->lds_element_bytes;
+    const struct {
+        const uint32_t *addresses;
+        uint32_t bytes, bytes_a_step;
+    } accesses[] = {
+        {reads, side->read_lines * side->unit_bytes, side->repeats * line_bytes / shape->atom->groups},
+        {writes, side->write_lines * side->write_k * shape->lds_element_bytes,
+         side->lines * line_bytes / shape->threads},
+    };
+    side->lds_cycles = side->conflict_cycles = 0;
+    for (size_t i = 0; i < sizeof accesses / sizeof accesses[0]; i++) {
+        const uint32_t count = accesses[i].bytes_a_step / accesses[i].bytes;
+        const uint32_t cycles = access_cycles(shape, accesses[i].addresses, accesses[i].bytes);
+        side->lds_cycles += count * cycles;
+        side->conflict_cycles +=
+            count * (cycles - divide_up(shape->isa->wave * accesses[i].bytes / 4, shape->family->lds_banks));
+    }
+}
+
+void choose_swizzle(const plan *shape, side_plan *side) {
+    /* Offsets beyond this may carry from a wave's part into an instruction's, and must stay out of the swizzle. */
+    const uint32_t linear_bytes =
+        is_power_of_two(side->repeats) ? side->pitch : binary_factor(side->repeats) * side->lanes * side->unit_bytes;
+    const uint32_t mask_limit = smaller(linear_bytes, shape->family->lds_banks * 4);
+    count_cycles(shape, side);
+    side_plan trial = *side;
+    /* Narrow masks come first, since each bit doubles the address registers. */
+    for (uint32_t span = 2; span * ACCESS_BYTES <= mask_limit; span *= 2) {
+        for (uint32_t low = ACCESS_BYTES; low * span <= mask_limit; low *= 2) {
+            trial.swizzle_mask = (span - 1) * low;
+            for (trial.swizzle_shift = 1; trial.swizzle_shift < PLANE_SHIFT + 4; trial.swizzle_shift++) {
+                count_cycles(shape, &trial);
+                const uint32_t offset_bits = (trial.swizzle_mask << trial.swizzle_shift) % (1U << PLANE_SHIFT);
+                if (offset_bits < linear_bytes && trial.lds_cycles < side->lds_cycles) {
+                    *side = trial;
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,196 @@
+#include "plan.h"
+
+#include "bits.h"
+
+#include <inttypes.h>
+
+enum { MAX_THREADS = 1024, MAX_TILE = 1024, FREE_LANES = 8, LDS_ALIGNMENT = 256 };
+
+static bool divide_lines(const plan *shape, side_plan *side, refusal *why) {
+    const uint32_t covered = side->waves * side->lanes;
+    if (covered == 0 || side->lines % covered != 0) {
+        return refuse(
+            why, "a tile side of %" PRIu32 " is no multiple of %" PRIu32 " waves times the %" PRIu32 " lines of %s",
+            side->lines, side->waves, side->lanes, shape->atom->op.name);
+    }
+    side->repeats = side->lines / covered;
+    return true;
+}
+
+/* Takes the widest vectors that share the tile out evenly. Across k, a block is first made a whole unit deep, since a
+ * unit is transposed within one thread. */
+static bool shape_blocks(const plan *shape, side_plan *side, refusal *why) {
+    const uint32_t bytes = shape->type->bytes;
+    const uint32_t tile_k = shape->spec->tile_k;
+    const uint32_t least = divide_up(4, bytes);
+    const uint32_t elements = side->lines * tile_k;
+    const uint32_t share = elements % shape->threads == 0 ? binary_factor(elements / shape->threads) : 0;
+    if (side->along_k) {
+        side->block_lines = 1;
+        side->block_k = smaller(smaller(ACCESS_BYTES / bytes, tile_k), share);
+    } else {
+        side->block_k = smaller(side->unit, share / least);
+        side->block_lines = side->block_k == 0 ? 0 : smaller(ACCESS_BYTES / bytes, share / side->block_k);
+        side->block_lines = smaller(side->block_lines, binary_factor(side->lines));
+    }
+    side->vector_bytes = bytes * (side->along_k ? side->block_k : side->block_lines);
+    if (side->vector_bytes < 4 || side->block_k * shape->lds_element_bytes < 4) {
+        return refuse(why,
+                      "%" PRIu32 " lines by %" PRIu32 " are too few for %" PRIu32 " threads to copy in whole words",
+                      side->lines, tile_k, shape->threads);
+    }
+    const uint32_t blocks_along_lines = side->lines / side->block_lines;
+    const uint32_t blocks_along_k = tile_k / side->block_k;
+    side->threads_along_lines = side->along_k ? shape->threads / smaller(blocks_along_k, shape->threads)
+                                              : smaller(binary_factor(blocks_along_lines), shape->threads);
+    side->threads_along_k = shape->threads / side->threads_along_lines;
+    side->line_passes = blocks_along_lines / side->threads_along_lines;
+    side->k_passes = blocks_along_k / side->threads_along_k;
+    side->loads = side->line_passes * side->k_passes * (side->along_k ? 1 : side->block_k);
+    return true;
+}
+
+static bool plan_side(const plan *shape, side_plan *side, uint32_t wanted_run, refusal *why) {
+    const uint32_t most = ACCESS_BYTES / shape->lds_element_bytes;
+    side->unit = smaller(side->along_k ? shape->depth : shape->atom->depth, most);
+    side->unit_bytes = side->unit * shape->lds_element_bytes;
+    side->pitch = side->lines * side->unit_bytes;
+    if (!divide_lines(shape, side, why) || !shape_blocks(shape, side, why)) {
+        return false;
+    }
+    const uint32_t units_an_access = ACCESS_BYTES / side->unit_bytes;
+    side->run = smaller(binary_factor(side->repeats), larger(larger(wanted_run, side->block_lines), units_an_access));
+    side->read_lines = smaller(side->run, units_an_access);
+    side->write_k = smaller(side->block_k, side->unit);
+    side->write_lines = side->write_k == side->unit ? smaller(side->block_lines, units_an_access) : 1;
+    choose_swizzle(shape, side);
+    return true;
+}
+
+/* Where k is contiguous, a deep fragment lets whole vectors into LDS and out again. A matrix atom can afford its
+ * registers, as long as a step keeps two slices. */
+static bool plan_slices(plan *shape, refusal *why) {
+    const kernel_spec *spec = shape->spec;
+    const atom *multiply = shape->atom;
+    shape->depth = spec->options[OPTION_DEPTH];
+    if (shape->depth == 0) {
+        const bool deep = multiply->lanes != 0 && (shape->sides[SIDE_A].along_k || shape->sides[SIDE_B].along_k);
+        const uint32_t most = smaller(ACCESS_BYTES / shape->lds_element_bytes, spec->tile_k / multiply->groups / 2);
+        shape->depth = larger(multiply->depth, deep ? most : 0);
+    }
+    if (!is_power_of_two(shape->depth) || shape->depth < multiply->depth) {
+        return refuse(why, "depth must be a power of two, and at least %" PRIu32 " for %s", multiply->depth,
+                      multiply->op.name);
+    }
+    if (spec->tile_k < shape->depth * multiply->groups) {
+        return refuse(why, "the tile's k must be at least %" PRIu32, shape->depth * multiply->groups);
+    }
+    shape->slices = spec->tile_k / (shape->depth * multiply->groups);
+    shape->fragment_sets = smaller(spec->options[OPTION_FRAGMENTS], shape->slices);
+    return true;
+}
+
+static bool plan_lanes(plan *shape, refusal *why) {
+    const kernel_spec *spec = shape->spec;
+    const uint32_t wave = shape->isa->wave;
+    const uint32_t asked = spec->options[OPTION_LANES];
+    const bool is_matrix = shape->atom->lanes != 0;
+    const uint32_t free_lanes = asked ? asked : FREE_LANES;
+    const uint32_t lanes = is_matrix ? shape->atom->lanes : free_lanes;
+    if (!is_power_of_two(lanes) || lanes > wave) {
+        return refuse(why, "lanes must be a power of two, and at most %" PRIu32, wave);
+    }
+    shape->sides[SIDE_A] = (side_plan){
+        .along_k = spec->layout == CROC_TN || spec->layout == CROC_TT,
+        .lines = spec->tile_m,
+        .waves = spec->waves_m,
+        .lanes = lanes,
+        .wave_shift = log2_of(wave),
+    };
+    shape->sides[SIDE_B] = (side_plan){
+        .along_k = spec->layout == CROC_NN || spec->layout == CROC_TN,
+        .lines = spec->tile_n,
+        .waves = spec->waves_n,
+        .lanes = is_matrix ? lanes : wave / lanes,
+        .lane_shift = is_matrix ? 0 : log2_of(lanes),
+        .wave_shift = log2_of(wave * spec->waves_m),
+    };
+    shape->atom_sums = lanes * shape->sides[SIDE_B].lanes / wave;
+    return true;
+}
+
+static bool check_spec(const chip *target, const plan *shape, refusal *why) {
+    const kernel_spec *spec = shape->spec;
+    if (!shape->atom) {
+        return atom_for(target->family, spec->type, 0)
+                   ? refuse(why, "%s has no matrix instruction of %" PRIu32 " lanes for %s", target->name,
+                            spec->options[OPTION_LANES], shape->type->name)
+                   : refuse(why, "%s cannot multiply %s", target->name, shape->type->name);
+    }
+    if (larger(larger(spec->tile_m, spec->tile_n), spec->tile_k) > MAX_TILE) {
+        return refuse(why, "no side of a tile may exceed %d", MAX_TILE);
+    }
+    if (!is_power_of_two(spec->waves_m) || !is_power_of_two(spec->waves_n) || !is_power_of_two(spec->tile_k)) {
+        return refuse(why, "the wave counts and the tile's k must be powers of two");
+    }
+    if ((uint64_t)spec->waves_m * spec->waves_n > MAX_THREADS / shape->isa->wave) {
+        return refuse(why, "a workgroup has at most %d threads", MAX_THREADS);
+    }
+    if (spec->options[OPTION_STAGES] == 0 || spec->options[OPTION_FRAGMENTS] == 0) {
+        return refuse(why, "stages and fragments must be at least 1");
+    }
+    return true;
+}
+
+static bool plan_totals(plan *shape, refusal *why) {
+    side_plan *a = &shape->sides[SIDE_A];
+    side_plan *b = &shape->sides[SIDE_B];
+    const uint32_t atoms = a->repeats * b->repeats * shape->parts * shape->parts;
+    const bool dual = shape->atom->op.form == FORM_DUAL;
+    if (dual && (a->repeats * shape->parts % 2 != 0 || b->repeats * shape->parts % 2 != 0 || shape->depth != 1)) {
+        return refuse(why, "%s needs depth 1, and an even number of rows and of columns a lane", shape->atom->op.name);
+    }
+    shape->accumulators = atoms * shape->atom_sums * shape->sum_registers;
+    shape->multiplies_a_slice = atoms * (shape->depth / shape->atom->depth) / (dual ? 2 : 1);
+    shape->multiplies = shape->multiplies_a_slice * shape->slices;
+    if (shape->accumulators > 256) {
+        return refuse(why, "a wave would need %" PRIu32 " registers for its sums", shape->accumulators);
+    }
+    b->base = round_up(a->lines * shape->spec->tile_k * shape->lds_element_bytes, LDS_ALIGNMENT);
+    shape->stage_bytes = b->base + round_up(b->lines * shape->spec->tile_k * shape->lds_element_bytes, LDS_ALIGNMENT);
+    shape->lds_bytes = shape->stages * shape->stage_bytes;
+    if (shape->lds_bytes > shape->family->group_lds_bytes || larger(b->base, shape->stage_bytes - b->base) > 1 << 16) {
+        return refuse(why, "%" PRIu32 " bytes of LDS are more than a workgroup can use", shape->lds_bytes);
+    }
+    return true;
+}
+
+bool make_plan(const chip *target, const kernel_spec *spec, plan *shape, refusal *why) {
+    *shape = (plan){
+        .spec = spec,
+        .family = target->family,
+        .isa = target->family->encoding,
+        .atom = atom_for(target->family, spec->type, spec->options[OPTION_LANES]),
+        .type = &croc_types[spec->type],
+        .stages = spec->options[OPTION_STAGES],
+    };
+    if (!check_spec(target, shape, why)) {
+        return false;
+    }
+    shape->threads = spec->waves_m * spec->waves_n * shape->isa->wave;
+    shape->parts = shape->type->is_complex ? 2 : 1;
+    shape->lds_element_bytes = croc_types[shape->atom->type].bytes * shape->parts;
+    shape->sum_registers = croc_types[shape->type->sum].bytes / 4 / shape->parts;
+    const uint32_t rows_a_store = ACCESS_BYTES / croc_types[shape->type->output].bytes;
+    return plan_lanes(shape, why) && plan_slices(shape, why) &&
+           plan_side(shape, &shape->sides[SIDE_A], rows_a_store, why) &&
+           plan_side(shape, &shape->sides[SIDE_B], 1, why) && plan_totals(shape, why);
+}
+
+uint32_t accumulator_index(const plan *shape, uint32_t row, uint32_t column) {
+    return (column * shape->sides[SIDE_A].repeats * shape->parts + row) * shape->atom_sums * shape->sum_registers;
+}
+
+uint32_t line_of_repeat(const side_plan *side, uint32_t repeat) {
+    return repeat / side->run * side->run * side->lanes + repeat % side->run;
+}

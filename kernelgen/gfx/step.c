@@ -1,0 +1,272 @@
+/* One step of the main loop. The multiplies set the beat; every other instruction is given a place between two of them,
+ * as early as its registers and the barrier allow. */
+#include "bits.h"
+#include "emit.h"
+
+#include <stdlib.h>
+
+/* Scheduling aims, in cycles: how long before its use a read should start, and how far apart reads should be. */
+enum { READ_LEAD = 192, READ_GAP = 16 };
+
+enum { MAX_READS = 2 * FILE_REGISTERS };
+
+/* A place is a number of multiplies that come first. */
+typedef struct {
+    side_index side;
+    uint32_t address;
+    operand data;
+    uint32_t earliest, needed;
+} lds_read;
+
+static uint32_t set_words(const plan *shape, const side_plan *side) {
+    return side->repeats * shape->depth * shape->lds_element_bytes / 4;
+}
+
+static uint32_t reads_a_slice(const plan *shape, const side_plan *side) {
+    return side->repeats / side->read_lines * (shape->depth / side->unit);
+}
+
+/* The first register of element `depth` of a lane's line. A read of several lines keeps their units together. */
+static operand fragment(const plan *shape, const fragments *held, side_index which, uint32_t slice_index,
+                        uint32_t repeat, uint32_t depth) {
+    const side_plan *side = &shape->sides[which];
+    const uint32_t element = side->read_lines == 1
+                                 ? repeat * shape->depth + depth
+                                 : (depth / side->unit * side->repeats + repeat) * side->unit + depth % side->unit;
+    const uint32_t set = slice_index % shape->fragment_sets;
+    return at(held->of[which], set * set_words(shape, side) + element * shape->lds_element_bytes / 4);
+}
+
+static lds_read describe_read(const plan *shape, const fragments *held, side_index which, uint32_t slice_index,
+                              uint32_t index) {
+    const side_plan *side = &shape->sides[which];
+    const uint32_t units = shape->depth / side->unit;
+    const uint32_t repeat = index / units * side->read_lines;
+    const uint32_t depth = index % units * side->unit;
+    const uint32_t k = slice_index * shape->atom->groups * shape->depth + depth;
+    return (lds_read){
+        .side = which,
+        .address = lds_address(shape, side, position_of_line(side, line_of_repeat(side, repeat)), k),
+        .data =
+            slice(fragment(shape, held, which, slice_index, repeat, depth), 0, side->read_lines * side->unit_bytes / 4),
+    };
+}
+
+void take_read_pointers(kernel *k) {
+    const fragments unplaced = {{none, none}};
+    for (side_index which = SIDE_A; which < SIDES; which++) {
+        const side_plan *side = &k->shape->sides[which];
+        const uint32_t count = reads_a_slice(k->shape, side);
+        for (uint32_t i = 0; i < count * k->shape->slices; i++) {
+            take_pointer(k, side, &k->inputs[which].reads,
+                         describe_read(k->shape, &unplaced, which, i / count, i % count).address);
+        }
+    }
+}
+
+fragments take_fragments(const kernel *k) {
+    fragments held;
+    for (side_index which = SIDE_A; which < SIDES; which++) {
+        held.of[which] = take(k->code, VGPR, k->shape->fragment_sets * set_words(k->shape, &k->shape->sides[which]));
+    }
+    return held;
+}
+
+/* The sums, the fragment of B and that of A, for `lines` as accumulator_index() counts them. */
+static void atom_operands(const kernel *k, const fragments *held, uint32_t slice_index, uint32_t depth,
+                          const uint32_t lines[SIDES], operand operands[3]) {
+    const plan *shape = k->shape;
+    const uint32_t parts = shape->parts;
+    const uint32_t words = shape->atom->depth * shape->lds_element_bytes / parts / 4;
+    operands[0] =
+        slice(k->sums, accumulator_index(shape, lines[SIDE_A], lines[SIDE_B]), shape->atom_sums * shape->sum_registers);
+    for (side_index which = SIDE_A; which < SIDES; which++) {
+        const operand first = fragment(shape, held, which, slice_index, lines[which] / parts, depth);
+        operands[SIDES - which] = slice(first, lines[which] % parts * words, words);
+    }
+}
+
+/* The halves of a dual instruction must use different register banks for each source, and an even and an odd sum. A
+ * product and its diagonal neighbour always do. */
+static void multiply_slice(const kernel *k, const fragments *held, uint32_t slice_index) {
+    const plan *shape = k->shape;
+    const op_info *op = &shape->atom->op;
+    const uint32_t rows = shape->sides[SIDE_A].repeats * shape->parts;
+    const uint32_t columns = shape->sides[SIDE_B].repeats * shape->parts;
+    for (uint32_t depth = 0; depth < shape->depth; depth += shape->atom->depth) {
+        for (uint32_t column = 0; column < columns; column += op->form == FORM_DUAL ? 2 : 1) {
+            for (uint32_t row = 0; row < rows; row++) {
+                operand operands[MAX_OPERANDS] = {none};
+                atom_operands(k, held, slice_index, depth, (uint32_t[]){row, column}, operands);
+                if (op->form == FORM_DUAL) {
+                    atom_operands(k, held, slice_index, depth, (uint32_t[]){row ^ 1, column + 1}, operands + 3);
+                } else if (op->form == FORM_PLAIN) {
+                    operands[3] = operands[0];
+                }
+                append(k->code, op, operands);
+            }
+        }
+    }
+}
+
+static bool uses(const instruction *multiply, operand data) {
+    bool used = false;
+    for (size_t i = 0; i < MAX_OPERANDS; i++) {
+        used |= overlap(multiply->operands[i], data);
+    }
+    return used;
+}
+
+static int compare_reads(const void *left, const void *right) {
+    const lds_read *a = left;
+    const lds_read *b = right;
+    const uint32_t keys[][2] = {{a->earliest, b->earliest}, {a->needed, b->needed}, {a->data.value, b->data.value}};
+    for (size_t i = 0; i < sizeof keys / sizeof keys[0]; i++) {
+        if (keys[i][0] != keys[i][1]) {
+            return keys[i][0] < keys[i][1] ? -1 : 1;
+        }
+    }
+    return 0;
+}
+
+static instruction *emit_read(const kernel *k, const lds_read *read) {
+    return access_lds(k, &k->shape->sides[read->side], &k->inputs[read->side].reads, read->address, false, read->data);
+}
+
+/* Places the reads of one slice, none before `floor`, and returns the last place. The slice after the last is the next
+ * step's first. */
+static uint32_t place_reads(const kernel *k, const fragments *held, const instruction *multiplies, uint32_t slice_index,
+                            uint32_t floor) {
+    const plan *shape = k->shape;
+    const uint32_t cycles = shape->atom->cycles;
+    const bool wraps = slice_index == shape->slices;
+    const uint32_t start = slice_index * shape->multiplies_a_slice;
+    lds_read reads[MAX_READS];
+    size_t count = 0;
+    for (side_index which = SIDE_A; which < SIDES; which++) {
+        for (uint32_t i = 0; i < reads_a_slice(shape, &shape->sides[which]); i++) {
+            lds_read *read = &reads[count++];
+            *read = describe_read(shape, held, which, wraps ? 0 : slice_index, i);
+            for (read->earliest = start;
+                 read->earliest > floor && !uses(&multiplies[read->earliest - 1], read->data);) {
+                read->earliest--;
+            }
+            for (read->needed = start; !uses(&multiplies[read->needed - (wraps ? start : 0)], read->data);) {
+                read->needed++;
+            }
+        }
+    }
+    qsort(reads, count, sizeof reads[0], compare_reads);
+    uint32_t clock = 0;
+    uint32_t last = floor;
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t latest = smaller(excess(reads[i].needed, divide_up(READ_LEAD, cycles)), start);
+        const uint32_t place = larger(reads[i].earliest, smaller(clock / cycles, latest));
+        emit_read(k, &reads[i])->slot = 2 * place;
+        clock = larger(clock, place * cycles) + READ_GAP;
+        last = larger(last, place);
+    }
+    return last;
+}
+
+void read_first_slice(const kernel *k, const fragments *held) {
+    for (side_index which = SIDE_A; which < SIDES; which++) {
+        for (uint32_t i = 0; i < reads_a_slice(k->shape, &k->shape->sides[which]); i++) {
+            const lds_read read = describe_read(k->shape, held, which, 0, i);
+            emit_read(k, &read);
+        }
+    }
+}
+
+/* LDS serves one wave's accesses in order. */
+void barrier(const kernel *k) {
+    if (k->shape->threads > k->shape->isa->wave) {
+        EMIT(k->code, S_BARRIER, none);
+    }
+}
+
+/* Spreads the instructions from `first` on evenly over the places from `from` to `to`. */
+static void spread(program *code, size_t first, uint32_t from, uint32_t to) {
+    for (size_t i = first; i < code->length; i++) {
+        code->list[i].slot = 2 * (from + (uint32_t)((i - first) * (to - from) / (code->length - first)));
+    }
+}
+
+/* Past the last tile, loads go to an empty buffer, which spares the loop a variant without them. */
+static void advance_inputs(const kernel *k, const loop_state *loop) {
+    program *code = k->code;
+    for (side_index which = SIDE_A; which < SIDES; which++) {
+        add_to_address(code, k->inputs[which].descriptor, k->inputs[which].advance);
+    }
+    EMIT(code, S_SUB, loop->left, loop->left, imm(1));
+    EMIT(code, S_EQUAL, loop->left, imm(0));
+    for (side_index which = SIDE_A; which < SIDES; which++) {
+        EMIT(code, S_SELECT, at(k->inputs[which].descriptor, DESCRIPTOR_SIZE), imm(0), k->out_of_range);
+    }
+}
+
+/* Moves the next tile into LDS, and returns the place of the barrier after which it may be read. With one stage, that
+ * must wait for another barrier, which tells that all waves have read the present tile. */
+static uint32_t place_staging(const kernel *k, const loop_state *loop, uint32_t last_read) {
+    program *code = k->code;
+    const plan *shape = k->shape;
+    const uint32_t cycles = shape->atom->cycles;
+    const uint32_t end = shape->multiplies;
+    const uint32_t lead = divide_up(READ_LEAD, cycles);
+    const uint32_t first_reads =
+        reads_a_slice(shape, &shape->sides[SIDE_A]) + reads_a_slice(shape, &shape->sides[SIDE_B]);
+    const uint32_t all_read = last_read + smaller(lead, (end - last_read) / (shape->stages == 1 ? 4 : 2));
+    const uint32_t from = shape->stages == 1 ? all_read : 0;
+    const uint32_t soonest = shape->stages == 1 ? (all_read + end) / 2 : all_read;
+    const uint32_t handover = larger(soonest, excess(end, lead + first_reads * READ_GAP / cycles));
+
+    size_t first = code->length;
+    advance_inputs(k, loop);
+    spread(code, first, 0, from);
+
+    first = code->length;
+    if (shape->stages == 1) {
+        barrier(k);
+    }
+    for (side_index which = SIDE_A; which < SIDES; which++) {
+        write_tile(k, which, k->inputs[which].staging, true);
+    }
+    spread(code, first, from, handover - smaller(lead, (handover - from) / 4));
+
+    first = code->length;
+    for (side_index which = SIDE_A; which < SIDES && shape->stages > 1; which++) {
+        move_pointer(k, &k->inputs[which].reads, V_ADD, loop->stage_jump);
+        move_pointer(k, &k->inputs[which].writes, V_SUB, loop->stage_jump);
+    }
+    spread(code, first, larger(last_read, handover - smaller(lead, (handover - from) / 4)), handover);
+
+    first = code->length;
+    barrier(k);
+    spread(code, first, handover, handover);
+    return handover;
+}
+
+/* Starts with the first slice's fragments asked for, and, in the loop, ends so. */
+void emit_step(const kernel *k, const fragments *held, const loop_state *loop) {
+    program *code = k->code;
+    const plan *shape = k->shape;
+    const size_t first = code->length;
+    for (uint32_t slice_index = 0; slice_index < shape->slices; slice_index++) {
+        multiply_slice(k, held, slice_index);
+    }
+    if (code->shortage) {
+        return;
+    }
+    instruction *multiplies = &code->list[first];
+    for (uint32_t i = 0; i < shape->multiplies; i++) {
+        multiplies[i].slot = 2 * i + 1;
+    }
+    uint32_t last_read = 0;
+    for (uint32_t slice_index = 1; slice_index < shape->slices; slice_index++) {
+        last_read = larger(last_read, place_reads(k, held, multiplies, slice_index, 0));
+    }
+    if (loop) {
+        place_reads(k, held, multiplies, shape->slices, place_staging(k, loop, last_read));
+    }
+    interleave(code, first);
+}

@@ -1,0 +1,126 @@
+/* The wait pass: a forward data flow over the accesses in flight. */
+#include "bits.h"
+#include "passes.h"
+
+#include <string.h>
+
+/* An age is the fewest accesses that any path has issued, on the same counter, since the one in question. Waiting
+ * for the counter to fall to that age thus completes it. NO_WAIT is the age of what is not in flight. */
+typedef struct {
+    uint8_t age[COUNTERS][REGISTER_KINDS][FILE_REGISTERS]; /* of the access that will write each register */
+    uint8_t youngest[COUNTERS];
+} flight;
+
+enum { MOST_LOAD_COUNT = 63 };
+
+static void settle(uint8_t *ages, size_t count, uint8_t wait) {
+    for (size_t i = 0; i < count; i++) {
+        ages[i] = ages[i] >= wait ? NO_WAIT : ages[i];
+    }
+}
+
+static void grow_older(uint8_t *ages, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        ages[i] = (uint8_t)(ages[i] + (ages[i] < MOST_LOAD_COUNT));
+    }
+}
+
+/* With `drains`, it waits for every load. */
+static void choose_waits(const encoding *isa, const flight *now, instruction *step, bool drains) {
+    uint32_t waits[COUNTERS] = {NO_WAIT, NO_WAIT, NO_WAIT};
+    for (size_t i = 0; i < MAX_OPERANDS; i++) {
+        const operand value = step->operands[i];
+        for (uint32_t r = value.value; r < value.value + value.count; r++) {
+            for (size_t c = 0; c < COUNTERS; c++) {
+                waits[c] = smaller(waits[c], now->age[c][value.kind][r]);
+            }
+        }
+    }
+    for (size_t r = 0; r < FILE_REGISTERS && drains; r++) {
+        waits[COUNT_LOADS] = smaller(waits[COUNT_LOADS], now->age[COUNT_LOADS][VGPR][r]);
+    }
+    if (step->op->kind & KIND_BARRIER) {
+        waits[COUNT_LDS] = now->youngest[COUNT_LDS];
+    }
+    /* Scalar loads return in any order, which also blurs the count of LDS accesses where they share a counter. */
+    const bool blurred = !isa->split_counters && now->youngest[COUNT_SCALAR] != NO_WAIT;
+    if (waits[COUNT_SCALAR] != NO_WAIT || (blurred && waits[COUNT_LDS] != NO_WAIT)) {
+        waits[COUNT_SCALAR] = 0;
+        waits[COUNT_LDS] = isa->split_counters ? waits[COUNT_LDS] : 0;
+    }
+    /* The largest value of a field means no wait. */
+    const uint32_t most[COUNTERS] = {MOST_LOAD_COUNT - 1, isa->most_lds_count - 1, 0};
+    for (size_t c = 0; c < COUNTERS; c++) {
+        step->waits[c] = (uint8_t)(waits[c] == NO_WAIT ? NO_WAIT : smaller(waits[c], most[c]));
+    }
+}
+
+static counter counter_of(const encoding *isa, op_kind kind) {
+    if ((kind & KIND_LOAD) || ((kind & KIND_STORE) && isa->stores_counted_with_loads)) {
+        return COUNT_LOADS;
+    }
+    if (kind & KIND_LDS) {
+        return COUNT_LDS;
+    }
+    return kind & KIND_SCALAR_LOAD ? COUNT_SCALAR : COUNTERS;
+}
+
+static void execute(const encoding *isa, flight *now, const instruction *step) {
+    for (size_t c = 0; c < COUNTERS; c++) {
+        if (step->waits[c] != NO_WAIT) {
+            settle((uint8_t *)now->age[c], sizeof now->age[c], step->waits[c]);
+            settle(&now->youngest[c], 1, step->waits[c]);
+        }
+    }
+    const counter c = counter_of(isa, step->op->kind);
+    if (c == COUNTERS) {
+        return;
+    }
+    grow_older((uint8_t *)now->age[c], sizeof now->age[c]);
+    now->youngest[c] = 0;
+    if (writes_operand(step, 0)) {
+        const operand result = step->operands[0];
+        memset(&now->age[c][result.kind][result.value], 0, result.count);
+    }
+}
+
+/* Returns whether `into` changed. */
+static bool merge(flight *into, const flight *from) {
+    uint8_t *ages = (uint8_t *)into;
+    const uint8_t *others = (const uint8_t *)from;
+    bool changed = false;
+    for (size_t i = 0; i < sizeof *into; i++) {
+        changed |= others[i] < ages[i];
+        ages[i] = (uint8_t)smaller(ages[i], others[i]);
+    }
+    return changed;
+}
+
+void insert_waits(program *code) {
+    const encoding *isa = code->chip->family->encoding;
+    flight at_label[MAX_LABELS];
+    memset(at_label, NO_WAIT, code->labels * sizeof at_label[0]);
+    for (bool changed = true; changed;) {
+        changed = false;
+        bool passed[MAX_LABELS] = {false};
+        flight now;
+        memset(&now, NO_WAIT, sizeof now);
+        for (size_t i = 0; i < code->length; i++) {
+            instruction *step = &code->list[i];
+            const op_kind kind = step->op->kind;
+            if (kind & KIND_LABEL) {
+                merge(&now, &at_label[step->operands[0].value]);
+                passed[step->operands[0].value] = true;
+            }
+            /* A jump back is rare. Loads that it left in flight would put waits on the usual way in. */
+            choose_waits(isa, &now, step, (kind & KIND_JUMP) && passed[step->operands[0].value]);
+            execute(isa, &now, step);
+            if (kind & (KIND_BRANCH | KIND_JUMP)) {
+                changed |= merge(&at_label[step->operands[0].value], &now);
+            }
+            if (kind & (KIND_JUMP | KIND_END)) {
+                memset(&now, NO_WAIT, sizeof now);
+            }
+        }
+    }
+}
