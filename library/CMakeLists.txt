@@ -1,2 +1,10 @@
-# Each layer is an object library that sees its own folder and the layer below: api -> blas -> gemm -> device.
-add_subdirectory(api)
+if(CROCBLAS_PTXAS)
+  set(nvidia_suffix .cubin)
+else()
+  set(nvidia_suffix .ptx)
+endif()
+
+# A layer's include path holds its own folder and those before it, so dependencies run one way.
+foreach(layer kernels device gemm blas api)
+  add_subdirectory(${layer})
+endforeach()

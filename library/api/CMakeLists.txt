@@ -12,18 +12,26 @@ add_custom_command(OUTPUT "${prototypes}" COMMAND apigen header "${prototypes}" 
 add_library(rocblas_headers INTERFACE "${prototypes}")
 target_include_directories(rocblas_headers INTERFACE "${include_dir}" "${include_dir}/rocblas")
 
-function(add_rocblas name soname)
+add_library(croc_api OBJECT
+  rocblas/crocblas.c rocblas/gemm.c rocblas/gemm_checks.c rocblas/handle.c rocblas/operands.c rocblas/status.c
+  rocblas/transfer.c rocblas/workspace.c)
+target_link_libraries(croc_api PUBLIC rocblas_headers croc_blas)
+
+# One library of the rocBLAS API: the table's rows for `soname`, on the one core.
+function(add_rocblas name soname api_version)
   add_custom_command(OUTPUT wrappers${soname}.c exports${soname}.map
     COMMAND apigen wrappers wrappers${soname}.c ${soname}
     COMMAND apigen exports exports${soname}.map ${soname}
     DEPENDS apigen VERBATIM)
-  add_library(${name} SHARED wrappers${soname}.c)
+  add_library(${name} SHARED wrappers${soname}.c rocblas/version.c)
   target_include_directories(${name} PRIVATE rocblas)
-  target_link_libraries(${name} PUBLIC rocblas_headers)
+  target_compile_definitions(${name} PRIVATE CROC_VERSION_STRING="${api_version}.crocblas-${PROJECT_VERSION}")
+  target_link_libraries(${name} PUBLIC rocblas_headers PRIVATE croc_api)
   set(exports "${CMAKE_CURRENT_BINARY_DIR}/exports${soname}.map")
-  target_link_options(${name} PRIVATE "LINKER:--version-script=${exports}")
+  # Loaded modules and the strings of crocblas.h outlive every handle, so the library stays mapped.
+  target_link_options(${name} PRIVATE "LINKER:--version-script=${exports},--no-undefined,-z,nodelete")
   set_target_properties(${name} PROPERTIES OUTPUT_NAME rocblas SOVERSION ${soname} LINK_DEPENDS "${exports}")
 endfunction()
 
-add_rocblas(rocblas 5)
+add_rocblas(rocblas 5 5.0.0)
 add_library(roc::rocblas ALIAS rocblas)

@@ -1,0 +1,191 @@
+#include "gemm_checks.h"
+
+#define CONTINUE rocblas_status_continue
+
+static int64_t stored_rows(const croc_call_operand *matrix, int64_t rows, int64_t columns) {
+    return matrix->operation == rocblas_operation_none ? rows : columns;
+}
+
+/* `d` is C for the routines that work in place. */
+static rocblas_status check_sizes(const croc_call *call, int64_t m, const croc_call_operand *d) {
+    if (!croc_is_operation(call->a.operation) || !croc_is_operation(call->b.operation)) {
+        return rocblas_status_invalid_value;
+    }
+    if (m < 0 || call->n < 0 || call->k < 0 || call->batch_count < 0 ||
+        call->a.step < stored_rows(&call->a, m, call->k) || call->b.step < stored_rows(&call->b, call->k, call->n) ||
+        call->c.step < m || d->step < m) {
+        return rocblas_status_invalid_size;
+    }
+    return m == 0 || call->n == 0 || call->batch_count == 0 ? rocblas_status_success : CONTINUE;
+}
+
+static bool is_query(const croc_call *call) {
+    return call->handle->context.queue.is_dry;
+}
+
+/* A size query takes its scalars to be unknown, as if they were on the device. */
+static void read_scalars(const croc_call *call, croc_type type, croc_problem *problem) {
+    const croc_value unknown = {.is_address = true};
+    problem->alpha =
+        is_query(call) ? unknown : croc_scalar_value(call->handle, call->k ? call->alpha.pointer : NULL, type);
+    problem->beta = is_query(call) ? unknown : croc_scalar_value(call->handle, call->beta.pointer, type);
+}
+
+/* Whether a null operand is an error turns on the scalar that scales it. */
+static rocblas_status fetch_scalars(const croc_call *call, croc_type type, croc_problem *problem) {
+    if (call->c.pointer && (call->k == 0 || (call->a.pointer && call->b.pointer))) {
+        return CONTINUE;
+    }
+    croc_result result = croc_scalar_fetch(call->handle, type, &problem->alpha);
+    result = result ? result : croc_scalar_fetch(call->handle, type, &problem->beta);
+    return result ? croc_status_of(result) : CONTINUE;
+}
+
+/* A null C is excused by beta = 0, or in place by a call that changes nothing. */
+static rocblas_status check_operands(const croc_call *call, croc_type scalar_type, bool is_in_place,
+                                     croc_problem *problem) {
+    if (!is_query(call) && (!call->beta.pointer || (call->k > 0 && !call->alpha.pointer))) {
+        return rocblas_status_invalid_pointer;
+    }
+    if (scalar_type == CROC_TYPE_COUNT) {
+        return CONTINUE; /* to be refused for its types */
+    }
+    read_scalars(call, scalar_type, problem);
+    rocblas_status status = is_query(call) ? CONTINUE : fetch_scalars(call, scalar_type, problem);
+    if (status != CONTINUE || is_query(call)) {
+        return status;
+    }
+    croc_type sum = croc_types[scalar_type].sum;
+    bool multiplies = !croc_value_is_zero(&problem->alpha, sum);
+    bool needs_c =
+        is_in_place ? multiplies || !croc_value_is_one(&problem->beta, sum) : !croc_value_is_zero(&problem->beta, sum);
+    if ((multiplies && (!call->a.pointer || !call->b.pointer)) || (needs_c && !call->c.pointer)) {
+        return rocblas_status_invalid_pointer;
+    }
+    return CONTINUE;
+}
+
+/* Fills in all but the scalars. */
+static rocblas_status describe(const croc_call *call, int64_t m, const croc_call_operand *d, croc_problem *problem) {
+    problem->m = m;
+    problem->n = call->n;
+    problem->k = call->k;
+    problem->batches = call->batch_count;
+    problem->a = croc_matrix_view(call, &call->a);
+    problem->b = croc_matrix_view(call, &call->b);
+    problem->c = croc_matrix_view(call, &call->c);
+    problem->d = croc_matrix_view(call, d);
+    problem->triangle = CROC_WHOLE;
+    problem->a_rounding = problem->a.type;
+    problem->b_rounding = problem->b.type;
+    problem->is_stochastic = false;
+    problem->allows_xf32 = call->handle->math_mode == rocblas_xf32_xdl_math_op;
+    croc_multiply_simplify(problem);
+    return CONTINUE;
+}
+
+static rocblas_status check_in_place(const croc_call *call, int64_t m, croc_problem *problem) {
+    rocblas_status status = check_sizes(call, m, &call->c);
+    if (status == CONTINUE) {
+        status = check_operands(call, croc_type_of(call->handle, call->alpha.type), true, problem);
+    }
+    return status == CONTINUE ? describe(call, m, &call->c, problem) : status;
+}
+
+rocblas_status croc_check_gemm(const croc_call *call, croc_problem *problem) {
+    return check_in_place(call, call->m, problem);
+}
+
+rocblas_status croc_check_gemmt(const croc_call *call, croc_problem *problem) {
+    if (call->uplo != rocblas_fill_lower && call->uplo != rocblas_fill_upper) {
+        return rocblas_status_invalid_value;
+    }
+    rocblas_status status = check_in_place(call, call->n, problem);
+    problem->triangle = call->uplo == rocblas_fill_lower ? CROC_LOWER : CROC_UPPER;
+    return status;
+}
+
+/* All that gemm_ex and gemm_ex3 check before their types. */
+static rocblas_status check_out_of_place(const croc_call *call, croc_type scalar_type, croc_problem *problem) {
+    rocblas_status status = check_sizes(call, call->m, &call->d);
+    if (status == CONTINUE) {
+        status = call->d.pointer || is_query(call) ? check_operands(call, scalar_type, false, problem)
+                                                   : rocblas_status_invalid_pointer;
+    }
+    if (status != CONTINUE || is_query(call) || call->c.pointer != call->d.pointer) {
+        return status;
+    }
+    if (call->c.step == call->d.step && call->c.type != call->d.type) {
+        return rocblas_status_invalid_value;
+    }
+    return call->c.step != call->d.step || call->c.stride != call->d.stride ? rocblas_status_invalid_size : CONTINUE;
+}
+
+bool croc_is_gemm_ex_type(croc_type input, croc_type output, croc_type compute) {
+    static const croc_type combinations[][3] = {
+        {CROC_F16, CROC_F16, CROC_F16},   {CROC_F16, CROC_F16, CROC_F32},  {CROC_F16, CROC_F32, CROC_F32},
+        {CROC_BF16, CROC_BF16, CROC_F32}, {CROC_BF16, CROC_F32, CROC_F32}, {CROC_F32, CROC_F32, CROC_F32},
+        {CROC_F64, CROC_F64, CROC_F64},   {CROC_C32, CROC_C32, CROC_C32},  {CROC_C64, CROC_C64, CROC_C64},
+        {CROC_I8, CROC_I32, CROC_I32},
+    };
+    for (size_t i = 0; i < sizeof combinations / sizeof *combinations; i++) {
+        if (combinations[i][0] == input && combinations[i][1] == output && combinations[i][2] == compute) {
+            return true;
+        }
+    }
+    return false;
+}
+
+rocblas_status croc_check_gemm_ex(const croc_call *call, croc_problem *problem) {
+    rocblas_handle handle = call->handle;
+    croc_type compute = croc_type_of(handle, call->compute_type);
+    if (compute != CROC_TYPE_COUNT && compute != CROC_F16 && compute != croc_types[compute].sum) {
+        compute = CROC_TYPE_COUNT;
+    }
+    if (compute == CROC_TYPE_COUNT && handle->pointer_mode == rocblas_pointer_mode_device) {
+        return rocblas_status_not_implemented;
+    }
+    rocblas_status status = check_out_of_place(call, compute, problem);
+    if (status != CONTINUE) {
+        return status;
+    }
+    if (call->a.type != call->b.type || call->c.type != call->d.type ||
+        !croc_is_gemm_ex_type(croc_type_of(handle, call->a.type), croc_type_of(handle, call->d.type), compute)) {
+        return rocblas_status_not_implemented;
+    }
+    return describe(call, call->m, &call->d, problem);
+}
+
+static bool is_fp8(rocblas_datatype type) {
+    return type == rocblas_datatype_f8_r || type == rocblas_datatype_bf8_r;
+}
+
+static bool is_wider_float(rocblas_datatype type) {
+    return type == rocblas_datatype_f16_r || type == rocblas_datatype_bf16_r || type == rocblas_datatype_f32_r;
+}
+
+/* A factor is in its 8-bit type already, or is rounded to it from a wider one. */
+static bool can_become(rocblas_datatype type, rocblas_datatype rounding) {
+    return is_fp8(rounding) && (type == rounding || is_wider_float(type));
+}
+
+rocblas_status croc_check_gemm_ex3(const croc_call *call, croc_problem *problem) {
+    rocblas_status status = check_out_of_place(call, CROC_F32, problem);
+    if (status != CONTINUE) {
+        return status;
+    }
+    const rocblas_datatype f8 = rocblas_datatype_f8_r;
+    const rocblas_datatype bf8 = rocblas_datatype_bf8_r;
+    const rocblas_datatype roundings[][2] = {{call->a.type, call->b.type}, {f8, f8}, {f8, bf8}, {bf8, f8}, {bf8, bf8}};
+    size_t row = (size_t)call->fp8_compute_type - rocblas_compute_type_f32;
+    if (row >= sizeof roundings / sizeof *roundings || !can_become(call->a.type, roundings[row][0]) ||
+        !can_become(call->b.type, roundings[row][1]) || call->c.type != call->d.type ||
+        !(is_fp8(call->d.type) || is_wider_float(call->d.type))) {
+        return rocblas_status_not_implemented;
+    }
+    status = describe(call, call->m, &call->d, problem);
+    problem->a_rounding = croc_type_of(call->handle, roundings[row][0]);
+    problem->b_rounding = croc_type_of(call->handle, roundings[row][1]);
+    problem->is_stochastic = call->flags & rocblas_gemm_flags_stochastic_rounding;
+    return status;
+}

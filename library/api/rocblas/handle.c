@@ -1,0 +1,126 @@
+/* A handle's life, stream and modes. */
+#include "handle.h"
+
+#include <stdlib.h>
+
+void rocblas_initialize(void) {
+    croc_device *device = NULL;
+    if (croc_device_current(&device) == CROC_OK) {
+        croc_catalog_load(device);
+    }
+}
+
+rocblas_status rocblas_create_handle(rocblas_handle *handle) {
+    if (!handle) {
+        return rocblas_status_invalid_handle;
+    }
+    *handle = NULL;
+    croc_device *device = NULL;
+    croc_result result = croc_device_current(&device);
+    if (result) {
+        return croc_status_of(result);
+    }
+    *handle = calloc(1, sizeof **handle);
+    if (!*handle) {
+        return croc_status_of(croc_fail(CROC_NO_MEMORY, "out of host memory."));
+    }
+    croc_queue_open(&(*handle)->context.queue, device);
+    return rocblas_status_success;
+}
+
+rocblas_status rocblas_destroy_handle(rocblas_handle handle) {
+    if (!handle) {
+        return rocblas_status_invalid_handle;
+    }
+    croc_queue_close(&handle->context.queue);
+    free(handle);
+    return rocblas_status_success;
+}
+
+rocblas_status rocblas_set_stream(rocblas_handle handle, hipStream_t stream) {
+    if (!handle) {
+        return rocblas_status_invalid_handle;
+    }
+    handle->context.queue.stream = stream;
+    return rocblas_status_success;
+}
+
+rocblas_status rocblas_get_stream(rocblas_handle handle, hipStream_t *stream) {
+    rocblas_status status = croc_check_getter(handle, stream);
+    if (!status) {
+        *stream = handle->context.queue.stream;
+    }
+    return status;
+}
+
+rocblas_status rocblas_set_pointer_mode(rocblas_handle handle, rocblas_pointer_mode pointer_mode) {
+    if (!handle) {
+        return rocblas_status_invalid_handle;
+    }
+    handle->pointer_mode = pointer_mode;
+    return rocblas_status_success;
+}
+
+rocblas_status rocblas_get_pointer_mode(rocblas_handle handle, rocblas_pointer_mode *pointer_mode) {
+    rocblas_status status = croc_check_getter(handle, pointer_mode);
+    if (!status) {
+        *pointer_mode = handle->pointer_mode;
+    }
+    return status;
+}
+
+rocblas_status rocblas_set_atomics_mode(rocblas_handle handle, rocblas_atomics_mode atomics_mode) {
+    if (!handle) {
+        return rocblas_status_invalid_handle;
+    }
+    handle->atomics_mode = atomics_mode;
+    return rocblas_status_success;
+}
+
+rocblas_status rocblas_get_atomics_mode(rocblas_handle handle, rocblas_atomics_mode *atomics_mode) {
+    rocblas_status status = croc_check_getter(handle, atomics_mode);
+    if (!status) {
+        *atomics_mode = handle->atomics_mode;
+    }
+    return status;
+}
+
+/* As in rocBLAS, a mode that the device lacks is ignored, and reading the mode back tells. */
+rocblas_status rocblas_set_math_mode(rocblas_handle handle, rocblas_math_mode math_mode) {
+    if (!handle) {
+        return rocblas_status_invalid_handle;
+    }
+    croc_catalog *catalog = NULL;
+    croc_result result = CROC_OK;
+    if (math_mode == rocblas_xf32_xdl_math_op) {
+        result = croc_catalog_of(handle->context.queue.device, &catalog);
+    }
+    if (math_mode == rocblas_default_math || (catalog && catalog->layouts[CROC_XF32])) {
+        handle->math_mode = math_mode;
+    }
+    return croc_status_of(result);
+}
+
+rocblas_status rocblas_get_math_mode(rocblas_handle handle, rocblas_math_mode *math_mode) {
+    rocblas_status status = croc_check_getter(handle, math_mode);
+    if (!status) {
+        *math_mode = handle->math_mode;
+    }
+    return status;
+}
+
+rocblas_status rocblas_set_performance_metric(rocblas_handle handle, rocblas_performance_metric metric) {
+    if (!handle) {
+        return rocblas_status_invalid_handle;
+    }
+    handle->metric = metric;
+    return rocblas_status_success;
+}
+
+rocblas_status rocblas_get_performance_metric(rocblas_handle handle, rocblas_performance_metric *metric) {
+    rocblas_status status = croc_check_getter(handle, metric);
+    if (!status) {
+        *metric = handle->metric;
+    }
+    return status;
+}

@@ -1,0 +1,66 @@
+/* Copies of vectors and matrices between the host and the current device. */
+#include "call.h"
+#include "handle.h"
+
+enum { DOWNLOAD = 0, UPLOAD = 1, WAITED = 2 };
+
+static rocblas_status transfer(const croc_call *call, int64_t rows, const croc_call_operand *from,
+                               const croc_call_operand *to, unsigned kind) {
+    if (rows == 0 || call->n == 0) {
+        return rocblas_status_success;
+    }
+    int64_t span = 0;
+    if (rows < 0 || call->n < 0 || from->step < rows || to->step < rows || call->element_bytes <= 0 ||
+        __builtin_mul_overflow(from->step > to->step ? from->step : to->step, call->n - 1, &span) ||
+        __builtin_add_overflow(span, rows, &span) || __builtin_mul_overflow(span, call->element_bytes, &span)) {
+        return rocblas_status_invalid_size;
+    }
+    if (!from->pointer || !to->pointer) {
+        return rocblas_status_invalid_pointer;
+    }
+    size_t bytes = (size_t)call->element_bytes;
+    const croc_copy copy = {.to = (void *)to->pointer,
+                            .from = from->pointer,
+                            .to_pitch = (size_t)to->step * bytes,
+                            .from_pitch = (size_t)from->step * bytes,
+                            .width = (size_t)rows * bytes,
+                            .height = (size_t)call->n,
+                            .is_upload = kind & UPLOAD};
+    croc_queue queue = {.stream = call->stream};
+    croc_result result = croc_device_current(&queue.device);
+    result = result ? result : croc_queue_copy(&queue, &copy);
+    return croc_status_of(result || !(kind & WAITED) ? result : croc_queue_wait(&queue));
+}
+
+/* A vector is a matrix of one row. */
+rocblas_status croc_api_set_vector(const croc_call *call) {
+    return transfer(call, 1, &call->x, &call->y, UPLOAD | WAITED);
+}
+
+rocblas_status croc_api_get_vector(const croc_call *call) {
+    return transfer(call, 1, &call->x, &call->y, DOWNLOAD | WAITED);
+}
+
+rocblas_status croc_api_set_vector_async(const croc_call *call) {
+    return transfer(call, 1, &call->x, &call->y, UPLOAD);
+}
+
+rocblas_status croc_api_get_vector_async(const croc_call *call) {
+    return transfer(call, 1, &call->x, &call->y, DOWNLOAD);
+}
+
+rocblas_status croc_api_set_matrix(const croc_call *call) {
+    return transfer(call, call->m, &call->a, &call->b, UPLOAD | WAITED);
+}
+
+rocblas_status croc_api_get_matrix(const croc_call *call) {
+    return transfer(call, call->m, &call->a, &call->b, DOWNLOAD | WAITED);
+}
+
+rocblas_status croc_api_set_matrix_async(const croc_call *call) {
+    return transfer(call, call->m, &call->a, &call->b, UPLOAD);
+}
+
+rocblas_status croc_api_get_matrix_async(const croc_call *call) {
+    return transfer(call, call->m, &call->a, &call->b, DOWNLOAD);
+}

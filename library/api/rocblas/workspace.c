@@ -1,0 +1,66 @@
+/* Whose memory a handle works in, and size queries. */
+#include "handle.h"
+
+rocblas_status rocblas_set_workspace(rocblas_handle handle, void *addr, size_t size) {
+    if (!handle) {
+        return rocblas_status_invalid_handle;
+    }
+    bool is_lent = addr && size;
+    handle->context.queue.workspace = is_lent ? (uintptr_t)addr : 0;
+    handle->context.queue.workspace_bytes = is_lent ? size : CROC_DEFAULT_WORKSPACE_BYTES;
+    handle->has_sized_workspace = false;
+    return rocblas_status_success;
+}
+
+rocblas_status rocblas_set_device_memory_size(rocblas_handle handle, size_t size) {
+    rocblas_status status = rocblas_set_workspace(handle, NULL, 0);
+    if (!status && size) {
+        handle->context.queue.workspace_bytes = size;
+        handle->has_sized_workspace = true;
+    }
+    return status;
+}
+
+rocblas_status rocblas_get_device_memory_size(rocblas_handle handle, size_t *size) {
+    rocblas_status status = croc_check_getter(handle, size);
+    if (!status) {
+        *size = handle->context.queue.workspace_bytes;
+    }
+    return status;
+}
+
+bool rocblas_is_managing_device_memory(rocblas_handle handle) {
+    return handle && !handle->context.queue.workspace && !handle->has_sized_workspace;
+}
+
+bool rocblas_is_user_managing_device_memory(rocblas_handle handle) {
+    return handle && handle->has_sized_workspace;
+}
+
+bool rocblas_is_device_memory_size_query(rocblas_handle handle) {
+    return handle && handle->context.queue.is_dry;
+}
+
+rocblas_status rocblas_start_device_memory_size_query(rocblas_handle handle) {
+    if (!handle) {
+        return rocblas_status_invalid_handle;
+    }
+    if (handle->context.queue.is_dry) {
+        return rocblas_status_size_query_mismatch;
+    }
+    handle->context.queue.is_dry = true;
+    handle->context.queue.peak_bytes = 0;
+    return rocblas_status_success;
+}
+
+rocblas_status rocblas_stop_device_memory_size_query(rocblas_handle handle, size_t *size) {
+    if (handle && !handle->context.queue.is_dry) {
+        return rocblas_status_size_query_mismatch;
+    }
+    rocblas_status status = croc_check_getter(handle, size);
+    if (!status) {
+        *size = handle->context.queue.peak_bytes;
+        handle->context.queue.is_dry = false;
+    }
+    return status;
+}

@@ -1,0 +1,13 @@
+/* gemm and gemmt, with the meaning that the BLAS gives to zeros and ones. */
+#ifndef CROC_MULTIPLY_H
+#define CROC_MULTIPLY_H
+
+#include "gemm.h"
+
+/* Drops what a problem need not read: A and B if alpha is 0, and C if beta is. */
+void croc_multiply_simplify(croc_problem *problem);
+
+/* The problem must be simplified. */
+croc_result croc_multiply(croc_context *context, const croc_problem *problem, croc_choice demanded);
+
+#endif

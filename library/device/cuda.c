@@ -1,0 +1,218 @@
+/* The CUDA driver, version 12 or newer. Signatures and constants are those of cuda.h. */
+#include "driver.h"
+
+#include <stdio.h>
+
+enum {
+    ATTRIBUTE_MULTIPROCESSOR_COUNT = 16,
+    ATTRIBUTE_CAPABILITY_MAJOR = 75,
+    ATTRIBUTE_CAPABILITY_MINOR = 76,
+    FUNCTION_MAX_DYNAMIC_SHARED_BYTES = 8,
+    LAUNCH_PROGRAMMATIC_STREAM_SERIALIZATION = 6,
+    MEMORY_HOST = 1,
+    MEMORY_DEVICE = 2,
+    MAP_UINT8 = 0,
+    MAP_UINT16 = 1,
+    MAP_UINT32 = 2,
+    MAP_UINT64 = 4,
+    MAP_TFLOAT32 = 11,
+    MAP_INTERLEAVE_NONE = 0,
+    MAP_SWIZZLE_128B = 3,
+    MAP_L2_PROMOTION_256B = 3,
+    MAP_FILL_ZERO = 0,
+    MAP_BOX_BYTES = 128
+};
+
+/* CUDA_MEMCPY2D. */
+typedef struct {
+    struct {
+        size_t x_bytes, y;
+        int memory_type;
+        const void *host, *device, *array;
+        size_t pitch;
+    } from, to;
+    size_t width, height;
+} copy_2d;
+
+/* CUlaunchAttribute. */
+typedef struct {
+    int id;
+    _Alignas(8) int value[16];
+} launch_attribute;
+
+/* CUlaunchConfig. */
+typedef struct {
+    unsigned grid[3], block[3], shared_bytes;
+    void *stream;
+    launch_attribute *attributes;
+    unsigned attribute_count;
+} launch_config;
+
+static struct {
+    int (*init)(unsigned flags);
+    int (*get_error_string)(int error, const char **text);
+    int (*get_device_count)(int *count);
+    int (*get_device)(int *device, int ordinal);
+    int (*get_name)(char *name, int bytes, int device);
+    int (*get_attribute)(int *value, int attribute, int device);
+    int (*retain_primary)(void **context, int device);
+    int (*get_context)(void **context);
+    int (*set_context)(void *context);
+    int (*get_context_device)(int *device);
+    int (*get_context_id)(void *context, unsigned long long *id);
+    int (*get_function)(void **function, void *module, const char *name);
+    int (*set_function_attribute)(void *function, int attribute, int value);
+    int (*launch)(const launch_config *config, void *function, void **parameters, void **extra);
+    int (*copy)(void *to, const void *from, size_t bytes, void *stream);
+    int (*copy_2d)(const copy_2d *copy, void *stream);
+    int (*encode_tiled)(croc_tensor_map *map, int type, uint32_t rank, uint64_t address, const uint64_t *extents,
+                        const uint64_t *strides, const uint32_t *box, const uint32_t *steps, int interleave,
+                        int swizzle, int promotion, int fill);
+} cuda;
+
+static const croc_symbol symbols[] = {
+    {"cuInit", .slot = &cuda.init},
+    {"cuGetErrorString", .slot = &cuda.get_error_string},
+    {"cuDeviceGetCount", .slot = &cuda.get_device_count},
+    {"cuDeviceGet", .slot = &cuda.get_device},
+    {"cuDeviceGetName", .slot = &cuda.get_name},
+    {"cuDeviceGetAttribute", .slot = &cuda.get_attribute},
+    {"cuDevicePrimaryCtxRetain", .slot = &cuda.retain_primary},
+    {"cuCtxGetCurrent", .slot = &cuda.get_context},
+    {"cuCtxSetCurrent", .slot = &cuda.set_context},
+    {"cuCtxGetDevice", .slot = &cuda.get_context_device},
+    {"cuCtxGetId", .slot = &cuda.get_context_id},
+    {"cuModuleGetFunction", .slot = &cuda.get_function},
+    {"cuFuncSetAttribute", .slot = &cuda.set_function_attribute},
+    {"cuLaunchKernelEx", .slot = &cuda.launch},
+    {"cuMemcpyAsync", .slot = &cuda.copy},
+    {"cuMemcpy2DAsync_v2", .slot = &cuda.copy_2d},
+    {"cuTensorMapEncodeTiled", .slot = &cuda.encode_tiled},
+    {"cuModuleLoad", .slot = &croc_cuda_driver.load_module},
+    {"cuThreadExchangeStreamCaptureMode", .slot = &croc_cuda_driver.exchange_capture_mode},
+    {"cuStreamIsCapturing", .slot = &croc_cuda_driver.is_capturing},
+    {"cuStreamSynchronize", .slot = &croc_cuda_driver.synchronize},
+    {"cuMemPoolCreate", .slot = &croc_cuda_driver.create_pool},
+    {"cuMemPoolSetAttribute", .slot = &croc_cuda_driver.set_pool_attribute},
+    {"cuMemPoolDestroy", .slot = &croc_cuda_driver.destroy_pool},
+    {"cuMemAllocFromPoolAsync", .slot = &croc_cuda_driver.allocate},
+    {"cuMemFreeAsync", .slot = &croc_cuda_driver.release},
+    {.name = NULL},
+};
+
+static int start(void *library, int *device_count) {
+    (void)library;
+    int error = cuda.init(0);
+    return error ? error : cuda.get_device_count(device_count);
+}
+
+static const char *explain(int error) {
+    const char *text = NULL;
+    cuda.get_error_string(error, &text);
+    return text ? text : "unknown error";
+}
+
+/* A thread with no context gets the first device's primary one, as it would from CUDA's runtime. Modules die with
+ * their context, whose address may be used again, so a place goes by the context's id. */
+static int locate(croc_place *place) {
+    int error = cuda.get_context(&place->context);
+    if (!error && !place->context) {
+        error = cuda.get_device(&place->ordinal, 0);
+        error = error ? error : cuda.retain_primary(&place->context, place->ordinal);
+        error = error ? error : cuda.set_context(place->context);
+    }
+    unsigned long long id = 0;
+    error = error ? error : cuda.get_context_device(&place->ordinal);
+    error = error ? error : cuda.get_context_id(place->context, &id);
+    place->id = id;
+    return error;
+}
+
+static int describe(croc_device *device) {
+    int ordinal = device->place.ordinal;
+    int units = 0;
+    int major = 0;
+    int minor = 0;
+    int error = cuda.get_name(device->name, sizeof device->name - 1, ordinal);
+    error = error ? error : cuda.get_attribute(&units, ATTRIBUTE_MULTIPROCESSOR_COUNT, ordinal);
+    error = error ? error : cuda.get_attribute(&major, ATTRIBUTE_CAPABILITY_MAJOR, ordinal);
+    error = error ? error : cuda.get_attribute(&minor, ATTRIBUTE_CAPABILITY_MINOR, ordinal);
+
+    /* wgmma exists only in Hopper's own target. */
+    snprintf(device->target, sizeof device->target, "sm_%d%d%s", major, minor, major == 9 && minor == 0 ? "a" : "");
+    device->units = (uint32_t)units;
+    device->module_suffix = CROC_NVIDIA_SUFFIX;
+    return error;
+}
+
+static int enter(const croc_place *place, croc_place *previous) {
+    int error = cuda.get_context(&previous->context);
+    return error || previous->context == place->context ? error : cuda.set_context(place->context);
+}
+
+/* Setting a null context would pop the thread's stack, which undoes enter() on an empty one. */
+static int leave(const croc_place *place, const croc_place *previous) {
+    return previous->context == place->context ? 0 : cuda.set_context(previous->context);
+}
+
+static int get_function(void *module, const croc_function *function, void **loaded) {
+    int error = cuda.get_function(loaded, module, function->symbol);
+    if (error || function->dynamic_shared_bytes == 0) {
+        return error;
+    }
+    return cuda.set_function_attribute(*loaded, FUNCTION_MAX_DYNAMIC_SHARED_BYTES, (int)function->dynamic_shared_bytes);
+}
+
+/* Every kernel has one parameter, whose size the driver knows. Each also waits for the kernel before it, with
+ * griddepcontrol, before it touches memory, and so may be started early. */
+static int launch(const croc_function *function, uint32_t groups, void *stream, void *arguments, size_t bytes) {
+    (void)bytes;
+    launch_attribute early = {LAUNCH_PROGRAMMATIC_STREAM_SERIALIZATION, {1}};
+    const launch_config config = {
+        {groups, 1, 1}, {function->threads, 1, 1}, function->dynamic_shared_bytes, stream, &early, 1};
+    return cuda.launch(&config, function->loaded, &arguments, NULL);
+}
+
+static int copy_line(const croc_copy *copy, void *stream) {
+    return cuda.copy(copy->to, copy->from, copy->width, stream);
+}
+
+static int copy_lines(const croc_copy *copy, void *stream) {
+    /* The memory type says which of a side's two addresses counts. */
+    const copy_2d request = {
+        {0, 0, copy->is_upload ? MEMORY_HOST : MEMORY_DEVICE, copy->from, copy->from, NULL, copy->from_pitch},
+        {0, 0, copy->is_upload ? MEMORY_DEVICE : MEMORY_HOST, copy->to, copy->to, NULL, copy->to_pitch},
+        copy->width,
+        copy->height,
+    };
+    return cuda.copy_2d(&request, stream);
+}
+
+/* Bits are moved as they are, but that xf32 is rounded on its way in. A 16-byte element counts as two. */
+static int map(const croc_tensor *tensor, croc_tensor_map *encoded) {
+    static const int types_by_bytes[] = {[1] = MAP_UINT8, [2] = MAP_UINT16, [4] = MAP_UINT32, [8] = MAP_UINT64};
+    uint32_t bytes = croc_types[tensor->type].bytes;
+    uint32_t parts = bytes > 8 ? 2 : 1;
+    const uint64_t extents[] = {tensor->extents[0] * parts, tensor->extents[1], tensor->extents[2]};
+    const uint32_t box[] = {MAP_BOX_BYTES * parts / bytes, tensor->box_lines, 1};
+    const uint32_t steps[] = {1, 1, 1};
+    int type = tensor->type == CROC_XF32 ? MAP_TFLOAT32 : types_by_bytes[bytes / parts];
+    return cuda.encode_tiled(encoded, type, 3, tensor->address, extents, tensor->strides, box, steps,
+                             MAP_INTERLEAVE_NONE, MAP_SWIZZLE_128B, MAP_L2_PROMOTION_256B, MAP_FILL_ZERO);
+}
+
+croc_driver croc_cuda_driver = {
+    .libraries = (const char *const[]){"libcuda.so.1", NULL},
+    .symbols = symbols,
+    .start = start,
+    .explain = explain,
+    .locate = locate,
+    .describe = describe,
+    .enter = enter,
+    .leave = leave,
+    .get_function = get_function,
+    .launch = launch,
+    .copy_line = copy_line,
+    .copy_lines = copy_lines,
+    .map = map,
+};

@@ -1,0 +1,111 @@
+/* A GPU, its kernels, and a queue of work on it. Devices are shared by all threads; a queue belongs to one. */
+#ifndef CROC_DEVICE_H
+#define CROC_DEVICE_H
+
+#include "gemm_args.h"
+#include "result.h"
+#include "types.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stddef.h>
+
+enum { CROC_NAME_BYTES = 256, CROC_TARGET_BYTES = 32, CROC_WORKSPACE_ALIGNMENT = 256 };
+
+/* The most that one call allocates, and that the pool keeps, unless the caller sets a size. */
+#define CROC_DEFAULT_WORKSPACE_BYTES ((size_t)1 << 30)
+
+/* Where a runtime's calls go. */
+typedef struct {
+    uint64_t id; /* never reused for another place */
+    int ordinal;
+    void *context; /* CUDA's alone */
+} croc_place;
+
+/* Lasts as long as the process. */
+typedef struct croc_device {
+    char name[CROC_NAME_BYTES];
+    char target[CROC_TARGET_BYTES];
+    uint32_t units;
+    const char *folder;        /* of the catalog */
+    const char *module_suffix; /* of the portable kernels' files */
+
+    /* What is cut into pieces beyond these sizes: a matrix's extent, the work items that one argument block can
+     * number, and the workgroups of a launch. */
+    uint32_t max_extent, max_items, max_groups;
+
+    _Atomic(struct croc_catalog *) catalog; /* belongs to gemm/ */
+
+    const struct croc_driver *driver;
+    croc_place place;
+    struct croc_device *next;
+    pthread_mutex_t lock; /* guards changes to what follows */
+    struct croc_module *modules;
+    _Atomic(void *) pool;
+    size_t open_queues;
+} croc_device;
+
+/* A kernel in a file of the catalog, loaded on first use. */
+typedef struct {
+    const char *file, *symbol;
+    uint32_t threads, dynamic_shared_bytes;
+    _Atomic(void *) loaded;
+} croc_function;
+
+typedef struct {
+    croc_device *device;
+    void *stream;
+    uint64_t workspace;     /* the caller's memory, or 0 to allocate in stream order */
+    size_t workspace_bytes; /* its size, or else the most to allocate */
+    size_t taken_bytes;
+    bool is_dry; /* nothing is launched or allocated, and workspace has the default limit */
+    size_t peak_bytes;
+} croc_queue;
+
+typedef struct {
+    uint64_t address;
+    size_t bytes; /* 0 if nothing is held */
+} croc_scratch;
+
+/* `height` lines of `width` bytes. */
+typedef struct {
+    void *to;
+    const void *from;
+    size_t to_pitch, from_pitch, width, height;
+    bool is_upload;
+} croc_copy;
+
+/* What a tensor map describes: extents in elements, the contiguous one first; strides in bytes. */
+typedef struct {
+    uint64_t address;
+    croc_type type;
+    uint64_t extents[3], strides[2];
+    uint32_t box_lines;
+} croc_tensor;
+
+/* The calling thread's device. The first call binds the runtime. */
+croc_result croc_device_current(croc_device **device);
+
+/* Everything below needs its device to be current: these make it so, and put back what was. */
+croc_result croc_device_enter(const croc_device *device, croc_place *previous);
+void croc_device_leave(const croc_device *device, const croc_place *previous);
+
+croc_result croc_device_load(croc_device *device, croc_function *function);
+croc_result croc_device_map(const croc_device *device, const croc_tensor *tensor, croc_tensor_map *map);
+
+/* The device gives its pooled memory back when its last queue closes. */
+void croc_queue_open(croc_queue *queue, croc_device *device);
+void croc_queue_close(croc_queue *queue);
+
+croc_result croc_queue_launch(const croc_queue *queue, croc_function *function, uint32_t groups, void *arguments,
+                              size_t argument_bytes);
+croc_result croc_queue_copy(const croc_queue *queue, const croc_copy *copy);
+croc_result croc_queue_wait(const croc_queue *queue);
+bool croc_queue_is_capturing(const croc_queue *queue);
+
+/* Workspace is a stack. Failing to take some is no error, and prints nothing: every routine can do without. */
+size_t croc_workspace_room(const croc_queue *queue);
+bool croc_workspace_take(croc_queue *queue, size_t bytes, croc_scratch *scratch);
+croc_result croc_workspace_return(croc_queue *queue, const croc_scratch *scratch);
+
+#endif

@@ -1,0 +1,87 @@
+/* Chooses the process's GPU runtime, and binds it with dlopen. */
+#include "driver.h"
+
+#include <dlfcn.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { DRIVER_COUNT = 2, REASON_BYTES = 256 };
+
+static croc_driver *const drivers[DRIVER_COUNT] = {&croc_hip_driver, &croc_cuda_driver};
+
+static const croc_driver *bound;
+static char reasons[DRIVER_COUNT][REASON_BYTES]; /* empty until a library of that driver has been tried */
+
+static bool start(const croc_driver *driver, void *library, const char *name, char *reason) {
+    for (const croc_symbol *symbol = driver->symbols; symbol->name; symbol++) {
+        void *address = dlsym(library, symbol->name);
+        if (!address && symbol->older_name) {
+            address = dlsym(library, symbol->older_name);
+        }
+        if (!address) {
+            snprintf(reason, REASON_BYTES, "%s is too old to have %s", name, symbol->name);
+            return false;
+        }
+        memcpy(symbol->slot, (const void *)&address, sizeof address);
+    }
+    int count = 0;
+    int error = driver->start(library, &count);
+    if (error == DRIVER_NO_DEVICE || (!error && count == 0)) {
+        snprintf(reason, REASON_BYTES, "%s finds no device", name);
+    } else if (error) {
+        snprintf(reason, REASON_BYTES, "%s does not start (%s)", name, driver->explain(error));
+    }
+    return !error && count > 0;
+}
+
+/* One library a driver at most is opened, and stays: two versions of a runtime cannot share a process. */
+static void try_drivers(int dlopen_flags) {
+    for (size_t i = 0; i < DRIVER_COUNT; i++) {
+        for (const char *const *name = drivers[i]->libraries; *name && !bound && !reasons[i][0]; name++) {
+            void *library = dlopen(*name, RTLD_LAZY | dlopen_flags);
+            if (library && start(drivers[i], library, *name, reasons[i])) {
+                bound = drivers[i];
+            }
+        }
+    }
+}
+
+static void choose_driver(void) {
+    /* The caller's pointers and streams come from the runtime that it has loaded. */
+    try_drivers(RTLD_NOLOAD);
+    try_drivers(0);
+    for (size_t i = 0; i < DRIVER_COUNT; i++) {
+        const char *name = drivers[i]->libraries[0];
+        if (!reasons[i][0]) {
+            snprintf(reasons[i], REASON_BYTES, "%.*s cannot be loaded", (int)strcspn(name, "."), name);
+        }
+    }
+}
+
+const croc_driver *croc_driver_bind(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, choose_driver);
+    if (!bound) {
+        croc_fail(CROC_FAILED, "no GPU: %s, and %s. Install ROCm or NVIDIA's driver, or run under gfxsim.", reasons[0],
+                  reasons[1]);
+    }
+    return bound;
+}
+
+croc_result croc_driver_check(const croc_driver *driver, int error, const char *action) {
+    if (!error) {
+        return CROC_OK;
+    }
+    return croc_fail(error == DRIVER_OUT_OF_MEMORY ? CROC_NO_MEMORY : CROC_FAILED, "cannot %s: %s (error %d).", action,
+                     driver->explain(error), error);
+}
+
+int croc_capture_relax(const croc_driver *driver) {
+    int mode = DRIVER_CAPTURE_RELAXED;
+    driver->exchange_capture_mode(&mode);
+    return mode;
+}
+
+void croc_capture_restore(const croc_driver *driver, int mode) {
+    driver->exchange_capture_mode(&mode);
+}

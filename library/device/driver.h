@@ -1,0 +1,73 @@
+/* What device/ asks of a vendor's runtime. Each function that returns int gives the runtime's own error code. */
+#ifndef CROC_DRIVER_H
+#define CROC_DRIVER_H
+
+#include "device.h"
+
+/* HIP copied these from CUDA; the values are those of cuda.h and hip_runtime_api.h. */
+enum {
+    DRIVER_OUT_OF_MEMORY = 2,
+    DRIVER_NO_DEVICE = 100,
+    DRIVER_NOT_SUPPORTED = 801,
+    DRIVER_CAPTURE_RELAXED = 2,
+    DRIVER_POOL_RELEASE_THRESHOLD = 4,
+    DRIVER_ALLOCATION_PINNED = 1,
+    DRIVER_LOCATION_DEVICE = 1
+};
+
+/* CUmemPoolProps and hipMemPoolProps. */
+typedef struct {
+    int allocation_type, handle_types, location_type, location_id;
+    unsigned char reserved[72];
+} croc_pool_properties;
+
+/* A symbol, and the function pointer that receives it. A null name ends a list. */
+typedef struct {
+    const char *name;
+    void *slot;
+    const char *older_name; /* tried second, if not NULL */
+} croc_symbol;
+
+typedef struct croc_driver {
+    const char *const *libraries; /* null-ended, the newest first */
+    const croc_symbol *symbols;
+
+    int (*start)(void *library, int *device_count);
+    const char *(*explain)(int error);
+    int (*locate)(croc_place *place);
+    int (*describe)(croc_device *device);
+    int (*enter)(const croc_place *place, croc_place *previous);
+    int (*leave)(const croc_place *place, const croc_place *previous);
+    int (*get_function)(void *module, const croc_function *function, void **loaded);
+    int (*launch)(const croc_function *function, uint32_t groups, void *stream, void *arguments, size_t bytes);
+    int (*copy_line)(const croc_copy *copy, void *stream);
+    int (*copy_lines)(const croc_copy *copy, void *stream);
+    int (*map)(const croc_tensor *tensor, croc_tensor_map *map);
+
+    /* Bound straight to the runtime's own functions. */
+    int (*load_module)(void **module, const char *path);
+    int (*exchange_capture_mode)(int *mode);
+    int (*is_capturing)(void *stream, int *status);
+    int (*synchronize)(void *stream);
+    int (*create_pool)(void **pool, const croc_pool_properties *properties);
+    int (*set_pool_attribute)(void *pool, int attribute, void *value);
+    int (*destroy_pool)(void *pool);
+    int (*allocate)(uint64_t *address, size_t bytes, void *pool, void *stream);
+    int (*release)(uint64_t address, void *stream);
+    int (*forget_error)(void); /* NULL where the runtime keeps no last error */
+} croc_driver;
+
+extern croc_driver croc_hip_driver, croc_cuda_driver;
+
+/* The process's runtime, bound on the first call. Without one, it says why and returns NULL. */
+const croc_driver *croc_driver_bind(void);
+
+/* CROC_OK for 0; otherwise says that `action` failed, and why. */
+croc_result croc_driver_check(const croc_driver *driver, int error, const char *action);
+
+/* While any thread captures a graph, the runtime refuses calls that are not stream work, and spoils the capture,
+ * unless the calling thread's mode is relaxed. */
+int croc_capture_relax(const croc_driver *driver);
+void croc_capture_restore(const croc_driver *driver, int mode);
+
+#endif

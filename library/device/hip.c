@@ -1,0 +1,133 @@
+/* The HIP runtime, versions 5 to 7. Signatures and constants are those of hip_runtime_api.h. */
+#include "driver.h"
+
+#include <dlfcn.h>
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    ATTRIBUTE_MULTIPROCESSOR_COUNT = 63,
+    COPY_HOST_TO_DEVICE = 1,
+    COPY_DEVICE_TO_HOST = 2,
+    LAUNCH_BUFFER_POINTER = 1,
+    LAUNCH_BUFFER_SIZE = 2,
+    LAUNCH_END = 3,
+
+    /* hipDeviceProp_t starts with the name, and HIP 6 moved gcnArchName. */
+    PROPERTIES_BYTES = 1472,
+    ARCHITECTURE_AT_HIP_5 = 396,
+    ARCHITECTURE_AT_HIP_6 = 1160
+};
+
+static const char properties_of_hip_6[] = "hipGetDevicePropertiesR0600";
+static size_t architecture_at;
+
+static struct {
+    int (*get_device_count)(int *count);
+    int (*get_device)(int *ordinal);
+    int (*set_device)(int ordinal);
+    int (*get_properties)(void *properties, int ordinal);
+    int (*get_attribute)(int *value, int attribute, int ordinal);
+    int (*get_function)(void **function, void *module, const char *name);
+    int (*launch)(void *function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x, unsigned block_y,
+                  unsigned block_z, unsigned shared_bytes, void *stream, void **parameters, void **extra);
+    int (*copy)(void *to, const void *from, size_t bytes, int kind, void *stream);
+    int (*copy_2d)(void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t width, size_t height,
+                   int kind, void *stream);
+} hip;
+
+static const croc_symbol symbols[] = {
+    {"hipGetDeviceCount", .slot = &hip.get_device_count},
+    {"hipGetDevice", .slot = &hip.get_device},
+    {"hipSetDevice", .slot = &hip.set_device},
+    {properties_of_hip_6, .slot = &hip.get_properties, .older_name = "hipGetDeviceProperties"},
+    {"hipDeviceGetAttribute", .slot = &hip.get_attribute},
+    {"hipModuleGetFunction", .slot = &hip.get_function},
+    {"hipModuleLaunchKernel", .slot = &hip.launch},
+    {"hipMemcpyAsync", .slot = &hip.copy},
+    {"hipMemcpy2DAsync", .slot = &hip.copy_2d},
+    {"hipGetErrorString", .slot = &croc_hip_driver.explain},
+    {"hipModuleLoad", .slot = &croc_hip_driver.load_module},
+    {"hipThreadExchangeStreamCaptureMode", .slot = &croc_hip_driver.exchange_capture_mode},
+    {"hipStreamIsCapturing", .slot = &croc_hip_driver.is_capturing},
+    {"hipStreamSynchronize", .slot = &croc_hip_driver.synchronize},
+    {"hipMemPoolCreate", .slot = &croc_hip_driver.create_pool},
+    {"hipMemPoolSetAttribute", .slot = &croc_hip_driver.set_pool_attribute},
+    {"hipMemPoolDestroy", .slot = &croc_hip_driver.destroy_pool},
+    {"hipMallocFromPoolAsync", .slot = &croc_hip_driver.allocate},
+    {"hipFreeAsync", .slot = &croc_hip_driver.release},
+    {"hipGetLastError", .slot = &croc_hip_driver.forget_error},
+    {.name = NULL},
+};
+
+static int start(void *library, int *device_count) {
+    architecture_at = dlsym(library, properties_of_hip_6) ? ARCHITECTURE_AT_HIP_6 : ARCHITECTURE_AT_HIP_5;
+    return hip.get_device_count(device_count);
+}
+
+static int locate(croc_place *place) {
+    int error = hip.get_device(&place->ordinal);
+    place->id = (uint64_t)place->ordinal;
+    return error;
+}
+
+static int describe(croc_device *device) {
+    _Alignas(8) char properties[PROPERTIES_BYTES] = {0};
+    int units = 0;
+    int error = hip.get_properties(properties, device->place.ordinal);
+    error = error ? error : hip.get_attribute(&units, ATTRIBUTE_MULTIPROCESSOR_COUNT, device->place.ordinal);
+
+    /* One code object serves all the feature settings that follow a colon. */
+    const char *architecture = properties + architecture_at;
+    snprintf(device->target, sizeof device->target, "%.*s", (int)strcspn(architecture, ":"), architecture);
+    memcpy(device->name, properties, sizeof device->name - 1);
+    device->units = (uint32_t)units;
+    device->module_suffix = ".co";
+    return error;
+}
+
+static int enter(const croc_place *place, croc_place *previous) {
+    int error = hip.get_device(&previous->ordinal);
+    return error || previous->ordinal == place->ordinal ? error : hip.set_device(place->ordinal);
+}
+
+static int leave(const croc_place *place, const croc_place *previous) {
+    return previous->ordinal == place->ordinal ? 0 : hip.set_device(previous->ordinal);
+}
+
+static int get_function(void *module, const croc_function *function, void **loaded) {
+    return hip.get_function(loaded, module, function->symbol);
+}
+
+static int launch(const croc_function *function, uint32_t groups, void *stream, void *arguments, size_t bytes) {
+    void *extra[] = {(void *)LAUNCH_BUFFER_POINTER, arguments, (void *)LAUNCH_BUFFER_SIZE, &bytes, (void *)LAUNCH_END};
+    return hip.launch(function->loaded, groups, 1, 1, function->threads, 1, 1, function->dynamic_shared_bytes, stream,
+                      NULL, extra);
+}
+
+static int direction(const croc_copy *copy) {
+    return copy->is_upload ? COPY_HOST_TO_DEVICE : COPY_DEVICE_TO_HOST;
+}
+
+static int copy_line(const croc_copy *copy, void *stream) {
+    return hip.copy(copy->to, copy->from, copy->width, direction(copy), stream);
+}
+
+static int copy_lines(const croc_copy *copy, void *stream) {
+    return hip.copy_2d(copy->to, copy->to_pitch, copy->from, copy->from_pitch, copy->width, copy->height,
+                       direction(copy), stream);
+}
+
+croc_driver croc_hip_driver = {
+    .libraries = (const char *const[]){"libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5", NULL},
+    .symbols = symbols,
+    .start = start,
+    .locate = locate,
+    .describe = describe,
+    .enter = enter,
+    .leave = leave,
+    .get_function = get_function,
+    .launch = launch,
+    .copy_line = copy_line,
+    .copy_lines = copy_lines,
+};

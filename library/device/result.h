@@ -1,0 +1,17 @@
+/* How the layers below the API report failure. */
+#ifndef CROC_RESULT_H
+#define CROC_RESULT_H
+
+typedef enum {
+    CROC_OK,
+    CROC_FAILED,
+    CROC_NO_MEMORY,
+    CROC_NO_CATALOG, /* this build has no kernels for the device */
+    CROC_UNSUITED,   /* the kernel that the caller named cannot serve the problem */
+    CROC_RESULT_COUNT
+} croc_result;
+
+/* Prints one line on stderr, which should name the cause and the remedy, and returns `result`. */
+__attribute__((format(printf, 2, 3))) croc_result croc_fail(croc_result result, const char *format, ...);
+
+#endif

@@ -1,0 +1,47 @@
+/* A device's GEMM kernels: the rows of its solution table, and after them the portable ones. */
+#ifndef CROC_CATALOG_H
+#define CROC_CATALOG_H
+
+#include "device.h"
+#include "table_format.h"
+
+enum { CROC_ANY_LAYOUT = CROC_LAYOUT_COUNT, CROC_KERNEL_NAME_BYTES = 160, CROC_FILE_NAME_BYTES = 64 };
+
+/* The most alignment that a kernel may need. */
+enum { CROC_MAX_ALIGNMENT = 128 };
+
+typedef struct {
+    croc_type type;
+    uint32_t layout; /* a croc_layout, or CROC_ANY_LAYOUT for a portable kernel */
+    croc_kernel_traits traits;
+    croc_function function;
+    char name[CROC_KERNEL_NAME_BYTES], file[CROC_FILE_NAME_BYTES];
+} croc_kernel;
+
+/* The portable kernels of one sum type that are not GEMMs. */
+typedef struct {
+    croc_function map, copy, pack;
+    char file[CROC_FILE_NAME_BYTES];
+} croc_matrix_kernels;
+
+typedef struct croc_catalog {
+    croc_machine machine;
+    uint32_t layouts[CROC_TYPE_COUNT]; /* bit n: the table has a kernel of this type and layout n */
+    croc_matrix_kernels matrix[CROC_TYPE_COUNT];
+    uint32_t count;
+    croc_kernel kernels[];
+} croc_catalog;
+
+/* Reads the device's table on the first call. */
+croc_result croc_catalog_of(croc_device *device, croc_catalog **catalog);
+
+/* Loads every kernel on the device, which must be current. */
+croc_result croc_catalog_load(croc_device *device);
+
+/* The device's own kind of CROC_F8 or CROC_BF8: that type, or its FNUZ twin. */
+croc_type croc_native_fp8(const croc_device *device, croc_type type);
+
+/* Parses a table into a new catalog, with room for `spare` more kernels. Returns NULL, or what is wrong. */
+const char *croc_table_parse(const char *bytes, size_t size, const char *target, size_t spare, croc_catalog **catalog);
+
+#endif

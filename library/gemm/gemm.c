@@ -1,0 +1,195 @@
+/* Cuts a problem into pieces that kernels can count, and carries out each piece's plan. */
+#include "gemm.h"
+
+#include "launch.h"
+#include "matrix.h"
+
+#include <string.h>
+
+static croc_plan plan_for(croc_context *context, const croc_catalog *catalog, const croc_shape *shape) {
+    uint64_t words[sizeof *shape / sizeof(uint64_t)];
+    memcpy(words, shape, sizeof words);
+    uint64_t hash = 0;
+    for (size_t i = 0; i < sizeof words / sizeof *words; i++) {
+        hash = ((hash ^ hash >> 32) + words[i]) * 0x9e3779b97f4a7c15U;
+    }
+    size_t slot = hash >> (64 - CROC_REMEMBERED_BITS);
+    if (memcmp(&context->remembered[slot].shape, words, sizeof words) != 0) {
+        context->remembered[slot].shape = *shape;
+        context->remembered[slot].plan = croc_select(catalog, context->queue.device->units, shape);
+    }
+    return context->remembered[slot].plan;
+}
+
+static croc_view workspace_view(uint64_t address, croc_type type, uint64_t line_stride, uint64_t batch_stride) {
+    return (croc_view){{address, 0, croc_types[type].bytes, (int64_t)line_stride, (int64_t)batch_stride}, .type = type};
+}
+
+/* Copies A or B to `address`, and makes the problem use the copy. */
+static croc_result repack(const croc_queue *queue, croc_catalog *catalog, const croc_plan *plan, size_t side,
+                          uint64_t address, croc_problem *problem) {
+    const croc_kernel *kernel = &catalog->kernels[plan->kernel - 1];
+    const croc_padding *padded = &plan->packs[side];
+    croc_view *factor = side == 0 ? &problem->a : &problem->b;
+    const int64_t extents[] = {problem->m, problem->k, problem->n};
+    bool is_transposed = croc_is_transposed(kernel, side);
+    bool is_shared = croc_operand_shape_of(factor, problem->batches).is_shared;
+    croc_problem copy = {
+        .m = extents[side + is_transposed],
+        .n = extents[side + !is_transposed],
+        .batches = is_shared ? 1 : problem->batches,
+        .a = is_transposed ? croc_view_transposed(*factor) : *factor,
+        .d = workspace_view(address, croc_stored_type(kernel), padded->line_stride,
+                            is_shared ? 0 : padded->matrix_stride),
+        .alpha = problem->alpha,
+        .a_rounding = side == 0 ? problem->a_rounding : problem->b_rounding,
+        .is_stochastic = problem->is_stochastic,
+    };
+    copy.d.is_conjugate = factor->is_conjugate;
+    *factor = is_transposed ? croc_view_transposed(copy.d) : copy.d;
+    return croc_matrix_pack(queue, catalog, &copy);
+}
+
+static croc_result carry_out(const croc_queue *queue, croc_catalog *catalog, const croc_plan *plan, uint64_t workspace,
+                             const croc_problem *problem) {
+    croc_kernel *kernel = &catalog->kernels[plan->kernel - 1];
+    croc_problem product = *problem;
+    for (size_t side = 0; side < 2; side++) {
+        croc_result result =
+            plan->packs[side].bytes ? repack(queue, catalog, plan, side, workspace, &product) : CROC_OK;
+        if (result) {
+            return result;
+        }
+        workspace += plan->packs[side].bytes;
+    }
+    const croc_padding *partials = &plan->partials;
+    const croc_launch launch = {.function = &kernel->function,
+                                .traits = &kernel->traits,
+                                .layout = kernel->layout,
+                                .type = kernel->type,
+                                .is_wide = partials->bytes || problem->d.type != croc_types[kernel->type].output,
+                                .splits = plan->splits,
+                                .k_per_split = plan->k_per_split,
+                                .split_stride = (int64_t)partials->matrix_stride};
+    if (!partials->bytes) {
+        return croc_launch_run(queue, &launch, &product);
+    }
+    product.beta = (croc_value){0};
+    product.c = product.d = workspace_view(workspace, croc_types[kernel->type].sum, partials->line_stride,
+                                           partials->matrix_stride * plan->splits);
+    croc_problem total = *problem;
+    total.a = product.d;
+    croc_result result = croc_launch_run(queue, &launch, &product);
+    return result ? result : croc_matrix_map(queue, catalog, &total, plan->splits, launch.split_stride);
+}
+
+static croc_shape demand(const croc_context *context, const croc_problem *piece, croc_choice demanded) {
+    croc_shape shape = croc_shape_of(piece);
+    shape.room = croc_workspace_room(&context->queue);
+    shape.kernel = demanded.kernel;
+    shape.splits = demanded.splits;
+    return shape;
+}
+
+static croc_result run_piece(croc_context *context, croc_catalog *catalog, const croc_problem *piece,
+                             croc_choice demanded) {
+    croc_queue *queue = &context->queue;
+    croc_plan plan = {0};
+    croc_result result = CROC_OK;
+    if (piece->k == 0 && !demanded.kernel) {
+        result = croc_matrix_map(queue, catalog, piece, 0, 0);
+    } else {
+        croc_shape shape = demand(context, piece, demanded);
+        plan = plan_for(context, catalog, &shape);
+        croc_scratch scratch = {0};
+        bool is_starved =
+            !croc_workspace_take(queue, plan.packs[0].bytes + plan.packs[1].bytes + plan.partials.bytes, &scratch);
+        if (is_starved) {
+            shape.room = 0;
+            plan = plan_for(context, catalog, &shape);
+        }
+        if (!plan.kernel) {
+            if (is_starved) {
+                return croc_fail(
+                    CROC_NO_MEMORY,
+                    "no device memory for the workspace of kernel %u. Free some, or leave the choice to the library.",
+                    demanded.kernel);
+            }
+            return demanded.kernel ? CROC_UNSUITED
+                                   : croc_fail(CROC_FAILED, "D has more than 2^31 tiles. Cut it into several calls.");
+        }
+        result = carry_out(queue, catalog, &plan, scratch.address, piece);
+        croc_result returned = croc_workspace_return(queue, &scratch);
+        result = result ? result : returned;
+    }
+    if (!result && !queue->is_dry) {
+        context->last = (croc_choice){plan.kernel, plan.splits};
+    }
+    return result;
+}
+
+/* Where a piece starts. */
+typedef struct {
+    int64_t k, row, column, batch;
+} corner;
+
+static int64_t extent_from(int64_t first, int64_t extent, int64_t most) {
+    return extent - first < most ? extent - first : most;
+}
+
+static croc_problem cut(const croc_problem *problem, corner at, int64_t most) {
+    croc_problem piece = *problem;
+    piece.m = extent_from(at.row, problem->m, most);
+    piece.n = extent_from(at.column, problem->n, most);
+    piece.k = extent_from(at.k, problem->k, most);
+    piece.batches = extent_from(at.batch, problem->batches, most);
+    croc_view_advance(&piece.a, at.row, at.k, at.batch);
+    croc_view_advance(&piece.b, at.k, at.column, at.batch);
+    croc_view_advance(&piece.c, at.row, at.column, at.batch);
+    croc_view_advance(&piece.d, at.row, at.column, at.batch);
+    if (at.k > 0) {
+        piece.c = piece.d;
+        piece.beta = croc_value_one(croc_types[piece.d.type].sum);
+    }
+    if (at.row != at.column) {
+        piece.triangle = CROC_WHOLE;
+    }
+    return piece;
+}
+
+/* Counts like an odometer, with k fastest. Returns false after the last piece. */
+static bool advance(corner *at, const croc_problem *problem, int64_t most) {
+    int64_t *const digits[] = {&at->k, &at->row, &at->column, &at->batch};
+    const int64_t extents[] = {problem->k, problem->m, problem->n, problem->batches};
+    for (size_t i = 0; i < sizeof extents / sizeof *extents; i++) {
+        if (extents[i] - *digits[i] > most) {
+            *digits[i] += most;
+            return true;
+        }
+        *digits[i] = 0;
+    }
+    return false;
+}
+
+croc_result croc_gemm_run(croc_context *context, const croc_problem *problem, croc_choice demanded) {
+    croc_catalog *catalog = NULL;
+    croc_result result = croc_catalog_of(context->queue.device, &catalog);
+    int64_t most = context->queue.device->max_extent;
+    corner at = {0};
+    for (bool has_more = true; has_more && !result; has_more = advance(&at, problem, most)) {
+        if ((problem->triangle != CROC_LOWER || at.row >= at.column) &&
+            (problem->triangle != CROC_UPPER || at.row <= at.column)) {
+            const croc_problem piece = cut(problem, at, most);
+            result = run_piece(context, catalog, &piece, demanded);
+        }
+    }
+    return result;
+}
+
+bool croc_gemm_accepts(const croc_context *context, const croc_catalog *catalog, const croc_problem *problem,
+                       uint32_t kernel) {
+    const croc_device *device = context->queue.device;
+    const croc_problem piece = cut(problem, (corner){0}, device->max_extent);
+    const croc_shape shape = demand(context, &piece, (croc_choice){kernel, 1});
+    return croc_select(catalog, device->units, &shape).kernel != 0;
+}

@@ -1,0 +1,32 @@
+/* GEMM of any size on a queue. */
+#ifndef CROC_GEMM_H
+#define CROC_GEMM_H
+
+#include "select.h"
+
+enum { CROC_REMEMBERED_BITS = 6 };
+
+typedef struct {
+    uint32_t kernel, splits; /* 0 leaves the choice to the selector */
+} croc_choice;
+
+/* What a handle brings to every routine. */
+typedef struct {
+    croc_queue queue;
+    croc_choice last; /* what the latest GEMM ran; 0 if it needed no GEMM kernel */
+
+    /* Programs repeat a few shapes, and looking one up costs far less than selecting. */
+    struct {
+        croc_shape shape;
+        croc_plan plan;
+    } remembered[1 << CROC_REMEMBERED_BITS];
+} croc_context;
+
+/* The device must be current, and m, n and the batch count not 0. */
+croc_result croc_gemm_run(croc_context *context, const croc_problem *problem, croc_choice demanded);
+
+/* Whether croc_gemm_run would accept this kernel for the problem. */
+bool croc_gemm_accepts(const croc_context *context, const croc_catalog *catalog, const croc_problem *problem,
+                       uint32_t kernel);
+
+#endif

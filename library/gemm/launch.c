@@ -1,0 +1,157 @@
+#include "launch.h"
+
+#include "portable_args.h"
+#include "shape.h"
+
+/* The three argument blocks start alike. */
+typedef union {
+    croc_gemm_args common;
+    croc_gemm_mapped_args mapped;
+    croc_portable_args portable;
+} argument_block;
+
+/* With 2^shift >= value, the magic's excess is under 2^shift, too little to reach a quotient of x < 2^31. */
+static croc_divisor divisor_of(uint64_t value) {
+    uint32_t shift = value > 1 ? 64 - (uint32_t)__builtin_clzll(value - 1) : 0;
+    return (croc_divisor){(uint32_t)value, (uint32_t)croc_ceil((uint64_t)1 << (31 + shift), value), shift};
+}
+
+static uint32_t bit(bool is_set, croc_gemm_flag flag) {
+    return (uint32_t)is_set << flag;
+}
+
+static uint32_t flags_of(const croc_launch *launch, const croc_problem *problem) {
+    return bit(problem->a.is_array, CROC_GEMM_A_IS_ARRAY) | bit(problem->b.is_array, CROC_GEMM_B_IS_ARRAY) |
+           bit(problem->c.is_array, CROC_GEMM_C_IS_ARRAY) | bit(problem->d.is_array, CROC_GEMM_D_IS_ARRAY) |
+           bit(problem->alpha.is_address, CROC_GEMM_ALPHA_IS_ADDRESS) |
+           bit(problem->beta.is_address, CROC_GEMM_BETA_IS_ADDRESS) |
+           bit(problem->alpha.is_half || problem->beta.is_half, CROC_GEMM_ADDRESSED_HALVES) |
+           bit(launch->is_wide, CROC_GEMM_WIDE_OUTPUT) | bit(problem->a.is_conjugate, CROC_GEMM_CONJUGATE_A) |
+           bit(problem->b.is_conjugate, CROC_GEMM_CONJUGATE_B) | bit(problem->triangle == CROC_LOWER, CROC_GEMM_LOWER) |
+           bit(problem->triangle == CROC_UPPER, CROC_GEMM_UPPER);
+}
+
+static void number_items(croc_gemm_args *args, const croc_launch *launch, uint64_t rows, uint64_t columns) {
+    uint64_t height = croc_min(launch->traits->band_height, rows);
+    args->full_bands = (uint32_t)(rows / height);
+    args->tiles = divisor_of(rows * columns);
+    args->splits = divisor_of(launch->splits);
+    args->band_tiles = divisor_of(height * columns);
+    args->band_height = divisor_of(height);
+    args->last_band_height = rows % height ? divisor_of(rows % height) : args->band_height;
+}
+
+/* A view from `first` on, for `batches` batches. A batch stride that nothing uses is 0, and so breaks no alignment. */
+static croc_view slice(croc_view view, uint64_t first, uint64_t batches) {
+    croc_view_advance(&view, 0, 0, (int64_t)first);
+    if (batches == 1 || view.is_array) {
+        view.at.batch_stride = 0;
+    }
+    return view;
+}
+
+static croc_result map_view(const croc_device *device, croc_view view, croc_type type, bool is_transposed,
+                            const uint64_t extents[3], uint32_t box_lines, croc_tensor_map *map) {
+    uint64_t line_stride = (uint64_t)(is_transposed ? view.at.row_stride : view.at.column_stride);
+    bool is_shared = view.at.batch_stride == 0;
+    const croc_tensor tensor = {view.at.base + (uint64_t)view.at.offset,
+                                type,
+                                {extents[is_transposed], extents[!is_transposed], is_shared ? 1 : extents[2]},
+                                {line_stride, is_shared ? line_stride : (uint64_t)view.at.batch_stride},
+                                box_lines};
+    return croc_device_map(device, &tensor, map);
+}
+
+static croc_result map_operands(const croc_device *device, const croc_launch *launch, const croc_view views[4],
+                                uint64_t batches, croc_gemm_mapped_args *args) {
+    const croc_kernel_traits *traits = launch->traits;
+    croc_gemm_args *common = &args->common;
+    croc_result result = CROC_OK;
+    if (common->k > 0) {
+        result = map_view(device, views[0], launch->type, launch->layout & CROC_TN,
+                          (const uint64_t[]){common->m, common->k, batches}, traits->box_a, &args->a);
+        result = result ? result
+                        : map_view(device, views[1], launch->type, launch->layout & CROC_NT,
+                                   (const uint64_t[]){common->k, common->n, batches}, traits->box_b, &args->b);
+    }
+    croc_operand_shape d = croc_operand_shape_of(&views[3], (int64_t)batches);
+    uint32_t obstacles = bit(true, CROC_GEMM_WIDE_OUTPUT) | bit(true, CROC_GEMM_LOWER) | bit(true, CROC_GEMM_UPPER);
+    if (result || !traits->box_d || !d.is_mappable || d.alignment < 16 || (common->flags & obstacles)) {
+        return result;
+    }
+    common->flags |= bit(true, CROC_GEMM_D_IS_MAPPED);
+    return map_view(device, views[3], views[3].type, false, (const uint64_t[]){common->m, common->n, batches},
+                    traits->box_d, &args->d);
+}
+
+static croc_result launch_items(const croc_queue *queue, const croc_launch *launch, argument_block *block,
+                                uint64_t items) {
+    const croc_kernel_traits *traits = launch->traits;
+    size_t bytes = traits->box_a ? sizeof block->mapped : sizeof block->common;
+    uint64_t most_clusters = croc_max(queue->device->max_groups / traits->cluster, 1);
+    uint64_t most_items = traits->persistent ? items : most_clusters;
+    if (traits->persistent) {
+        most_clusters = croc_max((uint64_t)queue->device->units * traits->resident / traits->cluster, 1);
+    }
+    croc_result result = CROC_OK;
+    for (uint64_t first = 0; first < items && !result; first += most_items) {
+        block->common.first_item = (uint32_t)first;
+        block->common.item_count = (uint32_t)croc_min(items - first, most_items);
+        uint32_t groups = (uint32_t)croc_min(block->common.item_count, most_clusters) * traits->cluster;
+        result = croc_queue_launch(queue, launch->function, groups, block,
+                                   launch->layout == CROC_ANY_LAYOUT ? sizeof block->portable : bytes);
+    }
+    return result;
+}
+
+static void fill_portable(croc_portable_args *args, const croc_launch *launch, const croc_problem *problem) {
+    args->a_type = problem->a.type;
+    args->b_type = problem->b.type;
+    args->output_type = problem->d.type;
+    args->a_rounding = problem->a_rounding;
+    args->b_rounding = problem->b_rounding;
+    args->is_stochastic = problem->is_stochastic;
+    args->parts = launch->parts;
+    args->row_bits = launch->row_bits;
+    args->team_bits = launch->team_bits;
+}
+
+croc_result croc_launch_run(const croc_queue *queue, const croc_launch *launch, const croc_problem *problem) {
+    uint64_t rows = croc_ceil((uint64_t)problem->m, launch->traits->tile_m);
+    uint64_t columns = croc_ceil((uint64_t)problem->n, launch->traits->tile_n);
+    if (rows * columns > INT32_MAX / launch->splits) {
+        return croc_fail(CROC_FAILED, "a matrix has more than 2^31 tiles. Cut it into several calls.");
+    }
+    if (queue->is_dry) {
+        return CROC_OK;
+    }
+    argument_block block = {.mapped.common = {.alpha = problem->alpha.bits,
+                                              .beta = problem->beta.bits,
+                                              .split_stride = launch->split_stride,
+                                              .m = (uint32_t)problem->m,
+                                              .n = (uint32_t)problem->n,
+                                              .k = (uint32_t)problem->k,
+                                              .k_per_split = launch->k_per_split}};
+    number_items(&block.common, launch, rows, columns);
+    if (launch->layout == CROC_ANY_LAYOUT) {
+        fill_portable(&block.portable, launch, problem);
+    }
+    uint64_t items_a_batch = rows * columns * launch->splits;
+    uint64_t most_batches = croc_max(queue->device->max_items / items_a_batch, 1);
+    croc_result result = CROC_OK;
+    for (uint64_t first = 0; first < (uint64_t)problem->batches && !result; first += most_batches) {
+        uint64_t batches = croc_min((uint64_t)problem->batches - first, most_batches);
+        const croc_view views[] = {slice(problem->a, first, batches), slice(problem->b, first, batches),
+                                   slice(problem->c, first, batches), slice(problem->d, first, batches)};
+        block.common.a = views[0].at;
+        block.common.b = views[1].at;
+        block.common.c = views[2].at;
+        block.common.d = views[3].at;
+        block.common.flags = flags_of(launch, problem);
+        if (launch->traits->box_a) {
+            result = map_operands(queue->device, launch, views, batches, &block.mapped);
+        }
+        result = result ? result : launch_items(queue, launch, &block, items_a_batch * batches);
+    }
+    return result;
+}

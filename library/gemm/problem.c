@@ -1,0 +1,63 @@
+#include "problem.h"
+
+/* How croc_scalar holds each sum type; the parts that a type lacks are 0. */
+typedef union {
+    croc_scalar bits;
+    float singles[2];
+    double doubles[2];
+    int32_t integer;
+} scalar_parts;
+
+croc_view croc_view_transposed(croc_view view) {
+    int64_t row_stride = view.at.row_stride;
+    view.at.row_stride = view.at.column_stride;
+    view.at.column_stride = row_stride;
+    return view;
+}
+
+void croc_view_advance(croc_view *view, int64_t row, int64_t column, int64_t batch) {
+    uint64_t bytes =
+        (uint64_t)row * (uint64_t)view->at.row_stride + (uint64_t)column * (uint64_t)view->at.column_stride;
+    if (view->is_array) {
+        view->at.base += (uint64_t)batch * sizeof(uint64_t);
+    } else {
+        bytes += (uint64_t)batch * (uint64_t)view->at.batch_stride;
+    }
+    view->at.offset = (int64_t)((uint64_t)view->at.offset + bytes);
+}
+
+static bool is_double(croc_type sum) {
+    return sum == CROC_F64 || sum == CROC_C64;
+}
+
+croc_value croc_value_one(croc_type sum) {
+    scalar_parts one = {0};
+    if (sum == CROC_I32) {
+        one.integer = 1;
+    } else if (is_double(sum)) {
+        one.doubles[0] = 1;
+    } else {
+        one.singles[0] = 1;
+    }
+    return (croc_value){.bits = one.bits};
+}
+
+static bool equals(const croc_value *value, croc_type sum, int8_t number) {
+    const scalar_parts parts = {value->bits};
+    if (value->is_address) {
+        return false;
+    }
+    if (sum == CROC_I32) {
+        return parts.integer == number;
+    }
+    return is_double(sum) ? parts.doubles[0] == number && parts.doubles[1] == 0
+                          : parts.singles[0] == (float)number && parts.singles[1] == 0;
+}
+
+bool croc_value_is_zero(const croc_value *value, croc_type sum) {
+    return equals(value, sum, 0);
+}
+
+bool croc_value_is_one(const croc_value *value, croc_type sum) {
+    return equals(value, sum, 1);
+}

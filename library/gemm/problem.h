@@ -1,0 +1,46 @@
+/* A GEMM on views: D = alpha * A * B + beta * C, with A m by k and B k by n. */
+#ifndef CROC_PROBLEM_H
+#define CROC_PROBLEM_H
+
+#include "gemm_args.h"
+#include "types.h"
+
+/* A batch of matrices in device memory. */
+typedef struct {
+    croc_operand at;
+    croc_type type;
+    bool is_array, is_conjugate;
+} croc_view;
+
+/* A scalar of the problem's sum type, or the device address of one. */
+typedef struct {
+    croc_scalar bits;
+    bool is_address;
+    bool is_half; /* what lies at the address is an f16 */
+} croc_value;
+
+typedef enum { CROC_WHOLE, CROC_LOWER, CROC_UPPER } croc_triangle;
+
+/* All four types have one sum type, and C's is D's. */
+typedef struct {
+    int64_t m, n, k, batches;
+    croc_view a, b, c, d;
+    croc_value alpha, beta;
+    croc_triangle triangle;           /* of C and D, which are then square */
+    croc_type a_rounding, b_rounding; /* the operand's own type, or an 8-bit one that it is rounded to first */
+    bool is_stochastic;               /* how anything is rounded to 8 bits */
+    bool allows_xf32;
+} croc_problem;
+
+croc_view croc_view_transposed(croc_view view);
+
+/* Moves a view's first element to (row, column) of `batch`. */
+void croc_view_advance(croc_view *view, int64_t row, int64_t column, int64_t batch);
+
+croc_value croc_value_one(croc_type sum);
+
+/* Both are false for a value on the device. */
+bool croc_value_is_zero(const croc_value *value, croc_type sum);
+bool croc_value_is_one(const croc_value *value, croc_type sum);
+
+#endif

@@ -1,0 +1,33 @@
+/* Chooses a kernel for a shape, and what must happen around it. */
+#ifndef CROC_SELECT_H
+#define CROC_SELECT_H
+
+#include "catalog.h"
+#include "shape.h"
+
+/* Whatever has no bytes is not needed. */
+typedef struct {
+    uint32_t kernel; /* counts from 1; 0 where nothing serves */
+    uint32_t splits, k_per_split;
+    croc_padding packs[2]; /* copies of A and B in the kernel's type, layout and alignment */
+    croc_padding partials; /* the kernel's wide output, which croc_map then adds up into D */
+    double cycles;
+} croc_plan;
+
+/* The plan that the cost model takes to be fastest, within what the shape demands. */
+croc_plan croc_select(const croc_catalog *catalog, uint32_t units, const croc_shape *shape);
+
+/* Whether the kernel multiplies factors of these types, be it after repacking. */
+bool croc_kernel_takes(const croc_catalog *catalog, const croc_kernel *kernel, croc_type a, croc_type b,
+                       bool allows_xf32);
+
+static inline bool croc_is_transposed(const croc_kernel *kernel, size_t factor) {
+    return kernel->layout >> (1 - factor) & 1;
+}
+
+/* xf32 lies in memory as f32. */
+static inline croc_type croc_stored_type(const croc_kernel *kernel) {
+    return kernel->type == CROC_XF32 ? CROC_F32 : kernel->type;
+}
+
+#endif

@@ -1,0 +1,57 @@
+/* All that the selector sees of a problem. It holds no address, so that calls on other buffers share a plan, and no
+ * padding, so that it can be compared as bytes. */
+#ifndef CROC_SHAPE_H
+#define CROC_SHAPE_H
+
+#include "problem.h"
+
+#include <stddef.h>
+
+/* A line is a run of contiguous elements: a column, or a row of a transposed operand. */
+enum { CROC_LINES_ARE_COLUMNS = 1, CROC_LINES_ARE_ROWS = 2 };
+
+typedef struct {
+    uint64_t line_stride;
+    uint16_t alignment; /* of every line's address, as far as the host can know it */
+    uint8_t lines;      /* CROC_LINES_ARE_*: none, one or both */
+    uint8_t type, rounding;
+    bool is_shared; /* all batches use one matrix */
+    uint16_t is_mappable;
+} croc_operand_shape;
+
+typedef struct {
+    croc_operand_shape factors[2]; /* A and B */
+    uint64_t output_stride;        /* the longer column stride of C and D; UINT64_MAX unless their lines are columns */
+    uint64_t room;                 /* bytes of workspace */
+    uint32_t m, n, k, batches;
+    uint32_t kernel, splits; /* as the caller demands them, or 0 */
+    uint16_t output_type, is_triangle, reads_c, allows_xf32;
+} croc_shape;
+
+_Static_assert(sizeof(croc_shape) == 80, "a shape must have no padding");
+
+croc_operand_shape croc_operand_shape_of(const croc_view *view, int64_t batches);
+
+/* The problem's extents must be at most CROC_GEMM_MAX_EXTENT. */
+croc_shape croc_shape_of(const croc_problem *problem);
+
+/* Matrices in workspace, each of `lines` aligned lines. A size that overflows is UINT64_MAX. */
+typedef struct {
+    uint64_t line_stride, matrix_stride, bytes;
+} croc_padding;
+
+croc_padding croc_pad(uint64_t line_bytes, uint64_t lines, uint64_t matrices, uint32_t alignment);
+
+static inline uint64_t croc_ceil(uint64_t x, uint64_t divisor) {
+    return (x + divisor - 1) / divisor;
+}
+
+static inline uint64_t croc_min(uint64_t a, uint64_t b) {
+    return a < b ? a : b;
+}
+
+static inline uint64_t croc_max(uint64_t a, uint64_t b) {
+    return a > b ? a : b;
+}
+
+#endif

@@ -1,0 +1,124 @@
+/* Reads a solution table, trusting nothing in it. */
+#include "catalog.h"
+
+#include <msgpack.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_KERNELS = 4096, MAX_TILE = 4096, MAX_THREADS = 1024, MAX_CLUSTER = 16, MAX_RESIDENT = 64, MAX_BOX = 256 };
+enum { MAX_SHARED_BYTES = 1 << 20 };
+
+static const msgpack_object *find(const msgpack_object *map, const char *key, msgpack_object_type type) {
+    size_t length = strlen(key);
+    for (uint32_t i = 0; map && map->type == MSGPACK_OBJECT_MAP && i < map->via.map.size; i++) {
+        const msgpack_object_kv *pair = &map->via.map.ptr[i];
+        if (pair->key.type == MSGPACK_OBJECT_STR && pair->key.via.str.size == length &&
+            memcmp(pair->key.via.str.ptr, key, length) == 0) {
+            return pair->val.type == type ? &pair->val : NULL;
+        }
+    }
+    return NULL;
+}
+
+/* A word names a symbol or a file in the table's folder, and may be printed. */
+static bool read_word(const msgpack_object *map, const char *key, char *word, size_t room) {
+    const msgpack_object *text = find(map, key, MSGPACK_OBJECT_STR);
+    if (!text || text->via.str.size == 0 || text->via.str.size >= room) {
+        return false;
+    }
+    memcpy(word, text->via.str.ptr, text->via.str.size);
+    word[text->via.str.size] = '\0';
+    return strspn(word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.") == text->via.str.size;
+}
+
+static bool read_fields(const msgpack_object *map, const croc_field *fields, void *record) {
+    for (const croc_field *field = fields; field->key; field++) {
+        const msgpack_object *number = find(map, field->key, MSGPACK_OBJECT_POSITIVE_INTEGER);
+        if (!number || number->via.u64 < field->least || number->via.u64 > UINT32_MAX) {
+            return false;
+        }
+        *(uint32_t *)((char *)record + field->offset) = (uint32_t)number->via.u64;
+    }
+    return true;
+}
+
+static bool is_launchable(const croc_kernel_traits *traits) {
+    bool boxes_agree = traits->box_a ? traits->box_b && traits->alignment >= 16 : !traits->box_b && !traits->box_d;
+    return traits->tile_m <= MAX_TILE && traits->tile_n <= MAX_TILE && traits->tile_k <= MAX_TILE &&
+           traits->threads <= MAX_THREADS && traits->dynamic_shared_bytes <= MAX_SHARED_BYTES &&
+           traits->cluster <= MAX_CLUSTER && traits->resident <= MAX_RESIDENT && traits->persistent <= 1 &&
+           CROC_MAX_ALIGNMENT % traits->alignment == 0 && boxes_agree && traits->box_a <= MAX_BOX &&
+           traits->box_b <= MAX_BOX && traits->box_d <= MAX_BOX;
+}
+
+static const char *read_kernel(const msgpack_object *row, croc_kernel *kernel) {
+    char type[CROC_TARGET_BYTES];
+    char layout[CROC_TARGET_BYTES];
+    if (!read_word(row, CROC_KEY_NAME, kernel->name, sizeof kernel->name) ||
+        !read_word(row, CROC_KEY_FILE, kernel->file, sizeof kernel->file) ||
+        !read_word(row, CROC_KEY_TYPE, type, sizeof type) || !read_word(row, CROC_KEY_LAYOUT, layout, sizeof layout)) {
+        return "a kernel's name, file, type or layout is missing or malformed";
+    }
+    kernel->type = croc_type_named(type);
+    while (kernel->layout < CROC_LAYOUT_COUNT && strcmp(layout, croc_layout_names[kernel->layout]) != 0) {
+        kernel->layout++;
+    }
+    if (kernel->type == CROC_TYPE_COUNT || kernel->layout == CROC_LAYOUT_COUNT) {
+        return "a kernel's type or layout is unknown";
+    }
+    if (!read_fields(row, croc_kernel_fields, &kernel->traits) || !is_launchable(&kernel->traits)) {
+        return "one of a kernel's numbers is missing or out of range";
+    }
+    kernel->function =
+        (croc_function){kernel->file, kernel->name, kernel->traits.threads, kernel->traits.dynamic_shared_bytes, NULL};
+    return NULL;
+}
+
+static const char *read_table(const msgpack_object *table, const char *target, size_t spare, croc_catalog **made) {
+    const msgpack_object *version = find(table, CROC_KEY_VERSION, MSGPACK_OBJECT_POSITIVE_INTEGER);
+    if (!version || version->via.u64 != CROC_TABLE_VERSION) {
+        return "its version is not the one that this library reads";
+    }
+    char named[CROC_TARGET_BYTES];
+    if (!read_word(table, CROC_KEY_TARGET, named, sizeof named) || strcmp(named, target) != 0) {
+        return "it is for another target";
+    }
+    const msgpack_object *rows = find(table, CROC_KEY_KERNELS, MSGPACK_OBJECT_ARRAY);
+    if (!rows || rows->via.array.size > MAX_KERNELS) {
+        return "it has no list of at most 4,096 kernels";
+    }
+    croc_catalog *catalog = calloc(1, sizeof *catalog + (rows->via.array.size + spare) * sizeof *catalog->kernels);
+    *made = catalog;
+    if (!catalog) {
+        return "there is no host memory for it";
+    }
+    if (!read_fields(find(table, CROC_KEY_MACHINE, MSGPACK_OBJECT_MAP), croc_machine_fields, &catalog->machine)) {
+        return "one of the machine's numbers is missing or out of range";
+    }
+    for (; catalog->count < rows->via.array.size; catalog->count++) {
+        croc_kernel *kernel = &catalog->kernels[catalog->count];
+        const char *fault = read_kernel(&rows->via.array.ptr[catalog->count], kernel);
+        if (fault) {
+            return fault;
+        }
+        catalog->layouts[kernel->type] |= 1U << kernel->layout;
+    }
+    return NULL;
+}
+
+/* msgpack-c refuses nesting deeper than 32. */
+const char *croc_table_parse(const char *bytes, size_t size, const char *target, size_t spare, croc_catalog **catalog) {
+    msgpack_unpacked table;
+    msgpack_unpacked_init(&table);
+    size_t used = 0;
+    *catalog = NULL;
+    const char *fault = msgpack_unpack_next(&table, bytes, size, &used) == MSGPACK_UNPACK_SUCCESS && used == size
+                            ? read_table(&table.data, target, spare, catalog)
+                            : "it is not one whole msgpack value";
+    msgpack_unpacked_destroy(&table);
+    if (fault) {
+        free(*catalog);
+        *catalog = NULL;
+    }
+    return fault;
+}

@@ -1,0 +1,51 @@
+# For the host: the argument block alone.
+add_library(croc_portable_args INTERFACE)
+target_include_directories(croc_portable_args INTERFACE host)
+
+file(GLOB sources CONFIGURE_DEPENDS *.h host/*.h ../contract/*.h)
+set(source "${CMAKE_CURRENT_SOURCE_DIR}/portable.c")
+set(flags -x c -std=c11 -ffreestanding -nogpulib -O2 -Wall -Wextra -Wshadow -Wconversion
+  "-I${CMAKE_CURRENT_SOURCE_DIR}/host" "-I${CMAKE_CURRENT_SOURCE_DIR}/../contract")
+if(CROCBLAS_WERROR)
+  list(APPEND flags -Werror)
+endif()
+set(amd_flags --target=amdgcn-amd-amdhsa -mcode-object-version=4)
+set(sum_types f32 f64 c32 c64 i32)
+
+file(MAKE_DIRECTORY "${CROCBLAS_CATALOG_DIR}")
+foreach(target IN LISTS CROCBLAS_TARGETS)
+  set(modules "")
+  foreach(sum IN LISTS sum_types)
+    set(name ${target}-portable-${sum})
+    set(compile "${CROCBLAS_CLANG}" ${flags} -DSUM_${sum} "${source}")
+    if(target MATCHES "^gfx")
+      set(module "${CROCBLAS_CATALOG_DIR}/${name}.co")
+      set(steps COMMAND ${compile} ${amd_flags} -mcpu=${target} -c -o ${name}.o
+        COMMAND "${CROCBLAS_LLD}" -shared ${name}.o -o "${module}")
+    else()
+      set(module "${CROCBLAS_CATALOG_DIR}/${name}${nvidia_suffix}")
+      list(APPEND compile --target=nvptx64-nvidia-cuda -march=${target} --cuda-feature=+ptx80 -S)
+      if(CROCBLAS_PTXAS)
+        set(steps COMMAND ${compile} -o ${name}.ptx
+          COMMAND "${CROCBLAS_PTXAS}" -arch=${target} ${name}.ptx -o "${module}")
+      else()
+        set(steps COMMAND ${compile} -o "${module}")
+      endif()
+    endif()
+    add_custom_command(OUTPUT "${module}" ${steps} DEPENDS "${source}" ${sources}
+      COMMENT "Compiling the portable ${sum} kernels of ${target}" VERBATIM)
+    list(APPEND modules "${module}")
+  endforeach()
+  add_custom_target(portable-${target} DEPENDS ${modules})
+  add_dependencies(catalog-${target} portable-${target})
+endforeach()
+
+# Device code is not in compile_commands.json.
+find_program(CROCBLAS_CLANG_TIDY clang-tidy PATHS "${CROCBLAS_LLVM_BINDIR}" NO_DEFAULT_PATH)
+if(CROCBLAS_CLANG_TIDY)
+  set(checks "")
+  foreach(sum IN LISTS sum_types)
+    list(APPEND checks COMMAND "${CROCBLAS_CLANG_TIDY}" --quiet "${source}" -- ${flags} ${amd_flags} -mcpu=gfx942 -DSUM_${sum})
+  endforeach()
+  add_custom_target(tidy-kernels ${checks} VERBATIM)
+endif()

@@ -1,0 +1,169 @@
+/* Element arithmetic for the sum type that this module is built for: one of SUM_f32, SUM_f64, SUM_c32, SUM_c64 and
+ * SUM_i32. Loading and decoding are apart, so that a load can be in flight while other work goes on. */
+#ifndef CROC_ELEMENT_H
+#define CROC_ELEMENT_H
+
+#include "fp8.h"
+
+#if defined(SUM_f64) || defined(SUM_c64)
+typedef double real;
+#elif defined(SUM_i32)
+typedef uint32_t real; /* wraps around, as the matrix units do */
+#else
+typedef float real;
+#endif
+
+#if defined(SUM_c32) || defined(SUM_c64)
+
+/* Aligned as one real, which is all that callers promise. */
+typedef struct {
+    real re, im;
+} sum;
+
+INLINE sum add(sum a, sum b) {
+    return (sum){a.re + b.re, a.im + b.im};
+}
+
+INLINE sum multiply_add(sum a, sum b, sum c) {
+    return (sum){a.re * b.re + (c.re - a.im * b.im), a.re * b.im + (c.im + a.im * b.re)};
+}
+
+INLINE sum conjugate(sum a) {
+    return (sum){a.re, -a.im};
+}
+
+INLINE bool is_zero(sum a) {
+    return a.re == 0 && a.im == 0;
+}
+
+#else
+
+typedef real sum;
+
+INLINE sum add(sum a, sum b) {
+    return a + b;
+}
+
+INLINE sum multiply_add(sum a, sum b, sum c) {
+    return a * b + c;
+}
+
+INLINE sum conjugate(sum a) {
+    return a;
+}
+
+INLINE bool is_zero(sum a) {
+    return a == 0;
+}
+
+#endif
+
+#if defined(SUM_f32) || defined(SUM_i32)
+
+/* An element as it lies in memory. */
+typedef uint32_t stored;
+
+INLINE uint32_t bytes_of(uint32_t type) {
+    if (type == CROC_F32 || type == CROC_XF32 || type == CROC_I32) {
+        return 4;
+    }
+    return type == CROC_F16 || type == CROC_BF16 ? 2 : 1;
+}
+
+INLINE stored load(uint64_t address, uint32_t type) {
+    if (bytes_of(type) == 4) {
+        return *(GLOBAL const uint32_t *)address;
+    }
+    return bytes_of(type) == 2 ? *(GLOBAL const uint16_t *)address : *(GLOBAL const uint8_t *)address;
+}
+
+INLINE void store(uint64_t address, uint32_t type, stored element) {
+    if (bytes_of(type) == 4) {
+        *(GLOBAL uint32_t *)address = element;
+    } else if (bytes_of(type) == 2) {
+        *(GLOBAL uint16_t *)address = (uint16_t)element;
+    } else {
+        *(GLOBAL uint8_t *)address = (uint8_t)element;
+    }
+}
+
+#else
+
+typedef sum stored;
+
+INLINE uint32_t bytes_of(UNUSED uint32_t type) {
+    return sizeof(sum);
+}
+
+INLINE stored load(uint64_t address, UNUSED uint32_t type) {
+    return *(GLOBAL const sum *)address;
+}
+
+INLINE void store(uint64_t address, UNUSED uint32_t type, stored element) {
+    *(GLOBAL sum *)address = element;
+}
+
+#endif
+
+/* Where an element lies, for stochastic rounding. */
+typedef struct {
+    bool is_stochastic;
+    uint32_t row, column;
+} dither;
+
+#if defined(SUM_f32)
+
+INLINE sum decode(stored element, uint32_t type) {
+    if (bytes_of(type) == 1) {
+        return fp8_decode(element, type);
+    }
+    if (type == CROC_F16) {
+        return (float)__builtin_bit_cast(_Float16, (uint16_t)element);
+    }
+    return float_of(type == CROC_BF16 ? element << 16 : element);
+}
+
+INLINE float noise_at(float value, dither place) {
+    return place.is_stochastic ? fp8_noise(value, place.row, place.column) : -1;
+}
+
+INLINE stored encode(sum value, uint32_t type, dither place) {
+    uint32_t bits = bits_of(value);
+    if (bytes_of(type) == 1) {
+        return fp8_encode(value, type, noise_at(value, place));
+    }
+    if (type == CROC_F16) {
+        return __builtin_bit_cast(uint16_t, (_Float16)value);
+    }
+    if (type == CROC_BF16) {
+        return __builtin_isnan(value) ? bits >> 16 | 0x40 : (bits + 0x7fff + (bits >> 16 & 1)) >> 16;
+    }
+    return bits;
+}
+
+/* An element of `type`, as it would be after a stay in the type `rounding`. */
+INLINE sum decode_rounded(stored element, uint32_t type, uint32_t rounding, dither place) {
+    sum value = decode(element, type);
+    return rounding == type ? value : fp8_decode(fp8_encode(value, rounding, noise_at(value, place)), rounding);
+}
+
+#else
+
+INLINE sum decode(stored element, UNUSED uint32_t type) {
+#if defined(SUM_i32)
+    return type == CROC_I8 ? (sum)(int8_t)element : element;
+#else
+    return element;
+#endif
+}
+
+INLINE stored encode(sum value, UNUSED uint32_t type, UNUSED dither place) {
+    return value;
+}
+
+INLINE sum decode_rounded(stored element, uint32_t type, UNUSED uint32_t rounding, UNUSED dither place) {
+    return decode(element, type);
+}
+
+#endif
+#endif

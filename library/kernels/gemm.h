@@ -1,0 +1,157 @@
+/* The GEMM that serves any strides, types and alignment. Tiles pass through shared memory, and the next pair is
+ * loaded while this one is multiplied. */
+#ifndef CROC_KERNEL_GEMM_H
+#define CROC_KERNEL_GEMM_H
+
+#include "item.h"
+
+enum {
+    TILE = CROC_PORTABLE_TILE,
+    DEPTH = CROC_PORTABLE_TILE_K,
+    BLOCK = 4, /* a thread sums BLOCK by BLOCK elements of D */
+    LOADS = TILE * DEPTH / CROC_PORTABLE_THREADS,
+    PITCH = TILE + RUN /* spreads the stores of one row or column over the banks */
+};
+
+SHARED_STORAGE sum tile_a[DEPTH][PITCH], tile_b[DEPTH][PITCH];
+
+/* A thread's share of the tiles of A, or of B transposed. Load i is at line + i * line_step, depth + i * depth_step. */
+typedef struct {
+    uint64_t address, step, tile_step;
+    uint32_t line, line_step, depth, depth_step;
+    uint32_t first_line, lines;
+    uint32_t type, rounding;
+    bool is_conjugate;
+    stored elements[LOADS];
+} loader;
+
+/* Neighbouring threads go along whichever stride is shorter. */
+INLINE void aim(loader *from, uint64_t start, int64_t line_stride, int64_t depth_stride, uint32_t first_k) {
+    bool along_k = magnitude_of(depth_stride) < magnitude_of(line_stride);
+    from->line = along_k ? thread_id() / DEPTH : thread_id() % TILE;
+    from->depth = along_k ? thread_id() % DEPTH : thread_id() / TILE;
+    from->line_step = along_k ? CROC_PORTABLE_THREADS / DEPTH : 0;
+    from->depth_step = along_k ? 0 : CROC_PORTABLE_THREADS / TILE;
+    from->address = start + (from->first_line + from->line) * (uint64_t)line_stride +
+                    (first_k + from->depth) * (uint64_t)depth_stride;
+    from->step = from->line_step * (uint64_t)line_stride + from->depth_step * (uint64_t)depth_stride;
+    from->tile_step = DEPTH * (uint64_t)depth_stride;
+}
+
+/* All bits clear is zero in every type, and pads the edges. */
+INLINE void fetch(loader *from, uint32_t k_left) {
+#pragma unroll
+    for (uint32_t i = 0; i < LOADS; i++) {
+        from->elements[i] = (stored){0};
+        if (from->first_line + from->line + i * from->line_step < from->lines &&
+            from->depth + i * from->depth_step < k_left) {
+            from->elements[i] = load(from->address + i * from->step, from->type);
+        }
+    }
+    from->address += from->tile_step;
+}
+
+INLINE void share(const loader *from, SHARED sum (*tile)[PITCH], bool is_stochastic, uint32_t k) {
+#pragma unroll
+    for (uint32_t i = 0; i < LOADS; i++) {
+        uint32_t line = from->line + i * from->line_step;
+        uint32_t depth = from->depth + i * from->depth_step;
+        sum value = decode_rounded(from->elements[i], from->type, from->rounding,
+                                   (dither){is_stochastic, from->first_line + line, k + depth});
+        tile[depth][line] = from->is_conjugate ? conjugate(value) : value;
+    }
+}
+
+INLINE void multiply_tiles(sum totals[BLOCK * BLOCK], uint32_t row, uint32_t column, uint32_t depth) {
+#pragma unroll 1
+    for (uint32_t first = 0; first < depth; first += BLOCK) {
+#pragma unroll
+        for (uint32_t k = first; k < first + BLOCK; k++) {
+#pragma unroll
+            for (uint32_t i = 0; i < BLOCK * BLOCK; i++) {
+                totals[i] = multiply_add(tile_a[k][row + i % BLOCK], tile_b[k][column + i / BLOCK], totals[i]);
+            }
+        }
+    }
+}
+
+/* `row` and `column` are where the thread's block lies in the tile. */
+INLINE void accumulate(const croc_portable_args *all, item work, uint32_t row, uint32_t column,
+                       sum totals[BLOCK * BLOCK]) {
+    const croc_gemm_args *args = &all->common;
+    uint32_t k = work.split * args->k_per_split;
+    uint32_t end = args->k - k < args->k_per_split ? args->k : k + args->k_per_split;
+    loader a = {.first_line = work.tile_row * TILE,
+                .lines = args->m,
+                .type = all->a_type,
+                .rounding = all->a_rounding,
+                .is_conjugate = has(args, CROC_GEMM_CONJUGATE_A)};
+    loader b = {.first_line = work.tile_column * TILE,
+                .lines = args->n,
+                .type = all->b_type,
+                .rounding = all->b_rounding,
+                .is_conjugate = has(args, CROC_GEMM_CONJUGATE_B)};
+    aim(&a, origin(&args->a, has(args, CROC_GEMM_A_IS_ARRAY), work.batch), args->a.row_stride, args->a.column_stride,
+        k);
+    aim(&b, origin(&args->b, has(args, CROC_GEMM_B_IS_ARRAY), work.batch), args->b.column_stride, args->b.row_stride,
+        k);
+    bool is_inside = a.first_line + row < args->m && b.first_line + column < args->n;
+
+    /* The first pass only fetches, and the last only multiplies. */
+    for (uint32_t shared_depth = 0;; k += DEPTH) {
+        uint32_t k_left = k < end ? end - k : 0;
+        fetch(&a, k_left);
+        fetch(&b, k_left);
+        if (is_inside) {
+            multiply_tiles(totals, row, column, shared_depth);
+        }
+        if (k_left == 0) {
+            return;
+        }
+        barrier();
+        share(&a, tile_a, all->is_stochastic, k);
+        share(&b, tile_b, all->is_stochastic, k);
+        barrier();
+        shared_depth = k_left < DEPTH ? k_left : DEPTH;
+    }
+}
+
+KERNEL croc_gemm(const croc_portable_args all) {
+    await_earlier_kernels();
+    const croc_gemm_args *args = &all.common;
+    item work = locate(args);
+    if ((has(args, CROC_GEMM_LOWER) && work.tile_row < work.tile_column) ||
+        (has(args, CROC_GEMM_UPPER) && work.tile_row > work.tile_column)) {
+        return;
+    }
+    uint32_t row = thread_id() % (TILE / BLOCK) * BLOCK;
+    uint32_t column = thread_id() / (TILE / BLOCK) * BLOCK;
+    sum totals[BLOCK * BLOCK] = {0};
+    sum alpha = args->k == 0 ? (sum){0} : read_alpha(args);
+    if (!is_zero(alpha)) {
+        accumulate(&all, work, row, column, totals);
+    }
+    row += work.tile_row * TILE;
+    column += work.tile_column * TILE;
+    if (row >= args->m || column >= args->n) {
+        return;
+    }
+
+    /* The totals move down, since indexing them would put them in memory, and unrolling would take long to compile. */
+    output out = open_output(args, work);
+#pragma unroll 1
+    for (uint32_t first = 0; first < BLOCK * BLOCK; first += RUN) {
+        sum values[RUN];
+#pragma unroll
+        for (uint32_t i = 0; i < RUN; i++) {
+            values[i] = multiply_add(alpha, totals[i], (sum){0});
+        }
+        finish(&all, &out, row + first % BLOCK, column + first / BLOCK, values);
+#pragma unroll
+        for (uint32_t i = RUN; i < BLOCK * BLOCK; i++) {
+            totals[i - RUN] = totals[i];
+        }
+    }
+}
+
+#endif

@@ -1,0 +1,3 @@
+/* One module of portable kernels, for the sum type that the build defines. */
+#include "gemm.h"
+#include "matrix.h"
