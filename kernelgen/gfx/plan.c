@@ -23,8 +23,7 @@ static bool shape_blocks(const plan *shape, side_plan *side, refusal *why) {
     const uint32_t bytes = shape->type->bytes;
     const uint32_t tile_k = shape->spec->tile_k;
     const uint32_t least = divide_up(4, bytes);
-    const uint32_t elements = side->lines * tile_k;
-    const uint32_t share = elements % shape->threads == 0 ? binary_factor(elements / shape->threads) : 0;
+    const uint32_t share = binary_factor(side->lines * tile_k) >> log2_of(shape->threads);
     if (side->along_k) {
         side->block_lines = 1;
         side->block_k = smaller(smaller(ACCESS_BYTES / bytes, tile_k), share);
@@ -51,14 +50,14 @@ static bool shape_blocks(const plan *shape, side_plan *side, refusal *why) {
 }
 
 static bool plan_side(const plan *shape, side_plan *side, uint32_t wanted_run, refusal *why) {
-    const uint32_t most = ACCESS_BYTES / shape->lds_element_bytes;
-    side->unit = smaller(side->along_k ? shape->depth : shape->atom->depth, most);
-    side->unit_bytes = side->unit * shape->lds_element_bytes;
+    const uint32_t deepest = side->along_k ? shape->depth : shape->atom->depth;
+    side->unit_bytes = smaller(deepest * shape->lds_element_bytes, ACCESS_BYTES);
+    side->unit = side->unit_bytes >> log2_of(shape->lds_element_bytes);
     side->pitch = side->lines * side->unit_bytes;
     if (!divide_lines(shape, side, why) || !shape_blocks(shape, side, why)) {
         return false;
     }
-    const uint32_t units_an_access = ACCESS_BYTES / side->unit_bytes;
+    const uint32_t units_an_access = ACCESS_BYTES >> log2_of(side->unit_bytes);
     side->run = smaller(binary_factor(side->repeats), larger(larger(wanted_run, side->block_lines), units_an_access));
     side->read_lines = smaller(side->run, units_an_access);
     side->write_k = smaller(side->block_k, side->unit);
