@@ -114,9 +114,10 @@ void croc_device_leave(const croc_device *device, const croc_place *previous) {
 
 static croc_result report_unloadable(const croc_device *device, const croc_function *function, int error,
                                      const char *reason) {
-    return croc_fail(error == DRIVER_OUT_OF_MEMORY ? CROC_NO_MEMORY : CROC_FAILED, "cannot load %s from %s/%s: %s. %s",
-                     function->symbol, device->folder, function->file, reason,
-                     error == DRIVER_OUT_OF_MEMORY ? "Free some memory." : "Reinstall crocBLAS.");
+    croc_result result = error == DRIVER_OUT_OF_MEMORY ? CROC_NO_MEMORY : CROC_FAILED;
+    croc_fail(result, "cannot load %s from %s/%s: %s. %s", function->symbol, device->folder, function->file, reason,
+              result == CROC_NO_MEMORY ? "Free some memory." : "Reinstall crocBLAS.");
+    return result;
 }
 
 static croc_result add_module(croc_device *device, const croc_function *function) {

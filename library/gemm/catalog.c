@@ -98,8 +98,9 @@ static croc_result read_catalog(const croc_device *device, croc_catalog **catalo
     }
     fclose(file);
     free(bytes);
-    if (fault) {
-        return croc_fail(CROC_FAILED, "cannot use the table %s: %s. Reinstall crocBLAS.", path, fault);
+    if (!*catalog) {
+        croc_fail(CROC_FAILED, "cannot use the table %s: %s. Reinstall crocBLAS.", path, fault);
+        return CROC_FAILED;
     }
     add_portable_kernels(device, *catalog);
     return CROC_OK;

@@ -47,8 +47,8 @@ static bool is_launchable(const croc_kernel_traits *traits) {
     return traits->tile_m <= MAX_TILE && traits->tile_n <= MAX_TILE && traits->tile_k <= MAX_TILE &&
            traits->threads <= MAX_THREADS && traits->dynamic_shared_bytes <= MAX_SHARED_BYTES &&
            traits->cluster <= MAX_CLUSTER && traits->resident <= MAX_RESIDENT && traits->persistent <= 1 &&
-           CROC_MAX_ALIGNMENT % traits->alignment == 0 && boxes_agree && traits->box_a <= MAX_BOX &&
-           traits->box_b <= MAX_BOX && traits->box_d <= MAX_BOX;
+           traits->alignment <= CROC_MAX_ALIGNMENT && __builtin_popcount(traits->alignment) == 1 && boxes_agree &&
+           traits->box_a <= MAX_BOX && traits->box_b <= MAX_BOX && traits->box_d <= MAX_BOX;
 }
 
 static const char *read_kernel(const msgpack_object *row, croc_kernel *kernel) {

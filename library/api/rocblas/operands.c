@@ -40,6 +40,7 @@ static int64_t in_bytes(int64_t elements, uint32_t bytes) {
 
 croc_view croc_matrix_view(const croc_call *call, const croc_call_operand *matrix) {
     croc_type type = croc_type_of(call->handle, matrix->type);
+    /* NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): the checks have refused unknown types */
     uint32_t bytes = croc_types[type].bytes;
     const croc_view view = {
         {(uintptr_t)matrix->pointer, 0, bytes, in_bytes(matrix->step, bytes), in_bytes(matrix->stride, bytes)},
