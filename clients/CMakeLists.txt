@@ -1,0 +1,12 @@
+# The clients use the library's public API alone, and bind the GPU runtime themselves.
+# The generic libblas.so.3 is whichever BLAS the running system has chosen.
+find_library(CROCBLAS_REFERENCE_BLAS NAMES cblas blas openblas REQUIRED)
+
+add_subdirectory(common)
+add_subdirectory(bench)
+if(BUILD_TESTING)
+  add_subdirectory(tests)
+endif()
+if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/conformance/CMakeLists.txt")
+  add_subdirectory(conformance)
+endif()

@@ -1,0 +1,36 @@
+/* What a run of rocblas-bench keeps from one problem to the next, and its two kinds of output. */
+#ifndef BENCH_BENCH_H
+#define BENCH_BENCH_H
+
+#include "routines.h"
+#include "workload.h"
+
+enum { TABLE_WORKSPACE_BYTES = 64 << 20 };
+
+typedef struct {
+    double log_sum;
+    long count;
+} geometric_mean;
+
+typedef struct {
+    rocblas_handle handle;
+    void *stream;
+    workload *workload;
+    void *workspace;
+    int64_t workspace_bytes;
+    long failures;
+    geometric_mean tflops, ratio, best_gain;
+} bench;
+
+/* Says on stderr what went wrong with a problem, and counts it. */
+void bench_fail(bench *self, const gemm_problem *problem, const char *who, const char *fault);
+
+/* A line of column names and a line of values, as AMD's bench prints them. */
+void amd_report(bench *self, const bench_case *item);
+
+/* A table has one header, a line for each problem and each kernel that is asked for, and the means. */
+void table_begin(bench *self, const bench_options *options);
+void table_report(bench *self, const bench_case *item);
+void table_end(const bench *self, const bench_options *options);
+
+#endif

@@ -1,0 +1,14 @@
+/* cuBLAS, loaded at run time, as the peer that rocblas-bench times beside the library. */
+#ifndef BENCH_CUBLAS_H
+#define BENCH_CUBLAS_H
+
+#include "gemm.h"
+
+/* Ends the program if there is no cuBLAS. Returns its version, as 10000 * major + 100 * minor + patch. */
+int cublas_open(void *stream, size_t workspace_bytes);
+void cublas_close(void);
+
+/* Returns null, or why cuBLAS did not make the call. */
+const char *cublas_gemm(const gemm_problem *problem, const gemm_pointers *pointers);
+
+#endif

@@ -1,0 +1,32 @@
+/* Times the library, alone or in turns with cuBLAS, on the problem that the workload holds. */
+#ifndef BENCH_TIMING_H
+#define BENCH_TIMING_H
+
+#include "bench.h"
+
+typedef enum { LANE_OURS, LANE_CUBLAS } lane;
+
+typedef struct {
+    bench *bench;
+    const gemm_problem *problem;
+    lane lane;
+    int64_t copies;
+    double microseconds; /* of one call: a first estimate, and then the median */
+    void *graph;
+    int64_t calls; /* in the graph */
+} contender;
+
+/* Makes one call on a copy of the operands. Returns null, or why it was refused. */
+const char *contender_call(const contender *self, int64_t copy);
+
+/* Times one call by itself, which includes its launch. */
+const char *contender_probe(contender *self);
+
+/* Records a graph of calls that goes through all copies, and is long enough for its launch not to count. */
+void contender_record(contender *self, double budget_microseconds);
+void contender_release(contender *self);
+
+/* Replays the contenders' graphs in turns, each for about the budget, and gives each its median. */
+void contenders_race(contender *const contenders[], int count, double budget_microseconds);
+
+#endif

@@ -1,0 +1,173 @@
+/* Reads a YAML file of problems: a list of mappings, alone or under the key Tests. A list as a value gives one
+ * problem for each of its items, and a mapping as a value gives its own settings, whatever its key. */
+#include "options.h"
+
+#include "support.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <yaml.h>
+
+/* An entry's settings and lists together, with aliases expanded, may come to MAX_STEPS. That also ends a cycle. */
+enum { MAX_FILE_BYTES = 32 << 20, MAX_NESTING = 16, MAX_STEPS = 256 };
+
+typedef struct {
+    yaml_document_t document;
+    const char *path;
+    job_list *jobs;
+} reader;
+
+/* A mapping that is partly applied, and the one to go on with after it. */
+typedef struct pending {
+    const yaml_node_t *mapping;
+    ptrdiff_t turn;
+    const struct pending *outer;
+} pending;
+
+static origin origin_of(const reader *r, const yaml_node_t *node) {
+    return (origin){r->path, (long)node->start_mark.line + 1};
+}
+
+static const char *key_text(reader *r, const yaml_node_pair_t *pair) {
+    const yaml_node_t *key = yaml_document_get_node(&r->document, pair->key);
+    if (key->type != YAML_SCALAR_NODE) {
+        die_at(origin_of(r, key), "a key must be a plain name");
+    }
+    return (const char *)key->data.scalar.value;
+}
+
+/* Takes the next pair. A mapping is walked twice, merge keys first, so that its own settings override theirs. */
+static const yaml_node_pair_t *next_pair(reader *r, pending *work) {
+    for (;;) {
+        const yaml_node_pair_t *pairs = work->mapping->data.mapping.pairs.start;
+        ptrdiff_t count = work->mapping->data.mapping.pairs.top - pairs;
+        while (work->turn < 2 * count) {
+            bool wants_merge = work->turn < count;
+            const yaml_node_pair_t *pair = &pairs[work->turn++ - (wants_merge ? 0 : count)];
+            if ((strcmp(key_text(r, pair), "<<") == 0) == wants_merge) {
+                return pair;
+            }
+        }
+        if (!work->outer) {
+            return NULL;
+        }
+        *work = *work->outer;
+    }
+}
+
+/* Applies `value`, then all that is pending, and adds a job at the end of each path through the lists. */
+static void expand(reader *r, const char *key, const yaml_node_t *value, const pending *rest, bench_job job, int steps) {
+    if (steps == MAX_STEPS) {
+        die_at(job.where, "an entry may have at most %d settings, and may not contain itself", MAX_STEPS);
+    }
+    if (value->type == YAML_SEQUENCE_NODE) {
+        const yaml_node_item_t *item = value->data.sequence.items.start;
+        if (item == value->data.sequence.items.top) {
+            die_at(origin_of(r, value), "the list of '%s' is empty", key);
+        }
+        for (; item < value->data.sequence.items.top; item++) {
+            expand(r, key, yaml_document_get_node(&r->document, *item), rest, job, steps + 1);
+        }
+        return;
+    }
+    pending work = {value, 0, rest};
+    if (value->type == YAML_SCALAR_NODE) {
+        if (!rest) {
+            die_at(origin_of(r, value), "expected a list of problems, such as '- {function: gemm, M: 64}'");
+        }
+        options_set(&job.options, key, (const char *)value->data.scalar.value, origin_of(r, value));
+        work = *rest;
+    } else if (!rest) {
+        job.where = origin_of(r, value);
+    }
+    const yaml_node_pair_t *pair = next_pair(r, &work);
+    if (pair) {
+        expand(r, key_text(r, pair), yaml_document_get_node(&r->document, pair->value), &work, job, steps + 1);
+    } else {
+        jobs_add(r->jobs, &job.options, job.where);
+    }
+}
+
+static const yaml_node_t *find_problems(reader *r, const yaml_node_t *root) {
+    if (root->type != YAML_MAPPING_NODE) {
+        return root;
+    }
+    for (const yaml_node_pair_t *pair = root->data.mapping.pairs.start; pair < root->data.mapping.pairs.top; pair++) {
+        if (strcasecmp(key_text(r, pair), "Tests") == 0) {
+            return yaml_document_get_node(&r->document, pair->value);
+        }
+    }
+    return root;
+}
+
+__attribute__((noreturn)) static void die_of_syntax(const yaml_parser_t *parser, const char *path) {
+    if (parser->error == YAML_READER_ERROR) {
+        die("%s: byte %zu: %s; save the file as UTF-8", path, parser->problem_offset, parser->problem);
+    }
+    die_at((origin){path, (long)parser->problem_mark.line + 1}, "%s %s", parser->problem ? parser->problem : "no memory",
+           parser->context ? parser->context : "");
+}
+
+/* libyaml's loader has no limit of its own, and takes quadratic time on deep nesting. */
+static void check_nesting(const unsigned char *text, size_t size, const char *path) {
+    yaml_parser_t parser;
+    yaml_parser_initialize(&parser);
+    yaml_parser_set_input_string(&parser, text, size);
+    int depth = 0;
+    for (yaml_event_type_t type = YAML_NO_EVENT; type != YAML_STREAM_END_EVENT;) {
+        yaml_event_t event;
+        if (!yaml_parser_parse(&parser, &event)) {
+            die_of_syntax(&parser, path);
+        }
+        type = event.type;
+        depth += type == YAML_SEQUENCE_START_EVENT || type == YAML_MAPPING_START_EVENT;
+        depth -= type == YAML_SEQUENCE_END_EVENT || type == YAML_MAPPING_END_EVENT;
+        if (depth > MAX_NESTING) {
+            die_at((origin){path, (long)event.start_mark.line + 1}, "nesting may be at most %d deep", MAX_NESTING);
+        }
+        yaml_event_delete(&event);
+    }
+    yaml_parser_delete(&parser);
+}
+
+static size_t read_file(const char *path, unsigned char *text) {
+    FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
+    if (!file) {
+        die("cannot open %s: %s", path, strerror(errno));
+    }
+    size_t size = fread(text, 1, MAX_FILE_BYTES + 1, file);
+    if (ferror(file)) {
+        die("cannot read %s: %s", path, strerror(errno));
+    }
+    if (size > MAX_FILE_BYTES) {
+        die("%s is larger than the limit of %d MiB", path, MAX_FILE_BYTES >> 20);
+    }
+    fclose(file);
+    return size;
+}
+
+void jobs_read_yaml(job_list *jobs, const char *path, const bench_options *defaults) {
+    unsigned char *text = host_allocate(MAX_FILE_BYTES + 1, 1);
+    size_t size = read_file(path, text);
+    check_nesting(text, size, path);
+    yaml_parser_t parser;
+    yaml_parser_initialize(&parser);
+    yaml_parser_set_input_string(&parser, text, size);
+    for (bool has_more = true; has_more;) {
+        reader r = {.path = path, .jobs = jobs};
+        if (!yaml_parser_load(&parser, &r.document)) {
+            die_of_syntax(&parser, path);
+        }
+        const yaml_node_t *root = yaml_document_get_root_node(&r.document);
+        has_more = root != NULL;
+        if (root && !(root->type == YAML_SCALAR_NODE && root->data.scalar.length == 0)) {
+            expand(&r, "Tests", find_problems(&r, root), NULL, (bench_job){*defaults, origin_of(&r, root)}, 0);
+        }
+        yaml_document_delete(&r.document);
+    }
+    yaml_parser_delete(&parser);
+    free(text);
+}

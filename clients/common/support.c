@@ -1,0 +1,53 @@
+#include "support.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <string.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+void die(const char *format, ...) {
+    fflush(stdout);
+    fprintf(stderr, "%s: ", program_invocation_short_name);
+    va_list arguments;
+    va_start(arguments, format);
+    vfprintf(stderr, format, arguments);
+    va_end(arguments);
+    fputc('\n', stderr);
+    exit(EXIT_FAILURE);
+}
+
+void *host_allocate(size_t count, size_t size) {
+    void *memory = calloc(count ? count : 1, size);
+    if (!memory) {
+        die("out of host memory for %zu items of %zu bytes", count, size);
+    }
+    return memory;
+}
+
+void *host_grow(void *array, size_t count, size_t size) {
+    if (array && (count & (count - 1)) != 0) {
+        return array;
+    }
+    void *larger = reallocarray(array, count ? 2 * count : 1, size);
+    if (!larger) {
+        die("out of host memory for %zu items of %zu bytes", 2 * count, size);
+    }
+    return larger;
+}
+
+void bind_symbol(void *library, const char *name, void *slot) {
+    void *address = dlsym(library, name);
+    if (!address) {
+        die("%s", dlerror());
+    }
+    memcpy(slot, (const void *)&address, sizeof address);
+}
+
+double host_microseconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec * 1e6 + (double)now.tv_nsec * 1e-3;
+}

@@ -1,0 +1,23 @@
+/* What every client needs, and cannot go on without. */
+#ifndef CLIENTS_SUPPORT_H
+#define CLIENTS_SUPPORT_H
+
+#include <stddef.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+/* Prints one line on stderr after the program's name, and exits with status 1. */
+__attribute__((noreturn, format(printf, 1, 2))) void die(const char *format, ...);
+
+/* Zeroed host memory, never null. */
+__attribute__((returns_nonnull)) void *host_allocate(size_t count, size_t size);
+
+/* Makes room for one more item in an array that holds `count`, and has grown by this function alone. */
+__attribute__((returns_nonnull)) void *host_grow(void *array, size_t count, size_t size);
+
+/* Stores the address of a library's function in the function pointer at `slot`. */
+void bind_symbol(void *library, const char *name, void *slot);
+
+double host_microseconds(void);
+
+#endif

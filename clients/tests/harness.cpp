@@ -1,0 +1,270 @@
+#include "harness.h"
+
+#include <charconv>
+#include <cstdio>
+#include <cstring>
+
+Settings settings;
+
+Problem::Problem(element_type type, Shape shape, rocblas_operation trans_a, rocblas_operation trans_b) {
+    gemm_problem &p = spec_.problem;
+    p.routine = elements[type].bytes == 1 && type != I8 ? GEMM_EX3 : GEMM_EX;
+    p.trans_a = trans_a;
+    p.trans_b = trans_b;
+    p.m = shape.m;
+    p.n = shape.n;
+    p.k = shape.k;
+    p.batch_count = 1;
+    p.alpha = one;
+    p.operands[OPERAND_A].type = p.operands[OPERAND_B].type = type;
+    p.compute = elements[type].sum;
+    p.composite_compute = rocblas_compute_type_f32;
+    wide(false);
+}
+
+Problem &Problem::scalars(number alpha, number beta) {
+    spec_.problem.alpha = alpha;
+    spec_.problem.beta = beta;
+    return *this;
+}
+
+Problem &Problem::classic() {
+    spec_.problem.routine = GEMM_CLASSIC;
+    spec_.problem.compute = spec_.problem.operands[OPERAND_A].type;
+    return wide(false).separate_d(false);
+}
+
+Problem &Problem::triangle(rocblas_fill uplo) {
+    classic();
+    spec_.problem.routine = GEMM_TRIANGLE;
+    spec_.problem.uplo = uplo;
+    spec_.problem.m = spec_.problem.n;
+    return *this;
+}
+
+Problem &Problem::batch(batch_form form, int64_t count) {
+    spec_.problem.form = form;
+    spec_.problem.batch_count = form == FORM_PLAIN ? 1 : count;
+    return *this;
+}
+
+Problem &Problem::wide(bool value) {
+    gemm_operand *operands = spec_.problem.operands;
+    const element_info &input = elements[operands[OPERAND_A].type];
+    operands[OPERAND_C].type = operands[OPERAND_D].type = value ? input.sum : input.output;
+    return *this;
+}
+
+Problem &Problem::separate_d(bool value) {
+    spec_.problem.separate_d = value;
+    return *this;
+}
+
+Problem &Problem::real_data(bool value) {
+    spec_.data = value ? DATA_NORMAL : DATA_INTEGERS;
+    return *this;
+}
+
+Problem &Problem::device_scalars(bool value) {
+    spec_.device_scalars = value;
+    return *this;
+}
+
+Problem &Problem::api_64(bool value) {
+    spec_.problem.is_64 = value && spec_.problem.routine != GEMM_EX3;
+    return *this;
+}
+
+Problem &Problem::xf32(bool value) {
+    spec_.problem.xf32 = value;
+    return *this;
+}
+
+Problem &Problem::null_unused() {
+    spec_.null_unused = true;
+    return *this;
+}
+
+Problem &Problem::padding(Padding inputs, Padding outputs) {
+    paddings_[0] = inputs;
+    paddings_[1] = outputs;
+    return *this;
+}
+
+Problem &Problem::guarded() {
+    is_guarded_ = true;
+    return *this;
+}
+
+trial_spec Problem::spec() const {
+    trial_spec spec = spec_;
+    gemm_problem &p = spec.problem;
+    for (int operand = 0; operand < OPERAND_COUNT; operand++) {
+        gemm_operand &x = p.operands[operand];
+        const Padding padding = paddings_[operand / 2];
+        const auto vector = static_cast<int64_t>(16 / elements[x.type].bytes);
+        // C's gaps differ from D's, so that neither can stand in for the other.
+        const int64_t gaps = operand == OPERAND_C ? 2 : 1;
+        x.ld = std::max<int64_t>(gemm_rows(&p, operand), 1);
+        x.stride = x.ld * gemm_columns(&p, operand);
+        if (padding == aligned) {
+            x.ld = (x.ld / vector + gaps) * vector;
+            x.stride = x.ld * gemm_columns(&p, operand) + gaps * vector;
+            spec.lead[operand] = vector;
+        } else if (padding == unaligned) {
+            x.ld = (x.ld + 2 * gaps) | 1;
+            x.stride = (x.ld * gemm_columns(&p, operand)) | 1;
+            spec.lead[operand] = 1;
+        }
+        // The matrices of a pointer array lie in reverse, so that no usual stride from the first reaches them.
+        x.stride *= p.form == FORM_BATCHED ? -1 : 1;
+    }
+    if (!p.separate_d) {
+        p.operands[OPERAND_C] = p.operands[OPERAND_D];
+    }
+    spec.tail = is_guarded_ ? 8 * p.operands[OPERAND_D].ld : 0;
+    spec.seed = settings.seed;
+    return spec;
+}
+
+Random::Random() : state_(settings.seed) {
+    for (const char *letter = testing::UnitTest::GetInstance()->current_test_info()->name(); *letter; letter++) {
+        state_ = random_next(&state_) + static_cast<unsigned char>(*letter);
+    }
+}
+
+int64_t Random::between(int64_t least, int64_t most) {
+    return least + static_cast<int64_t>(random_next(&state_) % static_cast<uint64_t>(most - least + 1));
+}
+
+bool Random::coin() {
+    return between(0, 1) == 1;
+}
+
+void Random::vary(Problem &problem) {
+    const auto paddings = {tight, aligned, aligned, unaligned};
+    const auto inputs = pick(paddings);
+    const auto form = pick({FORM_PLAIN, FORM_BATCHED, FORM_STRIDED});
+    const auto alpha = pick<number>({one, {-1, 0}, two, minus_three});
+    problem.padding(inputs, pick(paddings));
+    problem.batch(form, between(1, 3));
+    problem.scalars(alpha, pick<number>({zero, zero, one, minus_three, {0, 3}}));
+    for (const auto option :
+         {&Problem::wide, &Problem::separate_d, &Problem::real_data, &Problem::device_scalars, &Problem::api_64}) {
+        (problem.*option)(coin());
+    }
+}
+
+Trial make_trial(const trial_spec &spec) {
+    return {trial_create(&spec), trial_destroy};
+}
+
+Handle make_handle() {
+    rocblas_handle handle = nullptr;
+    EXPECT_EQ(rocblas_create_handle(&handle), rocblas_status_success);
+    return {handle, rocblas_destroy_handle};
+}
+
+DeviceMemory make_memory(size_t bytes) {
+    return {gpu_allocate(bytes), gpu_free};
+}
+
+Stream make_stream() {
+    return {gpu_stream_create(), gpu_stream_destroy};
+}
+
+Launch last_launch(rocblas_handle handle) {
+    Launch launch;
+    crocblas_last_kernel(handle, &launch.kernel, &launch.splits);
+    return launch;
+}
+
+std::vector<kernel_info> catalog_of(rocblas_handle handle) {
+    std::vector<kernel_info> catalog;
+    for (kernel_info kernel; kernel_at(handle, static_cast<int>(catalog.size()) + 1, &kernel);) {
+        catalog.push_back(kernel);
+    }
+    return catalog;
+}
+
+testing::AssertionResult judge(rocblas_handle handle, const trial_spec &spec, rocblas_status status,
+                               const trial_verdict &verdict) {
+    if (status == rocblas_status_success && verdict.is_right) {
+        return testing::AssertionSuccess();
+    }
+    const Launch launch = last_launch(handle);
+    char text[1024];
+    snprintf(text, sizeof text, "%s\n  problem: %s, %s data, %s scalars, A starts at element %d\n  %s: %s, %d splits",
+             status == rocblas_status_success ? verdict.fault : rocblas_status_to_string(status),
+             gemm_describe(&spec.problem).text, spec.data == DATA_INTEGERS ? "integer" : "real",
+             spec.device_scalars ? "device" : "host", static_cast<int>(spec.lead[OPERAND_A]),
+             status == rocblas_status_success ? "kernel" : "latest kernel",
+             launch.kernel ? crocblas_kernel_name(handle, launch.kernel) : "none", launch.splits);
+    // A fault on the device ends the program at its next call, before Google Test could print this.
+    if (gpu_finish()) {
+        printf("%s\n", text);
+    }
+    return testing::AssertionFailure() << text;
+}
+
+testing::AssertionResult is_right(rocblas_handle handle, const trial_spec &spec) {
+    const Trial run = make_trial(spec);
+    const rocblas_status status = trial_launch(run.get(), handle);
+    return judge(handle, spec, status, trial_check(run.get()));
+}
+
+testing::AssertionResult is_right(rocblas_handle handle, const Problem &problem) {
+    return is_right(handle, problem.spec());
+}
+
+void DeviceTest::SetUp() {
+    ASSERT_GT(settings.devices, 0) << "There is no GPU. Try: gfxsim --arch gfx942 -- rocblas-test";
+    ASSERT_EQ(rocblas_create_handle(&handle), rocblas_status_success);
+}
+
+void DeviceTest::TearDown() {
+    if (handle) {
+        EXPECT_EQ(rocblas_destroy_handle(handle), rocblas_status_success);
+    }
+}
+
+void HardwareTest::SetUp() {
+    if (gpu_is_simulated()) {
+        GTEST_SKIP() << "too large to simulate";
+    }
+    DeviceTest::SetUp();
+}
+
+template <typename T> static bool read_flag(const char *argument, const char *flag, T &value) {
+    if (strncmp(argument, flag, strlen(flag)) != 0) {
+        return false;
+    }
+    const char *end = argument + strlen(argument);
+    const auto result = std::from_chars(argument + strlen(flag), end, value);
+    return result.ec == std::errc() && result.ptr == end;
+}
+
+int main(int argc, char **argv) {
+    testing::InitGoogleTest(&argc, argv);
+    for (int i = 1; i < argc; i++) {
+        if (!read_flag(argv[i], "--seed=", settings.seed) && !read_flag(argv[i], "--rounds=", settings.rounds)) {
+            printf("Besides Google Test's options, rocblas-test takes --seed=N and --rounds=N.\n");
+            return strcmp(argv[i], "--help") == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+        }
+    }
+    settings.devices = gpu_open();
+    rocblas_handle handle = nullptr;
+    if (settings.devices && rocblas_create_handle(&handle) == rocblas_status_success) {
+        const std::vector<kernel_info> catalog = catalog_of(handle);
+        fprintf(stderr, "%s, %s%s: %zu kernels\n", crocblas_device_name(handle), crocblas_device_target(handle),
+                gpu_is_simulated() ? " (simulated)" : "", catalog.size());
+        register_kernel_tests(catalog);
+        rocblas_destroy_handle(handle);
+    }
+    const int status = RUN_ALL_TESTS();
+    if (!GTEST_FLAG_GET(list_tests) && testing::UnitTest::GetInstance()->test_to_run_count() == 0) {
+        printf("The filter matches no test.\n");
+        return EXIT_FAILURE;
+    }
+    return status;
+}

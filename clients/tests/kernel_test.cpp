@@ -1,0 +1,191 @@
+// One test for each kernel of the catalog, pinned, on problems that are cut to its tile.
+#include "harness.h"
+
+#include <algorithm>
+#include <numeric>
+#include <tuple>
+
+namespace {
+
+// A kernel may refuse unaligned inputs and pointer arrays, but no other problem of its type and layout.
+enum class Refusal { fails, is_allowed };
+
+class PinnedKernel : public DeviceTest {
+  public:
+    PinnedKernel(int index, const kernel_info &kernel) : index_(index), kernel_(kernel) {
+    }
+
+  protected:
+    // A kernel for any layout gets the four in turn, and a transposed operand is conjugated on some turns.
+    Problem problem(Shape shape) {
+        const int turn = turn_++;
+        const bool transposes_a = kernel_.any_layout ? turn / 2 % 2 == 1 : kernel_.trans_a != op_n;
+        const bool transposes_b = kernel_.any_layout ? turn % 2 == 1 : kernel_.trans_b != op_n;
+        const rocblas_operation a = turn % 3 == 1 ? op_c : op_t;
+        const rocblas_operation b = turn % 5 > 2 ? op_t : op_c;
+        return Problem(kernel_.type, shape, transposes_a ? a : op_n, transposes_b ? b : op_n)
+            .xf32(kernel_.xf32)
+            .padding(aligned, aligned);
+    }
+
+    // Returns how many splits ran, or 0.
+    int run(trial *prepared, const trial_spec &spec, int splits, Refusal refusal) {
+        EXPECT_EQ(crocblas_pin_kernel(handle, index_, splits), rocblas_status_success);
+        const rocblas_status status = trial_launch(prepared, handle);
+        if (status == rocblas_status_invalid_value && refusal == Refusal::is_allowed) {
+            return 0;
+        }
+        EXPECT_TRUE(judge(handle, spec, status, trial_check(prepared)));
+        EXPECT_EQ(last_launch(handle).kernel, index_) << "another kernel ran " << gemm_describe(&spec.problem).text;
+        return last_launch(handle).splits;
+    }
+
+    int run(const Problem &problem, int splits = 1, Refusal refusal = Refusal::fails) {
+        const trial_spec spec = problem.spec();
+        return run(make_trial(spec).get(), spec, splits, refusal);
+    }
+
+    const int index_;
+    const kernel_info kernel_;
+    const int64_t m_ = kernel_.tile_m, n_ = kernel_.tile_n, k_ = kernel_.tile_k;
+
+  private:
+    int turn_ = 0;
+};
+
+class EveryKernel : public PinnedKernel {
+  public:
+    using PinnedKernel::PinnedKernel;
+
+    void TestBody() override {
+        run(problem({2 * m_ + 3, 2 * n_ + 1, k_ / 2 + 1}).guarded());
+        run(problem({m_, n_, 2 * k_}).scalars(two, minus_three).separate_d());
+        // Longer than any pipeline, with a tail.
+        const int64_t depth = (gpu_is_simulated() ? 9 : 33) * k_ + k_ / 2 + 1;
+        run(problem({m_, n_ / 2 + 1, depth}).scalars({0.7, -0.4}, {-1.3, 0.6}).real_data().wide().device_scalars());
+        run(problem({m_ / 2 + 1, n_, 3 * k_}).scalars(two, minus_three).padding(aligned, unaligned).real_data());
+        run(problem({1, 1, 1}).batch(FORM_STRIDED, 2).wide().separate_d().null_unused().device_scalars());
+
+        const Shape deep = {m_ / 2 + 3, n_ / 2 + 1, 6 * k_ - k_ / 2};
+        EXPECT_EQ(run(problem(deep).scalars(two, minus_three).batch(FORM_STRIDED, 2).separate_d(), 3), 3);
+
+        run(problem({m_ + 1, n_ + 1, k_ + 1}).scalars(minus_three, two).padding(unaligned, unaligned), 1,
+            Refusal::is_allowed);
+        const Shape small = {m_ / 4 + 1, n_ / 4 + 2, k_ + 3};
+        run(problem(small).batch(FORM_BATCHED, 2).scalars(two, two).padding(unaligned, aligned).separate_d(), 1,
+            Refusal::is_allowed);
+
+        run(problem({m_ / 2 + 1, 3, k_}).scalars(zero, two).null_unused().device_scalars());
+        run(problem({3, n_ / 2 + 1, 0}).scalars(two, minus_three).null_unused().separate_d());
+        run_triangles();
+        run_random();
+    }
+
+  private:
+    void run_triangles() {
+        if (elements[kernel_.type].bytes < 4) {
+            return;
+        }
+        // The xf32 math mode need not reach gemmt.
+        const Refusal refusal = kernel_.xf32 ? Refusal::is_allowed : Refusal::fails;
+        const int64_t n = std::max(m_, n_) + 5;
+        run(problem({n, n, 3}).triangle(rocblas_fill_lower).scalars(two, minus_three), 1, refusal);
+        run(problem({n, n, k_}).triangle(rocblas_fill_upper), 1, refusal);
+    }
+
+    void run_random() {
+        Random random;
+        const int rounds = settings.rounds >= 0 ? settings.rounds : (gpu_is_simulated() ? 0 : 2);
+        for (int round = 0; round < rounds; round++) {
+            Problem varied = problem({random.between(1, 3 * m_), random.between(1, 3 * n_), random.between(1, 8 * k_)});
+            random.vary(varied);
+            run(varied, static_cast<int>(random.between(1, 3)), Refusal::is_allowed);
+        }
+    }
+};
+
+// Many more tiles than compute units, so that a persistent kernel loops. Kernels of one type and layout run in a row
+// and share the problem, whose reference takes far longer than they do.
+class EveryKernelAtScale : public PinnedKernel {
+  public:
+    using PinnedKernel::PinnedKernel;
+
+    static auto key_of(const kernel_info &kernel) {
+        return std::make_tuple(kernel.type, kernel.xf32, kernel.trans_a, kernel.trans_b);
+    }
+
+    static void TearDownTestSuite() {
+        shared().run.reset();
+    }
+
+    void TestBody() override {
+        Shared &cache = shared();
+        if (cache.run && cache.key == key_of(kernel_)) {
+            trial_reset(cache.run.get());
+        } else {
+            cache.key = key_of(kernel_);
+            cache.spec = problem({1544, 1800, 328}).batch(FORM_STRIDED, 3).guarded().spec();
+            cache.run = make_trial(cache.spec);
+        }
+        run(cache.run.get(), cache.spec, 1, Refusal::fails);
+    }
+
+  private:
+    struct Shared {
+        std::tuple<element_type, bool, rocblas_operation, rocblas_operation> key;
+        trial_spec spec{};
+        Trial run{nullptr, trial_destroy};
+    };
+
+    static Shared &shared() {
+        static Shared cache;
+        return cache;
+    }
+};
+
+// For compute-sanitizer, under which a launch is slow: each kernel once, with edges in every direction.
+class EveryKernelBriefly : public PinnedKernel {
+  public:
+    using PinnedKernel::PinnedKernel;
+
+    void TestBody() override {
+        run(problem({m_ + 3, n_ + 1, 2 * k_ + 1}).scalars(two, index_ % 2 ? minus_three : zero));
+    }
+};
+
+template <typename Fixture> void add_test(const char *suite, int index, const kernel_info &kernel) {
+    testing::RegisterTest(suite, kernel.name, nullptr, nullptr, __FILE__, __LINE__,
+                          [=]() -> Fixture * { return new Fixture(index, kernel); });
+}
+
+using Catalog = DeviceTest;
+
+TEST_F(Catalog, HasKernelsWithDistinctNames) {
+    std::vector<std::string> names;
+    for (const kernel_info &kernel : catalog_of(handle)) {
+        names.emplace_back(kernel.name);
+    }
+    ASSERT_FALSE(names.empty());
+    std::sort(names.begin(), names.end());
+    const auto twin = std::adjacent_find(names.begin(), names.end());
+    EXPECT_TRUE(twin == names.end()) << *twin;
+    EXPECT_EQ(crocblas_kernel_name(handle, 0), nullptr);
+    EXPECT_EQ(crocblas_kernel_name(handle, -1), nullptr);
+}
+
+} // namespace
+
+void register_kernel_tests(const std::vector<kernel_info> &catalog) {
+    std::vector<size_t> order(catalog.size());
+    std::iota(order.begin(), order.end(), 0);
+    const auto rank = [&](size_t i) { return std::pair(EveryKernelAtScale::key_of(catalog[i]), i); };
+    std::sort(order.begin(), order.end(), [&](size_t a, size_t b) { return rank(a) < rank(b); });
+    for (const size_t i : order) {
+        const int index = static_cast<int>(i) + 1;
+        add_test<EveryKernel>("Kernel", index, catalog[i]);
+        if (!gpu_is_simulated()) {
+            add_test<EveryKernelAtScale>("HardwareKernel", index, catalog[i]);
+            add_test<EveryKernelBriefly>("SanitizerKernel", index, catalog[i]);
+        }
+    }
+}
