@@ -4,6 +4,7 @@ find_library(CROCBLAS_REFERENCE_BLAS NAMES cblas blas openblas REQUIRED)
 
 add_subdirectory(common)
 add_subdirectory(bench)
+add_subdirectory(samples)
 if(BUILD_TESTING)
   add_subdirectory(tests)
 endif()

@@ -257,7 +257,7 @@ static table_entry prepare(bench *self, const bench_case *item) {
     };
     data_kind data = o->initialization == NOT_GIVEN ? DATA_NORMAL : (data_kind)o->initialization;
     bool is_blank = gpu_is_simulated() && !entry.checks;
-    workload_load(self->workload, &(workload_spec){item->problem, data, is_blank, copies, o->compare ? 2 : 1});
+    workload_load(self->workload, &(workload_spec){item->problem, data, is_blank, copies, o->compare ? 2 : 1, false});
     if (o->compare) {
         workload_reset(self->workload, LANE_CUBLAS);
         const char *refusal = contender_probe(&entry.peer);

@@ -239,7 +239,7 @@ static void choose_samples(workload *self, int lane) {
     const gemm_problem *p = &self->spec.problem;
     int64_t affordable = TERM_BUDGET / RUN_LENGTH / (p->k + 1);
     int64_t of_first = (int64_t)fmin(fmax((double)affordable, LEAST_RUNS), MOST_RUNS);
-    int64_t length = p->m < RUN_LENGTH ? p->m : RUN_LENGTH;
+    int64_t length = p->k > TERM_BUDGET ? 1 : (p->m < RUN_LENGTH ? p->m : RUN_LENGTH);
     self->run_count = gemm_extent(p, OPERAND_D) ? of_first + self->spec.copies - 1 : 0;
     self->runs = host_allocate((size_t)self->run_count, sizeof *self->runs);
     uint64_t random = 1;
@@ -264,6 +264,7 @@ trial_verdict workload_check(workload *self, int lane, int64_t copies, double sl
     const gemm_problem *p = &self->spec.problem;
     const store *d = &self->stores[OPERAND_D + lane];
     size_t size = elements[d->type].bytes;
+    bool is_exact = self->spec.is_exact || d->type == I32;
     if (!self->runs) {
         choose_samples(self, lane);
     }
@@ -280,10 +281,11 @@ trial_verdict workload_check(workload *self, int lane, int64_t copies, double sl
                 continue;
             }
             number found = element_read(d->type, (char *)bits + (size_t)i * size);
-            number exact = d->type == I32 ? element_round(I32, run->exact[i]) : run->exact[i];
+            number exact = is_exact ? element_round(d->type, run->exact[i]) : run->exact[i];
             double error = number_size((number){found.re - exact.re, found.im - exact.im});
             double bound = gemm_error_bound(p, exact, run->magnitude[i]) +
                            slack * element_roundoff(d->type) * run->magnitude[i] / sqrt((double)p->k + 1);
+            bound = is_exact ? 0 : bound;
             error_squares += error * error;
             exact_squares += number_size(exact) * number_size(exact);
             if (!(error <= bound) && !verdict.fault[0]) {

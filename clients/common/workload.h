@@ -13,6 +13,7 @@ typedef struct {
     bool is_blank;  /* leaves memory untouched, so that nothing can be checked */
     int64_t copies; /* of all operands, to take turns through the cache */
     int lanes;      /* sets of D, one for each library that is compared */
+    bool is_exact;  /* the data and the scalars are such that only D is rounded */
 } workload_spec;
 
 /* Owns device memory, which it keeps from one problem to the next. */

@@ -77,11 +77,24 @@ class EveryKernel : public PinnedKernel {
 
         run(problem({m_ / 2 + 1, 3, k_}).scalars(zero, two).null_unused().device_scalars());
         run(problem({3, n_ / 2 + 1, 0}).scalars(two, minus_three).null_unused().separate_d());
+        run_far_batches();
         run_triangles();
         run_random();
     }
 
   private:
+    // Only the simulator allocates gigabytes in no time.
+    void run_far_batches() {
+        if (!gpu_is_simulated()) {
+            return;
+        }
+        trial_spec spec = problem({3, 2, 5}).scalars(two, two).batch(FORM_STRIDED, 2).separate_d().spec();
+        for (gemm_operand &operand : spec.problem.operands) {
+            operand.stride = ((int64_t{1} << 32) + 4096) / static_cast<int64_t>(elements[operand.type].bytes);
+        }
+        run(make_trial(spec).get(), spec, 1, Refusal::fails);
+    }
+
     void run_triangles() {
         if (elements[kernel_.type].bytes < 4) {
             return;

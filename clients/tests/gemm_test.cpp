@@ -1,0 +1,342 @@
+// Results of the GEMM family, with the kernel left to the library.
+#include "harness.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace {
+
+constexpr int64_t far = int64_t{1} << 20;
+
+std::string type_name(const testing::TestParamInfo<element_type> &info) {
+    return elements[info.param].name;
+}
+
+template <typename Base> class OfType : public Base, public testing::WithParamInterface<element_type> {
+  protected:
+    void SetUp() override {
+        Base::SetUp();
+        if (!this->handle) {
+            return;
+        }
+        type = element_on_device(this->handle, GetParam());
+        const std::vector<kernel_info> catalog = catalog_of(this->handle);
+        const auto has_type = [&](const kernel_info &kernel) { return kernel.type == type; };
+        if ((GetParam() == F8 || GetParam() == BF8) && std::none_of(catalog.begin(), catalog.end(), has_type)) {
+            GTEST_SKIP() << "the device has no FP8";
+        }
+    }
+
+    element_type type = NO_TYPE;
+};
+
+const auto input_types = testing::Values(F16, BF16, F32, F64, C32, C64, I8, F8, BF8);
+
+using Gemm = OfType<DeviceTest>;
+INSTANTIATE_TEST_SUITE_P(, Gemm, input_types, type_name);
+
+TEST_P(Gemm, EveryTranspose) {
+    for (const rocblas_operation a : {op_n, op_t, op_c}) {
+        for (const rocblas_operation b : {op_n, op_t, op_c}) {
+            EXPECT_TRUE(is_right(handle, Problem(type, {37, 21, 45}, a, b).scalars(two, minus_three)));
+        }
+    }
+}
+
+TEST_P(Gemm, RandomProblems) {
+    Random random;
+    const int64_t most = gpu_is_simulated() ? 120 : 600;
+    for (int round = 0; round < std::max(settings.rounds, 16); round++) {
+        const auto size = [&] { return random.between(1, random.pick<int64_t>({4, 40, most, most})); };
+        const Shape shape = {size(), size(), size()};
+        const rocblas_operation trans_a = random.pick({op_n, op_t, op_c});
+        Problem problem(type, shape, trans_a, random.pick({op_n, op_t, op_c}));
+        random.vary(problem);
+        EXPECT_TRUE(is_right(handle, problem));
+    }
+}
+
+TEST_P(Gemm, EveryEntryPoint) {
+    for (const batch_form form : {FORM_PLAIN, FORM_BATCHED, FORM_STRIDED}) {
+        for (const bool is_64 : {false, true}) {
+            // No two sizes agree, so that arguments which change places are noticed.
+            Problem problem(type, {7, 13, 19}, op_n, op_t);
+            problem.scalars(two, minus_three).batch(form, 3).padding(unaligned, aligned).api_64(is_64);
+            EXPECT_TRUE(is_right(handle, problem.separate_d()));
+            if (*elements[type].letter) {
+                EXPECT_TRUE(is_right(handle, problem.classic().device_scalars(is_64)));
+            }
+            if (elements[type].bytes >= 4) {
+                EXPECT_TRUE(is_right(handle, problem.triangle(is_64 ? rocblas_fill_lower : rocblas_fill_upper)));
+            }
+        }
+    }
+}
+
+TEST_P(Gemm, SharedAndReversedBatches) {
+    trial_spec spec = Problem(type, {24, 16, 32}).scalars(two, one).batch(FORM_STRIDED, 3).separate_d().spec();
+    gemm_operand *operands = spec.problem.operands;
+    operands[OPERAND_A].stride = 0;
+    EXPECT_TRUE(is_right(handle, spec));
+    operands[OPERAND_C].stride = 0;
+    operands[OPERAND_B].stride *= -1;
+    operands[OPERAND_D].stride *= -1;
+    EXPECT_TRUE(is_right(handle, spec));
+}
+
+TEST_P(Gemm, EachOperandMisalignedAlone) {
+    for (int operand = 0; operand < OPERAND_COUNT; operand++) {
+        Problem problem(type, {64, 64, 64}, op_t);
+        trial_spec spec = problem.scalars(two, one).batch(FORM_STRIDED, 2).separate_d().spec();
+        spec.lead[operand] = 1;
+        EXPECT_TRUE(is_right(handle, spec)) << "the address of operand " << operand;
+        spec.lead[operand] = 0;
+        spec.problem.operands[operand].stride += 1;
+        EXPECT_TRUE(is_right(handle, spec)) << "the stride of operand " << operand;
+    }
+}
+
+TEST_P(Gemm, EmptyProductScalesC) {
+    for (const batch_form form : {FORM_PLAIN, FORM_BATCHED, FORM_STRIDED}) {
+        for (const bool on_device : {false, true}) {
+            for (const number beta : {zero, one, minus_three}) {
+                Problem no_k = Problem(type, {9, 5, 0}).scalars(two, beta);
+                Problem no_alpha = Problem(type, {9, 5, 7}).scalars(zero, beta);
+                for (Problem *problem : {&no_k, &no_alpha}) {
+                    problem->batch(form, 2).device_scalars(on_device).separate_d(form != FORM_PLAIN);
+                    EXPECT_TRUE(is_right(handle, problem->null_unused()));
+                }
+            }
+        }
+    }
+}
+
+TEST_P(Gemm, SplitSumsIgnoreStaleOutput) {
+    for (const bool on_device : {false, true}) {
+        for (const batch_form form : {FORM_PLAIN, FORM_BATCHED}) {
+            ASSERT_EQ(crocblas_pin_kernel(handle, 0, 4), rocblas_status_success);
+            Problem problem(type, {18, 11, 2048}, op_t);
+            EXPECT_TRUE(is_right(handle, problem.scalars(two, zero).batch(form, 2).device_scalars(on_device)));
+            EXPECT_EQ(last_launch(handle).splits, 4);
+            EXPECT_TRUE(is_right(handle, problem.scalars(zero, two).null_unused()));
+        }
+    }
+}
+
+TEST_P(Gemm, OffsetsBeyondFourGigabytes) {
+    const int64_t ld = (int64_t{1} << 28) / static_cast<int64_t>(elements[type].bytes);
+    for (int operand = 0; operand < OPERAND_COUNT; operand++) {
+        for (const rocblas_operation trans : {op_n, op_t}) {
+            trial_spec spec = Problem(type, {18, 18, 18}, trans, trans).scalars(two, one).separate_d().spec();
+            spec.problem.operands[operand].ld = operand < OPERAND_C ? ld : ld / (elements[type].bytes == 1 ? 4 : 1);
+            EXPECT_TRUE(is_right(handle, spec));
+        }
+    }
+}
+
+using Gemmt = OfType<DeviceTest>;
+INSTANTIATE_TEST_SUITE_P(, Gemmt, testing::Values(F32, F64, C32, C64), type_name);
+
+TEST_P(Gemmt, TouchesOneTriangle) {
+    Random random;
+    for (const rocblas_fill uplo : {rocblas_fill_lower, rocblas_fill_upper}) {
+        for (const Shape shape : {Shape{1, 1, 3}, {6, 6, 500}, {70, 70, 0}, {141, 141, 9}, {20, 20, 3000}}) {
+            const rocblas_operation trans_a = random.pick({op_n, op_t, op_c});
+            Problem problem(type, shape, trans_a, random.pick({op_n, op_t, op_c}));
+            random.vary(problem);
+            EXPECT_TRUE(is_right(handle, problem.triangle(uplo)));
+        }
+    }
+}
+
+using Precision = DeviceTest;
+
+TEST_F(Precision, HalfScalarsInGemmEx) {
+    for (const bool on_device : {false, true}) {
+        trial_spec spec = Problem(F16, {20, 9, 33}).scalars({1.5, 0}, {-0.25, 0}).device_scalars(on_device).spec();
+        spec.problem.compute = F16;
+        EXPECT_TRUE(is_right(handle, spec));
+    }
+}
+
+TEST_F(Precision, Xf32OnlyWhenAsked) {
+    Problem problem = Problem(F32, {256, 256, 64}, op_t).real_data();
+    EXPECT_TRUE(is_right(handle, problem.xf32()));
+    EXPECT_TRUE(is_right(handle, problem.xf32(false)));
+    const std::vector<kernel_info> catalog = catalog_of(handle);
+    const auto reduced = std::find_if(catalog.begin(), catalog.end(), [](const kernel_info &kernel) {
+        return kernel.xf32 && kernel.trans_a == op_t && kernel.trans_b == op_n;
+    });
+    if (reduced != catalog.end()) {
+        crocblas_pin_kernel(handle, static_cast<rocblas_int>(reduced - catalog.begin()) + 1, 0);
+        EXPECT_EQ(trial_launch(make_trial(problem.spec()).get(), handle), rocblas_status_invalid_value);
+    }
+}
+
+TEST_F(Precision, SameCallSameResult) {
+    const Trial run = make_trial(Problem(F32, {33, 17, 6000}, op_t).real_data().spec());
+    double errors[3] = {};
+    for (double &error : errors) {
+        trial_reset(run.get());
+        ASSERT_EQ(trial_launch(run.get(), handle), rocblas_status_success);
+        error = trial_check(run.get()).error;
+    }
+    EXPECT_GT(errors[0], 0);
+    EXPECT_EQ(errors[0], errors[1]);
+    EXPECT_EQ(errors[0], errors[2]);
+}
+
+// Each of these inputs has broken another GPU BLAS.
+using Reported = DeviceTest;
+
+TEST_F(Reported, MoreColumnsThanAGridDimension) {
+    EXPECT_TRUE(is_right(handle, Problem(F32, {2, 600000, 2}).scalars(two, minus_three).classic()));
+}
+
+TEST_F(Reported, MoreBatchesThanAGridDimension) {
+    EXPECT_TRUE(is_right(handle, Problem(F32, {2, 1, 1}).scalars(two, one).classic().batch(FORM_BATCHED, 65539)));
+}
+
+TEST_F(Reported, OffsetInAOverflows32Bits) {
+    trial_spec spec = Problem(BF16, {16, 16, 1025}).spec();
+    spec.problem.operands[OPERAND_A].ld = far;
+    EXPECT_TRUE(is_right(handle, spec));
+}
+
+TEST_F(Reported, OffsetInDOverflows32Bits) {
+    trial_spec spec = Problem(F32, {17, 1025, 8}).scalars(one, one).separate_d().spec();
+    spec.problem.operands[OPERAND_D].ld = far;
+    EXPECT_TRUE(is_right(handle, spec));
+}
+
+TEST_F(Reported, ReadPastTheEndOfATransposedB) {
+    for (const int64_t k : {1, 31, 64, 100}) {
+        EXPECT_TRUE(is_right(handle, Problem(BF16, {128, 8, k}, op_n, op_t)));
+    }
+}
+
+TEST_F(Reported, OuterProductInInt8) {
+    EXPECT_TRUE(is_right(handle, Problem(I8, {512, 512, 1})));
+}
+
+TEST_F(Reported, LongSumIsSpreadOverTheDevice) {
+    EXPECT_TRUE(is_right(handle, Problem(F32, {144, 16, 30000}).classic()));
+    EXPECT_GT(last_launch(handle).splits, 1);
+}
+
+// The paths beside the kernels themselves, in few enough launches for compute-sanitizer.
+using Sanitizer = OfType<DeviceTest>;
+INSTANTIATE_TEST_SUITE_P(, Sanitizer, input_types, type_name);
+
+TEST_P(Sanitizer, ExactBuffers) {
+    EXPECT_TRUE(is_right(handle, Problem(type, {131, 67, 35}, op_n, op_t).scalars(two, one)));
+    EXPECT_TRUE(is_right(handle, Problem(type, {9, 7, 2001}, op_t).separate_d().device_scalars()));
+    EXPECT_TRUE(is_right(handle, Problem(type, {5, 6, 7}).batch(FORM_BATCHED, 9).padding(unaligned, unaligned)));
+}
+
+// Samples of the result, which must be exact.
+testing::AssertionResult samples_are_right(rocblas_handle handle, const Problem &problem) {
+    const trial_spec spec = problem.spec();
+    const std::unique_ptr<workload, decltype(&workload_destroy)> data(workload_create(), workload_destroy);
+    const workload_spec load = {spec.problem, DATA_INTEGERS, false, 1, 1, true};
+    workload_load(data.get(), &load);
+    workload_reset(data.get(), 0);
+    const gemm_pointers pointers = workload_pointers(data.get(), 0, 0);
+    const rocblas_status status = gemm_call(handle, &spec.problem, &pointers);
+    const char *error = gpu_finish();
+    trial_verdict verdict = {};
+    snprintf(verdict.fault, sizeof verdict.fault, "the device reports %s", error ? error : "");
+    return judge(handle, spec, status, error ? verdict : workload_check(data.get(), 0, 1, 0));
+}
+
+using Hardware = OfType<HardwareTest>;
+INSTANTIATE_TEST_SUITE_P(, Hardware, input_types, type_name);
+
+TEST_P(Hardware, LargeShapes) {
+    EXPECT_TRUE(is_right(handle, Problem(type, {2561, 2307, 259}, op_t).scalars(two, minus_three).guarded()));
+    EXPECT_TRUE(is_right(handle, Problem(type, {1024, 768, 2048}, op_n, op_t).real_data().guarded()));
+    EXPECT_TRUE(is_right(handle, Problem(type, {27, 27, 27}).batch(FORM_BATCHED, 3000).scalars(one, one)));
+    EXPECT_TRUE(samples_are_right(handle, Problem(type, {4096, 4096, 4096}, op_t, op_t)));
+    EXPECT_TRUE(samples_are_right(handle, Problem(type, {8, 8, 8}).batch(FORM_STRIDED, 100000)));
+    EXPECT_TRUE(samples_are_right(handle, Problem(type, {6144, 8, 4096}, op_t).scalars(two, one)));
+}
+
+using HardwareHuge = HardwareTest;
+
+TEST_F(HardwareHuge, EachOperandPastTwoBillionElements) {
+    for (const int64_t odd : {0, 1}) {
+        EXPECT_TRUE(samples_are_right(handle, Problem(BF16, {65536 + odd, 16, 33024})));
+        EXPECT_TRUE(samples_are_right(handle, Problem(BF16, {16, 65536, 33024 + odd}, op_t)));
+        EXPECT_TRUE(samples_are_right(handle, Problem(BF16, {65536 + odd, 33024, 16}).scalars(one, one)));
+    }
+    EXPECT_TRUE(samples_are_right(handle, Problem(BF16, {64, 64, 64}).batch(FORM_STRIDED, 530000)));
+}
+
+TEST_F(HardwareHuge, OneSizePastTwoBillion) {
+    const int64_t size = (int64_t{1} << 31) + 77;
+    EXPECT_TRUE(samples_are_right(handle, Problem(BF16, {size, 1, 1}).api_64()));
+    EXPECT_TRUE(samples_are_right(handle, Problem(BF16, {1, size, 1}).api_64()));
+}
+
+TEST_F(HardwareHuge, LongSumIsSpreadOverTheDevice) {
+    EXPECT_TRUE(samples_are_right(handle, Problem(BF16, {144, 16, 28600000}).wide()));
+    EXPECT_GT(last_launch(handle).splits, 1);
+}
+
+// The checks themselves: they must pass what is right, and see what is wrong.
+using Checker = DeviceTest;
+
+TEST_F(Checker, SamplesAgreeWithTheLibrary) {
+    Problem problem = Problem(C32, {30, 20, 10}, op_c, op_t).scalars(two, minus_three).batch(FORM_BATCHED, 3);
+    EXPECT_TRUE(samples_are_right(handle, problem));
+    EXPECT_TRUE(samples_are_right(handle, problem.separate_d()));
+}
+
+TEST_F(Checker, SeesACallThatWasNotMadeOrWasMadeTwice) {
+    for (const bool is_real : {false, true}) {
+        const Trial run = make_trial(Problem(F32, {5, 4, 3}).scalars(one, one).real_data(is_real).spec());
+        for (const bool is_due : {false, true, false}) {
+            EXPECT_EQ(trial_check(run.get()).is_right, is_due);
+            ASSERT_EQ(trial_launch(run.get(), handle), rocblas_status_success);
+        }
+        EXPECT_EQ(gpu_finish(), nullptr);
+    }
+}
+
+TEST_F(Checker, SamplesSeeACallThatWasNotMade) {
+    const std::unique_ptr<workload, decltype(&workload_destroy)> data(workload_create(), workload_destroy);
+    const workload_spec load = {Problem(BF16, {40, 30, 20}).spec().problem, DATA_NORMAL, false, 3, 1, false};
+    workload_load(data.get(), &load);
+    workload_reset(data.get(), 0);
+    for (int64_t copy = 0; copy < load.copies; copy++) {
+        EXPECT_FALSE(workload_check(data.get(), 0, load.copies, 0).is_right);
+        const gemm_pointers pointers = workload_pointers(data.get(), 0, copy);
+        ASSERT_EQ(gemm_call(handle, &load.problem, &pointers), rocblas_status_success);
+    }
+    EXPECT_TRUE(workload_check(data.get(), 0, load.copies, 0).is_right);
+}
+
+// The values are those of IEEE 754 and of the OCP and FNUZ definitions of FP8.
+TEST(Element, KnownBits) {
+    const struct {
+        element_type type;
+        uint16_t bits;
+        double value;
+    } known[] = {{F16, 0x3C00, 1},     {F16, 0xFBFF, -65504}, {F16, 0x0001, 0x1p-24},     {F16, 0x7C00, INFINITY},
+                 {BF16, 0xC040, -3},   {F8, 0x7E, 448},       {F8, 0x01, 0x1p-9},         {BF8, 0x7B, 57344},
+                 {F8_FNUZ, 0x7F, 240}, {F8_FNUZ, 0xC0, -1},   {BF8_FNUZ, 0x01, 0x1p-17}, {I8, 0x80, -128}};
+    for (const auto &each : known) {
+        uint16_t bits = 0;
+        element_write(each.type, &bits, {each.value, 0});
+        EXPECT_EQ(bits, each.bits) << elements[each.type].name << " " << each.value;
+        EXPECT_EQ(element_read(each.type, &each.bits).re, each.value) << elements[each.type].name;
+    }
+    EXPECT_EQ(element_round(BF16, {257, 0}).re, 256);
+    EXPECT_EQ(element_round(BF16, {259, 0}).re, 260);
+    for (const element_type type : {F16, BF16, F32, F64, F8, BF8, F8_FNUZ, BF8_FNUZ}) {
+        const std::vector<unsigned char> poison(elements[type].bytes, element_poison(type));
+        EXPECT_TRUE(std::isnan(element_read(type, poison.data()).re)) << elements[type].name;
+    }
+}
+
+} // namespace
