@@ -1,2 +1,33 @@
 add_executable(rocblas-test api_test.cpp gemm_test.cpp harness.cpp kernel_test.cpp)
-target_link_libraries(rocblas-test PRIVATE clients_common GTest::gtest)
+target_link_libraries(rocblas-test PRIVATE clients_common GTest::gtest Threads::Threads)
+
+set(amd_targets ${CROCBLAS_TARGETS})
+list(FILTER amd_targets INCLUDE REGEX "^gfx")
+if(NOT amd_targets OR NOT TARGET gfxsim)
+  return()
+endif()
+
+function(add_simulated_test name devices filter)
+  add_test(NAME ${name}
+    COMMAND gfxsim --arch ${devices} -- $<TARGET_FILE:rocblas-test> --gtest_brief=1 --gtest_filter=${filter})
+endfunction()
+
+list(GET amd_targets 0 first)
+list(GET amd_targets -1 last)
+
+# These do not depend on the target.
+set(host_suites "Status.*:NoHandle.*:Modes.*:Transfer.*:Element.*:Checker.*")
+add_simulated_test(api ${last} ${host_suites})
+add_simulated_test(first-call-under-capture ${last} Capture.*)
+add_simulated_test(mixed-devices ${first},${last} Devices.*)
+
+foreach(target IN LISTS amd_targets)
+  add_simulated_test(kernels-${target} ${target} Kernel.*:Catalog.*)
+  add_simulated_test(gemm-${target} ${target} -${host_suites}:Devices.*:Kernel.*:Catalog.*:Hardware*:Sanitizer*)
+  set_tests_properties(kernels-${target} PROPERTIES LABELS kernels COST 100)
+endforeach()
+
+foreach(script bench setups)
+  add_test(NAME ${script} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${script}_test.sh"
+    "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" ${last} "${CROCBLAS_CATALOG_DIR}")
+endforeach()
