@@ -8,8 +8,8 @@
 
 enum { COMPUTE_32F = 68, COMPUTE_64F = 70, COMPUTE_32I = 72, COMPUTE_32F_FAST_TF32 = 77, GEMM_DEFAULT = -1 };
 
-static const int data_types[NO_TYPE + 1] = {
-    [F16] = 2, [BF16] = 14, [F32] = 0, [F64] = 1, [C32] = 4, [C64] = 5, [I8] = 3, [I32] = 10, [F8] = 28, [BF8] = 29};
+static const int data_types[NO_TYPE + 1] = {[F16] = 2, [BF16] = 14, [F32] = 0,  [F64] = 1, [C32] = 4,
+                                            [C64] = 5, [I8] = 3,    [I32] = 10, [F8] = 28, [BF8] = 29};
 
 typedef struct {
     int (*create)(void **handle);
@@ -19,14 +19,15 @@ typedef struct {
     int (*set_workspace)(void *handle, void *workspace, size_t bytes);
     const char *(*status_name)(int status);
     int (*plain)(void *handle, int trans_a, int trans_b, int m, int n, int k, const void *alpha, const void *a,
-                 int a_type, int lda, const void *b, int b_type, int ldb, const void *beta, void *c, int c_type, int ldc,
-                 int compute, int algo);
+                 int a_type, int lda, const void *b, int b_type, int ldb, const void *beta, void *c, int c_type,
+                 int ldc, int compute, int algo);
     int (*batched)(void *handle, int trans_a, int trans_b, int m, int n, int k, const void *alpha, const void *a,
                    int a_type, int lda, const void *b, int b_type, int ldb, const void *beta, void *c, int c_type,
                    int ldc, int count, int compute, int algo);
     int (*strided)(void *handle, int trans_a, int trans_b, int m, int n, int k, const void *alpha, const void *a,
                    int a_type, int lda, long long stride_a, const void *b, int b_type, int ldb, long long stride_b,
-                   const void *beta, void *c, int c_type, int ldc, long long stride_c, int count, int compute, int algo);
+                   const void *beta, void *c, int c_type, int ldc, long long stride_c, int count, int compute,
+                   int algo);
 } cublas_calls;
 
 static const struct {
@@ -111,9 +112,10 @@ const char *cublas_gemm(const gemm_problem *problem, const gemm_pointers *pointe
     int trans_b = (int)(p->trans_b - rocblas_operation_none);
     int status = 0;
     if (p->form == FORM_BATCHED) {
-        status = calls.batched(handle, trans_a, trans_b, (int)p->m, (int)p->n, (int)p->k, &alpha, at[OPERAND_A],
-                               data_types[a->type], (int)a->ld, at[OPERAND_B], data_types[b->type], (int)b->ld, &beta,
-                               at[OPERAND_D], data_types[d->type], (int)d->ld, (int)p->batch_count, compute, GEMM_DEFAULT);
+        status =
+            calls.batched(handle, trans_a, trans_b, (int)p->m, (int)p->n, (int)p->k, &alpha, at[OPERAND_A],
+                          data_types[a->type], (int)a->ld, at[OPERAND_B], data_types[b->type], (int)b->ld, &beta,
+                          at[OPERAND_D], data_types[d->type], (int)d->ld, (int)p->batch_count, compute, GEMM_DEFAULT);
     } else if (p->batch_count == 1) {
         status = calls.plain(handle, trans_a, trans_b, (int)p->m, (int)p->n, (int)p->k, &alpha, at[OPERAND_A],
                              data_types[a->type], (int)a->ld, at[OPERAND_B], data_types[b->type], (int)b->ld, &beta,

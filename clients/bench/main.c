@@ -96,7 +96,8 @@ static void configure(bench *self, bench_case *item) {
         self->workspace = workspace;
         self->workspace_bytes = bytes;
     }
-    rocblas_atomics_mode atomics = o->atomics_not_allowed ? rocblas_atomics_not_allowed : (rocblas_atomics_mode)o->atomics_mode;
+    rocblas_atomics_mode atomics =
+        o->atomics_not_allowed ? rocblas_atomics_not_allowed : (rocblas_atomics_mode)o->atomics_mode;
     require(rocblas_set_atomics_mode(self->handle, atomics), "set the atomics mode");
     require(rocblas_set_pointer_mode(self->handle, rocblas_pointer_mode_host), "set the pointer mode");
     require(rocblas_set_math_mode(self->handle, item->problem.xf32 ? rocblas_xf32_xdl_math_op : rocblas_default_math),

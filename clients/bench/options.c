@@ -44,12 +44,17 @@ typedef struct {
     const choice *choices; /* ends with a null name; a COUNT takes these besides numbers */
 } option;
 
-static const choice operations[] = {
-    {"N", rocblas_operation_none}, {"T", rocblas_operation_transpose}, {"C", rocblas_operation_conjugate_transpose}, {0}};
+static const choice operations[] = {{"N", rocblas_operation_none},
+                                    {"T", rocblas_operation_transpose},
+                                    {"C", rocblas_operation_conjugate_transpose},
+                                    {0}};
 static const choice fills[] = {{"U", rocblas_fill_upper}, {"L", rocblas_fill_lower}, {0}};
 static const choice booleans[] = {{"0", 0}, {"1", 1}, {"false", 0}, {"true", 1}, {0}};
-static const choice initializations[] = {
-    {"hpl", DATA_UNIFORM}, {"rand_int", DATA_INTEGERS}, {"trig_float", DATA_TRIGONOMETRIC}, {"normal", DATA_NORMAL}, {0}};
+static const choice initializations[] = {{"hpl", DATA_UNIFORM},
+                                         {"rand_int", DATA_INTEGERS},
+                                         {"trig_float", DATA_TRIGONOMETRIC},
+                                         {"normal", DATA_NORMAL},
+                                         {0}};
 static const choice composites[] = {{"f32", rocblas_compute_type_f32},
                                     {"f8_f8_f32", rocblas_compute_type_f8_f8_f32},
                                     {"f8_bf8_f32", rocblas_compute_type_f8_bf8_f32},
@@ -129,7 +134,8 @@ static const option table[] = {
     {"name_filter", NULL, 0, TEXT, AT(name_filter), "only those whose name or group contains this", NULL},
     {"shapes", NULL, 0, TEXT, AT(shapes), "print a table for the shapes in this CSV file", NULL},
     {"compare", NULL, 0, CHOICE, AT(compare), "print a table with that library's times too", peers},
-    {"kernels", NULL, 0, TEXT, AT(kernels), "print a table of 'all' kernels, or of those whose name contains this", NULL},
+    {"kernels", NULL, 0, TEXT, AT(kernels), "print a table of 'all' kernels, or of those whose name contains this",
+     NULL},
     {"splits", NULL, 0, LIST, AT(splits), "print a table of these cuts of k, such as 1,2,4", NULL},
     {"time_ms", NULL, 0, COUNT, AT(time_ms), "how long to time each entry of a table; 0 times one call", NULL},
     {"version", NULL, 0, SWITCH, AT(version), "", NULL},
@@ -322,9 +328,9 @@ bench_options options_from_command_line(int argc, char **argv) {
 }
 
 void options_print_help(void) {
-    static const char *const values[] = {
-        [SWITCH] = "", [BOOLEAN] = "0|1", [COUNT] = "N",   [SIZE] = "N",    [INTEGER] = "N", [REAL] = "X",
-        [TYPE] = "TYPE", [CHOICE] = "",   [NAME] = "NAME", [TEXT] = "TEXT", [LIST] = "LIST", [UNUSED] = ""};
+    static const char *const values[] = {[SWITCH] = "",   [BOOLEAN] = "0|1", [COUNT] = "N",   [SIZE] = "N",
+                                         [INTEGER] = "N", [REAL] = "X",      [TYPE] = "TYPE", [CHOICE] = "",
+                                         [NAME] = "NAME", [TEXT] = "TEXT",   [LIST] = "LIST", [UNUSED] = ""};
     printf("Usage: %s -f gemm -r s -m 4096 -n 4096 -k 4096 [OPTION]...\n"
            "       %s --shapes FILE.csv -r bf16_r [--compare cublas] [--kernels all] [OPTION]...\n"
            "Defaults are in parentheses.\n\n",

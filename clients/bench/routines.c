@@ -116,8 +116,8 @@ static void choose_types(gemm_problem *p, const bench_job *job, element_type pre
 static int64_t at_least(int64_t value, int64_t least, const char *stem, int operand, bool announces) {
     char letter = (char)('a' + operand);
     if (value < least && announces) {
-        printf("rocblas-bench INFO: %s%c < min_%s%c, set %s%c = %" PRId64 "\n", stem, letter, stem, letter, stem, letter,
-               least);
+        printf("rocblas-bench INFO: %s%c < min_%s%c, set %s%c = %" PRId64 "\n", stem, letter, stem, letter, stem,
+               letter, least);
     }
     return value < least ? least : value;
 }

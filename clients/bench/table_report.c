@@ -63,7 +63,8 @@ void table_end(const bench *self, const bench_options *options) {
         printf("# geometric mean of %ld: %.4g TFLOP/s\n", self->tflops.count, mean_value(&self->tflops));
     }
     if (self->ratio.count) {
-        printf("# geometric mean of %ld: %.3f times the speed of cuBLAS\n", self->ratio.count, mean_value(&self->ratio));
+        printf("# geometric mean of %ld: %.3f times the speed of cuBLAS\n", self->ratio.count,
+               mean_value(&self->ratio));
     }
     if (self->best_gain.count && sweeps(options)) {
         printf("# geometric mean of %ld: the best line is %.3f times as fast as the library's choice\n",
@@ -204,7 +205,8 @@ static void sweep_splits(table_entry *entry, rocblas_int kernel) {
         const char *refusal = try_choice(entry, &choice);
         if (refusal && strcmp(refusal, rocblas_status_to_string(rocblas_status_invalid_value)) != 0) {
             bench *self = entry->ours.bench;
-            bench_fail(self, entry->ours.problem, kernel ? crocblas_kernel_name(self->handle, kernel) : "the call", refusal);
+            bench_fail(self, entry->ours.problem, kernel ? crocblas_kernel_name(self->handle, kernel) : "the call",
+                       refusal);
         }
         if (!refusal && (choice.kernel != previous.kernel || choice.splits != previous.splits)) {
             report_line(entry, choice, true);
@@ -228,7 +230,8 @@ static void sweep(table_entry *entry) {
     }
     kernel_info kernel;
     for (int index = 1; o->kernels && kernel_at(handle, index, &kernel); index++) {
-        if (may_serve(&kernel, entry->ours.problem) && (strcmp(o->kernels, "all") == 0 || strstr(kernel.name, o->kernels))) {
+        if (may_serve(&kernel, entry->ours.problem) &&
+            (strcmp(o->kernels, "all") == 0 || strstr(kernel.name, o->kernels))) {
             sweep_splits(entry, index);
         }
     }

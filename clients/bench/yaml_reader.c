@@ -59,7 +59,8 @@ static const yaml_node_pair_t *next_pair(reader *r, pending *work) {
 }
 
 /* Applies `value`, then all that is pending, and adds a job at the end of each path through the lists. */
-static void expand(reader *r, const char *key, const yaml_node_t *value, const pending *rest, bench_job job, int steps) {
+static void expand(reader *r, const char *key, const yaml_node_t *value, const pending *rest, bench_job job,
+                   int steps) {
     if (steps == MAX_STEPS) {
         die_at(job.where, "an entry may have at most %d settings, and may not contain itself", MAX_STEPS);
     }
@@ -107,8 +108,8 @@ __attribute__((noreturn)) static void die_of_syntax(const yaml_parser_t *parser,
     if (parser->error == YAML_READER_ERROR) {
         die("%s: byte %zu: %s; save the file as UTF-8", path, parser->problem_offset, parser->problem);
     }
-    die_at((origin){path, (long)parser->problem_mark.line + 1}, "%s %s", parser->problem ? parser->problem : "no memory",
-           parser->context ? parser->context : "");
+    die_at((origin){path, (long)parser->problem_mark.line + 1}, "%s %s",
+           parser->problem ? parser->problem : "no memory", parser->context ? parser->context : "");
 }
 
 /* libyaml's loader has no limit of its own, and takes quadratic time on deep nesting. */

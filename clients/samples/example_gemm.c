@@ -57,8 +57,8 @@ static double multiply_and_compare(rocblas_handle handle) {
     float *device_b = to_device(b, K, N);
     float *device_c = to_device(c, M, N);
 
-    require(rocblas_sgemm(handle, rocblas_operation_none, rocblas_operation_none, M, N, K, &alpha, device_a, M, device_b,
-                          K, &beta, device_c, M),
+    require(rocblas_sgemm(handle, rocblas_operation_none, rocblas_operation_none, M, N, K, &alpha, device_a, M,
+                          device_b, K, &beta, device_c, M),
             "rocblas_sgemm");
     require(rocblas_get_matrix(M, N, sizeof *result, device_c, M, result, M), "rocblas_get_matrix");
 

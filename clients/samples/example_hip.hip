@@ -56,7 +56,8 @@ int main() {
     float *a = filled_matrix(m * k, a_period, stream);
     float *b = filled_matrix(k * n, b_period, stream);
     float *c = filled_matrix(m * n, c_period, stream);
-    require(rocblas_sgemm(handle, rocblas_operation_none, rocblas_operation_none, m, n, k, &alpha, a, m, b, k, &beta, c, m));
+    require(rocblas_sgemm(handle, rocblas_operation_none, rocblas_operation_none, m, n, k, &alpha, a, m, b, k, &beta, c,
+                          m));
 
     std::vector<float> result(m * n);
     require(hipMemcpyAsync(result.data(), c, result.size() * sizeof(float), hipMemcpyDeviceToHost, stream));

@@ -218,8 +218,8 @@ TEST_F(Modes, StartAsInRocblasAndKeepWhatIsSet) {
     EXPECT_EQ(rocblas_set_pointer_mode(handle, rocblas_pointer_mode_device), success);
     EXPECT_EQ(rocblas_set_atomics_mode(handle, rocblas_atomics_allowed), success);
     EXPECT_EQ(rocblas_set_stream(handle, static_cast<hipStream_t>(stream.get())), success);
-    EXPECT_EQ(read(),
-              std::make_tuple(rocblas_pointer_mode_device, rocblas_atomics_allowed, rocblas_default_math, stream.get()));
+    EXPECT_EQ(read(), std::make_tuple(rocblas_pointer_mode_device, rocblas_atomics_allowed, rocblas_default_math,
+                                      stream.get()));
     EXPECT_EQ(rocblas_get_stream(handle, nullptr), invalid_pointer);
     EXPECT_EQ(rocblas_set_stream(handle, nullptr), success);
 }

@@ -322,8 +322,8 @@ TEST(Element, KnownBits) {
         element_type type;
         uint16_t bits;
         double value;
-    } known[] = {{F16, 0x3C00, 1},     {F16, 0xFBFF, -65504}, {F16, 0x0001, 0x1p-24},     {F16, 0x7C00, INFINITY},
-                 {BF16, 0xC040, -3},   {F8, 0x7E, 448},       {F8, 0x01, 0x1p-9},         {BF8, 0x7B, 57344},
+    } known[] = {{F16, 0x3C00, 1},     {F16, 0xFBFF, -65504}, {F16, 0x0001, 0x1p-24},    {F16, 0x7C00, INFINITY},
+                 {BF16, 0xC040, -3},   {F8, 0x7E, 448},       {F8, 0x01, 0x1p-9},        {BF8, 0x7B, 57344},
                  {F8_FNUZ, 0x7F, 240}, {F8_FNUZ, 0xC0, -1},   {BF8_FNUZ, 0x01, 0x1p-17}, {I8, 0x80, -128}};
     for (const auto &each : known) {
         uint16_t bits = 0;
