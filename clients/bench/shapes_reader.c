@@ -78,7 +78,8 @@ static bool read_line(FILE *file, char line[MAX_LINE], origin where) {
         }
         line[length++] = (char)byte;
     }
-    if (byte == '\r' && (byte = getc(file)) != '\n' && byte != EOF) {
+    byte = byte == '\r' ? getc(file) : '\n';
+    if (byte != '\n' && byte != EOF) {
         ungetc(byte, file);
     }
     if (ferror(file)) {
@@ -121,7 +122,7 @@ void jobs_read_shapes(job_list *jobs, const char *path, const bench_options *def
     }
     int places[COUNT_OF(columns)];
     int width = 0;
-    char line[MAX_LINE];
+    char line[MAX_LINE] = "";
     for (origin where = {path, 1}; !feof(file) && read_line(file, line, where); where.line++) {
         char *text = strncmp(line, "\xEF\xBB\xBF", 3) == 0 ? line + 3 : line;
         csv_row row = *text == '#' ? (csv_row){0} : split(text, where);

@@ -111,7 +111,7 @@ static void tile(workload *self, int index) {
         free(bits);
     }
     while (x->tiled_bytes < wanted) {
-        size_t done = x->tiled_bytes - x->tiled_bytes % period;
+        size_t done = x->tiled_bytes / POOL_SIZE / size * period;
         size_t more = done < wanted - done ? done : wanted - done;
         gpu_copy(x->device + done, x->device, more);
         x->tiled_bytes = done + more;
