@@ -206,6 +206,15 @@ static void expect_batch(trial *self, int64_t batch) {
     free(magnitudes);
 }
 
+trial_spec trial_empty_spec(void) {
+    return (trial_spec){.problem = {.uplo = rocblas_fill_full,
+                                    .trans_a = rocblas_operation_none,
+                                    .trans_b = rocblas_operation_none,
+                                    .batch_count = 1,
+                                    .alpha = {1, 0},
+                                    .composite_compute = rocblas_compute_type_f32}};
+}
+
 trial *trial_create(const trial_spec *spec) {
     trial *self = host_allocate(1, sizeof *self);
     self->spec = *spec;

@@ -24,6 +24,9 @@ typedef struct {
 
 typedef struct trial trial;
 
+/* An empty problem with alpha = 1, no transposes and one batch, for a caller to fill in. */
+trial_spec trial_empty_spec(void);
+
 /* Makes the data, puts it on the current device, and computes the reference. */
 trial *trial_create(const trial_spec *spec);
 void trial_destroy(trial *self);

@@ -37,7 +37,7 @@ template <typename Enum> void spoil(Enum &value) {
 const number no_bits = zero;
 
 // In the order of the checks: with any later fault too, each still gives its own status.
-const Fault ordered_faults[] = {
+constexpr Fault ordered_faults[] = {
     {"a null handle", [](Call &c) { c.handle = nullptr; }, invalid_handle},
     {"a bad transA", [](Call &c) { spoil(c.p.trans_a); }, invalid_value},
     {"a bad transB", [](Call &c) { spoil(c.p.trans_b); }, invalid_value},
@@ -384,7 +384,7 @@ TEST_F(Streams, ThreadsWithTheirOwnHandles) {
     }
 }
 
-// Run alone, this makes the process's first handle and first call under capture.
+// Run alone, this makes the process's first call, which loads a kernel, under capture.
 TEST(Capture, NewHandleAndFirstCall) {
     ASSERT_GT(settings.devices, 0);
     const Stream stream = make_stream();

@@ -30,10 +30,10 @@ template <typename Base> class OfType : public Base, public testing::WithParamIn
     element_type type = NO_TYPE;
 };
 
-const auto input_types = testing::Values(F16, BF16, F32, F64, C32, C64, I8, F8, BF8);
+constexpr element_type input_types[] = {F16, BF16, F32, F64, C32, C64, I8, F8, BF8};
 
 using Gemm = OfType<DeviceTest>;
-INSTANTIATE_TEST_SUITE_P(, Gemm, input_types, type_name);
+INSTANTIATE_TEST_SUITE_P(, Gemm, testing::ValuesIn(input_types), type_name);
 
 TEST_P(Gemm, EveryTranspose) {
     for (const rocblas_operation a : {op_n, op_t, op_c}) {
@@ -226,7 +226,7 @@ TEST_F(Reported, LongSumIsSpreadOverTheDevice) {
 
 // The paths beside the kernels themselves, in few enough launches for compute-sanitizer.
 using Sanitizer = OfType<DeviceTest>;
-INSTANTIATE_TEST_SUITE_P(, Sanitizer, input_types, type_name);
+INSTANTIATE_TEST_SUITE_P(, Sanitizer, testing::ValuesIn(input_types), type_name);
 
 TEST_P(Sanitizer, ExactBuffers) {
     EXPECT_TRUE(is_right(handle, Problem(type, {131, 67, 35}, op_n, op_t).scalars(two, one)));
@@ -250,7 +250,7 @@ testing::AssertionResult samples_are_right(rocblas_handle handle, const Problem 
 }
 
 using Hardware = OfType<HardwareTest>;
-INSTANTIATE_TEST_SUITE_P(, Hardware, input_types, type_name);
+INSTANTIATE_TEST_SUITE_P(, Hardware, testing::ValuesIn(input_types), type_name);
 
 TEST_P(Hardware, LargeShapes) {
     EXPECT_TRUE(is_right(handle, Problem(type, {2561, 2307, 259}, op_t).scalars(two, minus_three).guarded()));

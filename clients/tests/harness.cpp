@@ -14,11 +14,8 @@ Problem::Problem(element_type type, Shape shape, rocblas_operation trans_a, rocb
     p.m = shape.m;
     p.n = shape.n;
     p.k = shape.k;
-    p.batch_count = 1;
-    p.alpha = one;
     p.operands[OPERAND_A].type = p.operands[OPERAND_B].type = type;
     p.compute = elements[type].sum;
-    p.composite_compute = rocblas_compute_type_f32;
     wide(false);
 }
 

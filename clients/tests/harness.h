@@ -67,7 +67,7 @@ class Problem {
     trial_spec spec() const;
 
   private:
-    trial_spec spec_{};
+    trial_spec spec_ = trial_empty_spec();
     Padding paddings_[2] = {tight, tight};
     bool is_guarded_ = false;
 };

@@ -146,7 +146,7 @@ class EveryKernelAtScale : public PinnedKernel {
   private:
     struct Shared {
         std::tuple<element_type, bool, rocblas_operation, rocblas_operation> key;
-        trial_spec spec{};
+        trial_spec spec = trial_empty_spec();
         Trial run{nullptr, trial_destroy};
     };
 
@@ -166,11 +166,6 @@ class EveryKernelBriefly : public PinnedKernel {
     }
 };
 
-template <typename Fixture> void add_test(const char *suite, int index, const kernel_info &kernel) {
-    testing::RegisterTest(suite, kernel.name, nullptr, nullptr, __FILE__, __LINE__,
-                          [=]() -> Fixture * { return new Fixture(index, kernel); });
-}
-
 using Catalog = DeviceTest;
 
 TEST_F(Catalog, HasKernelsWithDistinctNames) {
@@ -188,6 +183,12 @@ TEST_F(Catalog, HasKernelsWithDistinctNames) {
 
 } // namespace
 
+// NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks): Google Test owns the factories that it is given
+template <typename Fixture> static void add_test(const char *suite, int index, const kernel_info &kernel) {
+    testing::RegisterTest(suite, kernel.name, nullptr, nullptr, __FILE__, __LINE__,
+                          [=]() -> Fixture * { return new Fixture(index, kernel); });
+}
+
 void register_kernel_tests(const std::vector<kernel_info> &catalog) {
     std::vector<size_t> order(catalog.size());
     std::iota(order.begin(), order.end(), 0);
@@ -202,3 +203,4 @@ void register_kernel_tests(const std::vector<kernel_info> &catalog) {
         }
     }
 }
+// NOLINTEND(clang-analyzer-cplusplus.NewDeleteLeaks)
