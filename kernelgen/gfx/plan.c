@@ -38,13 +38,13 @@ static bool shape_blocks(const plan *shape, side_plan *side, refusal *why) {
                       "%" PRIu32 " lines by %" PRIu32 " are too few for %" PRIu32 " threads to copy in whole words",
                       side->lines, tile_k, shape->threads);
     }
-    const uint32_t blocks_along_lines = side->lines / side->block_lines;
-    const uint32_t blocks_along_k = tile_k / side->block_k;
-    side->threads_along_lines = side->along_k ? shape->threads / smaller(blocks_along_k, shape->threads)
+    const uint32_t blocks_along_lines = side->lines >> log2_of(side->block_lines);
+    const uint32_t blocks_along_k = tile_k >> log2_of(side->block_k);
+    side->threads_along_lines = side->along_k ? divide_up(shape->threads, blocks_along_k)
                                               : smaller(binary_factor(blocks_along_lines), shape->threads);
-    side->threads_along_k = shape->threads / side->threads_along_lines;
-    side->line_passes = blocks_along_lines / side->threads_along_lines;
-    side->k_passes = blocks_along_k / side->threads_along_k;
+    side->threads_along_k = shape->threads >> log2_of(side->threads_along_lines);
+    side->line_passes = blocks_along_lines >> log2_of(side->threads_along_lines);
+    side->k_passes = blocks_along_k >> log2_of(side->threads_along_k);
     side->loads = side->line_passes * side->k_passes * (side->along_k ? 1 : side->block_k);
     return true;
 }
