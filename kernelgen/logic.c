@@ -19,6 +19,7 @@ static const croc_field overruled_fields[] = {
     {"band_height", offsetof(croc_kernel_traits, band_height), 1},
     {"step_cycles", offsetof(croc_kernel_traits, step_cycles), 1},
     {"latency_cycles", offsetof(croc_kernel_traits, latency_cycles), 1},
+    {"unaligned_cycles", offsetof(croc_kernel_traits, unaligned_cycles), 1},
     {"tile_cycles", offsetof(croc_kernel_traits, tile_cycles), 1},
     {NULL, 0, 0},
 };

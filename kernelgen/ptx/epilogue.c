@@ -194,10 +194,18 @@ static void put_mapped_piece(ptx_writer *w, uint32_t atom_row, uint32_t first_co
 static void put_mapped_store(ptx_writer *w) {
     const ptx_plan *plan = w->plan;
     put(w, "{ // through shared memory and the tensor map, which clips the edges\n"
-           ".reg .pred mapped, wraps;\n"
+           ".reg .pred mapped, wraps, whole_units;\n"
            ".reg .b32 from, to, along, across, pair<4>;");
     put_flag(w, "mapped", CROC_GEMM_D_IS_MAPPED);
-    put(w, "@!mapped bra.uni UNMAPPED;");
+    put(w,
+        "// The map clips a column to whole 16-byte units, so it would write past a ragged last row.\n"
+        "and.b32 along, m, %u;\n"
+        "setp.eq.u32 whole_units, along, 0;\n"
+        "add.u32 along, row0, %u;\n"
+        "setp.le.or.u32 whole_units, along, m, whole_units;\n"
+        "and.pred mapped, mapped, whole_units;\n"
+        "@!mapped bra.uni UNMAPPED;",
+        UNIT_BYTES / output_bytes(plan, true) - 1, plan->block_m);
     put_tensor_map(w, "map_d", "batch_d", ARGUMENT(d), offsetof(croc_gemm_mapped_args, d));
     for (uint32_t i = 0; i < plan->atoms_m; i++) {
         for (uint32_t column = 0; column < plan->team_n; column += plan->store_lines) {
