@@ -29,11 +29,11 @@ typedef struct {
 } csv_row;
 
 /* Takes one field off the line, in place, without its quotes or the blanks around it. Returns the rest, or null. */
-static char *cut_field(char *line, char **field, origin where) {
-    char *from = line + strspn(line, " \t");
+static char *cut_field(char *line, char separator, char **field, origin where) {
+    char *from = line + strspn(line, separator == '\t' ? " " : " \t");
     char *to = *field = from;
     bool is_quoted = false;
-    for (; *from && (is_quoted || *from != ','); from++) {
+    for (; *from && (is_quoted || *from != separator); from++) {
         if (*from == '"' && !(is_quoted && from[1] == '"')) {
             is_quoted = !is_quoted;
         } else {
@@ -52,13 +52,13 @@ static char *cut_field(char *line, char **field, origin where) {
     return rest;
 }
 
-static csv_row split(char *line, origin where) {
+static csv_row split(char *line, char separator, origin where) {
     csv_row row = {0};
     for (int i = 0; line; i++) {
         if (i == MAX_FIELDS) {
             die_at(where, "a row may have at most %d fields", MAX_FIELDS);
         }
-        line = cut_field(line, &row.fields[i], where);
+        line = cut_field(line, separator, &row.fields[i], where);
         row.count = *row.fields[i] ? i + 1 : row.count;
     }
     return row;
@@ -89,7 +89,7 @@ static bool read_line(FILE *file, char line[MAX_LINE], origin where) {
     return exists;
 }
 
-/* Finds the field of each column, or -1. An unknown column is refused: it may be a known one misspelt. */
+/* Finds the field of each column, or -1. An unknown column gets a warning, since it may be a known one misspelt. */
 static void read_header(const csv_row *row, int places[COUNT_OF(columns)], origin where) {
     memset(places, -1, COUNT_OF(columns) * sizeof *places);
     for (int field = 0; field < row->count; field++) {
@@ -98,10 +98,8 @@ static void read_header(const csv_row *row, int places[COUNT_OF(columns)], origi
             i++;
         }
         if (i == COUNT_OF(columns)) {
-            die_at(where,
-                   "'%s' is not a column; the first row must name, with commas between, m, n, k and any of "
-                   "transa, transb, batch and group",
-                   row->fields[field]);
+            fprintf(stderr, "%s:%ld: ignoring the column '%s'\n", where.file, where.line, row->fields[field]);
+            continue;
         }
         if (places[i] >= 0) {
             die_at(where, "the column '%s' appears twice", columns[i].title);
@@ -110,7 +108,7 @@ static void read_header(const csv_row *row, int places[COUNT_OF(columns)], origi
     }
     for (size_t i = 0; i < COUNT_OF(columns); i++) {
         if (columns[i].is_required && places[i] < 0) {
-            die_at(where, "the header has no column '%s'", columns[i].title);
+            die_at(where, "the first row must name the columns, and lacks '%s'", columns[i].title);
         }
     }
 }
@@ -122,10 +120,15 @@ void jobs_read_shapes(job_list *jobs, const char *path, const bench_options *def
     }
     int places[COUNT_OF(columns)];
     int width = 0;
+    char separator = ','; /* the first that the header has */
     char line[MAX_LINE] = "";
     for (origin where = {path, 1}; !feof(file) && read_line(file, line, where); where.line++) {
         char *text = strncmp(line, "\xEF\xBB\xBF", 3) == 0 ? line + 3 : line;
-        csv_row row = *text == '#' ? (csv_row){0} : split(text, where);
+        const char *mark = width ? NULL : strpbrk(text, ",;\t");
+        if (mark) {
+            separator = *mark;
+        }
+        csv_row row = *text == '#' ? (csv_row){0} : split(text, separator, where);
         if (!row.count) {
             continue;
         }

@@ -43,21 +43,22 @@ also '^square,f16,N,T,8192,8192,8192,1,0,gemm_f16_NT_'
 # Shapes as people save them.
 for text in 'group,transa,transb,m,n,k,batch\na b,T,N,3,4,5,2\n' \
     '\xef\xbb\xbfGroup,TransA,TransB,M,N,K,Batch\r\n\r\na b,t,n,3,4,5,2\r\n,,,,,,\r\n' \
+    'group;transa;m;n;k;batch\na b;T;3;4;5;2\n' 'note\tgroup\ttransa\tm\tn\tk\tbatch\n\ta b\tT\t3\t4\t5\t2\n' \
     '# mine\rk, batch ,"n",m,transa,group,\r5, 2 ,"4",3,T,"a b",'; do
     printf '%b' "$text" >shapes.csv
     expect 0 '^a b,f32,T,N,3,4,5,2,0,' bench --shapes shapes.csv -v 1
     also ',f32,' 1
 done
-printf 'm,n,k,group\n1,2,3,"a,""b"""\n' >shapes.csv
+printf 'm,n,k,group,batches\n1,2,3,"a,""b""",4\n' >shapes.csv
 expect 0 '^"a,""b""",f32,N,N,1,2,3,1,' bench --shapes shapes.csv
+also "^shapes.csv:1: ignoring the column 'batches'"
 
 refuse() {
     printf '%b' "$2" >input
     expect 1 "$3" bench "$1" input
 }
 
-refuse --shapes 'm;n;k\n1;2;3\n' "input:1: 'm;n;k' is not a column"
-refuse --shapes 'm,n\n1,2\n' "input:1: the header has no column 'k'"
+refuse --shapes 'm,n\n1,2\n' "input:1: the first row must name the columns, and lacks 'k'"
 refuse --shapes 'm,n,k,M\n' "input:1: the column 'm' appears twice"
 refuse --shapes 'm,n,k\n\n1,2\n' "input:3: K is ''"
 refuse --shapes 'm,n,k\n1,024,2,3\n' 'input:2: the row has 4 fields'
