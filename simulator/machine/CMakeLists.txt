@@ -1,0 +1,17 @@
+find_library(CROCBLAS_LIBLLVM LLVM PATHS "${CROCBLAS_LLVM_LIBDIR}" NO_DEFAULT_PATH REQUIRED)
+
+add_library(sim_machine STATIC
+  archs.c module.c kernel.c syntax.c decode.c launch.c start.c group.c findings.c registers.c formats.c
+  control.c scalar.c cross_lane.c matrix.c matrix_decode.c
+  vector.c vector_decode.c vector_table.c vector_pipeline.c vector_integer.c vector_float.c
+  memory.c memory_decode.c spaces.c lds.c atomics.c
+  waits.c hazards.c hazards_rdna.c costs.c model.c)
+target_include_directories(sim_machine INTERFACE .)
+target_include_directories(sim_machine SYSTEM PRIVATE "${CROCBLAS_LLVM_INCLUDEDIR}")
+target_link_libraries(sim_machine PRIVATE "${CROCBLAS_LIBLLVM}" PkgConfig::MSGPACK Threads::Threads m)
+# Every test of the project runs on these loops, so they are optimised in any build type. Fusing would change results.
+target_compile_options(sim_machine PRIVATE -g -O3 -fno-math-errno -fno-trapping-math -ffp-contract=off)
+
+if(BUILD_TESTING)
+  add_subdirectory(tests)
+endif()

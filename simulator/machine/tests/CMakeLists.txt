@@ -1,0 +1,29 @@
+# One target of each family that this LLVM knows, and RDNA's wide waves.
+set(variants gfx900 gfx906 gfx908 gfx90a gfx942 gfx1010 gfx1030 gfx1100 gfx1151 gfx1201 gfx1030w64 gfx1100w64 gfx1201w64)
+if(CROCBLAS_LLVM_VERSION VERSION_GREATER_EQUAL 20)
+  list(APPEND variants gfx950)
+endif()
+
+set(kernel_dir "${CMAKE_CURRENT_SOURCE_DIR}/kernels")
+set(kernel_flags -x c -O2 -ffreestanding -ffp-contract=off -fno-strict-aliasing -fno-math-errno -fwrapv)
+set(code_objects "")
+foreach(source portable)
+  foreach(variant IN LISTS variants)
+    string(REPLACE "w64" ";-mwavefrontsize64" target_flags "-mcpu=${variant}")
+    add_custom_command(OUTPUT ${source}-${variant}.co DEPENDS kernels/${source}.c kernels/${source}.h
+      COMMAND "${CROCBLAS_CLANG}" ${kernel_flags} --target=amdgcn-amd-amdhsa -nogpulib ${target_flags}
+        "${kernel_dir}/${source}.c" -o ${source}-${variant}.co)
+    list(APPEND code_objects ${source}-${variant}.co)
+  endforeach()
+endforeach()
+add_custom_command(OUTPUT portable-host.o DEPENDS kernels/portable.c kernels/portable.h
+  COMMAND "${CROCBLAS_CLANG}" ${kernel_flags} -fPIC -c "${kernel_dir}/portable.c" -o portable-host.o)
+
+list(JOIN variants " " variant_words)
+add_executable(machine-test compiled_test.cpp portable-host.o ${code_objects})
+set_target_properties(machine-test PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+target_compile_options(machine-test PRIVATE -O1)
+target_compile_definitions(machine-test PRIVATE
+  SIM_TEST_VARIANTS="${variant_words}" SIM_TEST_KERNELS="${CMAKE_CURRENT_BINARY_DIR}")
+target_link_libraries(machine-test PRIVATE sim_machine GTest::gtest_main)
+add_test(NAME machine COMMAND machine-test)
