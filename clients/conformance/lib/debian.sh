@@ -14,8 +14,9 @@ debian_apt() {
     local state=$cache/$1/apt
     shift
     apt-get -qq -o Dir::State="$state" -o Dir::State::status="$state/status" -o Dir::Cache="$state" \
-        -o Dir::Etc::SourceList="$state/sources.list" -o Dir::Etc::SourceParts=- -o Dir::Etc::Preferences=- \
-        -o Dir::Etc::PreferencesParts=- -o Debug::NoLocking=1 -o APT::Sandbox::User="$(id -un)" "$@"
+        -o Dir::Etc::SourceList="$state/sources.list" -o Dir::Etc::SourceParts=/dev/null \
+        -o Dir::Etc::Preferences=/dev/null -o Dir::Etc::PreferencesParts=/dev/null \
+        -o Debug::NoLocking=1 -o APT::Sandbox::User="$(id -un)" "$@"
 }
 
 # debian_prepare RELEASE: writes that source list and state, and fetches the release's index.

@@ -1,0 +1,78 @@
+#include "driver.h"
+
+#include "gpu.h"
+#include "support.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+const gemm_type gemm_types[] = {{"f32", F32, F32, F32},
+                                {"f64", F64, F64, F64},
+                                {"f16", F16, F16, F32},
+                                {"bf16", BF16, BF16, F32},
+                                {"i8", I8, I32, I32},
+                                {"hgemm", F16, F16, F16},
+                                {"f16_f32", F16, F32, F32},
+                                {"bf16_f32", BF16, F32, F32},
+                                {"c32", C32, C32, C32},
+                                {"c64", C64, C64, C64},
+                                {0}};
+
+gemm_problem packed_problem(const gemm_type *type, rocblas_operation trans_a, rocblas_operation trans_b,
+                            const int64_t mnk[3], int64_t batch_count, int64_t padding) {
+    gemm_problem problem = {.routine = GEMM_EX,
+                            .form = FORM_STRIDED,
+                            .trans_a = trans_a,
+                            .trans_b = trans_b,
+                            .m = mnk[0],
+                            .n = mnk[1],
+                            .k = mnk[2],
+                            .batch_count = batch_count,
+                            .alpha = {1, 0},
+                            .compute = type->compute};
+    for (int operand = 0; operand < OPERAND_COUNT; operand++) {
+        int64_t ld = gemm_rows(&problem, operand) + padding;
+        problem.operands[operand] =
+            (gemm_operand){operand < OPERAND_C ? type->input : type->output, ld, ld * gemm_columns(&problem, operand)};
+    }
+    return problem;
+}
+
+rocblas_handle open_handle(void) {
+    rocblas_handle handle = NULL;
+    if (gpu_open() == 0 || rocblas_create_handle(&handle) != rocblas_status_success) {
+        die("cannot create a handle");
+    }
+    return handle;
+}
+
+static const gemm_type *type_named(const char *name) {
+    const gemm_type *type = gemm_types;
+    while (type->name && strcasecmp(type->name, name) != 0) {
+        type++;
+    }
+    if (!type->name) {
+        die("'%s' is not a type; 'gemm-driver types' lists them", name);
+    }
+    return type;
+}
+
+int main(int count, char **arguments) {
+    /* The simulator's lines on stderr must fall between the right two of ours. */
+    setvbuf(stdout, NULL, _IOLBF, 0);
+    if (count == 2 && strcmp(arguments[1], "types") == 0) {
+        for (const gemm_type *type = gemm_types; type->name; type++) {
+            puts(type->name);
+        }
+    } else if (count == 6 && strcmp(arguments[1], "check") == 0) {
+        check_cases(type_named(arguments[2]), strtol(arguments[3], NULL, 10), strtoull(arguments[4], NULL, 10),
+                    arguments[5]);
+    } else if (count == 4 && strcmp(arguments[1], "time") == 0) {
+        time_shapes(type_named(arguments[2]), arguments[3]);
+    } else {
+        die("usage: gemm-driver types | check TYPE COUNT SEED FILTER | time TYPE SHAPES.csv");
+    }
+    return EXIT_SUCCESS;
+}

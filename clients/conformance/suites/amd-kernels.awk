@@ -1,0 +1,74 @@
+# Judges each case from the lines of run_cases, and counts the kernels. The first file lists the explained findings.
+
+function explanation(finding,    i) {
+    for (i = 1; i <= rules; i++)
+        if ((target " " finding) ~ patterns[i])
+            return labels[i]
+    return ""
+}
+
+function end_case(verdict, reason,    kernel) {
+    if (verdict == "PASS" && unexplained) {
+        verdict = "FAIL"
+        reason = "right, but with findings"
+    }
+    print verdict, target, name, description (reason == "" ? "" : ": " reason)
+    for (kernel in launched) {
+        if (verdict == "FAIL")
+            print "    kernel", kernel
+        # Tensile names a kernel's language: KLA is assembly.
+        else if (!seen[target, kernel]++)
+            kernels[target, kernel ~ /_KLA_/ ? "assembly" : "compiled"]++
+    }
+    if (verdict == "FAIL")
+        printf "%s", messages
+    passed[target] += verdict == "PASS"
+    split("", launched)
+    name = description = messages = ""
+    unexplained = 0
+    fflush()
+}
+
+FNR == NR {
+    if (split($0, fields, "\t") == 2 && $0 !~ /^#/) {
+        labels[++rules] = fields[1]
+        patterns[rules] = fields[2]
+    }
+    next
+}
+
+$1 == "target" { target = targets[++target_count] = $2; next }
+$1 == "run" { name = $2; description = substr($0, length($2) + 6); next }
+$1 == "pass" || $1 == "fail" || $1 == "skip" { end_case(toupper($1), substr($0, length($2) + 7)); next }
+/^gfxsim: launch / { launched[substr($NF, length("kernel=") + 1)]; next }
+/^gfxsim: [0-9]+ findings?$/ { next }
+
+$1 == "exit" {
+    if (name != "" || unexplained || ($2 != 0 && $2 != 123)) {
+        name = name == "" ? $3 : name
+        end_case("FAIL", "the process ended with status " $2)
+    }
+    messages = ""
+    next
+}
+
+/^gfxsim: / && (label = explanation($0)) != "" { explained[label]++; next }
+
+{
+    unexplained += $1 == "gfxsim:"
+    if (length(messages) < 6000)
+        messages = messages "    " $0 "\n"
+}
+
+END {
+    printf "%-10s %7s %17s %17s\n", "target", "cases", "assembly kernels", "compiled kernels"
+    for (i = 1; i <= target_count; i++) {
+        t = targets[i]
+        printf "%-10s %7d %17d %17d\n", t, passed[t], kernels[t, "assembly"], kernels[t, "compiled"]
+        total += kernels[t, "assembly"]
+    }
+    print total + 0, "distinct Tensile assembly kernels gave exact results"
+    for (i = 1; i <= rules; i++)
+        if (explained[labels[i]] && !told[labels[i]]++)
+            print explained[labels[i]], "findings are explained in docs/simulator.md:", labels[i]
+}
