@@ -1,0 +1,515 @@
+// Runs under gfxsim --arch gfx90a,gfx1201, once on each libamdhip64. The Provoke suite is for gfxsim_test.sh.
+#include "hip_api.h"
+
+#include <gtest/gtest.h>
+
+#include <atomic>
+#include <dlfcn.h>
+#include <fstream>
+#include <iterator>
+#include <string>
+#include <thread>
+#include <vector>
+
+#define OK(call) ASSERT_EQ(call, hipSuccess)
+
+namespace {
+
+constexpr size_t count = 100;
+constexpr size_t bytes = count * sizeof(int);
+
+int hip_major() {
+    int version = 0;
+    hipRuntimeGetVersion(&version);
+    return version / 10000000;
+}
+
+std::string contents(const std::string &name) {
+    std::ifstream file(KERNEL_FOLDER "/" + name, std::ios::binary);
+    return {std::istreambuf_iterator<char>(file), {}};
+}
+
+size_t resident_bytes() {
+    size_t pages = 0;
+    std::ifstream("/proc/self/statm") >> pages >> pages;
+    return pages * static_cast<size_t>(sysconf(_SC_PAGESIZE));
+}
+
+// Has `values`, zeros on device 0. A test may read them directly, to see what has run so far.
+class Hip : public testing::Test {
+  protected:
+    hipModule_t module = nullptr;
+    hipStream_t first = nullptr, second = nullptr;
+    hipEvent_t event = nullptr;
+    int *values = nullptr;
+
+    void SetUp() override {
+        OK(hipSetDevice(0));
+        OK(hipModuleLoad(&module, KERNEL_FOLDER "/gfx90a.co"));
+        OK(hipStreamCreateWithFlags(&first, hipStreamNonBlocking));
+        OK(hipStreamCreateWithFlags(&second, hipStreamNonBlocking));
+        OK(hipEventCreate(&event));
+        OK(hipMalloc(reinterpret_cast<void **>(&values), bytes));
+        OK(hipMemset(values, 0, bytes));
+        OK(hipDeviceSynchronize());
+    }
+
+    void TearDown() override {
+        hipSetDevice(0);
+        hipEventDestroy(event);
+        hipModuleUnload(module);
+        OK(hipDeviceReset());
+    }
+
+    hipFunction_t kernel(const char *name) {
+        hipFunction_t function = nullptr;
+        EXPECT_EQ(hipModuleGetFunction(&function, module, name), hipSuccess);
+        return function;
+    }
+
+    hipError_t add(hipStream_t stream, char amount, int *to = nullptr) {
+        long length = count;
+        void *arguments[] = {static_cast<void *>(to ? &to : &values), &amount, &length};
+        return hipModuleLaunchKernel(kernel("add"), 2, 1, 1, 64, 1, 1, 0, stream, arguments, nullptr);
+    }
+
+    hipError_t run(const char *name, void *argument) {
+        void *arguments[] = {static_cast<void *>(&argument)};
+        return hipModuleLaunchKernel(kernel(name), 1, 1, 1, 1, 1, 1, 0, nullptr, arguments, nullptr);
+    }
+
+    hipError_t set(hipStream_t stream, int value) {
+        return hipMemsetD32Async(values, value, count, stream);
+    }
+
+    void replay(hipGraph_t graph, int times) {
+        hipGraphExec_t executable = nullptr;
+        OK(hipGraphInstantiateWithFlags(&executable, graph, 0));
+        OK(hipGraphDestroy(graph));
+        for (int i = 0; i < times; i++) {
+            OK(hipGraphLaunch(executable, first));
+        }
+        OK(hipGraphExecDestroy(executable));
+        OK(hipStreamSynchronize(first));
+    }
+};
+
+using Provoke = Hip;
+
+TEST_F(Hip, DescribesEachDeviceInBothLayouts) {
+    int devices = 0;
+    OK(hipGetDeviceCount(&devices));
+    EXPECT_EQ(devices, 2);
+    EXPECT_EQ(hipSetDevice(2), hipErrorInvalidDevice);
+    std::vector<char> properties(1473, '#');
+    OK(hipGetDeviceProperties(properties.data(), 0));
+    EXPECT_STREQ(&properties[396], "gfx90a:sramecc+:xnack-");
+    EXPECT_EQ(properties[792], '#');
+    auto newer = reinterpret_cast<hipError_t (*)(void *, int)>(dlvsym(RTLD_DEFAULT, "hipGetDevicePropertiesR0600", "hip_6.0"));
+    ASSERT_EQ(newer != nullptr, hip_major() >= 6);
+    if (newer) {
+        OK(newer(properties.data(), 1));
+        EXPECT_STREQ(&properties[1160], "gfx1201");
+        EXPECT_EQ(properties[1472], '#');
+    }
+    int warp_size = 0;
+    OK(hipDeviceGetAttribute(&warp_size, 87, 1));
+    EXPECT_EQ(warp_size, 32);
+    EXPECT_EQ(hipDeviceGetAttribute(&warp_size, 5000, 1), hipErrorInvalidValue);
+    EXPECT_NE(dlvsym(RTLD_DEFAULT, "hipMallocAsync", "hip_5.1"), nullptr);
+}
+
+TEST_F(Hip, FollowsItsVersionOnPointersAndTheLastError) {
+    bool old = hip_major() == 5;
+    hipPointerAttribute_t about;
+    OK(hipPointerGetAttributes(&about, values + 3));
+    EXPECT_EQ(about.type, old ? 1 : 2);
+    EXPECT_EQ(hipPointerGetAttributes(&about, &old), old ? hipErrorInvalidValue : hipSuccess);
+    EXPECT_EQ(hipFree(values + 1), hipErrorInvalidValue);
+    OK(hipSetDevice(0));
+    EXPECT_EQ(hipGetLastError(), hip_major() < 7 ? hipSuccess : hipErrorInvalidValue);
+    EXPECT_EQ(hipGetLastError(), hipSuccess);
+    EXPECT_STREQ(hipGetErrorName(hipErrorNotReady), "hipErrorNotReady");
+}
+
+TEST_F(Hip, LargeMemoryIsPoisonAndCostsOnlyWhatIsTouched) {
+    constexpr size_t large = size_t{40} << 30;
+    size_t before = resident_bytes();
+    char *memory = nullptr;
+    void *more = nullptr;
+    int word = 0;
+    OK(hipMalloc(reinterpret_cast<void **>(&memory), large));
+    EXPECT_EQ(hipMalloc(&more, large), hipErrorOutOfMemory);
+    OK(hipMemcpyDtoH(&word, memory + large - 4, 4));
+    EXPECT_EQ(word, -1);
+    OK(hipMemset(memory + 2, 0, large - 3));
+    OK(hipMemcpyDtoH(&word, memory, 4));
+    EXPECT_EQ(word, 0xffff);
+    OK(hipMemcpyDtoH(&word, memory + large - 4, 4));
+    EXPECT_EQ(word, -0x1000000);
+    EXPECT_LT(resident_bytes(), before + (32 << 20));
+    OK(hipFreeAsync(memory, first));
+    OK(hipMallocAsync(&more, large, first));
+}
+
+TEST_F(Hip, RefusesCopiesThatLeaveTheirAllocation) {
+    std::vector<int> host(count + 1, 7);
+    EXPECT_EQ(hipMemcpyHtoD(values, host.data(), bytes + 1), hipErrorInvalidValue);
+    EXPECT_EQ(hipMemcpyDtoH(host.data(), values + count, 1), hipErrorInvalidValue);
+    EXPECT_EQ(hipMemset(values - 1, 0, 1), hipErrorInvalidValue);
+    EXPECT_EQ(hipMemsetD32(values, 0, SIZE_MAX / 4 + 2), hipErrorInvalidValue);
+    EXPECT_EQ(hipMemcpy2D(values, 4, host.data(), 8, 8, 2, hipMemcpyDefault), hipErrorInvalidPitchValue);
+    EXPECT_EQ(hipMemcpy2D(values, 44, host.data(), 8, 8, 10, hipMemcpyDefault), hipErrorInvalidValue);
+    OK(hipMemcpy2D(values, 44, host.data(), 4, 4, 10, hipMemcpyDefault));
+    EXPECT_EQ(values[98], 0);
+    EXPECT_EQ(values[99], 7);
+    OK(hipFree(values));
+    EXPECT_EQ(hipFree(values), hipErrorInvalidValue);
+    EXPECT_EQ(hipMemcpyDtoH(host.data(), values, 4), hipErrorInvalidValue);
+}
+
+TEST_F(Hip, WorkWaitsUntilSomethingWaitsForIt) {
+    int *pinned = nullptr;
+    OK(hipHostMalloc(reinterpret_cast<void **>(&pinned), bytes, 0));
+    OK(add(first, 3));
+    OK(hipMemcpyDtoHAsync(pinned, values, bytes, first));
+    OK(hipStreamSynchronize(second));
+    OK(hipStreamSynchronize(nullptr));
+    EXPECT_EQ(hipStreamQuery(first), hipErrorNotReady);
+    EXPECT_EQ(pinned[count - 1], -1);
+    OK(hipStreamQuery(first));
+    EXPECT_EQ(pinned[count - 1], 3);
+    OK(hipHostFree(pinned));
+}
+
+TEST_F(Hip, PageableMemoryIsDoneWithWhenACopyReturns) {
+    int word = 11;
+    OK(hipMemcpyHtoDAsync(values, &word, 4, first));
+    word = 0;
+    OK(hipMemcpyDtoHAsync(&word, values, 4, first));
+    EXPECT_EQ(word, 11);
+}
+
+TEST_F(Hip, StreamsRunInTheWorstOrderUnlessAnEventJoinsThem) {
+    OK(set(first, 10));
+    OK(add(second, 1));
+    OK(hipDeviceSynchronize());
+    EXPECT_EQ(values[0], 10);
+    OK(set(first, 20));
+    OK(hipEventRecord(event, first));
+    OK(set(first, 30));
+    OK(hipStreamWaitEvent(second, event, 0));
+    OK(hipEventRecord(event, first));
+    OK(add(second, 1));
+    OK(hipStreamSynchronize(second));
+    EXPECT_EQ(values[0], 21);
+    float milliseconds = 0;
+    EXPECT_EQ(hipEventElapsedTime(&milliseconds, event, event), hipErrorNotReady);
+    OK(hipEventSynchronize(event));
+    EXPECT_EQ(values[0], 30);
+}
+
+TEST_F(Hip, TheNullStreamOrdersBlockingStreams) {
+    hipStream_t blocking = nullptr;
+    OK(hipStreamCreate(&blocking));
+    OK(set(blocking, 10));
+    OK(add(nullptr, 1));
+    OK(add(hipStreamPerThread, 2));
+    OK(hipStreamSynchronize(hipStreamPerThread));
+    EXPECT_EQ(values[0], 13);
+    OK(hipStreamDestroy(blocking));
+    EXPECT_EQ(hipStreamSynchronize(blocking), hipErrorContextIsDestroyed);
+}
+
+TEST_F(Hip, AHostFunctionMayWaitForAThreadThatCallsHip) {
+    static std::atomic<int> stage;
+    stage = 0;
+    auto meet = [](void *) {
+        for (stage = 1; stage != 2;) {
+            std::this_thread::yield();
+        }
+    };
+    OK(hipLaunchHostFunc(first, meet, nullptr));
+    OK(add(first, 1));
+    std::thread other([&] {
+        while (stage != 1) {
+            std::this_thread::yield();
+        }
+        EXPECT_EQ(set(second, 5), hipSuccess);
+        EXPECT_EQ(hipStreamSynchronize(second), hipSuccess);
+        stage = 2;
+        EXPECT_EQ(hipStreamSynchronize(first), hipSuccess);
+    });
+    EXPECT_EQ(hipStreamSynchronize(first), hipSuccess);
+    other.join();
+    EXPECT_EQ(values[0], 6);
+}
+
+TEST_F(Hip, ManyThreadsLoseNoWork) {
+    std::vector<std::thread> threads(4);
+    for (auto &thread : threads) {
+        thread = std::thread([&] {
+            for (int i = 0; i < 50; i++) {
+                void *scratch = nullptr;
+                OK(hipMallocAsync(&scratch, 64, hipStreamPerThread));
+                OK(add(hipStreamPerThread, 1));
+                OK(hipFreeAsync(scratch, hipStreamPerThread));
+                OK(i % 7 ? hipSuccess : hipStreamSynchronize(hipStreamPerThread));
+            }
+        });
+    }
+    for (auto &thread : threads) {
+        thread.join();
+    }
+    OK(hipDeviceSynchronize());
+    EXPECT_EQ(values[count - 1], 200);
+}
+
+TEST_F(Hip, KeepsToTheLaunchLimits) {
+    auto launch = [&](dim3 groups, unsigned size, unsigned lds) {
+        return hipModuleLaunchKernel(kernel("narrow"), groups.x, groups.y, groups.z, size, 1, 1, lds, first, nullptr, nullptr);
+    };
+    hipError_t bad_size = hip_major() < 7 ? hipErrorInvalidValue : hipErrorInvalidConfiguration;
+    EXPECT_EQ(launch({0, 1, 1}, 64, 0), bad_size);
+    EXPECT_EQ(launch({1, 1, 1}, 1025, 0), bad_size);
+    EXPECT_EQ(launch({1, 1, 1}, 65, 0), hipErrorLaunchFailure);
+    EXPECT_EQ(launch({1 << 26, 1, 1}, 64, 0), hipErrorInvalidConfiguration);
+    EXPECT_EQ(launch({1, 65537, 1}, 64, 0), hipErrorInvalidValue);
+    EXPECT_EQ(launch({1, 1, 1}, 64, 65537), hipErrorInvalidValue);
+    OK(launch({1, 2, 3}, 64, 65536));
+    int groups = 0;
+    OK(hipModuleOccupancyMaxActiveBlocksPerMultiprocessor(&groups, kernel("narrow"), 64, 20000));
+    EXPECT_EQ(groups, 3);
+}
+
+TEST_F(Hip, TakesArgumentsInOneBufferAndCopiesThemAtOnce) {
+    struct {
+        int *values;
+        char amount;
+        long length;
+    } block = {values, 9, 3};
+    size_t size = sizeof block;
+    void *extra[] = {HIP_LAUNCH_PARAM_BUFFER_POINTER, &block, HIP_LAUNCH_PARAM_BUFFER_SIZE, &size, HIP_LAUNCH_PARAM_END};
+    OK(hipModuleLaunchKernel(kernel("add"), 1, 1, 1, 64, 1, 1, 0, first, nullptr, extra));
+    block = {};
+    OK(hipStreamSynchronize(first));
+    EXPECT_EQ(values[2], 9);
+    EXPECT_EQ(values[3], 0);
+}
+
+TEST_F(Hip, ModulesHaveVariablesAndBelongToADevice) {
+    void *bias = nullptr;
+    size_t size = 0;
+    OK(hipModuleGetGlobal(&bias, &size, module, "bias"));
+    EXPECT_EQ(size, 4U);
+    OK(run("read_bias", values));
+    OK(hipMemsetD32(bias, 8, 1));
+    OK(run("read_bias", values + 1));
+    OK(hipDeviceSynchronize());
+    EXPECT_EQ(values[0], 5);
+    EXPECT_EQ(values[1], 8);
+    hipFunction_t missing = nullptr;
+    EXPECT_EQ(hipModuleGetFunction(&missing, module, "absent"), hipErrorNotFound);
+    OK(hipSetDevice(1));
+    EXPECT_EQ(add(nullptr, 1), hipErrorInvalidDevice);
+    hipModule_t other = nullptr;
+    EXPECT_EQ(hipModuleLoad(&other, KERNEL_FOLDER "/gfx90a.co"), hipErrorNoBinaryForGpu);
+    EXPECT_EQ(hipModuleLoad(&other, KERNEL_FOLDER "/absent.co"), hipErrorFileNotFound);
+    EXPECT_EQ(hipModuleLoad(&other, KERNEL_FOLDER), hipErrorInvalidImage);
+    EXPECT_EQ(hipModuleLoad(&other, __FILE__), hipErrorInvalidImage);
+}
+
+TEST_F(Hip, EachDeviceFindsItsCodeInABundle) {
+    OK(hipSetDevice(1));
+    OK(hipDeviceEnablePeerAccess(0, 0));
+    int expected = 0;
+    for (const char *name : {"plain.bundle", "compressed.bundle"}) {
+        std::string image = contents(name);
+        for (int device : {0, 1}) {
+            OK(hipSetDevice(device));
+            OK(hipModuleUnload(module));
+            OK(hipModuleLoadData(&module, image.data()));
+            OK(add(nullptr, 1));
+            OK(hipDeviceSynchronize());
+            EXPECT_EQ(values[count - 1], ++expected);
+        }
+        std::string cut = testing::TempDir() + "cut." + std::to_string(getpid());
+        for (size_t size : {size_t{0}, size_t{6}, size_t{30}, size_t{100}, image.size() / 4}) {
+            std::ofstream(cut) << image.substr(0, size);
+            hipModule_t broken = nullptr;
+            EXPECT_EQ(hipModuleLoad(&broken, cut.c_str()), hipErrorInvalidImage) << name << size;
+        }
+        unlink(cut.c_str());
+    }
+    OK(hipDeviceDisablePeerAccess(0));
+}
+
+TEST_F(Hip, ACaptureForksJoinsAllocatesAndReplays) {
+    int *scratch = nullptr;
+    hipGraph_t graph = nullptr;
+    OK(hipStreamBeginCapture(first, hipStreamCaptureModeGlobal));
+    OK(hipMallocAsync(reinterpret_cast<void **>(&scratch), bytes, first));
+    OK(hipMemcpyDtoDAsync(scratch, values, bytes, first));
+    OK(hipEventRecord(event, first));
+    OK(hipStreamWaitEvent(second, event, 0));
+    OK(add(second, 2, scratch));
+    OK(hipEventRecord(event, second));
+    OK(hipStreamWaitEvent(first, event, 0));
+    OK(hipMemcpyDtoDAsync(values, scratch, bytes, first));
+    OK(hipFreeAsync(scratch, first));
+    OK(hipStreamEndCapture(first, &graph));
+    OK(hipDeviceSynchronize());
+    EXPECT_EQ(values[0], 0);
+    replay(graph, 3);
+    EXPECT_EQ(values[0], 6);
+}
+
+TEST_F(Hip, BrokenRulesSpoilACapture) {
+    void *memory = nullptr;
+    hipGraph_t graph = nullptr;
+    auto expect_spoilt = [&](hipError_t status, hipError_t expected) {
+        EXPECT_EQ(status, expected);
+        EXPECT_EQ(add(first, 1), hipErrorStreamCaptureInvalidated);
+        EXPECT_EQ(hipStreamEndCapture(first, &graph), hipErrorStreamCaptureInvalidated);
+        OK(hipStreamBeginCapture(first, hipStreamCaptureModeGlobal));
+    };
+    EXPECT_EQ(hipStreamBeginCapture(nullptr, hipStreamCaptureModeGlobal), hipErrorStreamCaptureUnsupported);
+    OK(hipEventRecord(event, second));
+    OK(hipStreamBeginCapture(first, hipStreamCaptureModeGlobal));
+    expect_spoilt(hipMalloc(&memory, 4), hipErrorStreamCaptureUnsupported);
+    expect_spoilt(hipMemset(values, 0, 4), hipErrorStreamCaptureImplicit);
+    expect_spoilt(hipStreamSynchronize(first), hipErrorStreamCaptureUnsupported);
+    expect_spoilt(hipDeviceSynchronize(), hipErrorStreamCaptureUnsupported);
+    expect_spoilt(hipStreamWaitEvent(first, event, 0), hipErrorStreamCaptureIsolation);
+    OK(hipEventRecord(event, first));
+    expect_spoilt(hipEventQuery(event), hipErrorCapturedEvent);
+
+    hipStreamCaptureMode mode = hipStreamCaptureModeRelaxed;
+    OK(hipThreadExchangeStreamCaptureMode(&mode));
+    OK(hipMalloc(&memory, 4));
+    OK(hipThreadExchangeStreamCaptureMode(&mode));
+    std::thread([&] { EXPECT_EQ(hipStreamEndCapture(first, &graph), hipErrorStreamCaptureWrongThread); }).join();
+    OK(hipEventRecord(event, first));
+    OK(hipStreamWaitEvent(second, event, 0));
+    OK(add(second, 1));
+    EXPECT_EQ(hipStreamEndCapture(second, &graph), hipErrorStreamCaptureUnmatched);
+    EXPECT_EQ(hipStreamEndCapture(first, &graph), hipErrorStreamCaptureUnjoined);
+}
+
+TEST_F(Hip, AGraphKeepsItsEdgesAndNoOtherOrder) {
+    for (bool with_edge : {false, true}) {
+        hipGraph_t graph = nullptr;
+        hipGraphNode_t nodes[2];
+        OK(hipGraphCreate(&graph, 0));
+        for (unsigned i = 0; i < 2; i++) {
+            hipMemsetParams fill = {values, 4, 1, 0, i + 1, count};
+            OK(hipGraphAddMemsetNode(&nodes[i], graph, nodes, with_edge ? i : 0, &fill));
+        }
+        hipGraph_t clone = nullptr;
+        OK(hipGraphClone(&clone, graph));
+        replay(clone, 1);
+        EXPECT_EQ(values[0], with_edge ? 2 : 1);
+        OK(hipGraphAddDependencies(graph, &nodes[1], &nodes[0], 1));
+        hipGraphExec_t executable = nullptr;
+        EXPECT_EQ(hipGraphInstantiateWithFlags(&executable, graph, 0), with_edge ? hipErrorInvalidValue : hipSuccess);
+        hipGraphExecDestroy(executable);
+        OK(hipGraphDestroy(graph));
+    }
+}
+
+TEST_F(Hip, AnExecutableGraphTakesNewArguments) {
+    hipGraph_t graphs[3];
+    for (int i = 0; i < 3; i++) {
+        OK(hipStreamBeginCapture(first, hipStreamCaptureModeThreadLocal));
+        OK(i < 2 ? add(first, static_cast<char>(i + 1)) : set(first, 0));
+        OK(hipStreamEndCapture(first, &graphs[i]));
+    }
+    hipGraphExec_t executable = nullptr;
+    hipGraphNode_t culprit = nullptr;
+    hipGraphExecUpdateResult result{};
+    OK(hipGraphInstantiate(&executable, graphs[0], nullptr, nullptr, 0));
+    OK(hipGraphLaunch(executable, first));
+    OK(hipGraphExecUpdate(executable, graphs[1], &culprit, &result));
+    EXPECT_EQ(hipGraphExecUpdate(executable, graphs[2], &culprit, &result), hipErrorGraphExecUpdateFailure);
+    EXPECT_EQ(result, hipGraphExecUpdateErrorNodeTypeChanged);
+    OK(hipGraphLaunch(executable, first));
+    OK(hipStreamSynchronize(first));
+    EXPECT_EQ(values[0], 3);
+}
+
+TEST_F(Provoke, OneBytePastTheEnd) {
+    OK(run("store_byte", reinterpret_cast<char *>(values) + bytes - 1));
+    OK(hipDeviceSynchronize());
+    OK(run("store_byte", values + count));
+    EXPECT_EQ(hipDeviceSynchronize(), hipErrorIllegalAddress);
+}
+
+TEST_F(Provoke, FreedMemory) {
+    void *fresh = nullptr;
+    OK(hipFree(values));
+    OK(hipMalloc(&fresh, bytes));
+    OK(add(first, 1));
+    EXPECT_EQ(hipStreamSynchronize(first), hipErrorIllegalAddress);
+}
+
+TEST_F(Provoke, AllocationOnAnotherStream) {
+    OK(hipMallocAsync(reinterpret_cast<void **>(&values), bytes, first));
+    OK(set(second, 1));
+    EXPECT_EQ(hipDeviceSynchronize(), hipErrorIllegalAddress);
+}
+
+TEST_F(Provoke, PeerWithoutAccess) {
+    OK(hipSetDevice(1));
+    OK(hipModuleLoad(&module, KERNEL_FOLDER "/plain.bundle"));
+    OK(add(nullptr, 1));
+    EXPECT_EQ(hipDeviceSynchronize(), hipErrorIllegalAddress);
+}
+
+TEST_F(Provoke, WorkLeftAtExit) {
+    OK(run("store_byte", nullptr));
+    exit(0);
+}
+
+TEST_F(Provoke, EndlessLoop) {
+    OK(set(nullptr, 1));
+    OK(run("spin", values));
+    EXPECT_NE(hipDeviceSynchronize(), hipSuccess);
+}
+
+// For --fail alloc:3,load:2,launch:2+. The fixture has made the first allocation and the first load.
+TEST_F(Provoke, InjectedFailures) {
+    void *memory = nullptr;
+    OK(hipMalloc(&memory, 4));
+    EXPECT_EQ(hipMallocAsync(&memory, 4, first), hipErrorOutOfMemory);
+    OK(hipMalloc(&memory, 4));
+    hipModule_t other = nullptr;
+    EXPECT_EQ(hipModuleLoad(&other, KERNEL_FOLDER "/gfx90a.co"), hipErrorSharedObjectInitFailed);
+    OK(hipModuleLoad(&other, KERNEL_FOLDER "/gfx90a.co"));
+    OK(add(first, 1));
+    EXPECT_EQ(add(first, 1), hipErrorLaunchFailure);
+    EXPECT_EQ(add(first, 1), hipErrorLaunchFailure);
+    OK(hipDeviceSynchronize());
+    EXPECT_EQ(values[0], 1);
+}
+
+TEST_F(Provoke, UnsynchronisedRead) {
+    OK(add(first, 1));
+    EXPECT_EQ(values[0], 1);
+}
+
+// For --profile: the result is whole, though the model has run the same workgroups too.
+TEST_F(Provoke, ModelledTime) {
+    hipEvent_t stop = nullptr;
+    OK(hipEventCreate(&stop));
+    OK(hipEventRecord(event, first));
+    OK(add(first, 1));
+    OK(hipEventRecord(stop, first));
+    OK(hipEventSynchronize(stop));
+    float milliseconds = 0;
+    OK(hipEventElapsedTime(&milliseconds, event, stop));
+    EXPECT_GT(milliseconds, 0);
+    EXPECT_LT(milliseconds, 0.02);
+    EXPECT_EQ(values[count - 1], 1);
+}
+
+} // namespace
