@@ -185,7 +185,7 @@ hipError_t hipGraphNodeGetType(hipGraphNode_t member, hipGraphNodeType *type) {
 
 static hipError_t set_kernel(node *member, const hipKernelNodeParams *kernel) {
     work value;
-    bool valid = handle_is(member, HANDLE_NODE) && member->item->type == hipGraphNodeTypeKernel;
+    bool valid = member && handle_is(member, HANDLE_NODE) && member->item->type == hipGraphNodeTypeKernel;
     hipError_t status = valid ? describe_kernel_node(kernel, &value) : hipErrorInvalidValue;
     work *item = status ? NULL : work_new(value);
     if (!item) {

@@ -40,11 +40,11 @@ static int poison_file(size_t bytes) {
     static struct stat made;
     struct stat now;
     /* The program may have closed the descriptor, and have the number for a file of its own. */
-    if (fstat(file, &now) != 0 || now.st_ino != made.st_ino || now.st_dev != made.st_dev) {
+    if (file < 0 || fstat(file, &now) != 0 || now.st_ino != made.st_ino || now.st_dev != made.st_dev) {
         file = memfd_create("gfxsim-poison", MFD_CLOEXEC);
         filled = 0;
         memset(block, POISON, sizeof block);
-        if (fstat(file, &made) != 0) {
+        if (file < 0 || fstat(file, &made) != 0) {
             return -1;
         }
     }

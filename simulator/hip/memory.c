@@ -21,8 +21,11 @@ static allocation *reserve(device *owner, memory_kind kind, size_t bytes) {
 }
 
 static hipError_t allocate(void **pointer, size_t bytes, memory_kind kind, unsigned flags) {
+    if (!pointer) {
+        return hipErrorInvalidValue;
+    }
+    *pointer = NULL;
     hipError_t status = capture_check_unsafe_call();
-    status = status ? status : give((void *)pointer, &(void *){NULL}, sizeof *pointer);
     if (status || bytes == 0) {
         return status;
     }

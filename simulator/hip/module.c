@@ -114,7 +114,7 @@ static hipError_t load_file(hipModule_t *result, const char *path) {
         return hipErrorFileNotFound;
     }
     size_t size = fstat(file, &about) == 0 ? (size_t)about.st_size : 0;
-    void *bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, file, 0);
+    void *bytes = size ? mmap(NULL, size, PROT_READ, MAP_PRIVATE, file, 0) : MAP_FAILED;
     close(file);
     if (bytes == MAP_FAILED) {
         note("cannot load %s: it is empty, or not a plain file", path);

@@ -9,7 +9,7 @@
 
 /* The first member of each object whose address the program holds. */
 typedef enum {
-    HANDLE_EVENT = 1,
+    HANDLE_NONE, HANDLE_EVENT,
     HANDLE_MODULE,
     HANDLE_FUNCTION,
     HANDLE_GRAPH,
