@@ -56,6 +56,10 @@ hipError_t capture_check_unsafe_call(void) {
     return check(forbids_unsafe_call, NULL, hipErrorStreamCaptureUnsupported);
 }
 
+hipError_t capture_check_newly_unsafe_call(void) {
+    return hip_major >= 7 ? capture_check_unsafe_call() : hipSuccess;
+}
+
 hipError_t capture_check_blocking_call(hipError_t refusal) {
     return check(forbids_always, NULL, refusal);
 }

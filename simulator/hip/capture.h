@@ -12,6 +12,8 @@ void capture_abandon(stream *target);
 
 /* hipMalloc, hipFree and their like, which only the relaxed mode allows. */
 hipError_t capture_check_unsafe_call(void);
+/* Those that HIP 7 added to them, such as hipMemPoolCreate. */
+hipError_t capture_check_newly_unsafe_call(void);
 /* hipMemcpy, hipMemset and hipDeviceSynchronize, which no mode allows. They fail with `refusal`. */
 hipError_t capture_check_blocking_call(hipError_t refusal);
 /* Work on the null stream would wait for a blocking stream that is being captured. */

@@ -75,6 +75,7 @@ static hipError_t synchronize(hipEvent_t awaited, bool only_poll) {
         return hipErrorInvalidHandle;
     }
     hipError_t status = capture_check_event(awaited);
+    status = status ? status : capture_check_newly_unsafe_call();
     if (status) {
         return status;
     }

@@ -16,6 +16,7 @@ typedef struct allocation {
     memory_kind kind;
     device *device;
     unsigned flags;
+    bool stream_ordered;
     bool live;   /* between its allocation and its free, in stream order */
     int holders; /* its being live, and each piece of work that begins or ends that; 0 once it is gone for good */
 } allocation;

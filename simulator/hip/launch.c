@@ -37,8 +37,6 @@ static hipError_t describe_shape(const request *asked, sim_launch *launch) {
     const uint32_t group[3] = {asked->group.x, asked->group.y, asked->group.z};
     const sim_kernel_info *kernel = sim_kernel_describe(asked->launched->kernel);
     const sim_arch *arch = asked->launched->module->device->arch;
-    /* HIP 7 took CUDA's status for these. */
-    hipError_t bad_size = hip_major < 7 ? hipErrorInvalidValue : hipErrorInvalidConfiguration;
     uint64_t group_size = 1;
     for (int axis = 0; axis < 3; axis++) {
         uint64_t items = asked->grid[axis];
@@ -48,7 +46,7 @@ static hipError_t describe_shape(const request *asked, sim_launch *launch) {
         }
         group_size *= group[axis];
         if (items == 0 || group_size > MAX_GROUP_SIZE) {
-            return bad_size;
+            return items == 0 || hip_major < 7 ? hipErrorInvalidValue : hipErrorInvalidConfiguration;
         }
         launch->grid[axis] = (uint32_t)items;
         launch->group[axis] = items < group[axis] ? (uint32_t)items : group[axis];
@@ -126,9 +124,13 @@ hipError_t describe_kernel_node(const hipKernelNodeParams *kernel, work *item) {
     return status ? status : describe(&asked, item);
 }
 
+static hipError_t no_such_stream(void) {
+    return hip_major < 7 ? hipErrorInvalidValue : hipErrorContextIsDestroyed;
+}
+
 static hipError_t submit(const request *asked, stream *target, hipEvent_t start, hipEvent_t stop) {
     if (!target || !handle_is(asked->launched, HANDLE_FUNCTION)) {
-        return target ? hipErrorInvalidHandle : hipErrorInvalidValue;
+        return target ? hipErrorInvalidHandle : no_such_stream();
     }
     if (asked->launched->module->device != target->device) {
         note("cannot launch on device %d a kernel that was loaded on device %d", target->device->id,
@@ -184,7 +186,7 @@ hipError_t hipExtLaunchKernel(const void *host_address, dim3 groups, dim3 group,
     }
     request asked = request_for(groups, group, lds_bytes, arguments);
     stream *target = stream_named(handle);
-    hipError_t status = target ? function_find(host_address, target->device, &asked.launched) : hipErrorInvalidValue;
+    hipError_t status = target ? function_find(host_address, target->device, &asked.launched) : no_such_stream();
     return leave(status ? status : submit(&asked, target, start, stop));
 }
 

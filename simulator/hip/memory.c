@@ -82,7 +82,9 @@ static hipError_t release(void *pointer, unsigned kinds, hipError_t if_unknown) 
         return status;
     }
     allocation *memory = starting_at(pointer, kinds);
-    for (int id = 0; memory && id < settings.device_count; id++) {
+    /* HIP 7 no longer waits for the device before it frees what hipMallocAsync gave. */
+    bool waits = !(hip_major >= 7 && memory && memory->stream_ordered && memory->live);
+    for (int id = 0; waits && memory && id < settings.device_count; id++) {
         if (memory->kind != MEMORY_DEVICE || memory->device->id == id) {
             queue_run_device(&devices[id]);
             memory = starting_at(pointer, kinds);
@@ -139,6 +141,7 @@ static hipError_t allocate_in_order(void **pointer, size_t bytes, const pool *so
     if (!memory) {
         return bytes ? hipErrorOutOfMemory : hipSuccess;
     }
+    memory->stream_ordered = true;
     hipError_t status = stream_submit(target, (work){hipGraphNodeTypeMemAlloc, .memory = memory});
     *pointer = status ? NULL : memory->base;
     heap_release(memory);
@@ -172,19 +175,21 @@ hipError_t hipDeviceGetMemPool(hipMemPool_t *result, int id) {
 }
 
 hipError_t hipDeviceSetMemPool(int id, hipMemPool_t chosen) {
-    if (!enter() || !handle_is(chosen, HANDLE_POOL) || chosen->device->id != id) {
-        return leave(hipErrorInvalidValue);
+    bool valid = enter() && handle_is(chosen, HANDLE_POOL) && chosen->device->id == id;
+    hipError_t status = valid ? capture_check_newly_unsafe_call() : hipErrorInvalidValue;
+    if (!status) {
+        chosen->device->current_pool = chosen;
     }
-    chosen->device->current_pool = chosen;
-    return leave(hipSuccess);
+    return leave(status);
 }
 
 hipError_t hipMemPoolCreate(hipMemPool_t *result, const hipMemPoolProps *wanted) {
     device *owner = enter() && result && wanted ? device_numbered(wanted->locationId) : NULL;
-    pool *made = owner ? calloc(1, sizeof *made) : NULL;
+    hipError_t status = owner ? capture_check_newly_unsafe_call() : hipErrorInvalidValue;
+    pool *made = status ? NULL : calloc(1, sizeof *made);
     if (!made || !handle_add(made, HANDLE_POOL)) {
         free(made);
-        return leave(owner ? hipErrorOutOfMemory : hipErrorInvalidValue);
+        return leave(status ? status : hipErrorOutOfMemory);
     }
     made->device = owner;
     *result = made;
@@ -192,8 +197,10 @@ hipError_t hipMemPoolCreate(hipMemPool_t *result, const hipMemPoolProps *wanted)
 }
 
 hipError_t hipMemPoolDestroy(hipMemPool_t freed) {
-    if (!enter() || !handle_is(freed, HANDLE_POOL) || freed == &freed->device->default_pool) {
-        return leave(hipErrorInvalidValue);
+    bool valid = enter() && handle_is(freed, HANDLE_POOL) && freed != &freed->device->default_pool;
+    hipError_t status = valid ? capture_check_newly_unsafe_call() : hipErrorInvalidValue;
+    if (status) {
+        return leave(status);
     }
     if (freed->device->current_pool == freed) {
         freed->device->current_pool = &freed->device->default_pool;
@@ -285,7 +292,7 @@ static hipError_t describe(hipPointerAttribute_t *result, const void *pointer) {
     static const int types[2][MEMORY_MODULE + 1] = {
         {[MEMORY_DEVICE] = 1, [MEMORY_MODULE] = 1, [MEMORY_PINNED] = 0, [MEMORY_REGISTERED] = 0, [MEMORY_MANAGED] = 4},
         {[MEMORY_DEVICE] = 2, [MEMORY_MODULE] = 2, [MEMORY_PINNED] = 1, [MEMORY_REGISTERED] = 1, [MEMORY_MANAGED] = 3}};
-    if (!result || !pointer) {
+    if (!result || (!pointer && hip_major < 7)) {
         return hipErrorInvalidValue;
     }
     const allocation *memory = heap_holding(pointer, 1);

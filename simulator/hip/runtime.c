@@ -33,6 +33,10 @@ void tally_finding(void) {
     if (file >= 0) {
         close(file);
     }
+    if (settings.stop) {
+        fflush(NULL);
+        _exit(EXIT_FINDINGS);
+    }
 }
 
 bool fault_due(fault_kind kind) {

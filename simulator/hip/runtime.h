@@ -9,7 +9,8 @@
 
 /* The first member of each object whose address the program holds. */
 typedef enum {
-    HANDLE_NONE, HANDLE_EVENT,
+    HANDLE_NONE,
+    HANDLE_EVENT,
     HANDLE_MODULE,
     HANDLE_FUNCTION,
     HANDLE_GRAPH,

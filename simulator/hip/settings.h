@@ -10,10 +10,11 @@
 #define SETTING_ESTIMATE "GFXSIM_ESTIMATE"
 #define SETTING_TRACE "GFXSIM_TRACE"
 #define SETTING_EAGER "GFXSIM_EAGER"
+#define SETTING_STOP "GFXSIM_STOP"
 #define SETTING_MAX_INSTRUCTIONS "GFXSIM_MAX_INSTRUCTIONS"
 #define SETTING_TALLY "GFXSIM_TALLY"
 
-enum { MAX_DEVICES = 16 };
+enum { MAX_DEVICES = 16, EXIT_FINDINGS = 123 };
 
 typedef enum { FAULT_ALLOC, FAULT_LOAD, FAULT_LAUNCH, FAULT_KIND_COUNT } fault_kind;
 
@@ -29,7 +30,7 @@ typedef struct {
     int device_count;
     fault_range faults[FAULT_KIND_COUNT];
     uint64_t max_instructions;
-    bool profile, estimate, trace, eager;
+    bool profile, estimate, trace, eager, stop;
     const char *tally; /* a file that grows by a byte with each finding, or NULL */
 } sim_settings;
 

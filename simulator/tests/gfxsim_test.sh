@@ -36,6 +36,7 @@ expect 1 'Which is: 100' --arch none "$program" --gtest_filter=Hip.DescribesEach
 
 provoke 123 'out-of-bounds.*PASSED.*gfxsim: 1 finding$' OneBytePastTheEnd
 provoke 123 'out-of-bounds.*PASSED' FreedMemory
+provoke 123 $'out-of-bounds[^\n]*\ngfxsim: 1 finding$' FreedMemory --stop
 provoke 123 'lifetime: a memset writes.*PASSED' AllocationOnAnotherStream
 provoke 123 'out-of-bounds.*PASSED' PeerWithoutAccess
 provoke 123 'out-of-bounds' WorkLeftAtExit

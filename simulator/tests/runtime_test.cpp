@@ -105,7 +105,8 @@ TEST_F(Hip, DescribesEachDeviceInBothLayouts) {
     OK(hipGetDeviceProperties(properties.data(), 0));
     EXPECT_STREQ(&properties[396], "gfx90a:sramecc+:xnack-");
     EXPECT_EQ(properties[792], '#');
-    auto newer = reinterpret_cast<hipError_t (*)(void *, int)>(dlvsym(RTLD_DEFAULT, "hipGetDevicePropertiesR0600", "hip_6.0"));
+    auto newer =
+        reinterpret_cast<hipError_t (*)(void *, int)>(dlvsym(RTLD_DEFAULT, "hipGetDevicePropertiesR0600", "hip_6.0"));
     ASSERT_EQ(newer != nullptr, hip_major() >= 6);
     if (newer) {
         OK(newer(properties.data(), 1));
@@ -267,10 +268,11 @@ TEST_F(Hip, ManyThreadsLoseNoWork) {
 
 TEST_F(Hip, KeepsToTheLaunchLimits) {
     auto launch = [&](dim3 groups, unsigned size, unsigned lds) {
-        return hipModuleLaunchKernel(kernel("narrow"), groups.x, groups.y, groups.z, size, 1, 1, lds, first, nullptr, nullptr);
+        return hipModuleLaunchKernel(kernel("narrow"), groups.x, groups.y, groups.z, size, 1, 1, lds, first, nullptr,
+                                     nullptr);
     };
     hipError_t bad_size = hip_major() < 7 ? hipErrorInvalidValue : hipErrorInvalidConfiguration;
-    EXPECT_EQ(launch({0, 1, 1}, 64, 0), bad_size);
+    EXPECT_EQ(launch({0, 1, 1}, 64, 0), hipErrorInvalidValue);
     EXPECT_EQ(launch({1, 1, 1}, 1025, 0), bad_size);
     EXPECT_EQ(launch({1, 1, 1}, 65, 0), hipErrorLaunchFailure);
     EXPECT_EQ(launch({1 << 26, 1, 1}, 64, 0), hipErrorInvalidConfiguration);
@@ -289,7 +291,8 @@ TEST_F(Hip, TakesArgumentsInOneBufferAndCopiesThemAtOnce) {
         long length;
     } block = {values, 9, 3};
     size_t size = sizeof block;
-    void *extra[] = {HIP_LAUNCH_PARAM_BUFFER_POINTER, &block, HIP_LAUNCH_PARAM_BUFFER_SIZE, &size, HIP_LAUNCH_PARAM_END};
+    void *extra[] = {HIP_LAUNCH_PARAM_BUFFER_POINTER, &block, HIP_LAUNCH_PARAM_BUFFER_SIZE, &size,
+                     HIP_LAUNCH_PARAM_END};
     OK(hipModuleLaunchKernel(kernel("add"), 1, 1, 1, 64, 1, 1, 0, first, nullptr, extra));
     block = {};
     OK(hipStreamSynchronize(first));
@@ -385,8 +388,15 @@ TEST_F(Hip, BrokenRulesSpoilACapture) {
     expect_spoilt(hipEventQuery(event), hipErrorCapturedEvent);
 
     hipStreamCaptureMode mode = hipStreamCaptureModeRelaxed;
+    hipMemPool_t pool = nullptr;
+    const hipMemPoolProps pinned_on_device_0 = {1, 0, 1, 0};
+    if (hip_major() >= 7) {
+        expect_spoilt(hipMemPoolCreate(&pool, &pinned_on_device_0), hipErrorStreamCaptureUnsupported);
+    }
     OK(hipThreadExchangeStreamCaptureMode(&mode));
     OK(hipMalloc(&memory, 4));
+    OK(hipMemPoolCreate(&pool, &pinned_on_device_0));
+    OK(hipMemPoolDestroy(pool));
     OK(hipThreadExchangeStreamCaptureMode(&mode));
     std::thread([&] { EXPECT_EQ(hipStreamEndCapture(first, &graph), hipErrorStreamCaptureWrongThread); }).join();
     OK(hipEventRecord(event, first));

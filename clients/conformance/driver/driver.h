@@ -28,4 +28,7 @@ void check_cases(const gemm_type *type, long count, uint64_t seed, const char *f
 /* Prints `GROUP LAYOUT M N K BATCH MICROSECONDS FLOPS`, with tabs between, for each shape of a CSV file. */
 void time_shapes(const gemm_type *type, const char *path);
 
+/* Prints how fast the simulator itself runs a GEMM of the type, and a launch of one workgroup. */
+void measure_simulator(const gemm_type *type);
+
 #endif

@@ -71,8 +71,10 @@ int main(int count, char **arguments) {
                     arguments[5]);
     } else if (count == 4 && strcmp(arguments[1], "time") == 0) {
         time_shapes(type_named(arguments[2]), arguments[3]);
+    } else if (count == 3 && strcmp(arguments[1], "pace") == 0) {
+        measure_simulator(type_named(arguments[2]));
     } else {
-        die("usage: gemm-driver types | check TYPE COUNT SEED FILTER | time TYPE SHAPES.csv");
+        die("usage: gemm-driver types | check TYPE COUNT SEED FILTER | time TYPE SHAPES.csv | pace TYPE");
     }
     return EXIT_SUCCESS;
 }
