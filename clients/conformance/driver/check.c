@@ -32,17 +32,6 @@ bool filter_passes(const char *filter, const char *name) {
     return (wanted == 0 || matches_any(filter, wanted, name)) && !matches_any(unwanted, strlen(unwanted), name);
 }
 
-static int64_t pick(uint64_t *random, int64_t count) {
-    return (int64_t)(random_next(random) % (uint64_t)count);
-}
-
-static rocblas_operation operation(const gemm_type *type, bool transposed, uint64_t *random) {
-    bool conjugated = elements[type->input].parts == 2 && pick(random, 2);
-    return !transposed  ? rocblas_operation_none
-           : conjugated ? rocblas_operation_conjugate_transpose
-                        : rocblas_operation_transpose;
-}
-
 /* Half the problems are aligned, since many of the fastest kernels take no others. */
 static gemm_problem random_problem(const gemm_type *type, long layout, uint64_t *random) {
     static const double alphas[] = {1, 2, -1};
@@ -52,8 +41,8 @@ static gemm_problem random_problem(const gemm_type *type, long layout, uint64_t 
     for (int axis = 0; axis < 3; axis++) {
         mnk[axis] = unit * (1 + pick(random, (axis < 2 ? LARGEST_SIDE : LARGEST_DEPTH) / unit));
     }
-    rocblas_operation trans_a = operation(type, layout & 2, random);
-    rocblas_operation trans_b = operation(type, layout & 1, random);
+    rocblas_operation trans_a = random_operation(type, layout & 2, random);
+    rocblas_operation trans_b = random_operation(type, layout & 1, random);
     int64_t batch_count = pick(random, 4) ? 1 : 2;
     gemm_problem problem = packed_problem(type, trans_a, trans_b, mnk, batch_count, unit * pick(random, 2));
     problem.alpha.re = alphas[pick(random, COUNT_OF(alphas))];

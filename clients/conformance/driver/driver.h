@@ -16,6 +16,11 @@ extern const gemm_type gemm_types[];
 gemm_problem packed_problem(const gemm_type *type, rocblas_operation trans_a, rocblas_operation trans_b,
                             const int64_t mnk[3], int64_t batch_count, int64_t padding);
 
+/* From 0 to `count` - 1. */
+int64_t pick(uint64_t *random, int64_t count);
+/* Half of the transposes of a complex type are conjugate. */
+rocblas_operation random_operation(const gemm_type *type, bool transposed, uint64_t *random);
+
 rocblas_handle open_handle(void);
 
 /* Whether a name passes a filter in Google Test's syntax. */
@@ -30,5 +35,8 @@ void time_shapes(const gemm_type *type, const char *path);
 
 /* Prints how fast the simulator itself runs a GEMM of the type, and a launch of one workgroup. */
 void measure_simulator(const gemm_type *type);
+
+/* Runs `count` problems on one of our kernels, and ends the program at a wrong result. */
+void exercise_kernel(const char *name, long count);
 
 #endif

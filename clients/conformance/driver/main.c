@@ -40,6 +40,17 @@ gemm_problem packed_problem(const gemm_type *type, rocblas_operation trans_a, ro
     return problem;
 }
 
+int64_t pick(uint64_t *random, int64_t count) {
+    return (int64_t)(random_next(random) % (uint64_t)count);
+}
+
+rocblas_operation random_operation(const gemm_type *type, bool transposed, uint64_t *random) {
+    bool conjugated = elements[type->input].parts == 2 && pick(random, 2);
+    return !transposed  ? rocblas_operation_none
+           : conjugated ? rocblas_operation_conjugate_transpose
+                        : rocblas_operation_transpose;
+}
+
 rocblas_handle open_handle(void) {
     rocblas_handle handle = NULL;
     if (gpu_open() == 0 || rocblas_create_handle(&handle) != rocblas_status_success) {
@@ -73,8 +84,11 @@ int main(int count, char **arguments) {
         time_shapes(type_named(arguments[2]), arguments[3]);
     } else if (count == 3 && strcmp(arguments[1], "pace") == 0) {
         measure_simulator(type_named(arguments[2]));
+    } else if (count == 4 && strcmp(arguments[1], "exercise") == 0) {
+        exercise_kernel(arguments[2], strtol(arguments[3], NULL, 10));
     } else {
-        die("usage: gemm-driver types | check TYPE COUNT SEED FILTER | time TYPE SHAPES.csv | pace TYPE");
+        die("usage: gemm-driver types | check TYPE COUNT SEED FILTER | time TYPE SHAPES.csv | pace TYPE | "
+            "exercise KERNEL COUNT");
     }
     return EXIT_SUCCESS;
 }
