@@ -1,6 +1,3 @@
-if(NOT EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/machine/CMakeLists.txt")
-  return()
-endif()
 add_subdirectory(machine)
 add_subdirectory(hip)
 add_subdirectory(gfxsim)

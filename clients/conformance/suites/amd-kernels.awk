@@ -37,6 +37,13 @@ FNR == NR {
     next
 }
 
+# A finding has three lines, which become one.
+/^gfxsim: [a-z-]+: / && !/^gfxsim: (refused|lifetime|deadlock):/ {
+    for (i = 0; i < 2 && (getline more) > 0; i++)
+        $0 = $0 ";" substr(more, 4)
+    sub(/; in [^ ]*/, "; in")
+}
+
 $1 == "target" { target = targets[++target_count] = $2; next }
 $1 == "run" { name = $2; description = substr($0, length($2) + 6); next }
 $1 == "pass" || $1 == "fail" || $1 == "skip" { end_case(toupper($1), substr($0, length($2) + 7)); next }
@@ -56,7 +63,7 @@ $1 == "exit" {
 
 {
     unexplained += $1 == "gfxsim:"
-    if (length(messages) < 6000)
+    if (length(messages) < 1500)
         messages = messages "    " $0 "\n"
 }
 
