@@ -5,7 +5,7 @@
 #include "routines.h"
 #include "workload.h"
 
-enum { TABLE_WORKSPACE_BYTES = 64 << 20 };
+enum { TABLE_WORKSPACE_BYTES = 512 << 20 };
 
 typedef struct {
     double log_sum;

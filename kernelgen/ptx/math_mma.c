@@ -97,8 +97,9 @@ static void put_stage(ptx_writer *w) {
         }
     }
     if (plan->loader == LOADER_TMA) {
-        put(w, "// The release alone does not order these loads before the TMA's next writes, which can overtake them.\n"
-               "fence.proxy.async.shared::cta;");
+        put(w,
+            "// The release alone does not order these loads before the TMA's next writes, which can overtake them.\n"
+            "fence.proxy.async.shared::cta;");
     }
     put(w, "bar.warp.sync 0xffffffff;");
     put_release(w, "full");

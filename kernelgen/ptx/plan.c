@@ -15,8 +15,11 @@ enum {
     MAX_WGMMA_N = 256,
     TMA_ALIGNMENT = 16,
     BARRIER_BYTES = 8,
-    SHARED_BYTES_PER_CYCLE = 128,
+    SECTOR_BYTES = 32,
 };
+
+/* Measured on an H100, for one multiprocessor. */
+enum { LOADED_BYTES_PER_CYCLE = 44, LOAD_LATENCY_CYCLES = 1000, ACCUMULATOR_CYCLES = 20 };
 
 enum { OPTION_LOADER, OPTION_STAGES, OPTION_CLUSTER, OPTION_RESIDENT };
 
@@ -217,14 +220,12 @@ uint32_t ptx_operand_offset(const ptx_plan *plan, const ptx_operand *operand, ui
     return (byte / LINE_BYTES * operand->lines + line) * LINE_BYTES + byte % LINE_BYTES;
 }
 
+/* The cycle counts are first guesses, for a row that states no measured ones. */
 croc_kernel_traits ptx_traits(const ptx_plan *plan) {
     const kernel_spec *spec = plan->spec;
     bool mapped = plan->loader == LOADER_TMA;
-    uint32_t teams = plan->math_warps / plan->team_warps;
     uint32_t multiply_cycles = plan->block_m * spec->tile_n * spec->tile_k / plan->atom->fmas_per_cycle;
-    uint32_t read_cycles =
-        teams * (plan->team_m + plan->team_n) * spec->tile_k * plan->element_bytes / SHARED_BYTES_PER_CYCLE;
-    uint32_t step_cycles = larger(multiply_cycles, read_cycles) * (mapped ? 1 : 2);
+    uint32_t load_cycles = plan->stage_bytes / LOADED_BYTES_PER_CYCLE;
     return (croc_kernel_traits){
         .tile_m = spec->tile_m,
         .tile_n = spec->tile_n,
@@ -239,8 +240,10 @@ croc_kernel_traits ptx_traits(const ptx_plan *plan) {
         .box_b = mapped ? plan->b.lines / plan->b.sharers : 0,
         .box_d = plan->store_lines,
         .resident = plan->resident,
-        .step_cycles = step_cycles,
-        .latency_cycles = larger(step_cycles, 1500 / larger(plan->stages, 1)),
-        .tile_cycles = 1000 + plan->accumulators * 10,
+        .step_cycles = larger(multiply_cycles, load_cycles),
+        .latency_cycles = plan->resident > 1 ? LOAD_LATENCY_CYCLES / larger(plan->stages, 1) : 0,
+        .tile_cycles = LOAD_LATENCY_CYCLES + plan->accumulators * ACCUMULATOR_CYCLES,
+        .fast_alignment = mapped ? SECTOR_BYTES : UNIT_BYTES,
+        .unaligned_cycles = plan->loader == LOADER_DIRECT ? 0 : load_cycles / 2,
     };
 }

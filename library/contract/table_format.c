@@ -25,6 +25,7 @@ const croc_field croc_kernel_fields[] = {
     {"resident", offsetof(croc_kernel_traits, resident), 1},
     {"step_cycles", offsetof(croc_kernel_traits, step_cycles), 1},
     {"latency_cycles", offsetof(croc_kernel_traits, latency_cycles), 0},
+    {"fast_alignment", offsetof(croc_kernel_traits, fast_alignment), 0},
     {"unaligned_cycles", offsetof(croc_kernel_traits, unaligned_cycles), 0},
     {"tile_cycles", offsetof(croc_kernel_traits, tile_cycles), 0},
     {NULL, 0, 0},

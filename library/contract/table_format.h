@@ -51,11 +51,13 @@ typedef struct {
     uint32_t max_stride;          /* in bytes, of a row or column of any operand; 0 for no limit */
     uint32_t box_a, box_b, box_d; /* lines in a tensor map's box; 0 for no map */
 
-    uint32_t resident;         /* workgroups that fit a compute unit at once */
-    uint32_t step_cycles;      /* what one tile_k step of one group takes from a busy compute unit */
-    uint32_t latency_cycles;   /* how long that step lasts when the group is alone */
-    uint32_t unaligned_cycles; /* what a step takes more, for each factor whose lines are not 16-byte aligned */
-    uint32_t tile_cycles;      /* prologue and epilogue of one item */
+    uint32_t resident;       /* workgroups that fit a compute unit at once */
+    uint32_t step_cycles;    /* what one tile_k step of one group takes from a busy compute unit */
+    uint32_t latency_cycles; /* how long that step lasts when the group is alone */
+    uint32_t tile_cycles;    /* prologue and epilogue of one item */
+
+    /* What a step takes more if the lines of both A and B miss `fast_alignment`, which is 0 where none matters. */
+    uint32_t fast_alignment, unaligned_cycles;
 } croc_kernel_traits;
 
 /* A uint32_t member and its key. A null key ends a list. */

@@ -33,9 +33,23 @@ size_t croc_split_choices(const croc_kernel_traits *traits, uint32_t units, cons
     return count;
 }
 
+/* The addresses in a pointer array are unknown, and count as aligned. */
+static double step_cycles(const croc_kernel_traits *traits, const croc_shape *shape, const croc_plan *plan) {
+    double unaligned_lines = 0;
+    for (size_t side = 0; side < 2 && traits->fast_alignment; side++) {
+        const croc_operand_shape *factor = &shape->factors[side];
+        uint64_t bits = factor->line_stride | (factor->is_mappable ? factor->alignment : 0);
+        if ((plan->packs[side].bytes ? plan->packs[side].line_stride : bits) % traits->fast_alignment) {
+            unaligned_lines += side == 0 ? traits->tile_m : traits->tile_n;
+        }
+    }
+    return traits->step_cycles + traits->unaligned_cycles * unaligned_lines / (traits->tile_m + traits->tile_n);
+}
+
 /* A round is the life of the groups that share a compute unit. */
-static double round_cycles(const croc_kernel_traits *traits, uint64_t groups, uint64_t steps) {
-    return (double)steps * (double)croc_max(groups * traits->step_cycles, traits->latency_cycles) + traits->tile_cycles;
+static double round_cycles(const croc_kernel_traits *traits, double busy_step, uint64_t steps) {
+    return (double)steps * (busy_step > traits->latency_cycles ? busy_step : traits->latency_cycles) +
+           traits->tile_cycles;
 }
 
 static double arithmetic_cycles(const croc_kernel_traits *traits, uint32_t units, const croc_shape *shape,
@@ -44,8 +58,9 @@ static double arithmetic_cycles(const croc_kernel_traits *traits, uint32_t units
     uint64_t on_busiest = croc_ceil(live_tiles(traits, shape) * plan->splits, places(traits, units));
     uint64_t full_rounds = on_busiest / traits->resident;
     uint64_t left_over = on_busiest % traits->resident;
-    return (double)full_rounds * round_cycles(traits, traits->resident, steps) +
-           (left_over ? round_cycles(traits, left_over, steps) : 0);
+    double step = step_cycles(traits, shape, plan);
+    return (double)full_rounds * round_cycles(traits, traits->resident * step, steps) +
+           (left_over ? round_cycles(traits, (double)left_over * step, steps) : 0);
 }
 
 double croc_cost(const croc_machine *machine, uint32_t units, const croc_kernel *kernel, const croc_shape *shape,
