@@ -2,7 +2,7 @@
 #ifndef CROC_MULTIPLY_H
 #define CROC_MULTIPLY_H
 
-#include "gemm.h"
+#include "run.h"
 
 /* Drops what a problem need not read: A and B if alpha is 0, and C if beta is. */
 void croc_multiply_simplify(croc_problem *problem);

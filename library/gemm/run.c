@@ -1,5 +1,5 @@
 /* Cuts a problem into pieces that kernels can count, and carries out each piece's plan. */
-#include "gemm.h"
+#include "run.h"
 
 #include "launch.h"
 #include "matrix.h"

@@ -1,6 +1,6 @@
 /* GEMM of any size on a queue. */
-#ifndef CROC_GEMM_H
-#define CROC_GEMM_H
+#ifndef CROC_RUN_H
+#define CROC_RUN_H
 
 #include "select.h"
 

@@ -1,0 +1,52 @@
+# These look inside the library. The suites in clients/ test it through its API.
+function(add_library_test name)
+  add_executable(library-${name}-test ${name}_test.c)
+  target_link_libraries(library-${name}-test PRIVATE ${ARGN})
+  set_target_properties(library-${name}-test PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+endfunction()
+
+add_test(NAME library-exports
+  COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/exports_test.sh" $<TARGET_FILE:rocblas> "${PROJECT_BINARY_DIR}/include")
+
+add_library_test(plan croc_gemm croc_portable_args)
+add_test(NAME library-plan COMMAND library-plan-test)
+
+list(GET CROCBLAS_TARGETS 0 any_target)
+add_library_test(table croc_gemm)
+add_test(NAME library-table COMMAND library-table-test "${CROCBLAS_CATALOG_DIR}/${any_target}.dat" ${any_target})
+
+add_library_test(fp8 clients_common)
+foreach(name repack fault)
+  add_library_test(${name} clients_common croc_blas)
+  target_include_directories(library-${name}-test PRIVATE ../api/rocblas)
+endforeach()
+
+set(simulated ${CROCBLAS_TARGETS})
+list(FILTER simulated INCLUDE REGEX "^gfx")
+if(NOT simulated)
+  return()
+endif()
+list(GET simulated 0 first)
+
+# One target of each FP8 encoding, where both are built.
+foreach(target IN LISTS simulated)
+  if(target STREQUAL first OR target MATCHES "^gfx(942|1201)$")
+    add_test(NAME library-fp8-${target} COMMAND gfxsim --arch ${target} -- $<TARGET_FILE:library-fp8-test>)
+  endif()
+endforeach()
+
+add_test(NAME library-repack COMMAND gfxsim --arch ${first} -- $<TARGET_FILE:library-repack-test>)
+
+# Not the 16-bit outputs: each piece of k rounds them, more than the suite allows.
+add_test(NAME library-limits COMMAND gfxsim --arch ${first} -- $<TARGET_FILE:rocblas-test> --gtest_brief=1
+  --gtest_filter=Gemm.Random*:Gemm.Empty*:Gemm.Shared*:Gemmt.*-*16)
+set_tests_properties(library-limits PROPERTIES ENVIRONMENT CROCBLAS_TEST_LIMIT=48)
+
+function(add_fault_test fault failures)
+  add_test(NAME library-fault-${fault}
+    COMMAND gfxsim --arch ${first} --fail ${fault} -- $<TARGET_FILE:library-fault-test> ${failures})
+endfunction()
+add_fault_test(alloc:4+ 0) # the workspace, which a call can do without
+foreach(fault load:1 load:2 launch:1 launch:2)
+  add_fault_test(${fault} 1)
+endforeach()

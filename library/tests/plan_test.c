@@ -1,0 +1,302 @@
+/* What the selector and the launcher make of problems, seen by a runtime that only records. Its catalog has what no
+ * simulated chip needs: tensor maps, clusters and persistent grids. */
+#include "check.h"
+#include "driver.h"
+#include "portable_args.h"
+#include "run.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { UNITS = 132, MOST_RECORDS = 64, BASE = 1 << 20, POOL = 1 << 30 };
+enum { MAPPED = 1, ANY_ALIGNMENT, INT8_TN, PORTABLE_BF16, PORTABLE_I8, PORTABLE_F8, KERNEL_COUNT = PORTABLE_F8 };
+
+static struct {
+    struct {
+        const char *symbol;
+        uint32_t groups;
+        croc_gemm_args args;
+    } launches[MOST_RECORDS];
+    croc_tensor maps[MOST_RECORDS];
+    size_t launch_count, map_count;
+    int allocations, releases;
+} seen;
+
+static bool is_out_of_memory;
+static croc_device device;
+static croc_context context;
+
+static int record_launch(const croc_function *function, uint32_t groups, void *stream, void *arguments, size_t bytes) {
+    if (CHECK(!stream && bytes >= sizeof(croc_gemm_args) && seen.launch_count < MOST_RECORDS)) {
+        seen.launches[seen.launch_count].symbol = function->symbol;
+        seen.launches[seen.launch_count].groups = groups;
+        seen.launches[seen.launch_count++].args = *(const croc_gemm_args *)arguments;
+    }
+    return 0;
+}
+
+static int record_map(const croc_tensor *tensor, croc_tensor_map *map) {
+    CHECK((uintptr_t)map % 64 == 0 && (tensor->address | tensor->strides[0] | tensor->strides[1]) % 16 == 0);
+    seen.maps[seen.map_count++ % MOST_RECORDS] = *tensor;
+    return 0;
+}
+
+static int record_allocation(uint64_t *address, size_t bytes, void *pool, void *stream) {
+    CHECK(bytes > 0 && pool && !stream);
+    *address = POOL;
+    seen.allocations += !is_out_of_memory;
+    return is_out_of_memory ? DRIVER_OUT_OF_MEMORY : 0;
+}
+
+static int record_release(uint64_t address, void *stream) {
+    CHECK(address == POOL && !stream);
+    seen.releases++;
+    return 0;
+}
+
+static int keep_capture_mode(int *mode) {
+    *mode = 0;
+    return 0;
+}
+
+static const croc_driver recorder = {.launch = record_launch,
+                                     .map = record_map,
+                                     .allocate = record_allocation,
+                                     .release = record_release,
+                                     .exchange_capture_mode = keep_capture_mode};
+
+static croc_function loaded(const char *symbol) {
+    return (croc_function){.symbol = symbol, .loaded = &device};
+}
+
+static void set_up(void) {
+    const croc_kernel_traits mapped = {256,
+                                       128,
+                                       64,
+                                       .band_height = 8,
+                                       .cluster = 2,
+                                       .persistent = 1,
+                                       .alignment = 16,
+                                       .box_a = 64,
+                                       .box_b = 128,
+                                       .box_d = 64,
+                                       .resident = 1,
+                                       .step_cycles = 512,
+                                       .tile_cycles = 2000};
+    const croc_kernel_traits plain = {128,
+                                      128,
+                                      64,
+                                      .band_height = 3,
+                                      .cluster = 1,
+                                      .alignment = 2,
+                                      .max_stride = 1 << 24,
+                                      .resident = 1,
+                                      .step_cycles = 2000,
+                                      .tile_cycles = 2000};
+    const croc_kernel_traits portable = {64,
+                                         64,
+                                         16,
+                                         .band_height = 8,
+                                         .cluster = 1,
+                                         .alignment = 1,
+                                         .resident = 2,
+                                         .step_cycles = 2048,
+                                         .tile_cycles = 3000};
+    const croc_kernel kernels[KERNEL_COUNT] = {
+        {CROC_BF16, CROC_NN, mapped, .function = loaded("mapped")},
+        {CROC_BF16, CROC_NN, plain, .function = loaded("plain")},
+        {CROC_I8, CROC_TN, mapped, .function = loaded("int8")},
+        {CROC_BF16, CROC_ANY_LAYOUT, portable, .function = loaded("portable")},
+        {CROC_I8, CROC_ANY_LAYOUT, portable, .function = loaded("portable")},
+        {CROC_F8, CROC_ANY_LAYOUT, portable, .function = loaded("portable")},
+    };
+    croc_catalog *catalog = calloc(1, sizeof *catalog + sizeof kernels);
+    memcpy(catalog->kernels, kernels, sizeof kernels);
+    catalog->count = KERNEL_COUNT;
+    catalog->machine = (croc_machine){1700, 4000};
+    catalog->layouts[CROC_BF16] = 1 << CROC_NN;
+    catalog->layouts[CROC_I8] = 1 << CROC_TN;
+    catalog->matrix[CROC_F32] = catalog->matrix[CROC_I32] =
+        (croc_matrix_kernels){loaded("map"), loaded("copy"), .pack = loaded("pack")};
+    device = (croc_device){.units = UNITS,
+                           .max_extent = CROC_GEMM_MAX_EXTENT,
+                           .max_items = INT32_MAX,
+                           .max_groups = 1 << 22,
+                           .catalog = catalog,
+                           .driver = &recorder,
+                           .pool = &device};
+    context.queue = (croc_queue){.device = &device, .workspace_bytes = CROC_DEFAULT_WORKSPACE_BYTES};
+}
+
+static croc_view tight(croc_type type, int64_t rows, int64_t columns) {
+    int64_t bytes = croc_types[type].bytes;
+    return (croc_view){{BASE, 0, bytes, rows * bytes, rows * columns * bytes}, .type = type};
+}
+
+static croc_problem product(croc_type type, int64_t m, int64_t n, int64_t k) {
+    const croc_view d = tight(croc_types[type].output, m, n);
+    return (croc_problem){m,
+                          n,
+                          k,
+                          1,
+                          tight(type, m, k),
+                          tight(type, k, n),
+                          d,
+                          d,
+                          croc_value_one(croc_types[type].sum),
+                          .a_rounding = type,
+                          .b_rounding = type};
+}
+
+/* The symbols that a problem launches, in order. */
+static const char *run(const croc_problem *problem, uint32_t kernel) {
+    static char symbols[MOST_RECORDS * 16];
+    memset(&seen, 0, sizeof seen);
+    if (croc_gemm_run(&context, problem, (croc_choice){kernel, 0}) != CROC_OK) {
+        return "refused";
+    }
+    CHECK(seen.allocations == seen.releases && context.queue.taken_bytes == 0);
+    symbols[1] = '\0';
+    for (size_t i = 0, length = 0; i < seen.launch_count; i++) {
+        length += (size_t)snprintf(symbols + length, sizeof symbols - length, " %s", seen.launches[i].symbol);
+    }
+    return symbols + 1;
+}
+
+static bool runs(const croc_problem *problem, const char *expected) {
+    const char *symbols = run(problem, 0);
+    return strcmp(symbols, expected) == 0 || fprintf(stderr, "launched: %s\n", symbols) < 0;
+}
+
+static bool is_map(size_t index, uint64_t inner, uint64_t outer, uint64_t batches, uint32_t box_lines) {
+    const croc_tensor *map = &seen.maps[index];
+    return map->extents[0] == inner && map->extents[1] == outer && map->extents[2] == batches &&
+           map->box_lines == box_lines;
+}
+
+static bool maps_d(const croc_problem *problem) {
+    run(problem, MAPPED);
+    return seen.launches[0].args.flags >> CROC_GEMM_D_IS_MAPPED & 1;
+}
+
+static void test_tensor_maps(void) {
+    croc_problem problem = product(CROC_BF16, 4096, 2048, 1024);
+    problem.batches = 3;
+    problem.b.at.batch_stride = 0;
+    CHECK(runs(&problem, "mapped") && seen.launches[0].groups == UNITS && seen.launches[0].args.item_count == 768);
+    CHECK(is_map(0, 4096, 1024, 3, 64) && is_map(1, 1024, 2048, 1, 128) && is_map(2, 4096, 2048, 3, 64));
+
+    problem = product(CROC_BF16, 512, 512, 64);
+    CHECK(maps_d(&problem) && seen.launches[0].groups == 16);
+    problem.triangle = CROC_UPPER;
+    CHECK(!maps_d(&problem));
+    problem.triangle = CROC_WHOLE;
+    problem.d.at.offset = 8;
+    CHECK(!maps_d(&problem));
+    problem.d = tight(CROC_F32, 512, 512);
+    CHECK(!maps_d(&problem));
+    problem.d = problem.c;
+    problem.d.is_array = true;
+    CHECK(!maps_d(&problem));
+    problem.k = 0;
+    CHECK(runs(&problem, "map") && !maps_d(&problem) && seen.map_count == 0);
+}
+
+static void test_repacking(void) {
+    croc_problem problem = product(CROC_BF16, 4095, 4097, 4099);
+    CHECK(runs(&problem, "copy copy mapped") && is_map(0, 4095, 4099, 1, 64) && seen.maps[0].strides[0] == 8192);
+    is_out_of_memory = true;
+    CHECK(runs(&problem, "plain"));
+    is_out_of_memory = false;
+    context.queue.workspace_bytes = 1 << 20;
+    CHECK(runs(&problem, "plain") && strcmp(run(&problem, MAPPED), "refused") == 0);
+    problem.a.at.column_stride = (1 << 24) + 2;
+    CHECK(runs(&problem, "portable"));
+    context.queue.workspace_bytes = CROC_DEFAULT_WORKSPACE_BYTES;
+
+    problem = product(CROC_BF16, 33, 33, 33);
+    CHECK(runs(&problem, "plain"));
+
+    /* A tensor map has no negative stride, and cannot follow a pointer array. */
+    problem = product(CROC_BF16, 2048, 2048, 2048);
+    problem.batches = 4;
+    problem.a.at.batch_stride *= -1;
+    CHECK(runs(&problem, "copy mapped"));
+    problem.b.is_array = true;
+    CHECK(runs(&problem, "copy copy mapped"));
+
+    problem = product(CROC_I8, 4096, 2048, 1024);
+    CHECK(runs(&problem, "pack int8") && is_map(0, 1024, 4096, 1, 64));
+    problem = product(CROC_F8, 2048, 2048, 2048);
+    problem.b.type = problem.b_rounding = CROC_BF8;
+    problem.c = problem.d = tight(CROC_F16, 2048, 2048);
+    CHECK(runs(&problem, "pack pack mapped map"));
+}
+
+static void test_splits(void) {
+    croc_problem problem = product(CROC_BF16, 144, 16, 28600000);
+    CHECK(runs(&problem, "mapped map") && context.last.splits == UNITS / 2);
+    const croc_gemm_args *args = &seen.launches[0].args;
+    CHECK(args->k_per_split % 64 == 0 && (uint64_t)args->k_per_split * (args->splits.value - 1) < args->k &&
+          (uint64_t)args->k_per_split * args->splits.value >= args->k);
+
+    const size_t partial_bytes = (size_t)640 * 16; /* columns of 576 bytes, padded to cache lines */
+    context.queue.is_dry = true;
+    context.queue.peak_bytes = 0;
+    CHECK(runs(&problem, "") && seen.allocations == 0 && context.queue.peak_bytes == partial_bytes * UNITS / 2);
+    context.queue.is_dry = false;
+
+    /* An odd address costs the bytes up to the next aligned one. */
+    context.queue.workspace = BASE + 1;
+    context.queue.workspace_bytes = partial_bytes * 4;
+    CHECK(runs(&problem, "mapped map") && context.last.splits == 3 && seen.allocations == 0 &&
+          args->d.base == BASE + CROC_WORKSPACE_ALIGNMENT);
+    context.queue = (croc_queue){.device = &device, .workspace_bytes = CROC_DEFAULT_WORKSPACE_BYTES};
+}
+
+static bool divides_exactly(croc_divisor by) {
+    uint32_t last_multiple = INT32_MAX / by.value * by.value;
+    const uint32_t hardest[] = {0, by.value - 1, by.value, last_multiple - 1, last_multiple, INT32_MAX};
+    bool is_exact = true;
+    for (size_t i = 0; i < sizeof hardest / sizeof *hardest; i++) {
+        is_exact &= ((uint64_t)hardest[i] * 2 * by.magic >> 32 >> by.shift) == hardest[i] / by.value;
+    }
+    return is_exact;
+}
+
+static void test_huge_problems(void) {
+    for (int64_t rows = 1; rows < 100000; rows += rows / 7 + 1) {
+        croc_problem problem = product(CROC_BF16, rows * 64, (rows % 1000 + 1) * 64, 1);
+        run(&problem, PORTABLE_BF16);
+        const croc_gemm_args *args = &seen.launches[0].args;
+        CHECK(divides_exactly(args->tiles) && divides_exactly(args->band_tiles) &&
+              divides_exactly(args->last_band_height));
+    }
+
+    croc_problem problem = product(CROC_BF16, 256, 256, 64);
+    problem.batches = ((int64_t)3 << 30) + 5;
+    run(&problem, MAPPED);
+    uint64_t items = 0;
+    for (size_t i = 0; i < seen.launch_count; i++) {
+        const croc_gemm_args *args = &seen.launches[i].args;
+        CHECK(args->item_count <= INT32_MAX && args->d.offset == (int64_t)items / 2 * problem.d.at.batch_stride);
+        items += args->item_count;
+    }
+    CHECK(items == 2 * (uint64_t)problem.batches);
+
+    problem = product(CROC_BF16, 8, 8, ((int64_t)1 << 31) + 8);
+    problem.b = croc_view_transposed(tight(CROC_BF16, 8, problem.k));
+    context.queue.workspace_bytes = 0;
+    CHECK(runs(&problem, "portable portable portable"));
+    const croc_gemm_args *last = &seen.launches[2].args;
+    CHECK(last->k == 8 && last->a.offset == (int64_t)16 << 31 && last->beta.words[0] == 0x3f800000);
+}
+
+int main(void) {
+    set_up();
+    test_tensor_maps();
+    test_repacking();
+    test_splits();
+    test_huge_problems();
+    return failures != 0;
+}
