@@ -45,13 +45,6 @@ static void put_thread_position(ptx_writer *w, copy_shape shape) {
         "mul.lo.s32 bytes_left, bytes_left, %u;\n"
         "sub.s32 bytes_left, bytes_left, byte;",
         operand->k_major ? "k" : operand->limit, along, operand->chunks * LINE_BYTES, element_bytes);
-    for (uint32_t chunk = 0; chunk < operand->chunks; chunk++) {
-        put(w,
-            "sub.s32 size, bytes_left, %u;\n"
-            "max.s32 size, size, 0;\n"
-            "min.s32 chunk_size%u, size, %u;",
-            chunk * LINE_BYTES, chunk, shape.width);
-    }
 }
 
 /* Sets `swizzled`, and returns the offset from it at which copy `index` lands. */
@@ -68,20 +61,21 @@ static void put_fetch(ptx_writer *w, copy_shape shape, uint32_t index) {
     if (index > 0 && chunk == 0) {
         put(w, "add.s64 from, from, pass_stride;");
     }
+    put(w,
+        "setp.gt.s32 inside, bytes_left, %u;\n"
+        "setp.gt.and.s32 inside, lines_left, %u, inside;",
+        chunk * LINE_BYTES, line);
     if (shape.width >= LEAST_ASYNC_BYTES) {
         uint32_t offset = put_destination(w, shape, index);
         put(w,
-            "setp.gt.s32 inside, lines_left, %u;\n"
-            "selp.b32 size, chunk_size%u, 0, inside;\n"
-            "cp.async.%s.shared.global [swizzled + %u], [from + %u], %u, size;",
-            line, chunk, shape.width == UNIT_BYTES ? "cg" : "ca", offset, chunk * LINE_BYTES, shape.width);
+            "not.pred outside, inside;\n"
+            "cp.async.%s.shared.global [swizzled + %u], [from + %u], %u, outside;",
+            shape.width == UNIT_BYTES ? "cg" : "ca", offset, chunk * LINE_BYTES, shape.width);
     } else {
         put(w,
-            "setp.gt.s32 inside, chunk_size%u, 0;\n"
-            "setp.gt.and.s32 inside, lines_left, %u, inside;\n"
             "mov.b32 value%u, 0;\n"
             "@inside ld.global.u%u value%u, [from + %u];",
-            chunk, line, index, 8 * shape.width, index, chunk * LINE_BYTES);
+            index, 8 * shape.width, index, chunk * LINE_BYTES);
     }
 }
 
@@ -89,10 +83,10 @@ static void put_copies(ptx_writer *w, copy_shape shape) {
     uint32_t count = shape.operand->chunks * shape.operand->lines / shape.width;
     put(w,
         "{ // %s, %u bytes a thread\n"
-        ".reg .b32 line, byte, to, swizzled, lines_left, bytes_left, size, chunk_size<%u>, value<%u>;\n"
+        ".reg .b32 line, byte, to, swizzled, lines_left, bytes_left, value<%u>;\n"
         ".reg .b64 from, pass_stride;\n"
-        ".reg .pred inside;",
-        shape.operand->name, shape.width, shape.operand->chunks, count);
+        ".reg .pred inside, outside;",
+        shape.operand->name, shape.width, count);
     put_thread_position(w, shape);
     for (uint32_t first = 0; first < count; first += LOADS_IN_FLIGHT) {
         uint32_t end = first + LOADS_IN_FLIGHT < count ? first + LOADS_IN_FLIGHT : count;
@@ -107,11 +101,22 @@ static void put_copies(ptx_writer *w, copy_shape shape) {
     put(w, "}");
 }
 
+/* A cp.async that is cut short still reads its whole unit, so a ragged end goes by element. */
 static void put_operand(ptx_writer *w, const ptx_operand *operand) {
+    const char *end = operand->k_major ? "k" : operand->limit;
+    uint32_t element_bytes = w->plan->element_bytes;
     put(w,
         "{\n"
-        "@!aligned_%s bra.uni BY_ELEMENT;",
-        operand->name);
+        ".reg .b32 reach;\n"
+        ".reg .pred by_unit;\n"
+        "rem.u32 reach, %s, %u;\n"
+        "setp.eq.u32 by_unit, reach, 0;\n"
+        "add.u32 reach, %s, %u;\n"
+        "setp.le.or.u32 by_unit, reach, %s, by_unit;\n"
+        "and.pred by_unit, by_unit, aligned_%s;\n"
+        "@!by_unit bra.uni BY_ELEMENT;",
+        end, UNIT_BYTES / element_bytes, operand->k_major ? "k_at" : operand->origin,
+        operand->chunks * LINE_BYTES / element_bytes, end, operand->name);
     put_copies(w, (copy_shape){operand, UNIT_BYTES});
     put(w, "bra.uni COPIED;\n"
            "BY_ELEMENT:");

@@ -1,7 +1,8 @@
 /* The argument block of every GEMM kernel: D = alpha * A * B + beta * C, with A m by k and B k by n.
  *
  * A kernel owes its caller the following.
- * - It touches no byte outside the operands' elements, and writes nothing but the elements of D.
+ * - It touches no byte outside the operands' elements, and writes nothing but the elements of D. A tensor map
+ *   alone may read the rest of an element's aligned 16 bytes, and discards it.
  * - With alpha = 0 or k = 0 it reads neither A nor B, nor their pointer arrays, and D = beta * C.
  * - With beta = 0 it does not read C, nor its pointer array. C may be D.
  * - Its sums have a fixed order. */
