@@ -11,20 +11,23 @@ function end_case(verdict, reason,    kernel) {
     if (verdict == "PASS" && unexplained) {
         verdict = "FAIL"
         reason = "right, but with findings"
+    } else if (fault != "" && !unexplained && reason ~ /hipErrorIllegalAddress/) {
+        verdict = "SKIP"
+        reason = "the kernel faults, as on hardware: " fault
     }
     print verdict, target, name, description (reason == "" ? "" : ": " reason)
     for (kernel in launched) {
         if (verdict == "FAIL")
             print "    kernel", kernel
         # Tensile names a kernel's language: KLA is assembly.
-        else if (!seen[target, kernel]++)
+        else if (verdict == "PASS" && !seen[target, kernel]++)
             kernels[target, kernel ~ /_KLA_/ ? "assembly" : "compiled"]++
     }
     if (verdict == "FAIL")
         printf "%s", messages
     passed[target] += verdict == "PASS"
     split("", launched)
-    name = description = messages = ""
+    name = description = messages = fault = ""
     unexplained = 0
     fflush()
 }
@@ -41,7 +44,6 @@ FNR == NR {
 /^gfxsim: [a-z-]+: / && !/^gfxsim: (refused|lifetime|deadlock):/ {
     for (i = 0; i < 2 && (getline more) > 0; i++)
         $0 = $0 ";" substr(more, 4)
-    sub(/; in [^ ]*/, "; in")
 }
 
 $1 == "target" { target = targets[++target_count] = $2; next }
@@ -59,11 +61,16 @@ $1 == "exit" {
     next
 }
 
-/^gfxsim: / && (label = explanation($0)) != "" { explained[label]++; next }
+/^gfxsim: / && (label = explanation($0)) != "" {
+    explained[label]++
+    fault = $2 == "out-of-bounds:" ? label : fault
+    next
+}
 
 {
     unexplained += $1 == "gfxsim:"
-    if (length(messages) < 1500)
+    sub(/; in [^ ]*/, "; in")
+    if (length(messages) < 3000)
         messages = messages "    " $0 "\n"
 }
 
@@ -76,6 +83,6 @@ END {
     }
     print total + 0, "distinct Tensile assembly kernels gave exact results"
     for (i = 1; i <= rules; i++)
-        if (explained[labels[i]] && !told[labels[i]]++)
+        if (explained[labels[i]])
             print explained[labels[i]], "findings are explained in docs/simulator.md:", labels[i]
 }

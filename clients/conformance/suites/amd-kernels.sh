@@ -8,7 +8,7 @@ run_cases() {
         echo "target $target"
         for type in $("$driver" types); do
             "$gfxsim" --arch "$target" --trace --max-instructions 20000000 -- \
-                "${with_amd[@]}" "$driver" check "$type" "${sample:-160}" "$seed" "$filter" 2>&1
+                "${with_amd[@]}" "$driver" check "$type" "${sample:-400}" "$seed" "$filter" 2>&1
             echo "exit $? $type"
         done
     done
