@@ -1,5 +1,5 @@
 /* A launch: its limits, its memory, and the segments that the runtime and the command processor would fill. */
-#include "wave.h"
+#include "model.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -7,8 +7,7 @@
 enum {
     LARGEST_LDS = 160 << 10,
     LARGEST_SCRATCH = 128 << 10, /* for each lane: the 13-bit WAVESIZE field counts KiB for 64 lanes */
-    KERNARG_ALIGNMENT = 16,      /* the HSA ABI's least; compilers widen loads up to it */
-    SIMDS_PER_UNIT = 4
+    KERNARG_ALIGNMENT = 16      /* the HSA ABI's least; compilers widen loads up to it */
 };
 
 /* hsa_kernel_dispatch_packet_t, from the HSA runtime specification. */

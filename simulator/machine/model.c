@@ -1,12 +1,148 @@
-#include "wave.h"
+/* Estimates a launch: samples workgroups, shares out the memory system, and scales one unit's time to the whole. */
+#include "model.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    STEP_BUDGET = 1 << 19, /* past two rounds of workgroups, no more than this is timed */
+    L2_SLICE_BYTES = 256 << 10,
+    GROUPS_PER_COMPUTE_UNIT = 16 /* that have a barrier: LLVM's getMaxWorkGroupsPerCU */
+};
+
+/* Assumptions: the gap between dependent launches, and the share of peak bandwidth that streaming reaches. */
+static const double launch_seconds = 2e-6, memory_efficiency = 0.8;
+
+static uint32_t smaller(uint32_t a, uint32_t b) {
+    return a < b ? a : b;
+}
+
+static uint32_t resident_groups(const sim_group *group, uint32_t waves) {
+    const sim_kernel *kernel = group->kernel;
+    uint32_t compute_units = sim_is_rdna(group->arch) ? 2 : 1, reach = sim_simds_per_group(kernel);
+    uint32_t parts = SIMDS_PER_UNIT / reach, count = sim_waves_per_simd(kernel) * reach / waves;
+    if (group->lds.bytes) {
+        /* The ISA manuals' "LDS Allocation and Clamping". */
+        uint32_t block = group->arch->family == SIM_GFX950 ? 1280 : 512 * compute_units;
+        count = smaller(count, group->arch->lds_bytes * compute_units / parts / ((group->lds.bytes + block - 1) / block * block));
+    }
+    return waves > 1 ? smaller(count * parts, GROUPS_PER_COMPUTE_UNIT * compute_units) : count * parts;
+}
+
+static void take_samples(sim_group *group, uint64_t groups, sim_sample *samples, sim_workload *workload) {
+    workload->sample_count = groups < MAX_SAMPLES ? (uint32_t)groups : MAX_SAMPLES;
+    for (uint32_t i = 0; i < workload->sample_count && !group->has_faulted; i++) {
+        sim_sample *sample = &samples[i];
+        group->traces = sample->traces;
+        memset(group->traffic->cached, 0, sizeof group->traffic->cached);
+        sim_run_group(group, (uint64_t)((i + 0.5) / workload->sample_count * (double)groups));
+        sample->wave_count = group->wave_count;
+        for (uint32_t wave = 0; wave < sample->wave_count; wave++) {
+            sample->steps += sample->traces[wave].count;
+        }
+        workload->waves_per_group = sample->wave_count > workload->waves_per_group ? sample->wave_count : workload->waves_per_group;
+        /* The longest goes first, since it sets the time of a launch with one workgroup on each unit. */
+        uint32_t place = i;
+        for (; place > 0 && workload->samples[place - 1]->steps < sample->steps; place--) {
+            workload->samples[place] = workload->samples[place - 1];
+        }
+        workload->samples[place] = sample;
+    }
+}
+
+/* Caches beyond the first are taken as perfect: each byte of an allocation is read and written at most once. */
+static double cycles_per_sector(const sim_group *group, double scale, double active_units, sim_profile *profile) {
+    const sim_arch *arch = group->arch;
+    const sim_traffic *traffic = group->traffic;
+    double memory_bytes = 0;
+    for (uint32_t i = 0; i < traffic->allocation_count; i++) {
+        for (int direction = 0; direction < 2; direction++) {
+            double asked = (double)traffic->misses[i][direction] * SECTOR_BYTES * scale;
+            profile->memory_bytes += asked;
+            memory_bytes += fmin(asked, (double)traffic->allocations[i].bytes);
+        }
+    }
+    /* AMD's white papers: an L2 slice gives 64 bytes a cycle, or 128 from CDNA2 and RDNA3 on; a compute unit takes 64. */
+    double slice_rate = sim_has_unified_registers(arch) || arch->major >= 11 ? 128 : 64;
+    double l2_rate = fmax((double)arch->l2_bytes / L2_SLICE_BYTES, 2) * slice_rate;
+    double memory_rate = memory_efficiency * arch->memory_gb_per_s * 1e3 / arch->clock_mhz;
+    double miss_share = memory_bytes / fmax(profile->memory_bytes, 1);
+    return fmax(sim_is_rdna(arch) ? 0.5 : 1, SECTOR_BYTES * active_units * fmax(1 / l2_rate, miss_share / memory_rate));
+}
+
+static bool estimate(sim_group *group, sim_workload *workload, sim_profile *profile) {
+    const sim_arch *arch = group->arch;
+    uint64_t units = sim_is_rdna(arch) ? (arch->compute_units + 1) / 2 : arch->compute_units;
+    double scale = (double)profile->groups / workload->sample_count;
+    for (uint32_t i = 0; i < workload->sample_count; i++) {
+        for (const sim_trace *trace = workload->samples[i]->traces; trace < workload->samples[i]->traces + MAX_WAVES; trace++) {
+            for (size_t step = 0; step < trace->count; step++) {
+                profile->flops += scale * trace->steps[step].instruction->flops;
+            }
+        }
+    }
+    uint64_t busiest = (profile->groups + units - 1) / units;
+    double active_units = (double)profile->groups / (double)busiest;
+    workload->cycles_per_sector = cycles_per_sector(group, scale, active_units, profile);
+    workload->resident = profile->groups_per_unit = resident_groups(group, workload->waves_per_group);
+    uint64_t rounds = STEP_BUDGET / (workload->samples[0]->steps * workload->resident);
+    uint64_t timed = (rounds > 2 ? rounds : 2) * workload->resident;
+    uint64_t last_round = busiest % workload->resident;
+    workload->groups = busiest <= timed + last_round ? busiest : timed;
+    sim_timing timing;
+    if (!sim_time_unit(workload, &timing)) {
+        return false;
+    }
+    double repeats = (double)busiest / (double)workload->groups;
+    profile->seconds = launch_seconds + timing.cycles * repeats / (arch->clock_mhz * 1e6);
+    double share = repeats * active_units / (double)units / (profile->seconds * arch->clock_mhz * 1e6);
+    profile->matrix_use = timing.matrix_busy * share;
+    profile->vector_use = timing.vector_busy * share;
+    profile->lds_use = timing.lds_busy * share;
+    profile->memory_use = timing.memory_busy * share * (double)units / active_units;
+    profile->lds_conflict_share = timing.lds_conflicts / fmax(timing.lds_busy, 1);
+    for (int cause = 0; cause < SIM_STALL_COUNT; cause++) {
+        profile->stalls[cause] = timing.stalls[cause] / timing.wave_cycles;
+    }
+    return true;
+}
 
 sim_run_status sim_estimate(sim_kernel *kernel, const sim_launch *launch, const sim_host *host, bool keep_memory,
                             sim_profile *profile, sim_error *error) {
-    (void)kernel, (void)launch, (void)host, (void)keep_memory, (void)profile;
-    sim_set_error(error, "this build has no cycle model");
-    return SIM_REFUSED;
+    *profile = (sim_profile){.kernel = kernel->info.name};
+    sim_group *group = sim_begin_launch(kernel, launch, host, error);
+    if (!group) {
+        return SIM_REFUSED;
+    }
+    sim_traffic traffic = {0};
+    sim_sample samples[MAX_SAMPLES] = {0};
+    sim_workload workload = {.kernel = kernel};
+    group->traffic = &traffic;
+    group->drops_stores = keep_memory;
+    profile->groups = (uint64_t)group->counts[0] * group->counts[1] * group->counts[2];
+    take_samples(group, profile->groups, samples, &workload);
+    if (!group->has_faulted && !estimate(group, &workload, profile)) {
+        group->is_out_of_memory = true;
+    }
+    for (size_t i = 0; i < (size_t)MAX_SAMPLES * MAX_WAVES; i++) {
+        free(samples[i / MAX_WAVES].traces[i % MAX_WAVES].steps);
+    }
+    return sim_end_launch(group, error);
 }
 
 void sim_profile_print(const sim_profile *profile, FILE *stream) {
-    fprintf(stream, "kernel=%s\n", profile->kernel);
+    static const char *const stall_names[SIM_STALL_COUNT] = {"memory", "lds", "scalar_memory", "barrier", "matrix", "issue", "dependency"};
+    flockfile(stream);
+    fprintf(stream,
+            "kernel=%s us=%.3f tflops=%.3f groups=%" PRIu64 " resident=%u l2_bytes=%.0f matrix_use=%.3f vector_use=%.3f "
+            "lds_use=%.3f memory_use=%.3f lds_conflicts=%.3f",
+            profile->kernel, profile->seconds * 1e6, profile->flops / profile->seconds / 1e12, profile->groups,
+            profile->groups_per_unit, profile->memory_bytes, profile->matrix_use, profile->vector_use, profile->lds_use,
+            profile->memory_use, profile->lds_conflict_share);
+    for (int cause = 0; cause < SIM_STALL_COUNT; cause++) {
+        fprintf(stream, " stall_%s=%.3f", stall_names[cause], profile->stalls[cause]);
+    }
+    fputc('\n', stream);
+    funlockfile(stream);
 }

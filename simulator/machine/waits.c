@@ -4,7 +4,7 @@
 #include <inttypes.h>
 
 /* A full counter holds back the next operation (RDNA4 ISA, section 5.7.1), which bounds what can be in flight. */
-static uint32_t capacity(const sim_arch *arch, sim_queue_kind kind) {
+uint32_t sim_queue_capacity(const sim_arch *arch, sim_queue_kind kind) {
     return kind == QUEUE_LDS && !sim_is_rdna(arch) ? 15 : QUEUE_LENGTH - 1;
 }
 
@@ -21,7 +21,7 @@ void sim_wait(sim_wave *wave, sim_queue_kind kind, uint32_t remaining) {
 void sim_issue(sim_wave *wave, sim_queue_kind kind, uint64_t lanes) {
     const sim_instruction *instruction = wave->current;
     sim_queue *queue = &wave->queues[kind];
-    sim_wait(wave, kind, capacity(wave->group->arch, kind) - 1);
+    sim_wait(wave, kind, sim_queue_capacity(wave->group->arch, kind) - 1);
     sim_range result = instruction->write_count ? instruction->writes[0] : (sim_range){0};
     queue->flights[queue->issued++ % QUEUE_LENGTH] = (sim_flight){instruction, lanes, result};
     for (uint32_t reg = result.reg; reg < result.reg + result.count; reg++) {

@@ -55,7 +55,7 @@ typedef enum { WAVE_RUNNING, WAVE_AT_BARRIER, WAVE_ENDED } sim_wave_state;
 typedef struct {
     const sim_instruction *instruction;
     uint16_t lds_cycles, lds_conflicts;
-    uint16_t sectors; /* of memory, 64 bytes each */
+    uint16_t sectors, misses; /* of 64 bytes: those it touches, and those of them that its unit has to fetch or write */
 } sim_step;
 
 typedef struct {
@@ -106,7 +106,15 @@ typedef struct {
     sim_cell *cells;
 } sim_lds;
 
-enum { KNOWN_ALLOCATIONS = 8 };
+enum { KNOWN_ALLOCATIONS = 8, CACHED_SECTORS = 256 };
+
+/* What a sampled workgroup asks of memory. */
+typedef struct {
+    uint64_t cached[CACHED_SECTORS];
+    uint32_t allocation_count;
+    sim_allocation allocations[KNOWN_ALLOCATIONS];
+    uint64_t misses[KNOWN_ALLOCATIONS][2]; /* of loads, and of stores */
+} sim_traffic;
 
 struct sim_group {
     sim_kernel *kernel;
@@ -115,6 +123,7 @@ struct sim_group {
     const sim_host *host;
     bool has_faulted, is_out_of_memory, drops_stores;
     sim_trace *traces; /* one for each wave, or NULL */
+    sim_traffic *traffic;
     uint32_t counts[3], id[3];
     uint32_t wave_count, live_waves, arrived;
     uint64_t barriers;
@@ -149,6 +158,7 @@ sim_register_name sim_name_register(uint32_t reg);
 void sim_run_matrix(sim_wave *wave, const sim_instruction *instruction);
 
 /* waits.c */
+uint32_t sim_queue_capacity(const sim_arch *arch, sim_queue_kind kind);
 void sim_issue(sim_wave *wave, sim_queue_kind kind, uint64_t lanes);
 void sim_wait(sim_wave *wave, sim_queue_kind kind, uint32_t remaining);
 void sim_check_waits(sim_wave *wave, const sim_instruction *instruction);
