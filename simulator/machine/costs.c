@@ -109,7 +109,8 @@ static sim_cost vector_cost(const sim_arch *arch, uint32_t wave_size, const sim_
     }
     bool uses_both_alus = arch->major >= 11 && instruction->flops && instruction->vector.passes == 1;
     uint32_t issue = sim_is_rdna(arch) && wave_size == 64 && !uses_both_alus ? 2 : turn;
-    uint32_t busy = issue * (traits & IS_DOUBLE ? double_slowdown(arch) : 1) * (traits & (IS_TRANSCENDENTAL | IS_SLOW_INTEGER) ? 4 : 1);
+    uint32_t busy = issue * (traits & IS_DOUBLE ? double_slowdown(arch) : 1) *
+                    (traits & (IS_TRANSCENDENTAL | IS_SLOW_INTEGER) ? 4 : 1);
     if (!sim_is_rdna(arch)) {
         return (sim_cost){PIPE_VECTOR, busy, busy, 0, busy};
     }

@@ -67,6 +67,22 @@ void sim_close_disassemblers(sim_module *module) {
     }
 }
 
+static size_t disassemble(LLVMDisasmContextRef context, const sim_module *module, uint64_t offset, char *line,
+                          size_t line_bytes) {
+    enum { LONGEST = 20, GFX10_VOP3_COMPARE = 0xd4, EXEC_LO = 0x7e };
+    uint8_t code[LONGEST];
+    uint64_t available = module->text_start + module->text_bytes - offset;
+    available = available < LONGEST ? available : LONGEST;
+    memcpy(code, module->image + offset, available);
+    size_t bytes = LLVMDisasmInstruction(context, code, available, offset, line, line_bytes);
+    if (!bytes && sim_is_rdna(module->arch) && code[3] == GFX10_VOP3_COMPARE) {
+        /* v_cmpx ignores its result field. Old compilers left it zero, which the disassembler refuses. */
+        code[0] = EXEC_LO;
+        bytes = LLVMDisasmInstruction(context, code, available, offset, line, line_bytes);
+    }
+    return bytes;
+}
+
 static uint64_t mix(uint64_t bits) {
     bits = (bits ^ bits >> 31) * 0x9e3779b97f4a7c15ULL;
     return (bits ^ bits >> 29) * 0xbf58476d1ce4e5b9ULL ^ bits >> 32;
@@ -137,8 +153,7 @@ sim_instruction *sim_decode(sim_module *module, uint64_t offset, uint32_t wave_s
     sim_decoder decoder = {.arch = module->arch, .wave_size = wave_size};
     memcpy(&decoder.encoding, module->image + offset, sizeof decoder.encoding);
     char line[sizeof decoder.syntax.buffer];
-    uint64_t available = module->text_start + module->text_bytes - offset;
-    size_t bytes = LLVMDisasmInstruction(context, module->image + offset, available, offset, line, sizeof line);
+    size_t bytes = disassemble(context, module, offset, line, sizeof line);
     if (!bytes) {
         snprintf(line, sizeof line, ".long 0x%08x", decoder.encoding);
     }

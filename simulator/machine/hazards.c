@@ -235,6 +235,13 @@ static void check_clause(sim_wave *wave, const sim_instruction *instruction) {
     }
 }
 
+/* An MFMA cannot start until the one before it has made its passes. LLVM gives no credit for that, but AMD's kernels
+ * take it, on the targets for which they could be run. */
+static uint32_t wait_states_before(sim_family family, const sim_instruction *between, const sim_instruction *later) {
+    bool share_a_pipe = (between->traits & later->traits & IS_MFMA) && !((between->traits ^ later->traits) & IS_DGEMM);
+    return share_a_pipe && family <= SIM_GFX90A ? between->passes : between->wait_states;
+}
+
 void sim_check_hazards(sim_wave *wave, const sim_instruction *instruction) {
     if (sim_is_rdna(wave->group->arch)) {
         sim_check_rdna_hazards(wave, instruction);
@@ -251,6 +258,6 @@ void sim_check_hazards(sim_wave *wave, const sim_instruction *instruction) {
                        p.needed, earlier->text, earlier->address, distance);
             return;
         }
-        distance += earlier->wait_states;
+        distance += wait_states_before(p.family, earlier, instruction);
     }
 }

@@ -7,7 +7,7 @@
 enum {
     LARGEST_LDS = 160 << 10,
     LARGEST_SCRATCH = 128 << 10, /* for each lane: the 13-bit WAVESIZE field counts KiB for 64 lanes */
-    KERNARG_ALIGNMENT = 16      /* the HSA ABI's least; compilers widen loads up to it */
+    KERNARG_ALIGNMENT = 16       /* the HSA ABI's least; compilers widen loads up to it */
 };
 
 /* hsa_kernel_dispatch_packet_t, from the HSA runtime specification. */

@@ -25,7 +25,8 @@ static uint32_t resident_groups(const sim_group *group, uint32_t waves) {
     if (group->lds.bytes) {
         /* The ISA manuals' "LDS Allocation and Clamping". */
         uint32_t block = group->arch->family == SIM_GFX950 ? 1280 : 512 * compute_units;
-        count = smaller(count, group->arch->lds_bytes * compute_units / parts / ((group->lds.bytes + block - 1) / block * block));
+        count = smaller(count, group->arch->lds_bytes * compute_units / parts /
+                                   ((group->lds.bytes + block - 1) / block * block));
     }
     return waves > 1 ? smaller(count * parts, GROUPS_PER_COMPUTE_UNIT * compute_units) : count * parts;
 }
@@ -41,7 +42,8 @@ static void take_samples(sim_group *group, uint64_t groups, sim_sample *samples,
         for (uint32_t wave = 0; wave < sample->wave_count; wave++) {
             sample->steps += sample->traces[wave].count;
         }
-        workload->waves_per_group = sample->wave_count > workload->waves_per_group ? sample->wave_count : workload->waves_per_group;
+        workload->waves_per_group =
+            sample->wave_count > workload->waves_per_group ? sample->wave_count : workload->waves_per_group;
         /* The longest goes first, since it sets the time of a launch with one workgroup on each unit. */
         uint32_t place = i;
         for (; place > 0 && workload->samples[place - 1]->steps < sample->steps; place--) {
@@ -63,7 +65,8 @@ static double cycles_per_sector(const sim_group *group, double scale, double act
             memory_bytes += fmin(asked, (double)traffic->allocations[i].bytes);
         }
     }
-    /* AMD's white papers: an L2 slice gives 64 bytes a cycle, or 128 from CDNA2 and RDNA3 on; a compute unit takes 64. */
+    /* AMD's white papers: an L2 slice gives 64 bytes a cycle, or 128 from CDNA2 and RDNA3 on; a compute unit takes 64.
+     */
     double slice_rate = sim_has_unified_registers(arch) || arch->major >= 11 ? 128 : 64;
     double l2_rate = fmax((double)arch->l2_bytes / L2_SLICE_BYTES, 2) * slice_rate;
     double memory_rate = memory_efficiency * arch->memory_gb_per_s * 1e3 / arch->clock_mhz;
@@ -76,7 +79,8 @@ static bool estimate(sim_group *group, sim_workload *workload, sim_profile *prof
     uint64_t units = sim_is_rdna(arch) ? (arch->compute_units + 1) / 2 : arch->compute_units;
     double scale = (double)profile->groups / workload->sample_count;
     for (uint32_t i = 0; i < workload->sample_count; i++) {
-        for (const sim_trace *trace = workload->samples[i]->traces; trace < workload->samples[i]->traces + MAX_WAVES; trace++) {
+        for (const sim_trace *trace = workload->samples[i]->traces; trace < workload->samples[i]->traces + MAX_WAVES;
+             trace++) {
             for (size_t step = 0; step < trace->count; step++) {
                 profile->flops += scale * trace->steps[step].instruction->flops;
             }
@@ -132,10 +136,12 @@ sim_run_status sim_estimate(sim_kernel *kernel, const sim_launch *launch, const 
 }
 
 void sim_profile_print(const sim_profile *profile, FILE *stream) {
-    static const char *const stall_names[SIM_STALL_COUNT] = {"memory", "lds", "scalar_memory", "barrier", "matrix", "issue", "dependency"};
+    static const char *const stall_names[SIM_STALL_COUNT] = {"memory", "lds",   "scalar_memory", "barrier",
+                                                             "matrix", "issue", "dependency"};
     flockfile(stream);
     fprintf(stream,
-            "kernel=%s us=%.3f tflops=%.3f groups=%" PRIu64 " resident=%u l2_bytes=%.0f matrix_use=%.3f vector_use=%.3f "
+            "kernel=%s us=%.3f tflops=%.3f groups=%" PRIu64
+            " resident=%u l2_bytes=%.0f matrix_use=%.3f vector_use=%.3f "
             "lds_use=%.3f memory_use=%.3f lds_conflicts=%.3f",
             profile->kernel, profile->seconds * 1e6, profile->flops / profile->seconds / 1e12, profile->groups,
             profile->groups_per_unit, profile->memory_bytes, profile->matrix_use, profile->vector_use, profile->lds_use,

@@ -33,7 +33,16 @@ typedef struct {
 /* False if the host is out of memory. */
 bool sim_time_unit(const sim_workload *workload, sim_timing *timing);
 
-typedef enum { PIPE_NONE, PIPE_SCALAR, PIPE_VECTOR, PIPE_TRANSCENDENTAL, PIPE_MATRIX, PIPE_LDS, PIPE_MEMORY, PIPE_COUNT } sim_pipe;
+typedef enum {
+    PIPE_NONE,
+    PIPE_SCALAR,
+    PIPE_VECTOR,
+    PIPE_TRANSCENDENTAL,
+    PIPE_MATRIX,
+    PIPE_LDS,
+    PIPE_MEMORY,
+    PIPE_COUNT
+} sim_pipe;
 
 typedef struct {
     sim_pipe pipe;    /* of its SIMD */

@@ -167,7 +167,8 @@ void sim_reach_buffer(sim_wave *wave, const sim_memory_part *part, sim_access *a
     buffer resource = read_descriptor(wave, part);
     const sim_row *indices = part->has_index ? &wave->v[part->address.reg] : &zeros;
     const sim_row *offsets = part->has_offset ? &wave->v[part->address.reg + part->has_index] : &zeros;
-    uint64_t start = resource.base + (uint32_t)sim_scalar_value(wave, &part->scalar_offset);
+    uint32_t scalar_offset = (uint32_t)sim_scalar_value(wave, &part->scalar_offset);
+    uint64_t start = resource.base + scalar_offset;
     if (resource.adds_lane || resource.is_swizzled) {
         if (!resource.adds_lane || !resource.is_swizzled || resource.base - SCRATCH_BASE >= SCRATCH_BASE) {
             sim_report(wave, SIM_UNKNOWN_INSTRUCTION, -1, "the simulator knows no swizzled buffer but scratch");
@@ -179,7 +180,9 @@ void sim_reach_buffer(sim_wave *wave, const sim_memory_part *part, sim_access *a
         sim_reach_scratch(wave, access, lanes);
         return;
     }
-    uint64_t limit = resource.checks_offset ? resource.records : resource.checks_stride ? resource.stride : UINT64_MAX;
+    /* Only RDNA's manuals say that the scalar offset counts, but AMD's kernels rely on it on gfx9 too. */
+    uint32_t rest = resource.records > scalar_offset ? resource.records - scalar_offset : 0;
+    uint64_t limit = resource.checks_offset ? rest : resource.checks_stride ? resource.stride : UINT64_MAX;
     uint64_t whole = 0;
     for (uint64_t left = lanes; left; left &= left - 1) {
         uint32_t lane = sim_first_lane(left);

@@ -21,8 +21,8 @@ typedef struct {
     uint32_t simd;
     bool is_blocked; /* ended, or at a barrier */
     bool is_in_barrier;
-    sim_cost cost;   /* of its next instruction */
-    double ready;    /* for that instruction, but for its pipe */
+    sim_cost cost; /* of its next instruction */
+    double ready;  /* for that instruction, but for its pipe */
     double started;
     uint64_t awaited_barrier;
     uint32_t issued[QUEUE_COUNT];
@@ -202,7 +202,8 @@ static void issue(unit *u, simd *pipes, timed_wave *wave, double time) {
         bool is_taken = wave->next->instruction->address != instruction->address + instruction->bytes;
         wave->ready += is_taken ? cost.latency : 0;
     } else {
-        for (const sim_range *write = instruction->writes; write < instruction->writes + instruction->write_count; write++) {
+        for (const sim_range *write = instruction->writes; write < instruction->writes + instruction->write_count;
+             write++) {
             for (uint32_t i = 0; i < write->count; i++) {
                 wave->results[write->reg + i] = time + cost.latency;
             }
@@ -237,7 +238,8 @@ static void choose(simd *pipes) {
         }
         double start = later(wave->ready, pipes->free[wave->cost.pipe]);
         start = wave->cost.pipe == PIPE_MATRIX ? later(start, pipes->free[PIPE_VECTOR]) : start;
-        if (start < pipes->start || (pipes->chosen && start == pipes->start && wave->slot->age < pipes->chosen->slot->age)) {
+        if (start < pipes->start ||
+            (pipes->chosen && start == pipes->start && wave->slot->age < pipes->chosen->slot->age)) {
             pipes->start = start;
             pipes->chosen = wave;
         }
