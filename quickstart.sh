@@ -19,7 +19,8 @@ test)
 esac
 
 simulated_target=gfx942
-test_targets="gfx90a;gfx942;sm_90a"
+# One target for each logic file, which is to say each family.
+test_targets=$(sed -nE 's/^targets: *\[(\w+).*/\1/p' logic/*.yaml | paste -sd ';')
 
 # Prints the target of the first GPU that a kernel driver shows, or nothing.
 find_gpu() {

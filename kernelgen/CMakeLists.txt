@@ -3,10 +3,7 @@ target_include_directories(kernelgen PRIVATE .)
 target_link_libraries(kernelgen PRIVATE croc_contract PkgConfig::YAML PkgConfig::MSGPACK)
 set_source_files_properties(main.c PROPERTIES COMPILE_DEFINITIONS
   "DEFAULT_LLVM_MC=\"${CROCBLAS_LLVM_MC}\";DEFAULT_LLD=\"${CROCBLAS_LLD}\";DEFAULT_PTXAS=\"$<$<BOOL:${CROCBLAS_PTXAS}>:${CROCBLAS_PTXAS}>\"")
-if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/gfx/CMakeLists.txt")
-  add_subdirectory(gfx)
-  target_compile_definitions(kernelgen PRIVATE HAVE_GFX)
-endif()
+add_subdirectory(gfx)
 add_subdirectory(ptx)
 
 file(MAKE_DIRECTORY "${CROCBLAS_CATALOG_DIR}")

@@ -9,11 +9,7 @@
 
 enum { MAX_KEYS = 32, MAX_TARGETS = 63, MAX_TILE_EXTENT = 4096 };
 
-static const backend *const backends[] = {
-#ifdef HAVE_GFX
-    &gfx_backend,
-#endif
-    &ptx_backend};
+static const backend *const backends[] = {&gfx_backend, &ptx_backend};
 
 static const croc_field overruled_fields[] = {
     {"band_height", offsetof(croc_kernel_traits, band_height), 1},
