@@ -5,7 +5,7 @@ add_library(sim_machine STATIC
   control.c scalar.c cross_lane.c matrix.c matrix_decode.c
   vector.c vector_decode.c vector_table.c vector_pipeline.c vector_integer.c vector_float.c
   memory.c memory_decode.c spaces.c lds.c atomics.c
-  waits.c hazards.c hazards_rdna.c costs.c timing.c model.c)
+  waits.c hazards.c hazards_rdna.c costs.c plan.c timing.c model.c)
 target_include_directories(sim_machine INTERFACE .)
 target_include_directories(sim_machine SYSTEM PRIVATE "${CROCBLAS_LLVM_INCLUDEDIR}")
 target_link_libraries(sim_machine PRIVATE "${CROCBLAS_LIBLLVM}" PkgConfig::MSGPACK Threads::Threads m)

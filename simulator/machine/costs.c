@@ -2,7 +2,7 @@
 #include "memory.h"
 #include "model.h"
 
-enum { LARGEST_BANK_COUNT = 64 };
+enum { LARGEST_PHASE = 32 };
 
 /* CDNA serves a 16-byte read in phases that pair lanes 0-3 with 20-23, 4-7 with 16-19, and so on (Composable Kernel's
  * notes on LDS bank conflicts). All other phases are runs of lanes. */
@@ -14,19 +14,21 @@ static uint32_t lane_in_phase(const sim_arch *arch, const sim_access *access, ui
     return (place & 32) + (place & 4 ? 16 + (quad ^ 1) * 4 : quad * 4) + place % 4;
 }
 
-/* A phase is as many lanes as would fill the banks. It takes a cycle for each different dword in its busiest bank. */
+/* A phase is as many lanes as would fill the banks. It takes a cycle for each different address in its busiest bank. */
 void sim_count_banks(sim_wave *wave, const sim_access *access, uint64_t lanes) {
     const sim_arch *arch = wave->group->arch;
     uint32_t banks = arch->family == SIM_GFX950 && access->action == ACTION_LOAD && access->bytes > 4 ? 64 : 32;
-    uint32_t words = (access->bytes + 3) / 4, phase = banks / (words == 3 ? 4 : words);
+    /* A wide access takes a run of banks, which can count as one wide bank. */
+    uint32_t width_log2 = access->bytes > 8 ? 4 : access->bytes > 4 ? 3 : 2, phase = banks * 4 >> width_log2;
     for (uint32_t first = 0; first < wave->lanes; first += phase) {
-        uint32_t held[LARGEST_BANK_COUNT][MAX_LANES], counts[LARGEST_BANK_COUNT] = {0}, cycles = 0;
-        for (uint32_t i = 0; i < phase * words; i++) {
-            uint32_t lane = lane_in_phase(arch, access, first + i / words);
+        uint32_t held[LARGEST_PHASE][LARGEST_PHASE], cycles = 0;
+        uint8_t counts[LARGEST_PHASE] = {0};
+        for (uint32_t i = 0; i < phase; i++) {
+            uint32_t lane = lane_in_phase(arch, access, first + i);
             if (!(lanes >> lane & 1)) {
                 continue;
             }
-            uint32_t word = (uint32_t)access->address[lane] / 4 + i % words, bank = word % banks, known = 0;
+            uint32_t word = (uint32_t)access->address[lane] >> width_log2, bank = word & (phase - 1), known = 0;
             while (known < counts[bank] && (held[bank][known] != word || access->action == ACTION_ATOMIC)) {
                 known++;
             }
@@ -87,6 +89,10 @@ void sim_count_sectors(sim_wave *wave, const sim_access *access, uint64_t lanes)
  * for every kernel and target. */
 enum { LDS_LATENCY = 64, SCALAR_MEMORY_LATENCY = 160, CACHE_HIT_LATENCY = 120, BRANCH_CYCLES = 12 };
 
+static sim_cost cost_of(sim_pipe pipe, uint32_t issue, uint32_t busy, uint32_t vector, uint32_t latency) {
+    return (sim_cost){(uint16_t)pipe, (uint16_t)issue, (uint16_t)busy, (uint16_t)vector, (uint16_t)latency};
+}
+
 /* Cycles for each one of an f32 instruction, from the products' ratios of FP64 to FP32 peak. */
 static uint32_t double_slowdown(const sim_arch *arch) {
     if (sim_has_unified_registers(arch)) {
@@ -105,16 +111,16 @@ static sim_cost vector_cost(const sim_arch *arch, uint32_t wave_size, const sim_
     if (traits & IS_MATRIX) {
         /* AMD's calculator: only XDL instructions leave the vector pipe free, after their issue. */
         uint32_t cycles = 4U * instruction->passes;
-        return (sim_cost){PIPE_MATRIX, turn, cycles, traits & IS_XDL ? turn : cycles, cycles};
+        return cost_of(PIPE_MATRIX, turn, cycles, traits & IS_XDL ? turn : cycles, cycles);
     }
     bool uses_both_alus = arch->major >= 11 && instruction->flops && instruction->vector.passes == 1;
     uint32_t issue = sim_is_rdna(arch) && wave_size == 64 && !uses_both_alus ? 2 : turn;
     uint32_t busy = issue * (traits & IS_DOUBLE ? double_slowdown(arch) : 1) *
                     (traits & (IS_TRANSCENDENTAL | IS_SLOW_INTEGER) ? 4 : 1);
     if (!sim_is_rdna(arch)) {
-        return (sim_cost){PIPE_VECTOR, busy, busy, 0, busy};
+        return cost_of(PIPE_VECTOR, busy, busy, 0, busy);
     }
-    return (sim_cost){traits & IS_TRANSCENDENTAL ? PIPE_TRANSCENDENTAL : PIPE_VECTOR, issue, busy, 0, busy + 4};
+    return cost_of(traits & IS_TRANSCENDENTAL ? PIPE_TRANSCENDENTAL : PIPE_VECTOR, issue, busy, 0, busy + 4);
 }
 
 sim_cost sim_instruction_cost(const sim_arch *arch, uint32_t wave_size, const sim_instruction *instruction) {
@@ -124,11 +130,11 @@ sim_cost sim_instruction_cost(const sim_arch *arch, uint32_t wave_size, const si
     }
     if (traits & (IS_LDS | IS_VMEM)) {
         uint32_t issue = sim_is_rdna(arch) ? wave_size / 32 : turn;
-        return (sim_cost){traits & IS_LDS ? PIPE_LDS : PIPE_MEMORY, issue, issue, 0,
-                          traits & IS_LDS ? LDS_LATENCY : CACHE_HIT_LATENCY};
+        return cost_of(traits & IS_LDS ? PIPE_LDS : PIPE_MEMORY, issue, issue, 0,
+                          traits & IS_LDS ? LDS_LATENCY : CACHE_HIT_LATENCY);
     }
     if (traits & (IS_SALU | IS_SMEM)) {
-        return (sim_cost){PIPE_SCALAR, turn, turn, 0, traits & IS_SMEM ? SCALAR_MEMORY_LATENCY : 2};
+        return cost_of(PIPE_SCALAR, turn, turn, 0, traits & IS_SMEM ? SCALAR_MEMORY_LATENCY : 2);
     }
-    return (sim_cost){PIPE_NONE, turn * instruction->wait_states, 0, 0, traits & IS_BRANCH ? BRANCH_CYCLES : 0};
+    return cost_of(PIPE_NONE, turn * instruction->wait_states, 0, 0, traits & IS_BRANCH ? BRANCH_CYCLES : 0);
 }

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 enum {
-    STEP_BUDGET = 1 << 19, /* past two rounds of workgroups, no more than this is timed */
+    TASK_BUDGET = 1 << 18, /* past two rounds of workgroups, no more than this is timed */
     L2_SLICE_BYTES = 256 << 10,
     GROUPS_PER_COMPUTE_UNIT = 16 /* that have a barrier: LLVM's getMaxWorkGroupsPerCU */
 };
@@ -31,25 +31,41 @@ static uint32_t resident_groups(const sim_group *group, uint32_t waves) {
     return waves > 1 ? smaller(count * parts, GROUPS_PER_COMPUTE_UNIT * compute_units) : count * parts;
 }
 
-static void take_samples(sim_group *group, uint64_t groups, sim_sample *samples, sim_workload *workload) {
-    workload->sample_count = groups < MAX_SAMPLES ? (uint32_t)groups : MAX_SAMPLES;
-    for (uint32_t i = 0; i < workload->sample_count && !group->has_faulted; i++) {
-        sim_sample *sample = &samples[i];
-        group->traces = sample->traces;
-        memset(group->traffic->cached, 0, sizeof group->traffic->cached);
-        sim_run_group(group, (uint64_t)((i + 0.5) / workload->sample_count * (double)groups));
-        sample->wave_count = group->wave_count;
-        for (uint32_t wave = 0; wave < sample->wave_count; wave++) {
-            sample->steps += sample->traces[wave].count;
+/* Returns the workgroup's floating-point operations. */
+static double take_sample(sim_group *group, uint64_t number, sim_sample *sample) {
+    double flops = 0;
+    memset(group->traffic->cached, 0, sizeof group->traffic->cached);
+    sim_run_group(group, number);
+    sample->wave_count = group->wave_count;
+    for (uint32_t wave = 0; wave < sample->wave_count && !group->has_faulted; wave++) {
+        sim_trace *trace = &group->traces[wave];
+        for (size_t step = 0; step < trace->count; step++) {
+            flops += trace->steps[step].instruction->flops;
         }
-        workload->waves_per_group =
-            sample->wave_count > workload->waves_per_group ? sample->wave_count : workload->waves_per_group;
+        group->has_faulted = group->is_out_of_memory = !sim_plan_trace(group->kernel, trace, &sample->plans[wave]);
+        sample->tasks += sample->plans[wave].count;
+        trace->count = 0;
+    }
+    return flops;
+}
+
+/* An early and a late workgroup; and one between, unless those two did the same amount of work. */
+static void take_samples(sim_group *group, sim_sample *samples, sim_workload *workload, sim_profile *profile) {
+    static const double places[MAX_SAMPLES] = {1 / 6.0, 5 / 6.0, 1 / 2.0};
+    for (uint32_t i = 0; i < MAX_SAMPLES && i < profile->groups && !group->has_faulted; i++) {
+        if (i == 2 && samples[0].tasks == samples[1].tasks) {
+            break;
+        }
+        profile->flops += take_sample(group, (uint64_t)(places[i] * (double)profile->groups), &samples[i]);
+        if (samples[i].wave_count > workload->waves_per_group) {
+            workload->waves_per_group = samples[i].wave_count;
+        }
         /* The longest goes first, since it sets the time of a launch with one workgroup on each unit. */
-        uint32_t place = i;
-        for (; place > 0 && workload->samples[place - 1]->steps < sample->steps; place--) {
+        uint32_t place = workload->sample_count++;
+        for (; place > 0 && workload->samples[place - 1]->tasks < samples[i].tasks; place--) {
             workload->samples[place] = workload->samples[place - 1];
         }
-        workload->samples[place] = sample;
+        workload->samples[place] = &samples[i];
     }
 }
 
@@ -78,19 +94,12 @@ static bool estimate(sim_group *group, sim_workload *workload, sim_profile *prof
     const sim_arch *arch = group->arch;
     uint64_t units = sim_is_rdna(arch) ? (arch->compute_units + 1) / 2 : arch->compute_units;
     double scale = (double)profile->groups / workload->sample_count;
-    for (uint32_t i = 0; i < workload->sample_count; i++) {
-        for (const sim_trace *trace = workload->samples[i]->traces; trace < workload->samples[i]->traces + MAX_WAVES;
-             trace++) {
-            for (size_t step = 0; step < trace->count; step++) {
-                profile->flops += scale * trace->steps[step].instruction->flops;
-            }
-        }
-    }
+    profile->flops *= scale;
     uint64_t busiest = (profile->groups + units - 1) / units;
     double active_units = (double)profile->groups / (double)busiest;
     workload->cycles_per_sector = cycles_per_sector(group, scale, active_units, profile);
     workload->resident = profile->groups_per_unit = resident_groups(group, workload->waves_per_group);
-    uint64_t rounds = STEP_BUDGET / (workload->samples[0]->steps * workload->resident);
+    uint64_t rounds = TASK_BUDGET / (workload->samples[0]->tasks * workload->resident);
     uint64_t timed = (rounds > 2 ? rounds : 2) * workload->resident;
     uint64_t last_round = busiest % workload->resident;
     workload->groups = busiest <= timed + last_round ? busiest : timed;
@@ -122,15 +131,20 @@ sim_run_status sim_estimate(sim_kernel *kernel, const sim_launch *launch, const 
     sim_traffic traffic = {0};
     sim_sample samples[MAX_SAMPLES] = {0};
     sim_workload workload = {.kernel = kernel};
+    sim_trace traces[MAX_WAVES] = {0};
+    group->traces = traces;
     group->traffic = &traffic;
     group->drops_stores = keep_memory;
     profile->groups = (uint64_t)group->counts[0] * group->counts[1] * group->counts[2];
-    take_samples(group, profile->groups, samples, &workload);
+    take_samples(group, samples, &workload, profile);
     if (!group->has_faulted && !estimate(group, &workload, profile)) {
         group->is_out_of_memory = true;
     }
-    for (size_t i = 0; i < (size_t)MAX_SAMPLES * MAX_WAVES; i++) {
-        free(samples[i / MAX_WAVES].traces[i % MAX_WAVES].steps);
+    for (size_t wave = 0; wave < MAX_WAVES; wave++) {
+        free(traces[wave].steps);
+        for (size_t i = 0; i < MAX_SAMPLES; i++) {
+            free(samples[i].plans[wave].tasks);
+        }
     }
     return sim_end_launch(group, error);
 }

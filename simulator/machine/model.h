@@ -7,10 +7,49 @@
 
 enum { SIMDS_PER_UNIT = 4, SECTOR_BYTES = 64, MAX_SAMPLES = 3 };
 
+typedef enum {
+    PIPE_NONE,
+    PIPE_SCALAR,
+    PIPE_VECTOR,
+    PIPE_TRANSCENDENTAL,
+    PIPE_MATRIX,
+    PIPE_LDS,
+    PIPE_MEMORY,
+    PIPE_COUNT
+} sim_pipe;
+
+typedef struct {
+    uint16_t pipe; /* of its SIMD */
+    uint16_t issue;   /* until the wave's next instruction */
+    uint16_t busy;    /* until the pipe's next instruction */
+    uint16_t vector;  /* for which a matrix instruction also holds the vector pipe */
+    uint16_t latency; /* until its result can be used; for memory, after its turn in the queue */
+} sim_cost;
+
+sim_cost sim_instruction_cost(const sim_arch *arch, uint32_t wave_size, const sim_instruction *instruction);
+
+enum { TASK_MEMORY = 32 };
+
+/* One instruction, or a short run of vector instructions that need not wait for each other. */
+typedef struct {
+    sim_step step;
+    sim_cost cost;
+    uint32_t traits;
+    uint16_t back, delay; /* it may start `delay` cycles after the task `back` before it did */
+} sim_task;
+
+typedef struct {
+    sim_task *tasks;
+    size_t count;
+} sim_plan;
+
+/* False if the host is out of memory. */
+bool sim_plan_trace(const sim_kernel *kernel, const sim_trace *trace, sim_plan *plan);
+
 typedef struct {
     uint32_t wave_count;
-    size_t steps;
-    sim_trace traces[MAX_WAVES];
+    size_t tasks;
+    sim_plan plans[MAX_WAVES];
 } sim_sample;
 
 typedef struct {
@@ -32,26 +71,5 @@ typedef struct {
 
 /* False if the host is out of memory. */
 bool sim_time_unit(const sim_workload *workload, sim_timing *timing);
-
-typedef enum {
-    PIPE_NONE,
-    PIPE_SCALAR,
-    PIPE_VECTOR,
-    PIPE_TRANSCENDENTAL,
-    PIPE_MATRIX,
-    PIPE_LDS,
-    PIPE_MEMORY,
-    PIPE_COUNT
-} sim_pipe;
-
-typedef struct {
-    sim_pipe pipe;    /* of its SIMD */
-    uint32_t issue;   /* until the wave's next instruction */
-    uint32_t busy;    /* until the pipe's next instruction */
-    uint32_t vector;  /* for which a matrix instruction also holds the vector pipe */
-    uint32_t latency; /* until its result can be used; for memory, after its turn in the queue */
-} sim_cost;
-
-sim_cost sim_instruction_cost(const sim_arch *arch, uint32_t wave_size, const sim_instruction *instruction);
 
 #endif

@@ -17,17 +17,16 @@ typedef struct slot slot;
 
 typedef struct {
     slot *slot;
-    const sim_step *next, *end;
+    const sim_task *first, *next, *end;
     uint32_t simd;
     bool is_blocked; /* ended, or at a barrier */
-    bool is_in_barrier;
-    sim_cost cost; /* of its next instruction */
-    double ready;  /* for that instruction, but for its pipe */
+    double ready; /* for its next task, but for the pipe */
+    sim_pipe pipe; /* of that task */
     double started;
     uint64_t awaited_barrier;
     uint32_t issued[QUEUE_COUNT];
     double returns[QUEUE_COUNT][QUEUE_LENGTH];
-    double results[REG_COUNT];
+    double starts[TASK_MEMORY];
 } timed_wave;
 
 struct slot {
@@ -77,21 +76,21 @@ static void await_queue(unit *u, timed_wave *wave, sim_queue_kind kind, uint32_t
 }
 
 static void prepare(unit *u, timed_wave *wave) {
+    const sim_task *task = wave->next;
+    const sim_instruction *instruction = task->step.instruction;
     u->simds[wave->simd].has_changed = true;
-    const sim_instruction *instruction = wave->next->instruction;
-    wave->cost = sim_instruction_cost(u->arch, u->wave_size, instruction);
-    for (sim_queue_kind kind = 0; (instruction->traits & IS_WAIT) && kind < QUEUE_COUNT; kind++) {
+    wave->pipe = task->cost.pipe;
+    for (sim_queue_kind kind = 0; (task->traits & IS_WAIT) && kind < QUEUE_COUNT; kind++) {
         await_queue(u, wave, kind, instruction->control.counts[kind]);
     }
-    if ((instruction->traits & (IS_LDS | IS_VMEM)) && instruction->queue < QUEUE_COUNT) {
+    if ((task->traits & (IS_LDS | IS_VMEM)) && instruction->queue < QUEUE_COUNT) {
         await_queue(u, wave, instruction->queue, sim_queue_capacity(u->arch, instruction->queue) - 1);
     }
-    for (uint32_t i = 0; i < instruction->read_count; i++) {
-        const sim_range *read = &instruction->reads[i];
-        stall(u, wave, later(wave->results[read->reg], wave->results[read->reg + read->count - 1]),
-              wave->cost.pipe == PIPE_MATRIX ? SIM_STALL_MATRIX_PIPE : SIM_STALL_DEPENDENCY);
+    if (task->back) {
+        stall(u, wave, wave->starts[(size_t)(task - task->back - wave->first) % TASK_MEMORY] + task->delay,
+              wave->pipe == PIPE_MATRIX ? SIM_STALL_MATRIX_PIPE : SIM_STALL_DEPENDENCY);
     }
-    if ((instruction->traits & IS_BARRIER_WAIT) && wave->awaited_barrier) {
+    if ((task->traits & IS_BARRIER_WAIT) && wave->awaited_barrier) {
         wave->is_blocked = wave->awaited_barrier > wave->slot->barriers;
         if (!wave->is_blocked) {
             stall(u, wave, wave->slot->released, SIM_STALL_BARRIER);
@@ -119,8 +118,8 @@ static void start_group(unit *u, slot *group, double time) {
     *group = (slot){group->waves, sample->wave_count, sample->wave_count, .age = u->started_groups++};
     for (uint32_t i = 0; i < sample->wave_count; i++) {
         timed_wave *wave = &group->waves[i];
-        wave->next = sample->traces[i].steps;
-        wave->end = wave->next + sample->traces[i].count;
+        wave->first = wave->next = sample->plans[i].tasks;
+ wave->end = wave->first + sample->plans[i].count;
         wave->is_blocked = false;
         wave->ready = wave->started = time;
         wave->awaited_barrier = 0;
@@ -151,7 +150,8 @@ static double use_queue(unit *u, timed_wave *wave, double *free, double time, do
     return *free;
 }
 
-static void access_memory(unit *u, timed_wave *wave, const sim_step *step, double time) {
+static void access_memory(unit *u, timed_wave *wave, const sim_task *task, double time) {
+    const sim_step *step = &task->step;
     const sim_instruction *instruction = step->instruction;
     uint32_t half = u->halves > 1 ? wave->simd / 2 : 0, lane_runs = u->wave_size / 32;
     if (step->lds_cycles) {
@@ -180,14 +180,14 @@ static void access_memory(unit *u, timed_wave *wave, const sim_step *step, doubl
     if (instruction->queue < QUEUE_COUNT) {
         double *returns = wave->returns[instruction->queue];
         uint32_t serial = wave->issued[instruction->queue]++;
-        returns[serial % QUEUE_LENGTH] = later(time + wave->cost.latency, returns[(serial - 1) % QUEUE_LENGTH]);
+        returns[serial % QUEUE_LENGTH] = later(time + task->cost.latency, returns[(serial - 1) % QUEUE_LENGTH]);
     }
 }
 
 static void issue(unit *u, simd *pipes, timed_wave *wave, double time) {
-    const sim_step *step = wave->next++;
-    const sim_instruction *instruction = step->instruction;
-    sim_cost cost = wave->cost;
+    const sim_task *task = wave->next++;
+    sim_cost cost = task->cost;
+    wave->starts[(size_t)(task - wave->first) % TASK_MEMORY] = time;
     bool is_matrix = cost.pipe == PIPE_MATRIX;
     stall(u, wave, time, is_matrix ? SIM_STALL_MATRIX_PIPE : SIM_STALL_VECTOR_PIPE);
     wave->ready += cost.issue;
@@ -196,29 +196,13 @@ static void issue(unit *u, simd *pipes, timed_wave *wave, double time) {
     pipes->free[PIPE_VECTOR] = is_matrix ? time + cost.vector : pipes->free[PIPE_VECTOR];
     u->timing.matrix_busy += is_matrix ? (double)cost.busy / SIMDS_PER_UNIT : 0;
     u->timing.vector_busy += cost.pipe == PIPE_VECTOR ? (double)cost.busy / SIMDS_PER_UNIT : 0;
-    if (instruction->traits & (IS_LDS | IS_VMEM | IS_SMEM)) {
-        access_memory(u, wave, step, time);
-    } else if (instruction->traits & IS_BRANCH) {
-        bool is_taken = wave->next->instruction->address != instruction->address + instruction->bytes;
-        wave->ready += is_taken ? cost.latency : 0;
-    } else {
-        for (const sim_range *write = instruction->writes; write < instruction->writes + instruction->write_count;
-             write++) {
-            for (uint32_t i = 0; i < write->count; i++) {
-                wave->results[write->reg + i] = time + cost.latency;
-            }
-        }
+    if (task->traits & (IS_LDS | IS_VMEM | IS_SMEM)) {
+        access_memory(u, wave, task, time);
     }
-    if (instruction->traits & IS_BARRIER_SIGNAL) {
-        /* An undivided barrier then comes round again, as its own wait. */
-        bool is_first_visit = !(instruction->traits & IS_BARRIER_WAIT) || !wave->is_in_barrier;
-        wave->is_in_barrier = is_first_visit && (instruction->traits & IS_BARRIER_WAIT);
-        wave->next -= wave->is_in_barrier;
-        if (is_first_visit) {
-            wave->awaited_barrier = wave->slot->barriers + 1;
-            wave->slot->arrived++;
-            complete_barrier(u, wave->slot, time);
-        }
+    if (task->traits & IS_BARRIER_SIGNAL) {
+        wave->awaited_barrier = wave->slot->barriers + 1;
+        wave->slot->arrived++;
+        complete_barrier(u, wave->slot, time);
     }
     if (wave->next == wave->end) {
         end_wave(u, wave);
@@ -236,8 +220,8 @@ static void choose(simd *pipes) {
         if (wave->is_blocked) {
             continue;
         }
-        double start = later(wave->ready, pipes->free[wave->cost.pipe]);
-        start = wave->cost.pipe == PIPE_MATRIX ? later(start, pipes->free[PIPE_VECTOR]) : start;
+        double start = later(wave->ready, pipes->free[wave->pipe]);
+        start = wave->pipe == PIPE_MATRIX ? later(start, pipes->free[PIPE_VECTOR]) : start;
         if (start < pipes->start ||
             (pipes->chosen && start == pipes->start && wave->slot->age < pipes->chosen->slot->age)) {
             pipes->start = start;
