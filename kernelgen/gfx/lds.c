@@ -52,8 +52,11 @@ static uint32_t access_cycles(const plan *shape, const uint32_t addresses[MAX_LA
 static void count_cycles(const plan *shape, side_plan *side) {
     uint32_t reads[MAX_LANES] = {0};
     uint32_t writes[MAX_LANES] = {0};
+/* CDNA serves a 16-byte read's lanes 0 to 3 with 20 to 23, and so on (see docs/simulator.md). */
+const bool crosses_halves = (shape->family->id & ANY_CDNA) && side->read_lines * side->unit_bytes == ACCESS_BYTES;
     for (uint32_t lane = 0; lane < shape->isa->wave; lane++) {
-        reads[lane] = lds_address(shape, side, (lane >> side->lane_shift) % side->lanes * side->read_lines,
+        const uint32_t turn = crosses_halves ? lane ^ (lane & 4) << 2 : lane;
+reads[turn] = lds_address(shape, side, (lane >> side->lane_shift) % side->lanes * side->read_lines,
                                   lane / side->lanes % shape->atom->groups * shape->depth);
         writes[lane] =
             side->along_k
