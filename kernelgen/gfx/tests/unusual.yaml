@@ -9,4 +9,5 @@ kernels:
   - {types: [i8], tile: 96x32x128, waves: 2x1, stages: 1, depth: 16}
   - {types: [f32], tile: 64x32x16, waves: 1x1, lanes: 32, fragments: 4, only: [gfx906, gfx942]}
   - {types: [f32], tile: 16x96x8, waves: 1x2, lanes: 4, only: [gfx1100]}
-  - {types: [c64], tile: 16x48x4, waves: 1x1, fragments: 1, stages: 1}
+  - {types: [c64], tile: 16x48x4, waves: 1x1, stages: 1, fragments: 1, only: [gfx906, gfx942]}
+  - {types: [c64], tile: 8x24x4, waves: 1x1, stages: 1, only: [gfx1100]}
