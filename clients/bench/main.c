@@ -77,9 +77,11 @@ static bench open_bench(const bench_options *options) {
     if (options->kernels) {
         require_a_kernel(self.handle, options->kernels);
     }
+    const char *times = gpu_times_are_modelled()
+                            ? "; times are modelled"
+                            : "; times are the simulator's own, and gfxsim --estimate gives modelled ones";
     printf("%sDevice ID %d : %s %s%s\n", wants_table(options) ? "# " : "", (int)options->device,
-           crocblas_device_name(self.handle), crocblas_device_target(self.handle),
-           gpu_is_simulated() ? " (simulated: times are modelled)" : "");
+           crocblas_device_name(self.handle), crocblas_device_target(self.handle), gpu_is_simulated() ? times : "");
     return self;
 }
 

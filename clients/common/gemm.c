@@ -95,15 +95,16 @@ gemm_text gemm_describe(const gemm_problem *problem) {
     bool is_triangle = problem->routine == GEMM_TRIANGLE;
     gemm_text result;
     snprintf(result.text, sizeof result.text,
-             "gemm%s%s%s%s%s %s%s to %s, %c%c m=%" PRId64 " n=%" PRId64 " k=%" PRId64 " batch=%" PRId64
+             "gemm%s%s%s%s%s %s%s by %s to %s, %c%c m=%" PRId64 " n=%" PRId64 " k=%" PRId64 " batch=%" PRId64
              " alpha=%g%+gi beta=%g%+gi ld=%" PRId64 ",%" PRId64 ",%" PRId64 ",%" PRId64 " strides=%" PRId64 ",%" PRId64
              ",%" PRId64 ",%" PRId64 "%s",
              is_triangle ? "t" : "", forms[problem->form], suffixes[problem->routine], problem->is_64 ? "_64" : "",
              is_triangle ? triangle : "", problem->xf32 ? "x" : "", elements[x[OPERAND_A].type].name,
-             elements[x[OPERAND_D].type].name, gemm_operation_letter(problem->trans_a),
-             gemm_operation_letter(problem->trans_b), problem->m, problem->n, problem->k, problem->batch_count,
-             problem->alpha.re, problem->alpha.im, problem->beta.re, problem->beta.im, x[0].ld, x[1].ld, x[2].ld,
-             x[3].ld, x[0].stride, x[1].stride, x[2].stride, x[3].stride, problem->separate_d ? "" : " in place");
+             elements[x[OPERAND_B].type].name, elements[x[OPERAND_D].type].name,
+             gemm_operation_letter(problem->trans_a), gemm_operation_letter(problem->trans_b), problem->m, problem->n,
+             problem->k, problem->batch_count, problem->alpha.re, problem->alpha.im, problem->beta.re, problem->beta.im,
+             x[0].ld, x[1].ld, x[2].ld, x[3].ld, x[0].stride, x[1].stride, x[2].stride, x[3].stride,
+             problem->separate_d ? "" : " in place");
     return result;
 }
 

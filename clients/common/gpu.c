@@ -161,6 +161,10 @@ bool gpu_is_simulated(void) {
     return bound_vendor == HIP && getenv("GFXSIM_ARCH");
 }
 
+bool gpu_times_are_modelled(void) {
+    return gpu_only_estimates() || (gpu_is_simulated() && getenv("GFXSIM_PROFILE"));
+}
+
 bool gpu_only_estimates(void) {
     return gpu_is_simulated() && getenv("GFXSIM_ESTIMATE");
 }

@@ -13,6 +13,8 @@ bool gpu_is_nvidia(void);
 bool gpu_is_simulated(void);
 /* Under gfxsim --estimate, which times large problems without computing them. */
 bool gpu_only_estimates(void);
+/* Otherwise the simulator's events tell how long the host took. */
+bool gpu_times_are_modelled(void);
 size_t gpu_l2_bytes(void);
 int gpu_compute_units(void);
 

@@ -149,6 +149,24 @@ TEST_P(Gemmt, TouchesOneTriangle) {
     }
 }
 
+using Fp8 = OfType<DeviceTest>;
+INSTANTIATE_TEST_SUITE_P(, Fp8, testing::Values(F8, BF8), type_name);
+
+TEST_P(Fp8, MixedInputsAndNarrowOutputs) {
+    const element_type other = element_on_device(handle, GetParam() == F8 ? BF8 : F8);
+    const element_type bf8 = element_on_device(handle, BF8);
+    const std::pair<element_type, element_type> b_and_d[] = {
+        {other, F32}, {other, F16}, {other, bf8}, {type, F16}, {type, type}};
+    for (const auto &[b, d] : b_and_d) {
+        for (const int64_t k : {20, 1500}) {
+            trial_spec spec = Problem(type, {33, 18, k}, op_t).scalars(one, two).spec();
+            spec.problem.operands[OPERAND_B].type = b;
+            spec.problem.operands[OPERAND_D].type = d;
+            EXPECT_TRUE(is_right(handle, spec));
+        }
+    }
+}
+
 using Precision = DeviceTest;
 
 TEST_F(Precision, HalfScalarsInGemmEx) {

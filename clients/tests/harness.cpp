@@ -253,8 +253,8 @@ int main(int argc, char **argv) {
     rocblas_handle handle = nullptr;
     if (settings.devices && rocblas_create_handle(&handle) == rocblas_status_success) {
         const std::vector<kernel_info> catalog = catalog_of(handle);
-        fprintf(stderr, "%s, %s%s: %zu kernels\n", crocblas_device_name(handle), crocblas_device_target(handle),
-                gpu_is_simulated() ? " (simulated)" : "", catalog.size());
+        fprintf(stderr, "%s, %s: %zu kernels\n", crocblas_device_name(handle), crocblas_device_target(handle),
+                catalog.size());
         register_kernel_tests(catalog);
         rocblas_destroy_handle(handle);
     }
