@@ -10,6 +10,7 @@ typedef struct {
     int (*init)(unsigned flags);
     int (*device_count)(int *count);
     int (*attribute)(int *value, int attribute, int device);
+    int (*memory_info)(size_t *available, size_t *total);
     int (*allocate)(void **memory, size_t bytes);
     int (*free)(void *memory);
     int (*upload)(void *device, const void *host, size_t bytes);
@@ -48,6 +49,7 @@ static const struct {
     {offsetof(runtime_calls, init), {"hipInit", "cuInit"}},
     {offsetof(runtime_calls, device_count), {"hipGetDeviceCount", "cuDeviceGetCount"}},
     {offsetof(runtime_calls, attribute), {"hipDeviceGetAttribute", "cuDeviceGetAttribute"}},
+    {offsetof(runtime_calls, memory_info), {"hipMemGetInfo", "cuMemGetInfo_v2"}},
     {offsetof(runtime_calls, allocate), {"hipMalloc", "cuMemAlloc_v2"}},
     {offsetof(runtime_calls, free), {"hipFree", "cuMemFree_v2"}},
     {offsetof(runtime_calls, upload), {"hipMemcpyHtoD", "cuMemcpyHtoD_v2"}},
@@ -83,7 +85,6 @@ static const struct {
 
 /* hipDeviceAttribute_t in hip_runtime_api.h, and CUdevice_attribute in cuda.h. */
 static const int l2_attribute[VENDOR_COUNT] = {19, 38};
-static const int compute_units_attribute[VENDOR_COUNT] = {63, 16};
 enum { CAPTURE_MODE_GLOBAL = 0 };
 
 static runtime_calls calls;
@@ -169,18 +170,17 @@ bool gpu_only_estimates(void) {
     return gpu_is_simulated() && getenv("GFXSIM_ESTIMATE");
 }
 
-static int attribute(const int number[VENDOR_COUNT]) {
-    int value = 0;
-    check(calls.attribute(&value, number[bound_vendor], current_device), "query the device");
-    return value;
-}
-
 size_t gpu_l2_bytes(void) {
-    return (size_t)attribute(l2_attribute);
+    int bytes = 0;
+    check(calls.attribute(&bytes, l2_attribute[bound_vendor], current_device), "query the device's cache");
+    return (size_t)bytes;
 }
 
-int gpu_compute_units(void) {
-    return attribute(compute_units_attribute);
+size_t gpu_available_bytes(void) {
+    size_t available = 0;
+    size_t total = 0;
+    check(calls.memory_info(&available, &total), "query the device's memory");
+    return available;
 }
 
 void *gpu_allocate(size_t bytes) {

@@ -12,14 +12,18 @@ function(add_simulated_test name devices filter)
     COMMAND gfxsim --arch ${devices} -- $<TARGET_FILE:rocblas-test> --gtest_brief=1 --gtest_filter=${filter})
 endfunction()
 
-list(GET amd_targets 0 first)
-list(GET amd_targets -1 last)
+# One target stands for all where the target does not matter. gfx942 is the quickest to simulate.
+list(GET amd_targets -1 usual)
+if(gfx942 IN_LIST amd_targets)
+  set(usual gfx942)
+endif()
+list(SUBLIST amd_targets 0 3 mixture)
+list(JOIN mixture , mixture)
 
-# These do not depend on the target.
-set(host_suites "Status.*:NoHandle.*:Modes.*:Transfer.*:Element.*:Checker.*")
-add_simulated_test(api ${last} ${host_suites})
-add_simulated_test(first-call-under-capture ${last} Capture.*)
-add_simulated_test(mixed-devices ${first},${last} Devices.*)
+set(host_suites "Status.*:NoHandle.*:Modes.*:Transfer.*:Element.*:Checker.*:*GridDimension")
+add_simulated_test(api ${usual} ${host_suites})
+add_simulated_test(first-call-under-capture ${usual} Capture.*)
+add_simulated_test(mixed-devices ${usual},${mixture} Devices.*)
 
 foreach(target IN LISTS amd_targets)
   add_simulated_test(kernels-${target} ${target} Kernel.*:Catalog.*)
@@ -29,5 +33,5 @@ endforeach()
 
 foreach(script bench setups)
   add_test(NAME ${script} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${script}_test.sh"
-    "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" ${last} "${CROCBLAS_CATALOG_DIR}")
+    "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" ${usual} "${CROCBLAS_CATALOG_DIR}")
 endforeach()

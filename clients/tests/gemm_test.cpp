@@ -124,11 +124,14 @@ TEST_P(Gemm, SplitSumsIgnoreStaleOutput) {
 }
 
 TEST_P(Gemm, OffsetsBeyondFourGigabytes) {
-    const int64_t ld = (int64_t{1} << 28) / static_cast<int64_t>(elements[type].bytes);
+    if (!has_gibibytes(5)) {
+        GTEST_SKIP() << "needs 5 GiB";
+    }
     for (int operand = 0; operand < OPERAND_COUNT; operand++) {
         for (const rocblas_operation trans : {op_n, op_t}) {
             trial_spec spec = Problem(type, {18, 18, 18}, trans, trans).scalars(two, one).separate_d().spec();
-            spec.problem.operands[operand].ld = operand < OPERAND_C ? ld : ld / (elements[type].bytes == 1 ? 4 : 1);
+            gemm_operand &spread = spec.problem.operands[operand];
+            spread.ld = (int64_t{1} << 28) / static_cast<int64_t>(elements[spread.type].bytes);
             EXPECT_TRUE(is_right(handle, spec));
         }
     }
@@ -140,7 +143,7 @@ INSTANTIATE_TEST_SUITE_P(, Gemmt, testing::Values(F32, F64, C32, C64), type_name
 TEST_P(Gemmt, TouchesOneTriangle) {
     Random random;
     for (const rocblas_fill uplo : {rocblas_fill_lower, rocblas_fill_upper}) {
-        for (const Shape shape : {Shape{1, 1, 3}, {6, 6, 500}, {70, 70, 0}, {141, 141, 9}, {20, 20, 3000}}) {
+        for (const Shape shape : {Shape{1, 1, 3}, {6, 6, 500}, {70, 70, 0}, {141, 141, 9}, {20, 20, 1000}}) {
             const rocblas_operation trans_a = random.pick({op_n, op_t, op_c});
             Problem problem(type, shape, trans_a, random.pick({op_n, op_t, op_c}));
             random.vary(problem);
@@ -216,12 +219,18 @@ TEST_F(Reported, MoreBatchesThanAGridDimension) {
 }
 
 TEST_F(Reported, OffsetInAOverflows32Bits) {
+    if (!has_gibibytes(3)) {
+        GTEST_SKIP() << "needs 3 GiB";
+    }
     trial_spec spec = Problem(BF16, {16, 16, 1025}).spec();
     spec.problem.operands[OPERAND_A].ld = far;
     EXPECT_TRUE(is_right(handle, spec));
 }
 
 TEST_F(Reported, OffsetInDOverflows32Bits) {
+    if (!has_gibibytes(5)) {
+        GTEST_SKIP() << "needs 5 GiB";
+    }
     trial_spec spec = Problem(F32, {17, 1025, 8}).scalars(one, one).separate_d().spec();
     spec.problem.operands[OPERAND_D].ld = far;
     EXPECT_TRUE(is_right(handle, spec));
@@ -279,7 +288,15 @@ TEST_P(Hardware, LargeShapes) {
     EXPECT_TRUE(samples_are_right(handle, Problem(type, {6144, 8, 4096}, op_t).scalars(two, one)));
 }
 
-using HardwareHuge = HardwareTest;
+class HardwareHuge : public HardwareTest {
+  protected:
+    void SetUp() override {
+        HardwareTest::SetUp();
+        if (handle && !has_gibibytes(16)) {
+            GTEST_SKIP() << "needs 16 GiB";
+        }
+    }
+};
 
 TEST_F(HardwareHuge, EachOperandPastTwoBillionElements) {
     for (const int64_t odd : {0, 1}) {

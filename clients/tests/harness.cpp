@@ -170,6 +170,10 @@ Stream make_stream() {
     return {gpu_stream_create(), gpu_stream_destroy};
 }
 
+bool has_gibibytes(size_t count) {
+    return gpu_available_bytes() >= count << 30;
+}
+
 Launch last_launch(rocblas_handle handle) {
     Launch launch;
     crocblas_last_kernel(handle, &launch.kernel, &launch.splits);

@@ -98,6 +98,8 @@ Handle make_handle();
 DeviceMemory make_memory(size_t bytes);
 Stream make_stream();
 
+bool has_gibibytes(size_t count);
+
 struct Launch {
     rocblas_int kernel = 0, splits = 0;
 };

@@ -85,14 +85,15 @@ class EveryKernel : public PinnedKernel {
   private:
     // Only the simulator allocates gigabytes in no time.
     void run_far_batches() {
-        if (!gpu_is_simulated()) {
+        if (!gpu_is_simulated() || !has_gibibytes(5)) {
             return;
         }
-        trial_spec spec = problem({3, 2, 5}).scalars(two, two).batch(FORM_STRIDED, 2).separate_d().spec();
-        for (gemm_operand &operand : spec.problem.operands) {
-            operand.stride = ((int64_t{1} << 32) + 4096) / static_cast<int64_t>(elements[operand.type].bytes);
+        for (int operand = 0; operand < OPERAND_COUNT; operand++) {
+            trial_spec spec = problem({3, 2, 1}).scalars(two, two).batch(FORM_STRIDED, 2).separate_d().spec();
+            gemm_operand &far = spec.problem.operands[operand];
+            far.stride = ((int64_t{1} << 32) + 4096) / static_cast<int64_t>(elements[far.type].bytes);
+            run(make_trial(spec).get(), spec, 1, Refusal::fails);
         }
-        run(make_trial(spec).get(), spec, 1, Refusal::fails);
     }
 
     void run_triangles() {
