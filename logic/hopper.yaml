@@ -35,7 +35,7 @@ kernels:
   - {types: [f32], tile: 16x8x8, waves: 1x1, loader: direct, resident: 32, step_cycles: 40, latency_cycles: 830, tile_cycles: 900}
 
   - {types: [f64], tile: 128x128x16, waves: 2x4, stages: 6, step_cycles: 1965, tile_cycles: 1500, unaligned_cycles: 240}
-  - {types: [f64], tile: 128x64x32, waves: 4x2, step_cycles: 1980, tile_cycles: 1300, unaligned_cycles: 380}
+  - {types: [f64], tile: 128x64x32, waves: 4x2, step_cycles: 2020, tile_cycles: 1300, unaligned_cycles: 380}
   - {types: [f64], tile: 64x64x16, waves: 2x2, stages: 6, resident: 2, step_cycles: 565, latency_cycles: 660, tile_cycles: 1100, unaligned_cycles: 240}
   - {types: [f64], tile: 48x64x16, waves: 1x4, stages: 6, resident: 2, step_cycles: 450, latency_cycles: 520, tile_cycles: 1350, unaligned_cycles: 210}
   - {types: [f64], tile: 64x32x32, waves: 2x2, resident: 2, step_cycles: 715, latency_cycles: 710, tile_cycles: 800, unaligned_cycles: 550}
@@ -46,3 +46,17 @@ kernels:
   - {types: [f64], tile: 32x32x32, waves: 2x2, loader: copy, resident: 3, step_cycles: 435, latency_cycles: 500, tile_cycles: 850, unaligned_cycles: 170}
   - {types: [f64], tile: 16x16x16, waves: 1x1, loader: direct, resident: 24, step_cycles: 140, latency_cycles: 1270, tile_cycles: 50}
   - {types: [f64], tile: 16x8x8, waves: 1x1, loader: direct, resident: 32, step_cycles: 50, latency_cycles: 930, tile_cycles: 600}
+
+  - {types: [c32], tile: 128x64x16, waves: 4x2, stages: 6, step_cycles: 3850, tile_cycles: 2500}
+  - {types: [c32], tile: 32x32x16, waves: 2x2, stages: 6, resident: 2, step_cycles: 555, latency_cycles: 700, tile_cycles: 1000}
+  - {types: [c32], tile: 64x64x16, waves: 2x4, loader: copy, step_cycles: 2050, tile_cycles: 1250, unaligned_cycles: 90}
+  - {types: [c64], tile: 128x64x16, waves: 4x2, step_cycles: 4100, tile_cycles: 1900}
+  - {types: [c64], tile: 32x32x16, waves: 2x2, stages: 6, resident: 2, step_cycles: 660, latency_cycles: 700, tile_cycles: 1000}
+  - {types: [c64], tile: 64x64x16, waves: 2x4, loader: copy, step_cycles: 2300, tile_cycles: 1250, unaligned_cycles: 90}
+
+  # wgmma reads these types along k only, so the library transposes other layouts into workspace.
+  - {types: [i8], layouts: [TN], tile: 256x256x128, waves: 8x1, cluster: 2, step_cycles: 1115, tile_cycles: 4500}
+  - {types: [i8], layouts: [TN], tile: 128x128x128, waves: 8x1, stages: 6, step_cycles: 670, tile_cycles: 2400}
+  - {types: [i8], layouts: [TN], tile: 64x32x256, waves: 4x1, stages: 8, step_cycles: 580, tile_cycles: 900}
+  - {types: [xf32], layouts: [TN], tile: 256x256x32, waves: 8x1, cluster: 2, step_cycles: 1115, tile_cycles: 4500}
+  - {types: [xf32], layouts: [TN], tile: 128x128x32, waves: 8x1, stages: 6, step_cycles: 670, tile_cycles: 2400}

@@ -73,8 +73,8 @@ static void put_matrix_walk(ptx_writer *w, size_t argument, uint32_t array_flag,
         ".reg .b64 at, stride, count;\n"
         ".reg .pred inside, wide;\n"
         ".reg .b16 half;\n"
-        ".reg .%s old;",
-        plan->atom->sum);
+        ".reg .%s old<2>;",
+        plan->atom->sum->name);
     put_column_ranges(w);
     put_matrix_address(w, "at", argument, array_flag);
     put(w,
@@ -97,6 +97,34 @@ static void put_matrix_walk(ptx_writer *w, size_t argument, uint32_t array_flag,
            "}");
 }
 
+/* Adds `scalar` times the value in <factor>0 and <factor>1 to a result, or replaces the result by that. */
+static void put_product(ptx_writer *w, uint32_t index, const char *scalar, const char *factor, bool replaces) {
+    const ptx_number *sum = w->plan->atom->sum;
+    for (uint32_t part = 0; part < w->plan->parts; part++) {
+        uint32_t to = part * w->plan->accumulators + index;
+        if (replaces) {
+            put(w, "%s result%u, %s%u, %s0;", sum->multiply, to, factor, part, scalar);
+        } else {
+            put(w, "%s result%u, %s%u, %s0, result%u;", sum->multiply_add, to, factor, part, scalar, to);
+        }
+        if (w->plan->parts > 1) {
+            put(w, "%s result%u, %s%u, %s%s, result%u;", sum->multiply_add, to, factor, 1 - part, scalar,
+                part ? "1" : "_negated", to);
+        }
+    }
+}
+
+static void put_factor(ptx_writer *w, const char *scalar, size_t argument, uint32_t address_flag) {
+    put_scalar(w, scalar, argument, address_flag);
+    if (w->plan->parts > 1) {
+        const char *sum = w->plan->atom->sum->name;
+        put(w,
+            ".reg .%s %s_negated;\n"
+            "neg.%s %s_negated, %s1;",
+            sum, scalar, sum, scalar, scalar);
+    }
+}
+
 static void put_addition(ptx_writer *w, element at, bool narrow) {
     const ptx_atom *atom = w->plan->atom;
     uint32_t offset = at.row * output_bytes(w->plan, narrow);
@@ -104,15 +132,16 @@ static void put_addition(ptx_writer *w, element at, bool narrow) {
         put(w,
             "mov.b16 half, 0;\n"
             "@inside ld.global.b16 half, [at + %u];\n"
-            "cvt.f32.%s old, half;",
+            "cvt.f32.%s old0, half;",
             offset, atom->input);
-    } else {
-        put(w,
-            "mov.%s old, 0.0;\n"
-            "@inside ld.global.%s old, [at + %u];",
-            atom->sum, atom->sum, offset);
     }
-    put(w, "fma.rn.%s result%u, old, beta, result%u;", atom->sum, at.index, at.index);
+    for (uint32_t part = 0; !narrow && part < w->plan->parts; part++) {
+        put(w,
+            "mov.%s old%u, %s;\n"
+            "@inside ld.global.%s old%u, [at + %u];",
+            atom->sum->name, part, atom->sum->zero, atom->sum->name, part, offset + part * atom->sum->bytes);
+    }
+    put_product(w, at.index, "beta", "old", false);
 }
 
 static void put_store(ptx_writer *w, element at, bool narrow) {
@@ -123,8 +152,10 @@ static void put_store(ptx_writer *w, element at, bool narrow) {
             "cvt.rn.%s.f32 half, result%u;\n"
             "@inside st.global.b16 [at + %u], half;",
             atom->input, at.index, offset);
-    } else {
-        put(w, "@inside st.global.%s [at + %u], result%u;", atom->sum, offset, at.index);
+    }
+    for (uint32_t part = 0; !narrow && part < w->plan->parts; part++) {
+        put(w, "@inside st.global.%s [at + %u], result%u;", atom->sum->name, offset + part * atom->sum->bytes,
+            part * w->plan->accumulators + at.index);
     }
 }
 
@@ -219,19 +250,29 @@ static void put_mapped_store(ptx_writer *w) {
 
 static void put_scaling(ptx_writer *w) {
     const ptx_plan *plan = w->plan;
-    const char *sum = plan->atom->sum;
-    bool rounds = plan->spec->type == CROC_F32;
-    put_scalar(w, "alpha", ARGUMENT(alpha), CROC_GEMM_ALPHA_IS_ADDRESS);
+    const ptx_number *sum = plan->atom->sum;
+    put_factor(w, "alpha", ARGUMENT(alpha), CROC_GEMM_ALPHA_IS_ADDRESS);
     put(w,
+        ".reg .%s product<2>;\n"
         "// An empty product is 0 whatever alpha is.\n"
-        "setp.eq.u32 skipped, steps, 0;\n"
-        "@skipped mov.%s alpha, 0.0;",
-        sum);
+        "setp.eq.u32 alpha_is_zero, steps, 0;\n"
+        "@alpha_is_zero mov.%s alpha0, %s;",
+        sum->name, sum->name, sum->zero);
+    if (plan->parts > 1) {
+        put(w,
+            "@alpha_is_zero mov.%s alpha1, alpha0;\n"
+            "@alpha_is_zero mov.%s alpha_negated, alpha0;",
+            sum->name, sum->name);
+    }
     for (uint32_t i = 0; i < plan->accumulators; i++) {
-        if (rounds) {
-            put(w, "cvt.rn.f32.f64 result%u, acc%u;", i, i);
+        for (uint32_t part = 0; part < plan->parts; part++) {
+            if (sum == plan->atom->accumulator) {
+                put(w, "mov.%s product%u, acc%u;", sum->name, part, part * plan->accumulators + i);
+            } else {
+                put(w, "cvt.rn.f32.f64 product%u, acc%u;", part, part * plan->accumulators + i);
+            }
         }
-        put(w, "mul.rn.%s result%u, %s%u, alpha;", sum, i, rounds ? "result" : "acc", i);
+        put_product(w, i, "alpha", "product", true);
     }
 }
 
@@ -239,18 +280,14 @@ void put_epilogue(ptx_writer *w) {
     const ptx_plan *plan = w->plan;
     put(w,
         "{ // epilogue\n"
-        ".reg .%s alpha, beta, result<%u>;\n"
+        ".reg .%s result<%u>;\n"
         ".reg .b32 row, column;\n"
-        ".reg .pred skipped;\n"
         "add.u32 row, row0, lane_row;\n"
         "add.u32 column, column0, lane_column;",
-        plan->atom->sum, plan->accumulators);
+        plan->atom->sum->name, plan->parts * plan->accumulators);
     put_scaling(w);
-    put_scalar(w, "beta", ARGUMENT(beta), CROC_GEMM_BETA_IS_ADDRESS);
-    put(w,
-        "setp.eq.%s skipped, beta, 0.0;\n"
-        "@skipped bra.uni STORE;",
-        plan->atom->sum);
+    put_factor(w, "beta", ARGUMENT(beta), CROC_GEMM_BETA_IS_ADDRESS);
+    put(w, "@beta_is_zero bra.uni STORE;");
     put_matrix_walk(w, ARGUMENT(c), CROC_GEMM_C_IS_ARRAY, put_addition);
     put(w, "STORE:");
     if (plan->store_lines) {

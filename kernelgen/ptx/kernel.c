@@ -24,7 +24,6 @@ static void put_declaration(ptx_writer *w) {
 }
 
 static void put_prologue(ptx_writer *w) {
-    const char *sum = w->plan->atom->sum;
     put(w,
         ".reg .b32 tid, lane, warp, rank, base, flags, m, n, k;\n"
         ".reg .b64 arguments;\n"
@@ -51,26 +50,20 @@ static void put_prologue(ptx_writer *w) {
     put(w, "// The launch may overlap the stream's last kernel up to here, and the next one's from here on.\n"
            "griddepcontrol.wait;\n"
            "griddepcontrol.launch_dependents;");
-    put(w,
-        "{\n"
-        ".reg .%s alpha;\n"
-        ".reg .pred no_product;",
-        sum);
+    put(w, "{");
     put_scalar(w, "alpha", ARGUMENT(alpha), CROC_GEMM_ALPHA_IS_ADDRESS);
-    put(w,
-        "setp.eq.%s no_product, alpha, 0.0;\n"
-        "@no_product mov.u32 k, 0;\n"
-        "// Likewise uniform, though it may come from memory.\n"
-        "shfl.sync.idx.b32 k, k, 0, 31, 0xffffffff;\n"
-        "}",
-        sum);
+    put(w, "@alpha_is_zero mov.u32 k, 0;\n"
+           "// Likewise uniform, though it may come from memory.\n"
+           "shfl.sync.idx.b32 k, k, 0, 31, 0xffffffff;\n"
+           "}");
 }
 
 static void put_tile(ptx_writer *w) {
     const ptx_plan *plan = w->plan;
-    put(w, ".reg .%s acc<%u>;", plan->atom->accumulator, plan->accumulators);
-    for (uint32_t i = 0; i < plan->accumulators; i++) {
-        put(w, "mov.%s acc%u, 0.0;", plan->atom->accumulator, i);
+    const ptx_number *accumulator = plan->atom->accumulator;
+    put(w, ".reg .%s acc<%u>;", accumulator->name, plan->parts * plan->accumulators);
+    for (uint32_t i = 0; i < plan->parts * plan->accumulators; i++) {
+        put(w, "mov.%s acc%u, %s;", accumulator->name, i, accumulator->zero);
     }
     multipliers[plan->atom->math]->multiply(w);
     put_epilogue(w);

@@ -38,8 +38,8 @@ register_list registers(const char *name, uint32_t first, uint32_t count);
 
 void put_flag(ptx_writer *w, const char *predicate, uint32_t flag);
 
-/* Reads alpha or beta into a register of the sum type. */
-void put_scalar(ptx_writer *w, const char *into, size_t argument, uint32_t address_flag);
+/* Declares <name>0, for a complex type <name>1, and <name>_is_zero, and reads alpha or beta into them. */
+void put_scalar(ptx_writer *w, const char *name, size_t argument, uint32_t address_flag);
 
 /* The address of this batch's matrix. */
 void put_matrix_address(ptx_writer *w, const char *into, size_t argument, uint32_t array_flag);

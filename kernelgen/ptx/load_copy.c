@@ -120,7 +120,7 @@ static void put_operand(ptx_writer *w, const ptx_operand *operand) {
     put_copies(w, (copy_shape){operand, UNIT_BYTES});
     put(w, "bra.uni COPIED;\n"
            "BY_ELEMENT:");
-    put_copies(w, (copy_shape){operand, w->plan->element_bytes});
+    put_copies(w, (copy_shape){operand, element_bytes / w->plan->parts});
     put(w, "COPIED:\n"
            "}");
 }

@@ -5,16 +5,17 @@
 static void put_boxes(ptx_writer *w, const ptx_operand *operand) {
     const ptx_plan *plan = w->plan;
     uint32_t box_lines = operand->lines / operand->sharers;
+    uint32_t map_elements = plan->element_bytes > 8 ? 2 : 1; /* a map has no 16-byte type */
     bool shared = operand->sharers > 1;
     put(w,
         "{ // %s\n"
         ".reg .b32 along, across, to;\n"
         ".reg .b16 everyone;\n"
-        "mov.u32 along, %s;\n"
+        "mul.lo.u32 along, %s, %u;\n"
         "mov.u32 across, %s;\n"
         "add.u32 to, stage_base, %u;",
-        operand->name, operand->k_major ? "k_at" : operand->origin, operand->k_major ? operand->origin : "k_at",
-        operand->stage_offset);
+        operand->name, operand->k_major ? "k_at" : operand->origin, map_elements,
+        operand->k_major ? operand->origin : "k_at", operand->stage_offset);
     if (shared) {
         put(w,
             "mad.lo.u32 across, rank, %u, across;\n"
@@ -28,7 +29,7 @@ static void put_boxes(ptx_writer *w, const ptx_operand *operand) {
             "[to + %u], [map_%s, {along, across, batch_%s}], [full]%s;\n"
             "add.u32 along, along, %u;",
             shared ? ".multicast::cluster" : "", chunk * operand->lines * LINE_BYTES, operand->name, operand->name,
-            shared ? ", everyone" : "", LINE_BYTES / plan->element_bytes);
+            shared ? ", everyone" : "", LINE_BYTES / plan->element_bytes * map_elements);
     }
     put(w, "}");
 }

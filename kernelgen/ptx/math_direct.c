@@ -87,7 +87,7 @@ static register_list put_fragment(ptx_writer *w, const ptx_operand *operand, uin
 
 static void put_step(ptx_writer *w) {
     const ptx_plan *plan = w->plan;
-    const char *accumulator = plan->atom->accumulator;
+    const char *accumulator = plan->atom->accumulator->name;
     bool packed = plan->element_bytes == 2;
     const char *factor = packed ? plan->atom->input : accumulator;
     uint32_t groups_a = 2 * plan->atoms_m;

@@ -38,7 +38,27 @@ static void put_lane_offset(ptx_writer *w, const ptx_operand *operand, const cha
         SWIZZLE_LINES - 1, operand->lines, line, operand->name, LINE_BYTES);
 }
 
+/* The sign bit if the operand is conjugated, else 0. */
+static void put_conjugation(ptx_writer *w, const char *name, uint32_t flag) {
+    uint32_t bits = 8 * w->plan->atom->sum->bytes;
+    put(w,
+        ".reg .b%u conjugation_%s;\n"
+        "{\n"
+        ".reg .pred conjugates;",
+        bits, name);
+    put_flag(w, "conjugates", flag);
+    put(w,
+        "selp.b%u conjugation_%s, 1, 0, conjugates;\n"
+        "shl.b%u conjugation_%s, conjugation_%s, %u;\n"
+        "}",
+        bits, name, bits, name, name, bits - 1);
+}
+
 static void put_setup(ptx_writer *w) {
+    if (w->plan->parts > 1) {
+        put_conjugation(w, "a", CROC_GEMM_CONJUGATE_A);
+        put_conjugation(w, "b", CROC_GEMM_CONJUGATE_B);
+    }
     put(w, ".reg .b32 lane_offset_a, lane_offset_b;\n"
            "{\n"
            ".reg .b32 group, pair, depth, place, byte, chunk, twist;\n"
@@ -56,44 +76,64 @@ static void put_setup(ptx_writer *w) {
 }
 
 const char *widening(const ptx_plan *plan) {
-    return plan->spec->type == CROC_F64 ? "mov.f64" : "cvt.f64.f32";
+    return plan->atom->sum == plan->atom->accumulator ? "mov.f64" : "cvt.f64.f32";
 }
 
-/* Fragment registers 2i and 2i + 1 get the two depths of the i-th eight positions. */
+/* Registers 2i and 2i + 1 of real_<operand> and imaginary_<operand> get the two depths of the i-th eight positions. */
 static void put_fragments(ptx_writer *w, const ptx_operand *operand, uint32_t extent, uint32_t k) {
     const ptx_plan *plan = w->plan;
     uint32_t other_depth = operand->k_major ? plan->element_bytes : LINE_BYTES | UNIT_BYTES;
+    uint32_t part_bytes = plan->element_bytes / plan->parts;
     for (uint32_t i = 0; i < 2 * extent / POSITIONS; i++) {
         uint32_t offset = ptx_operand_offset(plan, operand, i / 2 * POSITIONS, k);
-        put(w,
-            "add.u32 from, stage_base, lane_offset_%s;\n"
-            "xor.b32 from, from, %u;\n"
-            "ld.shared.%s loaded, [from + %u];\n"
-            "%s fragment_%s%u, loaded;",
-            operand->name, offset % LINE_BYTES ^ i % 2 * other_depth, plan->atom->input,
-            operand->stage_offset + offset - offset % LINE_BYTES, widening(plan), operand->name, i);
+        for (uint32_t part = 0; part < plan->parts; part++) {
+            put(w,
+                "add.u32 from, stage_base, lane_offset_%s;\n"
+                "xor.b32 from, from, %u;\n"
+                "ld.shared.b%u loaded, [from + %u];",
+                operand->name, offset % LINE_BYTES ^ i % 2 * other_depth ^ part * part_bytes, 8 * part_bytes,
+                operand->stage_offset + offset - offset % LINE_BYTES);
+            if (part) {
+                put(w, "xor.b%u loaded, loaded, conjugation_%s;", 8 * part_bytes, operand->name);
+            }
+            put(w, "%s %s_%s%u, loaded;", widening(plan), part ? "imaginary" : "real", operand->name, i);
+        }
     }
+}
+
+static void put_products(ptx_writer *w, uint32_t part, const char *a, const char *b) {
+    const ptx_plan *plan = w->plan;
+    for (uint32_t i = 0; i < plan->atoms_m; i++) {
+        for (uint32_t j = 0; j < plan->atoms_n; j++) {
+            register_list sums = registers("acc", part * plan->accumulators + 4 * (i * plan->atoms_n + j), 4);
+            put(w, "mma.sync.aligned.m16n8k8.row.col.f64.f64.f64.f64 %s, {%s%u, %s%u, %s%u, %s%u}, %s, %s;", sums.text,
+                a, 4 * i, a, 4 * i + 2, a, 4 * i + 1, a, 4 * i + 3, registers(b, 2 * j, 2).text, sums.text);
+        }
+    }
+}
+
+static void put_complex_products(ptx_writer *w) {
+    put_products(w, 1, "real_a", "imaginary_b");
+    put_products(w, 1, "imaginary_a", "real_b");
+    for (uint32_t j = 0; j < 2 * w->plan->atoms_n; j++) {
+        put(w, "neg.f64 imaginary_b%u, imaginary_b%u;", j, j);
+    }
+    put_products(w, 0, "imaginary_a", "imaginary_b");
 }
 
 static void put_stage(ptx_writer *w) {
     const ptx_plan *plan = w->plan;
     put(w,
         ".reg .b32 from;\n"
-        ".reg .%s loaded;\n"
-        ".reg .f64 fragment_a<%u>, fragment_b<%u>;",
-        plan->atom->input, 4 * plan->atoms_m, 2 * plan->atoms_n);
+        ".reg .b%u loaded;\n"
+        ".reg .f64 real_a<%u>, imaginary_a<%u>, real_b<%u>, imaginary_b<%u>;",
+        8 * plan->atom->sum->bytes, 4 * plan->atoms_m, 4 * plan->atoms_m, 2 * plan->atoms_n, 2 * plan->atoms_n);
     for (uint32_t k = 0; k < plan->spec->tile_k; k += plan->atom->k) {
         put_fragments(w, &plan->b, plan->team_n, k);
         put_fragments(w, &plan->a, plan->team_m, k);
-        for (uint32_t i = 0; i < plan->atoms_m; i++) {
-            for (uint32_t j = 0; j < plan->atoms_n; j++) {
-                register_list sums = registers("acc", 4 * (i * plan->atoms_n + j), 4);
-                put(w,
-                    "mma.sync.aligned.m16n8k8.row.col.f64.f64.f64.f64 %s, "
-                    "{fragment_a%u, fragment_a%u, fragment_a%u, fragment_a%u}, %s, %s;",
-                    sums.text, 4 * i, 4 * i + 2, 4 * i + 1, 4 * i + 3, registers("fragment_b", 2 * j, 2).text,
-                    sums.text);
-            }
+        put_products(w, 0, "real_a", "real_b");
+        if (plan->parts > 1) {
+            put_complex_products(w);
         }
     }
     if (plan->loader == LOADER_TMA) {

@@ -52,6 +52,18 @@ static void put_release_of_previous(ptx_writer *w) {
            "}");
 }
 
+/* Whether to accumulate; for floats the factors' signs; and for 16-bit floats whether each runs along m or n. */
+static const char *modifiers(const ptx_plan *plan) {
+    static const char *const by_layout[] = {[CROC_NN] = "1, 1, 1, 1, 0",
+                                            [CROC_NT] = "1, 1, 1, 1, 1",
+                                            [CROC_TN] = "1, 1, 1, 0, 0",
+                                            [CROC_TT] = "1, 1, 1, 0, 1"};
+    if (plan->element_bytes == 2) {
+        return by_layout[plan->spec->layout];
+    }
+    return plan->spec->type == CROC_I8 ? "1" : "1, 1, 1";
+}
+
 static void put_stage(ptx_writer *w) {
     const ptx_plan *plan = w->plan;
     if (plan->loader == LOADER_COPY) {
@@ -68,9 +80,9 @@ static void put_stage(ptx_writer *w) {
         put_descriptor(w, &plan->b, 0, k);
         for (uint32_t i = 0; i < plan->atoms_m; i++) {
             put_descriptor(w, &plan->a, i * plan->atom->m, k);
-            put(w, "wgmma.mma_async.sync.aligned.m64n%uk%u.%s.%s.%s %s, descriptor_a, descriptor_b, 1, 1, 1, %d, %d;",
-                plan->team_n, plan->atom->k, plan->atom->accumulator, plan->atom->input, plan->atom->input,
-                registers("acc", i * per_atom, per_atom).text, !plan->a.k_major, !plan->b.k_major);
+            put(w, "wgmma.mma_async.sync.aligned.m64n%uk%u.%s.%s.%s %s, descriptor_a, descriptor_b, %s;", plan->team_n,
+                plan->atom->k, plan->atom->accumulator->name, plan->atom->input, plan->atom->input,
+                registers("acc", i * per_atom, per_atom).text, modifiers(plan));
         }
     }
     put(w, "wgmma.commit_group.sync.aligned;\n"

@@ -34,20 +34,28 @@ const spec_option ptx_options[] = {
     {NULL, NULL, 0, 0},
 };
 
+static const ptx_number f32 = {"f32", "0.0", "mul.rn.f32", "fma.rn.f32", 4};
+static const ptx_number f64 = {"f64", "0.0", "mul.rn.f64", "fma.rn.f64", 8};
+static const ptx_number s32 = {"s32", "0", "mul.lo.s32", "mad.lo.s32", 4};
+
 /* Rates are the H100 whitepaper's. f32 goes through the f64 matrix unit: its peak equals that of the f32 lanes, it
  * needs a fraction of the instruction issue, and its products are exact. */
 static const ptx_atom atoms[CROC_TYPE_COUNT] = {
-    [CROC_F16] = {MATH_WGMMA, "f16", "f32", "f32", 1, 64, 16, 2048, 40},
-    [CROC_BF16] = {MATH_WGMMA, "bf16", "f32", "f32", 1, 64, 16, 2048, 40},
-    [CROC_F32] = {MATH_MMA, "f32", "f64", "f32", 2, 16, 8, 128, 64},
-    [CROC_F64] = {MATH_MMA, "f64", "f64", "f64", 2, 16, 8, 128, 64},
+    [CROC_F16] = {MATH_WGMMA, "f16", &f32, &f32, 64, 16, 2048, 40},
+    [CROC_BF16] = {MATH_WGMMA, "bf16", &f32, &f32, 64, 16, 2048, 40},
+    [CROC_XF32] = {MATH_WGMMA, "tf32", &f32, &f32, 64, 8, 1024, 40},
+    [CROC_I8] = {MATH_WGMMA, "s8", &s32, &s32, 64, 32, 4096, 40},
+    [CROC_F32] = {MATH_MMA, "f32", &f64, &f32, 16, 8, 128, 64},
+    [CROC_F64] = {MATH_MMA, "f64", &f64, &f64, 16, 8, 128, 64},
+    [CROC_C32] = {MATH_MMA, "f32", &f64, &f32, 16, 8, 32, 80},
+    [CROC_C64] = {MATH_MMA, "f64", &f64, &f64, 16, 8, 32, 80},
 };
 
 static const ptx_atom direct_atoms[CROC_TYPE_COUNT] = {
-    [CROC_F16] = {MATH_DIRECT, "f16", "f32", "f32", 1, 16, 8, 1024, 40},
-    [CROC_BF16] = {MATH_DIRECT, "bf16", "f32", "f32", 1, 16, 8, 1024, 40},
-    [CROC_F32] = {MATH_DIRECT, "f32", "f64", "f32", 2, 16, 8, 128, 40},
-    [CROC_F64] = {MATH_DIRECT, "f64", "f64", "f64", 2, 16, 8, 128, 40},
+    [CROC_F16] = {MATH_DIRECT, "f16", &f32, &f32, 16, 8, 1024, 40},
+    [CROC_BF16] = {MATH_DIRECT, "bf16", &f32, &f32, 16, 8, 1024, 40},
+    [CROC_F32] = {MATH_DIRECT, "f32", &f64, &f32, 16, 8, 128, 40},
+    [CROC_F64] = {MATH_DIRECT, "f64", &f64, &f64, 16, 8, 128, 40},
 };
 
 enum { TMA_LOADER_REGISTERS = 40, COPY_LOADER_REGISTERS = 72 };
@@ -142,7 +150,7 @@ static bool plan_operands(ptx_plan *plan, refusal *why) {
 
 /* Staging takes what the ring leaves: each slot more lets a store overlap more of the next tile. */
 static void plan_staging(ptx_plan *plan, uint32_t room) {
-    if (plan->loader != LOADER_TMA || plan->atom->math != MATH_WGMMA) {
+    if (plan->loader != LOADER_TMA || plan->element_bytes != 2) {
         return;
     }
     uint32_t teams = plan->math_warps / plan->team_warps;
@@ -173,7 +181,8 @@ static bool plan_shared_memory(ptx_plan *plan, refusal *why) {
 
 static bool plan_registers(ptx_plan *plan, refusal *why) {
     uint32_t even_share = SM_REGISTERS / (plan->threads * plan->resident) / REGISTER_STEP * REGISTER_STEP;
-    uint32_t needed = plan->accumulators * plan->atom->accumulator_words + plan->atom->spare_registers;
+    uint32_t needed =
+        plan->parts * plan->accumulators * plan->atom->accumulator->bytes / 4 + plan->atom->spare_registers;
     uint32_t for_loader =
         smaller(plan->loader == LOADER_TMA ? TMA_LOADER_REGISTERS : COPY_LOADER_REGISTERS, even_share);
     uint32_t given_up = plan->stages ? (even_share - for_loader) * WARPGROUP_THREADS : 0;
@@ -194,6 +203,7 @@ bool ptx_make_plan(const kernel_spec *spec, ptx_plan *plan, refusal *why) {
                        .atom = &atoms[spec->type],
                        .loader = (ptx_loader)spec->options[OPTION_LOADER],
                        .element_bytes = croc_types[spec->type].bytes,
+                       .parts = croc_types[spec->type].is_complex ? 2 : 1,
                        .stages = spec->options[OPTION_STAGES],
                        .cluster = spec->options[OPTION_CLUSTER],
                        .resident = spec->options[OPTION_RESIDENT]};
@@ -205,7 +215,11 @@ bool ptx_make_plan(const kernel_spec *spec, ptx_plan *plan, refusal *why) {
         plan->stages = 0;
     }
     if (!plan->atom->input) {
-        return refuse(why, "the PTX back end has no multiply instruction for %s", croc_types[spec->type].name);
+        return refuse(why, "the %s loader has no multiply instruction for %s", loader_words[plan->loader],
+                      croc_types[spec->type].name);
+    }
+    if (plan->atom->math == MATH_WGMMA && plan->element_bytes != 2 && spec->layout != CROC_TN) {
+        return refuse(why, "wgmma transposes only 16-bit types, so the layout must be TN");
     }
     if (plan->cluster > 1 && plan->loader != LOADER_TMA) {
         return refuse(why, "only the tma loader shares a tile within a cluster");
@@ -235,7 +249,7 @@ croc_kernel_traits ptx_traits(const ptx_plan *plan) {
         .dynamic_shared_bytes = plan->shared_bytes,
         .cluster = plan->cluster,
         .persistent = 1,
-        .alignment = mapped ? TMA_ALIGNMENT : plan->element_bytes,
+        .alignment = mapped ? TMA_ALIGNMENT : plan->element_bytes / plan->parts,
         .box_a = mapped ? plan->a.lines / plan->a.sharers : 0,
         .box_b = mapped ? plan->b.lines / plan->b.sharers : 0,
         .box_d = plan->store_lines,

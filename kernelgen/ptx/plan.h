@@ -21,11 +21,17 @@ enum {
 typedef enum { LOADER_TMA, LOADER_COPY, LOADER_DIRECT } ptx_loader;
 typedef enum { MATH_WGMMA, MATH_MMA, MATH_DIRECT } ptx_math;
 
-/* How the chip multiplies one input type. The strings are PTX type names. */
+/* The type of the scalars and of the epilogue's arithmetic, in PTX's words. */
+typedef struct {
+    const char *name, *zero, *multiply, *multiply_add;
+    uint32_t bytes;
+} ptx_number;
+
+/* How the chip multiplies one input type, or the parts of a complex one. */
 typedef struct {
     ptx_math math;
-    const char *input, *accumulator, *sum;
-    uint32_t accumulator_words;
+    const char *input;
+    const ptx_number *accumulator, *sum;
     uint32_t m, k;            /* of one instruction; its n is a multiple of 8 */
     uint32_t fmas_per_cycle;  /* of a multiprocessor */
     uint32_t spare_registers; /* what a multiplying thread needs beside its accumulators */
@@ -48,6 +54,7 @@ typedef struct {
     const ptx_atom *atom;
     ptx_loader loader;
     uint32_t element_bytes;
+    uint32_t parts; /* 2 for a complex type, else 1 */
     uint32_t stages, cluster, resident;
     uint32_t block_m; /* rows of one workgroup: a cluster divides the tile's rows */
     ptx_operand a, b;
@@ -56,7 +63,7 @@ typedef struct {
     uint32_t team_warps, team_m, team_n;
     uint32_t atoms_m, atoms_n; /* a thread holds 2 rows by 2 columns of each; atoms_n counts 8 columns */
     uint32_t column_step;      /* between those 2 columns */
-    uint32_t accumulators;
+    uint32_t accumulators;     /* of one part; those of the imaginary part follow */
 
     uint32_t math_warps, threads;
     uint32_t math_registers, loader_registers; /* 0 where the even share is enough */

@@ -11,31 +11,48 @@ void put_flag(ptx_writer *w, const char *predicate, uint32_t flag) {
         1U << flag, predicate);
 }
 
-void put_scalar(ptx_writer *w, const char *into, size_t argument, uint32_t address_flag) {
-    const char *sum = w->plan->atom->sum;
-    put(w,
-        "{ // %s, by value or by address\n"
-        ".reg .pred by_address, halves;\n"
-        ".reg .b64 address;\n"
-        ".reg .b16 half;\n"
-        "ld.param.%s %s, [args + %zu];\n"
-        "ld.param.u64 address, [args + %zu];",
-        into, sum, into, argument, argument);
-    put_flag(w, "by_address", address_flag);
-    put(w, "@!by_address bra.uni READ;");
+static void put_scalar_by_address(ptx_writer *w, const char *name) {
+    const ptx_number *sum = w->plan->atom->sum;
     if (w->plan->spec->type == CROC_F16) {
+        put(w, ".reg .pred halves;\n"
+               ".reg .b16 half;");
         put_flag(w, "halves", CROC_GEMM_ADDRESSED_HALVES);
         put(w,
             "@halves ld.global.b16 half, [address];\n"
-            "@halves cvt.f32.f16 %s, half;\n"
+            "@halves cvt.f32.f16 %s0, half;\n"
             "@halves bra.uni READ;",
-            into);
+            name);
     }
+    for (uint32_t part = 0; part < w->plan->parts; part++) {
+        put(w, "ld.global.%s %s%u, [address + %u];", sum->name, name, part, part * sum->bytes);
+    }
+}
+
+void put_scalar(ptx_writer *w, const char *name, size_t argument, uint32_t address_flag) {
+    const ptx_number *sum = w->plan->atom->sum;
+    uint32_t parts = w->plan->parts;
     put(w,
-        "ld.global.%s %s, [address];\n"
+        ".reg .%s %s<%u>;\n"
+        ".reg .pred %s_is_zero;\n"
+        "{ // by value or by address\n"
+        ".reg .pred by_address;\n"
+        ".reg .b64 address;\n"
+        "ld.param.u64 address, [args + %zu];",
+        sum->name, name, parts, name, argument);
+    for (uint32_t part = 0; part < parts; part++) {
+        put(w, "ld.param.%s %s%u, [args + %zu];", sum->name, name, part, argument + (size_t)part * sum->bytes);
+    }
+    put_flag(w, "by_address", address_flag);
+    put(w, "@!by_address bra.uni READ;");
+    put_scalar_by_address(w, name);
+    put(w,
         "READ:\n"
-        "}",
-        sum, into);
+        "setp.eq.%s %s_is_zero, %s0, %s;",
+        sum->name, name, name, sum->zero);
+    if (parts > 1) {
+        put(w, "setp.eq.and.%s %s_is_zero, %s1, %s, %s_is_zero;", sum->name, name, name, sum->zero, name);
+    }
+    put(w, "}");
 }
 
 void put_matrix_address(ptx_writer *w, const char *into, size_t argument, uint32_t array_flag) {
