@@ -72,12 +72,19 @@ INLINE words load_shifted(uint64_t address) {
     return bits;
 }
 
+/* Each load has its own branch: in one long run, clang lets a load overwrite an address that an XNACK replay needs. */
 INLINE words load_bytes(uint64_t address, uint64_t count) {
+    uint32_t bytes[CROC_CHUNK_BYTES] = {0};
+#pragma unroll
+    for (uint32_t i = 0; i < CROC_CHUNK_BYTES; i++) {
+        if (i < count) {
+            bytes[i] = ((GLOBAL const uint8_t *)address)[i];
+        }
+    }
     words bits = {0};
 #pragma unroll
     for (uint32_t i = 0; i < CROC_CHUNK_BYTES; i++) {
-        /* Past the end, the first byte stands in, so that no load waits behind a branch. */
-        bits.at[i / 4] |= (uint32_t)((GLOBAL const uint8_t *)address)[i < count ? i : 0] << i % 4 * 8;
+        bits.at[i / 4] |= bytes[i] << i % 4 * 8;
     }
     return bits;
 }
