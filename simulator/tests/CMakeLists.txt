@@ -26,4 +26,5 @@ if(CROCBLAS_HIPCC)
     COMMAND "${CMAKE_COMMAND}" -E env HIP_PLATFORM=amd "${CROCBLAS_HIPCC}" --offload-arch=gfx90a --offload-arch=gfx1030
       -O2 "${CMAKE_CURRENT_SOURCE_DIR}/hipcc_test.hip" -o hipcc_test)
   add_custom_target(sim_hipcc_test ALL DEPENDS hipcc_test)
+  add_test(NAME simulator.hipcc COMMAND gfxsim --arch gfx90a,gfx1030,gfx1100 -- ./hipcc_test)
 endif()

@@ -44,6 +44,7 @@ provoke 123 'spin.*PASSED' EndlessLoop --max-instructions 1000
 provoke 0 'failure into alloc 3.*PASSED' InjectedFailures --fail alloc:3,load:2 --fail launch:2+
 provoke 1 'FAILED' UnsynchronisedRead
 provoke 0 'launch device=0 grid=128,1,1 group=64,1,1 kernel=add' UnsynchronisedRead --eager --trace
+provoke 0 'kernel=add.*PASSED' ModelledTime --profile
 expect 123 '2 findings' --arch gfx90a sh -c 'cd /; "$0" "$1"; "$0" "$1"; exit 0' "$program" --gtest_filter=Provoke.FreedMemory
 
 exit $((failures > 0))

@@ -70,11 +70,18 @@ static rocblas_int list_solutions(rocblas_handle handle, const gemm_problem *p, 
     return status == rocblas_status_success ? count : 0;
 }
 
+static int compare_indices(const void *left, const void *right) {
+    return (*(const rocblas_int *)left > *(const rocblas_int *)right) -
+           (*(const rocblas_int *)left < *(const rocblas_int *)right);
+}
+
 static void choose_solution(rocblas_handle handle, gemm_problem *problem, uint64_t *random) {
     rocblas_int count = list_solutions(handle, problem, NULL, 0);
     rocblas_int *list = host_allocate((size_t)count, sizeof *list);
     count = count ? list_solutions(handle, problem, list, count) : 0;
     if (count > 0) {
+        /* AMD's library lists them in an order that changes from run to run. */
+        qsort(list, (size_t)count, sizeof *list, compare_indices);
         problem->algo = rocblas_gemm_algo_solution_index;
         problem->solution_index = list[pick(random, count)];
     }
