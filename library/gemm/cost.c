@@ -11,11 +11,6 @@ static uint64_t live_tiles(const croc_kernel_traits *traits, const croc_shape *s
     return tiles * shape->batches;
 }
 
-/* How many work items get a compute unit, or a cluster of them, to themselves. */
-static uint64_t places(const croc_kernel_traits *traits, uint32_t units) {
-    return croc_max(units / traits->cluster, 1);
-}
-
 /* Time is least just where the items fill the device a whole number of times, or, when the partial sums are the
  * larger cost, a part of it. */
 size_t croc_split_choices(const croc_kernel_traits *traits, uint32_t units, const croc_shape *shape,
@@ -25,7 +20,7 @@ size_t croc_split_choices(const croc_kernel_traits *traits, uint32_t units, cons
     size_t count = 0;
     choices[count++] = 1;
     for (size_t i = 0; i < sizeof eighths_filled; i++) {
-        uint64_t splits = places(traits, units) * eighths_filled[i] / 8 / tiles;
+        uint64_t splits = croc_places(traits, units) * eighths_filled[i] / 8 / tiles;
         if (splits > choices[count - 1]) {
             choices[count++] = splits;
         }
@@ -55,7 +50,7 @@ static double round_cycles(const croc_kernel_traits *traits, double busy_step, u
 static double arithmetic_cycles(const croc_kernel_traits *traits, uint32_t units, const croc_shape *shape,
                                 const croc_plan *plan) {
     uint64_t steps = plan->k_per_split / traits->tile_k;
-    uint64_t on_busiest = croc_ceil(live_tiles(traits, shape) * plan->splits, places(traits, units));
+    uint64_t on_busiest = croc_ceil(live_tiles(traits, shape) * plan->splits, croc_places(traits, units));
     uint64_t full_rounds = on_busiest / traits->resident;
     uint64_t left_over = on_busiest % traits->resident;
     double step = step_cycles(traits, shape, plan);

@@ -6,19 +6,22 @@
 
 #include <string.h>
 
-static croc_plan plan_for(croc_context *context, const croc_catalog *catalog, const croc_shape *shape) {
+/* The result lasts until the next call. */
+static const croc_decision *decide(croc_context *context, const croc_catalog *catalog, const croc_shape *shape) {
     uint64_t words[sizeof *shape / sizeof(uint64_t)];
     memcpy(words, shape, sizeof words);
     uint64_t hash = 0;
     for (size_t i = 0; i < sizeof words / sizeof *words; i++) {
         hash = ((hash ^ hash >> 32) + words[i]) * 0x9e3779b97f4a7c15U;
     }
-    size_t slot = hash >> (64 - CROC_REMEMBERED_BITS);
-    if (memcmp(&context->remembered[slot].shape, words, sizeof words) != 0) {
-        context->remembered[slot].shape = *shape;
-        context->remembered[slot].plan = croc_select(catalog, context->queue.device->units, shape);
+    croc_decision *decision = &context->remembered[hash >> (64 - CROC_REMEMBERED_BITS)];
+    if (memcmp(&decision->shape, words, sizeof words) != 0) {
+        uint32_t units = context->queue.device->units;
+        decision->shape = *shape;
+        decision->plan = croc_select(catalog, units, shape);
+        decision->division = croc_divide(catalog, units, shape, &decision->plan);
     }
-    return context->remembered[slot].plan;
+    return decision;
 }
 
 static croc_view workspace_view(uint64_t address, croc_type type, uint64_t line_stride, uint64_t batch_stride) {
@@ -100,13 +103,13 @@ static croc_result run_piece(croc_context *context, croc_catalog *catalog, const
         result = croc_matrix_map(queue, catalog, piece, 0, 0);
     } else {
         croc_shape shape = demand(context, piece, demanded);
-        plan = plan_for(context, catalog, &shape);
+        plan = decide(context, catalog, &shape)->plan;
         croc_scratch scratch = {0};
         bool is_starved =
             !croc_workspace_take(queue, plan.packs[0].bytes + plan.packs[1].bytes + plan.partials.bytes, &scratch);
         if (is_starved) {
             shape.room = 0;
-            plan = plan_for(context, catalog, &shape);
+            plan = decide(context, catalog, &shape)->plan;
         }
         if (!plan.kernel) {
             if (is_starved) {
@@ -157,6 +160,26 @@ static croc_problem cut(const croc_problem *problem, corner at, int64_t most) {
     return piece;
 }
 
+/* The bulk runs last, so that it is the kernel on record. */
+static croc_result run_divided(croc_context *context, croc_catalog *catalog, const croc_problem *piece,
+                               croc_choice demanded) {
+    const croc_shape shape = demand(context, piece, demanded);
+    const croc_division division = decide(context, catalog, &shape)->division;
+    croc_problem bulk = *piece;
+    if (division.bulk) {
+        corner at = {0};
+        int64_t *const starts[] = {[CROC_ROWS] = &at.row, [CROC_COLUMNS] = &at.column, [CROC_BATCHES] = &at.batch};
+        int64_t *const extents[] = {[CROC_ROWS] = &bulk.m, [CROC_COLUMNS] = &bulk.n, [CROC_BATCHES] = &bulk.batches};
+        *starts[division.axis] = *extents[division.axis] = division.bulk;
+        const croc_problem rest = cut(piece, at, INT64_MAX);
+        croc_result result = run_piece(context, catalog, &rest, demanded);
+        if (result) {
+            return result;
+        }
+    }
+    return run_piece(context, catalog, &bulk, demanded);
+}
+
 /* Counts like an odometer, with k fastest. Returns false after the last piece. */
 static bool advance(corner *at, const croc_problem *problem, int64_t most) {
     int64_t *const digits[] = {&at->k, &at->row, &at->column, &at->batch};
@@ -180,7 +203,7 @@ croc_result croc_gemm_run(croc_context *context, const croc_problem *problem, cr
         if ((problem->triangle != CROC_LOWER || at.row >= at.column) &&
             (problem->triangle != CROC_UPPER || at.row <= at.column)) {
             const croc_problem piece = cut(problem, at, most);
-            result = run_piece(context, catalog, &piece, demanded);
+            result = run_divided(context, catalog, &piece, demanded);
         }
     }
     return result;

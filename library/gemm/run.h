@@ -2,7 +2,7 @@
 #ifndef CROC_RUN_H
 #define CROC_RUN_H
 
-#include "select.h"
+#include "remainder.h"
 
 enum { CROC_REMEMBERED_BITS = 6 };
 
@@ -10,16 +10,19 @@ typedef struct {
     uint32_t kernel, splits; /* 0 leaves the choice to the selector */
 } croc_choice;
 
+typedef struct {
+    croc_shape shape;
+    croc_plan plan;
+    croc_division division;
+} croc_decision;
+
 /* What a handle brings to every routine. */
 typedef struct {
     croc_queue queue;
     croc_choice last; /* what the latest GEMM ran; 0 if it needed no GEMM kernel */
 
     /* Programs repeat a few shapes, and looking one up costs far less than selecting. */
-    struct {
-        croc_shape shape;
-        croc_plan plan;
-    } remembered[1 << CROC_REMEMBERED_BITS];
+    croc_decision remembered[1 << CROC_REMEMBERED_BITS];
 } croc_context;
 
 /* The device must be current, and m, n and the batch count not 0. */

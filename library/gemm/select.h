@@ -25,6 +25,11 @@ static inline bool croc_is_transposed(const croc_kernel *kernel, size_t factor) 
     return kernel->layout >> (1 - factor) & 1;
 }
 
+/* How many work items get a compute unit, or a cluster of them, to themselves. */
+static inline uint64_t croc_places(const croc_kernel_traits *traits, uint32_t units) {
+    return croc_max(units / traits->cluster, 1);
+}
+
 /* xf32 lies in memory as f32. */
 static inline croc_type croc_stored_type(const croc_kernel *kernel) {
     return kernel->type == CROC_XF32 ? CROC_F32 : kernel->type;

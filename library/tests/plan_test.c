@@ -254,6 +254,24 @@ static void test_splits(void) {
     context.queue = (croc_queue){.device = &device, .workspace_bytes = CROC_DEFAULT_WORKSPACE_BYTES};
 }
 
+static void test_remainders(void) {
+    /* 68 tiles for 66 clusters: the last row of tiles gets the whole device, by a split of k. */
+    croc_problem problem = product(CROC_BF16, 8704, 256, 16384);
+    CHECK(runs(&problem, "mapped map mapped") && context.last.splits == 1);
+    const croc_gemm_args *rest = &seen.launches[0].args;
+    const croc_gemm_args *bulk = &seen.launches[2].args;
+    CHECK(bulk->m == 33 * 256 && bulk->item_count == UNITS / 2 && bulk->a.offset == 0 && bulk->d.offset == 0);
+    CHECK(rest->m == 256 && rest->splits.value > 1 && rest->a.offset == 2 * (int64_t)bulk->m && rest->b.offset == 0);
+    CHECK(seen.launches[1].args.d.offset == rest->a.offset);
+    CHECK(strncmp(run(&problem, MAPPED), "mapped", 6) == 0 && seen.launches[0].args.m == problem.m);
+
+    problem = product(CROC_BF16, 256, 128, 16384);
+    problem.batches = 67;
+    problem.a.at.batch_stride = problem.b.at.batch_stride = 0;
+    CHECK(runs(&problem, "mapped map mapped") && bulk->item_count == UNITS / 2);
+    CHECK(rest->b.offset == 0 && seen.launches[1].args.d.offset == 66 * problem.d.at.batch_stride);
+}
+
 static bool divides_exactly(croc_divisor by) {
     uint32_t last_multiple = INT32_MAX / by.value * by.value;
     const uint32_t hardest[] = {0, by.value - 1, by.value, last_multiple - 1, last_multiple, INT32_MAX};
@@ -297,6 +315,7 @@ int main(void) {
     test_tensor_maps();
     test_repacking();
     test_splits();
+    test_remainders();
     test_huge_problems();
     return failures != 0;
 }
