@@ -46,7 +46,7 @@ croc_result croc_matrix_map(const croc_queue *queue, croc_catalog *catalog, cons
     /* A small matrix in many parts would leave a few threads with a long chain of loads each. */
     double threads = (double)croc_ceil((uint64_t)problem->m, run) * (double)problem->n * (double)problem->batches;
     while (launch.team_bits < MOST_TEAM_BITS && parts >> launch.team_bits > LEAST_PARTS_A_TEAM &&
-           threads * (2U << launch.team_bits) <= (double)queue->device->units * BUSY_THREADS_A_UNIT) {
+           threads * (2U << launch.team_bits) <= queue->device->units * BUSY_THREADS_A_UNIT) {
         launch.team_bits++;
     }
     return launch_chunks(queue, launch, problem, run);
