@@ -23,7 +23,8 @@ static void require(rocblas_status status) {
 
 // Small integers, so that the product is exact.
 __host__ __device__ static float element(int index, int period) {
-    return static_cast<float>(index % period - period / 2);
+    const int centered = index % period - period / 2;
+    return static_cast<float>(centered);
 }
 
 __global__ static void fill(float *matrix, int count, int period) {
@@ -59,7 +60,7 @@ int main() {
     require(rocblas_sgemm(handle, rocblas_operation_none, rocblas_operation_none, m, n, k, &alpha, a, m, b, k, &beta, c,
                           m));
 
-    std::vector<float> result(m * n);
+    std::vector<float> result(size_t{m} * n);
     require(hipMemcpyAsync(result.data(), c, result.size() * sizeof(float), hipMemcpyDeviceToHost, stream));
     require(hipStreamSynchronize(stream));
 

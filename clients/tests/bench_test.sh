@@ -37,6 +37,9 @@ also ',1,gemm_f16_TN_[^,]*,2,[0-9.]+,[0-9.e+-]+,[0-9.]+e-04$'
 also ',1,gemm_f16_(NN|NT|TT)_' 0
 expect 0 'e-0[78]$' bench -m 30 -n 20 -k 10 --beta 1 --batch_count 2 --splits 1 --time_ms 1 --flush_batch_count 3
 expect 1 "no kernel's name contains 'nothing'" bench --kernels nothing
+expect 0 '^# geometric mean of 30: ' "$bin/gfxsim" --arch "$target" --estimate -- "$bin/rocblas-bench" --shapes "$shapes" -r h
+also '^square,f16,N,T,8192,8192,8192,1,0,gemm_f16_NT_'
+also '^# Device.*; times are modelled$'
 
 # Shapes as people save them.
 for text in 'group,transa,transb,m,n,k,batch\na b,T,N,3,4,5,2\n' \
