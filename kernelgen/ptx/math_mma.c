@@ -1,9 +1,9 @@
-/* Multiplies with the f64 mma.sync, m16n8k8, from fragments that each warp loads itself.
+/* Multiplies with the f64 mma.sync, m16n8k8 or m16n8k16, from fragments that each warp loads itself.
  *
- * Lane 4g + t supplies position g of eight rows or columns, at two depths. A product does not care which elements
- * those names stand for, so two renamings keep every load free of bank conflicts under the swizzle. The first depth
- * is 0, 2, 5 or 7, and the second its neighbour in the pair; and where lines run along k, position g is line g with its
- * three bits reversed. Loads take one element, since ptxas would have to move the halves of a pair apart. */
+ * Lane 4g + t supplies position g of eight rows or columns, at two depths in eight. A product does not care which
+ * elements those names stand for, so two renamings keep every load free of bank conflicts under the swizzle. The first
+ * depth is 0, 2, 5 or 7, and the second its neighbour in the pair; and where lines run along k, position g is line g
+ * with its three bits reversed. Loads take one element, since ptxas would have to move the halves of a pair apart. */
 #include "kernel.h"
 
 enum { POSITIONS = 8 };
@@ -79,13 +79,18 @@ const char *widening(const ptx_plan *plan) {
     return plan->atom->sum == plan->atom->accumulator ? "mov.f64" : "cvt.f64.f32";
 }
 
-/* Registers 2i and 2i + 1 of real_<operand> and imaginary_<operand> get the two depths of the i-th eight positions. */
+static uint32_t lane_depths(const ptx_plan *plan) {
+    return plan->atom->k / 4;
+}
+
+/* Registers real_<operand> and imaginary_<operand> get the lane's depths of each eight positions in turn. */
 static void put_fragments(ptx_writer *w, const ptx_operand *operand, uint32_t extent, uint32_t k) {
     const ptx_plan *plan = w->plan;
     uint32_t other_depth = operand->k_major ? plan->element_bytes : LINE_BYTES | UNIT_BYTES;
     uint32_t part_bytes = plan->element_bytes / plan->parts;
-    for (uint32_t i = 0; i < 2 * extent / POSITIONS; i++) {
-        uint32_t offset = ptx_operand_offset(plan, operand, i / 2 * POSITIONS, k);
+    uint32_t depths = lane_depths(plan);
+    for (uint32_t i = 0; i < depths * extent / POSITIONS; i++) {
+        uint32_t offset = ptx_operand_offset(plan, operand, i / depths * POSITIONS, k + i % depths / 2 * 8);
         for (uint32_t part = 0; part < plan->parts; part++) {
             put(w,
                 "add.u32 from, stage_base, lane_offset_%s;\n"
@@ -103,11 +108,16 @@ static void put_fragments(ptx_writer *w, const ptx_operand *operand, uint32_t ex
 
 static void put_products(ptx_writer *w, uint32_t part, const char *a, const char *b) {
     const ptx_plan *plan = w->plan;
+    uint32_t depths = lane_depths(plan);
     for (uint32_t i = 0; i < plan->atoms_m; i++) {
+        /* The instruction takes the upper and the lower eight rows in turns. */
+        for (uint32_t r = 0; r < 2 * depths; r++) {
+            put(w, "mov.f64 factor%u, %s%u;", r, a, (2 * i + r % 2) * depths + r / 2);
+        }
         for (uint32_t j = 0; j < plan->atoms_n; j++) {
             register_list sums = registers("acc", part * plan->accumulators + 4 * (i * plan->atoms_n + j), 4);
-            put(w, "mma.sync.aligned.m16n8k8.row.col.f64.f64.f64.f64 %s, {%s%u, %s%u, %s%u, %s%u}, %s, %s;", sums.text,
-                a, 4 * i, a, 4 * i + 2, a, 4 * i + 1, a, 4 * i + 3, registers(b, 2 * j, 2).text, sums.text);
+            put(w, "mma.sync.aligned.m16n8k%u.row.col.f64.f64.f64.f64 %s, %s, %s, %s;", plan->atom->k, sums.text,
+                registers("factor", 0, 2 * depths).text, registers(b, j * depths, depths).text, sums.text);
         }
     }
 }
@@ -115,7 +125,7 @@ static void put_products(ptx_writer *w, uint32_t part, const char *a, const char
 static void put_complex_products(ptx_writer *w) {
     put_products(w, 1, "real_a", "imaginary_b");
     put_products(w, 1, "imaginary_a", "real_b");
-    for (uint32_t j = 0; j < 2 * w->plan->atoms_n; j++) {
+    for (uint32_t j = 0; j < w->plan->atoms_n * lane_depths(w->plan); j++) {
         put(w, "neg.f64 imaginary_b%u, imaginary_b%u;", j, j);
     }
     put_products(w, 0, "imaginary_a", "imaginary_b");
@@ -123,11 +133,13 @@ static void put_complex_products(ptx_writer *w) {
 
 static void put_stage(ptx_writer *w) {
     const ptx_plan *plan = w->plan;
+    uint32_t of_a = 2 * plan->atoms_m * lane_depths(plan);
+    uint32_t of_b = plan->atoms_n * lane_depths(plan);
     put(w,
         ".reg .b32 from;\n"
         ".reg .b%u loaded;\n"
-        ".reg .f64 real_a<%u>, imaginary_a<%u>, real_b<%u>, imaginary_b<%u>;",
-        8 * plan->atom->sum->bytes, 4 * plan->atoms_m, 4 * plan->atoms_m, 2 * plan->atoms_n, 2 * plan->atoms_n);
+        ".reg .f64 factor<8>, real_a<%u>, imaginary_a<%u>, real_b<%u>, imaginary_b<%u>;",
+        8 * plan->atom->sum->bytes, of_a, of_a, of_b, of_b);
     for (uint32_t k = 0; k < plan->spec->tile_k; k += plan->atom->k) {
         put_fragments(w, &plan->b, plan->team_n, k);
         put_fragments(w, &plan->a, plan->team_m, k);

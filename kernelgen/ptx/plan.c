@@ -18,8 +18,9 @@ enum {
     SECTOR_BYTES = 32,
 };
 
-/* Measured on an H100, for one multiprocessor. */
-enum { LOADED_BYTES_PER_CYCLE = 44, LOAD_LATENCY_CYCLES = 1000, ACCUMULATOR_CYCLES = 20 };
+/* Measured on an H100, for one multiprocessor. Larger boxes fetch more past a ragged edge, and smaller ones take
+ * longer to issue than to fetch. */
+enum { BEST_BOX_LINES = 64, LOADED_BYTES_PER_CYCLE = 44, LOAD_LATENCY_CYCLES = 1000, ACCUMULATOR_CYCLES = 20 };
 
 enum { OPTION_LOADER, OPTION_STAGES, OPTION_CLUSTER, OPTION_RESIDENT };
 
@@ -39,14 +40,15 @@ static const ptx_number f64 = {"f64", "0.0", "mul.rn.f64", "fma.rn.f64", 8};
 static const ptx_number s32 = {"s32", "0", "mul.lo.s32", "mad.lo.s32", 4};
 
 /* Rates are the H100 whitepaper's. f32 goes through the f64 matrix unit: its peak equals that of the f32 lanes, it
- * needs a fraction of the instruction issue, and its products are exact. */
+ * needs a fraction of the instruction issue, and its products are exact. f64 is held back by power, and the deeper
+ * instruction touches the accumulators half as often. */
 static const ptx_atom atoms[CROC_TYPE_COUNT] = {
     [CROC_F16] = {MATH_WGMMA, "f16", &f32, &f32, 64, 16, 2048, 40},
     [CROC_BF16] = {MATH_WGMMA, "bf16", &f32, &f32, 64, 16, 2048, 40},
     [CROC_XF32] = {MATH_WGMMA, "tf32", &f32, &f32, 64, 8, 1024, 40},
     [CROC_I8] = {MATH_WGMMA, "s8", &s32, &s32, 64, 32, 4096, 40},
     [CROC_F32] = {MATH_MMA, "f32", &f64, &f32, 16, 8, 128, 64},
-    [CROC_F64] = {MATH_MMA, "f64", &f64, &f64, 16, 8, 128, 64},
+    [CROC_F64] = {MATH_MMA, "f64", &f64, &f64, 16, 16, 128, 64},
     [CROC_C32] = {MATH_MMA, "f32", &f64, &f32, 16, 8, 32, 80},
     [CROC_C64] = {MATH_MMA, "f64", &f64, &f64, 16, 8, 32, 80},
 };
@@ -107,6 +109,10 @@ static bool plan_operand(const ptx_plan *plan, ptx_operand *operand, uint32_t ex
     if (operand->lines % line_step || operand->lines / operand->sharers > MAX_BOX_LINES) {
         return refuse(why, "the tile of %s must be a multiple of %u, and at most %u, along its strided dimension",
                       operand->name, line_step, MAX_BOX_LINES * operand->sharers);
+    }
+    operand->box_lines = operand->lines / operand->sharers;
+    while (operand->k_major && operand->box_lines > BEST_BOX_LINES && operand->box_lines % (2 * SWIZZLE_LINES) == 0) {
+        operand->box_lines /= 2;
     }
     bool divides_line = plan->atom->math == MATH_MMA && (team_extent & (team_extent - 1)) == 0;
     if (!operand->k_major && team_extent % line_elements && !divides_line) {
@@ -250,8 +256,8 @@ croc_kernel_traits ptx_traits(const ptx_plan *plan) {
         .cluster = plan->cluster,
         .persistent = 1,
         .alignment = mapped ? TMA_ALIGNMENT : plan->element_bytes / plan->parts,
-        .box_a = mapped ? plan->a.lines / plan->a.sharers : 0,
-        .box_b = mapped ? plan->b.lines / plan->b.sharers : 0,
+        .box_a = mapped ? plan->a.box_lines : 0,
+        .box_b = mapped ? plan->b.box_lines : 0,
         .box_d = plan->store_lines,
         .resident = plan->resident,
         .step_cycles = larger(multiply_cycles, load_cycles),

@@ -45,6 +45,7 @@ typedef struct {
     uint32_t array_flag;
     bool k_major;
     uint32_t chunks, lines;
+    uint32_t box_lines; /* of a chunk, that one TMA instruction fetches */
     uint32_t stage_offset;
     uint32_t sharers; /* workgroups that each fetch a part of the lines for all of them */
 } ptx_operand;

@@ -18,7 +18,7 @@ enum {
     MAP_TFLOAT32 = 11,
     MAP_INTERLEAVE_NONE = 0,
     MAP_SWIZZLE_128B = 3,
-    MAP_L2_PROMOTION_256B = 3,
+    MAP_L2_PROMOTION_128B = 2,
     MAP_FILL_ZERO = 0,
     MAP_BOX_BYTES = 128
 };
@@ -198,7 +198,7 @@ static int map(const croc_tensor *tensor, croc_tensor_map *encoded) {
     const uint32_t steps[] = {1, 1, 1};
     int type = tensor->type == CROC_XF32 ? MAP_TFLOAT32 : types_by_bytes[bytes / parts];
     return cuda.encode_tiled(encoded, type, 3, tensor->address, extents, tensor->strides, box, steps,
-                             MAP_INTERLEAVE_NONE, MAP_SWIZZLE_128B, MAP_L2_PROMOTION_256B, MAP_FILL_ZERO);
+                             MAP_INTERLEAVE_NONE, MAP_SWIZZLE_128B, MAP_L2_PROMOTION_128B, MAP_FILL_ZERO);
 }
 
 croc_driver croc_cuda_driver = {
