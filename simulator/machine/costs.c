@@ -5,12 +5,14 @@
 enum { LARGEST_PHASE = 32 };
 
 /* CDNA serves a 16-byte read in phases that pair lanes 0-3 with 20-23, 4-7 with 16-19, and so on (Composable Kernel's
- * notes on LDS bank conflicts). All other phases are runs of lanes. */
+ * notes on LDS bank conflicts). gfx950 joins those two by two (the HipKittens paper, arXiv 2511.08083). All other
+ * phases are runs of lanes. */
 static uint32_t lane_in_phase(const sim_arch *arch, const sim_access *access, uint32_t place) {
     if (sim_is_rdna(arch) || access->bytes < 12 || access->action != ACTION_LOAD) {
         return place;
     }
-    uint32_t quad = place / 8 % 4;
+    static const uint8_t quads[] = {0, 3, 1, 2};
+    uint32_t quad = quads[place / 8 % 4];
     return (place & 32) + (place & 4 ? 16 + (quad ^ 1) * 4 : quad * 4) + place % 4;
 }
 
@@ -131,7 +133,7 @@ sim_cost sim_instruction_cost(const sim_arch *arch, uint32_t wave_size, const si
     if (traits & (IS_LDS | IS_VMEM)) {
         uint32_t issue = sim_is_rdna(arch) ? wave_size / 32 : turn;
         return cost_of(traits & IS_LDS ? PIPE_LDS : PIPE_MEMORY, issue, issue, 0,
-                          traits & IS_LDS ? LDS_LATENCY : CACHE_HIT_LATENCY);
+                       traits & IS_LDS ? LDS_LATENCY : CACHE_HIT_LATENCY);
     }
     if (traits & (IS_SALU | IS_SMEM)) {
         return cost_of(PIPE_SCALAR, turn, turn, 0, traits & IS_SMEM ? SCALAR_MEMORY_LATENCY : 2);

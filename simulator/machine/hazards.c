@@ -1,10 +1,11 @@
 /* The wait states of gfx9 and CDNA. They are from each ISA manual's "Manually Inserted Wait States" and "Dependency
  * Resolution", read beside LLVM's GCNHazardRecognizer. */
 #include "hazards.h"
+#include "vector.h"
 
 #include <inttypes.h>
 
-enum { LONGEST_DISTANCE = 20 };
+enum { LONGEST_DISTANCE = 20, COMPILER_LOOKBACK = 5 };
 
 const sim_instruction *sim_earlier(const sim_wave *wave, uint32_t distance) {
     bool is_kept = distance <= wave->executed && distance < HISTORY_LENGTH;
@@ -98,7 +99,7 @@ static void after_store(pair *p) {
 
 static void after_vector(pair *p) {
     uint32_t first = p->first->traits, second = p->second->traits;
-    require(p, (second & IS_VMEM) && feeds_scalar(p, ROLE_ANY), 5, "an SGPR");
+    require(p, (second & IS_VMEM) && (feeds_scalar(p, ROLE_ANY) || writes_exec(p)), 5, "an SGPR");
     require(p, feeds_scalar(p, ROLE_LANE_SELECT), 4, "the lane select");
     require(p, (second & IS_DIV_FMAS) && feeds_scalar(p, ROLE_MASK), 4, "vcc");
     require(p, (second & IS_DPP) && feeds_vector(p, ROLE_ANY), 2, "a DPP source");
@@ -223,8 +224,10 @@ static void check_clause(sim_wave *wave, const sim_instruction *instruction) {
     if (!unit || !instruction->write_count || !wave->group->kernel->module->may_replay) {
         return;
     }
+    /* LLVM looks back no further than this, so its longer runs are at fault only on a device that does replay. */
+    uint32_t reach = strstr(wave->group->arch->features, "xnack+") ? HISTORY_LENGTH : COMPILER_LOOKBACK;
     const sim_instruction *earlier;
-    for (uint32_t back = 1; (earlier = sim_earlier(wave, back)) && (earlier->traits & unit); back++) {
+    for (uint32_t back = 1; back <= reach && (earlier = sim_earlier(wave, back)) && (earlier->traits & unit); back++) {
         if (earlier->write_count && (sim_feeds(instruction, earlier, ROLE_ANY, 0, REG_COUNT) ||
                                      sim_feeds(instruction, instruction, ROLE_ANY, 0, REG_COUNT))) {
             sim_report(wave, SIM_HAZARD, -1,
@@ -232,6 +235,27 @@ static void check_clause(sim_wave *wave, const sim_instruction *instruction) {
                        " would find an address overwritten by this load",
                        earlier->text, earlier->address);
         }
+    }
+}
+
+/* Hardware keeps a memory instruction two wait states behind a vector result, but miscounts across these. */
+static bool hides_a_result(sim_family family, const sim_instruction *between) {
+    return family == SIM_GFX908 ? between->traits & (IS_ACCVGPR_READ | IS_ACCVGPR_WRITE)
+                                : family == SIM_GFX90A && (between->traits & IS_DGEMM);
+}
+
+static void check_errata(sim_wave *wave, const sim_instruction *instruction) {
+    const sim_group *group = wave->group;
+    const sim_instruction *between = sim_earlier(wave, 1), *first = sim_earlier(wave, 2);
+    if (first && (instruction->traits & (IS_VMEM | IS_LDS)) && hides_a_result(group->arch->family, between) &&
+        (first->traits & IS_VALU) && sim_feeds(first, instruction, ROLE_ANY, 0, REG_SGPR)) {
+        sim_report(wave, SIM_HAZARD, -1, "a VGPR needs 2 wait states after `%s` at 0x%" PRIx64 " when `%s` is between",
+                   first->text, first->address, between->text);
+    }
+    if (group->arch->family == SIM_GFX90A && instruction->run == sim_run_vector &&
+        instruction->vector.op >= OP_LONG_SHIFT_LEFT && instruction->vector.op <= OP_LONG_SHIFT_SIGNED &&
+        instruction->vector.sources[0].from.reg + 1U == group->kernel->info.vgprs) {
+        sim_report(wave, SIM_HAZARD, -1, "gfx90a misreads a 64-bit shift's count from the last VGPR of the wave");
     }
 }
 
@@ -248,6 +272,7 @@ void sim_check_hazards(sim_wave *wave, const sim_instruction *instruction) {
         return;
     }
     check_clause(wave, instruction);
+    check_errata(wave, instruction);
     const sim_instruction *earlier;
     uint32_t distance = 0;
     for (uint32_t back = 1; distance < LONGEST_DISTANCE && (earlier = sim_earlier(wave, back)); back++) {

@@ -1,6 +1,7 @@
 /* Kernels, from their metadata and descriptors (AMDGPUUsage, "Code Object Metadata" and "Kernel Descriptor"). */
 #include "module.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -38,16 +39,39 @@ static uint32_t number(const msgpack_object *map, const char *key) {
     return (uint32_t)member(map, key, MSGPACK_OBJECT_POSITIVE_INTEGER)->via.u64;
 }
 
-static const msgpack_object *find_metadata(const sim_module *module, const char *name) {
+struct sim_kernel_entry {
+    msgpack_object_str name;
+    const msgpack_object *metadata;
+    sim_kernel *kernel; /* once it has been asked for */
+};
+
+static int compare_entries(const void *left, const void *right) {
+    msgpack_object_str a = ((const sim_kernel_entry *)left)->name, b = ((const sim_kernel_entry *)right)->name;
+    return a.size != b.size || !a.size ? (a.size > b.size) - (a.size < b.size) : memcmp(a.ptr, b.ptr, a.size);
+}
+
+static msgpack_object_array kernel_list(const msgpack_object *note) {
+    return member(note, "amdhsa.kernels", MSGPACK_OBJECT_ARRAY)->via.array;
+}
+
+static bool index_kernels(sim_module *module) {
+    size_t count = 0;
     for (size_t note = 0; note < module->note_count; note++) {
-        msgpack_object_array kernels = member(&module->notes[note], "amdhsa.kernels", MSGPACK_OBJECT_ARRAY)->via.array;
-        for (uint32_t i = 0; i < kernels.size; i++) {
-            if (is_text(member(&kernels.ptr[i], ".name", MSGPACK_OBJECT_STR), name)) {
-                return &kernels.ptr[i];
-            }
+        count += kernel_list(&module->notes[note]).size;
+    }
+    module->kernels = sim_module_allocate(module, count * sizeof *module->kernels);
+    if (!module->kernels) {
+        return false;
+    }
+    for (size_t note = 0; note < module->note_count; note++) {
+        msgpack_object_array list = kernel_list(&module->notes[note]);
+        for (uint32_t i = 0; i < list.size; i++) {
+            module->kernels[module->kernel_count++] =
+                (sim_kernel_entry){member(&list.ptr[i], ".name", MSGPACK_OBJECT_STR)->via.str, &list.ptr[i], NULL};
         }
     }
-    return NULL;
+    qsort(module->kernels, count, sizeof *module->kernels, compare_entries);
+    return true;
 }
 
 static bool read_arguments(sim_kernel *kernel, const msgpack_object *metadata) {
@@ -113,15 +137,9 @@ static bool read_descriptor(sim_kernel *kernel, const msgpack_object *metadata) 
     return kernel->entry - module->text_start < module->text_bytes && kernel->entry % 4 == 0;
 }
 
-sim_kernel *sim_module_kernel(sim_module *module, const char *name) {
-    for (sim_kernel *kernel = module->kernels; kernel; kernel = kernel->next) {
-        if (strcmp(kernel->info.name, name) == 0) {
-            return kernel;
-        }
-    }
-    const msgpack_object *metadata = find_metadata(module, name);
+static sim_kernel *create_kernel(sim_module *module, const char *name, const msgpack_object *metadata) {
     size_t name_bytes = strlen(name) + 1;
-    sim_kernel *kernel = metadata ? sim_module_allocate(module, sizeof *kernel + name_bytes) : NULL;
+    sim_kernel *kernel = sim_module_allocate(module, sizeof *kernel + name_bytes);
     if (!kernel) {
         return NULL;
     }
@@ -130,12 +148,19 @@ sim_kernel *sim_module_kernel(sim_module *module, const char *name) {
     uint32_t group_size = number(metadata, ".max_flat_workgroup_size");
     kernel->info.max_group_size = group_size && group_size < MAX_GROUP_SIZE ? group_size : MAX_GROUP_SIZE;
     kernel->lds_grain = COARSEST_LDS_GRAIN;
-    if (!read_arguments(kernel, metadata) || !read_descriptor(kernel, metadata)) {
+    return read_arguments(kernel, metadata) && read_descriptor(kernel, metadata) ? kernel : NULL;
+}
+
+sim_kernel *sim_module_kernel(sim_module *module, const char *name) {
+    if (!module->kernels && !index_kernels(module)) {
         return NULL;
     }
-    kernel->next = module->kernels;
-    module->kernels = kernel;
-    return kernel;
+    sim_kernel_entry key = {.name = {(uint32_t)strlen(name), name}};
+    sim_kernel_entry *entry = bsearch(&key, module->kernels, module->kernel_count, sizeof key, compare_entries);
+    if (entry && !entry->kernel) {
+        entry->kernel = create_kernel(module, name, entry->metadata);
+    }
+    return entry ? entry->kernel : NULL;
 }
 
 const sim_kernel_info *sim_kernel_describe(const sim_kernel *kernel) {

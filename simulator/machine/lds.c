@@ -117,9 +117,12 @@ static void check_store(sim_wave *wave, sim_access *access, uint64_t lanes, uint
             if (is_unordered(wave, cell->write) && !is_in_order) {
                 report_race(wave, access, lane, cell->write, "written");
             } else if (is_unordered(wave, cell->read) || is_unordered(wave, cell->other_read)) {
-                report_race(wave, access, lane, is_unordered(wave, cell->read) ? cell->read : cell->other_read, "read");
+                report_race(wave, access, lane, is_unordered(wave, cell->read) ? cell->read : cell->other_read,
+                            cell->is_atomic ? "used" : "read");
             }
-            *cell = (sim_cell){.write = stamp, .is_clean = is_clean, .is_atomic = is_atomic};
+            /* Later atomics pass over this one, so what they may still race with is kept. */
+            uint32_t plain = cell->is_atomic ? cell->other_read : cell->write;
+            *cell = (sim_cell){stamp, is_atomic ? cell->read : 0, is_atomic ? plain : 0, is_clean, is_atomic};
         }
     }
 }

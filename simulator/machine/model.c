@@ -14,6 +14,12 @@ enum {
 /* Assumptions: the gap between dependent launches, and the share of peak bandwidth that streaming reaches. */
 static const double launch_seconds = 2e-6, memory_efficiency = 0.8;
 
+/* Chips do not hold their peak clock under load. This is the one fitted constant: one value for all targets, chosen
+ * against four published GEMM figures together. */
+static double clock_hz(const sim_arch *arch) {
+    return 0.9 * arch->clock_mhz * 1e6;
+}
+
 static uint32_t smaller(uint32_t a, uint32_t b) {
     return a < b ? a : b;
 }
@@ -85,7 +91,7 @@ static double cycles_per_sector(const sim_group *group, double scale, double act
      */
     double slice_rate = sim_has_unified_registers(arch) || arch->major >= 11 ? 128 : 64;
     double l2_rate = fmax((double)arch->l2_bytes / L2_SLICE_BYTES, 2) * slice_rate;
-    double memory_rate = memory_efficiency * arch->memory_gb_per_s * 1e3 / arch->clock_mhz;
+    double memory_rate = memory_efficiency * arch->memory_gb_per_s * 1e9 / clock_hz(arch);
     double miss_share = memory_bytes / fmax(profile->memory_bytes, 1);
     return fmax(sim_is_rdna(arch) ? 0.5 : 1, SECTOR_BYTES * active_units * fmax(1 / l2_rate, miss_share / memory_rate));
 }
@@ -101,15 +107,16 @@ static bool estimate(sim_group *group, sim_workload *workload, sim_profile *prof
     workload->resident = profile->groups_per_unit = resident_groups(group, workload->waves_per_group);
     uint64_t rounds = TASK_BUDGET / (workload->samples[0]->tasks * workload->resident);
     uint64_t timed = (rounds > 2 ? rounds : 2) * workload->resident;
-    uint64_t last_round = busiest % workload->resident;
-    workload->groups = busiest <= timed + last_round ? busiest : timed;
+    timed += busiest % workload->resident;
+    workload->groups = busiest < timed ? busiest : timed;
     sim_timing timing;
     if (!sim_time_unit(workload, &timing)) {
         return false;
     }
     double repeats = (double)busiest / (double)workload->groups;
-    profile->seconds = launch_seconds + timing.cycles * repeats / (arch->clock_mhz * 1e6);
-    double share = repeats * active_units / (double)units / (profile->seconds * arch->clock_mhz * 1e6);
+    double cycles = timing.cycles + timing.cycles_per_group * (double)(busiest - workload->groups);
+    profile->seconds = launch_seconds + cycles / clock_hz(arch);
+    double share = repeats * active_units / (double)units / (profile->seconds * clock_hz(arch));
     profile->matrix_use = timing.matrix_busy * share;
     profile->vector_use = timing.vector_busy * share;
     profile->lds_use = timing.lds_busy * share;

@@ -19,7 +19,7 @@ typedef enum {
 } sim_pipe;
 
 typedef struct {
-    uint16_t pipe; /* of its SIMD */
+    uint16_t pipe;    /* of its SIMD */
     uint16_t issue;   /* until the wave's next instruction */
     uint16_t busy;    /* until the pipe's next instruction */
     uint16_t vector;  /* for which a matrix instruction also holds the vector pipe */
@@ -65,6 +65,7 @@ typedef struct {
 /* All in cycles. The busy times are means over the unit's pipes of that kind. */
 typedef struct {
     double cycles;
+    double cycles_per_group; /* while the unit was still being refilled */
     double matrix_busy, vector_busy, lds_busy, lds_conflicts, memory_busy;
     double wave_cycles, stalls[SIM_STALL_COUNT];
 } sim_timing;

@@ -9,6 +9,8 @@
 
 enum { MAX_GROUP_SIZE = 1024 };
 
+typedef struct sim_kernel_entry sim_kernel_entry;
+
 struct sim_module {
     const sim_arch *arch;
     uint8_t *image;
@@ -23,7 +25,8 @@ struct sim_module {
     msgpack_zone *zone;    /* holds the metadata, the kernels and the instructions */
     msgpack_object *notes; /* one metadata map for each linked file */
     size_t note_count;
-    sim_kernel *kernels;
+    sim_kernel_entry *kernels; /* sorted by name, on first use */
+    size_t kernel_count;
     sim_instruction **decoded; /* by word of text */
     void *disassemblers[2];    /* for wave32 and wave64 */
 };
@@ -51,7 +54,7 @@ typedef enum {
 } sim_hidden;
 
 struct sim_kernel {
-    sim_kernel *next;
+
     sim_module *module;
     sim_kernel_info info;
     sim_descriptor descriptor;

@@ -54,7 +54,8 @@ static void add_step(planner *p, const sim_step *step, sim_cost cost) {
     }
     for (uint32_t i = 0; (task.traits & (IS_VALU | IS_SALU)) && i < instruction->write_count; i++) {
         for (uint32_t reg = 0; reg < instruction->writes[i].count; reg++) {
-            p->origins[instruction->writes[i].reg + reg] = (origin){p->now + cost.latency, plan->count - 1, offset + cost.latency};
+            p->origins[instruction->writes[i].reg + reg] =
+                (origin){p->now + cost.latency, plan->count - 1, offset + cost.latency};
         }
     }
     p->matrix_free = cost.pipe == PIPE_MATRIX ? p->now + cost.busy : p->matrix_free;
@@ -68,7 +69,8 @@ bool sim_plan_trace(const sim_kernel *kernel, const sim_trace *trace, sim_plan *
     for (const sim_step *step = trace->steps; plan->tasks && step < trace->steps + trace->count; step++) {
         const sim_instruction *instruction = step->instruction;
         sim_cost cost = sim_instruction_cost(kernel->module->arch, kernel->info.wave_size, instruction);
-        if ((instruction->traits & IS_BRANCH) && step[1].instruction->address != instruction->address + instruction->bytes) {
+        if ((instruction->traits & IS_BRANCH) &&
+            step[1].instruction->address != instruction->address + instruction->bytes) {
             cost.issue += cost.latency;
         }
         add_step(&p, step, cost);

@@ -20,8 +20,8 @@ typedef struct {
     const sim_task *first, *next, *end;
     uint32_t simd;
     bool is_blocked; /* ended, or at a barrier */
-    double ready; /* for its next task, but for the pipe */
-    sim_pipe pipe; /* of that task */
+    double ready;    /* for its next task, but for the pipe */
+    sim_pipe pipe;   /* of that task */
     double started;
     uint64_t awaited_barrier;
     uint32_t issued[QUEUE_COUNT];
@@ -49,7 +49,7 @@ typedef struct {
     const sim_arch *arch;
     uint32_t wave_size;
     uint32_t halves; /* an RDNA unit has two of each queue, one for each pair of SIMDs */
-    uint64_t started_groups;
+    uint64_t started_groups, started_tasks, issued_tasks;
     double lds_free[2], address_free[2], memory_free;
     simd simds[SIMDS_PER_UNIT];
     slot slots[MAX_SLOTS];
@@ -116,10 +116,11 @@ static void complete_barrier(unit *u, slot *group, double time) {
 static void start_group(unit *u, slot *group, double time) {
     const sim_sample *sample = u->workload->samples[u->started_groups % u->workload->sample_count];
     *group = (slot){group->waves, sample->wave_count, sample->wave_count, .age = u->started_groups++};
+    u->started_tasks += sample->tasks;
     for (uint32_t i = 0; i < sample->wave_count; i++) {
         timed_wave *wave = &group->waves[i];
         wave->first = wave->next = sample->plans[i].tasks;
- wave->end = wave->first + sample->plans[i].count;
+        wave->end = wave->first + sample->plans[i].count;
         wave->is_blocked = false;
         wave->ready = wave->started = time;
         wave->awaited_barrier = 0;
@@ -141,6 +142,8 @@ static void end_wave(unit *u, timed_wave *wave) {
     complete_barrier(u, group, time);
     if (group->live == 0 && u->started_groups < u->workload->groups) {
         start_group(u, group, group->ended + DISPATCH_CYCLES);
+        u->timing.cycles_per_group = (group->ended + DISPATCH_CYCLES) * (double)u->started_tasks /
+                                     ((double)u->started_groups * (double)u->issued_tasks);
     }
 }
 
@@ -186,6 +189,7 @@ static void access_memory(unit *u, timed_wave *wave, const sim_task *task, doubl
 
 static void issue(unit *u, simd *pipes, timed_wave *wave, double time) {
     const sim_task *task = wave->next++;
+    u->issued_tasks++;
     sim_cost cost = task->cost;
     wave->starts[(size_t)(task - wave->first) % TASK_MEMORY] = time;
     bool is_matrix = cost.pipe == PIPE_MATRIX;
