@@ -114,7 +114,9 @@ static bool estimate(sim_group *group, sim_workload *workload, sim_profile *prof
         return false;
     }
     double repeats = (double)busiest / (double)workload->groups;
-    double cycles = timing.cycles + timing.cycles_per_group * (double)(busiest - workload->groups);
+    double busiest_pipe = fmax(fmax(timing.matrix_busy, timing.vector_busy), fmax(timing.lds_busy, timing.memory_busy));
+    double per_group = fmax(timing.cycles_per_group, busiest_pipe / (double)workload->groups);
+    double cycles = timing.cycles + per_group * (double)(busiest - workload->groups);
     profile->seconds = launch_seconds + cycles / clock_hz(arch);
     double share = repeats * active_units / (double)units / (profile->seconds * clock_hz(arch));
     profile->matrix_use = timing.matrix_busy * share;

@@ -141,9 +141,10 @@ static void end_wave(unit *u, timed_wave *wave) {
     group->live--;
     complete_barrier(u, group, time);
     if (group->live == 0 && u->started_groups < u->workload->groups) {
-        start_group(u, group, group->ended + DISPATCH_CYCLES);
-        u->timing.cycles_per_group = (group->ended + DISPATCH_CYCLES) * (double)u->started_tasks /
-                                     ((double)u->started_groups * (double)u->issued_tasks);
+        double start = group->ended + DISPATCH_CYCLES;
+        start_group(u, group, start);
+        u->timing.cycles_per_group =
+            start * (double)u->started_tasks / ((double)u->started_groups * (double)u->issued_tasks);
     }
 }
 
