@@ -99,7 +99,7 @@ static void after_store(pair *p) {
 
 static void after_vector(pair *p) {
     uint32_t first = p->first->traits, second = p->second->traits;
-    require(p, (second & IS_VMEM) && (feeds_scalar(p, ROLE_ANY) || writes_exec(p)), 5, "an SGPR");
+    require(p, (second & IS_VMEM) && feeds_scalar(p, ROLE_ANY), 5, "an SGPR");
     require(p, feeds_scalar(p, ROLE_LANE_SELECT), 4, "the lane select");
     require(p, (second & IS_DIV_FMAS) && feeds_scalar(p, ROLE_MASK), 4, "vcc");
     require(p, (second & IS_DPP) && feeds_vector(p, ROLE_ANY), 2, "a DPP source");

@@ -199,9 +199,10 @@ std::vector<bool> find_hazards(const std::string &arch, Lines snippets) {
     return found;
 }
 
-// LLVM pads these too, where the manuals and its own comments ask for nothing.
+// LLVM pads these too, where the manuals ask for nothing. AMD's own kernels leave v_cmpx before a load unpadded.
 bool is_needless(const std::string &padded) {
-    static const char *const patterns[] = {"ds_read*_dpp*", "v_accvgpr_write*v_accvgpr_write*",
+    static const char *const patterns[] = {"ds_read*_dpp*", "v_cmpx*buffer_*", "v_cmpx*global_*",
+                                           "v_accvgpr_write*v_accvgpr_write*",
                                            "buffer_store*v_readfirstlane*sa_sdst*v_cmpx*"};
     return std::any_of(std::begin(patterns), std::end(patterns),
                        [&](const char *pattern) { return fnmatch(pattern, padded.c_str(), 0) == 0; });
