@@ -33,9 +33,10 @@ typedef struct {
     bool id_in_ttmp;        /* ...or comes in ttmp9 */
     bool split_counters;    /* a counter and a wait instruction for each kind of memory, and a barrier in two halves */
     bool stores_counted_with_loads;
-    uint32_t most_lds_count; /* the largest value that a wait for LDS can name */
-    uint32_t end_padding;    /* the instruction word that fills the prefetcher's reach beyond the text */
-    uint32_t issue_cycles;   /* between two instructions of one wave */
+    bool loads_land_in_order; /* so a load may overwrite the register of one in flight */
+    uint32_t most_lds_count;  /* the largest value that a wait for LDS can name */
+    uint32_t end_padding;     /* the instruction word that fills the prefetcher's reach beyond the text */
+    uint32_t issue_cycles;    /* between two instructions of one wave */
 } encoding;
 
 /* A unit is what HIP counts as a multiprocessor: four SIMDs, which make a GCN compute unit or an RDNA WGP. */
@@ -47,10 +48,11 @@ typedef struct {
     uint32_t simd_waves;
     uint32_t group_lds_bytes, unit_lds_bytes;
     uint32_t lds_banks;
-    uint32_t lds_bytes_per_cycle; /* of a unit */
-    uint32_t dies;                /* consecutive workgroups go to different dies, each with its own L2 */
-    bool unified_registers;       /* AGPRs and VGPRs share a file */
-    bool rounds_bf16;             /* has v_cvt_pk_bf16_f32 */
+    uint32_t lds_ports;             /* accesses that a unit serves at once */
+    uint32_t cache_bytes_per_cycle; /* from the L2 to one unit, while all ask */
+    uint32_t dies;                  /* consecutive workgroups go to different dies, each with its own L2 */
+    bool unified_registers;         /* AGPRs and VGPRs share a file */
+    bool rounds_bf16;               /* has v_cvt_pk_bf16_f32 */
 } family;
 
 typedef struct {

@@ -3,15 +3,21 @@
 #include "emit.h"
 #include "passes.h"
 
-/* Round figures, in cycles, that match the simulator's cycle model. */
-enum { MEMORY_LATENCY = 800, BARRIER_CYCLES = 150, PROLOGUE_CYCLES = 1200, CACHE_BYTES_PER_CYCLE = 64 };
-enum { BAND_ROWS = 1024, MOST_BAND_HEIGHT = 8 };
+/* Round figures that match the simulator's cycle model. */
+enum {
+    LOAD_CYCLES = 480,          /* from the L2 */
+    FILL_CYCLES = 2500,         /* from a group's start to its first multiply, and from its last store to its end */
+    WAVE_START_CYCLES = 150,    /* that a wave's prologue takes of the unit */
+    EPILOGUE_INSTRUCTIONS = 4,  /* for each register of sums */
+    STORE_BYTES_PER_CYCLE = 10, /* of a unit, while all store */
+};
+enum { BAND_ROWS = 1024, MOST_BAND_HEIGHT = 8, MOST_RESIDENT = 64 };
 
 static uint32_t resident_groups(const plan *shape, const program *code) {
     const chip *target = code->chip;
     const uint32_t registers = round_up(vector_registers(code), target->register_block);
     const uint32_t simd_waves = smaller(target->simd_registers / registers, shape->family->simd_waves);
-    return smaller(simd_waves * UNIT_SIMDS / (shape->threads / shape->isa->wave),
+    return smaller(smaller(simd_waves * UNIT_SIMDS / (shape->threads / shape->isa->wave), MOST_RESIDENT),
                    shape->family->unit_lds_bytes / shape->lds_bytes);
 }
 
@@ -29,12 +35,15 @@ void estimate_traits(const plan *shape, const program *code, croc_kernel_traits 
     const kernel_spec *spec = shape->spec;
     const uint32_t waves = shape->threads / shape->isa->wave;
     const uint32_t wave_cycles = shape->multiplies * shape->atom->cycles;
-    const uint32_t lds_ports = shape->family->lds_bytes_per_cycle / (4 * shape->family->lds_banks);
-    const uint32_t lds_cycles = waves * (shape->sides[SIDE_A].lds_cycles + shape->sides[SIDE_B].lds_cycles) / lds_ports;
+    const uint32_t lds_cycles =
+        waves * (shape->sides[SIDE_A].lds_cycles + shape->sides[SIDE_B].lds_cycles) / shape->family->lds_ports;
     const uint32_t load_cycles =
-        (spec->tile_m + spec->tile_n) * spec->tile_k * shape->type->bytes / CACHE_BYTES_PER_CYCLE;
+        (spec->tile_m + spec->tile_n) * spec->tile_k * shape->type->bytes / shape->family->cache_bytes_per_cycle;
     const uint32_t busiest = larger(wave_cycles * waves / UNIT_SIMDS, larger(lds_cycles, load_cycles));
-    const uint32_t step_cycles = busiest + (lds_cycles + load_cycles) / 8;
+    /* The units overlap almost, but not quite. */
+    const uint32_t step_cycles = busiest + 1 + (lds_cycles + load_cycles) / 16;
+    const uint32_t resident = resident_groups(shape, code);
+    const uint32_t output_bytes = spec->tile_m * spec->tile_n * croc_types[shape->type->output].bytes;
     *traits = (croc_kernel_traits){
         .tile_m = spec->tile_m,
         .tile_n = spec->tile_n,
@@ -44,10 +53,11 @@ void estimate_traits(const plan *shape, const program *code, croc_kernel_traits 
         .cluster = 1,
         .alignment = shape->type->bytes,
         .max_stride = largest_stride(shape),
-        .resident = resident_groups(shape, code),
-        .step_cycles = larger(step_cycles, 1),
-        .latency_cycles = larger(larger(step_cycles, wave_cycles) + BARRIER_CYCLES, MEMORY_LATENCY),
-        .tile_cycles =
-            PROLOGUE_CYCLES + 4 * shape->accumulators * shape->isa->issue_cycles * divide_up(waves, UNIT_SIMDS),
+        .resident = resident,
+        .step_cycles = step_cycles,
+        .latency_cycles = larger(larger(step_cycles, wave_cycles + lds_cycles / 4), LOAD_CYCLES + busiest / 2),
+        .tile_cycles = larger(FILL_CYCLES, WAVE_START_CYCLES * waves * resident) +
+                       output_bytes / STORE_BYTES_PER_CYCLE +
+                       EPILOGUE_INSTRUCTIONS * shape->accumulators * shape->isa->issue_cycles,
     };
 }

@@ -58,7 +58,6 @@ void add_to_address(program *code, operand address, operand unsigned_bytes);
 void add_product(program *code, operand sum, operand start, operand factor, operand stride);
 
 /* lanes.c: from a thread's id to its lines and addresses. */
-void thread_field(const kernel *k, operand result, uint32_t shift, uint32_t values);
 void first_line_of_lane(const kernel *k, side_index side, operand result, uint32_t lane_step);
 void first_k_of_copy(const kernel *k, const side_plan *side, operand result);
 void take_pointer(const kernel *k, const side_plan *side, lds_pointer *pointer, uint32_t address);

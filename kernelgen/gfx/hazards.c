@@ -9,7 +9,7 @@ typedef enum {
     TOUCHES_RESULT,    /* ...or writes it */
     OVERWRITES_SOURCE, /* the second writes what the first reads */
     OVERWRITES_WIDE,   /* ...in an operand of more than two registers */
-    READS_WATCHED,     /* READS_RESULT, for a pair of SGPRs that a VALU instruction reads somewhere */
+    READS_WATCHED,     /* READS_RESULT, for a pair of SGPRs that a VALU instruction read before the first */
     FOLLOWS_BRANCH,    /* a branch lies between them */
 } relation;
 
@@ -73,19 +73,20 @@ enum { MAX_BRANCHES = 2 * MAX_LABELS };
 typedef struct {
     const program *code;
     size_t branches[MAX_BRANCHES], branch_count;
-    bool watched[FILE_REGISTERS / 2];
+    uint64_t watched[MAX_INSTRUCTIONS]; /* the pairs that a VALU instruction may have read by each instruction */
 
     const hazard *rule;
     const instruction *second;
     uint32_t reach[MAX_BRANCHES]; /* for each branch, 0 until searched, and then the distance that was left there */
 } search;
 
-static bool is_watched(const search *s, operand value) {
-    bool watched = value.kind == VCC;
-    for (uint32_t r = value.value; r < value.value + value.count; r++) {
-        watched |= s->watched[r / 2];
+/* A bit for each pair of SGPRs that `value` is in. vcc lies beyond those that a kernel can name. */
+static uint64_t pairs_of(operand value) {
+    uint64_t pairs = (uint64_t)(value.kind == VCC) << 63;
+    for (uint32_t r = value.value; r < value.value + value.count && value.kind == SGPR; r++) {
+        pairs |= UINT64_C(1) << r / 2;
     }
-    return watched;
+    return pairs;
 }
 
 static bool second_is_exposed(const search *s, size_t index) {
@@ -95,9 +96,8 @@ static bool second_is_exposed(const search *s, size_t index) {
     }
     switch (s->rule->relation) {
     case READS_RESULT:
-        return reads_operand(s->second, index);
     case READS_WATCHED:
-        return reads_operand(s->second, index) && is_watched(s, value);
+        return reads_operand(s->second, index);
     case OVERWRITES_SOURCE:
     case OVERWRITES_WIDE:
         return writes_operand(s->second, index);
@@ -112,6 +112,8 @@ static bool first_is_exposed(const search *s, const instruction *first, size_t i
         return reads_operand(first, index);
     case OVERWRITES_WIDE:
         return first->operands[index].count > 2;
+    case READS_WATCHED:
+        return writes_operand(first, index) && (pairs_of(first->operands[index]) & s->watched[first - s->code->list]);
     default:
         return writes_operand(first, index);
     }
@@ -168,16 +170,33 @@ static uint32_t shortfall(search *s, path from) {
     return most;
 }
 
-static void survey(search *s) {
-    for (size_t i = 0; i < s->code->length; i++) {
-        const instruction *step = &s->code->list[i];
-        if ((step->op->kind & (KIND_BRANCH | KIND_JUMP)) && s->branch_count < MAX_BRANCHES) {
+static void find_branches(search *s) {
+    for (size_t i = 0; i < s->code->length && s->branch_count < MAX_BRANCHES; i++) {
+        if (s->code->list[i].op->kind & (KIND_BRANCH | KIND_JUMP)) {
             s->branches[s->branch_count++] = i;
         }
-        for (size_t j = 0; j < MAX_OPERANDS && (step->op->kind & KIND_VALU); j++) {
-            if (step->operands[j].kind == SGPR && reads_operand(step, j)) {
-                s->watched[step->operands[j].value / 2] = true;
+    }
+}
+
+static void find_watched_pairs(search *s) {
+    uint64_t at_label[MAX_LABELS] = {0};
+    for (bool changed = true; changed;) {
+        changed = false;
+        uint64_t pairs = 0;
+        for (size_t i = 0; i < s->code->length; i++) {
+            const instruction *step = &s->code->list[i];
+            const op_kind kind = step->op->kind;
+            for (size_t j = 0; j < MAX_OPERANDS && (kind & KIND_VALU); j++) {
+                pairs |= reads_operand(step, j) ? pairs_of(step->operands[j]) : 0;
             }
+            if (kind & KIND_LABEL) {
+                pairs |= at_label[step->operands[0].value];
+            } else if (kind & (KIND_BRANCH | KIND_JUMP)) {
+                changed |= (pairs & ~at_label[step->operands[0].value]) != 0;
+                at_label[step->operands[0].value] |= pairs;
+            }
+            s->watched[i] = pairs;
+            pairs = kind & (KIND_JUMP | KIND_END) ? 0 : pairs;
         }
     }
 }
@@ -192,7 +211,8 @@ static bool can_be_second(const search *s) {
 
 void resolve_hazards(program *code) {
     search s = {.code = code};
-    survey(&s);
+    find_branches(&s);
+    find_watched_pairs(&s);
     for (size_t i = 0; i < code->length; i++) {
         instruction *step = &code->list[i];
         s.second = step;

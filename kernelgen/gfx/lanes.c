@@ -2,7 +2,7 @@
 #include "bits.h"
 #include "emit.h"
 
-void thread_field(const kernel *k, operand result, uint32_t shift, uint32_t values) {
+static void thread_field(const kernel *k, operand result, uint32_t shift, uint32_t values) {
     EMIT(k->code, V_FIELD, result, k->thread, imm(shift), imm(log2_of(values)));
 }
 
@@ -17,14 +17,18 @@ static void scaled_field(const kernel *k, operand result, uint32_t shift, uint32
     scale(k->code, result, values > 1 ? factor : 1);
 }
 
-static void add_wave_lines(const kernel *k, const side_plan *side, operand line) {
-    if (side->waves > 1) {
+static void add_field(const kernel *k, operand sum, uint32_t shift, uint32_t values, uint32_t factor) {
+    if (values > 1) {
         open_scope(k->code);
-        const operand wave = take(k->code, VGPR, 1);
-        scaled_field(k, wave, side->wave_shift, side->waves, side->repeats * side->lanes);
-        EMIT(k->code, V_ADD, line, line, wave);
+        const operand field = take(k->code, VGPR, 1);
+        scaled_field(k, field, shift, values, factor);
+        EMIT(k->code, V_ADD, sum, sum, field);
         close_scope(k->code);
     }
+}
+
+static void add_wave_lines(const kernel *k, const side_plan *side, operand line) {
+    add_field(k, line, side->wave_shift, side->waves, side->repeats * side->lanes);
 }
 
 /* Of the sums that a lane holds. Lanes that follow each other along `side` lie `lane_step` lines apart. */
@@ -38,15 +42,20 @@ void first_line_of_lane(const kernel *k, side_index side, operand result, uint32
     add_wave_lines(k, &k->shape->sides[side], result);
 }
 
-/* Neighbouring threads copy what is neighbouring in memory. */
 void first_k_of_copy(const kernel *k, const side_plan *side, operand result) {
-    scaled_field(k, result, side->along_k ? 0 : log2_of(side->threads_along_lines), side->threads_along_k,
-                 side->block_k);
+    const uint32_t near = side->adjacent_threads;
+    const uint32_t far = side->threads_along_k >> log2_of(near);
+    const uint32_t far_shift = log2_of(near * side->threads_along_lines);
+    if (near == 1) {
+        scaled_field(k, result, far_shift, far, side->block_k);
+        return;
+    }
+    scaled_field(k, result, 0, near, side->block_k);
+    add_field(k, result, far_shift, far, near * side->block_k);
 }
 
 static void first_line_of_copy(const kernel *k, const side_plan *side, operand result) {
-    scaled_field(k, result, side->along_k ? log2_of(side->threads_along_k) : 0, side->threads_along_lines,
-                 side->block_lines);
+    scaled_field(k, result, log2_of(side->adjacent_threads), side->threads_along_lines, side->block_lines);
 }
 
 static void swap_fields(program *code, operand value, uint32_t grain, uint32_t low, uint32_t high) {
@@ -88,14 +97,15 @@ static void aim_pointer(const kernel *k, const side_plan *side, const lds_pointe
     if (side->unit > 1) {
         EMIT(code, V_SHIFT_RIGHT, depth, imm(log2_of(side->unit)), depth);
     }
+    EMIT(code, V_MUL_24, address, imm(side->pitch), depth);
+    EMIT(code, V_ADD, address, address, position);
     if (side->swizzle_mask != 0) {
-        EMIT(code, V_SHIFT_OR, address, depth, imm(PLANE_SHIFT), position);
-        EMIT(code, V_SHIFT_RIGHT, address, imm(side->swizzle_shift), address);
-        EMIT(code, V_AND, address, imm(side->swizzle_mask), address);
-        EMIT(code, V_XOR, position, position, address);
+        const operand flips = position;
+        EMIT(code, V_SHIFT_OR, flips, depth, imm(side->plane_shift), position);
+        EMIT(code, V_SHIFT_RIGHT, flips, imm(side->swizzle_shift), flips);
+        EMIT(code, V_AND, flips, imm(side->swizzle_mask), flips);
+        EMIT(code, V_XOR, address, address, flips);
     }
-    scale(code, depth, side->pitch);
-    EMIT(code, V_ADD, address, depth, position);
     if (side->base != 0) {
         EMIT(code, V_ADD, address, imm(side->base), address);
     }
@@ -144,12 +154,20 @@ void aim_loads(const kernel *k, side_index which) {
     EMIT(code, S_SUB, last, k->remaining[which], imm(side->block_lines));
     first_line_of_copy(k, side, line);
     first_k_of_copy(k, side, depth);
+    const bool is_padded = side->copied_k > k->shape->spec->tile_k;
+    if (is_padded) {
+        EMIT(code, V_LESS, vcc, imm(k->shape->spec->tile_k - 1), depth);
+    }
     if (side->along_k) {
         swap_fields(code, line, side->read_lines, side->lanes, side->run / side->read_lines);
         EMIT(code, V_SHIFT_ADD, depth, depth, element_shift, imm(ACCESS_BYTES));
     } else {
         EMIT(code, V_MUL, depth, in->stride, depth);
         EMIT(code, V_ADD, depth, imm(ACCESS_BYTES), depth);
+    }
+    if (is_padded) {
+        EMIT(code, V_MOV, start, imm(OUT_OF_RANGE + ACCESS_BYTES));
+        EMIT(code, V_SELECT, depth, depth, start, vcc);
     }
     for (uint32_t load = 0; load < side->loads; load++) {
         const tile_place place = place_of_load(side, load);

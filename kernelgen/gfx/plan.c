@@ -19,34 +19,32 @@ static bool divide_lines(const plan *shape, side_plan *side, refusal *why) {
 
 /* Takes the widest vectors that share the tile out evenly. Across k, a block is first made a whole unit deep, since a
  * unit is transposed within one thread. */
-static bool shape_blocks(const plan *shape, side_plan *side, refusal *why) {
+static void shape_blocks(const plan *shape, side_plan *side) {
     const uint32_t bytes = shape->type->bytes;
     const uint32_t tile_k = shape->spec->tile_k;
-    const uint32_t least = divide_up(4, bytes);
-    const uint32_t share = binary_factor(side->lines * tile_k) >> log2_of(shape->threads);
+    const uint32_t least_vector = divide_up(4, bytes);
+    const uint32_t least_share = least_vector * (side->along_k ? 1 : divide_up(4, shape->lds_element_bytes));
+    side->copied_k = larger(tile_k, least_share * shape->threads >> log2_of(binary_factor(side->lines)));
+    const uint32_t share = binary_factor(side->lines) * side->copied_k >> log2_of(shape->threads);
     if (side->along_k) {
         side->block_lines = 1;
         side->block_k = smaller(smaller(ACCESS_BYTES / bytes, tile_k), share);
     } else {
-        side->block_k = smaller(side->unit, share / least);
-        side->block_lines = side->block_k == 0 ? 0 : smaller(ACCESS_BYTES / bytes, share / side->block_k);
+        side->block_k = smaller(side->unit, share >> log2_of(least_vector));
+        side->block_lines = smaller(ACCESS_BYTES / bytes, share >> log2_of(side->block_k));
         side->block_lines = smaller(side->block_lines, binary_factor(side->lines));
     }
     side->vector_bytes = bytes * (side->along_k ? side->block_k : side->block_lines);
-    if (side->vector_bytes < 4 || side->block_k * shape->lds_element_bytes < 4) {
-        return refuse(why,
-                      "%" PRIu32 " lines by %" PRIu32 " are too few for %" PRIu32 " threads to copy in whole words",
-                      side->lines, tile_k, shape->threads);
-    }
     const uint32_t blocks_along_lines = side->lines >> log2_of(side->block_lines);
-    const uint32_t blocks_along_k = tile_k >> log2_of(side->block_k);
+    const uint32_t blocks_along_k = side->copied_k >> log2_of(side->block_k);
     side->threads_along_lines = side->along_k ? divide_up(shape->threads, blocks_along_k)
                                               : smaller(binary_factor(blocks_along_lines), shape->threads);
     side->threads_along_k = shape->threads >> log2_of(side->threads_along_lines);
+    side->adjacent_threads =
+        side->along_k ? side->threads_along_k : smaller(side->threads_along_k, side->unit >> log2_of(side->block_k));
     side->line_passes = blocks_along_lines >> log2_of(side->threads_along_lines);
     side->k_passes = blocks_along_k >> log2_of(side->threads_along_k);
     side->loads = side->line_passes * side->k_passes * (side->along_k ? 1 : side->block_k);
-    return true;
 }
 
 static bool plan_side(const plan *shape, side_plan *side, uint32_t wanted_run, refusal *why) {
@@ -54,8 +52,12 @@ static bool plan_side(const plan *shape, side_plan *side, uint32_t wanted_run, r
     side->unit_bytes = smaller(deepest * shape->lds_element_bytes, ACCESS_BYTES);
     side->unit = side->unit_bytes >> log2_of(shape->lds_element_bytes);
     side->pitch = side->lines * side->unit_bytes;
-    if (!divide_lines(shape, side, why) || !shape_blocks(shape, side, why)) {
+    if (!divide_lines(shape, side, why)) {
         return false;
+    }
+    shape_blocks(shape, side);
+    if (side->vector_bytes < 4) {
+        return refuse(why, "a line of the tile must fill whole words of memory");
     }
     const uint32_t units_an_access = ACCESS_BYTES >> log2_of(side->unit_bytes);
     side->run = smaller(binary_factor(side->repeats), larger(larger(wanted_run, side->block_lines), units_an_access));
@@ -146,8 +148,8 @@ static bool plan_totals(plan *shape, refusal *why) {
     side_plan *b = &shape->sides[SIDE_B];
     const uint32_t atoms = a->repeats * b->repeats * shape->parts * shape->parts;
     const bool dual = shape->atom->op.form == FORM_DUAL;
-    if (dual && (a->repeats * shape->parts % 2 != 0 || b->repeats * shape->parts % 2 != 0 || shape->depth != 1)) {
-        return refuse(why, "%s needs depth 1, and an even number of rows and of columns a lane", shape->atom->op.name);
+    if (dual && (a->repeats * shape->parts % 2 != 0 || b->repeats * shape->parts % 2 != 0)) {
+        return refuse(why, "%s needs an even number of rows and of columns a lane", shape->atom->op.name);
     }
     shape->accumulators = atoms * shape->atom_sums * shape->sum_registers;
     shape->multiplies_a_slice = atoms * (shape->depth / shape->atom->depth) / (dual ? 2 : 1);
@@ -155,8 +157,8 @@ static bool plan_totals(plan *shape, refusal *why) {
     if (shape->accumulators > 256) {
         return refuse(why, "a wave would need %" PRIu32 " registers for its sums", shape->accumulators);
     }
-    b->base = round_up(a->lines * shape->spec->tile_k * shape->lds_element_bytes, LDS_ALIGNMENT);
-    shape->stage_bytes = b->base + round_up(b->lines * shape->spec->tile_k * shape->lds_element_bytes, LDS_ALIGNMENT);
+    b->base = round_up(a->lines * a->copied_k * shape->lds_element_bytes, LDS_ALIGNMENT);
+    shape->stage_bytes = b->base + round_up(b->lines * b->copied_k * shape->lds_element_bytes, LDS_ALIGNMENT);
     shape->lds_bytes = shape->stages * shape->stage_bytes;
     if (shape->lds_bytes > shape->family->group_lds_bytes || larger(b->base, shape->stage_bytes - b->base) > 1 << 16) {
         return refuse(why, "%" PRIu32 " bytes of LDS are more than a workgroup can use", shape->lds_bytes);

@@ -24,17 +24,20 @@ typedef struct {
     uint32_t lanes, repeats, run;
     uint32_t lane_shift, wave_shift; /* where a thread's id has its lane and its wave along these lines */
 
-    /* A thread copies blocks, one a pass. */
+    /* A thread copies blocks, one a pass. Where the tile is too small to give each thread a word, it is padded along k
+     * with zeros that nobody reads. */
+    uint32_t copied_k;
     uint32_t block_lines, block_k;
     uint32_t threads_along_lines, threads_along_k;
+    uint32_t adjacent_threads; /* ids run along k for so many threads, then along the lines, then along k again */
     uint32_t line_passes, k_passes;
     uint32_t vector_bytes, loads;  /* of one thread in one step */
     uint32_t write_lines, write_k; /* what one LDS write holds */
 
     uint32_t unit, unit_bytes, pitch, base;
-    uint32_t read_lines;                  /* one LDS read holds a unit of so many lines */
-    uint32_t swizzle_shift, swizzle_mask; /* see lds_address() */
-    uint32_t lds_cycles, conflict_cycles; /* of one wave in one step; the first includes the second */
+    uint32_t read_lines;                               /* one LDS read holds a unit of so many lines */
+    uint32_t plane_shift, swizzle_shift, swizzle_mask; /* see lds_address() */
+    uint32_t lds_cycles, conflict_cycles;              /* of one wave in one step; the first includes the second */
 } side_plan;
 
 typedef struct {
@@ -74,10 +77,8 @@ uint32_t line_of_repeat(const side_plan *side, uint32_t repeat);
 uint32_t position_of_line(const side_plan *side, uint32_t line);
 uint32_t line_at_position(const side_plan *side, uint32_t position);
 
-enum { PLANE_SHIFT = 16 };
-
-/* Where an element lies among its side's planes. The swizzle flips the bits of `swizzle_mask` in its offset by those
- * that lie `swizzle_shift` higher in (plane << PLANE_SHIFT | offset). It is linear, so an access's address is its
+/* Where an element lies among its side's planes. The swizzle flips the bits of `swizzle_mask` in that address by
+ * those that lie `swizzle_shift` higher in (plane << plane_shift | offset). It is linear, so an access's address is its
  * lane's part plus its instruction's part, except that their masked bits combine by exclusive or. */
 uint32_t lds_address(const plan *shape, const side_plan *side, uint32_t position, uint32_t k);
 

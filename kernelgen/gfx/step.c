@@ -87,7 +87,7 @@ static void atom_operands(const kernel *k, const fragments *held, uint32_t slice
 }
 
 /* The halves of a dual instruction must use different register banks for each source, and an even and an odd sum. A
- * product and its diagonal neighbour always do. */
+ * product and its diagonal neighbour, in row, column and k, always do. */
 static void multiply_slice(const kernel *k, const fragments *held, uint32_t slice_index) {
     const plan *shape = k->shape;
     const op_info *op = &shape->atom->op;
@@ -99,7 +99,8 @@ static void multiply_slice(const kernel *k, const fragments *held, uint32_t slic
                 operand operands[MAX_OPERANDS] = {none};
                 atom_operands(k, held, slice_index, depth, (uint32_t[]){row, column}, operands);
                 if (op->form == FORM_DUAL) {
-                    atom_operands(k, held, slice_index, depth, (uint32_t[]){row ^ 1, column + 1}, operands + 3);
+                    const uint32_t other_depth = shape->depth > 1 ? depth ^ 1 : depth;
+                    atom_operands(k, held, slice_index, other_depth, (uint32_t[]){row ^ 1, column + 1}, operands + 3);
                 } else if (op->form == FORM_PLAIN) {
                     operands[3] = operands[0];
                 }

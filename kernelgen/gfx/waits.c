@@ -25,19 +25,41 @@ static void grow_older(uint8_t *ages, size_t count) {
     }
 }
 
-/* With `drains`, it waits for every load. */
-static void choose_waits(const encoding *isa, const flight *now, instruction *step, bool drains) {
+static counter counter_of(const encoding *isa, op_kind kind) {
+    if ((kind & KIND_LOAD) || ((kind & KIND_STORE) && isa->stores_counted_with_loads)) {
+        return COUNT_LOADS;
+    }
+    if (kind & KIND_LDS) {
+        return COUNT_LDS;
+    }
+    return kind & KIND_SCALAR_LOAD ? COUNT_SCALAR : COUNTERS;
+}
+
+static uint32_t youngest_in(const uint8_t *ages, uint32_t first, uint32_t count) {
+    uint32_t age = NO_WAIT;
+    for (uint32_t r = first; r < first + count; r++) {
+        age = smaller(age, ages[r]);
+    }
+    return age;
+}
+
+/* A load that is overwritten unread was a prefetch past the end. One wait then clears all of its kind. */
+static void choose_waits(const encoding *isa, const flight *now, instruction *step, bool jumps_back) {
     uint32_t waits[COUNTERS] = {NO_WAIT, NO_WAIT, NO_WAIT};
+    bool drains = jumps_back && !isa->loads_land_in_order;
     for (size_t i = 0; i < MAX_OPERANDS; i++) {
         const operand value = step->operands[i];
-        for (uint32_t r = value.value; r < value.value + value.count; r++) {
-            for (size_t c = 0; c < COUNTERS; c++) {
-                waits[c] = smaller(waits[c], now->age[c][value.kind][r]);
+        for (counter c = 0; c < COUNTERS && is_register(value); c++) {
+            const uint32_t age = youngest_in(now->age[c][value.kind], value.value, value.count);
+            if (c != COUNT_LOADS || reads_operand(step, i)) {
+                waits[c] = smaller(waits[c], age);
+            } else if (!(step->op->kind & KIND_LOAD) || !isa->loads_land_in_order) {
+                drains |= age != NO_WAIT;
             }
         }
     }
-    for (size_t r = 0; r < FILE_REGISTERS && drains; r++) {
-        waits[COUNT_LOADS] = smaller(waits[COUNT_LOADS], now->age[COUNT_LOADS][VGPR][r]);
+    if (drains) {
+        waits[COUNT_LOADS] = youngest_in(now->age[COUNT_LOADS][VGPR], 0, FILE_REGISTERS);
     }
     if (step->op->kind & KIND_BARRIER) {
         waits[COUNT_LDS] = now->youngest[COUNT_LDS];
@@ -53,16 +75,6 @@ static void choose_waits(const encoding *isa, const flight *now, instruction *st
     for (size_t c = 0; c < COUNTERS; c++) {
         step->waits[c] = (uint8_t)(waits[c] == NO_WAIT ? NO_WAIT : smaller(waits[c], most[c]));
     }
-}
-
-static counter counter_of(const encoding *isa, op_kind kind) {
-    if ((kind & KIND_LOAD) || ((kind & KIND_STORE) && isa->stores_counted_with_loads)) {
-        return COUNT_LOADS;
-    }
-    if (kind & KIND_LDS) {
-        return COUNT_LDS;
-    }
-    return kind & KIND_SCALAR_LOAD ? COUNT_SCALAR : COUNTERS;
 }
 
 static void execute(const encoding *isa, flight *now, const instruction *step) {

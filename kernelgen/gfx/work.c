@@ -155,7 +155,7 @@ static void resolve_scalar(const kernel *k, operand scalar, croc_gemm_flag is_ad
     const operand known = new_label(code);
     branch_on_flag(k, S_BRANCH_UNLESS, is_address, known);
     EMIT(code, S_MOV_64, slice(address, 0, 2), slice(scalar, 0, 2));
-    if (type == CROC_F32) {
+    if (k->shape->spec->type == CROC_F16) {
         const operand full = new_label(code);
         branch_on_flag(k, S_BRANCH_UNLESS, CROC_GEMM_ADDRESSED_HALVES, full);
         fetch_half(k, scalar, address);

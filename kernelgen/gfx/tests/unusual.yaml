@@ -1,4 +1,4 @@
-# Rows that no shipped file has, but a user's may: odd tile sides, every option, lopsided waves.
+# Rows that no shipped file has, but a user's may: odd tile sides, padded copies, every option, lopsided waves.
 version: 1
 targets: [gfx906, gfx942, gfx1100]
 source: modelled
@@ -11,3 +11,4 @@ kernels:
   - {types: [f32], tile: 16x96x8, waves: 1x2, lanes: 4, only: [gfx1100]}
   - {types: [c64], tile: 16x48x4, waves: 1x1, stages: 1, fragments: 1, only: [gfx906, gfx942]}
   - {types: [c64], tile: 8x24x4, waves: 1x1, stages: 1, only: [gfx1100]}
+  - {types: [f16, i8], tile: 64x16x32, waves: 4x1}
