@@ -7,3 +7,6 @@ target_include_directories(gemm-driver PRIVATE ../bench)
 target_link_libraries(gemm-driver PRIVATE clients_common)
 # It also runs on AMD's library, which lacks the crocblas_ functions that the shared code names but never calls here.
 target_link_options(gemm-driver PRIVATE LINKER:-z,lazy,--enable-new-dtags)
+
+add_executable(sample-records driver/sample_records.c)
+target_link_libraries(sample-records PRIVATE clients_common)

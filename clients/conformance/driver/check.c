@@ -105,7 +105,7 @@ static void run_case(rocblas_handle handle, const char *name, const trial_spec *
 
 void check_cases(const gemm_type *type, long count, uint64_t seed, const char *filter) {
     static const char *const layouts[LAYOUTS] = {"NN", "NT", "TN", "TT"};
-    long type_count = 0;
+    long type_count = 1;
     while (gemm_types[type_count].name) {
         type_count++;
     }

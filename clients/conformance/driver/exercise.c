@@ -33,7 +33,6 @@ static gemm_problem random_problem(const kernel_info *kernel, uint64_t *random) 
     rocblas_operation trans_b = random_operation(&type, kernel->any_layout ? pick(random, 2) : transposed[1], random);
     gemm_problem problem = packed_problem(&type, trans_a, trans_b, mnk, 1, mnk[2] ? pick(random, 2) : 1);
     problem.routine = triangle ? GEMM_TRIANGLE : input->bytes == 1 && input->sum == F32 ? GEMM_EX3 : GEMM_EX;
-    problem.composite_compute = rocblas_compute_type_f32;
     problem.uplo = pick(random, 2) ? rocblas_fill_lower : rocblas_fill_upper;
     problem.form = pick(random, 3) ? FORM_STRIDED : FORM_BATCHED;
     problem.xf32 = kernel->xf32;

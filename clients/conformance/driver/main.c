@@ -24,6 +24,8 @@ gemm_problem packed_problem(const gemm_type *type, rocblas_operation trans_a, ro
                             const int64_t mnk[3], int64_t batch_count, int64_t padding) {
     gemm_problem problem = {.routine = GEMM_EX,
                             .form = FORM_STRIDED,
+                            .uplo = rocblas_fill_full,
+                            .composite_compute = rocblas_compute_type_f32,
                             .trans_a = trans_a,
                             .trans_b = trans_b,
                             .m = mnk[0],

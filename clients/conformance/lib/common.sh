@@ -5,6 +5,8 @@ export LC_ALL=C
 build=${CROCBLAS_BUILD:-$here/../../build}
 gfxsim=$build/bin/gfxsim
 driver=$build/libexec/gemm-driver
+work=$(mktemp -d) || exit 2
+trap 'rm -rf "$work"' EXIT
 
 # shellcheck source=debian.sh
 . "$here/lib/debian.sh"
@@ -45,14 +47,11 @@ need_number() {
     [[ ${!1} =~ ^(0|[1-9][0-9]{0,8})$ ]] || die "--$1 takes a whole number below 10^9, not '${!1}'."
 }
 
-# need_built FILE...: also makes `work`, a folder that lasts as long as the command.
-need_built() {
+need_files() {
     local file
     for file; do
         [ -e "$file" ] || die "$file is missing. Build the project first, or point CROCBLAS_BUILD at its build folder."
     done
-    work=$(mktemp -d) || exit 2
-    trap 'rm -rf "$work"' EXIT
 }
 
 # split_list ARRAY TEXT: the words of TEXT, in lower case, between commas or blanks.
@@ -69,7 +68,7 @@ use_amd_rocblas() {
     mkdir -p "$work/amd"
     ln -sf "$libraries/librocblas.so.4" "$work/amd/librocblas.so.5"
     with_amd=(env ROCBLAS_TENSILE_LIBPATH="$amd_kernels" "$libraries/ld-linux-x86-64.so.2"
-        --library-path "$build/lib/gfxsim:$work/amd:$libraries")
+        --library-path "$build/lib/gfxsim:$work/amd:$libraries:$libraries/blas:$libraries/lapack:$libraries/openblas-pthread")
 }
 
 # need_amd_target TARGET: AMD's library aborts on a GPU that it has no kernels for.

@@ -1,4 +1,5 @@
-# Judges each case from the lines of run_cases, and counts the kernels. The first file lists the explained findings.
+# Judges cases and counts their kernels. The first file lists the explained findings. The second has the simulator's
+# lines among these: "target NAME", "run CASE ...", then "pass CASE", "skip CASE ..." or "fail CASE ...", "exit STATUS".
 
 function explanation(finding,    i) {
     for (i = 1; i <= rules; i++)
@@ -47,14 +48,14 @@ FNR == NR {
 }
 
 $1 == "target" { target = targets[++target_count] = $2; next }
-$1 == "run" { name = $2; description = substr($0, length($2) + 6); next }
+$1 == "run" { messages = unexplained ? messages : ""; name = $2; description = substr($0, length($2) + 6); next }
 $1 == "pass" || $1 == "fail" || $1 == "skip" { end_case(toupper($1), substr($0, length($2) + 7)); next }
 /^gfxsim: launch / { launched[substr($NF, length("kernel=") + 1)]; next }
 /^gfxsim: [0-9]+ findings?$/ { next }
 
 $1 == "exit" {
     if (name != "" || unexplained || ($2 != 0 && $2 != 123)) {
-        name = name == "" ? $3 : name
+        name = name == "" ? "(between cases)" : name
         end_case("FAIL", "the process ended with status " $2)
     }
     messages = ""
@@ -81,7 +82,7 @@ END {
         printf "%-10s %7d %17d %17d\n", t, passed[t], kernels[t, "assembly"], kernels[t, "compiled"]
         total += kernels[t, "assembly"]
     }
-    print total + 0, "distinct Tensile assembly kernels gave exact results"
+    print total + 0, "distinct Tensile assembly kernels gave right results"
     for (i = 1; i <= rules; i++)
         if (explained[labels[i]])
             print explained[labels[i]], "findings are explained in docs/simulator.md:", labels[i]

@@ -1,0 +1,21 @@
+# AMD's rocBLAS 6.4 on the simulator: a sample of its own quick tests, of Levels 1 to 3, must pass likewise
+# shellcheck shell=bash source=../lib/amd.sh
+. "$here/lib/amd.sh"
+
+run_target() {
+    traced "$1" env ROCBLAS_TEST_NO_SIGACTION=1 OMP_NUM_THREADS=1 "${with_amd[@]}" \
+        "$cache/forky/root/usr/libexec/rocm/librocblas4-tests/rocblas-test" --data "$work/sample.data" \
+        --gtest_color=no --gtest_filter="$filter" |
+        sed -E 's/^\[ RUN +\] /run /; s/^\[ +OK \] (\S+).*/pass \1/; s/^\[ +SKIPPED \] (\S+).* ms\)$/skip \1/
+                s/^\[ +FAILED +\] ([^ ,]+).* ms\)$/fail \1 its check failed/'
+}
+
+run_suite() {
+    local record_bytes=576 sampler=$build/libexec/sample-records
+    need_files "$sampler"
+    use_amd_rocblas
+    debian_unpack forky librocblas4-tests || exit 2
+    "$sampler" $record_bytes quick "${sample:-1000}" "$seed" \
+        "$cache/forky/root/usr/share/librocblas4-tests/data/rocblas_gtest.data" >"$work/sample.data" || exit 2
+    judge_on_amd_targets run_target
+}
