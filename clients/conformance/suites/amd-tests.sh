@@ -3,7 +3,7 @@
 . "$here/lib/amd.sh"
 
 run_target() {
-    traced "$1" env ROCBLAS_TEST_NO_SIGACTION=1 OMP_NUM_THREADS=1 "${with_amd[@]}" \
+    traced "$1" env GTEST_LISTENER=PASS_LINE_IN_LOG ROCBLAS_TEST_NO_SIGACTION=1 OMP_NUM_THREADS=1 "${with_amd[@]}" \
         "$cache/forky/root/usr/libexec/rocm/librocblas4-tests/rocblas-test" --data "$work/sample.data" \
         --gtest_color=no --gtest_filter="$filter" |
         sed -E 's/^\[ RUN +\] /run /; s/^\[ +OK \] (\S+).*/pass \1/; s/^\[ +SKIPPED \] (\S+).* ms\)$/skip \1/
