@@ -10,3 +10,11 @@ target_link_options(gemm-driver PRIVATE LINKER:-z,lazy,--enable-new-dtags)
 
 add_executable(sample-records driver/sample_records.c)
 target_link_libraries(sample-records PRIVATE clients_common)
+
+set(amd_targets ${CROCBLAS_TARGETS})
+list(FILTER amd_targets INCLUDE REGEX "^gfx")
+if(BUILD_TESTING AND amd_targets)
+  list(GET amd_targets 0 target)
+  add_test(NAME conformance-commands COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/commands_test.sh"
+    "${PROJECT_BINARY_DIR}/bin" ${target} "${CROCBLAS_CATALOG_DIR}")
+endif()

@@ -18,6 +18,7 @@ static void expect(bool holds, const char *text) {
 
 __constant__ int scale;
 __device__ int launches;
+__managed__ int shared_launches = 100;
 
 struct range {
     short first;
@@ -35,7 +36,10 @@ template <typename T> __global__ void sum(T *total, range terms) {
     }
     if (threadIdx.x == 0) {
         atomicAdd(total, T(parts[0]));
-        launches += blockIdx.x == 0;
+        if (blockIdx.x == 0) {
+            launches++;
+            shared_launches++;
+        }
     }
 }
 
@@ -97,6 +101,7 @@ int main() {
     check_properties(1, "gfx1030", 32);
     check_kernels(0);
     check_kernels(1);
+    EXPECT(shared_launches == 104);
     OK(hipSetDevice(2));
     sum<int><<<1, 1>>>(nullptr, {});
     EXPECT(hipGetLastError() == hipErrorNoBinaryForGpu);
