@@ -10,10 +10,12 @@ expect 2 "whole number.*'1e3'" "$here/run" amd-kernels --sample 1e3
 expect 2 "'--seeds' is not an option" "$here/run" amd-kernels --seeds 2
 expect 2 'needs a value' "$here/run" amd-kernels --arch
 
-expect 0 '^barrier deleted +6 +6 ' "$here/mutate" --arch "$target" --kind barrier --sample 6 --problems 60
-"$here/mutate" --arch "$target" --kind wait --sample 12 --problems 40 --verbose >output 2>&1
-also '^reported: .*missing-wait'
-also '^all +1[0-2] .* 0$'
+# So small a sample cannot be held to 95%. Most must be reported, for the right reason, and none be unexplained.
+for pair in barrier:lds-race wait:missing-wait; do
+    "$here/mutate" --arch "$target" --kernel 'gemm_f32_N*' --kind "${pair%:*}" --sample 8 --problems 100 --verbose >output 2>&1
+    also "^reported: .*: ${pair#*:}: "
+    also '^all +[78] +[5-8] .* 0$'
+done
 
 expect 0 '^- +TN +8192 +4096 +16384 +1 +[0-9.]+ +[0-9.]+$' \
     "$here/speed" --only ours --arch "$target" --type f32 --shape tn,8192,4096,16384

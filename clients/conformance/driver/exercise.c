@@ -9,7 +9,8 @@
 
 /* A whole tile, a sliver, a part of a tile, or a little more than one. */
 static int64_t random_side(int64_t tile, uint64_t *random) {
-    const int64_t sides[] = {tile, tile, 1 + pick(random, 8), 1 + pick(random, tile), tile + 1 + pick(random, 8)};
+    const int64_t sides[] = {tile, tile, 1 + pick(random, 1 + pick(random, 8)), 1 + pick(random, tile),
+                             tile + 1 + pick(random, 8)};
     return sides[pick(random, COUNT_OF(sides))];
 }
 
