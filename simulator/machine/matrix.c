@@ -36,12 +36,13 @@ SIM_INLINE void unpack_item(const product *p, uint32_t side, const sim_row *from
     }
 }
 
-/* CDNA4 ISA, section 7.1.6. */
+/* B's patterns are in the CDNA4 ISA, section 7.1.6. A follows AMD's calculator, which differs from that section: one
+ * block of each run of 2^cbsz serves the run. */
 static void broadcast(const sim_matrix_part *part, uint32_t side, sim_row *row) {
     static const uint8_t patterns[8][2] = {{63, 0}, {31, 0}, {31, 32}, {63, 16}, {15, 0}, {15, 16}, {15, 32}, {15, 48}};
-    uint32_t size = MAX_LANES >> part->broadcast_size;
-    uint32_t kept = side ? patterns[part->lane_pattern & 7][0] : size - 1;
-    uint32_t added = side ? patterns[part->lane_pattern & 7][1] : size * part->broadcast_block;
+    uint32_t varying = ((1U << part->broadcast_size) - 1) * part->size;
+    uint32_t kept = side ? patterns[part->lane_pattern & 7][0] : ~varying;
+    uint32_t added = side ? patterns[part->lane_pattern & 7][1] : (uint32_t)part->size * part->broadcast_block;
     sim_row from = *row;
     for (uint32_t l = 0; l < MAX_LANES; l++) {
         row->u[l] = from.u[((l & kept) + added) % MAX_LANES];

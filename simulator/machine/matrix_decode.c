@@ -91,7 +91,8 @@ static bool decode_mfma(sim_decoder *decoder, sim_matrix_part *part) {
     decoder->instruction->traits = IS_VALU | IS_MFMA;
     map_mfma(part);
     time_mfma(decoder);
-    return part->broadcast_size <= 4 && (!part->broadcast_size || part->broadcast_block < 1 << part->broadcast_size);
+    return 1 << part->broadcast_size <= part->blocks &&
+           (!part->broadcast_size || part->broadcast_block < 1 << part->broadcast_size);
 }
 
 static bool decode_wmma(sim_decoder *decoder, sim_matrix_part *part) {
@@ -105,6 +106,7 @@ static bool decode_wmma(sim_decoder *decoder, sim_matrix_part *part) {
     part->negate_high = (uint8_t)sim_modifier_list(syntax, "neg_hi", 1, 0);
     part->high_half = sim_modifier_list(syntax, "op_sel", 1, 0) >> 2 & 1;
     part->clamp = sim_has_modifier(syntax, "clamp");
+    sim_has_modifier(syntax, "op_sel_hi"); /* has no meaning here */
     part->packs_output = is_gfx12 && sim_types[part->types[2]].bits == 16;
     part->repeats_inputs = !is_gfx12;
     /* A and B share one map of k, so only the order of the sum depends on it. */

@@ -156,7 +156,7 @@ static bool parse_operand(char *word, sim_operand *operand) {
     if (isdigit((unsigned char)word[word[0] == '-'])) {
         /* strtod would obey the program's locale. The inline reals are whole, a half, or 1 / (2 pi). */
         const char *point = strchr(word, '.');
-        int64_t whole = strtoll(word, NULL, 10);
+        int64_t whole = strtoll(word, NULL, 0);
         double fraction = !point || point[1] == '0' ? 0 : point[1] == '5' ? 0.5 : 0x1.45f306dc9c882p-3;
         operand->kind = point ? OPERAND_REAL : OPERAND_INTEGER;
         operand->value = point ? double_bits((double)whole + (word[0] == '-' ? -fraction : fraction)) : (uint64_t)whole;

@@ -62,6 +62,8 @@ typedef enum {
     OP_MASKED_DIFFERENCES,
     OP_AVERAGE_BYTES,
     OP_PACK_SATURATED,
+    OP_SHIFT_TO_BYTES,
+    OP_HALVES_TO_BYTES,
     /* On floats; f16 and bf16 arrive as floats. */
     OP_FIRST_SINGLE,
     OP_SINGLE_ADD = OP_FIRST_SINGLE,

@@ -48,7 +48,8 @@ static void add_source(builder *b, char letter, sim_operand from) {
     bool is_packed = (b->row.flags & IS_PACKED) || letter == 'p';
     uint32_t select = letter == 'a' ? 0 : b->select >> index & 1;
     uint32_t halves[2] = {select | from.high_half, letter == 'a' || (b->select_high >> index & 1)};
-    uint8_t bits = sim_types[type].bits < 32 ? sim_types[type].bits : 32;
+    /* A word operand may be named as a half, as v_alignbit's count is. */
+    uint8_t bits = from.high_half ? 16 : sim_types[type].bits < 32 ? sim_types[type].bits : 32;
     for (uint32_t pass = 0; pass < 2; pass++) {
         uint32_t half = halves[is_packed ? pass : 0];
         source->field[pass] = (sim_field){(uint8_t)(bits == 16 ? half * 16 : 0), bits};
@@ -170,7 +171,7 @@ static void set_argument(builder *b) {
         break;
     case OP_FROM_BYTE:
         part->argument = byte_format(b, b->last);
-        byte += part->passes == 2 && (source->from.high_half || (b->select & 1)) ? 2 : 0;
+        byte += part->passes == 2 && !source->from.high_half && (b->select & 1) ? 2 : 0;
         choose_bytes(source, byte, byte + part->passes - 1);
         break;
     case OP_FROM_INTEGER:
@@ -182,6 +183,7 @@ static void set_argument(builder *b) {
         part->argument = byte_format(b, b->first);
         break;
     case OP_PACK_NORMALISED:
+    case OP_SHIFT_TO_BYTES:
         part->argument = sim_types[b->first].is_signed;
         break;
     default:
@@ -310,8 +312,8 @@ bool sim_decode_vector(sim_decoder *decoder, sim_vector_part *part) {
                               .type = (uint8_t)(b.row.form[0] == 'c' ? TYPE_MASK : b.first),
                               .writes_exec = sim_starts_with(syntax->stem, "v_cmpx_"),
                               .argument = b.row.argument};
-    if (b.row.flags & PACKS_RESULT) {
-        part->type = part->op == OP_PACK_BYTES ? TYPE_U16 : TYPE_U32;
+    if (b.row.flags & (PACKS_RESULT | PACKS_BYTES)) {
+        part->type = b.row.flags & PACKS_BYTES ? TYPE_U16 : TYPE_U32;
     }
     b.select = sim_modifier_list(syntax, "op_sel", 1, 0) | (strcmp(syntax->stem, "s_cvt_hi") == 0);
     b.select_high = sim_modifier_list(syntax, "op_sel_hi", 1, b.row.flags & MIXES ? 0 : 7);

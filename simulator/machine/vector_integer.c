@@ -222,11 +222,12 @@ static uint32_t differences(uint32_t a, uint32_t b, uint32_t bits, bool skips_ze
     return sum;
 }
 
-static uint32_t saturate_to_half(uint32_t value, bool is_signed) {
-    if (!is_signed) {
-        return value > UINT16_MAX ? UINT16_MAX : value;
-    }
-    return (uint16_t)((int32_t)value > INT16_MAX ? INT16_MAX : (int32_t)value < INT16_MIN ? INT16_MIN : (int32_t)value);
+/* Saturates two values to `bits` each, and packs them. */
+static uint32_t pack_saturated(int64_t low, int64_t high, uint32_t bits, bool is_signed) {
+    int64_t most = (int64_t)low_bits(bits - is_signed), least = is_signed ? ~most : 0;
+    low = low < least ? least : low > most ? most : low;
+    high = high < least ? least : high > most ? most : high;
+    return (uint32_t)(((uint64_t)low & low_bits(bits)) | ((uint64_t)high & low_bits(bits)) << bits);
 }
 
 static uint32_t rare(const sim_vector_part *part, uint32_t a, uint32_t b, uint32_t c, uint32_t lane) {
@@ -250,8 +251,12 @@ static uint32_t rare(const sim_vector_part *part, uint32_t a, uint32_t b, uint32
         return differences(a, b, part->argument, part->op == OP_MASKED_DIFFERENCES) + c;
     case OP_AVERAGE_BYTES:
         return (a & b) + ((a ^ b) >> 1 & 0x7f7f7f7f) + ((a ^ b) & c & 0x01010101);
+    case OP_SHIFT_TO_BYTES:
+        return pack_saturated((int32_t)a >> (c & 31), (int32_t)b >> (c & 31), 8, part->argument);
+    case OP_HALVES_TO_BYTES:
+        return pack_saturated((int16_t)a, (int16_t)(a >> 16), 8, false);
     default:
-        return saturate_to_half(a, part->argument) | saturate_to_half(b, part->argument) << 16;
+        return part->argument ? pack_saturated((int32_t)a, (int32_t)b, 16, true) : pack_saturated(a, b, 16, false);
     }
 }
 

@@ -196,6 +196,8 @@ static const sim_vector_row rows[] = {
     {"cvt_pk", BYTE_FLOAT, "dw", OP_FROM_BYTE, 0, IS_PACKED, 0},
     {"cvt_pk", I32, "dss", OP_PACK_SATURATED, 1, PACKS_RESULT, 0},
     {"cvt_pk", U32, "dss", OP_PACK_SATURATED, 0, PACKS_RESULT, 0},
+    {"ashr_pk", I32, "dsss", OP_SHIFT_TO_BYTES, 0, PACKS_BYTES, 0},
+    {"sat_pk", I16, "dw", OP_HALVES_TO_BYTES, 0, PACKS_BYTES, 0},
     {"cvt_pkrtz", F32, "dss", OP_PACK_HALVES, ROUND_TO_ZERO, PACKS_RESULT, 0},
     {"cvt_pk_rtz", F32, "dss", OP_PACK_HALVES, ROUND_TO_ZERO, PACKS_RESULT, 0},
     {"cvt_pknorm", SINGLE, "dss", OP_PACK_NORMALISED, 0, PACKS_RESULT, 0},
@@ -255,7 +257,7 @@ bool sim_find_vector_row(const char *stem, sim_type first, sim_type last, sim_ve
     }
     if (strcmp(stem, "cvt_pk") == 0 && last == TYPE_F32 && sim_types[first].is_float) {
         sim_op op = first == TYPE_F16 ? OP_PACK_HALVES : first == TYPE_BF16 ? OP_PACK_BFLOATS : OP_PACK_BYTES;
-        *row = (sim_vector_row){.form = "dss", .op = op, .flags = PACKS_RESULT};
+        *row = (sim_vector_row){.form = "dss", .op = op, .flags = op == OP_PACK_BYTES ? PACKS_BYTES : PACKS_RESULT};
         return true;
     }
     return false;

@@ -15,7 +15,8 @@ typedef enum {
     PACKS_RESULT = 1 << 7, /* the result is two values of its type */
     IS_RELATIVE = 1 << 8,
     IS_PACKED = 1 << 9,
-    COUNTS_FLOPS = 1 << 10
+    COUNTS_FLOPS = 1 << 10,
+    PACKS_BYTES = 1 << 11 /* the result is two bytes */
 } sim_vector_flag;
 
 /* A form has a letter for each operand. In the text: d, the result; c, a mask result; s, a source of the mnemonic's
