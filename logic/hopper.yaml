@@ -4,16 +4,16 @@ targets: [sm_90a]
 source: measured
 machine: {bytes_per_cycle: 1700, launch_cycles: 3500}
 kernels:
-  - {types: [f16, bf16], layouts: [NN, TN], tile: 512x192x64, waves: 8x1, stages: 3, cluster: 2, step_cycles: 1650, tile_cycles: 4650, unaligned_cycles: 10}
-  - {types: [f16, bf16], tile: 384x192x64, waves: 12x1, cluster: 2, step_cycles: 1280, tile_cycles: 3400, unaligned_cycles: 10}
-  - {types: [f16, bf16], tile: 256x256x64, waves: 8x1, cluster: 2, step_cycles: 1125, tile_cycles: 2850, unaligned_cycles: 10}
-  - {types: [f16, bf16], tile: 384x128x64, waves: 12x1, stages: 5, cluster: 2, step_cycles: 870, tile_cycles: 2750, unaligned_cycles: 20}
-  - {types: [f16, bf16], tile: 256x128x64, waves: 8x1, stages: 6, cluster: 2, step_cycles: 660, tile_cycles: 1800, unaligned_cycles: 80}
-  - {types: [f16, bf16], tile: 128x192x64, waves: 4x1, stages: 6, cluster: 2, step_cycles: 560, tile_cycles: 1500, unaligned_cycles: 70}
-  - {types: [f16, bf16], tile: 256x64x64, waves: 8x1, stages: 8, cluster: 2, step_cycles: 480, tile_cycles: 1100, unaligned_cycles: 100}
-  - {types: [f16, bf16], tile: 128x128x64, waves: 4x1, stages: 8, cluster: 2, step_cycles: 435, tile_cycles: 1150, unaligned_cycles: 70}
+  - {types: [f16, bf16], layouts: [NN, TN], tile: 512x192x64, waves: 8x1, stages: 3, cluster: 2, step_cycles: 1645, tile_cycles: 4250, unaligned_cycles: 10}
+  - {types: [f16, bf16], tile: 384x192x64, waves: 12x1, cluster: 2, step_cycles: 1265, tile_cycles: 3100, unaligned_cycles: 10}
+  - {types: [f16, bf16], tile: 256x256x64, waves: 8x1, cluster: 2, step_cycles: 1120, tile_cycles: 2500, unaligned_cycles: 10}
+  - {types: [f16, bf16], tile: 384x128x64, waves: 12x1, stages: 5, cluster: 2, step_cycles: 865, tile_cycles: 2450, unaligned_cycles: 10}
+  - {types: [f16, bf16], tile: 256x128x64, waves: 8x1, stages: 6, cluster: 2, step_cycles: 650, tile_cycles: 1600, unaligned_cycles: 60}
+  - {types: [f16, bf16], tile: 128x192x64, waves: 4x1, stages: 6, cluster: 2, step_cycles: 540, tile_cycles: 1400, unaligned_cycles: 50}
+  - {types: [f16, bf16], tile: 256x64x64, waves: 8x1, stages: 8, cluster: 2, step_cycles: 455, tile_cycles: 1000, unaligned_cycles: 90}
+  - {types: [f16, bf16], tile: 128x128x64, waves: 4x1, stages: 8, cluster: 2, step_cycles: 420, tile_cycles: 1050, unaligned_cycles: 50}
   - {types: [f16, bf16], layouts: [NN, TN], tile: 256x32x64, waves: 8x1, stages: 5, step_cycles: 730, tile_cycles: 1400, unaligned_cycles: 130}
-  - {types: [f16, bf16], tile: 128x64x128, waves: 4x1, stages: 6, cluster: 2, step_cycles: 645, tile_cycles: 700, unaligned_cycles: 160}
+  - {types: [f16, bf16], tile: 128x64x128, waves: 4x1, stages: 6, cluster: 2, step_cycles: 615, tile_cycles: 650, unaligned_cycles: 130}
   - {types: [f16, bf16], tile: 64x128x64, waves: 4x1, stages: 8, step_cycles: 425, tile_cycles: 1350, unaligned_cycles: 200}
   - {types: [f16, bf16], tile: 64x64x64, waves: 4x1, stages: 3, resident: 3, step_cycles: 395, latency_cycles: 570, tile_cycles: 1600, unaligned_cycles: 280}
   - {types: [f16, bf16], layouts: [NN, TN], tile: 64x32x128, waves: 4x1, stages: 8, step_cycles: 575, tile_cycles: 700, unaligned_cycles: 280}

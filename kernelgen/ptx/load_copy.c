@@ -128,8 +128,8 @@ static void put_operand(ptx_writer *w, const ptx_operand *operand) {
 static void put_stage(ptx_writer *w) {
     put_operand(w, &w->plan->a);
     put_operand(w, &w->plan->b);
-    put(w, "// The first holds the barrier open until this thread's asynchronous copies have landed.\n"
-           "cp.async.mbarrier.arrive.shared::cta.b64 [full];\n"
+    put(w, "// A thread arrives twice: when its asynchronous copies have landed, and now, for its plain stores.\n"
+           "cp.async.mbarrier.arrive.noinc.shared::cta.b64 [full];\n"
            "mbarrier.arrive.shared::cta.b64 _, [full];");
 }
 

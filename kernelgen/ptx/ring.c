@@ -18,7 +18,7 @@ void put_ring_setup(ptx_writer *w) {
         "@has_stage mbarrier.init.shared::cta.b64 [full + %u], %d;\n"
         "@has_stage mbarrier.init.shared::cta.b64 [full + %u], %u;\n"
         "}",
-        plan->stages, BARRIER_PAIR_BYTES, plan->barrier_offset, plan->loader == LOADER_TMA ? 1 : WARPGROUP_THREADS,
+        plan->stages, BARRIER_PAIR_BYTES, plan->barrier_offset, plan->loader == LOADER_TMA ? 1 : 2 * WARPGROUP_THREADS,
         plan->barrier_offset + EMPTY_OFFSET, plan->math_warps * plan->cluster);
     put(w, "fence.mbarrier_init.release.cluster;");
     put(w, plan->cluster > 1 ? "barrier.cluster.arrive.relaxed.aligned;\n"

@@ -3,6 +3,9 @@
 /* Arithmetic and memory traffic overlap, but not perfectly: this much of the shorter still counts. */
 #define EXPOSED_SHARE 0.125
 
+/* Workgroups in a cluster start and end together, which costs this much of a launch (measured on an H100). */
+#define CLUSTER_SHARE 0.3
+
 /* The tiles that have work to do, in all batches. */
 static uint64_t live_tiles(const croc_kernel_traits *traits, const croc_shape *shape) {
     uint64_t rows = croc_ceil(shape->m, traits->tile_m);
@@ -79,6 +82,7 @@ double croc_cost(const croc_machine *machine, uint32_t units, const croc_kernel 
         around += machine->launch_cycles + ((double)plan->partials.bytes + output) / rate;
         output = (double)plan->partials.bytes;
     }
+    around += kernel->traits.cluster > 1 ? CLUSTER_SHARE * machine->launch_cycles : 0;
     double memory = (bytes + output) / rate;
     double arithmetic = arithmetic_cycles(&kernel->traits, units, shape, plan);
     return around + (memory > arithmetic ? memory + EXPOSED_SHARE * arithmetic : arithmetic + EXPOSED_SHARE * memory);

@@ -23,6 +23,16 @@ INLINE void add_chunk(chunk *total, chunk more) {
     }
 }
 
+/* The first element stands in for those past `count`. */
+INLINE chunk load_short(uint64_t address, uint32_t count) {
+    chunk loaded;
+#pragma unroll
+    for (uint32_t i = 0; i < RUN; i++) {
+        loaded.at[i] = ((GLOBAL const sum *)address)[i < count ? i : 0];
+    }
+    return loaded;
+}
+
 SHARED_STORAGE chunk team_totals[CROC_PORTABLE_THREADS];
 
 KERNEL croc_map(const croc_portable_args all) {
@@ -35,8 +45,14 @@ KERNEL croc_map(const croc_portable_args all) {
     bool is_inside = row < args->m && mine.column < args->n;
 
     chunk total = {0};
-    if (is_inside) {
-        uint64_t address = origin(&args->a, false, work.batch) + distance(&args->a, row, mine.column);
+    uint64_t address = origin(&args->a, false, work.batch) + distance(&args->a, row, mine.column);
+    if (is_inside && row + RUN > args->m) {
+        /* Nothing wrote the padding below a column, and a memory checker would report a read of it. */
+#pragma unroll 4
+        for (uint32_t part = mine.team; part < all.parts; part += teams) {
+            add_chunk(&total, load_short(address + part * (uint64_t)args->split_stride, args->m - row));
+        }
+    } else if (is_inside) {
 #pragma unroll 4
         for (uint32_t part = mine.team; part < all.parts; part += teams) {
             add_chunk(&total, *(GLOBAL const chunk *)(address + part * (uint64_t)args->split_stride));
