@@ -169,7 +169,7 @@ static void run_swap_blocks(sim_wave *wave, const sim_instruction *instruction) 
     uint32_t lanes = wave->lanes;
     uint64_t even = part->argument == 16 ? 0x0000ffff0000ffff : 0xffffffff;
     tracked_row first, second;
-    sim_row partners;
+    sim_row partners = {0};
     read_row(wave, &part->result, &first);
     read_row(wave, &part->sources[0].from, &second);
     EACH_LANE(partners.u[l] = (uint32_t)l ^ part->argument)
@@ -188,7 +188,7 @@ static void run_permute_lanes(sim_wave *wave, const sim_instruction *instruction
         return;
     }
     sim_require_defined(wave, selector, exec, "which lane is used");
-    sim_row sources;
+    sim_row sources = {0};
     for (uint32_t l = 0; l < wave->lanes; l++) {
         uint64_t place = part->source_count == 1   ? l
                          : part->source_count == 2 ? wave->v[selector->reg].u[l]
@@ -226,7 +226,7 @@ static uint32_t addressed_lane(const sim_wave *wave, const sim_vector_part *part
 static void run_pull(sim_wave *wave, const sim_instruction *instruction) {
     const sim_vector_part *part = &instruction->vector;
     uint32_t lanes = wave->lanes;
-    sim_row sources;
+    sim_row sources = {0};
     sim_require_defined(wave, &part->sources[0].from, sim_exec(wave), "which lane is used");
     EACH_LANE(sources.u[l] = addressed_lane(wave, part, (uint32_t)l))
     finish_crossbar(wave, part, &sources);
@@ -257,7 +257,7 @@ static uint32_t swizzled_lane(uint32_t pattern, uint32_t lane) {
 
 static void run_swizzle(sim_wave *wave, const sim_instruction *instruction) {
     uint32_t lanes = wave->lanes;
-    sim_row sources;
+    sim_row sources = {0};
     EACH_LANE(sources.u[l] = swizzled_lane(instruction->vector.argument, (uint32_t)l))
     finish_crossbar(wave, &instruction->vector, &sources);
 }

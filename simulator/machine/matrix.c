@@ -258,7 +258,7 @@ SIM_VECTORISED void sim_run_matrix(sim_wave *wave, const sim_instruction *instru
     const sim_matrix_part *part = instruction->matrix;
     sim_row constants[MATRIX_MAX_ITEMS], result[MATRIX_MAX_ITEMS], shadows[MATRIX_MAX_ITEMS];
     bool obeys_mode = part->types[0] == TYPE_F32;
-    product p = {part, wave->lanes, part->flushes || (obeys_mode && !(wave->mode & 0x10)), {NULL, NULL, constants}};
+    product p = {part, wave->lanes, part->flushes || (obeys_mode && !(wave->mode & 0x10)), {0}};
     uint64_t dirty = 0;
     for (uint32_t side = 0; side < 3; side++) {
         if (part->sources[side].kind == OPERAND_VECTOR) {
@@ -266,6 +266,7 @@ SIM_VECTORISED void sim_run_matrix(sim_wave *wave, const sim_instruction *instru
             dirty |= sim_dirty_lanes(wave, &part->sources[side]) & wave->all_lanes;
         } else {
             fill_constant(wave, part, constants);
+ p.sources[side] = constants;
         }
     }
     if (part->repeats_inputs) {

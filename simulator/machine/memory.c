@@ -298,15 +298,18 @@ void sim_run_memory(sim_wave *wave, const sim_instruction *instruction) {
             shared = store(wave, part, which, accesses, lanes);
         }
     }
-    /* A flat instruction counts on both sides, but a side without lanes may finish at once, and so orders nothing. */
+    
     if (part->space != SPACE_FLAT) {
         sim_issue(wave, instruction->queue, lanes);
         return;
     }
-    if (shared) {
+    /* A flat instruction counts on both sides. On gfx9 a side without lanes may finish early, and so orders nothing
+     * (LLVM's hasFlatLgkmVMemCountInOrder). */
+    bool is_in_order = sim_is_rdna(wave->group->arch);
+    if (shared || is_in_order) {
         sim_issue(wave, QUEUE_LDS, shared);
     }
-    if (lanes & ~shared) {
+    if ((lanes & ~shared) || is_in_order) {
         sim_issue(wave, instruction->queue, lanes & ~shared);
     }
 }

@@ -139,7 +139,7 @@ sim_run_status sim_estimate(sim_kernel *kernel, const sim_launch *launch, const 
     }
     sim_traffic traffic = {0};
     sim_sample samples[MAX_SAMPLES] = {0};
-    sim_workload workload = {.kernel = kernel};
+    sim_workload workload = {.kernel = kernel, .waves_per_group = 1};
     sim_trace traces[MAX_WAVES] = {0};
     group->traces = traces;
     group->traffic = &traffic;

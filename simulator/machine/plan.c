@@ -40,9 +40,9 @@ static void add_step(planner *p, const sim_step *step, sim_cost cost) {
         task.back = (uint16_t)(plan->count - source.task);
         task.delay = source.delay;
     }
-    sim_cost *last = plan->count ? &plan->tasks[plan->count - 1].cost : NULL;
+    sim_cost *last = &plan->tasks[plan->count - (plan->count > 0)].cost;
     uint16_t offset = 0;
-    if (last && cost.pipe == PIPE_VECTOR && last->pipe == PIPE_VECTOR && !task.back && last->busy < LONGEST_RUN) {
+    if (plan->count && cost.pipe == PIPE_VECTOR && last->pipe == PIPE_VECTOR && !task.back && last->busy < LONGEST_RUN) {
         offset = last->busy;
         last->issue = offset + cost.issue;
         last->busy = offset + cost.busy;
@@ -66,7 +66,10 @@ bool sim_plan_trace(const sim_kernel *kernel, const sim_trace *trace, sim_plan *
     /* A barrier makes two tasks. Pages that stay untouched cost nothing. */
     *plan = (sim_plan){malloc(2 * trace->count * sizeof *plan->tasks), 0};
     planner p = {.plan = plan};
-    for (const sim_step *step = trace->steps; plan->tasks && step < trace->steps + trace->count; step++) {
+    if (!plan->tasks) {
+ return false;
+ }
+ for (const sim_step *step = trace->steps; step < trace->steps + trace->count; step++) {
         const sim_instruction *instruction = step->instruction;
         sim_cost cost = sim_instruction_cost(kernel->module->arch, kernel->info.wave_size, instruction);
         if ((instruction->traits & IS_BRANCH) &&
@@ -75,5 +78,5 @@ bool sim_plan_trace(const sim_kernel *kernel, const sim_trace *trace, sim_plan *
         }
         add_step(&p, step, cost);
     }
-    return plan->tasks != NULL;
+    return true;
 }

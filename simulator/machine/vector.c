@@ -18,6 +18,10 @@ SIM_INLINE uint32_t word_count(const sim_source *source) {
     return sim_types[source->type].bits == 64 || source->word[0] || source->word[1] ? 2 : 1;
 }
 
+SIM_INLINE uint32_t result_words(const sim_vector_part *part) {
+    return part->result.count < 2 ? part->result.count : 2;
+}
+
 SIM_INLINE void broadcast(const sim_source *source, uint64_t value, uint32_t word, uint32_t lanes, sim_row *row) {
     if (source->type == TYPE_MASK) {
         sim_spread_mask(value, lanes, row);
@@ -41,7 +45,7 @@ SIM_INLINE bool read_values(const sim_wave *wave, const sim_vector_part *part, c
             if (source->from.kind != OPERAND_VECTOR) {
                 broadcast(source, sim_scalar_value(wave, &source->from), word, wave->lanes, storage);
                 garbage |= sim_scalar_shadow(wave, &source->from);
-            } else if (source->is_permuted) {
+            } else if (source->is_permuted && source_lanes) {
                 permute(&wave->v[source->from.reg + word], source_lanes, wave->lanes, storage);
                 garbage |= wave->dirty[source->from.reg + word] & wave->all_lanes;
             } else {
@@ -69,7 +73,7 @@ SIM_INLINE uint64_t read_shadows(const sim_wave *wave, const sim_vector_part *pa
             sim_row *shadow = &shadows[i][word], unmoved;
             if (source->from.kind != OPERAND_VECTOR) {
                 broadcast(source, sim_scalar_shadow(wave, &source->from), word, lanes, shadow);
-            } else if (source->is_permuted) {
+            } else if (source->is_permuted && source_lanes) {
                 sim_get_shadow(wave, source->from.reg + word, &unmoved);
                 permute(&unmoved, source_lanes, lanes, shadow);
             } else {
@@ -108,7 +112,7 @@ SIM_INLINE void probe_once(const sim_wave *wave, const sim_vector_part *part, co
     }
     sim_result other;
     sim_compute(wave, part, &changed.raw, &other);
-    for (uint32_t word = 0; word < part->result.count; word++) {
+    for (uint32_t word = 0; word < result_words(part); word++) {
         EACH_LANE(out->shadows[word].u[l] |= other.words[word].u[l] ^ out->value.words[word].u[l])
     }
     if (part->mask_result.kind == OPERAND_SCALAR) {
@@ -137,10 +141,12 @@ SIM_VECTORISED static void find_garbage(const sim_wave *wave, const sim_vector_p
 }
 
 SIM_INLINE void evaluate(const sim_wave *wave, const sim_vector_part *part, outcome *out) {
-    sim_row source_lanes;
+    sim_row dpp_lanes;
+    const sim_row *source_lanes = NULL;
     out->active = part->result.kind == OPERAND_SCALAR || part->mask_result.reg == REG_SCC ? 1 : sim_exec(wave);
     if (part->dpp.pattern) {
-        out->active = sim_dpp_lanes(wave, &part->dpp, &source_lanes);
+        out->active = sim_dpp_lanes(wave, &part->dpp, &dpp_lanes);
+        source_lanes = &dpp_lanes;
     }
     out->has_garbage = false;
     out->mask = out->mask_shadow = 0;
@@ -148,13 +154,13 @@ SIM_INLINE void evaluate(const sim_wave *wave, const sim_vector_part *part, outc
         return;
     }
     operands values;
-    bool may_hold_garbage = read_values(wave, part, &source_lanes, out->active, &values);
+    bool may_hold_garbage = read_values(wave, part, source_lanes, out->active, &values);
     sim_compute(wave, part, &values.raw, &out->value);
     if (part->mask_result.kind == OPERAND_SCALAR || part->writes_exec) {
         out->mask = sim_gather_mask(&out->value.flags, wave->lanes);
     }
     if (may_hold_garbage) {
-        find_garbage(wave, part, &source_lanes, &values, out);
+        find_garbage(wave, part, source_lanes, &values, out);
     }
 }
 
@@ -163,7 +169,7 @@ SIM_INLINE void commit(sim_wave *wave, const sim_vector_part *part, const outcom
     if (part->result.kind == OPERAND_SCALAR) {
         sim_write_scalar(wave, &part->result, out->value.words[0].u[0], out->has_garbage ? out->shadows[0].u[0] : 0);
     }
-    for (uint32_t word = 0; part->result.kind == OPERAND_VECTOR && word < part->result.count && out->active; word++) {
+    for (uint32_t word = 0; part->result.kind == OPERAND_VECTOR && word < result_words(part) && out->active; word++) {
         uint32_t reg = part->result.reg + word;
         if (out->active == wave->all_lanes && !out->has_garbage && part->fill != FILL_PRESERVE) {
             sim_row *restrict row = &wave->v[reg];

@@ -142,10 +142,10 @@ typedef struct {
     const sim_wide_row *wides[4];
 } sim_inputs;
 
-void sim_integer_op(const sim_inputs *inputs, sim_row *restrict result, sim_row *restrict flags);
-void sim_single_op(const sim_inputs *inputs, sim_row *restrict result, sim_row *restrict flags);
-void sim_long_op(const sim_inputs *inputs, sim_wide_row *restrict result, sim_row *restrict flags);
-void sim_real_op(const sim_inputs *inputs, sim_wide_row *restrict result, sim_row *restrict flags);
+void sim_integer_op(const sim_inputs *inputs, sim_row *restrict d, sim_row *restrict flags);
+void sim_single_op(const sim_inputs *inputs, sim_row *restrict d, sim_row *restrict flags);
+void sim_long_op(const sim_inputs *inputs, sim_wide_row *restrict d, sim_row *restrict flags);
+void sim_real_op(const sim_inputs *inputs, sim_wide_row *restrict d, sim_row *restrict flags);
 
 /* The registers' bits, for each source and each of its words. */
 typedef struct {

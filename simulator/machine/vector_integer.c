@@ -260,15 +260,15 @@ static uint32_t rare(const sim_vector_part *part, uint32_t a, uint32_t b, uint32
     }
 }
 
-SIM_VECTORISED void sim_integer_op(const sim_inputs *inputs, sim_row *restrict result, sim_row *restrict flags) {
+SIM_VECTORISED void sim_integer_op(const sim_inputs *inputs, sim_row *restrict d, sim_row *restrict flags) {
     if (inputs->part->op < OP_FIRST_ARITHMETIC) {
-        bitwise(inputs, result);
+        bitwise(inputs, d);
     } else if (inputs->part->op < OP_FIRST_RARE) {
-        arithmetic(inputs, result, flags);
+        arithmetic(inputs, d, flags);
     } else {
         const sim_row *a = inputs->words[0], *b = inputs->words[1], *c = inputs->words[2];
         for (uint32_t l = 0; l < inputs->lanes; l++) {
-            result->u[l] = rare(inputs->part, a->u[l], b->u[l], c->u[l], l);
+            d->u[l] = rare(inputs->part, a->u[l], b->u[l], c->u[l], l);
         }
     }
 }
@@ -290,7 +290,7 @@ static uint32_t classify(uint64_t value, uint32_t bits) {
         return size >> (mantissa_bits - 1) & 1;
     }
     uint32_t rank = size == infinity ? 3 : size >> mantissa_bits ? 2 : size != 0;
-    return value >> (bits - 1) & 1 ? 5 - rank : 6 + rank;
+    return (value & low_bits(bits)) != size ? 5 - rank : 6 + rank;
 }
 
 SIM_VECTORISED void sim_long_op(const sim_inputs *inputs, sim_wide_row *restrict d, sim_row *restrict flags) {

@@ -122,7 +122,7 @@ SIM_INLINE void narrow_float(const sim_inputs *inputs, sim_row *row) {
     }
 }
 
-SIM_INLINE void narrow_wide(const sim_inputs *inputs, sim_wide_row *restrict wide, sim_row *restrict rows) {
+SIM_INLINE void narrow_wide(const sim_inputs *inputs, sim_wide_row *restrict wide, sim_row *row, sim_row *upper) {
     const sim_vector_part *part = inputs->part;
     const sim_type_info *type = &sim_types[part->type];
     uint32_t lanes = inputs->lanes;
@@ -133,36 +133,41 @@ SIM_INLINE void narrow_wide(const sim_inputs *inputs, sim_wide_row *restrict wid
         EACH_LANE(wide->u[l] = flush_double(wide->u[l]))
     }
     if (type->bits == 64) {
-        EACH_LANE(rows[0].u[l] = (uint32_t)wide->u[l]; rows[1].u[l] = (uint32_t)(wide->u[l] >> 32))
+        EACH_LANE(row->u[l] = (uint32_t)wide->u[l]; upper->u[l] = (uint32_t)(wide->u[l] >> 32))
     } else if (part->type == TYPE_F32) {
-        EACH_LANE(rows->f[l] = (float)wide->f[l])
+        EACH_LANE(row->f[l] = (float)wide->f[l])
     } else if (type->is_float) {
-        EACH_LANE(rows->f[l] = sim_round_to_odd(wide->f[l]))
+        EACH_LANE(row->f[l] = sim_round_to_odd(wide->f[l]))
     } else if (part->clamp) {
         int64_t most = (int64_t)low_bits(type->bits - (uint32_t)type->is_signed), least = type->is_signed ? ~most : 0;
-        EACH_LANE(rows->u[l] = (uint32_t)(wide->i[l] < least ? least : wide->i[l] > most ? most : wide->i[l]))
+        EACH_LANE(row->u[l] = (uint32_t)(wide->i[l] < least ? least : wide->i[l] > most ? most : wide->i[l]))
     } else {
-        EACH_LANE(rows->u[l] = (uint32_t)wide->u[l])
+        EACH_LANE(row->u[l] = (uint32_t)wide->u[l])
     }
 }
 
-SIM_INLINE void run_pass(sim_inputs *inputs, const sim_raw_sources *raw, uint32_t pass, sim_result *result) {
+typedef union {
+    sim_row words[4];
+    sim_wide_row wides[4];
+} fetched_sources;
+
+SIM_INLINE void run_pass(sim_inputs *inputs, const sim_raw_sources *raw, uint32_t pass, fetched_sources *fetched,
+                         sim_result *result) {
     const sim_vector_part *part = inputs->part;
     sim_row *row = &result->words[pass];
     if (part->is_wide) {
-        sim_wide_row sources[4], wide;
+        sim_wide_row wide;
         for (uint32_t i = 0; i < part->source_count; i++) {
-            fetch_wide(inputs, &part->sources[i], pass, raw->rows[i], &sources[i]);
-            inputs->wides[i] = &sources[i];
+            fetch_wide(inputs, &part->sources[i], pass, raw->rows[i], &fetched->wides[i]);
+            inputs->wides[i] = &fetched->wides[i];
         }
         (part->op < OP_FIRST_REAL ? sim_long_op : sim_real_op)(inputs, &wide, &result->flags);
         if (part->type != TYPE_MASK) {
-            narrow_wide(inputs, &wide, row);
+            narrow_wide(inputs, &wide, row, &result->words[1]);
         }
     } else {
-        sim_row sources[4];
         for (uint32_t i = 0; i < part->source_count; i++) {
-            inputs->words[i] = fetch_word(inputs, &part->sources[i], pass, raw->rows[i], &sources[i]);
+            inputs->words[i] = fetch_word(inputs, &part->sources[i], pass, raw->rows[i], &fetched->words[i]);
         }
         (part->op < OP_FIRST_SINGLE ? sim_integer_op : sim_single_op)(inputs, row, &result->flags);
     }
@@ -196,8 +201,9 @@ SIM_VECTORISED void sim_compute(const sim_wave *wave, const sim_vector_part *par
     if (is_directed) {
         fesetround(host_roundings[mode_field(wave->mode, part->type)]);
     }
-    for (uint32_t pass = 0; pass < part->passes; pass++) {
-        run_pass(&inputs, raw, pass, result);
+    fetched_sources fetched;
+    for (uint32_t pass = 0; pass < (part->passes == 2 ? 2U : 1U); pass++) {
+        run_pass(&inputs, raw, pass, &fetched, result);
     }
     if (is_directed) {
         fesetround(FE_TONEAREST);

@@ -9,9 +9,17 @@
 
 enum { MAX_LANES = 64, MAX_WAVES = 32, QUEUE_LENGTH = 64, HISTORY_LENGTH = 32, CLOCK_COUNT = 2 * MAX_WAVES };
 
-/* Runs a statement for each lane `l` of `lanes`, which is 32 or 64. The mask tells the compiler so. */
+/* A wave has 32 or 64 lanes. Saying so lets the compiler drop the loops' remainders. */
+SIM_INLINE size_t sim_lane_count(uint32_t lanes) {
+    if (lanes != 32 && lanes != 64) {
+        __builtin_unreachable();
+    }
+    return lanes & 96U;
+}
+
+/* Runs a statement for each lane `l` below `lanes`. */
 #define EACH_LANE(...)                                                                                                 \
-    for (size_t l = 0; l < (lanes & 96U); l++) {                                                                       \
+    for (size_t l = 0; l < sim_lane_count(lanes); l++) {                                                                       \
         __VA_ARGS__;                                                                                                   \
     }
 
@@ -203,7 +211,7 @@ SIM_INLINE uint64_t sim_dirty_lanes(const sim_wave *wave, const sim_operand *ope
 }
 
 SIM_INLINE uint32_t sim_first_lane(uint64_t mask) {
-    return (uint32_t)__builtin_ctzll(mask);
+    return (uint32_t)__builtin_ctzll(mask) % MAX_LANES;
 }
 
 /* All ones in the lanes of `mask`, zero in the others. */
