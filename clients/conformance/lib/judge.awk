@@ -14,7 +14,7 @@ function end_case(verdict, reason,    kernel) {
         reason = "right, but with findings"
     } else if (fault != "" && !unexplained && reason ~ /hipErrorIllegalAddress/) {
         verdict = "SKIP"
-        reason = "the kernel faults, as on hardware: " fault
+        reason = "the kernel faults: " fault
     }
     print verdict, target, name, description (reason == "" ? "" : ": " reason)
     for (kernel in launched) {
