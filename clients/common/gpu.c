@@ -85,6 +85,7 @@ static const struct {
 
 /* hipDeviceAttribute_t in hip_runtime_api.h, and CUdevice_attribute in cuda.h. */
 static const int l2_attribute[VENDOR_COUNT] = {19, 38};
+static const int compute_units_attribute[VENDOR_COUNT] = {63, 16};
 enum { CAPTURE_MODE_GLOBAL = 0 };
 
 static runtime_calls calls;
@@ -174,6 +175,12 @@ size_t gpu_l2_bytes(void) {
     int bytes = 0;
     check(calls.attribute(&bytes, l2_attribute[bound_vendor], current_device), "query the device's cache");
     return (size_t)bytes;
+}
+
+int gpu_compute_units(void) {
+    int count = 0;
+    check(calls.attribute(&count, compute_units_attribute[bound_vendor], current_device), "count the compute units");
+    return count;
 }
 
 size_t gpu_available_bytes(void) {

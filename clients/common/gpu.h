@@ -16,6 +16,7 @@ bool gpu_only_estimates(void);
 /* Otherwise the simulator's events tell how long the host took. */
 bool gpu_times_are_modelled(void);
 size_t gpu_l2_bytes(void);
+int gpu_compute_units(void);
 size_t gpu_available_bytes(void);
 
 /* Null for 0 bytes. */
