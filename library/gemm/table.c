@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_KERNELS = 4096, MAX_TILE = 4096, MAX_THREADS = 1024, MAX_CLUSTER = 16, MAX_RESIDENT = 64, MAX_BOX = 256 };
+enum { MAX_KERNELS = 4096, MAX_TILE = 4096, MAX_THREADS = 1024, MAX_CLUSTER = 16, MAX_RESIDENT = 128, MAX_BOX = 256 };
 enum { MAX_SHARED_BYTES = 1 << 20 };
 
 static const msgpack_object *find(const msgpack_object *map, const char *key, msgpack_object_type type) {
