@@ -26,8 +26,11 @@ add_simulated_test(first-call-under-capture ${usual} Capture.*)
 add_simulated_test(mixed-devices ${usual},${mixture} Devices.*)
 
 foreach(target IN LISTS amd_targets)
-  add_simulated_test(kernels-${target} ${target} Kernel.*:Catalog.*)
-  add_simulated_test(gemm-${target} ${target} -${host_suites}:Devices.*:Kernel.*:Catalog.*:Hardware*:Sanitizer*)
+  # One code object serves every setting: replay is the stricter one, and the two suites take one ECC setting each.
+  string(REGEX REPLACE "^gfx(9|101).*" "\\0:xnack+" device ${target})
+  string(REGEX REPLACE "^gfx9(06|08|0a|42|50).*" "\\0:sramecc-" without_ecc ${device})
+  add_simulated_test(kernels-${target} ${device} Kernel.*:Catalog.*)
+  add_simulated_test(gemm-${target} ${without_ecc} -${host_suites}:Devices.*:Kernel.*:Catalog.*:Hardware*:Sanitizer*)
   set_tests_properties(kernels-${target} PROPERTIES LABELS kernels COST 100)
 endforeach()
 
