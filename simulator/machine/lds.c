@@ -77,19 +77,57 @@ static void collect_shadow(const sim_lds *lds, sim_access *access, uint32_t lane
     access->dirty |= 1ULL << lane;
 }
 
-static void check_load(sim_wave *wave, sim_access *access, uint64_t lanes, uint32_t stamp) {
+/* The cells of nearly every access are in order and clean. These two find that out without a branch for each. */
+SIM_INLINE bool stamp_reads(const sim_wave *wave, const sim_access *access, uint64_t lanes, uint32_t count,
+                            uint32_t stamp) {
+    sim_cell *restrict cells = wave->group->lds.cells;
+    uint32_t grain = wave->group->lds.grain;
+    bool is_suspect = false;
+    for (; lanes; lanes &= lanes - 1) {
+        sim_cell *cell = &cells[access->address[sim_first_lane(lanes)] >> grain];
+        for (uint32_t i = 0; i < count; i++) {
+            is_suspect |= is_unordered(wave, cell[i].write) | !cell[i].is_clean;
+            cell[i].other_read = pick((cell[i].read ^ stamp) >> SERIAL_BITS, cell[i].read, cell[i].other_read);
+            cell[i].read = stamp;
+        }
+    }
+    return is_suspect;
+}
+
+/* Returns the lanes from the first that may race. */
+SIM_INLINE uint64_t stamp_clean_writes(const sim_wave *wave, const sim_access *access, uint64_t lanes, uint32_t count,
+                                       uint32_t stamp) {
+    sim_cell *restrict cells = wave->group->lds.cells;
+    uint32_t grain = wave->group->lds.grain;
+    const sim_cell written = {.write = stamp, .is_clean = true};
+    for (; lanes; lanes &= lanes - 1) {
+        sim_cell *cell = &cells[access->address[sim_first_lane(lanes)] >> grain];
+        for (uint32_t i = 0; i < count; i++) {
+            uint32_t races = (uint32_t)is_unordered(wave, cell[i].write) + is_unordered(wave, cell[i].read) +
+                             is_unordered(wave, cell[i].other_read);
+            if (races) {
+                return lanes;
+            }
+            memcpy(&cell[i], &written, sizeof written);
+        }
+    }
+    return 0;
+}
+
+SIM_INLINE void check_load(sim_wave *wave, sim_access *access, uint64_t lanes, uint32_t stamp) {
     const sim_lds *lds = &wave->group->lds;
-    uint32_t grain = lds->grain, count = access->bytes >> grain;
+    uint32_t count = access->bytes >> lds->grain;
+    if (!(count == 1 ? stamp_reads(wave, access, lanes, 1, stamp) : stamp_reads(wave, access, lanes, count, stamp))) {
+        return;
+    }
     for (; lanes; lanes &= lanes - 1) {
         uint32_t lane = sim_first_lane(lanes);
-        sim_cell *cell = &lds->cells[access->address[lane] >> grain];
+        const sim_cell *cell = &lds->cells[access->address[lane] >> lds->grain];
         bool is_clean = true;
         for (const sim_cell *end = cell + count; cell < end; cell++) {
             if (is_unordered(wave, cell->write)) {
                 report_race(wave, access, lane, cell->write, "written");
             }
-            cell->other_read = (cell->read ^ stamp) >> SERIAL_BITS ? cell->read : cell->other_read;
-            cell->read = stamp;
             is_clean &= cell->is_clean;
         }
         if (!is_clean) {
@@ -98,10 +136,13 @@ static void check_load(sim_wave *wave, sim_access *access, uint64_t lanes, uint3
     }
 }
 
-static void check_store(sim_wave *wave, sim_access *access, uint64_t lanes, uint32_t stamp) {
+SIM_INLINE void check_store(sim_wave *wave, sim_access *access, uint64_t lanes, uint32_t stamp) {
     const sim_lds *lds = &wave->group->lds;
     uint32_t grain = lds->grain, count = access->bytes >> grain;
     bool is_atomic = access->action == ACTION_ATOMIC;
+    if (!is_atomic && !access->dirty) {
+        lanes = stamp_clean_writes(wave, access, lanes, count, stamp);
+    }
     for (; lanes; lanes &= lanes - 1) {
         uint32_t lane = sim_first_lane(lanes);
         sim_cell *cell = &lds->cells[access->address[lane] >> grain];
@@ -127,10 +168,16 @@ static void check_store(sim_wave *wave, sim_access *access, uint64_t lanes, uint
     }
 }
 
-void sim_reach_lds(sim_wave *wave, sim_access *access, uint64_t lanes, sim_queue_kind queue) {
+SIM_VECTORISED void sim_reach_lds(sim_wave *wave, sim_access *access, uint64_t lanes, sim_queue_kind queue) {
     sim_lds *lds = &wave->group->lds;
-    uint64_t alignment = access->bytes;
-    for (uint64_t left = lanes; left; left &= left - 1) {
+    uint64_t alignment = access->bytes, unchecked = lanes;
+    sim_span span;
+    if (sim_span_of(wave, access, lanes, &span) && span.last + access->bytes <= lds->bytes) {
+        sim_point_into(access, (uintptr_t)lds->data, wave->lanes);
+        alignment |= span.bits;
+        unchecked = 0;
+    }
+    for (uint64_t left = unchecked; left; left &= left - 1) {
         uint32_t lane = sim_first_lane(left);
         uint64_t offset = access->address[lane];
         if (offset + access->bytes <= lds->bytes) {
@@ -150,7 +197,11 @@ void sim_reach_lds(sim_wave *wave, sim_access *access, uint64_t lanes, sim_queue
     uint32_t clock = clock_of(wave, QUEUE_LOAD);
     wave->seen[clock] = stamp_of(clock, wave->queues[QUEUE_LOAD].done);
     uint32_t stamp = stamp_of(clock_of(wave, queue), wave->queues[queue].issued + 1);
-    (access->action == ACTION_LOAD ? check_load : check_store)(wave, access, lanes, stamp);
+    if (access->action == ACTION_LOAD) {
+        check_load(wave, access, lanes, stamp);
+    } else {
+        check_store(wave, access, lanes, stamp);
+    }
     if (wave->group->traces) {
         sim_count_banks(wave, access, lanes);
     }

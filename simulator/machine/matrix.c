@@ -261,12 +261,12 @@ SIM_VECTORISED void sim_run_matrix(sim_wave *wave, const sim_instruction *instru
     product p = {part, wave->lanes, part->flushes || (obeys_mode && !(wave->mode & 0x10)), {0}};
     uint64_t dirty = 0;
     for (uint32_t side = 0; side < 3; side++) {
-        if (part->sources[side].kind == OPERAND_VECTOR) {
+        if (side < 2 || part->sources[side].kind == OPERAND_VECTOR) {
             p.sources[side] = &wave->v[part->sources[side].reg];
             dirty |= sim_dirty_lanes(wave, &part->sources[side]) & wave->all_lanes;
         } else {
-            fill_constant(wave, part, constants);
- p.sources[side] = constants;
+            fill_constant(wave, part, memset(constants, 0, sizeof constants));
+            p.sources[side] = constants;
         }
     }
     if (part->repeats_inputs) {

@@ -22,7 +22,7 @@ SIM_VECTORISED static void compute_addresses(const sim_wave *wave, const sim_mem
 /* Returns the lanes that went to LDS. */
 static uint64_t reach_flat(sim_wave *wave, sim_access *access, uint64_t lanes) {
     uint64_t shared = 0, private = 0;
-    for (uint32_t l = 0; l < wave->lanes; l++) {
+    for (size_t l = 0; l < (wave->lanes & 96U); l++) {
         uint64_t aperture = access->address[l] >> 32;
         shared |= (uint64_t)(aperture == APERTURE_SHARED) << l;
         private |= (uint64_t)(aperture == APERTURE_PRIVATE) << l;
@@ -58,21 +58,47 @@ static uint64_t reach(sim_wave *wave, const sim_memory_part *part, uint32_t whic
     }
 }
 
+typedef uint32_t quad __attribute__((vector_size(16)));
+
+SIM_INLINE void transpose_quads(quad q[4]) {
+    quad low01 = __builtin_shufflevector(q[0], q[1], 0, 4, 1, 5),
+         high01 = __builtin_shufflevector(q[0], q[1], 2, 6, 3, 7);
+    quad low23 = __builtin_shufflevector(q[2], q[3], 0, 4, 1, 5),
+         high23 = __builtin_shufflevector(q[2], q[3], 2, 6, 3, 7);
+    q[0] = __builtin_shufflevector(low01, low23, 0, 1, 4, 5);
+    q[1] = __builtin_shufflevector(low01, low23, 2, 3, 6, 7);
+    q[2] = __builtin_shufflevector(high01, high23, 0, 1, 4, 5);
+    q[3] = __builtin_shufflevector(high01, high23, 2, 3, 6, 7);
+}
+
+/* Four lanes of four dwords are a transpose. */
+SIM_INLINE void move_four(sim_row *rows, uint8_t *const *at, uint32_t first, bool is_load) {
+    quad q[4];
+    for (uint32_t i = 0; i < 4; i++) {
+        memcpy(&q[i], is_load ? (const void *)at[first + i] : &rows[i].u[first], sizeof(quad));
+    }
+    transpose_quads(q);
+    for (uint32_t i = 0; i < 4; i++) {
+        memcpy(is_load ? (void *)&rows[i].u[first] : at[first + i], &q[i], sizeof(quad));
+    }
+}
+
 SIM_INLINE void move_lanes(sim_row *rows, uint8_t *const *at, uint64_t lanes, uint32_t bytes, bool is_load) {
+    for (uint32_t first = 0; bytes == 16 && first < MAX_LANES && (lanes >> first & 15) == 15; first += 4) {
+        move_four(rows, at, first, is_load);
+        lanes &= ~(15ULL << first);
+    }
     for (; lanes; lanes &= lanes - 1) {
-        uint32_t lane = sim_first_lane(lanes), words[WIDEST_ACCESS / 4] = {0};
-        if (is_load) {
-            memcpy(words, at[lane], bytes);
-        }
-        for (uint32_t word = 0; word * 4 < bytes; word++) {
+        uint32_t lane = sim_first_lane(lanes);
+        uint8_t *memory = at[lane];
+        for (uint32_t done = 0; done < bytes; done += 4) {
+            uint32_t word = is_load ? 0 : rows[done / 4].u[lane];
             if (is_load) {
-                rows[word].u[lane] = words[word];
+                memcpy(&word, memory + done, bytes < 4 ? bytes : 4);
+                rows[done / 4].u[lane] = word;
             } else {
-                words[word] = rows[word].u[lane];
+                memcpy(memory + done, &word, bytes < 4 ? bytes : 4);
             }
-        }
-        if (!is_load) {
-            memcpy(at[lane], words, bytes);
         }
     }
 }
@@ -87,10 +113,10 @@ SIM_INLINE void move(sim_row *rows, uint8_t *const *at, uint64_t lanes, uint32_t
         move_lanes(rows, at, lanes, 4, is_load);
     } else if (bytes == 2) {
         move_lanes(rows, at, lanes, 2, is_load);
-    } else if (bytes == 1) {
-        move_lanes(rows, at, lanes, 1, is_load);
-    } else {
+    } else if (bytes == 12) {
         move_lanes(rows, at, lanes, 12, is_load);
+    } else {
+        move_lanes(rows, at, lanes, 1, is_load);
     }
 }
 
@@ -253,10 +279,10 @@ static void transpose(const sim_wave *wave, const sim_memory_part *part, sim_acc
 }
 
 static uint64_t load(sim_wave *wave, const sim_memory_part *part, sim_access accesses[2], uint64_t lanes) {
-    uint64_t shared = 0;
     /* Both addresses come first, since a result may overwrite their register. */
-    for (uint32_t which = 0; which < part->address_count; which++) {
-        shared = reach(wave, part, which, &accesses[which], lanes);
+    uint64_t shared = reach(wave, part, 0, accesses, lanes);
+    if (part->address_count == 2) {
+        reach(wave, part, 1, &accesses[1], lanes);
     }
     if (part->to_lds) {
         copy_to_lds(wave, part, accesses, lanes);
@@ -298,7 +324,7 @@ void sim_run_memory(sim_wave *wave, const sim_instruction *instruction) {
             shared = store(wave, part, which, accesses, lanes);
         }
     }
-    
+
     if (part->space != SPACE_FLAT) {
         sim_issue(wave, instruction->queue, lanes);
         return;

@@ -26,9 +26,31 @@ typedef struct {
 /* Each sets `at` for the lanes. Before a store, `dirty` and `shadow` describe the data; a load adds to them. */
 void sim_reach_global(sim_wave *wave, sim_access *access, uint64_t lanes);
 void sim_reach_scratch(sim_wave *wave, sim_access *access, uint64_t lanes);
-void sim_reach_buffer(sim_wave *wave, const sim_memory_part *part, sim_access *access, uint64_t lanes);
+void sim_reach_buffer(sim_wave *wave, const sim_memory_part *part, sim_access *access, uint64_t active);
 /* `queue` says which counter tells when the access is over. */
 void sim_reach_lds(sim_wave *wave, sim_access *access, uint64_t lanes, sim_queue_kind queue);
+
+typedef struct {
+    uint64_t first, last;
+    uint64_t bits; /* set in any address */
+} sim_span;
+
+/* When a whole wave takes part, one test of its addresses' span can stand for all of theirs. */
+SIM_INLINE bool sim_span_of(const sim_wave *wave, const sim_access *access, uint64_t active, sim_span *span) {
+    uint32_t lanes = wave->lanes;
+    uint64_t first = UINT64_MAX, last = 0, bits = 0;
+    if (active != wave->all_lanes) {
+        return false;
+    }
+    EACH_LANE(uint64_t address = access->address[l]; first = address < first ? address : first;
+              last = address > last ? address : last; bits |= address)
+    *span = (sim_span){first, last, bits};
+    return true;
+}
+
+SIM_INLINE void sim_point_into(sim_access *access, uintptr_t base, uint32_t lanes) {
+    EACH_LANE(access->at[l] = (uint8_t *)(base + access->address[l]))
+}
 
 /* Gives a lane zeros to read, and drops what it writes. */
 void sim_stand_in(sim_access *access, uint32_t lane);

@@ -34,7 +34,8 @@ static uint32_t resident_groups(const sim_group *group, uint32_t waves) {
         count = smaller(count, group->arch->lds_bytes * compute_units / parts /
                                    ((group->lds.bytes + block - 1) / block * block));
     }
-    return waves > 1 ? smaller(count * parts, GROUPS_PER_COMPUTE_UNIT * compute_units) : count * parts;
+    count = waves > 1 ? smaller(count * parts, GROUPS_PER_COMPUTE_UNIT * compute_units) : count * parts;
+    return count > 0 ? count : 1;
 }
 
 /* Returns the workgroup's floating-point operations. */
@@ -58,8 +59,8 @@ static double take_sample(sim_group *group, uint64_t number, sim_sample *sample)
 /* An early and a late workgroup; and one between, unless those two did the same amount of work. */
 static void take_samples(sim_group *group, sim_sample *samples, sim_workload *workload, sim_profile *profile) {
     static const double places[MAX_SAMPLES] = {1 / 6.0, 5 / 6.0, 1 / 2.0};
-    for (uint32_t i = 0; i < MAX_SAMPLES && i < profile->groups && !group->has_faulted; i++) {
-        if (i == 2 && samples[0].tasks == samples[1].tasks) {
+    for (uint32_t i = 0; i < MAX_SAMPLES; i++) {
+        if (i > 0 && (i == profile->groups || group->has_faulted || (i == 2 && samples[0].tasks == samples[1].tasks))) {
             break;
         }
         profile->flops += take_sample(group, (uint64_t)(places[i] * (double)profile->groups), &samples[i]);
@@ -105,7 +106,7 @@ static bool estimate(sim_group *group, sim_workload *workload, sim_profile *prof
     double active_units = (double)profile->groups / (double)busiest;
     workload->cycles_per_sector = cycles_per_sector(group, scale, active_units, profile);
     workload->resident = profile->groups_per_unit = resident_groups(group, workload->waves_per_group);
-    uint64_t rounds = TASK_BUDGET / (workload->samples[0]->tasks * workload->resident);
+    uint64_t rounds = TASK_BUDGET / (workload->samples[0]->tasks * workload->resident + 1);
     uint64_t timed = (rounds > 2 ? rounds : 2) * workload->resident;
     timed += busiest % workload->resident;
     workload->groups = busiest < timed ? busiest : timed;

@@ -42,7 +42,8 @@ static void add_step(planner *p, const sim_step *step, sim_cost cost) {
     }
     sim_cost *last = &plan->tasks[plan->count - (plan->count > 0)].cost;
     uint16_t offset = 0;
-    if (plan->count && cost.pipe == PIPE_VECTOR && last->pipe == PIPE_VECTOR && !task.back && last->busy < LONGEST_RUN) {
+    if (plan->count && cost.pipe == PIPE_VECTOR && last->pipe == PIPE_VECTOR && !task.back &&
+        last->busy < LONGEST_RUN) {
         offset = last->busy;
         last->issue = offset + cost.issue;
         last->busy = offset + cost.busy;
@@ -67,9 +68,9 @@ bool sim_plan_trace(const sim_kernel *kernel, const sim_trace *trace, sim_plan *
     *plan = (sim_plan){malloc(2 * trace->count * sizeof *plan->tasks), 0};
     planner p = {.plan = plan};
     if (!plan->tasks) {
- return false;
- }
- for (const sim_step *step = trace->steps; step < trace->steps + trace->count; step++) {
+        return false;
+    }
+    for (const sim_step *step = trace->steps; step < trace->steps + trace->count; step++) {
         const sim_instruction *instruction = step->instruction;
         sim_cost cost = sim_instruction_cost(kernel->module->arch, kernel->info.wave_size, instruction);
         if ((instruction->traits & IS_BRANCH) &&

@@ -68,10 +68,19 @@ static void refuse_garbage(sim_wave *wave, const sim_access *access, uint32_t la
     }
 }
 
-void sim_reach_global(sim_wave *wave, sim_access *access, uint64_t lanes) {
+SIM_VECTORISED void sim_reach_global(sim_wave *wave, sim_access *access, uint64_t lanes) {
     bool writes = access->action != ACTION_LOAD;
     sim_allocation last = {0};
-    for (uint64_t left = lanes; left; left &= left - 1) {
+    uint64_t unchecked = lanes;
+    sim_span span;
+    if (sim_span_of(wave, access, lanes, &span)) {
+        last = sim_find_allocation(wave->group, span.first);
+        if (holds(&last, span.last) && holds(&last, span.last + access->bytes - 1)) {
+            sim_point_into(access, 0, wave->lanes);
+            unchecked = 0;
+        }
+    }
+    for (uint64_t left = unchecked; left; left &= left - 1) {
         uint32_t lane = sim_first_lane(left);
         access->at[lane] = (uint8_t *)(uintptr_t)access->address[lane];
         if (!is_allocated(wave, &last, lane, access->address[lane], access->bytes)) {
@@ -162,7 +171,7 @@ static void reach_part(sim_wave *wave, sim_access *access, uint32_t lane, uint32
     }
 }
 
-void sim_reach_buffer(sim_wave *wave, const sim_memory_part *part, sim_access *access, uint64_t lanes) {
+SIM_VECTORISED void sim_reach_buffer(sim_wave *wave, const sim_memory_part *part, sim_access *access, uint64_t active) {
     static const sim_row zeros;
     buffer resource = read_descriptor(wave, part);
     const sim_row *indices = part->has_index ? &wave->v[part->address.reg] : &zeros;
@@ -177,23 +186,26 @@ void sim_reach_buffer(sim_wave *wave, const sim_memory_part *part, sim_access *a
             access->address[l] =
                 (uint32_t)(start - SCRATCH_BASE) / wave->lanes + offsets->u[l] + (uint32_t)part->offsets[0];
         }
-        sim_reach_scratch(wave, access, lanes);
+        sim_reach_scratch(wave, access, active);
         return;
     }
     /* Only RDNA's manuals say that the scalar offset counts, but AMD's kernels rely on it on gfx9 too. */
     uint32_t rest = resource.records > scalar_offset ? resource.records - scalar_offset : 0;
     uint64_t limit = resource.checks_offset ? rest : resource.checks_stride ? resource.stride : UINT64_MAX;
-    uint64_t whole = 0;
-    for (uint64_t left = lanes; left; left &= left - 1) {
+    uint64_t index_limit = resource.checks_index ? resource.records : UINT64_MAX;
+    uint32_t immediate = (uint32_t)part->offsets[0], lanes = wave->lanes;
+    uint64_t end = (uint64_t)immediate + access->bytes;
+    sim_row is_whole;
+    EACH_LANE(access->address[l] = start + (uint64_t)indices->u[l] * resource.stride + offsets->u[l] + immediate;
+              is_whole.u[l] = (offsets->u[l] + end <= limit) & (indices->u[l] < index_limit))
+    uint64_t whole = sim_gather_mask(&is_whole, lanes) & active;
+    for (uint64_t left = active & ~whole; left; left &= left - 1) {
         uint32_t lane = sim_first_lane(left);
-        uint64_t offset = (uint64_t)offsets->u[lane] + (uint32_t)part->offsets[0];
-        access->address[lane] = start + (uint64_t)indices->u[lane] * resource.stride + offset;
-        if (offset >= limit || (resource.checks_index && indices->u[lane] >= resource.records)) {
-            sim_stand_in(access, lane);
-        } else if (offset + access->bytes > limit) {
+        uint64_t offset = (uint64_t)offsets->u[lane] + immediate;
+        if (offset < limit && indices->u[lane] < index_limit) {
             reach_part(wave, access, lane, (uint32_t)(limit - offset));
         } else {
-            whole |= 1ULL << lane;
+            sim_stand_in(access, lane);
         }
     }
     sim_reach_global(wave, access, whole);

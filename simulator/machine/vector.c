@@ -113,6 +113,7 @@ SIM_INLINE void probe_once(const sim_wave *wave, const sim_vector_part *part, co
     sim_result other;
     sim_compute(wave, part, &changed.raw, &other);
     for (uint32_t word = 0; word < result_words(part); word++) {
+        // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): find_garbage has zeroed the shadows
         EACH_LANE(out->shadows[word].u[l] |= other.words[word].u[l] ^ out->value.words[word].u[l])
     }
     if (part->mask_result.kind == OPERAND_SCALAR) {

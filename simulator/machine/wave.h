@@ -9,17 +9,9 @@
 
 enum { MAX_LANES = 64, MAX_WAVES = 32, QUEUE_LENGTH = 64, HISTORY_LENGTH = 32, CLOCK_COUNT = 2 * MAX_WAVES };
 
-/* A wave has 32 or 64 lanes. Saying so lets the compiler drop the loops' remainders. */
-SIM_INLINE size_t sim_lane_count(uint32_t lanes) {
-    if (lanes != 32 && lanes != 64) {
-        __builtin_unreachable();
-    }
-    return lanes & 96U;
-}
-
-/* Runs a statement for each lane `l` below `lanes`. */
+/* Runs a statement for each lane `l` below `lanes`, which is 32 or 64. The mask spares the loop a remainder. */
 #define EACH_LANE(...)                                                                                                 \
-    for (size_t l = 0; l < sim_lane_count(lanes); l++) {                                                                       \
+    for (size_t l = 0; l < (lanes & 96U); l++) {                                                                       \
         __VA_ARGS__;                                                                                                   \
     }
 

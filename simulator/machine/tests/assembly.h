@@ -9,6 +9,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+inline std::string llvm_tool(const std::string &name) {
+    return SIM_TEST_LLVM "/" + name;
+}
+
 // Runs an LLVM tool on some text, and returns what it writes.
 inline std::string run_tool(std::vector<std::string> command, const std::string &input) {
     std::string base = testing::TempDir() + "machine-test-" + std::to_string(getpid());
@@ -67,8 +71,8 @@ inline std::string assemble(const std::string &arch_name, const std::vector<std:
     text << ".amdgpu_metadata\n---\namdhsa.version: [1, 2]\namdhsa.kernels:\n"
          << metadata.str() << "...\n.end_amdgpu_metadata\n";
     std::string object = run_tool(
-        {SIM_TEST_LLVM "/llvm-mc", "-triple=amdgcn-amd-amdhsa", "-mcpu=" + arch_name, "-filetype=obj"}, text.str());
-    return run_tool({SIM_TEST_LLVM "/ld.lld", "-shared"}, object);
+        {llvm_tool("llvm-mc"), "-triple=amdgcn-amd-amdhsa", "-mcpu=" + arch_name, "-filetype=obj"}, text.str());
+    return run_tool({llvm_tool("ld.lld"), "-shared"}, object);
 }
 
 #endif

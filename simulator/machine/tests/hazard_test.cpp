@@ -158,7 +158,7 @@ Lines compile(const sim_arch *arch, const Lines &bodies, const std::string &pass
     }
     mir << "...\n";
     std::istringstream text(
-        run_tool({SIM_TEST_LLVM "/llc", "-x=mir", "-mtriple=amdgcn--", "-asm-verbose=0", "-disable-verify",
+        run_tool({llvm_tool("llc"), "-x=mir", "-mtriple=amdgcn--", "-asm-verbose=0", "-disable-verify",
                   "-amdgpu-enable-delay-alu=0", std::string("-mcpu=") + arch->name, "-start-before=" + pass},
                  mir.str()));
     Lines result = {""};

@@ -270,11 +270,16 @@ TEST(Checks, FindMissingWaits) {
          "ds_read_b32 v1, v10; s_load_dword s13, s[4:5], 0; s_waitcnt lgkmcnt(1); {s_waitcnt lgkmcnt(0)}; v_mov_b32 "
          "v2, v1",
          SIM_MISSING_WAIT, 0},
-        {"gfx942", "v_mov_b32 v2, s4; v_mov_b32 v3, s5; ds_read_b32 v1, v10; flat_load_dword v4, v[2:3]; s_waitcnt lgkmcnt(1);"
- "{s_waitcnt lgkmcnt(0)}; v_mov_b32 v2, v1", SIM_MISSING_WAIT, 0},
-{"gfx1030", "v_mov_b32 v2, s4; v_mov_b32 v3, s5; ds_read_b32 v1, v10; flat_load_dword v4, v[2:3];"
- "{s_waitcnt lgkmcnt(1)}; v_mov_b32 v2, v1", SIM_MISSING_WAIT, 0},
-{"gfx1201", "ds_load_b32 v1, v10; s_wait_loadcnt 0; s_wait_kmcnt 0; {s_wait_loadcnt_dscnt 0x100}; v_mov_b32 v2, v1",
+        {"gfx942",
+         "v_mov_b32 v2, s4; v_mov_b32 v3, s5; ds_read_b32 v1, v10; flat_load_dword v4, v[2:3]; s_waitcnt lgkmcnt(1);"
+         "{s_waitcnt lgkmcnt(0)}; v_mov_b32 v2, v1",
+         SIM_MISSING_WAIT, 0},
+        {"gfx1030",
+         "v_mov_b32 v2, s4; v_mov_b32 v3, s5; ds_read_b32 v1, v10; flat_load_dword v4, v[2:3];"
+         "{s_waitcnt lgkmcnt(1)}; v_mov_b32 v2, v1",
+         SIM_MISSING_WAIT, 0},
+        {"gfx1201",
+         "ds_load_b32 v1, v10; s_wait_loadcnt 0; s_wait_kmcnt 0; {s_wait_loadcnt_dscnt 0x100}; v_mov_b32 v2, v1",
          SIM_MISSING_WAIT, 0},
         {"gfx1201", "global_load_b32 v1, v10, s[4:5]; {s_wait_loadcnt 0}; global_load_b32 v1, v10, s[4:5]",
          SIM_MISSING_WAIT, 0},
