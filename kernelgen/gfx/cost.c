@@ -39,9 +39,10 @@ void estimate_traits(const plan *shape, const program *code, croc_kernel_traits 
         waves * (shape->sides[SIDE_A].lds_cycles + shape->sides[SIDE_B].lds_cycles) / shape->family->lds_ports;
     const uint32_t load_cycles =
         (spec->tile_m + spec->tile_n) * spec->tile_k * shape->type->bytes / shape->family->cache_bytes_per_cycle;
-    const uint32_t busiest = larger(wave_cycles * waves / UNIT_SIMDS, larger(lds_cycles, load_cycles));
-    /* The units overlap almost, but not quite. */
-    const uint32_t step_cycles = busiest + 1 + (lds_cycles + load_cycles) / 16;
+    const uint32_t busiest = larger(divide_up(wave_cycles * waves, UNIT_SIMDS), larger(lds_cycles, load_cycles));
+    /* The units overlap the less, the nearer the others come to the busiest. */
+const uint64_t others = (uint64_t)lds_cycles * lds_cycles + (uint64_t)load_cycles * load_cycles;
+const uint32_t step_cycles = busiest + (uint32_t)(others / busiest / 6);
     const uint32_t resident = resident_groups(shape, code);
     const uint32_t output_bytes = spec->tile_m * spec->tile_n * croc_types[shape->type->output].bytes;
     *traits = (croc_kernel_traits){

@@ -57,6 +57,21 @@ static uint32_t batch_columns(const kernel *k, uint32_t column_words) {
     return columns;
 }
 
+/* Real sums in VGPRs are scaled by the instruction that moves them. */
+static bool scales_while_moving(const kernel *k) {
+    return k->sums.kind == VGPR && k->shape->parts == 1;
+}
+
+static void move_sum(const kernel *k, operand to, operand sum) {
+    if (scales_while_moving(k)) {
+        add_scaled(k, to, k->alpha, sum, true);
+        return;
+    }
+    for (uint32_t word = 0; word < sum.count; word++) {
+        EMIT(k->code, sum.kind == AGPR ? V_ACC_READ : V_MOV, at(to, word), at(sum, word));
+    }
+}
+
 static void move_out_sums(const kernel *k, uint32_t first_column, uint32_t columns, operand raw) {
     const plan *shape = k->shape;
     const uint32_t run = shape->sides[SIDE_B].run;
@@ -68,10 +83,8 @@ static void move_out_sums(const kernel *k, uint32_t first_column, uint32_t colum
         for (uint32_t row = 0; row < shape->sides[SIDE_A].repeats * parts; row++) {
             for (uint32_t part = 0; part < parts; part++) {
                 const uint32_t first = accumulator_index(shape, row, repeat * parts + part) + in_atom;
-                for (uint32_t word = 0; word < shape->sum_registers; word++) {
-                    EMIT(k->code, k->sums.kind == AGPR ? V_ACC_READ : V_MOV, at(raw, moved++),
-                         at(k->sums, first + word));
-                }
+                move_sum(k, slice(raw, moved, shape->sum_registers), slice(k->sums, first, shape->sum_registers));
+moved += shape->sum_registers;
             }
         }
     }
@@ -151,9 +164,11 @@ void emit_epilogue(const kernel *k) {
     const operand moved = new_label(code);
     comment(code, "Move the next batch of columns out of the sums");
     const operand next = dispatch_batches(k, &stores, raw, moved);
-    comment(code, "Scale it by alpha");
     place_label(code, moved);
-    scale_values(k, stores.values, raw, signs);
+if (!scales_while_moving(k)) {
+comment(code, "Scale it by alpha");
+scale_values(k, stores.values, raw, signs);
+}
     close_scope(code);
 
     store_batch(k, &stores, next);
