@@ -2,7 +2,7 @@
 version: 1
 targets: [gfx908]
 source: modelled
-machine: {bytes_per_cycle: 820, launch_cycles: 5000}
+machine: {bytes_per_cycle: 820, launch_cycles: 6500}
 kernels:
   - {types: [f16, bf16], tile: 256x256x32, waves: 2x2, lanes: 32}
   - {types: [f16, bf16], tile: 256x128x32, waves: 2x2}

@@ -2,11 +2,14 @@
 version: 1
 targets: [gfx942]
 source: modelled
-machine: {bytes_per_cycle: 2500, launch_cycles: 5000}
+machine: {bytes_per_cycle: 2500, launch_cycles: 9000}
 kernels:
   - {types: [f16, bf16], tile: 256x256x32, waves: 2x2, lanes: 32, layouts: [NN, NT, TT]}
   - {types: [f16, bf16], tile: 256x256x64, waves: 2x2, stages: 1, lanes: 32, layouts: [TN]}
-  - {types: [f16, bf16], tile: 256x128x32, waves: 2x2}
+  - {types: [f16, bf16], tile: 256x224x64, waves: 2x2, stages: 1, layouts: [NN, NT]}
+  - {types: [f16, bf16], tile: 256x224x64, waves: 4x1, stages: 1, lanes: 32, layouts: [TN]}
+  - {types: [f16, bf16], tile: 224x256x64, waves: 1x4, stages: 1, lanes: 32, layouts: [TT]}
+  - {types: [f16, bf16], tile: 256x128x32, waves: 2x2, stages: 1}
   - {types: [f16, bf16], tile: 128x128x32, waves: 2x2}
   - {types: [f16, bf16], tile: 128x64x64, waves: 2x2, stages: 1}
   - {types: [f16, bf16], tile: 64x64x64, waves: 2x2, stages: 1}

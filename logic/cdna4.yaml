@@ -2,10 +2,9 @@
 version: 1
 targets: [gfx950]
 source: modelled
-machine: {bytes_per_cycle: 3300, launch_cycles: 5000}
+machine: {bytes_per_cycle: 3300, launch_cycles: 10000}
 kernels:
-  - {types: [f16, bf16], tile: 256x256x64, waves: 2x4, lanes: 32, layouts: [NN, NT, TT]}
-  - {types: [f16, bf16], tile: 256x256x64, waves: 2x2, lanes: 32, layouts: [TN]}
+  - {types: [f16, bf16], tile: 256x256x64, waves: 2x4, lanes: 32}
   - {types: [f16, bf16], tile: 256x128x64, waves: 2x2, stages: 1, lanes: 32}
   - {types: [f16, bf16], tile: 128x128x64, waves: 2x2}
   - {types: [f16, bf16], tile: 128x64x64, waves: 2x2, stages: 1}

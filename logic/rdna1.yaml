@@ -2,7 +2,7 @@
 version: 1
 targets: [gfx1010, gfx1011, gfx1012, gfx1013]
 source: modelled
-machine: {bytes_per_cycle: 235, launch_cycles: 5000}
+machine: {bytes_per_cycle: 235, launch_cycles: 7500}
 kernels:
   - {types: [f16], tile: 128x128x16, waves: 2x4, stages: 1, only: [gfx1010, gfx1013]}
   - {types: [f16], tile: 128x64x16, waves: 2x2, stages: 1, only: [gfx1010, gfx1013]}

@@ -2,7 +2,7 @@
 version: 1
 targets: [gfx1030, gfx1031, gfx1032, gfx1033, gfx1034, gfx1035, gfx1036]
 source: modelled
-machine: {bytes_per_cycle: 230, launch_cycles: 5000}
+machine: {bytes_per_cycle: 230, launch_cycles: 9000}
 kernels:
   - {types: [f16], tile: 128x128x32, waves: 2x4, stages: 1}
   - {types: [f16], tile: 128x64x32, waves: 2x2, stages: 1}

@@ -2,7 +2,7 @@
 version: 1
 targets: [gfx1100, gfx1101, gfx1102, gfx1103, gfx1150, gfx1151, gfx1152, gfx1153]
 source: modelled
-machine: {bytes_per_cycle: 380, launch_cycles: 5000}
+machine: {bytes_per_cycle: 380, launch_cycles: 10000}
 kernels:
   - {types: [f16, bf16], tile: 128x128x32, waves: 2x2, fragments: 1}
   - {types: [f16, bf16], tile: 128x64x32, waves: 2x2}

@@ -2,7 +2,7 @@
 version: 1
 targets: [gfx1201, gfx1200]
 source: modelled
-machine: {bytes_per_cycle: 215, launch_cycles: 5000}
+machine: {bytes_per_cycle: 215, launch_cycles: 12000}
 kernels:
   - {types: [f16, bf16], tile: 256x128x32, waves: 4x2}
   - {types: [f16, bf16], tile: 128x128x32, waves: 2x2}

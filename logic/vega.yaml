@@ -2,7 +2,7 @@
 version: 1
 targets: [gfx900, gfx902, gfx904, gfx909, gfx90c]
 source: modelled
-machine: {bytes_per_cycle: 320, launch_cycles: 5000}
+machine: {bytes_per_cycle: 320, launch_cycles: 6500}
 kernels:
   - {types: [f16, bf16, f32], tile: 128x128x16, waves: 2x2, stages: 1}
   - {types: [f16, bf16, f32], tile: 128x64x16, waves: 2x2, stages: 1}

@@ -2,7 +2,7 @@
 version: 1
 targets: [gfx906]
 source: modelled
-machine: {bytes_per_cycle: 590, launch_cycles: 5000}
+machine: {bytes_per_cycle: 590, launch_cycles: 7500}
 kernels:
   - {types: [f16], tile: 128x128x32, waves: 2x2, stages: 1}
   - {types: [f16], tile: 128x64x32, waves: 2x2, stages: 1}

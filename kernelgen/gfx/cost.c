@@ -40,9 +40,10 @@ void estimate_traits(const plan *shape, const program *code, croc_kernel_traits 
     const uint32_t load_cycles =
         (spec->tile_m + spec->tile_n) * spec->tile_k * shape->type->bytes / shape->family->cache_bytes_per_cycle;
     const uint32_t busiest = larger(divide_up(wave_cycles * waves, UNIT_SIMDS), larger(lds_cycles, load_cycles));
-    /* The units overlap the less, the nearer the others come to the busiest. */
-const uint64_t others = (uint64_t)lds_cycles * lds_cycles + (uint64_t)load_cycles * load_cycles;
-const uint32_t step_cycles = busiest + (uint32_t)(others / busiest / 6);
+    /* The units overlap the less, the nearer the others come to the busiest. Loads also have a price of their
+     * own, since real caches miss where the model's do not. */
+    const uint64_t others = (uint64_t)lds_cycles * lds_cycles + (uint64_t)load_cycles * load_cycles;
+    const uint32_t step_cycles = busiest + (uint32_t)(others / busiest / 6) + load_cycles / 16;
     const uint32_t resident = resident_groups(shape, code);
     const uint32_t output_bytes = spec->tile_m * spec->tile_n * croc_types[shape->type->output].bytes;
     *traits = (croc_kernel_traits){

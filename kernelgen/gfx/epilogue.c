@@ -84,7 +84,7 @@ static void move_out_sums(const kernel *k, uint32_t first_column, uint32_t colum
             for (uint32_t part = 0; part < parts; part++) {
                 const uint32_t first = accumulator_index(shape, row, repeat * parts + part) + in_atom;
                 move_sum(k, slice(raw, moved, shape->sum_registers), slice(k->sums, first, shape->sum_registers));
-moved += shape->sum_registers;
+                moved += shape->sum_registers;
             }
         }
     }
@@ -165,10 +165,10 @@ void emit_epilogue(const kernel *k) {
     comment(code, "Move the next batch of columns out of the sums");
     const operand next = dispatch_batches(k, &stores, raw, moved);
     place_label(code, moved);
-if (!scales_while_moving(k)) {
-comment(code, "Scale it by alpha");
-scale_values(k, stores.values, raw, signs);
-}
+    if (!scales_while_moving(k)) {
+        comment(code, "Scale it by alpha");
+        scale_values(k, stores.values, raw, signs);
+    }
     close_scope(code);
 
     store_batch(k, &stores, next);
