@@ -65,8 +65,9 @@ SIM_INLINE void check(sim_wave *wave, sim_instruction *instruction) {
     if (instruction->fits != wave->group->kernel) {
         check_descriptor(wave, instruction);
     }
+    /* Nearly all have three words or fewer, and unused masks are zero; a fixed count spares a mispredicted branch. */
     uint64_t pending = 0;
-    for (uint32_t i = 0; i < instruction->word_count; i++) {
+    for (uint32_t i = 0; i < 3 || i < instruction->word_count; i++) {
         pending |= wave->pending[instruction->words[i]] & instruction->word_masks[i];
     }
     if (pending) {

@@ -1,6 +1,7 @@
 /* A launch: its limits, its memory, and the segments that the runtime and the command processor would fill. */
 #include "model.h"
 
+#include <fenv.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
@@ -32,6 +33,7 @@ typedef struct {
     sim_group group;
     _Alignas(64) dispatch_packet packet;
     queue_header queue;
+    fenv_t caller_environment;
     buffer kernarg, scratch, waves[MAX_WAVES];
     _Alignas(64) uint8_t lds[LARGEST_LDS];
     uint8_t lds_shadow[LARGEST_LDS];
@@ -193,6 +195,9 @@ sim_group *sim_begin_launch(sim_kernel *kernel, const sim_launch *launch, const 
     if (space) {
         space->group = (sim_group){.kernel = kernel, .arch = kernel->module->arch, .launch = launch, .host = host};
         if (prepare(space)) {
+            /* The program may flush denormals, round otherwise, or trap, and none of that is the device's affair. */
+            fegetenv(&space->caller_environment);
+            fesetenv(FE_DFL_ENV);
             return &space->group;
         }
     }
@@ -210,7 +215,9 @@ sim_run_status sim_end_launch(sim_group *group, sim_error *error) {
         sim_set_error(error, "%s faulted", group->kernel->info.name);
         status = SIM_FAULTED;
     }
-    free_workspace(atomic_exchange(&spare, (workspace *)group));
+    workspace *space = (workspace *)group;
+    fesetenv(&space->caller_environment);
+    free_workspace(atomic_exchange(&spare, space));
     return status;
 }
 

@@ -255,18 +255,15 @@ static void copy_to_lds(sim_wave *wave, const sim_memory_part *part, const sim_a
     }
 }
 
-/* Within each run of lanes that has as many elements across as a row of the matrix, element e of lane l comes from
- * row e, column l, where the rows are the lanes' data laid end to end. */
-static void transpose(const sim_wave *wave, const sim_memory_part *part, sim_access *access) {
-    uint32_t size = sim_types[part->type].bits / 8U, count = access->bytes / size;
-    uint32_t run = part->space == SPACE_LDS ? 16 : 8;
+/* ds_read_b64_tr_b16: the data of each 16 lanes, laid end to end, is a matrix of 4 by 16. Each lane gets a column. */
+static void transpose(const sim_wave *wave, sim_access *access) {
     uint8_t values[MAX_LANES][WIDEST_ACCESS] = {{0}}, shadows[MAX_LANES][WIDEST_ACCESS] = {{0}};
-    for (uint32_t l = 0; l < wave->lanes; l++) {
-        for (uint32_t element = 0; element < count; element++) {
-            uint32_t place = element * run + l % run, lane = l - l % run + place / count, byte = place % count * size;
-            memcpy(&values[l][(size_t)element * size], access->at[lane] + byte, size);
+    for (size_t l = 0; l < wave->lanes; l++) {
+        for (size_t row = 0; row < 4; row++) {
+            size_t lane = l - l % 16 + row * 4 + l % 16 / 4, byte = l % 4 * 2;
+            memcpy(&values[l][row * 2], access->at[lane] + byte, 2);
             if (access->dirty >> lane & 1) {
-                memcpy(&shadows[l][(size_t)element * size], &access->shadow[lane][byte], size);
+                memcpy(&shadows[l][row * 2], &access->shadow[lane][byte], 2);
             }
         }
     }
@@ -289,7 +286,7 @@ static uint64_t load(sim_wave *wave, const sim_memory_part *part, sim_access acc
         return 0;
     }
     if (part->transposes && lanes == wave->all_lanes) {
-        transpose(wave, part, accesses);
+        transpose(wave, accesses);
     } else if (part->transposes && lanes) {
         sim_report(wave, SIM_GARBAGE, (int32_t)sim_first_lane(~lanes), "a transposing load needs all lanes to run");
     }

@@ -65,8 +65,7 @@ static void apply_word(sim_memory_part *part, word_kind kind, uint8_t value, uin
     switch (kind) {
     case SIZE:
     case SIGNED_SIZE:
-        /* ds_read_b64_tr_b16 names its elements last; global_load_tr_b128 has eight, whatever their size. */
-        part->type = value == 2 || value == 16 ? TYPE_U16 : TYPE_U8;
+        /* ds_read_b64_tr_b16 names its elements' size last. */
         part->bytes = part->bytes ? part->bytes : value;
         part->is_signed = kind == SIGNED_SIZE;
         break;
@@ -280,7 +279,8 @@ bool sim_decode_memory(sim_decoder *decoder) {
         part.offsets[1] = (int32_t)(sim_modifier_number(syntax, "offset1", 0) * stride * part.bytes);
     }
     decoder->instruction->traits = spaces[row].traits;
-    if (!read_operands(decoder, &part, returns) || (part.transposes && part.result.count * 4 != part.bytes)) {
+    if (!read_operands(decoder, &part, returns) ||
+        (part.transposes && strcmp(syntax->mnemonic, "ds_read_b64_tr_b16") != 0)) {
         return false;
     }
     if (part.action == ACTION_ATOMIC) {

@@ -105,6 +105,7 @@ SIM_INLINE void probe_once(const sim_wave *wave, const sim_vector_part *part, co
         uint32_t pattern = patterns[first_reader(part, i)];
         pattern = part->sources[i].type == TYPE_MASK ? all_if(pattern & 1) : pattern;
         for (uint32_t word = 0; word < word_count(&part->sources[i]); word++) {
+            // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): read_values has set the same words
             const sim_row *value = values->raw.rows[i][word], *shadow = &shadows[i][word];
             EACH_LANE(changed.storage[i][word].u[l] = (value->u[l] & ~shadow->u[l]) | (pattern & shadow->u[l]))
             changed.raw.rows[i][word] = &changed.storage[i][word];
@@ -113,7 +114,6 @@ SIM_INLINE void probe_once(const sim_wave *wave, const sim_vector_part *part, co
     sim_result other;
     sim_compute(wave, part, &changed.raw, &other);
     for (uint32_t word = 0; word < result_words(part); word++) {
-        // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): find_garbage has zeroed the shadows
         EACH_LANE(out->shadows[word].u[l] |= other.words[word].u[l] ^ out->value.words[word].u[l])
     }
     if (part->mask_result.kind == OPERAND_SCALAR) {

@@ -196,8 +196,8 @@ SIM_VECTORISED void sim_compute(const sim_wave *wave, const sim_vector_part *par
                          wave->mode,
                          {&zero_row, &zero_row, &zero_row, &zero_row},
                          {&zero_wide_row, &zero_wide_row, &zero_wide_row, &zero_wide_row}};
-    /* An f16 result is rounded from a float that loses nothing of what decides it. */
-    bool is_directed = (wave->mode & 15) && (part->type == TYPE_F32 || part->type == TYPE_F64);
+    /* An f16 result is rounded twice, which is harmless when both go the same way. */
+    bool is_directed = (wave->mode & 15) && sim_types[part->type].is_float && part->type != TYPE_BF16;
     if (is_directed) {
         fesetround(host_roundings[mode_field(wave->mode, part->type)]);
     }

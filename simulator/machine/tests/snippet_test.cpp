@@ -1,6 +1,7 @@
 // Hand-written kernels: instructions that plain C does not reach, each check, the loader and the cycle model.
 #include "assembly.h"
 
+#include <cfenv>
 #include <functional>
 #include <map>
 #include <numeric>
@@ -114,6 +115,7 @@ TEST(Instructions, FollowTheFloatingPointMode) {
         {"gfx1100", "s_denorm_mode 3; v_mov_b32 v2, 1; v_pk_add_f16 v1, v2, v2", all(0)},
         {"gfx1100", "s_round_mode 1; v_mov_b32 v2, 1; v_add_f32 v1, 1.0, v2", all(0x3f800001)},
         {"gfx1100", "s_round_mode 12; v_mov_b32 v2, 0x8001; v_pk_add_f16 v1, 1.0, v2", all(0x3bff)},
+        {"gfx1100", "s_round_mode 4; v_mov_b32 v2, 1; v_pk_add_f16 v1, 4.0, v2", all(0x4401)},
         {"gfx906", "v_mov_b32 v2, 1; v_mad_f32 v1, v2, 1.0, v2", all(0)},
         {"gfx942", "v_mov_b32 v2, 4.0; v_mul_f32 v1, v2, 0.5 div:2; v_add_f32 v1, v1, v1 clamp", all(0x3f800000)},
         {"gfx942", "v_mov_b32 v2, 0x3f801fff; v_cvt_pkrtz_f16_f32 v1, v2, -v2", all(0xbc003c00)},
@@ -133,6 +135,13 @@ TEST(Instructions, FollowTheFloatingPointMode) {
          "v_mfma_f32_16x16x8_xf32 v[20:23], v[2:3], v[2:3], 0; s_nop 7; v_mov_b32 v1, v20",
          all(0x40800000)},
     });
+}
+
+TEST(Instructions, IgnoreAndKeepTheProgramsFloatingPointMode) {
+    std::fesetround(FE_UPWARD);
+    check_results({{"gfx942", "v_mov_b32 v2, 1; v_add_f32 v1, 1.0, v2", all(0x3f800000)}});
+    EXPECT_EQ(std::fegetround(), FE_UPWARD);
+    std::fesetround(FE_TONEAREST);
 }
 
 TEST(Instructions, ConvertAndMultiplyNarrowTypes) {
@@ -181,6 +190,10 @@ TEST(Instructions, ReachMemory) {
         {"gfx942",
          "s_add_u32 s12, s4, 16; s_addc_u32 s13, s5, 0; s_load_dword s14, s[12:13], -8; s_waitcnt 0; v_mov_b32 v1, s14",
          all(1002)},
+        {"gfx950",
+         "v_lshlrev_b32 v2, 1, v0; ds_write_b16 v2, v0; v_and_b32 v2, 15, v0; v_lshlrev_b32 v2, 3, v2;"
+         "ds_read_b64_tr_b16 v[2:3], v2; s_waitcnt 0; v_mov_b32 v1, v3",
+         [](uint32_t l) { return (32 + l % 16) | (48 + l % 16) << 16; }},
         {"gfx1201", "s_load_i8 s12, s[4:5], 4; s_wait_kmcnt 0; v_mov_b32 v1, s12", all(0xffffffe9)},
         {"gfx942", "v_mov_b32 v2, 0; global_atomic_add v1, v2, v1, s[4:5] sc0",
          [](uint32_t l) { return 1000 + 7 * l; }},
