@@ -1,5 +1,5 @@
-/* ELF machine numbers, generic targets and register files are from LLVM's AMDGPUUsage and AMDGPU.td. The products'
- * figures are from ROCm's "GPU hardware specifications" and AMD's data sheets; clocks are the peak ones. */
+/* ELF machine numbers and generic targets are from LLVM's AMDGPUUsage. The products' figures are nominal, with peak
+ * clocks. Most are not checked against data sheets; they set device properties, occupancy and the cycle model. */
 #include "machine.h"
 
 #include <string.h>
