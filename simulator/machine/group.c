@@ -143,6 +143,8 @@ static void take_turn(sim_wave *wave) {
         check(wave, instruction);
         if (tracks_sgprs) {
             sim_check_sgpr_hazards(wave, instruction);
+        } else if (group->arch->family == SIM_GFX10_1) {
+            sim_check_memory_switch(wave, instruction);
         }
         instruction->run(wave, instruction);
         if (group->traces) {

@@ -9,7 +9,6 @@ typedef enum { KEEP_LOOKING, FOUND, RESOLVED } verdict;
 typedef struct {
     const sim_instruction *later;
     uint32_t vector_count, transcendental_count; /* of the instructions between the two */
-    bool has_branched;
 } search;
 
 static bool awaits(const sim_instruction *instruction, uint32_t dependency) {
@@ -75,14 +74,6 @@ static verdict exec_overwritten(const search *s, const sim_instruction *earlier)
     return reads_exec && !(earlier->traits & IS_VALU) ? FOUND : KEEP_LOOKING;
 }
 
-static verdict memory_across_branch(const search *s, const sim_instruction *earlier) {
-    uint32_t own = s->later->traits & (IS_VMEM | IS_LDS), other = earlier->traits & (IS_VMEM | IS_LDS);
-    if (!own || ((earlier->traits & IS_WAIT) && earlier->control.counts[QUEUE_STORE] == 0)) {
-        return RESOLVED;
-    }
-    return !other ? KEEP_LOOKING : other != own && s->has_branched ? FOUND : RESOLVED;
-}
-
 static const struct {
     sim_family first, last;
     verdict (*look)(const search *s, const sim_instruction *earlier);
@@ -94,7 +85,6 @@ static const struct {
     {SIM_GFX10_1, SIM_GFX10_1, address_overwritten, "overwriting an SGPR needs a wait for vm_vsrc"},
     {SIM_GFX10_1, SIM_GFX10_1, scalar_address_overwritten, "overwriting an SGPR needs a scalar instruction"},
     {SIM_GFX10_1, SIM_GFX10_1, exec_overwritten, "overwriting exec needs a wait for sa_sdst"},
-    {SIM_GFX10_1, SIM_GFX10_1, memory_across_branch, "a change between LDS and memory across a branch needs vscnt 0"},
 };
 
 void sim_check_rdna_hazards(sim_wave *wave, const sim_instruction *instruction) {
@@ -109,11 +99,28 @@ void sim_check_rdna_hazards(sim_wave *wave, const sim_instruction *instruction) 
                 sim_report(wave, SIM_HAZARD, -1, "%s after `%s` at 0x%" PRIx64, rules[i].remedy, earlier->text,
                            earlier->address);
             }
-            s.has_branched |= (earlier->traits & IS_BRANCH) != 0;
             s.vector_count += (earlier->traits & IS_VALU) != 0;
             s.transcendental_count += (earlier->traits & IS_TRANSCENDENTAL) != 0;
         }
     }
+}
+
+/* LLVM's LdsBranchVmemWAR holds at any distance, so it cannot be found in the history. */
+void sim_check_memory_switch(sim_wave *wave, const sim_instruction *instruction) {
+    const sim_instruction *earlier = wave->last_memory;
+    uint32_t kind = instruction->traits & (IS_VMEM | IS_LDS);
+    if (kind) {
+        if (earlier && wave->has_branched && (earlier->traits & (IS_VMEM | IS_LDS)) != kind) {
+            sim_report(wave, SIM_HAZARD, -1,
+                       "a change between LDS and memory across a branch needs vscnt 0 after `%s` at 0x%" PRIx64,
+                       earlier->text, earlier->address);
+        }
+        wave->last_memory = instruction;
+        wave->has_branched = false;
+    } else if ((instruction->traits & IS_WAIT) && instruction->control.counts[QUEUE_STORE] == 0) {
+        wave->last_memory = NULL;
+    }
+    wave->has_branched |= (instruction->traits & IS_BRANCH) != 0;
 }
 
 static const sim_sgpr_set vcc_set = (sim_sgpr_set)3 << (REG_VCC - REG_SGPR);

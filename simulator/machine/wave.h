@@ -79,6 +79,8 @@ struct sim_wave {
     uint64_t path; /* a hash of the last HISTORY_LENGTH instructions */
     const sim_instruction *history[HISTORY_LENGTH];
     sim_sgpr_hazards sgpr_hazards;
+    const sim_instruction *last_memory; /* gfx10.1: the latest LDS or vector memory instruction since vscnt was 0 */
+    bool has_branched;                  /* since that one */
     uint64_t awaited_barrier;
     uint32_t seen[CLOCK_COUNT]; /* the last LDS access of each clock that is known to be over */
     uint64_t pending[REG_COUNT / 64];
@@ -166,6 +168,7 @@ void sim_check_waits(sim_wave *wave, const sim_instruction *instruction);
 /* hazards.c and hazards_rdna.c */
 void sim_check_hazards(sim_wave *wave, const sim_instruction *instruction);
 void sim_check_sgpr_hazards(sim_wave *wave, const sim_instruction *instruction);
+void sim_check_memory_switch(sim_wave *wave, const sim_instruction *instruction);
 
 /* registers.c */
 void sim_get_shadow(const sim_wave *wave, uint32_t reg, sim_row *shadow);
