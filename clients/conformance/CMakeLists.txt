@@ -8,8 +8,12 @@ target_link_libraries(gemm-driver PRIVATE clients_common)
 # It also runs on AMD's library, which lacks the crocblas_ functions that the shared code names but never calls here.
 target_link_options(gemm-driver PRIVATE LINKER:-z,lazy,--enable-new-dtags)
 
-add_executable(sample-records driver/sample_records.c)
-target_link_libraries(sample-records PRIVATE clients_common)
+add_executable(test-records rocblas_test/records.c)
+target_link_libraries(test-records PRIVATE clients_common)
+
+add_library(test-shim MODULE rocblas_test/shim.cpp)
+target_link_libraries(test-shim PRIVATE rocblas_headers ${CMAKE_DL_LIBS})
+set_target_properties(test-shim PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 
 set(amd_targets ${CROCBLAS_TARGETS})
 list(FILTER amd_targets INCLUDE REGEX "^gfx")

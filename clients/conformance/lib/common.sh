@@ -5,6 +5,7 @@ export LC_ALL=C
 build=${CROCBLAS_BUILD:-$here/../../build}
 gfxsim=$build/bin/gfxsim
 driver=$build/libexec/gemm-driver
+records=$build/libexec/test-records
 work=$(mktemp -d) || exit 2
 trap 'rm -rf "$work"' EXIT
 

@@ -11,11 +11,11 @@ run_target() {
 }
 
 run_suite() {
-    local record_bytes=576 sampler=$build/libexec/sample-records
-    need_files "$sampler"
+    local data=$cache/forky/root/usr/share/librocblas4-tests/data/rocblas_gtest.data
+    need_files "$records"
     use_amd_rocblas
     debian_unpack forky librocblas4-tests || exit 2
-    "$sampler" $record_bytes quick "${sample:-1000}" "$seed" \
-        "$cache/forky/root/usr/share/librocblas4-tests/data/rocblas_gtest.data" >"$work/sample.data" || exit 2
+    "$records" "$data" list "$category" "$function" "$seed" | sed -n "1,${sample:-1000}p" |
+        "$records" "$data" copy >"$work/sample.data" || exit 2
     judge_on_amd_targets run_target
 }

@@ -1,0 +1,53 @@
+# Judges one process of a Google Test program on `target`. The input has the simulator's lines among the program's,
+# and then "exit STATUS". A finding fails the case that it comes in, and so does the end of the process.
+
+function end_case(verdict, reason) {
+    if (has_finding) {
+        has_blamed = 1
+        verdict = "FAIL"
+        reason = "the simulator has a finding"
+    }
+    print verdict, target, name (reason == "" ? "" : ": " reason)
+    if (verdict == "FAIL")
+        printf "%s", messages
+    name = messages = last_message = ""
+    has_finding = 0
+}
+
+function end_between(reason) {
+    name = "(between cases)"
+    end_case("FAIL", reason)
+}
+
+# A program may leave a line unfinished.
+match($0, /\[( RUN      |       OK |  FAILED  |  SKIPPED )\] /) {
+    $0 = substr($0, RSTART)
+    if ($2 == "RUN") {
+        if (has_finding)
+            end_between()
+        name = $4
+        messages = ""
+    } else if (name != "" && index($0, "] " name)) {
+        end_case($2 == "OK" ? "PASS" : $2 == "FAILED" ? "FAIL" : "SKIP",
+                 $2 == "OK" ? "" : $2 == "FAILED" ? "its check failed" : "by the program itself. " last_message)
+    }
+    next
+}
+
+/^\[==========\] .* ran\./ { has_finished = 1 }
+/^gfxsim: [0-9]+ findings?$/ { next }
+
+/^exit [0-9]+$/ {
+    if (name != "")
+        end_case("FAIL", "the process ended with status " $2)
+    else if (has_finding || !has_finished || ($2 > 1 && !($2 == 123 && has_blamed)))
+        end_between("the process ended with status " $2)
+    next
+}
+
+NF {
+    has_finding += /gfxsim: [a-z-]+: /
+    last_message = $0
+    if (length(messages) < 2000 || /^gfxsim: /)
+        messages = messages "    " substr($0, 1, 600) "\n"
+}

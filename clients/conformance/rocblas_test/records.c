@@ -1,0 +1,201 @@
+/* Makes small data files for AMD's rocblas-test, which takes minutes and gigabytes to list all its cases.
+ *   test-records FILE list CATEGORY FUNCTIONS [SEED]  prints "OFFSET KIND" for each record of the category whose
+ * function matches one of the patterns, which commas or colons part test-records FILE copy prints a data file with the
+ * records at the offsets on stdin KIND is "run", "private" or "large". A seed shuffles the list, so that in any first
+ * part of it the functions have equal shares, though a few have most of the records.
+ */
+#include "element.h"
+#include "support.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <fnmatch.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+/* The header is a record between two marks. A record starts with three names: function, test and category. */
+enum { MARK_BYTES = 8, NAME_BYTES = 64, CATEGORY_OFFSET = 2 * NAME_BYTES, SIZES_OFFSET = 344 };
+
+typedef struct {
+    size_t bytes, integer_bytes, batch_count_offset, side_offset;
+} record_layout;
+
+static const record_layout layouts[] = {
+    {576, 8, 432, 555}, /* 6.4 */
+    {480, 4, 396, 470}, /* 5.5 */
+};
+
+/* These call C++ helpers that are no part of rocBLAS's interface, and that rocSOLVER does not need. */
+static const char private_functions[] = "check_numerics_*,ostream_threadsafety,*_internal_interfaces";
+
+#define MAX_PRODUCTS 0x1p30
+#define MAX_ELEMENTS 0x1p26
+
+/* A problem's size is the product of these letters; the first row that matches counts. S is M or N, as the side says,
+ * and L is the larger, since the versions differ in which of them gives the order of a square matrix. */
+static const struct {
+    const char *functions, *factors;
+    double limit;
+} sizes[] = {
+    {"*bad_arg*,rotg*,rotmg*", "", INFINITY},
+    {"gemmt*,syrk*,syr2k*,herk*,her2k*", "NNK", MAX_PRODUCTS},
+    {"gemm*,geam_ex*", "MNK", MAX_PRODUCTS},
+    {"symm*,hemm*,trmm*,trsm*", "MNS", MAX_PRODUCTS},
+    {"trtri*", "NNN", MAX_PRODUCTS},
+    {"g[eb]*,dgmm*", "MN", MAX_ELEMENTS},
+    {"[hs][bepy]mv*,t[bpr][ms]v*,her*,hpr*,syr*,spr*", "LL", MAX_ELEMENTS},
+    {"*", "N", MAX_ELEMENTS},
+};
+
+typedef struct {
+    const char *start;
+    size_t bytes, header_bytes;
+    const record_layout *layout;
+} data_file;
+
+typedef struct {
+    const char *record; /* which starts with its function's name */
+    uint64_t lot;
+    size_t rank; /* among its function's records */
+} entry;
+
+static data_file open_data(const char *path) {
+    int descriptor = open(path, O_RDONLY);
+    off_t bytes = descriptor < 0 ? 0 : lseek(descriptor, 0, SEEK_END);
+    const char *start = bytes <= 0 ? MAP_FAILED : mmap(NULL, (size_t)bytes, PROT_READ, MAP_PRIVATE, descriptor, 0);
+    if (start == MAP_FAILED) {
+        die("cannot read %s: %s", path, errno ? strerror(errno) : "it is empty");
+    }
+    close(descriptor);
+    for (const record_layout *layout = layouts; layout < layouts + COUNT_OF(layouts); layout++) {
+        size_t header_bytes = layout->bytes + (size_t)2 * MARK_BYTES;
+        if ((size_t)bytes >= header_bytes && ((size_t)bytes - header_bytes) % layout->bytes == 0 &&
+            memcmp(start + header_bytes - MARK_BYTES, "ROCblas", MARK_BYTES) == 0) {
+            return (data_file){start, (size_t)bytes, header_bytes, layout};
+        }
+    }
+    die("%s is not a whole data file of rocblas-test 5.5 or 6.4", path);
+}
+
+static bool function_matches(const char *record, const char *patterns) {
+    char function[NAME_BYTES + 1] = {0};
+    memcpy(function, record, NAME_BYTES);
+    while (*patterns) {
+        char pattern[4 * NAME_BYTES];
+        size_t length = strcspn(patterns, ",:");
+        snprintf(pattern, sizeof pattern, "%.*s", (int)length, patterns);
+        if (fnmatch(pattern, function, 0) == 0) {
+            return true;
+        }
+        patterns += length + (patterns[length] != '\0');
+    }
+    return false;
+}
+
+static double count_at(const record_layout *layout, const char *field) {
+    int32_t narrow = 0;
+    int64_t wide = 0;
+    memcpy(layout->integer_bytes == sizeof wide ? (void *)&wide : (void *)&narrow, field, layout->integer_bytes);
+    return fmax(0, (double)(wide + narrow));
+}
+
+static const char *kind_of(const record_layout *layout, const char *record) {
+    if (function_matches(record, private_functions)) {
+        return "private";
+    }
+    static const char letters[] = "MNKSL";
+    double m = count_at(layout, record + SIZES_OFFSET);
+    double n = count_at(layout, record + SIZES_OFFSET + layout->integer_bytes);
+    double k = count_at(layout, record + SIZES_OFFSET + 2 * layout->integer_bytes);
+    const double values[] = {m, n, k, record[layout->side_offset] == 'R' ? n : m, fmax(m, n)};
+    size_t row = 0;
+    while (!function_matches(record, sizes[row].functions)) {
+        row++;
+    }
+    double size = function_matches(record, "*batched*") ? count_at(layout, record + layout->batch_count_offset) : 1;
+    for (const char *factor = sizes[row].factors; *factor; factor++) {
+        size *= values[strchr(letters, *factor) - letters];
+    }
+    return size > sizes[row].limit ? "large" : "run";
+}
+
+static int by_lot(const entry *a, const entry *b) {
+    return (a->lot > b->lot) - (a->lot < b->lot);
+}
+
+static int by_function(const void *left, const void *right) {
+    int order = strncmp(((const entry *)left)->record, ((const entry *)right)->record, NAME_BYTES);
+    return order ? order : by_lot(left, right);
+}
+
+static int by_rank(const void *left, const void *right) {
+    const entry *a = left;
+    const entry *b = right;
+    return a->rank != b->rank ? (a->rank > b->rank) - (a->rank < b->rank) : by_lot(a, b);
+}
+
+static void shuffle(entry *entries, size_t count, uint64_t seed) {
+    for (size_t i = 0; i < count; i++) {
+        entries[i].lot = random_next(&seed);
+    }
+    qsort(entries, count, sizeof *entries, by_function);
+    for (size_t i = 1; i < count; i++) {
+        entries[i].rank = strncmp(entries[i].record, entries[i - 1].record, NAME_BYTES) ? 0 : entries[i - 1].rank + 1;
+    }
+    qsort(entries, count, sizeof *entries, by_rank);
+}
+
+static void list(const data_file *file, const char *category, const char *functions, const char *seed) {
+    entry *entries = NULL;
+    size_t count = 0;
+    for (size_t offset = file->header_bytes; offset < file->bytes; offset += file->layout->bytes) {
+        const char *record = file->start + offset;
+        if (strncmp(record + CATEGORY_OFFSET, category, NAME_BYTES) == 0 && function_matches(record, functions)) {
+            entries = host_grow(entries, count, sizeof *entries);
+            entries[count++] = (entry){.record = record};
+        }
+    }
+    if (count == 0) {
+        die("no record of the category '%s' has a function that matches '%s'", category, functions);
+    }
+    if (seed) {
+        shuffle(entries, count, strtoull(seed, NULL, 10));
+    }
+    for (size_t i = 0; i < count; i++) {
+        printf("%td %s\n", entries[i].record - file->start, kind_of(file->layout, entries[i].record));
+    }
+    free(entries);
+}
+
+static void copy(const data_file *file) {
+    fwrite(file->start, file->header_bytes, 1, stdout);
+    for (char line[NAME_BYTES]; fgets(line, sizeof line, stdin);) {
+        size_t offset = strtoul(line, NULL, 10);
+        if (offset < file->header_bytes || offset >= file->bytes ||
+            (offset - file->header_bytes) % file->layout->bytes != 0) {
+            die("no record starts at byte %zu", offset);
+        }
+        fwrite(file->start + offset, file->layout->bytes, 1, stdout);
+    }
+}
+
+int main(int count, char **arguments) {
+    bool lists = (count == 5 || count == 6) && strcmp(arguments[2], "list") == 0;
+    if (!lists && (count != 3 || strcmp(arguments[2], "copy") != 0)) {
+        die("usage: test-records FILE list CATEGORY FUNCTIONS [SEED], or test-records FILE copy");
+    }
+    data_file file = open_data(arguments[1]);
+    if (lists) {
+        list(&file, arguments[3], arguments[4], arguments[5]);
+    } else {
+        copy(&file);
+    }
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        die("cannot write: %s", strerror(errno));
+    }
+    return EXIT_SUCCESS;
+}
