@@ -83,7 +83,12 @@ run_suite() {
     need_files "$records" "$build/libexec/test-shim.so" "$build/lib/librocblas.so.$soname"
     debian_unpack "$release" "$package" || exit 2
     use_our_libraries "$release"
+    # Version 5.5 insists on a data file beside the running executable, which is the loader, whatever --data says.
+    cp "${loader[0]}" "$work/rocblas-test" && ln -s "$data" "$work/rocblas_gtest.data" || exit 2
+    loader[0]=$work/rocblas-test
     make_unreachable_helpers
+    # Without this, the C library returns each case's operands to the kernel, and the next case faults them in again.
+    export MALLOC_MMAP_THRESHOLD_=$((32 << 20)) MALLOC_TRIM_THRESHOLD_=$((256 << 20))
     export GTEST_LISTENER=PASS_LINE_IN_LOG ROCBLAS_TEST_NO_SIGACTION=1 OMP_NUM_THREADS=1
     "$records" "$data" list "$category" "$function" ${sample:+"$seed"} >"$work/records" || exit 2
     # A sample's parts must not depend on --jobs, or its cases would.

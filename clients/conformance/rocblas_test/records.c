@@ -11,6 +11,7 @@
 #include <fcntl.h>
 #include <fnmatch.h>
 #include <math.h>
+#include <search.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -58,7 +59,20 @@ typedef struct {
 } data_file;
 
 typedef struct {
-    const char *record; /* which starts with its function's name */
+    bool is_chosen, is_private, is_batched;
+    size_t size_row;
+} function_facts;
+
+/* Matching patterns is slow, and there are a million records of a few hundred functions. */
+typedef struct {
+    const char *name;
+    function_facts facts;
+    size_t drawn;
+} known_function;
+
+typedef struct {
+    const char *record, *kind;
+    known_function *function;
     uint64_t lot;
     size_t rank; /* among its function's records */
 } entry;
@@ -103,50 +117,62 @@ static double count_at(const record_layout *layout, const char *field) {
     return fmax(0, (double)(wide + narrow));
 }
 
-static const char *kind_of(const record_layout *layout, const char *record) {
-    if (function_matches(record, private_functions)) {
-        return "private";
+static function_facts facts_of(const char *record, const char *chosen) {
+    function_facts facts = {.is_chosen = function_matches(record, chosen),
+                            .is_private = function_matches(record, private_functions),
+                            .is_batched = function_matches(record, "*batched*")};
+    while (facts.is_chosen && !function_matches(record, sizes[facts.size_row].functions)) {
+        facts.size_row++;
     }
+    return facts;
+}
+
+static const char *kind_of(const record_layout *layout, const char *record, const function_facts *facts) {
     static const char letters[] = "MNKSL";
     double m = count_at(layout, record + SIZES_OFFSET);
     double n = count_at(layout, record + SIZES_OFFSET + layout->integer_bytes);
     double k = count_at(layout, record + SIZES_OFFSET + 2 * layout->integer_bytes);
     const double values[] = {m, n, k, record[layout->side_offset] == 'R' ? n : m, fmax(m, n)};
-    size_t row = 0;
-    while (!function_matches(record, sizes[row].functions)) {
-        row++;
-    }
-    double size = function_matches(record, "*batched*") ? count_at(layout, record + layout->batch_count_offset) : 1;
-    for (const char *factor = sizes[row].factors; *factor; factor++) {
+    double size = facts->is_batched ? count_at(layout, record + layout->batch_count_offset) : 1;
+    for (const char *factor = sizes[facts->size_row].factors; *factor; factor++) {
         size *= values[strchr(letters, *factor) - letters];
     }
-    return size > sizes[row].limit ? "large" : "run";
+    return facts->is_private ? "private" : size > sizes[facts->size_row].limit ? "large" : "run";
 }
 
-static int by_lot(const entry *a, const entry *b) {
-    return (a->lot > b->lot) - (a->lot < b->lot);
+static int by_name(const void *left, const void *right) {
+    return strncmp(((const known_function *)left)->name, ((const known_function *)right)->name, NAME_BYTES);
 }
 
-static int by_function(const void *left, const void *right) {
-    int order = strncmp(((const entry *)left)->record, ((const entry *)right)->record, NAME_BYTES);
-    return order ? order : by_lot(left, right);
+static known_function *function_of(const char *record, const char *chosen) {
+    static void *known;
+    known_function **slot = tfind(&(known_function){.name = record}, &known, by_name);
+    if (!slot) {
+        known_function *function = host_allocate(1, sizeof *function);
+        *function = (known_function){.name = record, .facts = facts_of(record, chosen)};
+        slot = tsearch(function, &known, by_name);
+    }
+    if (!slot) {
+        die("out of host memory");
+    }
+    return *slot;
 }
 
-static int by_rank(const void *left, const void *right) {
+static int by_rank_and_lot(const void *left, const void *right) {
     const entry *a = left;
     const entry *b = right;
-    return a->rank != b->rank ? (a->rank > b->rank) - (a->rank < b->rank) : by_lot(a, b);
+    return a->rank != b->rank ? (a->rank > b->rank) - (a->rank < b->rank) : (a->lot > b->lot) - (a->lot < b->lot);
 }
 
 static void shuffle(entry *entries, size_t count, uint64_t seed) {
     for (size_t i = 0; i < count; i++) {
         entries[i].lot = random_next(&seed);
     }
-    qsort(entries, count, sizeof *entries, by_function);
-    for (size_t i = 1; i < count; i++) {
-        entries[i].rank = strncmp(entries[i].record, entries[i - 1].record, NAME_BYTES) ? 0 : entries[i - 1].rank + 1;
+    qsort(entries, count, sizeof *entries, by_rank_and_lot);
+    for (size_t i = 0; i < count; i++) {
+        entries[i].rank = entries[i].function->drawn++;
     }
-    qsort(entries, count, sizeof *entries, by_rank);
+    qsort(entries, count, sizeof *entries, by_rank_and_lot);
 }
 
 static void list(const data_file *file, const char *category, const char *functions, const char *seed) {
@@ -154,9 +180,14 @@ static void list(const data_file *file, const char *category, const char *functi
     size_t count = 0;
     for (size_t offset = file->header_bytes; offset < file->bytes; offset += file->layout->bytes) {
         const char *record = file->start + offset;
-        if (strncmp(record + CATEGORY_OFFSET, category, NAME_BYTES) == 0 && function_matches(record, functions)) {
+        if (strncmp(record + CATEGORY_OFFSET, category, NAME_BYTES) != 0) {
+            continue;
+        }
+        known_function *function = function_of(record, functions);
+        if (function->facts.is_chosen) {
             entries = host_grow(entries, count, sizeof *entries);
-            entries[count++] = (entry){.record = record};
+            entries[count++] =
+                (entry){.record = record, .kind = kind_of(file->layout, record, &function->facts), .function = function};
         }
     }
     if (count == 0) {
@@ -166,7 +197,7 @@ static void list(const data_file *file, const char *category, const char *functi
         shuffle(entries, count, strtoull(seed, NULL, 10));
     }
     for (size_t i = 0; i < count; i++) {
-        printf("%td %s\n", entries[i].record - file->start, kind_of(file->layout, entries[i].record));
+        printf("%td %s\n", entries[i].record - file->start, entries[i].kind);
     }
     free(entries);
 }
