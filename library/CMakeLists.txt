@@ -4,6 +4,9 @@ else()
   set(nvidia_suffix .ptx)
 endif()
 
+file(GLOB portable_modules CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/kernels/modules" kernels/modules/*.c)
+list(TRANSFORM portable_modules REPLACE "\\.c$" "")
+
 # A layer's include path holds its own folder and those before it, so dependencies run one way.
 foreach(layer kernels device gemm blas api)
   add_subdirectory(${layer})

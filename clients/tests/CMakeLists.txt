@@ -3,7 +3,7 @@ target_link_libraries(rocblas-test PRIVATE clients_common GTest::gtest Threads::
 
 set(amd_targets ${CROCBLAS_TARGETS})
 list(FILTER amd_targets INCLUDE REGEX "^gfx")
-if(NOT amd_targets OR NOT TARGET gfxsim)
+if(NOT amd_targets)
   return()
 endif()
 

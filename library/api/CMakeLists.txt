@@ -1,4 +1,5 @@
-add_executable(apigen table/apigen.c table/families.c table/vocabulary.c)
+file(GLOB table_sources CONFIGURE_DEPENDS table/*.c)
+add_executable(apigen ${table_sources})
 set_target_properties(apigen PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 
 # The build tree's include/ is complete, so that a program outside CMake needs one -I.
@@ -12,9 +13,11 @@ add_custom_command(OUTPUT "${prototypes}" COMMAND apigen header "${prototypes}" 
 add_library(rocblas_headers INTERFACE "${prototypes}")
 target_include_directories(rocblas_headers INTERFACE "${include_dir}" "${include_dir}/rocblas")
 
-add_library(croc_api OBJECT
-  rocblas/crocblas.c rocblas/gemm.c rocblas/gemm_checks.c rocblas/handle.c rocblas/operands.c rocblas/status.c
-  rocblas/transfer.c rocblas/workspace.c)
+add_custom_command(OUTPUT cores.h COMMAND apigen cores cores.h DEPENDS apigen VERBATIM)
+file(GLOB api_sources CONFIGURE_DEPENDS rocblas/*.c)
+list(FILTER api_sources EXCLUDE REGEX "/version.c$")
+add_library(croc_api OBJECT ${api_sources} cores.h)
+target_include_directories(croc_api PUBLIC table "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(croc_api PUBLIC rocblas_headers croc_blas)
 
 # One library of the rocBLAS API: the table's rows for `soname`, on the one core.

@@ -21,14 +21,5 @@ static bool changes_nothing(const croc_problem *problem) {
 }
 
 croc_result croc_multiply(croc_context *context, const croc_problem *problem, croc_choice demanded) {
-    if (changes_nothing(problem)) {
-        return CROC_OK;
-    }
-    croc_place previous = {0};
-    croc_result result = croc_device_enter(context->queue.device, &previous);
-    if (!result) {
-        result = croc_gemm_run(context, problem, demanded);
-        croc_device_leave(context->queue.device, &previous);
-    }
-    return result;
+    return changes_nothing(problem) ? CROC_OK : croc_gemm_run(context, problem, demanded);
 }

@@ -7,7 +7,7 @@
 /* Drops what a problem need not read: A and B if alpha is 0, and C if beta is. */
 void croc_multiply_simplify(croc_problem *problem);
 
-/* The problem must be simplified. */
+/* The problem must be simplified. Like every routine of this layer, it needs the device to be current. */
 croc_result croc_multiply(croc_context *context, const croc_problem *problem, croc_choice demanded);
 
 #endif

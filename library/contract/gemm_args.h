@@ -45,7 +45,7 @@ typedef enum {
     CROC_GEMM_D_IS_ARRAY,
     CROC_GEMM_ALPHA_IS_ADDRESS,
     CROC_GEMM_BETA_IS_ADDRESS,
-    CROC_GEMM_ADDRESSED_HALVES, /* a scalar given by address is an f16 */
+    CROC_GEMM_ADDRESSED_HALVES, /* a scalar given by address is an f16; set only with f16 inputs */
     CROC_GEMM_WIDE_OUTPUT,      /* C and D have the input's `sum` type, not its `output` type */
     CROC_GEMM_CONJUGATE_A,
     CROC_GEMM_CONJUGATE_B,

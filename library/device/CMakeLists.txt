@@ -1,4 +1,8 @@
-add_library(croc_device STATIC cuda.c device.c driver.c hip.c queue.c result.c)
+add_library(croc_device STATIC cuda.c device.c driver.c hip.c portable.c queue.c result.c)
 target_include_directories(croc_device PUBLIC .)
 target_compile_definitions(croc_device PRIVATE CROC_NVIDIA_SUFFIX="${nvidia_suffix}")
-target_link_libraries(croc_device PUBLIC croc_contract Threads::Threads PRIVATE ${CMAKE_DL_LIBS})
+target_link_libraries(croc_device PUBLIC croc_contract croc_portable_args Threads::Threads PRIVATE ${CMAKE_DL_LIBS})
+
+list(TRANSFORM portable_modules REPLACE "(.+)" "{.module = \"\\1\"}" OUTPUT_VARIABLE initializers)
+list(JOIN initializers , initializers)
+set_source_files_properties(portable.c PROPERTIES COMPILE_DEFINITIONS "CROC_PORTABLE_MODULES=${initializers}")

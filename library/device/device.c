@@ -115,7 +115,8 @@ void croc_device_leave(const croc_device *device, const croc_place *previous) {
 static croc_result report_unloadable(const croc_device *device, const croc_function *function, int error,
                                      const char *reason) {
     croc_result result = error == DRIVER_OUT_OF_MEMORY ? CROC_NO_MEMORY : CROC_FAILED;
-    croc_fail(result, "cannot load %s from %s/%s: %s. %s", function->symbol, device->folder, function->file, reason,
+    croc_fail(result, "cannot load %s from %s/%s: %s. %s", function->symbol ? function->symbol : "kernels",
+              device->folder, function->file, reason,
               result == CROC_NO_MEMORY ? "Free some memory." : "Reinstall crocBLAS.");
     return result;
 }
@@ -150,8 +151,8 @@ static croc_result load_function(croc_device *device, croc_function *function) {
         }
         module = device->modules;
     }
-    void *loaded = NULL;
-    int error = device->driver->get_function(module->loaded, function, &loaded);
+    void *loaded = module->loaded;
+    int error = function->symbol ? device->driver->get_function(module->loaded, function, &loaded) : 0;
     if (error) {
         return report_unloadable(device, function, error, device->driver->explain(error));
     }

@@ -35,6 +35,7 @@ typedef struct croc_device {
     uint32_t max_extent, max_items, max_groups;
 
     _Atomic(struct croc_catalog *) catalog; /* belongs to gemm/ */
+    _Atomic(struct croc_portable_function *) portable_functions[CROC_TYPE_COUNT];
 
     const struct croc_driver *driver;
     croc_place place;
@@ -47,7 +48,7 @@ typedef struct croc_device {
 
 /* A kernel in a file of the catalog, loaded on first use. */
 typedef struct {
-    const char *file, *symbol;
+    const char *file, *symbol; /* with no symbol, only the file is loaded */
     uint32_t threads, dynamic_shared_bytes;
     _Atomic(void *) loaded;
 } croc_function;
@@ -64,7 +65,8 @@ typedef struct {
 
 typedef struct {
     uint64_t address;
-    size_t bytes; /* 0 if nothing is held */
+    size_t bytes; /* of the workspace */
+    bool is_pooled;
 } croc_scratch;
 
 /* `height` lines of `width` bytes. */
@@ -106,6 +108,10 @@ bool croc_queue_is_capturing(const croc_queue *queue);
 /* Workspace is a stack. Failing to take some is no error, and prints nothing: every routine can do without. */
 size_t croc_workspace_room(const croc_queue *queue);
 bool croc_workspace_take(croc_queue *queue, size_t bytes, croc_scratch *scratch);
+
+/* For the few bytes that a routine cannot do without: what does not fit in the workspace comes from the pool. */
+croc_result croc_workspace_insist(croc_queue *queue, size_t bytes, croc_scratch *scratch);
+
 croc_result croc_workspace_return(croc_queue *queue, const croc_scratch *scratch);
 
 #endif

@@ -114,7 +114,7 @@ size_t croc_workspace_room(const croc_queue *queue) {
 }
 
 bool croc_workspace_take(croc_queue *queue, size_t bytes, croc_scratch *scratch) {
-    *scratch = (croc_scratch){queue->workspace + misalignment(queue) + queue->taken_bytes, 0};
+    *scratch = (croc_scratch){queue->workspace + misalignment(queue) + queue->taken_bytes, .bytes = 0};
     if (bytes == 0) {
         return true;
     }
@@ -122,7 +122,9 @@ bool croc_workspace_take(croc_queue *queue, size_t bytes, croc_scratch *scratch)
         return false;
     }
     bytes += -bytes % CROC_WORKSPACE_ALIGNMENT;
-    if (!queue->is_dry && !queue->workspace && !allocate(queue, bytes, &scratch->address)) {
+    scratch->is_pooled = !queue->is_dry && !queue->workspace;
+    if (scratch->is_pooled && !allocate(queue, bytes, &scratch->address)) {
+        scratch->is_pooled = false;
         return false;
     }
     scratch->bytes = bytes;
@@ -133,9 +135,21 @@ bool croc_workspace_take(croc_queue *queue, size_t bytes, croc_scratch *scratch)
     return true;
 }
 
+croc_result croc_workspace_insist(croc_queue *queue, size_t bytes, croc_scratch *scratch) {
+    if (croc_workspace_take(queue, bytes, scratch) || queue->is_dry) {
+        return CROC_OK;
+    }
+    scratch->is_pooled = allocate(queue, bytes, &scratch->address);
+    return scratch->is_pooled
+               ? CROC_OK
+               : croc_fail(CROC_NO_MEMORY,
+                           "cannot allocate %zu bytes on the device. Free some memory, or lend the handle a workspace.",
+                           bytes);
+}
+
 croc_result croc_workspace_return(croc_queue *queue, const croc_scratch *scratch) {
     queue->taken_bytes -= scratch->bytes;
-    if (scratch->bytes == 0 || queue->is_dry || queue->workspace) {
+    if (!scratch->is_pooled) {
         return CROC_OK;
     }
     const croc_driver *driver = queue->device->driver;

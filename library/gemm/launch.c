@@ -1,6 +1,6 @@
 #include "launch.h"
 
-#include "portable_args.h"
+#include "portable.h"
 #include "shape.h"
 
 /* The three argument blocks start alike. */
@@ -10,14 +10,12 @@ typedef union {
     croc_portable_args portable;
 } argument_block;
 
-/* With 2^shift >= value, the magic's excess is under 2^shift, too little to reach a quotient of x < 2^31. */
-static croc_divisor divisor_of(uint64_t value) {
-    uint32_t shift = value > 1 ? 64 - (uint32_t)__builtin_clzll(value - 1) : 0;
-    return (croc_divisor){(uint32_t)value, (uint32_t)croc_ceil((uint64_t)1 << (31 + shift), value), shift};
-}
-
 static uint32_t bit(bool is_set, croc_gemm_flag flag) {
     return (uint32_t)is_set << flag;
+}
+
+static bool is_half(const croc_value *value) {
+    return value->is_address && value->type == CROC_F16;
 }
 
 static uint32_t flags_of(const croc_launch *launch, const croc_problem *problem) {
@@ -25,7 +23,7 @@ static uint32_t flags_of(const croc_launch *launch, const croc_problem *problem)
            bit(problem->c.is_array, CROC_GEMM_C_IS_ARRAY) | bit(problem->d.is_array, CROC_GEMM_D_IS_ARRAY) |
            bit(problem->alpha.is_address, CROC_GEMM_ALPHA_IS_ADDRESS) |
            bit(problem->beta.is_address, CROC_GEMM_BETA_IS_ADDRESS) |
-           bit(problem->alpha.is_half || problem->beta.is_half, CROC_GEMM_ADDRESSED_HALVES) |
+           bit(is_half(&problem->alpha) || is_half(&problem->beta), CROC_GEMM_ADDRESSED_HALVES) |
            bit(launch->is_wide, CROC_GEMM_WIDE_OUTPUT) | bit(problem->a.is_conjugate, CROC_GEMM_CONJUGATE_A) |
            bit(problem->b.is_conjugate, CROC_GEMM_CONJUGATE_B) | bit(problem->triangle == CROC_LOWER, CROC_GEMM_LOWER) |
            bit(problem->triangle == CROC_UPPER, CROC_GEMM_UPPER);
@@ -34,11 +32,11 @@ static uint32_t flags_of(const croc_launch *launch, const croc_problem *problem)
 static void number_items(croc_gemm_args *args, const croc_launch *launch, uint64_t rows, uint64_t columns) {
     uint64_t height = croc_min(launch->traits->band_height, rows);
     args->full_bands = (uint32_t)(rows / height);
-    args->tiles = divisor_of(rows * columns);
-    args->splits = divisor_of(launch->splits);
-    args->band_tiles = divisor_of(height * columns);
-    args->band_height = divisor_of(height);
-    args->last_band_height = rows % height ? divisor_of(rows % height) : args->band_height;
+    args->tiles = croc_divisor_of(rows * columns);
+    args->splits = croc_divisor_of(launch->splits);
+    args->band_tiles = croc_divisor_of(height * columns);
+    args->band_height = croc_divisor_of(height);
+    args->last_band_height = rows % height ? croc_divisor_of(rows % height) : args->band_height;
 }
 
 /* A view from `first` on, for `batches` batches. A batch stride that nothing uses is 0, and so breaks no alignment. */

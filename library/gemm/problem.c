@@ -30,16 +30,24 @@ static bool is_double(croc_type sum) {
     return sum == CROC_F64 || sum == CROC_C64;
 }
 
-croc_value croc_value_one(croc_type sum) {
-    scalar_parts one = {0};
+static croc_value value_of(croc_type sum, int8_t number) {
+    scalar_parts parts = {0};
     if (sum == CROC_I32) {
-        one.integer = 1;
+        parts.integer = (int32_t)number;
     } else if (is_double(sum)) {
-        one.doubles[0] = 1;
+        parts.doubles[0] = number;
     } else {
-        one.singles[0] = 1;
+        parts.singles[0] = number;
     }
-    return (croc_value){.bits = one.bits};
+    return (croc_value){parts.bits, .type = sum};
+}
+
+croc_value croc_value_one(croc_type sum) {
+    return value_of(sum, 1);
+}
+
+croc_value croc_value_minus_one(croc_type sum) {
+    return value_of(sum, -1);
 }
 
 static bool equals(const croc_value *value, croc_type sum, int8_t number) {

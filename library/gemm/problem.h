@@ -2,26 +2,12 @@
 #ifndef CROC_PROBLEM_H
 #define CROC_PROBLEM_H
 
-#include "gemm_args.h"
-#include "types.h"
-
-/* A batch of matrices in device memory. */
-typedef struct {
-    croc_operand at;
-    croc_type type;
-    bool is_array, is_conjugate;
-} croc_view;
-
-/* A scalar of the problem's sum type, or the device address of one. */
-typedef struct {
-    croc_scalar bits;
-    bool is_address;
-    bool is_half; /* what lies at the address is an f16 */
-} croc_value;
+#include "operand.h"
 
 typedef enum { CROC_WHOLE, CROC_LOWER, CROC_UPPER } croc_triangle;
 
-/* All four types have one sum type, and C's is D's. */
+/* All four types have one sum type, and C's is D's. A scalar on the device serves every batch, and is of the sum type,
+ * or with f16 factors both may be f16. */
 typedef struct {
     int64_t m, n, k, batches;
     croc_view a, b, c, d;
@@ -38,6 +24,7 @@ croc_view croc_view_transposed(croc_view view);
 void croc_view_advance(croc_view *view, int64_t row, int64_t column, int64_t batch);
 
 croc_value croc_value_one(croc_type sum);
+croc_value croc_value_minus_one(croc_type sum);
 
 /* Both are false for a value on the device. */
 bool croc_value_is_zero(const croc_value *value, croc_type sum);

@@ -105,6 +105,13 @@ INLINE void store(uint64_t address, UNUSED uint32_t type, stored element) {
 
 #endif
 
+enum { RUN = CROC_CHUNK_BYTES / sizeof(sum) };
+
+/* Neighbours in a column, which fill one wide access. */
+typedef struct {
+    _Alignas(CROC_CHUNK_BYTES) sum at[RUN];
+} chunk;
+
 /* Where an element lies, for stochastic rounding. */
 typedef struct {
     bool is_stochastic;

@@ -2,6 +2,7 @@
 #ifndef CROC_ITEM_H
 #define CROC_ITEM_H
 
+#include "address.h"
 #include "element.h"
 
 typedef struct {
@@ -10,10 +11,6 @@ typedef struct {
 
 INLINE bool has(const croc_gemm_args *args, croc_gemm_flag flag) {
     return args->flags >> flag & 1;
-}
-
-INLINE uint32_t divide(uint32_t x, croc_divisor by) {
-    return (uint32_t)((uint64_t)(2 * x) * by.magic >> 32) >> by.shift;
 }
 
 INLINE item locate(const croc_gemm_args *args) {
@@ -30,13 +27,6 @@ INLINE item locate(const croc_gemm_args *args) {
     uint32_t column = divide(place, height);
     return (item){band * args->band_height.value + place - column * height.value, column,
                   rest - batch * args->splits.value, batch};
-}
-
-/* The address of element (0, 0) of a batch. */
-INLINE uint64_t origin(const croc_operand *operand, bool is_array, uint32_t batch) {
-    uint64_t start = is_array ? ((GLOBAL const uint64_t *)operand->base)[batch]
-                              : operand->base + batch * (uint64_t)operand->batch_stride;
-    return start + (uint64_t)operand->offset;
 }
 
 INLINE uint64_t distance(const croc_operand *operand, uint32_t row, uint32_t column) {
@@ -62,13 +52,6 @@ INLINE bool is_touched(const croc_gemm_args *args, uint32_t row, uint32_t column
     return row < args->m && column < args->n && !(has(args, CROC_GEMM_LOWER) && row < column) &&
            !(has(args, CROC_GEMM_UPPER) && row > column);
 }
-
-enum { RUN = CROC_CHUNK_BYTES / sizeof(sum) };
-
-/* Neighbours in a column, which fill one wide access. */
-typedef struct {
-    _Alignas(CROC_CHUNK_BYTES) sum at[RUN];
-} chunk;
 
 typedef struct {
     sum beta;
@@ -129,10 +112,6 @@ INLINE void finish(const croc_portable_args *all, const output *out, uint32_t ro
             store(address + distance(&args->d, i, 0), type, elements[i]);
         }
     }
-}
-
-INLINE uint64_t magnitude_of(int64_t stride) {
-    return (uint64_t)(stride < 0 ? -stride : stride);
 }
 
 #endif

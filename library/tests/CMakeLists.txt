@@ -8,7 +8,7 @@ endfunction()
 add_test(NAME library-exports
   COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/exports_test.sh" $<TARGET_FILE:rocblas> "${PROJECT_BINARY_DIR}/include")
 
-add_library_test(plan croc_gemm croc_portable_args)
+add_library_test(plan croc_gemm)
 add_test(NAME library-plan COMMAND library-plan-test)
 
 list(GET CROCBLAS_TARGETS 0 any_target)

@@ -2,13 +2,17 @@
 #ifndef CROC_CALL_H
 #define CROC_CALL_H
 
+#include "traits.h"
+
 #include <rocblas/rocblas.h>
 
 typedef enum { CROC_PLAIN, CROC_BATCHED, CROC_STRIDED } croc_form;
 
+/* Distances count elements. */
 typedef struct {
     const void *pointer;
-    int64_t step; /* a leading dimension or an increment */
+    int64_t offset; /* from each problem's pointer to its lowest element */
+    int64_t step;   /* a leading dimension or an increment */
     int64_t stride;
     rocblas_datatype type;
     rocblas_operation operation;
@@ -16,6 +20,7 @@ typedef struct {
 
 typedef struct {
     const void *pointer;
+    int64_t stride; /* elements from one problem's scalar to the next, if they are on the device */
     rocblas_datatype type;
 } croc_call_scalar;
 
@@ -24,23 +29,30 @@ typedef struct {
     rocblas_handle handle;
     hipStream_t stream;
     croc_form form;
+    unsigned traits; /* bits of croc_trait */
+    bool is_wide;    /* a _64 form */
+    rocblas_side side;
     rocblas_fill uplo;
-    int64_t m, n, k, batch_count, element_bytes;
-    croc_call_scalar alpha, beta;
+    rocblas_diagonal diag;
+    int64_t m, n, k, kl, ku, batch_count, element_bytes;
+    croc_call_scalar alpha, beta, result;
     croc_call_operand a, b, c, d, x, y;
     rocblas_datatype compute_type;
     rocblas_computetype fp8_compute_type;
+    rocblas_geam_ex_operation geam_ex_op;
     rocblas_gemm_algo algo;
     int32_t solution_index;
     uint32_t flags;
     rocblas_int *list_array, *list_size;
 } croc_call;
 
+/* Checks a family's arguments in rocBLAS's order, and runs it. If the handle's queue is dry, it writes nothing. */
 typedef rocblas_status croc_api_core(const croc_call *call);
 
-croc_api_core croc_api_gemm, croc_api_gemmt, croc_api_gemm_ex, croc_api_gemm_ex3;
-croc_api_core croc_api_gemm_solutions, croc_api_gemm_solutions_by_type;
-croc_api_core croc_api_set_vector, croc_api_get_vector, croc_api_set_vector_async, croc_api_get_vector_async;
-croc_api_core croc_api_set_matrix, croc_api_get_matrix, croc_api_set_matrix_async, croc_api_get_matrix_async;
+/* Runs a core with a handle that is not null, and with the handle's device current. In a size query the core sees no
+ * null pointer and no scalar's value, and so needs no case of its own. */
+rocblas_status croc_dispatch(croc_api_core *core, const croc_call *call);
+
+#include "cores.h"
 
 #endif

@@ -7,7 +7,7 @@ typedef rocblas_status checker(const croc_call *call, croc_problem *problem);
 static rocblas_status stop_early(const croc_call *call, rocblas_status status) {
     bool is_16_bit = call->a.type == rocblas_datatype_f16_r || call->a.type == rocblas_datatype_bf16_r;
     bool is_checked = call->fp8_compute_type || (is_16_bit && call->compute_type == rocblas_datatype_f32_r);
-    bool is_query = call->handle->context.queue.is_dry;
+    bool is_query = call->handle->is_query;
     return is_query && (status == rocblas_status_success || !is_checked) ? rocblas_status_size_unchanged : status;
 }
 
@@ -22,9 +22,6 @@ static rocblas_status check_solution(rocblas_handle handle, const croc_problem *
 
 static rocblas_status multiply(const croc_call *call, checker *check) {
     rocblas_handle handle = call->handle;
-    if (!handle) {
-        return rocblas_status_invalid_handle;
-    }
     croc_problem problem;
     rocblas_status status = check(call, &problem);
     if (status != rocblas_status_continue) {
@@ -34,7 +31,7 @@ static rocblas_status multiply(const croc_call *call, checker *check) {
     if (call->algo == rocblas_gemm_algo_solution_index && call->solution_index > 0) {
         demanded.kernel = (uint32_t)call->solution_index;
     }
-    if ((call->flags & rocblas_gemm_flags_check_solution_index) && !handle->context.queue.is_dry) {
+    if ((call->flags & rocblas_gemm_flags_check_solution_index) && !handle->is_query) {
         return check_solution(handle, &problem, demanded.kernel);
     }
     size_t peak = handle->context.queue.peak_bytes;
@@ -87,9 +84,6 @@ static rocblas_status list_solutions(const croc_call *call, const croc_problem *
 }
 
 rocblas_status croc_api_gemm_solutions(const croc_call *call) {
-    if (!call->handle) {
-        return rocblas_status_invalid_handle;
-    }
     croc_problem problem;
     rocblas_status status = croc_check_gemm_ex(call, &problem);
     if (status == rocblas_status_success && call->list_size && !call->list_array) {
@@ -100,9 +94,6 @@ rocblas_status croc_api_gemm_solutions(const croc_call *call) {
 
 rocblas_status croc_api_gemm_solutions_by_type(const croc_call *call) {
     rocblas_handle handle = call->handle;
-    if (!handle) {
-        return rocblas_status_invalid_handle;
-    }
     if (!croc_is_gemm_ex_type(croc_type_of(handle, call->a.type), croc_type_of(handle, call->d.type),
                               croc_type_of(handle, call->compute_type))) {
         return rocblas_status_not_implemented;

@@ -20,15 +20,13 @@ static rocblas_status check_sizes(const croc_call *call, int64_t m, const croc_c
 }
 
 static bool is_query(const croc_call *call) {
-    return call->handle->context.queue.is_dry;
+    return call->handle->is_query;
 }
 
-/* A size query takes its scalars to be unknown, as if they were on the device. */
 static void read_scalars(const croc_call *call, croc_type type, croc_problem *problem) {
-    const croc_value unknown = {.is_address = true};
-    problem->alpha =
-        is_query(call) ? unknown : croc_scalar_value(call->handle, call->k ? call->alpha.pointer : NULL, type);
-    problem->beta = is_query(call) ? unknown : croc_scalar_value(call->handle, call->beta.pointer, type);
+    croc_type sum = croc_types[type].sum;
+    problem->alpha = croc_scalar_value(call->handle, call->k ? call->alpha.pointer : NULL, type, sum);
+    problem->beta = croc_scalar_value(call->handle, call->beta.pointer, type, sum);
 }
 
 /* Whether a null operand is an error turns on the scalar that scales it. */
@@ -36,8 +34,8 @@ static rocblas_status fetch_scalars(const croc_call *call, croc_type type, croc_
     if (call->c.pointer && (call->k == 0 || (call->a.pointer && call->b.pointer))) {
         return CONTINUE;
     }
-    croc_result result = croc_scalar_fetch(call->handle, type, &problem->alpha);
-    result = result ? result : croc_scalar_fetch(call->handle, type, &problem->beta);
+    croc_result result = croc_scalar_fetch(call->handle, croc_types[type].sum, &problem->alpha);
+    result = result ? result : croc_scalar_fetch(call->handle, croc_types[type].sum, &problem->beta);
     return result ? croc_status_of(result) : CONTINUE;
 }
 
@@ -71,10 +69,10 @@ static rocblas_status describe(const croc_call *call, int64_t m, const croc_call
     problem->n = call->n;
     problem->k = call->k;
     problem->batches = call->batch_count;
-    problem->a = croc_matrix_view(call, &call->a);
-    problem->b = croc_matrix_view(call, &call->b);
-    problem->c = croc_matrix_view(call, &call->c);
-    problem->d = croc_matrix_view(call, d);
+    problem->a = croc_view_of(call, &call->a);
+    problem->b = croc_view_of(call, &call->b);
+    problem->c = croc_view_of(call, &call->c);
+    problem->d = croc_view_of(call, d);
     problem->triangle = CROC_WHOLE;
     problem->a_rounding = problem->a.type;
     problem->b_rounding = problem->b.type;
@@ -97,7 +95,7 @@ rocblas_status croc_check_gemm(const croc_call *call, croc_problem *problem) {
 }
 
 rocblas_status croc_check_gemmt(const croc_call *call, croc_problem *problem) {
-    if (call->uplo != rocblas_fill_lower && call->uplo != rocblas_fill_upper) {
+    if (!croc_is_triangle(call->uplo)) {
         return rocblas_status_invalid_value;
     }
     rocblas_status status = check_in_place(call, call->n, problem);

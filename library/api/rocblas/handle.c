@@ -1,12 +1,14 @@
 /* A handle's life, stream and modes. */
 #include "handle.h"
 
+#include "portable.h"
+
 #include <stdlib.h>
 
 void rocblas_initialize(void) {
     croc_device *device = NULL;
-    if (croc_device_current(&device) == CROC_OK) {
-        croc_catalog_load(device);
+    if (croc_device_current(&device) == CROC_OK && croc_catalog_load(device) == CROC_OK) {
+        croc_portable_load(device);
     }
 }
 

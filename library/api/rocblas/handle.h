@@ -14,6 +14,7 @@ struct _rocblas_handle { /* NOLINT(bugprone-reserved-identifier): the tag is par
     rocblas_math_mode math_mode;
     rocblas_performance_metric metric;
     bool has_sized_workspace; /* by rocblas_set_device_memory_size */
+    bool is_query;            /* of the workspace's size. The queue is then dry */
     croc_choice pinned;
     croc_context context;
 };

@@ -37,7 +37,7 @@ rocblas_status croc_status_of(croc_result result) {
 
 rocblas_status croc_status_after(rocblas_handle handle, croc_result result, size_t peak_before) {
     const croc_queue *queue = &handle->context.queue;
-    if (result || !queue->is_dry) {
+    if (result || !handle->is_query) {
         return croc_status_of(result);
     }
     return queue->peak_bytes > peak_before ? rocblas_status_size_increased : rocblas_status_size_unchanged;

@@ -38,29 +38,29 @@ bool rocblas_is_user_managing_device_memory(rocblas_handle handle) {
 }
 
 bool rocblas_is_device_memory_size_query(rocblas_handle handle) {
-    return handle && handle->context.queue.is_dry;
+    return handle && handle->is_query;
 }
 
 rocblas_status rocblas_start_device_memory_size_query(rocblas_handle handle) {
     if (!handle) {
         return rocblas_status_invalid_handle;
     }
-    if (handle->context.queue.is_dry) {
+    if (handle->is_query) {
         return rocblas_status_size_query_mismatch;
     }
-    handle->context.queue.is_dry = true;
+    handle->is_query = handle->context.queue.is_dry = true;
     handle->context.queue.peak_bytes = 0;
     return rocblas_status_success;
 }
 
 rocblas_status rocblas_stop_device_memory_size_query(rocblas_handle handle, size_t *size) {
-    if (handle && !handle->context.queue.is_dry) {
+    if (handle && !handle->is_query) {
         return rocblas_status_size_query_mismatch;
     }
     rocblas_status status = croc_check_getter(handle, size);
     if (!status) {
         *size = handle->context.queue.peak_bytes;
-        handle->context.queue.is_dry = false;
+        handle->is_query = handle->context.queue.is_dry = false;
     }
     return status;
 }

@@ -2,6 +2,8 @@
 #ifndef CROC_API_TABLE_H
 #define CROC_API_TABLE_H
 
+#include "traits.h"
+
 /* Bit n stands for librocblas.so.n. The header declares what the newest has. */
 enum {
     SO_0 = 1 << 0,
@@ -13,7 +15,14 @@ enum {
 };
 
 /* Bit n stands for croc_form n. WIDE adds a _64 twin of each, in the libraries that have such functions. */
-enum { PLAIN = 1 << 0, BATCHED = 1 << 1, STRIDED = 1 << 2, WIDE = 1 << 3, EVERY_BATCH = PLAIN | BATCHED | STRIDED };
+enum {
+    PLAIN = 1 << 0,
+    BATCHED = 1 << 1,
+    STRIDED = 1 << 2,
+    WIDE = 1 << 3,
+    EVERY_BATCH = PLAIN | BATCHED | STRIDED,
+    EVERY_FORM = EVERY_BATCH | WIDE
+};
 
 /* Functions that differ only in precision, batch form and integer width. Each packs its arguments into a croc_call,
  * and passes that to one core function. */
@@ -27,6 +36,7 @@ typedef struct {
      * Strides and the batch count are dropped from the forms that lack them. */
     const char *parameters;
     const char *doc;
+    unsigned traits; /* bits of croc_trait */
 } api_family;
 
 /* A function that is written by hand. */
@@ -43,7 +53,8 @@ typedef enum {
     INTEGER, /* rocblas_int, or int64_t in a _64 form */
     STRIDE,  /* only in the strided form */
     COUNT,   /* only in the two batched forms */
-    SCALAR,  /* a pointer to one element */
+    SCALAR,  /* a pointer to one element, or for a result to one a batch */
+    INDEX,   /* a pointer to one INTEGER a batch */
     OPERAND  /* a pointer to elements, or in the batched form an array of such pointers */
 } api_kind;
 
@@ -67,7 +78,9 @@ typedef struct {
 } api_precision;
 
 /* A null name ends each list. */
-extern const api_family api_families[];
+extern const api_family api_level1_families[], api_level2_families[], api_level3_families[], api_gemm_families[],
+    api_matrix_families[], api_transfer_families[], api_versioned_families[];
+extern const api_family *const api_tables[]; /* each of those, and then NULL */
 extern const api_function api_functions[];
 extern const api_parameter api_parameters[];
 extern const api_precision api_precisions[];

@@ -1,4 +1,4 @@
-/* apigen header FILE | apigen wrappers FILE SONAME | apigen exports FILE SONAME
+/* apigen header|cores FILE | apigen wrappers FILE SONAME | apigen exports FILE SONAME
  * Writes one of the files that follow from the API table. */
 #include "api_table.h"
 
@@ -102,6 +102,8 @@ static void print_parameter(const entry_point *entry, const argument *given) {
         bool is_array = parameter->kind == OPERAND && 1U << entry->form == BATCHED && given->type->datatype;
         printf("%s%s *%s%s%s", given->is_written ? "" : "const ", given->type->c_name, is_array ? "const " : "", name,
                is_array ? "[]" : "");
+    } else if (parameter->kind == INDEX) {
+        printf("%s *%s", entry->is_wide ? "int64_t" : "rocblas_int", name);
     } else if (parameter->kind == FIXED) {
         printf("%s%s%s", parameter->type, space_after(parameter->type), name);
     } else if (parameter->kind == STRIDE) {
@@ -143,17 +145,24 @@ static void define_entry(const entry_point *entry) {
     bool has_count = false;
     print_signature(entry);
     printf(" {\n    const croc_call call = {\n        .form = %s,\n", forms[entry->form].enumerator);
+    printf("        .traits = %uU,\n        .is_wide = %d,\n", entry->family->traits, entry->is_wide);
     for (const argument *given = entry->arguments; given < entry->arguments + entry->count; given++) {
         const api_parameter *parameter = given->parameter;
-        bool is_data = parameter->kind == SCALAR || parameter->kind == OPERAND;
+        bool is_data = parameter->kind == SCALAR || parameter->kind == OPERAND || parameter->kind == INDEX;
         printf("        .%s%s = %s,\n", parameter->member, is_data ? ".pointer" : "", spelling(given));
-        if (is_data && given->type->datatype) {
+        if (is_data && parameter->kind != INDEX && given->type->datatype) {
             printf("        .%s.type = rocblas_datatype_%s,\n", parameter->member, given->type->datatype);
         }
         has_count |= parameter->kind == COUNT;
     }
-    printf("%s    };\n    return %s(&call);\n}\n\n", has_count ? "" : "        .batch_count = 1,\n",
+    printf("%s    };\n", has_count ? "" : "        .batch_count = 1,\n");
+    printf(is_word(entry->family->parameters, "handle") ? "    return croc_dispatch(%s, &call);\n}\n\n"
+                                                        : "    return %s(&call);\n}\n\n",
            entry->family->core);
+}
+
+static void declare_core(const entry_point *entry) {
+    printf("__attribute__((weak, visibility(\"hidden\"))) croc_api_core %s;\n", entry->family->core);
 }
 
 static void export_function(const api_function *function) {
@@ -171,6 +180,7 @@ static const product products[] = {
      "#ifndef ROCBLAS_FUNCTIONS_H\n#define ROCBLAS_FUNCTIONS_H\n\n"
      "#include \"rocblas-export.h\"\n#include \"rocblas-types.h\"\n\n#ifdef __cplusplus\nextern \"C\" {\n#endif\n\n",
      "#ifdef __cplusplus\n}\n#endif\n\n#endif\n", declare_function, declare_entry},
+    {"cores", "", "", NULL, declare_core},
     {"wrappers", "#include \"call.h\"\n\n", "", NULL, define_entry},
     {"exports", "{\n  global:\n    crocblas_*;\n", "  local:\n    *;\n};\n", export_function, export_entry},
 };
@@ -202,8 +212,9 @@ int main(int argc, char **argv) {
         wanted = strcmp(argv[1], products[i].name) == 0 ? &products[i] : wanted;
     }
     unsigned soname = argc > 3 ? 1U << (strtoul(argv[3], NULL, 10) % 32) : NEWEST_SO;
+    soname = wanted && wanted->entry == declare_core ? EVERY_SO : soname;
     if (!wanted || !(soname & EVERY_SO)) {
-        fprintf(stderr, "usage: apigen header|wrappers|exports FILE [SONAME]\n");
+        fprintf(stderr, "usage: apigen header|cores|wrappers|exports FILE [SONAME]\n");
         return EXIT_FAILURE;
     }
     if (!freopen(argv[2], "w", stdout)) {
@@ -216,9 +227,11 @@ int main(int argc, char **argv) {
             wanted->function(function);
         }
     }
-    for (const api_family *family = api_families; family->name; family++) {
-        if (family->sonames & soname) {
-            print_family(wanted, family, soname);
+    for (const api_family *const *table = api_tables; *table; table++) {
+        for (const api_family *family = *table; family->name; family++) {
+            if (family->sonames & soname) {
+                print_family(wanted, family, soname);
+            }
         }
     }
     printf("%s", wanted->closing);

@@ -9,8 +9,7 @@
 #ifndef CROC_PORTABLE_ARGS_H
 #define CROC_PORTABLE_ARGS_H
 
-#include "gemm_args.h"
-#include "types.h"
+#include "operand.h"
 
 enum {
     CROC_PORTABLE_THREADS = 256,

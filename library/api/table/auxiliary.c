@@ -1,48 +1,25 @@
-/* One row a family of functions. */
+/* Transfers, and the functions that are written by hand. */
 #include "api_table.h"
 
 #include <stddef.h>
 
-#define GEMM_OPERANDS "alpha A lda stride_a B ldb stride_b beta C! ldc stride_c batch_count"
-#define GEMM_EX_PROBLEM                                                                                                \
-    "handle transA transB m n k alpha A a_type lda stride_a B b_type ldb stride_b beta C c_type ldc stride_c "         \
-    "D! d_type ldd stride_d batch_count "
-
-const api_family api_families[] = {
-    {"?gemm%", "h s d c z", EVERY_BATCH | WIDE, EVERY_SO, "croc_api_gemm", "handle transA transB m n k " GEMM_OPERANDS,
-     "C = alpha * op(A) * op(B) + beta * C, where op(A) is m by k and op(B) is k by n."},
-    {"?gemmt%", "s d c z", EVERY_BATCH | WIDE, SINCE_SO_4, "croc_api_gemmt",
-     "handle uplo transA transB n k " GEMM_OPERANDS,
-     "C = alpha * op(A) * op(B) + beta * C on one triangle of C, where op(A) is n by k and op(B) is k by n."},
-    {"gemm%_ex", "-", EVERY_BATCH | WIDE, EVERY_SO, "croc_api_gemm_ex",
-     GEMM_EX_PROBLEM "compute_type algo solution_index flags",
-     "D = alpha * op(A) * op(B) + beta * C in mixed types, where op(A) is m by k and op(B) is k by n. C may be D."},
-    {"gemm%_ex3", "-", EVERY_BATCH, SINCE_SO_4, "croc_api_gemm_ex3",
-     GEMM_EX_PROBLEM "fp8_compute_type algo solution_index flags",
-     "D = alpha * op(A) * op(B) + beta * C, with 8-bit floating-point factors and with f32 scalars and sums."},
-    {"gemm%_ex_get_solutions", "-", EVERY_BATCH, EVERY_SO, "croc_api_gemm_solutions",
-     GEMM_EX_PROBLEM "compute_type algo flags list_array list_size",
-     "Lists the solution indices that serve this problem."},
-    {"gemm%_ex_get_solutions_by_type", "-", PLAIN | BATCHED, SINCE_SO_4, "croc_api_gemm_solutions_by_type",
-     "handle input_type output_type compute_type flags list_array list_size",
-     "Lists the solution indices that serve some problem of these types."},
-
+const api_family api_transfer_families[] = {
     {"set_vector", "-", PLAIN | WIDE, EVERY_SO, "croc_api_set_vector", "n elem_size x incx y! incy",
-     "Copies n elements from x on the host to y on the device, and waits."},
+     .doc = "Copies n elements from x on the host to y on the device, and waits."},
     {"get_vector", "-", PLAIN | WIDE, EVERY_SO, "croc_api_get_vector", "n elem_size x incx y! incy",
-     "Copies n elements from x on the device to y on the host, and waits."},
+     .doc = "Copies n elements from x on the device to y on the host, and waits."},
     {"set_matrix", "-", PLAIN | WIDE, EVERY_SO, "croc_api_set_matrix", "rows cols elem_size A lda B! ldb",
-     "Copies A on the host to B on the device, and waits."},
+     .doc = "Copies A on the host to B on the device, and waits."},
     {"get_matrix", "-", PLAIN | WIDE, EVERY_SO, "croc_api_get_matrix", "rows cols elem_size A lda B! ldb",
-     "Copies A on the device to B on the host, and waits."},
+     .doc = "Copies A on the device to B on the host, and waits."},
     {"set_vector_async", "-", PLAIN | WIDE, EVERY_SO, "croc_api_set_vector_async", "n elem_size x incx y! incy stream",
-     "Queues a copy of n elements from x on the host to y on the device."},
+     .doc = "Queues a copy of n elements from x on the host to y on the device."},
     {"get_vector_async", "-", PLAIN | WIDE, EVERY_SO, "croc_api_get_vector_async", "n elem_size x incx y! incy stream",
-     "Queues a copy of n elements from x on the device to y on the host."},
+     .doc = "Queues a copy of n elements from x on the device to y on the host."},
     {"set_matrix_async", "-", PLAIN | WIDE, EVERY_SO, "croc_api_set_matrix_async",
-     "rows cols elem_size A lda B! ldb stream", "Queues a copy of A on the host to B on the device."},
+     "rows cols elem_size A lda B! ldb stream", .doc = "Queues a copy of A on the host to B on the device."},
     {"get_matrix_async", "-", PLAIN | WIDE, EVERY_SO, "croc_api_get_matrix_async",
-     "rows cols elem_size A lda B! ldb stream", "Queues a copy of A on the device to B on the host."},
+     "rows cols elem_size A lda B! ldb stream", .doc = "Queues a copy of A on the device to B on the host."},
     {.name = NULL},
 };
 

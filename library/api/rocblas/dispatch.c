@@ -1,0 +1,41 @@
+/* What every routine does around its core. */
+#include "call.h"
+#include "handle.h"
+
+/* rocBLAS answers most size queries before it looks at any argument. */
+static rocblas_status query(croc_api_core *core, const croc_call *call) {
+    croc_call filled = *call;
+    const void **pointers[] = {&filled.alpha.pointer, &filled.beta.pointer, &filled.result.pointer,
+                               &filled.a.pointer,     &filled.b.pointer,    &filled.c.pointer,
+                               &filled.d.pointer,     &filled.x.pointer,    &filled.y.pointer};
+    for (size_t i = 0; i < sizeof pointers / sizeof *pointers; i++) {
+        if (!*pointers[i]) {
+            *pointers[i] = (const void *)((i + 1) * CROC_WORKSPACE_ALIGNMENT);
+        }
+    }
+    size_t peak = call->handle->context.queue.peak_bytes;
+    core(&filled);
+    return croc_status_after(call->handle, CROC_OK, peak);
+}
+
+rocblas_status croc_dispatch(croc_api_core *core, const croc_call *call) {
+    rocblas_handle handle = call->handle;
+    if (!handle) {
+        return rocblas_status_invalid_handle;
+    }
+    if (!core) {
+        return rocblas_status_not_implemented;
+    }
+    if (handle->is_query) {
+        return call->traits & CROC_ANSWERS_QUERIES ? core(call) : query(core, call);
+    }
+    const croc_device *device = handle->context.queue.device;
+    croc_place previous = {0};
+    croc_result result = croc_device_enter(device, &previous);
+    if (result) {
+        return croc_status_of(result);
+    }
+    rocblas_status status = core(call);
+    croc_device_leave(device, &previous);
+    return status;
+}

@@ -1,0 +1,77 @@
+#include "portable.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { FILE_NAME_BYTES = 96 };
+
+typedef struct croc_portable_function {
+    const croc_portable *kernel;
+    croc_function function;
+    char file[FILE_NAME_BYTES];
+    struct croc_portable_function *next;
+} known_function;
+
+/* Threads that add one kernel at once each add their own entry, which is harmless. */
+static croc_result find(croc_device *device, const croc_portable *kernel, croc_type sum, croc_function **function) {
+    known_function *known = device->portable_functions[sum];
+    while (known && known->kernel != kernel) {
+        known = known->next;
+    }
+    if (!known) {
+        known = malloc(sizeof *known);
+        if (!known) {
+            return croc_fail(CROC_NO_MEMORY, "out of host memory.");
+        }
+        *known =
+            (known_function){kernel, {known->file, kernel->symbol, .threads = CROC_PORTABLE_THREADS}, .next = NULL};
+        snprintf(known->file, sizeof known->file, "%s-%s-%s%s", device->target, kernel->module, croc_types[sum].name,
+                 device->module_suffix);
+        while (!atomic_compare_exchange_weak(&device->portable_functions[sum], &known->next, known)) {
+        }
+    }
+    *function = &known->function;
+    return CROC_OK;
+}
+
+/* With 2^shift >= value, the magic's excess is under 2^shift, too little to reach a quotient of x < 2^31. */
+croc_divisor croc_divisor_of(uint64_t value) {
+    uint32_t shift = value > 1 ? 64 - (uint32_t)__builtin_clzll(value - 1) : 0;
+    return (croc_divisor){(uint32_t)value, (uint32_t)((((uint64_t)1 << (31 + shift)) + value - 1) / value), shift};
+}
+
+static int64_t least(int64_t a, int64_t b) {
+    return a < b ? a : b;
+}
+
+croc_result croc_portable_launch(const croc_queue *queue, const croc_portable *kernel, croc_type sum, croc_grid *grid,
+                                 size_t bytes, int64_t items, int64_t batches) {
+    if (queue->is_dry || items <= 0 || batches <= 0) {
+        return CROC_OK;
+    }
+    croc_function *function = NULL;
+    croc_result result = find(queue->device, kernel, sum, &function);
+    int64_t most_items = least(items, queue->device->max_groups);
+    int64_t most_batches = queue->device->max_groups / most_items;
+    for (int64_t batch = 0; batch < batches && !result; batch += least(batches - batch, most_batches)) {
+        for (int64_t item = 0; item < items && !result; item += grid->items.value) {
+            *grid = (croc_grid){batch, item, croc_divisor_of((uint64_t)least(items - item, most_items))};
+            uint32_t groups = grid->items.value * (uint32_t)least(batches - batch, most_batches);
+            result = croc_queue_launch(queue, function, groups, grid, bytes);
+        }
+    }
+    return result;
+}
+
+croc_result croc_portable_load(croc_device *device) {
+    static const croc_portable modules[] = {CROC_PORTABLE_MODULES};
+    static const croc_type sums[] = {CROC_F32, CROC_F64, CROC_C32, CROC_C64};
+    enum { SUM_COUNT = sizeof sums / sizeof *sums };
+    croc_result result = CROC_OK;
+    for (size_t i = 0; i < sizeof modules / sizeof *modules * SUM_COUNT && !result; i++) {
+        croc_function *function = NULL;
+        result = find(device, &modules[i / SUM_COUNT], sums[i % SUM_COUNT], &function);
+        result = result ? result : croc_device_load(device, function);
+    }
+    return result;
+}

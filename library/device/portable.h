@@ -1,0 +1,29 @@
+/* Runs the kernels of library/kernels/modules. */
+#ifndef CROC_PORTABLE_H
+#define CROC_PORTABLE_H
+
+#include "device.h"
+#include "portable_args.h"
+
+/* A kernel, and the name of its file in modules/. The device remembers it by its address, so it must be static. */
+typedef struct {
+    const char *module, *symbol;
+} croc_portable;
+
+/* Runs `items` workgroups for each of `batches`, in as many launches as the device's limits ask for. `grid` is the
+ * first member of an argument block of `bytes`, and is filled in here. `sum` is CROC_F32, CROC_F64, CROC_C32 or
+ * CROC_C64. */
+croc_result croc_portable_launch(const croc_queue *queue, const croc_portable *kernel, croc_type sum, croc_grid *grid,
+                                 size_t bytes, int64_t items, int64_t batches);
+
+/* Loads every module now. */
+croc_result croc_portable_load(croc_device *device);
+
+croc_divisor croc_divisor_of(uint64_t value);
+
+/* How many pieces of `size` cover `extent`. */
+static inline int64_t croc_pieces(int64_t extent, int64_t size) {
+    return extent / size + (extent % size != 0);
+}
+
+#endif
