@@ -20,21 +20,33 @@ add_library(croc_api OBJECT ${api_sources} cores.h)
 target_include_directories(croc_api PUBLIC table "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(croc_api PUBLIC rocblas_headers croc_blas)
 
-# One library of the rocBLAS API: the table's rows for `soname`, on the one core.
+file(GLOB internal_sources CONFIGURE_DEPENDS internal/*.c)
+
+# One library of the rocBLAS API: the table's rows for `soname`, on the one core. Its own sources see its own
+# prototypes in place of the newest, and CROC_SONAME.
 function(add_rocblas name soname api_version)
-  add_custom_command(OUTPUT wrappers${soname}.c exports${soname}.map
+  add_custom_command(OUTPUT functions${soname}.h wrappers${soname}.c exports${soname}.map
+    COMMAND apigen header functions${soname}.h ${soname}
     COMMAND apigen wrappers wrappers${soname}.c ${soname}
     COMMAND apigen exports exports${soname}.map ${soname}
     DEPENDS apigen VERBATIM)
-  add_library(${name} SHARED wrappers${soname}.c rocblas/version.c)
-  target_include_directories(${name} PRIVATE rocblas)
-  target_compile_definitions(${name} PRIVATE CROC_VERSION_STRING="${api_version}.crocblas-${PROJECT_VERSION}")
+  add_library(${name} SHARED functions${soname}.h wrappers${soname}.c rocblas/version.c ${internal_sources})
+  target_include_directories(${name} PRIVATE rocblas "${include_dir}/rocblas/internal")
+  target_compile_options(${name} PRIVATE -include "${CMAKE_CURRENT_BINARY_DIR}/functions${soname}.h")
+  target_compile_definitions(${name} PRIVATE
+    CROC_SONAME=${soname} CROC_VERSION_STRING="${api_version}.crocblas-${PROJECT_VERSION}")
   target_link_libraries(${name} PUBLIC rocblas_headers PRIVATE croc_api)
   set(exports "${CMAKE_CURRENT_BINARY_DIR}/exports${soname}.map")
   # Loaded modules and the strings of crocblas.h outlive every handle, so the library stays mapped.
   target_link_options(${name} PRIVATE "LINKER:--version-script=${exports},--no-undefined,-z,nodelete")
-  set_target_properties(${name} PROPERTIES OUTPUT_NAME rocblas SOVERSION ${soname} LINK_DEPENDS "${exports}")
+  set_target_properties(${name} PROPERTIES OUTPUT_NAME rocblas LINK_DEPENDS "${exports}")
 endfunction()
 
+# Only the newest gets the name librocblas.so, which programs link with.
 add_rocblas(rocblas 5 5.0.0)
+set_target_properties(rocblas PROPERTIES SOVERSION 5)
 add_library(roc::rocblas ALIAS rocblas)
+add_rocblas(rocblas4 4 4.4.1)
+set_target_properties(rocblas4 PROPERTIES SUFFIX .so.4)
+add_rocblas(rocblas0 0 2.47.0)
+set_target_properties(rocblas0 PROPERTIES SUFFIX .so.0)

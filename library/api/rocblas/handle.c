@@ -2,6 +2,7 @@
 #include "handle.h"
 
 #include "portable.h"
+#include "version.h"
 
 #include <stdlib.h>
 
@@ -27,6 +28,7 @@ rocblas_status rocblas_create_handle(rocblas_handle *handle) {
         return croc_status_of(croc_fail(CROC_NO_MEMORY, "out of host memory."));
     }
     croc_queue_open(&(*handle)->context.queue, device);
+    (*handle)->atomics_mode = croc_soname < 5 ? rocblas_atomics_allowed : rocblas_atomics_not_allowed;
     return rocblas_status_success;
 }
 

@@ -1,8 +1,11 @@
 /* Built once for each soname, since programs choose their code paths by the leading numbers. */
+#include "version.h"
+
 #include <rocblas/rocblas.h>
 
 #include <string.h>
 
+const unsigned croc_soname = CROC_SONAME;
 static const char version[] = CROC_VERSION_STRING;
 
 rocblas_status rocblas_get_version_string(char *buf, size_t len) {

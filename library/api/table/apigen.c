@@ -182,7 +182,8 @@ static const product products[] = {
      "#ifdef __cplusplus\n}\n#endif\n\n#endif\n", declare_function, declare_entry},
     {"cores", "", "", NULL, declare_core},
     {"wrappers", "#include \"call.h\"\n\n", "", NULL, define_entry},
-    {"exports", "{\n  global:\n    crocblas_*;\n", "  local:\n    *;\n};\n", export_function, export_entry},
+    {"exports", "{\n  global:\n    crocblas_*;\n    rocblas_internal_*;\n    _Z*;\n", "  local:\n    *;\n};\n",
+     export_function, export_entry},
 };
 
 static void print_family(const product *wanted, const api_family *family, unsigned soname) {
