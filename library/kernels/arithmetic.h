@@ -103,36 +103,96 @@ INLINE sum scale(sum factor, sum a) {
     return IS_COMPLEX && imaginary_part(factor) == 0 ? multiply_by_real(real_part(factor), a) : multiply(factor, a);
 }
 
-/* Memory may hold the sum type or a narrower one: f16 or bf16 for f32, f32 for f64, and for a complex type its real
- * one. A kernel that is given SUM_TYPE as a constant is left with one plain access. */
-INLINE sum read_element(uint64_t address, uint32_t type) {
-    if (type == SUM_TYPE) {
-        return *(GLOBAL const sum *)address;
+/* exchange_word for a whole value. */
+INLINE sum exchange(sum value, uint32_t lane_mask) {
+    uint32_t words[sizeof value / sizeof(uint32_t)];
+    __builtin_memcpy(words, &value, sizeof value);
+#pragma unroll
+    for (uint32_t i = 0; i < sizeof words / sizeof *words; i++) {
+        words[i] = exchange_word(words[i], lane_mask);
     }
+    __builtin_memcpy(&value, words, sizeof value);
+    return value;
+}
+
+/* Memory may hold the sum type or one of half its size: f16 or bf16 for f32, f32 for f64, and for a complex type its
+ * real one. */
 #if defined(SUM_f32)
-    uint16_t bits = *(GLOBAL const uint16_t *)address;
-    return type == CROC_F16 ? decode(bits, CROC_F16) : decode(bits, CROC_BF16);
-#elif defined(SUM_f64)
-    return *(GLOBAL const float *)address;
+
+typedef uint16_t narrow;
+
+INLINE sum widen(narrow element, uint32_t type) {
+    return type == CROC_F16 ? decode(element, CROC_F16) : decode(element, CROC_BF16);
+}
+
+INLINE narrow to_narrow(sum value, uint32_t type) {
+    const dither none = {0};
+    return (narrow)(type == CROC_F16 ? encode(value, CROC_F16, none) : encode(value, CROC_BF16, none));
+}
+
 #else
-    return from_real(*(GLOBAL const real *)address);
+
+#if defined(SUM_f64)
+typedef float narrow;
+#else
+typedef real narrow;
 #endif
+
+INLINE sum widen(narrow element, UNUSED uint32_t type) {
+    return from_real(element);
+}
+
+INLINE narrow to_narrow(sum value, UNUSED uint32_t type) {
+    return (narrow)real_part(value);
+}
+
+#endif
+
+/* A kernel that gives SUM_TYPE as a constant is left with one plain access. */
+INLINE sum read_element(uint64_t address, uint32_t type) {
+    return type == SUM_TYPE ? *(GLOBAL const sum *)address : widen(*(GLOBAL const narrow *)address, type);
 }
 
 INLINE void write_element(uint64_t address, uint32_t type, sum value) {
     if (type == SUM_TYPE) {
         *(GLOBAL sum *)address = value;
+    } else {
+        *(GLOBAL narrow *)address = to_narrow(value, type);
+    }
+}
+
+INLINE uint32_t element_bytes(uint32_t type) {
+    return type == SUM_TYPE ? sizeof(sum) : sizeof(narrow);
+}
+
+/* RUN neighbours in one access. The address must be a multiple of their bytes. */
+INLINE chunk read_chunk(uint64_t address, uint32_t type) {
+    if (type == SUM_TYPE) {
+        return *(GLOBAL const chunk *)address;
+    }
+    uint64_t bits = *(GLOBAL const uint64_t *)address;
+    chunk values;
+#pragma unroll
+    for (uint32_t i = 0; i < RUN; i++) {
+        narrow element;
+        __builtin_memcpy(&element, (const char *)&bits + i * sizeof element, sizeof element);
+        values.at[i] = widen(element, type);
+    }
+    return values;
+}
+
+INLINE void write_chunk(uint64_t address, uint32_t type, chunk values) {
+    if (type == SUM_TYPE) {
+        *(GLOBAL chunk *)address = values;
         return;
     }
-#if defined(SUM_f32)
-    const dither none = {0};
-    *(GLOBAL uint16_t *)address =
-        (uint16_t)(type == CROC_F16 ? encode(value, CROC_F16, none) : encode(value, CROC_BF16, none));
-#elif defined(SUM_f64)
-    *(GLOBAL float *)address = (float)value;
-#else
-    *(GLOBAL real *)address = real_part(value);
-#endif
+    uint64_t bits = 0;
+#pragma unroll
+    for (uint32_t i = 0; i < RUN; i++) {
+        narrow element = to_narrow(values.at[i], type);
+        __builtin_memcpy((char *)&bits + i * sizeof element, &element, sizeof element);
+    }
+    *(GLOBAL uint64_t *)address = bits;
 }
 
 #endif

@@ -39,6 +39,11 @@ INLINE void barrier(void) {
     __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "workgroup", "local");
 }
 
+/* The word of lane (own ^ lane_mask), where the mask is below 32. All 32 lanes must make the call. */
+INLINE uint32_t exchange_word(uint32_t word, uint32_t lane_mask) {
+    return (uint32_t)__builtin_amdgcn_ds_bpermute((int)((thread_id() ^ lane_mask) * 4), (int)word);
+}
+
 #else
 
 #define KERNEL __attribute__((nvptx_kernel, visibility("default"))) void
@@ -58,6 +63,10 @@ INLINE uint32_t group_id(void) {
 
 INLINE void barrier(void) {
     __syncthreads();
+}
+
+INLINE uint32_t exchange_word(uint32_t word, uint32_t lane_mask) {
+    return (uint32_t)__nvvm_shfl_sync_bfly_i32(~0U, (int)word, (int)lane_mask, 31);
 }
 
 #endif

@@ -1,0 +1,211 @@
+/* The kernels that make one number of a vector. */
+#ifndef CROC_LEVEL1_REDUCE_H
+#define CROC_LEVEL1_REDUCE_H
+
+#include "span.h"
+
+typedef enum { DOT, ASUM, NRM2, IAMAX, IAMIN } reduction;
+
+/* dot has the two parts of its sum here, and asum its one. nrm2 has three sums of squares: of middling numbers, and of
+ * small and large ones, scaled. iamax and iamin have the best rank so far, and its index. */
+typedef struct {
+    real at[3];
+    int64_t index;
+} tally;
+
+_Static_assert(sizeof(tally) <= CROC_TALLY_BYTES, "the host makes room for tallies");
+
+/* Scaled or not, a square is a normal number, and 2^40 of them do not overflow. */
+#if defined(SUM_f32) || defined(SUM_c32)
+static const real least_middling = 0x1p-50F, most_middling = 0x1p40F, small_scale = 0x1p88F, large_scale = 0x1p-88F;
+#else
+static const real least_middling = 0x1p-500, most_middling = 0x1p480, small_scale = 0x1p570, large_scale = 0x1p-544;
+#endif
+
+INLINE bool seeks(reduction kind) {
+    return kind == IAMAX || kind == IAMIN;
+}
+
+INLINE uint32_t reals_of(reduction kind) {
+    return kind == NRM2 ? 3 : 1 + (kind == DOT && IS_COMPLEX);
+}
+
+INLINE real size_of(sum x) {
+    return IS_COMPLEX ? absolute(real_part(x)) + absolute(imaginary_part(x)) : absolute(real_part(x));
+}
+
+INLINE void count_square(tally *total, real x) {
+    bool is_small = absolute(x) < least_middling;
+    bool is_large = absolute(x) > most_middling;
+    real middling = is_small || is_large ? 0 : x;
+    real small = is_small ? x * small_scale : 0;
+    real large = is_large ? x * large_scale : 0;
+    total->at[0] += middling * middling;
+    total->at[1] += small * small;
+    total->at[2] += large * large;
+}
+
+/* A thread meets its elements in order, so the first of a tie stays. */
+INLINE void count(reduction kind, tally *total, sum x, sum y, int64_t index) {
+    if (kind == DOT) {
+        sum more = multiply_add(x, y, from_parts(total->at[0], total->at[1]));
+        total->at[0] = real_part(more);
+        total->at[1] = imaginary_part(more);
+    } else if (kind == ASUM) {
+        total->at[0] += size_of(x);
+    } else if (kind == NRM2) {
+        count_square(total, real_part(x));
+        if (IS_COMPLEX) {
+            count_square(total, imaginary_part(x));
+        }
+    } else {
+        real rank = kind == IAMAX ? size_of(x) : -size_of(x);
+        total->index = rank > total->at[0] ? index : total->index;
+        total->at[0] = rank > total->at[0] ? rank : total->at[0];
+    }
+}
+
+INLINE void join(reduction kind, tally *total, tally more) {
+    if (!seeks(kind)) {
+#pragma unroll
+        for (uint32_t i = 0; i < reals_of(kind); i++) {
+            total->at[i] += more.at[i];
+        }
+    } else if (more.at[0] > total->at[0] || (more.at[0] == total->at[0] && more.index < total->index)) {
+        *total = more;
+    }
+}
+
+INLINE void count_spans(reduction kind, const croc_reduce_args *args, task work, tally *total) {
+    vector x = open_vector(&args->x, work.batch);
+    vector y = kind == DOT ? open_vector(&args->y, work.batch) : x;
+    bool is_conjugate = kind == DOT && args->x.is_conjugate;
+    /* As in the reference BLAS, a NaN is found only if it comes first. */
+    if (seeks(kind) && work.item == 0 && thread_id() == 0 && __builtin_isnan(size_of(read_element(x.start, x.type)))) {
+        total->at[0] = (real)__builtin_inff();
+    }
+    int64_t first = work.item * SPAN;
+    int64_t step = (int64_t)args->parts * SPAN;
+    for (; args->n - first >= SPAN && takes_chunks(x) && takes_chunks(y); first += step) {
+        chunk xs[SPAN_CHUNKS];
+        chunk ys[SPAN_CHUNKS] = {0};
+        read_span(x, first, xs);
+        if (kind == DOT) {
+            read_span(y, first, ys);
+        }
+#pragma unroll
+        for (uint32_t i = 0; i < SPAN_CHUNKS * RUN; i++) {
+            count(kind, total, conjugate_if(is_conjugate, xs[i / RUN].at[i % RUN]), ys[i / RUN].at[i % RUN],
+                  chunk_at(first, i / RUN) + i % RUN);
+        }
+    }
+    for (; first < args->n; first += step) {
+        int64_t end = args->n - first < SPAN ? args->n : first + SPAN;
+#pragma unroll 1
+        for (int64_t i = first + thread_id(); i < end; i += THREADS) {
+            sum x_i = read_element(address_in(x, i), x.type);
+            sum y_i = kind == DOT ? read_element(address_in(y, i), x.type) : x_i;
+            count(kind, total, conjugate_if(is_conjugate, x_i), y_i, i);
+        }
+    }
+}
+
+enum { LANES = 32 };
+
+SHARED_STORAGE tally team_tallies[THREADS / LANES];
+
+/* Leaves the tally of the first `lanes` of a team of LANES threads in its first. */
+INLINE void join_lanes(reduction kind, tally *total, int64_t lanes) {
+#pragma unroll 1
+    for (uint32_t mask = 1; mask < LANES && mask < lanes; mask *= 2) {
+        tally more = {0};
+#pragma unroll
+        for (uint32_t i = 0; i < reals_of(kind); i++) {
+            more.at[i] = real_part(exchange(from_real(total->at[i]), mask));
+        }
+        if (seeks(kind)) {
+            uint64_t index = (uint64_t)total->index;
+            more.index = (int64_t)((uint64_t)exchange_word((uint32_t)(index >> 32), mask) << 32 |
+                                   exchange_word((uint32_t)index, mask));
+        }
+        join(kind, total, more);
+    }
+}
+
+INLINE real norm_of(tally total) {
+    if (total.at[2] > 0) {
+        return square_root(total.at[2] + total.at[0] * large_scale * large_scale) * (1 / large_scale);
+    }
+    const real unscale = 1 / small_scale;
+    return total.at[0] == 0 ? square_root(total.at[1]) * unscale
+                            : square_root(total.at[0] + total.at[1] * unscale * unscale);
+}
+
+INLINE void write_result(reduction kind, const croc_reduce_args *args, int64_t batch, tally total) {
+    uint64_t address = args->results + (uint64_t)batch * args->result_bytes;
+    int64_t place = args->n ? total.index + 1 : 0;
+    if (!seeks(kind)) {
+        sum value = kind == NRM2 ? from_real(norm_of(total)) : from_parts(total.at[0], total.at[1]);
+        write_element(address, args->result_type, value);
+    } else if (args->result_bytes == sizeof(int64_t)) {
+        *(GLOBAL int64_t *)address = place;
+    } else {
+        *(GLOBAL int32_t *)address = (int32_t)place;
+    }
+}
+
+INLINE void reduce(reduction kind, const croc_reduce_args *args) {
+    task work = begin(&args->grid);
+    tally total = {{seeks(kind) ? -(real)__builtin_inff() : 0}, .index = 0};
+    int64_t busy_threads = args->is_joining ? args->parts : args->n;
+    if (busy_threads <= LANES && thread_id() >= LANES) {
+        return;
+    }
+    GLOBAL tally *tallies = (GLOBAL tally *)args->tallies + work.batch * args->parts;
+    if (args->is_joining) {
+        for (uint32_t part = thread_id(); part < args->parts; part += THREADS) {
+            join(kind, &total, tallies[part]);
+        }
+    } else if (args->n) {
+        count_spans(kind, args, work, &total);
+    }
+    join_lanes(kind, &total, busy_threads);
+    if (busy_threads > LANES) {
+        if (thread_id() % LANES == 0) {
+            team_tallies[thread_id() / LANES] = total;
+        }
+        barrier();
+        if (thread_id() >= LANES) {
+            return;
+        }
+        total = team_tallies[thread_id() % (THREADS / LANES)];
+        join_lanes(kind, &total, THREADS / LANES);
+    }
+    if (thread_id() == 0 && args->parts > 1 && !args->is_joining) {
+        tallies[work.item] = total;
+    } else if (thread_id() == 0) {
+        write_result(kind, args, work.batch, total);
+    }
+}
+
+KERNEL croc_dot(const croc_reduce_args args) {
+    reduce(DOT, &args);
+}
+
+KERNEL croc_asum(const croc_reduce_args args) {
+    reduce(ASUM, &args);
+}
+
+KERNEL croc_nrm2(const croc_reduce_args args) {
+    reduce(NRM2, &args);
+}
+
+KERNEL croc_iamax(const croc_reduce_args args) {
+    reduce(IAMAX, &args);
+}
+
+KERNEL croc_iamin(const croc_reduce_args args) {
+    reduce(IAMIN, &args);
+}
+
+#endif

@@ -1,0 +1,26 @@
+#include "level1/map.h"
+#include "level1/reduce.h"
+#include "rotation.h"
+
+KERNEL croc_make_rotations(const croc_rotation_args args) {
+    int64_t batch = begin(&args.grid).item * THREADS + thread_id();
+    if (batch >= args.count) {
+        return;
+    }
+    cell cells[CROC_ROTATION_CELLS] = {0};
+#pragma unroll
+    for (uint32_t i = 0; i < CROC_ROTATION_CELLS; i++) {
+        if (i < rotation_inputs(!IS_COMPLEX && args.is_modified)) {
+            sum value = read_element(start_of(&args.cells[i], batch), SUM_TYPE);
+            cells[i] = (cell){real_part(value), imaginary_part(value)};
+        }
+    }
+    uint32_t written = make_rotation(cells, IS_COMPLEX, args.is_modified);
+#pragma unroll
+    for (uint32_t i = 0; i < CROC_ROTATION_CELLS; i++) {
+        if (written >> i & 1) {
+            write_element(start_of(&args.cells[i], batch), i == CELL_C ? REAL_TYPE : SUM_TYPE,
+                          from_parts((real)cells[i].re, (real)cells[i].im));
+        }
+    }
+}
