@@ -1,4 +1,5 @@
-add_executable(rocblas-test api_test.cpp gemm_test.cpp harness.cpp kernel_test.cpp)
+file(GLOB test_sources CONFIGURE_DEPENDS *_test.cpp)
+add_executable(rocblas-test harness.cpp ${test_sources})
 target_link_libraries(rocblas-test PRIVATE clients_common GTest::gtest Threads::Threads)
 
 set(amd_targets ${CROCBLAS_TARGETS})
