@@ -9,10 +9,17 @@
 
 enum {
     GUARD_BYTES = 1 << 16, /* a multiple of any page size */
-    REMAP_BYTES = 1 << 18, /* below this, writing is cheaper than mapping */
+    REMAP_BYTES = 1 << 20, /* below this, writing is cheaper than mapping */
     POISON_BYTES = 1 << 24,
-    QUARANTINE_SLOTS = 256
+    QUARANTINE_SLOTS = 256,
+    SPARES_PER_SIZE = 32
 };
+
+/* Small mappings keep their pages for a later allocation, since faulting them in costs more than a small kernel. */
+typedef struct {
+    char *starts[SPARES_PER_SIZE];
+    size_t count;
+} spare_mappings;
 
 static void *allocations;
 
@@ -83,6 +90,20 @@ void heap_fill(void *start, uint8_t value, size_t bytes) {
     memset(start, value, bytes);
 }
 
+void heap_copy(void *to, const void *from, size_t bytes) {
+    allocation *memory = bytes >= REMAP_BYTES ? heap_holding(to, bytes) : NULL;
+    if (memory && !memory->has_own_pages && owns_mapping(memory) && heap_near(from) != memory) {
+        memory->has_own_pages = bytes > memory->bytes / 2;
+        size_t head = -(uintptr_t)to % GUARD_BYTES;
+        size_t body = (bytes - head) / GUARD_BYTES * GUARD_BYTES;
+        if (map_zeros((char *)to + head, body, PROT_READ | PROT_WRITE)) {
+            madvise((char *)to + head, body, MADV_HUGEPAGE);
+            madvise((char *)to + head, body, MADV_POPULATE_WRITE);
+        }
+    }
+    memmove(to, from, bytes);
+}
+
 static allocation *insert(allocation value) {
     allocation *memory = malloc(sizeof *memory);
     if (memory) {
@@ -96,9 +117,18 @@ static allocation *insert(allocation value) {
     return NULL;
 }
 
+/* NULL if the size is not small. */
+static spare_mappings *spares_for(size_t bytes) {
+    static spare_mappings spares[REMAP_BYTES / GUARD_BYTES + 1];
+    return bytes < REMAP_BYTES ? &spares[(bytes + GUARD_BYTES - 1) / GUARD_BYTES] : NULL;
+}
+
 static void forget(allocation *memory) {
     tdelete(memory, &allocations, compare_ranges);
-    if (owns_mapping(memory)) {
+    spare_mappings *spares = spares_for(memory->bytes);
+    if (owns_mapping(memory) && spares && spares->count < SPARES_PER_SIZE) {
+        spares->starts[spares->count++] = memory->start;
+    } else if (owns_mapping(memory)) {
         munmap(memory->start, (size_t)(memory->end - memory->start));
     }
     free(memory);
@@ -113,7 +143,8 @@ allocation *heap_reserve(device *owner, memory_kind kind, size_t bytes) {
         return NULL;
     }
     size_t mapped = bytes + (size_t)2 * GUARD_BYTES + -bytes % GUARD_BYTES;
-    char *start = map_zeros(NULL, mapped, PROT_NONE);
+    spare_mappings *spares = spares_for(bytes);
+    char *start = spares && spares->count ? spares->starts[--spares->count] : map_zeros(NULL, mapped, PROT_NONE);
     if (!start) {
         return NULL;
     }
@@ -154,7 +185,11 @@ void heap_release(allocation *memory) {
         return;
     }
     memory->device->used_bytes -= memory->kind == MEMORY_DEVICE ? memory->bytes : 0;
-    map_zeros(memory->start, (size_t)(memory->end - memory->start), PROT_NONE);
+    if (spares_for(memory->bytes)) {
+        mprotect(memory->base, memory->bytes, PROT_NONE);
+    } else {
+        map_zeros(memory->start, (size_t)(memory->end - memory->start), PROT_NONE);
+    }
     if (quarantine[next]) {
         forget(quarantine[next]);
     }

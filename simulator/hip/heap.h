@@ -17,7 +17,8 @@ typedef struct allocation {
     device *device;
     unsigned flags;
     bool stream_ordered;
-    bool live;   /* between its allocation and its free, in stream order */
+    bool has_own_pages; /* a copy has replaced most of the poison's */
+    bool live;          /* between its allocation and its free, in stream order */
     int holders; /* its being live, and each piece of work that begins or ends that; 0 once it is gone for good */
 } allocation;
 
@@ -41,5 +42,7 @@ uint64_t heap_capacity(const device *owner);
 
 /* As memset, but a long run of zeros or poison gives its pages back. */
 void heap_fill(void *start, uint8_t value, size_t bytes);
+/* As memmove, but a first long copy takes large pages at once, which is much faster than a fault for each small one. */
+void heap_copy(void *to, const void *from, size_t bytes);
 
 #endif

@@ -83,7 +83,7 @@ static double seconds_to_move(region area, const device *runner) {
 static double run_copy(region to, region from, device *runner) {
     if (still_there(to, runner, "a copy writes") && still_there(from, runner, "a copy reads") && !only_timed(to)) {
         for (size_t row = 0; row < to.height; row++) {
-            memmove(to.start + row * to.pitch, from.start + row * from.pitch, to.width);
+            heap_copy(to.start + row * to.pitch, from.start + row * from.pitch, to.width);
         }
     }
     return 2 * seconds_to_move(to, runner);

@@ -87,8 +87,8 @@ run_suite() {
     cp "${loader[0]}" "$work/rocblas-test" && ln -s "$data" "$work/rocblas_gtest.data" || exit 2
     loader[0]=$work/rocblas-test
     make_unreachable_helpers
-    # Without this, the C library returns each case's operands to the kernel, and the next case faults them in again.
-    export MALLOC_MMAP_THRESHOLD_=$((32 << 20)) MALLOC_TRIM_THRESHOLD_=$((256 << 20))
+    # Page faults would take most of the time, so the C library keeps freed operands, and asks for large pages.
+    export MALLOC_MMAP_THRESHOLD_=$((32 << 20)) MALLOC_TRIM_THRESHOLD_=$((512 << 20)) GLIBC_TUNABLES=glibc.malloc.hugetlb=1
     export GTEST_LISTENER=PASS_LINE_IN_LOG ROCBLAS_TEST_NO_SIGACTION=1 OMP_NUM_THREADS=1
     "$records" "$data" list "$category" "$function" ${sample:+"$seed"} >"$work/records" || exit 2
     # A sample's parts must not depend on --jobs, or its cases would.

@@ -22,34 +22,36 @@
 enum { MARK_BYTES = 8, NAME_BYTES = 64, CATEGORY_OFFSET = 2 * NAME_BYTES, SIZES_OFFSET = 344 };
 
 typedef struct {
-    size_t bytes, integer_bytes, batch_count_offset, side_offset;
+    size_t bytes, integer_bytes, batch_count_index;
+    size_t options_offset; /* of the letters transA, transB and side */
 } record_layout;
 
 static const record_layout layouts[] = {
-    {576, 8, 432, 555}, /* 6.4 */
-    {480, 4, 396, 470}, /* 5.5 */
+    {576, 8, 11, 553}, /* 6.4 */
+    {480, 4, 13, 468}, /* 5.5 */
 };
 
 /* These call C++ helpers that are no part of rocBLAS's interface, and that rocSOLVER does not need. */
 static const char private_functions[] = "check_numerics_*,ostream_threadsafety,*_internal_interfaces";
 
-#define MAX_PRODUCTS 0x1p30
-#define MAX_ELEMENTS 0x1p26
+#define MAX_PRODUCTS 0x1p32
+#define MAX_ELEMENTS 0x1p28
 
-/* A problem's size is the product of these letters; the first row that matches counts. S is M or N, as the side says,
- * and L is the larger, since the versions differ in which of them gives the order of a square matrix. */
+/* A problem's multiply-adds, and the elements that each of its operands spans, as products of letters. The first row
+ * that matches counts. M N K  the sizes                            S  M or N, as the side says a b c  the leading
+ * dimensions               A B  the columns of a GEMM's operands x      the larger increment                 L  the
+ * larger of M and N, since versions differ in which is an order */
 static const struct {
-    const char *functions, *factors;
-    double limit;
+    const char *functions, *products, *operands[3];
 } sizes[] = {
-    {"*bad_arg*,rotg*,rotmg*", "", INFINITY},
-    {"gemmt*,syrk*,syr2k*,herk*,her2k*", "NNK", MAX_PRODUCTS},
-    {"gemm*,geam_ex*", "MNK", MAX_PRODUCTS},
-    {"symm*,hemm*,trmm*,trsm*", "MNS", MAX_PRODUCTS},
-    {"trtri*", "NNN", MAX_PRODUCTS},
-    {"g[eb]*,dgmm*", "MN", MAX_ELEMENTS},
-    {"[hs][bepy]mv*,t[bpr][ms]v*,her*,hpr*,syr*,spr*", "LL", MAX_ELEMENTS},
-    {"*", "N", MAX_ELEMENTS},
+    {"*bad_arg*,rotg*,rotmg*", "", {NULL}},
+    {"gemmt*,syrk*,syr2k*,herk*,her2k*", "NNK", {"aN", "aK", "cN"}},
+    {"gemm*,geam_ex*", "MNK", {"aA", "bB", "cN"}},
+    {"symm*,hemm*,trmm*,trsm*", "MNS", {"aS", "bN", "cN"}},
+    {"trtri*", "NNN", {"aN"}},
+    {"g[eb]*,dgmm*", "", {"aN", "cN", "xL"}},
+    {"[hs][bepy]mv*,t[bpr][ms]v*,her*,hpr*,syr*,spr*", "", {"LL", "aL", "xL"}},
+    {"*", "", {"N", "xN"}},
 };
 
 typedef struct {
@@ -110,11 +112,39 @@ static bool function_matches(const char *record, const char *patterns) {
     return false;
 }
 
-static double count_at(const record_layout *layout, const char *field) {
+static double integer_at(const record_layout *layout, const char *record, size_t index) {
     int32_t narrow = 0;
     int64_t wide = 0;
-    memcpy(layout->integer_bytes == sizeof wide ? (void *)&wide : (void *)&narrow, field, layout->integer_bytes);
-    return fmax(0, (double)(wide + narrow));
+    memcpy(layout->integer_bytes == sizeof wide ? (void *)&wide : (void *)&narrow,
+           record + SIZES_OFFSET + index * layout->integer_bytes, layout->integer_bytes);
+    return (double)(wide + narrow);
+}
+
+static double value_of(const record_layout *layout, const char *record, char letter) {
+    static const char fields[] = "MNK..abc"; /* in the record's order; the increments are the tenth and eleventh */
+    const char *options = record + layout->options_offset;
+    switch (letter) {
+    case 'x':
+        return fmax(fabs(integer_at(layout, record, 9)), fabs(integer_at(layout, record, 10)));
+    case 'L':
+        return fmax(integer_at(layout, record, 0), integer_at(layout, record, 1));
+    case 'A':
+        return value_of(layout, record, options[0] == 'N' ? 'K' : 'M');
+    case 'B':
+        return value_of(layout, record, options[1] == 'N' ? 'N' : 'K');
+    case 'S':
+        return value_of(layout, record, options[2] == 'R' ? 'N' : 'M');
+    default:
+        return integer_at(layout, record, (size_t)(strchr(fields, letter) - fields));
+    }
+}
+
+static double product_of(const record_layout *layout, const char *record, const char *letters) {
+    double product = 1;
+    for (; letters && *letters; letters++) {
+        product *= fmax(0, value_of(layout, record, *letters));
+    }
+    return product;
 }
 
 static function_facts facts_of(const char *record, const char *chosen) {
@@ -128,16 +158,12 @@ static function_facts facts_of(const char *record, const char *chosen) {
 }
 
 static const char *kind_of(const record_layout *layout, const char *record, const function_facts *facts) {
-    static const char letters[] = "MNKSL";
-    double m = count_at(layout, record + SIZES_OFFSET);
-    double n = count_at(layout, record + SIZES_OFFSET + layout->integer_bytes);
-    double k = count_at(layout, record + SIZES_OFFSET + 2 * layout->integer_bytes);
-    const double values[] = {m, n, k, record[layout->side_offset] == 'R' ? n : m, fmax(m, n)};
-    double size = facts->is_batched ? count_at(layout, record + layout->batch_count_offset) : 1;
-    for (const char *factor = sizes[facts->size_row].factors; *factor; factor++) {
-        size *= values[strchr(letters, *factor) - letters];
+    double batch_count = facts->is_batched ? integer_at(layout, record, layout->batch_count_index) : 1;
+    bool is_large = batch_count * product_of(layout, record, sizes[facts->size_row].products) > MAX_PRODUCTS;
+    for (size_t i = 0; i < COUNT_OF(sizes->operands); i++) {
+        is_large |= batch_count * product_of(layout, record, sizes[facts->size_row].operands[i]) > MAX_ELEMENTS;
     }
-    return facts->is_private ? "private" : size > sizes[facts->size_row].limit ? "large" : "run";
+    return facts->is_private ? "private" : is_large ? "large" : "run";
 }
 
 static int by_name(const void *left, const void *right) {
@@ -186,8 +212,8 @@ static void list(const data_file *file, const char *category, const char *functi
         known_function *function = function_of(record, functions);
         if (function->facts.is_chosen) {
             entries = host_grow(entries, count, sizeof *entries);
-            entries[count++] =
-                (entry){.record = record, .kind = kind_of(file->layout, record, &function->facts), .function = function};
+            entries[count++] = (entry){
+                .record = record, .kind = kind_of(file->layout, record, &function->facts), .function = function};
         }
     }
     if (count == 0) {
