@@ -20,6 +20,22 @@ add_library(croc_api OBJECT ${api_sources} cores.h)
 target_include_directories(croc_api PUBLIC table "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(croc_api PUBLIC rocblas_headers croc_blas)
 
+# Git adds a line to HEAD's log whenever the commit changes. An unpacked archive has no commit.
+find_package(Git QUIET)
+if(GIT_FOUND AND EXISTS "${PROJECT_SOURCE_DIR}/.git")
+  execute_process(COMMAND "${GIT_EXECUTABLE}" -C "${PROJECT_SOURCE_DIR}" rev-parse --absolute-git-dir
+    OUTPUT_VARIABLE git_dir OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+endif()
+if(git_dir AND EXISTS "${git_dir}/logs/HEAD")
+  add_custom_command(OUTPUT commit.h
+    COMMAND "${GIT_EXECUTABLE}" -C "${PROJECT_SOURCE_DIR}" log -1 --no-show-signature
+      "--format=#define CROC_COMMIT \"%H\"" "--output=${CMAKE_CURRENT_BINARY_DIR}/commit.h"
+    DEPENDS "${git_dir}/logs/HEAD" VERBATIM)
+else()
+  file(CONFIGURE OUTPUT commit.h CONTENT "#define CROC_COMMIT \"unknown\"\n")
+endif()
+add_custom_target(croc_commit DEPENDS "${CMAKE_CURRENT_BINARY_DIR}/commit.h")
+
 file(GLOB internal_sources CONFIGURE_DEPENDS internal/*.c)
 
 # One library of the rocBLAS API: the table's rows for `soname`, on the one core. Its own sources see its own
@@ -31,6 +47,7 @@ function(add_rocblas name soname api_version)
     COMMAND apigen exports exports${soname}.map ${soname}
     DEPENDS apigen VERBATIM)
   add_library(${name} SHARED functions${soname}.h wrappers${soname}.c rocblas/version.c ${internal_sources})
+  add_dependencies(${name} croc_commit)
   target_include_directories(${name} PRIVATE rocblas "${include_dir}/rocblas/internal")
   target_compile_options(${name} PRIVATE -include "${CMAKE_CURRENT_BINARY_DIR}/functions${soname}.h")
   target_compile_definitions(${name} PRIVATE

@@ -95,6 +95,9 @@ void croc_device_leave(const croc_device *device, const croc_place *previous);
 croc_result croc_device_load(croc_device *device, croc_function *function);
 croc_result croc_device_map(const croc_device *device, const croc_tensor *tensor, croc_tensor_map *map);
 
+/* Whether kernels can use this very address. */
+bool croc_device_reaches(const croc_device *device, const void *pointer);
+
 /* The device gives its pooled memory back when its last queue closes. */
 void croc_queue_open(croc_queue *queue, croc_device *device);
 void croc_queue_close(croc_queue *queue);
@@ -102,6 +105,7 @@ void croc_queue_close(croc_queue *queue);
 croc_result croc_queue_launch(const croc_queue *queue, croc_function *function, uint32_t groups, void *arguments,
                               size_t argument_bytes);
 croc_result croc_queue_copy(const croc_queue *queue, const croc_copy *copy);
+croc_result croc_queue_record(const croc_queue *queue, void *event);
 croc_result croc_queue_wait(const croc_queue *queue);
 bool croc_queue_is_capturing(const croc_queue *queue);
 

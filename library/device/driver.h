@@ -10,6 +10,7 @@ enum {
     DRIVER_NO_DEVICE = 100,
     DRIVER_NOT_SUPPORTED = 801,
     DRIVER_CAPTURE_RELAXED = 2,
+    DRIVER_POINTER_ON_DEVICE = 3,
     DRIVER_POOL_RELEASE_THRESHOLD = 4,
     DRIVER_ALLOCATION_PINNED = 1,
     DRIVER_LOCATION_DEVICE = 1
@@ -49,6 +50,8 @@ typedef struct croc_driver {
     int (*exchange_capture_mode)(int *mode);
     int (*is_capturing)(void *stream, int *status);
     int (*synchronize)(void *stream);
+    int (*record_event)(void *event, void *stream);
+    int (*get_pointer_attribute)(void *value, int attribute, const void *pointer);
     int (*create_pool)(void **pool, const croc_pool_properties *properties);
     int (*set_pool_attribute)(void *pool, int attribute, void *value);
     int (*destroy_pool)(void *pool);

@@ -53,6 +53,11 @@ croc_result croc_queue_copy(const croc_queue *queue, const croc_copy *copy) {
     return croc_driver_check(driver, error, copy->is_upload ? "copy to the device" : "copy from the device");
 }
 
+croc_result croc_queue_record(const croc_queue *queue, void *event) {
+    const croc_driver *driver = queue->device->driver;
+    return croc_driver_check(driver, driver->record_event(event, queue->stream), "record an event");
+}
+
 croc_result croc_queue_wait(const croc_queue *queue) {
     const croc_driver *driver = queue->device->driver;
     return croc_driver_check(driver, driver->synchronize(queue->stream), "wait for the stream");
@@ -64,6 +69,13 @@ static bool succeeds_quietly(const croc_driver *driver, int error) {
         driver->forget_error();
     }
     return !error;
+}
+
+bool croc_device_reaches(const croc_device *device, const void *pointer) {
+    const void *on_device = NULL;
+    const croc_driver *driver = device->driver;
+    int error = driver->get_pointer_attribute((void *)&on_device, DRIVER_POINTER_ON_DEVICE, pointer);
+    return succeeds_quietly(driver, error) && on_device && on_device == pointer;
 }
 
 bool croc_queue_is_capturing(const croc_queue *queue) {

@@ -4,7 +4,49 @@
 #include "portable.h"
 #include "version.h"
 
+#include <ctype.h>
+#include <errno.h>
+#include <float.h>
+#include <inttypes.h>
 #include <stdlib.h>
+
+bool croc_read_setting(const char *variable, uint64_t most, uint64_t *value) {
+    const char *text = getenv(variable);
+    if (!text || !*text) {
+        return false;
+    }
+    char *end = NULL;
+    errno = 0;
+    uint64_t number = strtoull(text, &end, 0);
+    if (!isdigit((unsigned char)*text) || *end || errno || number > most) {
+        croc_fail(CROC_FAILED, "%s is '%s', and is ignored. Give a whole number from 0 to %" PRIu64 ".", variable, text,
+                  most);
+        return false;
+    }
+    *value = number;
+    return true;
+}
+
+static void configure(rocblas_handle handle) {
+    uint64_t allows_atomics = croc_soname < 5;
+    croc_read_setting("ROCBLAS_DEFAULT_ATOMICS_MODE", 1, &allows_atomics);
+    handle->atomics_mode = allows_atomics ? rocblas_atomics_allowed : rocblas_atomics_not_allowed;
+    croc_workspace_configure(handle);
+}
+
+void rocblas_shutdown(void) {
+}
+
+void rocblas_abort(void) {
+    rocblas_shutdown();
+    abort();
+}
+
+rocblas_pointer_mode rocblas_pointer_to_mode(void *ptr) {
+    croc_device *device = NULL;
+    return croc_device_current(&device) == CROC_OK && croc_device_reaches(device, ptr) ? rocblas_pointer_mode_device
+                                                                                       : rocblas_pointer_mode_host;
+}
 
 void rocblas_initialize(void) {
     croc_device *device = NULL;
@@ -28,7 +70,7 @@ rocblas_status rocblas_create_handle(rocblas_handle *handle) {
         return croc_status_of(croc_fail(CROC_NO_MEMORY, "out of host memory."));
     }
     croc_queue_open(&(*handle)->context.queue, device);
-    (*handle)->atomics_mode = croc_soname < 5 ? rocblas_atomics_allowed : rocblas_atomics_not_allowed;
+    configure(*handle);
     return rocblas_status_success;
 }
 
@@ -36,6 +78,7 @@ rocblas_status rocblas_destroy_handle(rocblas_handle handle) {
     if (!handle) {
         return rocblas_status_invalid_handle;
     }
+    croc_blocks_abandon(handle);
     croc_queue_close(&handle->context.queue);
     free(handle);
     return rocblas_status_success;
@@ -45,8 +88,9 @@ rocblas_status rocblas_set_stream(rocblas_handle handle, hipStream_t stream) {
     if (!handle) {
         return rocblas_status_invalid_handle;
     }
+    croc_result result = stream == handle->context.queue.stream ? CROC_OK : croc_blocks_settle(handle);
     handle->context.queue.stream = stream;
-    return rocblas_status_success;
+    return croc_status_of(result);
 }
 
 rocblas_status rocblas_get_stream(rocblas_handle handle, hipStream_t *stream) {
@@ -127,4 +171,56 @@ rocblas_status rocblas_get_performance_metric(rocblas_handle handle, rocblas_per
         *metric = handle->metric;
     }
     return status;
+}
+
+rocblas_status rocblas_set_batch_alpha_stride(rocblas_handle handle, rocblas_stride alpha_stride) {
+    if (!handle) {
+        return rocblas_status_invalid_handle;
+    }
+    handle->alpha_stride = alpha_stride;
+    return rocblas_status_success;
+}
+
+rocblas_status rocblas_get_batch_alpha_stride(rocblas_handle handle, rocblas_stride *alpha_stride) {
+    rocblas_status status = croc_check_getter(handle, alpha_stride);
+    if (!status) {
+        *alpha_stride = handle->alpha_stride;
+    }
+    return status;
+}
+
+rocblas_status rocblas_set_batch_beta_stride(rocblas_handle handle, rocblas_stride beta_stride) {
+    if (!handle) {
+        return rocblas_status_invalid_handle;
+    }
+    handle->beta_stride = beta_stride;
+    return rocblas_status_success;
+}
+
+rocblas_status rocblas_get_batch_beta_stride(rocblas_handle handle, rocblas_stride *beta_stride) {
+    rocblas_status status = croc_check_getter(handle, beta_stride);
+    if (!status) {
+        *beta_stride = handle->beta_stride;
+    }
+    return status;
+}
+
+rocblas_status rocblas_set_start_stop_events(rocblas_handle handle, hipEvent_t startEvent, hipEvent_t stopEvent) {
+    if (!handle) {
+        return rocblas_status_invalid_handle;
+    }
+    handle->start_event = startEvent;
+    handle->stop_event = stopEvent;
+    return rocblas_status_success;
+}
+
+rocblas_status rocblas_set_solution_fitness_query(rocblas_handle handle, double *fitness) {
+    if (!handle) {
+        return rocblas_status_invalid_handle;
+    }
+    handle->fitness = fitness;
+    if (fitness) {
+        *fitness = -DBL_MAX;
+    }
+    return rocblas_status_success;
 }

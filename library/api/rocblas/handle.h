@@ -6,15 +6,21 @@
 #include <rocblas/rocblas.h>
 
 struct _rocblas_handle { /* NOLINT(bugprone-reserved-identifier): the tag is part of rocBLAS's interface */
-    /* AMD's own test programs read and write their library's fields here. */
-    unsigned char reserved[256];
+    /* AMD's own test programs read and write their library's fields in the first 256 bytes. */
+    unsigned char reserved[32];
+    uint32_t check_numerics; /* bits of rocblas_check_numerics_mode, where those programs look for them */
+    unsigned char also_reserved[220];
 
     rocblas_pointer_mode pointer_mode;
     rocblas_atomics_mode atomics_mode;
     rocblas_math_mode math_mode;
     rocblas_performance_metric metric;
-    bool has_sized_workspace; /* by rocblas_set_device_memory_size */
-    bool is_query;            /* of the workspace's size. The queue is then dry */
+    rocblas_stride alpha_stride, beta_stride;
+    hipEvent_t start_event, stop_event;
+    double *fitness;
+    struct rocblas_device_malloc_base *blocks; /* the newest first */
+    bool has_sized_workspace;                  /* by rocblas_set_device_memory_size */
+    bool is_query;                             /* of the workspace's size. The queue is then dry */
     croc_choice pinned;
     croc_context context;
 };
@@ -26,6 +32,15 @@ static inline rocblas_status croc_check_getter(rocblas_handle handle, const void
     }
     return answer ? rocblas_status_success : rocblas_status_invalid_pointer;
 }
+
+/* Reads a variable that holds a number up to `most`. If it holds anything else, says so and returns false. */
+bool croc_read_setting(const char *variable, uint64_t most, uint64_t *value);
+
+void croc_workspace_configure(rocblas_handle handle);
+
+/* What the blocks of rocblas_device_malloc_alloc need before the handle leaves its stream, and before it dies. */
+croc_result croc_blocks_settle(rocblas_handle handle);
+void croc_blocks_abandon(rocblas_handle handle);
 
 rocblas_status croc_status_of(croc_result result);
 

@@ -1,9 +1,29 @@
 /* Whose memory a handle works in, and size queries. */
 #include "handle.h"
 
+static _Thread_local size_t next_handles_bytes;
+
+void rocblas_device_malloc_set_default_memory_size(size_t size) {
+    next_handles_bytes = size;
+}
+
+void croc_workspace_configure(rocblas_handle handle) {
+    uint64_t bytes = 0;
+    if (croc_read_setting("ROCBLAS_DEVICE_MEMORY_SIZE", SIZE_MAX, &bytes)) {
+        rocblas_set_device_memory_size(handle, bytes);
+    } else if (next_handles_bytes > CROC_DEFAULT_WORKSPACE_BYTES) {
+        handle->context.queue.workspace_bytes = next_handles_bytes;
+    }
+    next_handles_bytes = 0;
+}
+
 rocblas_status rocblas_set_workspace(rocblas_handle handle, void *addr, size_t size) {
     if (!handle) {
         return rocblas_status_invalid_handle;
+    }
+    if (handle->blocks) {
+        return croc_status_of(croc_fail(CROC_FAILED, "the workspace cannot change while it is in use. Call "
+                                                     "rocblas_device_malloc_free first."));
     }
     bool is_lent = addr && size;
     handle->context.queue.workspace = is_lent ? (uintptr_t)addr : 0;

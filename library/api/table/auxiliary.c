@@ -25,10 +25,16 @@ const api_family api_transfer_families[] = {
 
 #define STATUS "rocblas_status"
 #define HANDLE "rocblas_handle handle"
+#define BLOCK "struct rocblas_device_malloc_base *"
 
 const api_function api_functions[] = {
     {"void", "initialize", "void", EVERY_SO,
      "Loads every kernel of the current device now, so that no later call waits for one."},
+    {"void", "shutdown", "void", EVERY_SO, "Writes the profile log now, as the end of the program does."},
+    {"ROCBLAS_NORETURN void", "abort", "void", EVERY_SO,
+     "Writes the profile log, and aborts the program. The library itself never calls this."},
+    {"rocblas_pointer_mode", "pointer_to_mode", "void *ptr", EVERY_SO,
+     "The device mode if kernels can use this address as it is, and otherwise the host mode."},
     {STATUS, "create_handle", "rocblas_handle *handle", EVERY_SO,
      "Makes a handle for the current device, on the null stream. On failure, a line on stderr says why."},
     {STATUS, "destroy_handle", HANDLE, EVERY_SO, "Frees a handle. Work that it has queued still completes."},
@@ -46,6 +52,18 @@ const api_function api_functions[] = {
     {STATUS, "set_performance_metric", HANDLE ", rocblas_performance_metric metric", EVERY_SO,
      "Records a metric. Kernels are chosen for the least time under any."},
     {STATUS, "get_performance_metric", HANDLE ", rocblas_performance_metric *metric", EVERY_SO, "Reads the metric."},
+    {STATUS, "set_batch_alpha_stride", HANDLE ", rocblas_stride alpha_stride", SO_5,
+     "In device pointer mode, gives each problem its own alpha, this many elements apart, in the batched functions "
+     "that say so. With 0, as at first, they share one."},
+    {STATUS, "get_batch_alpha_stride", HANDLE ", rocblas_stride *alpha_stride", SO_5, "Reads the stride of alpha."},
+    {STATUS, "set_batch_beta_stride", HANDLE ", rocblas_stride beta_stride", SO_5,
+     "The same as rocblas_set_batch_alpha_stride, for beta."},
+    {STATUS, "get_batch_beta_stride", HANDLE ", rocblas_stride *beta_stride", SO_5, "Reads the stride of beta."},
+    {STATUS, "set_start_stop_events", HANDLE ", hipEvent_t startEvent, hipEvent_t stopEvent", EVERY_SO,
+     "Has each later routine record these events before and after its work. NULL records none."},
+    {STATUS, "set_solution_fitness_query", HANDLE ", double *fitness", EVERY_SO,
+     "Until NULL is given, gemm and gemm_ex compute nothing, and write 0 here: no problem lies any distance from a "
+     "tuned size, since a cost model chooses its kernel."},
 
     {STATUS, "set_workspace", HANDLE ", void *addr, size_t size", EVERY_SO,
      "Lends the handle device memory to use in place of its own. NULL or 0 takes the loan back."},
@@ -60,11 +78,27 @@ const api_function api_functions[] = {
     {STATUS, "stop_device_memory_size_query", HANDLE ", size_t *size", EVERY_SO,
      "Ends a size query, and gives the most bytes that any of its calls would use."},
     {"bool", "is_device_memory_size_query", HANDLE, EVERY_SO, "Whether a size query is in progress."},
+    {STATUS, "set_optimal_device_memory_size_impl", HANDLE ", size_t count, ...", EVERY_SO,
+     "In a size query, notes the need for a block of `count` pieces. Their sizes follow, each a size_t."},
+    {STATUS, "device_malloc_alloc", HANDLE ", " BLOCK "*res, size_t count, ...", EVERY_SO,
+     "Takes a block of `count` pieces from the workspace, for use on the handle's stream. Their sizes follow, each a "
+     "size_t."},
+    {"bool", "device_malloc_success", BLOCK "ptr", EVERY_SO, "Whether a block has its memory."},
+    {STATUS, "device_malloc_ptr", BLOCK "ptr, void **res", EVERY_SO, "Gives the address of a block's only piece."},
+    {STATUS, "device_malloc_get", BLOCK "ptr, size_t index, void **res", EVERY_SO,
+     "Gives the address of one piece of a block, which is NULL if the piece is empty."},
+    {STATUS, "device_malloc_free", BLOCK "ptr", EVERY_SO, "Gives a block back. Blocks may be freed in any order."},
+    {"void", "device_malloc_set_default_memory_size", "size_t size", EVERY_SO,
+     "Lets each call on this thread's next handle allocate this much workspace, if that is more than usual."},
 
     {"const char *", "status_to_string", "rocblas_status status", EVERY_SO, "The name of a status's enumerator."},
     {STATUS, "get_version_string", "char *buf, size_t len", EVERY_SO,
      "Writes the version of the API, then that of crocBLAS, to the len bytes at buf."},
     {STATUS, "get_version_string_size", "size_t *len", EVERY_SO,
      "Gives the bytes that the version string takes, its terminator included."},
+    {STATUS, "get_commit_hash_string", "char *buf, size_t len", SO_5,
+     "Writes the Git commit that crocBLAS was built from, or \"unknown\", to the len bytes at buf."},
+    {STATUS, "get_commit_hash_string_size", "size_t *len", SO_5,
+     "Gives the bytes that the commit's string takes, its terminator included."},
     {.name = NULL},
 };

@@ -14,6 +14,9 @@
 /** A device, a stream and the modes that calls run under. One thread may use it at a time. */
 typedef struct _rocblas_handle *rocblas_handle; /* NOLINT(bugprone-reserved-identifier): C++ symbols spell the tag */
 
+/** A block of workspace, from rocblas_device_malloc_alloc. */
+struct rocblas_device_malloc_base;
+
 /* The same as HIP's own declarations. On NVIDIA GPUs, cast a CUDA stream or event. */
 typedef struct ihipStream_t *hipStream_t;
 typedef struct ihipEvent_t *hipEvent_t;
