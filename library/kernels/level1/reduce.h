@@ -72,8 +72,15 @@ INLINE void join(reduction kind, tally *total, tally more) {
             total->at[i] += more.at[i];
         }
     } else if (more.at[0] > total->at[0] || (more.at[0] == total->at[0] && more.index < total->index)) {
-        *total = more;
+        total->at[0] = more.at[0];
+        total->index = more.index;
     }
+}
+
+/* Copies go through this, since the compiler would carry unused members on the stack. */
+INLINE tally trimmed(reduction kind, tally whole) {
+    return (tally){{whole.at[0], reals_of(kind) > 1 ? whole.at[1] : 0, reals_of(kind) > 2 ? whole.at[2] : 0},
+                   seeks(kind) ? whole.index : 0};
 }
 
 INLINE void count_spans(reduction kind, const croc_reduce_args *args, task work, tally *total) {
@@ -172,17 +179,17 @@ INLINE void reduce(reduction kind, const croc_reduce_args *args) {
     join_lanes(kind, &total, busy_threads);
     if (busy_threads > LANES) {
         if (thread_id() % LANES == 0) {
-            team_tallies[thread_id() / LANES] = total;
+            team_tallies[thread_id() / LANES] = trimmed(kind, total);
         }
         barrier();
         if (thread_id() >= LANES) {
             return;
         }
-        total = team_tallies[thread_id() % (THREADS / LANES)];
+        total = trimmed(kind, team_tallies[thread_id() % (THREADS / LANES)]);
         join_lanes(kind, &total, THREADS / LANES);
     }
     if (thread_id() == 0 && args->parts > 1 && !args->is_joining) {
-        tallies[work.item] = total;
+        tallies[work.item] = trimmed(kind, total);
     } else if (thread_id() == 0) {
         write_result(kind, args, work.batch, total);
     }

@@ -27,7 +27,7 @@ INLINE bool takes_chunks(vector v) {
 
 /* Where a thread's chunk starts, in the span that starts at `first`. */
 INLINE int64_t chunk_at(int64_t first, uint32_t number) {
-    return first + (number * THREADS + thread_id()) * RUN;
+    return first + (int64_t)(number * THREADS + thread_id()) * RUN;
 }
 
 /* The branch is outside the loads, so that all are in flight at once. */
