@@ -1,5 +1,9 @@
 file(GLOB table_sources CONFIGURE_DEPENDS table/*.c)
-add_executable(apigen ${table_sources})
+add_library(api_table STATIC ${table_sources})
+target_include_directories(api_table PUBLIC table)
+file(GLOB apigen_sources CONFIGURE_DEPENDS apigen/*.c)
+add_executable(apigen ${apigen_sources})
+target_link_libraries(apigen PRIVATE api_table)
 set_target_properties(apigen PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 
 # The build tree's include/ is complete, so that a program outside CMake needs one -I.
@@ -47,6 +51,8 @@ function(add_rocblas name soname api_version)
     COMMAND apigen exports exports${soname}.map ${soname}
     DEPENDS apigen VERBATIM)
   add_library(${name} SHARED functions${soname}.h wrappers${soname}.c rocblas/version.c ${internal_sources})
+  # With a frame pointer, the wrappers' pushes add nothing to the unwind tables.
+  set_source_files_properties(wrappers${soname}.c PROPERTIES COMPILE_OPTIONS "-Os;-fno-omit-frame-pointer")
   add_dependencies(${name} croc_commit)
   target_include_directories(${name} PRIVATE rocblas "${include_dir}/rocblas/internal")
   target_compile_options(${name} PRIVATE -include "${CMAKE_CURRENT_BINARY_DIR}/functions${soname}.h")

@@ -2,11 +2,10 @@
 #ifndef CROC_CALL_H
 #define CROC_CALL_H
 
+#include "names.h"
 #include "traits.h"
 
 #include <rocblas/rocblas.h>
-
-typedef enum { CROC_PLAIN, CROC_BATCHED, CROC_STRIDED } croc_form;
 
 /* Distances count elements. */
 typedef struct {

@@ -2,6 +2,7 @@
 #ifndef CROC_API_TABLE_H
 #define CROC_API_TABLE_H
 
+#include "habits.h"
 #include "traits.h"
 
 /* Bit n stands for librocblas.so.n. The header declares what the newest has. */
@@ -84,5 +85,8 @@ extern const api_family *const api_tables[]; /* each of those, and then NULL */
 extern const api_function api_functions[];
 extern const api_parameter api_parameters[];
 extern const api_precision api_precisions[];
+
+/* Bits of croc_habit. */
+unsigned api_habits_of(const api_family *family);
 
 #endif

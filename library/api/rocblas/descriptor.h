@@ -1,0 +1,69 @@
+/* What apigen writes down about each family. It packs the wrappers' arguments, and explains them to the logs and to the
+ * numerical checks. */
+#ifndef CROC_DESCRIPTOR_H
+#define CROC_DESCRIPTOR_H
+
+#include "call.h"
+#include "habits.h"
+
+typedef enum {
+    CROC_INTEGER_PARAMETER, /* 32 bits, or 64 in a _64 form */
+    CROC_COUNT_PARAMETER,   /* likewise, in the batched forms */
+    CROC_STRIDE_PARAMETER,  /* 64 bits, in the strided form */
+    CROC_LONG_PARAMETER,
+    CROC_WORD_PARAMETER,
+    CROC_LETTER_PARAMETER, /* an operation, a triangle, a diagonal or a side */
+    CROC_TYPE_PARAMETER,
+    CROC_POINTER_PARAMETER,
+    CROC_SCALAR_PARAMETER,
+    CROC_OPERAND_PARAMETER
+} croc_parameter_kind;
+
+typedef struct {
+    uint16_t offset; /* of its member in croc_call */
+    uint8_t kind;
+    uint8_t is_written : 1, type : 2; /* which of the precision's types it has */
+} croc_parameter;
+
+#define CROC_PARAMETER(member, kind, is_written, type) {offsetof(croc_call, member), kind, is_written, type}
+
+typedef struct {
+    const char *name;
+    croc_api_core *core;
+    const croc_parameter *parameters;
+    uint16_t count;
+    uint16_t traits;
+    uint32_t habits;
+} croc_family;
+
+typedef struct {
+    char name[4];
+    rocblas_datatype types[3]; /* 0 where an argument gives the type. The third is an index's, and always 0 */
+} croc_precision;
+
+extern const croc_family croc_families[];
+extern const croc_precision croc_precisions[];
+
+/* A call that came through a wrapper. */
+typedef struct {
+    const croc_family *family;
+    const croc_precision *precision;
+    croc_call call;
+} croc_entry;
+
+static inline bool croc_form_has(croc_form form, const croc_parameter *parameter) {
+    return parameter->kind == CROC_STRIDE_PARAMETER ? form == CROC_STRIDED
+                                                    : parameter->kind != CROC_COUNT_PARAMETER || form != CROC_PLAIN;
+}
+
+static inline const void *croc_member_of(const croc_call *call, const croc_parameter *parameter) {
+    return (const char *)call + parameter->offset;
+}
+
+/* One number stands for a wrapper's whole description, which then needs no relocation. */
+#define CROC_ENTRY_CODE(family, precision, form, is_wide) ((family) << 8 | (precision) << 3 | (form) << 1 | (is_wide))
+
+/* The body of every wrapper, whose arguments follow. */
+rocblas_status croc_enter(unsigned code, ...);
+
+#endif

@@ -1,0 +1,67 @@
+/* From a wrapper's arguments to its family's core. */
+#include "descriptor.h"
+#include "handle.h"
+
+#include <stdarg.h>
+#include <string.h>
+
+static void unpack(croc_entry *entry, va_list arguments) {
+    croc_call *call = &entry->call;
+    const croc_family *family = entry->family;
+    for (const croc_parameter *parameter = family->parameters; parameter < family->parameters + family->count;
+         parameter++) {
+        void *member = (char *)call + parameter->offset;
+        rocblas_datatype type = entry->precision->types[parameter->type];
+        if (!croc_form_has(call->form, parameter)) {
+            continue;
+        }
+        switch ((croc_parameter_kind)parameter->kind) {
+        case CROC_INTEGER_PARAMETER:
+        case CROC_COUNT_PARAMETER:
+            *(int64_t *)member = call->is_wide ? va_arg(arguments, int64_t) : (int64_t)va_arg(arguments, int32_t);
+            break;
+        case CROC_STRIDE_PARAMETER:
+        case CROC_LONG_PARAMETER:
+            *(int64_t *)member = va_arg(arguments, int64_t);
+            break;
+        case CROC_WORD_PARAMETER:
+        case CROC_LETTER_PARAMETER:
+        case CROC_TYPE_PARAMETER:
+            memcpy(member, &(int32_t){va_arg(arguments, int32_t)}, sizeof(int32_t));
+            break;
+        case CROC_POINTER_PARAMETER:
+            memcpy(member, (const void *)&(const void *){va_arg(arguments, const void *)}, sizeof(void *));
+            break;
+        case CROC_SCALAR_PARAMETER:
+            ((croc_call_scalar *)member)->pointer = va_arg(arguments, const void *);
+            ((croc_call_scalar *)member)->type |= type;
+            break;
+        case CROC_OPERAND_PARAMETER:
+            ((croc_call_operand *)member)->pointer = va_arg(arguments, const void *);
+            ((croc_call_operand *)member)->type |= type;
+            break;
+        }
+    }
+}
+
+rocblas_status croc_enter(unsigned code, ...) {
+    const croc_family *family = &croc_families[code >> 8];
+    croc_entry entry = {family,
+                        &croc_precisions[code >> 3 & 31],
+                        {.form = code >> 1 & 3, .traits = family->traits, .is_wide = code & 1, .batch_count = 1}};
+    va_list arguments;
+    va_start(arguments, code);
+    unpack(&entry, arguments);
+    va_end(arguments);
+
+    croc_call *call = &entry.call;
+    if (family->parameters->offset != offsetof(croc_call, handle)) {
+        return family->core(call);
+    }
+    rocblas_handle handle = call->handle;
+    if (handle && (family->habits & CROC_STRIDES_SCALARS)) {
+        call->alpha.stride = handle->alpha_stride;
+        call->beta.stride = handle->beta_stride;
+    }
+    return croc_dispatch(family->core, call);
+}

@@ -1,0 +1,24 @@
+/* How a family's pattern becomes a function's name, for the generator and for the logs. */
+#ifndef CROC_NAMES_H
+#define CROC_NAMES_H
+
+#include <stdbool.h>
+#include <stdio.h>
+
+typedef enum { CROC_PLAIN, CROC_BATCHED, CROC_STRIDED } croc_form;
+
+/* '?' stands for the precision, and '%' for the batch form. */
+static inline void croc_expand_name(char *name, size_t bytes, const char *pattern, const char *precision, unsigned form,
+                                    bool is_wide) {
+    const char *infix = form == CROC_STRIDED ? "_strided_batched" : form == CROC_BATCHED ? "_batched" : "";
+    size_t length = (size_t)snprintf(name, bytes, "rocblas_");
+    for (const char *letter = pattern; *letter && length < bytes; letter++) {
+        const char *piece = *letter == '?' ? precision : *letter == '%' ? infix : (const char[]){*letter, '\0'};
+        length += (size_t)snprintf(name + length, bytes - length, "%s", piece);
+    }
+    if (is_wide && length < bytes) {
+        snprintf(name + length, bytes - length, "_64");
+    }
+}
+
+#endif
