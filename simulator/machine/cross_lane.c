@@ -206,9 +206,8 @@ static void run_permute_lanes(sim_wave *wave, const sim_instruction *instruction
 /* The LDS's crossbar reads zero from an inactive lane. */
 static void finish_crossbar(sim_wave *wave, const sim_vector_part *part, sim_row *sources) {
     uint64_t exec = sim_exec(wave);
-    for (uint32_t l = 0; l < wave->lanes; l++) {
-        bool is_valid = sources->i[l] >= 0 && (part->dpp.fetch_inactive || (exec >> sources->i[l] & 1));
-        sources->i[l] = is_valid ? sources->i[l] : -1;
+    for (uint32_t l = 0; l < wave->lanes && exec != wave->all_lanes && !part->dpp.fetch_inactive; l++) {
+        sources->i[l] = sources->i[l] >= 0 && (exec >> sources->i[l] & 1) ? sources->i[l] : -1;
     }
     tracked_row row;
     read_row(wave, &part->sources[part->source_count - 1].from, &row);

@@ -126,20 +126,29 @@ static sim_instruction *fetch_new(sim_wave *wave) {
     return instruction;
 }
 
-static void take_turn(sim_wave *wave) {
+SIM_INLINE sim_instruction *fetch(sim_wave *wave) {
+    const sim_module *module = wave->group->kernel->module;
+    uint64_t offset = wave->pc - module->text_start;
+    sim_instruction *instruction = offset < module->text_bytes && offset % 4 == 0 ? module->decoded[offset / 4] : NULL;
+    return instruction ? instruction : fetch_new(wave);
+}
+
+SIM_VECTORISED static void take_turn(sim_wave *wave) {
     const sim_group *group = wave->group;
-    const sim_module *module = group->kernel->module;
     bool tracks_sgprs = group->arch->family == SIM_GFX12;
+    sim_instruction *instruction = NULL;
+    uint64_t onward = 0;
     for (uint32_t left = TURN_LENGTH; left > 0 && wave->state == WAVE_RUNNING; left--) {
-        uint64_t offset = wave->pc - module->text_start;
-        sim_instruction *instruction =
-            offset < module->text_bytes && offset % 4 == 0 ? module->decoded[offset / 4] : NULL;
-        instruction = instruction ? instruction : fetch_new(wave);
+        if (!instruction || wave->pc != onward) {
+            instruction = fetch(wave);
+        } else {
+            instruction = instruction->next ? instruction->next : (instruction->next = fetch(wave));
+        }
         if (!instruction) {
             return;
         }
         wave->current = instruction;
-        wave->pc += instruction->bytes;
+        wave->pc = onward = instruction->address + instruction->bytes;
         check(wave, instruction);
         if (tracks_sgprs) {
             sim_check_sgpr_hazards(wave, instruction);

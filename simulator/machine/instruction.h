@@ -125,7 +125,8 @@ typedef struct {
     uint8_t source_count;
     uint8_t type; /* of the result */
     uint8_t fill;
-    bool is_wide; /* it works on 64-bit integers or on doubles */
+    bool is_wide;   /* it works on 64-bit integers or on doubles */
+    bool is_direct; /* its op can work on whole registers, with nothing to widen, narrow or place */
     bool clamp, keeps_nan_in_clamp, writes_exec, always_flushes, never_flushes;
     sim_field field;
     float scale;
@@ -170,6 +171,8 @@ enum { PATH_MEMORY = 4 };
 
 struct sim_instruction {
     void (*run)(sim_wave *wave, const sim_instruction *instruction);
+    sim_instruction *next; /* in the text, once a wave has gone on to it */
+    uint64_t address;
     uint32_t traits;
     uint8_t bytes;
     uint8_t wait_states; /* that it provides */
@@ -187,7 +190,6 @@ struct sim_instruction {
     uint32_t opcode; /* a hash of the mnemonic */
     uint32_t flops;  /* for a whole wave */
     uint8_t passes;  /* of a matrix instruction, four cycles each */
-    uint64_t address;
     char *text;
     union {
         sim_scalar_part scalar;

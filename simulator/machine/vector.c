@@ -165,6 +165,25 @@ SIM_INLINE void evaluate(const sim_wave *wave, const sim_vector_part *part, outc
     }
 }
 
+/* In halves of a constant size, or the compiler calls on a slow string instruction. */
+SIM_INLINE void copy_row(sim_row *restrict into, const sim_row *from, uint32_t lanes) {
+    typedef uint32_t half_row __attribute__((vector_size(sizeof(sim_row) / 2), aligned(64), may_alias));
+    ((half_row *)into)[0] = ((const half_row *)from)[0];
+    if (lanes == MAX_LANES) {
+        ((half_row *)into)[1] = ((const half_row *)from)[1];
+    }
+}
+
+SIM_INLINE void commit_masks(sim_wave *wave, const sim_vector_part *part, uint64_t mask, uint64_t shadow) {
+    if (part->mask_result.kind == OPERAND_SCALAR) {
+        sim_write_scalar(wave, &part->mask_result, mask, shadow);
+    }
+    if (part->writes_exec) {
+        sim_operand exec = sim_scalar_operand(REG_EXEC, wave->lanes / 32);
+        sim_write_scalar(wave, &exec, mask, shadow);
+    }
+}
+
 SIM_INLINE void commit(sim_wave *wave, const sim_vector_part *part, const outcome *out) {
     uint32_t lanes = wave->lanes;
     if (part->result.kind == OPERAND_SCALAR) {
@@ -173,8 +192,7 @@ SIM_INLINE void commit(sim_wave *wave, const sim_vector_part *part, const outcom
     for (uint32_t word = 0; part->result.kind == OPERAND_VECTOR && word < result_words(part) && out->active; word++) {
         uint32_t reg = part->result.reg + word;
         if (out->active == wave->all_lanes && !out->has_garbage && part->fill != FILL_PRESERVE) {
-            sim_row *restrict row = &wave->v[reg];
-            EACH_LANE(row->u[l] = out->value.words[word].u[l])
+            copy_row(&wave->v[reg], &out->value.words[word], lanes);
             wave->dirty[reg] = 0;
         } else {
             uint32_t kept =
@@ -183,13 +201,49 @@ SIM_INLINE void commit(sim_wave *wave, const sim_vector_part *part, const outcom
                           out->has_garbage ? &out->shadows[word] : NULL, kept);
         }
     }
-    if (part->mask_result.kind == OPERAND_SCALAR) {
-        sim_write_scalar(wave, &part->mask_result, out->mask & out->active, out->mask_shadow & out->active);
+    commit_masks(wave, part, out->mask & out->active, out->mask_shadow & out->active);
+}
+
+/* Most instructions need none of the pipeline. Returns false, with nothing done, if a source may hold garbage. */
+SIM_INLINE bool run_directly(sim_wave *wave, const sim_vector_part *part, uint32_t lanes) {
+    static const sim_row zeros;
+    sim_row spread[4], value, flags;
+    sim_inputs inputs;
+    uint64_t active = sim_exec(wave), garbage = 0;
+    inputs.part = part;
+    inputs.lanes = lanes;
+    inputs.mode = wave->mode;
+    for (uint32_t i = 0; i < COUNT_OF(inputs.words); i++) {
+        const sim_source *source = &part->sources[i];
+        if (i >= part->source_count) {
+            inputs.words[i] = &zeros;
+        } else if (source->from.kind == OPERAND_VECTOR) {
+            inputs.words[i] = &wave->v[source->from.reg];
+            garbage |= wave->dirty[source->from.reg] & active;
+        } else {
+            broadcast(source, sim_scalar_value(wave, &source->from), 0, lanes, &spread[i]);
+            inputs.words[i] = &spread[i];
+            garbage |= sim_scalar_shadow(wave, &source->from);
+        }
     }
-    if (part->writes_exec) {
-        sim_operand exec = sim_scalar_operand(REG_EXEC, lanes / 32);
-        sim_write_scalar(wave, &exec, out->mask & out->active, out->mask_shadow & out->active);
+    if (garbage) {
+        return false;
     }
+    (part->op < OP_FIRST_SINGLE ? sim_integer_op : sim_single_op)(&inputs, &value, &flags);
+    if (part->result.kind == OPERAND_VECTOR && active == wave->all_lanes) {
+        copy_row(&wave->v[part->result.reg], &value, lanes);
+        wave->dirty[part->result.reg] = 0;
+    } else if (part->result.kind == OPERAND_VECTOR) {
+        sim_write_row(wave, part->result.reg, active, &value, NULL, 0);
+    }
+    if (part->mask_result.kind == OPERAND_SCALAR || part->writes_exec) {
+        commit_masks(wave, part, sim_gather_mask(&flags, lanes) & active, 0);
+    }
+    return true;
+}
+
+SIM_VECTORISED static bool try_directly(sim_wave *wave, const sim_vector_part *part) {
+    return wave->lanes == MAX_LANES ? run_directly(wave, part, MAX_LANES) : run_directly(wave, part, MAX_LANES / 2);
 }
 
 SIM_VECTORISED static void run_parts(sim_wave *wave, const sim_vector_part *first, const sim_vector_part *second) {
@@ -224,9 +278,13 @@ static void run_indexed(sim_wave *wave, const sim_vector_part *part, uint32_t wh
 }
 
 void sim_run_vector(sim_wave *wave, const sim_instruction *instruction) {
+    /* MODE's fields for rounding, and for f32's denormals. */
+    enum { SINGLE_FIELDS = 0x3f, ROUNDS_TO_NEAREST_AND_KEEPS = 0x30 };
+    bool is_direct = instruction->vector.is_direct && !instruction->dual &&
+                     (wave->mode & SINGLE_FIELDS) == ROUNDS_TO_NEAREST_AND_KEEPS;
     if (wave->index_mode) {
         run_indexed(wave, &instruction->vector, wave->index_mode, wave->s[REG_M0] & 0xff);
-    } else {
+    } else if (!is_direct || !try_directly(wave, &instruction->vector)) {
         run_parts(wave, &instruction->vector, instruction->dual);
     }
 }

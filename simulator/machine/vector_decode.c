@@ -276,6 +276,23 @@ static void pack_move(builder *b) {
                                                        .field = {{0, 32}, {0, 32}}};
 }
 
+static bool is_whole_word(sim_type type) {
+    return type == TYPE_MASK || sim_types[type].bits == 32;
+}
+
+static bool is_direct(const sim_vector_part *part) {
+    bool direct = !part->is_wide && part->passes == 1 && !part->dpp.pattern && !part->clamp && !part->always_flushes &&
+                  is_whole_word(part->type) && part->result.kind != OPERAND_SCALAR && part->mask_result.reg != REG_SCC;
+    if (part->type != TYPE_MASK) {
+        direct &= part->field.bits == 32 && part->fill == FILL_ZERO && part->result.count == 1 &&
+                  (!sim_types[part->type].is_float || part->scale == 1);
+    }
+    for (const sim_source *source = part->sources; source < part->sources + part->source_count; source++) {
+        direct &= source->is_plain && is_whole_word(source->type) && !source->word[0] && !source->word[1];
+    }
+    return direct;
+}
+
 static void finish(builder *b) {
     sim_instruction *instruction = b->decoder->instruction;
     sim_vector_part *part = b->part;
@@ -292,6 +309,7 @@ static void finish(builder *b) {
         part->sources[0] = part->sources[1];
         part->sources[1] = first;
     }
+    part->is_direct = is_direct(part);
     instruction->run = flags & IS_RELATIVE ? sim_run_relative_vector : sim_run_vector;
     instruction->traits |= b->row.traits | (b->is_scalar ? IS_SALU : IS_VALU) | (part->dpp.pattern ? IS_DPP : 0) |
                            (b->first == TYPE_F64 || b->last == TYPE_F64 ? IS_DOUBLE : 0);
