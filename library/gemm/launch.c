@@ -14,6 +14,10 @@ static uint32_t bit(bool is_set, croc_gemm_flag flag) {
     return (uint32_t)is_set << flag;
 }
 
+static uint32_t triangle_flags(void) {
+    return bit(true, CROC_GEMM_LOWER) | bit(true, CROC_GEMM_UPPER);
+}
+
 static bool is_half(const croc_value *value) {
     return value->is_address && value->type == CROC_F16;
 }
@@ -73,7 +77,7 @@ static croc_result map_operands(const croc_device *device, const croc_launch *la
                                    (const uint64_t[]){common->k, common->n, batches}, traits->box_b, &args->b);
     }
     croc_operand_shape d = croc_operand_shape_of(&views[3], (int64_t)batches);
-    uint32_t obstacles = bit(true, CROC_GEMM_WIDE_OUTPUT) | bit(true, CROC_GEMM_LOWER) | bit(true, CROC_GEMM_UPPER);
+    uint32_t obstacles = bit(true, CROC_GEMM_WIDE_OUTPUT) | triangle_flags();
     if (result || !traits->box_d || !d.is_mappable || d.alignment < 16 || (common->flags & obstacles)) {
         return result;
     }
@@ -87,8 +91,10 @@ static croc_result launch_items(const croc_queue *queue, const croc_launch *laun
     const croc_kernel_traits *traits = launch->traits;
     size_t bytes = traits->box_a ? sizeof block->mapped : sizeof block->common;
     uint64_t most_clusters = croc_max(queue->device->max_groups / traits->cluster, 1);
-    uint64_t most_items = traits->persistent ? items : most_clusters;
-    if (traits->persistent) {
+    /* A fixed share of the items would give some groups far more of a triangle than others. */
+    bool persists = traits->persistent && !(block->common.flags & triangle_flags());
+    uint64_t most_items = persists ? items : most_clusters;
+    if (persists) {
         most_clusters = croc_max((uint64_t)queue->device->units * traits->resident / traits->cluster, 1);
     }
     croc_result result = CROC_OK;
