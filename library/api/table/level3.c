@@ -19,6 +19,13 @@ const api_family api_level3_families[] = {
      "handle uplo transA n k alpha:1 A lda stride_a beta:1 C! ldc stride_c batch_count",
      .doc = "C = alpha * op(A) * op(A)^H + beta * C on one triangle, where op(A) is n by k.",
      .traits = CROC_HERMITIAN_CALL},
+    {"syrk_ex", "-", PLAIN, SO_5, "croc_api_syrk_ex",
+     "handle uplo transA n k alpha A a_type lda beta C! c_type ldc compute_type",
+     .doc = "syrk with f16 or bf16 summed in f32, or f32 in f64. C has either of the two types."},
+    {"herk_ex", "-", PLAIN, SO_5, "croc_api_syrk_ex",
+     "handle uplo transA n k alpha A a_type lda beta C! c_type ldc compute_type",
+     .doc = "herk with f32_c summed in f64_c. C has either type, and the scalars are f64_r.",
+     .traits = CROC_HERMITIAN_CALL},
     {"?syrkx%", "s d c z", EVERY_FORM, EVERY_SO, "croc_api_syrkx",
      "handle uplo transA n k alpha A lda stride_a B ldb stride_b beta C! ldc stride_c batch_count",
      .doc =
@@ -45,8 +52,9 @@ const api_family api_level3_families[] = {
     {"trsm%_ex", "-", EVERY_BATCH, EVERY_SO, "croc_api_trsm_ex",
      "handle side uplo transA diag m n alpha A lda stride_a B! ldb stride_b batch_count invA invA_size stride_invA "
      "compute_type",
-     .doc = "trsm in any of its four types."},
+     .doc = "trsm in any of its four types. invA is not read."},
     {"?trtri%", "s d c z", EVERY_BATCH, EVERY_SO, "croc_api_trtri",
-     "handle uplo diag n A lda stride_a invA! ldinvA stride_invA batch_count", .doc = "Inverts a triangular matrix."},
+     "handle uplo diag n A lda stride_a invA! ldinvA stride_invA batch_count",
+     .doc = "Inverts a triangular matrix, and clears the other triangle of invA, which may be A."},
     {.name = NULL},
 };

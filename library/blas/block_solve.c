@@ -1,0 +1,120 @@
+/* Halving leaves most of the work to GEMM. The leaves substitute, since multiplying by the inverse of a block loses
+ * accuracy where the block is ill-conditioned. */
+#include "block_solve.h"
+
+#include "level3_args.h"
+#include "matrices.h"
+#include "portable.h"
+#include "square_product.h"
+
+static void reverse_rows(croc_view *view, int64_t rows) {
+    croc_view_advance(view, rows - 1, 0, 0);
+    view->at.row_stride = -view->at.row_stride;
+}
+
+static void reverse_columns(croc_view *view, int64_t columns) {
+    croc_view_advance(view, 0, columns - 1, 0);
+    view->at.column_stride = -view->at.column_stride;
+}
+
+/* An upper triangle is a lower one, read from its last element back. */
+static croc_result run_leaf(croc_context *context, int64_t batches, croc_value alpha, const croc_matrix *a,
+                            const croc_matrix *b, bool inverts) {
+    static const croc_portable by_strips = {"level3", "croc_solve_strips"};
+    static const croc_portable by_columns = {"level3", "croc_solve_columns"};
+    croc_leaf_solve_args args = {.alpha = alpha,
+                                 .a = croc_matrix_view(a),
+                                 .b = croc_matrix_view(b),
+                                 .columns = b->columns,
+                                 .batches = batches,
+                                 .order = (uint32_t)a->rows,
+                                 .has_unit_diagonal = a->has_unit_diagonal,
+                                 .inverts = inverts};
+    if (!croc_is_lower(a)) {
+        reverse_rows(&args.a, a->rows);
+        reverse_columns(&args.a, a->rows);
+        reverse_rows(&args.b, a->rows);
+        if (inverts) {
+            reverse_columns(&args.b, a->rows);
+        }
+    }
+    int64_t threads = 0;
+    if (!inverts && a->rows <= CROC_THREAD_ORDER && !__builtin_mul_overflow(b->columns, batches, &threads)) {
+        return croc_portable_launch(&context->queue, &by_columns, b->view.type, &args.grid, sizeof args,
+                                    croc_pieces(threads, CROC_PORTABLE_THREADS), 1);
+    }
+    return croc_portable_launch(&context->queue, &by_strips, b->view.type, &args.grid, sizeof args,
+                                inverts ? 1 : croc_pieces(b->columns, CROC_LEVEL3_TILE), batches);
+}
+
+/* The first step to touch a row of B scales it by alpha. */
+static croc_result solve(croc_context *context, int64_t batches, croc_value alpha, const croc_matrix *a,
+                         const croc_matrix *b, const croc_derived_scalars *derived) {
+    if (a->rows <= CROC_PANEL_ORDER) {
+        return run_leaf(context, batches, alpha, a, b, false);
+    }
+    const croc_halves halves = croc_halves_of(a);
+    const croc_matrix early = croc_block_of(a, halves.early, halves.early);
+    const croc_matrix late = croc_block_of(a, halves.late, halves.late);
+    const croc_product update = {batches,
+                                 derived->minus_one,
+                                 alpha,
+                                 b->view.type,
+                                 croc_block_of(a, halves.late, halves.early),
+                                 croc_rows_of(b, halves.early),
+                                 croc_rows_of(b, halves.late)};
+    croc_result result = solve(context, batches, alpha, &early, &update.b, derived);
+    result = result ? result : croc_dense_product(context, &update, CROC_WHOLE);
+    return result ? result : solve(context, batches, derived->one, &late, &update.c, derived);
+}
+
+croc_result croc_block_solve(croc_context *context, int64_t batches, croc_value alpha, const croc_matrix *a,
+                             const croc_matrix *b) {
+    if (a->rows <= CROC_PANEL_ORDER) {
+        return run_leaf(context, batches, alpha, a, b, false);
+    }
+    if (croc_value_is_zero(&alpha, b->view.type)) {
+        return croc_assign(context, batches, alpha, b, b);
+    }
+    croc_derived_scalars derived;
+    croc_result result = croc_derive_scalars(context, &(croc_product){.alpha = alpha, .sum = b->view.type}, &derived);
+    return result ? result
+                  : croc_return_after(context, &derived.scratch, solve(context, batches, alpha, a, b, &derived));
+}
+
+/* The block off the diagonal is -inverse(late) * block * inverse(early). As in LAPACK, the late inverse multiplies and
+ * the early block divides, which it does before it is overwritten. `inverse` has A's structure. */
+static croc_result invert(croc_context *context, int64_t batches, const croc_matrix *a, const croc_matrix *inverse) {
+    croc_type sum = a->view.type;
+    if (a->rows <= CROC_PANEL_ORDER) {
+        return run_leaf(context, batches, croc_value_one(sum), a, inverse, true);
+    }
+    const croc_halves halves = croc_halves_of(a);
+    const croc_matrix early = croc_block_of(a, halves.early, halves.early);
+    const croc_matrix early_inverse = croc_block_of(inverse, halves.early, halves.early);
+    const croc_matrix late = croc_block_of(a, halves.late, halves.late);
+    const croc_product product = {batches,
+                                  croc_value_minus_one(sum),
+                                  .sum = sum,
+                                  .a = croc_block_of(inverse, halves.late, halves.late),
+                                  .b = croc_block_of(a, halves.late, halves.early),
+                                  .c = croc_block_of(inverse, halves.late, halves.early)};
+    const croc_matrix divisor = croc_matrix_transposed(early);
+    const croc_matrix dividend = croc_matrix_transposed(product.c);
+    croc_result result = invert(context, batches, &late, &product.a);
+    result = result ? result : croc_square_product(context, &product);
+    result = result ? result : croc_block_solve(context, batches, croc_value_one(sum), &divisor, &dividend);
+    return result ? result : invert(context, batches, &early, &early_inverse);
+}
+
+croc_result croc_block_invert(croc_context *context, int64_t batches, const croc_matrix *a,
+                              const croc_matrix *inverse) {
+    const croc_matrix triangle = croc_matrix_triangle(*inverse, croc_is_lower(a) ? CROC_LOWER : CROC_UPPER);
+    croc_result result = invert(context, batches, a, &triangle);
+    if (result || a->rows <= CROC_LEVEL3_TILE) {
+        return result;
+    }
+    croc_matrix other = *inverse;
+    *(croc_is_lower(a) ? &other.below : &other.above) = -1;
+    return croc_assign(context, batches, (croc_value){0}, &other, &other);
+}

@@ -1,0 +1,80 @@
+#include "rank_k.h"
+
+#include "level3_args.h"
+#include "portable.h"
+
+/* Up to this k, one tile is summed sooner than the launches around a Hermitian GEMM would start. */
+enum { SHALLOW = 128 };
+
+static bool is_hermitian(const croc_product *product) {
+    return product->c.mirror == CROC_HERMITIAN;
+}
+
+static croc_matrix mirror_of(const croc_product *product, const croc_matrix *factor) {
+    return croc_matrix_transposed(is_hermitian(product) ? croc_matrix_conjugated(*factor) : *factor);
+}
+
+/* Adds the mirror of the product to C, but for the conjugation of alpha. */
+static croc_product mirrored(const croc_product *product) {
+    croc_product second = *product;
+    second.a = mirror_of(product, &product->b);
+    second.b = mirror_of(product, &product->a);
+    second.beta = croc_value_one(product->sum);
+    return second;
+}
+
+static croc_result update_by_tiles(croc_context *context, const croc_product *product, bool adds_mirror) {
+    croc_result result = croc_tile_product(context, product, false);
+    if (result || !adds_mirror) {
+        return result;
+    }
+    const croc_product second = mirrored(product);
+    return croc_tile_product(context, &second, is_hermitian(product));
+}
+
+/* `mirror_alpha` is NULL where no mirror is added. */
+static croc_result update_by_gemm(croc_context *context, const croc_product *product, const croc_value *mirror_alpha) {
+    croc_triangle triangle = croc_is_lower(&product->c) ? CROC_LOWER : CROC_UPPER;
+    croc_result result = croc_dense_product(context, product, triangle);
+    if (result || !mirror_alpha) {
+        return result;
+    }
+    croc_product second = mirrored(product);
+    second.alpha = *mirror_alpha;
+    return croc_dense_product(context, &second, triangle);
+}
+
+static croc_result make_diagonal_real(croc_context *context, const croc_product *product) {
+    static const croc_portable kernel = {"level3", "croc_real_diagonal"};
+    croc_real_diagonal_args args = {
+        .alpha = product->alpha, .beta = product->beta, .c = croc_matrix_view(&product->c), .order = product->c.rows};
+    return croc_portable_launch(&context->queue, &kernel, product->sum, &args.grid, sizeof args,
+                                croc_pieces(args.order, CROC_PORTABLE_THREADS), product->batches);
+}
+
+static croc_result update_hermitian(croc_context *context, const croc_product *product, bool adds_mirror) {
+    croc_derived_scalars derived;
+    croc_result result = croc_derive_scalars(context, product, &derived);
+    if (result) {
+        return result;
+    }
+    croc_product complex_product = *product;
+    complex_product.alpha = derived.alpha;
+    complex_product.beta = derived.beta;
+
+    /* The imaginary parts of the diagonal need not be set, and GEMM would carry a NaN over to the real ones. */
+    if (!croc_value_is_zero(&product->beta, product->sum)) {
+        result = make_diagonal_real(context, product);
+    }
+    result = result ? result : update_by_gemm(context, &complex_product, adds_mirror ? &derived.conjugate_alpha : NULL);
+    return croc_return_after(context, &derived.scratch, result ? result : make_diagonal_real(context, product));
+}
+
+croc_result croc_rank_k(croc_context *context, const croc_product *product, bool adds_mirror) {
+    bool is_small = product->c.rows <= CROC_LEVEL3_TILE && product->a.columns <= SHALLOW;
+    if (croc_types[product->a.view.type].sum != product->sum || (is_hermitian(product) && is_small)) {
+        return update_by_tiles(context, product, adds_mirror);
+    }
+    return is_hermitian(product) ? update_hermitian(context, product, adds_mirror)
+                                 : update_by_gemm(context, product, adds_mirror ? &product->alpha : NULL);
+}

@@ -1,0 +1,12 @@
+/* syrk, herk, and their forms with two factors. */
+#ifndef CROC_RANK_K_H
+#define CROC_RANK_K_H
+
+#include "block_product.h"
+
+/* With P = alpha * A * B, the stored triangle of C becomes P + beta * C, and if `adds_mirror` also gains the transpose
+ * of P. Where C is Hermitian, that is the conjugate transpose, beta is real, and the diagonal comes out real unless the
+ * call changes nothing. Alpha must be 0 where A has no columns. */
+croc_result croc_rank_k(croc_context *context, const croc_product *product, bool adds_mirror);
+
+#endif

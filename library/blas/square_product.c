@@ -1,0 +1,121 @@
+/* The blocks off A's diagonal go to GEMM as they lie, and those on it are first written out in full in workspace. */
+#include "square_product.h"
+
+#include "level3_args.h"
+#include "matrices.h"
+
+enum {
+    MIRRORED_LEAF = 2048, /* bounds the workspace, and still makes GEMMs that fill any device */
+    TRIANGULAR_LEAF = 512,
+    SMALL_TRIANGULAR_LEAF = 128,
+    BUSY_ELEMENTS_A_UNIT = 2 * 128 * 128 /* of C: two of GEMM's largest tiles */
+};
+
+/* Half of a triangle's product is with zeros, so it is halved further for as long as the halves fill the device. */
+static bool is_leaf(const croc_context *context, const croc_product *product) {
+    int64_t order = product->a.rows;
+    if (product->a.mirror) {
+        return order <= MIRRORED_LEAF;
+    }
+    double elements = (double)order * (double)product->c.columns * (double)product->batches;
+    return order <= SMALL_TRIANGULAR_LEAF ||
+           (order <= TRIANGULAR_LEAF && elements <= (double)context->queue.device->units * BUSY_ELEMENTS_A_UNIT);
+}
+
+/* Two pointer arrays may hold the same addresses. */
+static bool may_overwrite_b(const croc_product *product) {
+    const croc_operand *b = &product->b.view.at;
+    const croc_operand *c = &product->c.view.at;
+    return !product->a.mirror &&
+           (product->b.view.is_array || b->base + (uint64_t)b->offset == c->base + (uint64_t)c->offset);
+}
+
+/* Returns false if the workspace has no room, and otherwise how the product went in `result`. */
+static bool multiply_expanded(croc_context *context, const croc_product *product, croc_value one, croc_result *result) {
+    croc_copy_in_workspace a = croc_plan_copy(&product->a, product->sum, product->batches);
+    croc_copy_in_workspace b = {0};
+    if (may_overwrite_b(product)) {
+        b = croc_plan_copy(&product->b, product->sum, product->batches);
+    }
+    croc_scratch scratch = {0};
+    if (a.bytes > SIZE_MAX - b.bytes || !croc_workspace_take(&context->queue, a.bytes + b.bytes, &scratch)) {
+        return false;
+    }
+    croc_product dense = *product;
+    dense.a = croc_copy_at(&a, scratch.address);
+    *result = croc_assign(context, a.batches, one, &product->a, &dense.a);
+    if (b.bytes && !*result) {
+        dense.b = croc_copy_at(&b, scratch.address + a.bytes);
+        *result = croc_assign(context, b.batches, one, &product->b, &dense.b);
+    }
+    *result = croc_return_after(context, &scratch, *result ? *result : croc_dense_product(context, &dense, CROC_WHOLE));
+    return true;
+}
+
+/* The share of the product that one block of `a` makes. */
+static croc_product part_of(const croc_product *product, const croc_matrix *a, croc_range rows, croc_range columns) {
+    croc_product part = *product;
+    part.a = croc_block_of(a, rows, columns);
+    part.b = croc_rows_of(&product->b, columns);
+    part.c = croc_rows_of(&product->c, rows);
+    if (rows.first != columns.first) {
+        part.beta = croc_value_one(product->sum);
+    }
+    return part;
+}
+
+/* The late rows of C come first, since they need the early rows of B, which may be those of C. */
+static croc_result multiply(croc_context *context, const croc_product *product, croc_value one) {
+    const croc_matrix *a = &product->a;
+    if (a->rows <= CROC_LEVEL3_TILE) {
+        return croc_tile_product(context, product, false);
+    }
+    croc_result result = CROC_OK;
+    if (is_leaf(context, product) && multiply_expanded(context, product, one, &result)) {
+        return result;
+    }
+    const croc_halves halves = croc_halves_of(a);
+    croc_product part = part_of(product, a, halves.late, halves.late);
+    result = multiply(context, &part, one);
+    part = part_of(product, a, halves.late, halves.early);
+    result = result ? result : croc_dense_product(context, &part, CROC_WHOLE);
+    part = part_of(product, a, halves.early, halves.early);
+    result = result ? result : multiply(context, &part, one);
+    if (result || !a->mirror) {
+        return result;
+    }
+    const croc_matrix mirrored = croc_matrix_transposed(a->mirror == CROC_HERMITIAN ? croc_matrix_conjugated(*a) : *a);
+    part = part_of(product, &mirrored, halves.early, halves.late);
+    return croc_dense_product(context, &part, CROC_WHOLE);
+}
+
+/* GEMM has one alpha for all batches. */
+static croc_result multiply_each(croc_context *context, const croc_product *product) {
+    croc_product single = *product;
+    single.batches = 1;
+    single.alpha.bits.words[1] = 0;
+    croc_result result = CROC_OK;
+    for (int64_t batch = 0; batch < product->batches && !result; batch++) {
+        result = croc_square_product(context, &single);
+        single.alpha.bits.words[0] += product->alpha.bits.words[1];
+        croc_view_advance(&single.a.view, 0, 0, 1);
+        croc_view_advance(&single.b.view, 0, 0, 1);
+        croc_view_advance(&single.c.view, 0, 0, 1);
+    }
+    return result;
+}
+
+croc_result croc_square_product(croc_context *context, const croc_product *product) {
+    if (product->a.rows <= CROC_LEVEL3_TILE) {
+        return croc_tile_product(context, product, false);
+    }
+    if (croc_value_is_zero(&product->alpha, product->sum)) {
+        return croc_dense_product(context, product, CROC_WHOLE);
+    }
+    if (product->alpha.is_address && product->alpha.bits.words[1]) {
+        return multiply_each(context, product);
+    }
+    croc_derived_scalars derived;
+    croc_result result = croc_derive_scalars(context, product, &derived);
+    return result ? result : croc_return_after(context, &derived.scratch, multiply(context, product, derived.one));
+}

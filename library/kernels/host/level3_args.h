@@ -1,0 +1,63 @@
+/* The argument blocks of modules/level3.c. */
+#ifndef CROC_LEVEL3_ARGS_H
+#define CROC_LEVEL3_ARGS_H
+
+#include "operand.h"
+
+enum {
+    CROC_LEVEL3_TILE = 32,
+    CROC_PANEL_ORDER = 128, /* the most that croc_solve_strips takes */
+    CROC_THREAD_ORDER = 16  /* and croc_solve_columns */
+};
+
+/* C = alpha * A * B + beta * C. A has any structure, B is dense, and C is dense or has one triangle stored. A work item
+ * is a tile of C, down the columns first, and reads all that it needs before it writes. */
+typedef struct {
+    croc_grid grid;
+    croc_value alpha, beta;
+    croc_matrix a, c;
+    croc_view b;
+    int64_t tile_rows;
+    bool conjugates_alpha;
+} croc_tile_product_args;
+
+/* B = alpha * inverse(A) * B, where A is lower triangular. A work item of croc_solve_strips is CROC_LEVEL3_TILE
+ * columns. croc_solve_columns is launched as one batch, and each thread takes one column of one of the `batches`. */
+typedef struct {
+    croc_grid grid;
+    croc_value alpha;
+    croc_view a, b;
+    int64_t columns, batches;
+    uint32_t order;
+    bool has_unit_diagonal;
+
+    /* For croc_solve_strips: one work item makes B the inverse of A, which it may overwrite. Above the diagonal it
+     * clears only the tiles that the diagonal crosses. */
+    bool inverts;
+} croc_leaf_solve_args;
+
+/* What croc_derive_scalars writes. The last two are 0 where alpha is. */
+typedef enum {
+    CROC_DERIVED_ALPHA,
+    CROC_DERIVED_CONJUGATE,
+    CROC_DERIVED_BETA,
+    CROC_DERIVED_ONE,
+    CROC_DERIVED_MINUS_ONE,
+    CROC_DERIVED_COUNT
+} croc_derived;
+
+typedef struct {
+    croc_grid grid;
+    croc_value alpha, beta;
+    uint64_t derived; /* the address of CROC_DERIVED_COUNT scalars of the sum type */
+} croc_derive_scalars_args;
+
+/* Makes the diagonal of C real, unless alpha is 0 and beta is 1. Each thread takes one element. */
+typedef struct {
+    croc_grid grid;
+    croc_value alpha, beta;
+    croc_view c;
+    int64_t order;
+} croc_real_diagonal_args;
+
+#endif

@@ -1,0 +1,421 @@
+/* What Level 3 needs beside GEMM: small structured products, the leaves of triangular solves, and scalars. */
+#include "access.h"
+#include "level3_args.h"
+
+enum {
+    TILE = CROC_LEVEL3_TILE,
+    LINES = THREADS / TILE,
+    SHARE = TILE / LINES,
+    BLOCK = 2, /* a thread of a product sums BLOCK by BLOCK elements */
+    GROUPS = CROC_PANEL_ORDER / TILE,
+    STEP = sizeof(sum) > 8 ? 8 : 16, /* the rows that a solve finishes at a time */
+    PANEL_SHARE = STEP / LINES
+};
+
+typedef struct {
+    uint32_t row, column;
+} place;
+
+INLINE bool lies_across(const croc_view *view) {
+    return magnitude_of(view->at.column_stride) < magnitude_of(view->at.row_stride);
+}
+
+/* A thread's place among TILE rows and LINES columns. Its neighbours lie along the shorter stride. */
+INLINE place place_in(const croc_view *view) {
+    return lies_across(view) ? (place){thread_id() / LINES, thread_id() % LINES}
+                             : (place){thread_id() % TILE, thread_id() / TILE};
+}
+
+INLINE uint64_t distance(const croc_view *view, uint64_t row, uint64_t column) {
+    return row * (uint64_t)view->at.row_stride + column * (uint64_t)view->at.column_stride;
+}
+
+INLINE uint32_t within_tile(int64_t extent) {
+    return extent < TILE ? (uint32_t)extent : TILE;
+}
+
+/* Only herk_ex keeps complex numbers in a narrower type than it sums them in. */
+INLINE sum read_widened(uint64_t address, uint32_t type) {
+    if (type == SUM_TYPE || !IS_COMPLEX || sizeof(real) == sizeof(float)) {
+        return read_element(address, sizeof(real) == sizeof(float) ? SUM_TYPE : type);
+    }
+    return from_parts(((GLOBAL const float *)address)[0], ((GLOBAL const float *)address)[1]);
+}
+
+INLINE void write_narrowed(uint64_t address, uint32_t type, sum value) {
+    if (type == SUM_TYPE || !IS_COMPLEX || sizeof(real) == sizeof(float)) {
+        write_element(address, sizeof(real) == sizeof(float) ? SUM_TYPE : type, value);
+        return;
+    }
+    ((GLOBAL float *)address)[0] = (float)real_part(value);
+    ((GLOBAL float *)address)[1] = (float)imaginary_part(value);
+}
+
+SHARED_STORAGE sum left_tile[TILE][TILE + BLOCK], right_tile[TILE][TILE + BLOCK];
+
+/* A thread's share of a tile is every LINES-th element of one row. What lies outside is 0. */
+INLINE void read_dense(const croc_view *view, uint64_t corner, uint32_t rows, uint32_t columns, sum share[SHARE]) {
+    place at = place_in(view);
+    uint64_t address = corner + distance(view, at.row, at.column);
+#pragma unroll
+    for (uint32_t i = 0; i < SHARE; i++) {
+        if (at.row < rows && at.column + i * LINES < columns) {
+            share[i] = read_widened(address + distance(view, 0, i * LINES), view->type);
+        }
+    }
+}
+
+/* The tile of A at (top, first), as left_tile[column][row]. */
+INLINE void publish_left(const croc_matrix *a, uint64_t start, int64_t top, int64_t first) {
+    uint32_t rows = within_tile(a->rows - top);
+    uint32_t depth = within_tile(a->columns - first);
+    place at = place_in(&a->view);
+    bool is_dense = a->below == INT64_MAX && a->above == INT64_MAX;
+    sum share[SHARE] = {0};
+    if (is_dense) {
+        read_dense(&a->view, address_of(a, start, top, first), rows, depth, share);
+    } else {
+#pragma unroll
+        for (uint32_t i = 0; i < SHARE; i++) {
+            if (at.row < rows && at.column + i * LINES < depth) {
+                share[i] = element_of(a, start, top + at.row, first + at.column + i * LINES);
+            }
+        }
+    }
+#pragma unroll
+    for (uint32_t i = 0; i < SHARE; i++) {
+        left_tile[at.column + i * LINES][at.row] = conjugate_if(is_dense && a->view.is_conjugate, share[i]);
+    }
+}
+
+INLINE void accumulate(const croc_tile_product_args *args, int64_t batch, int64_t top, int64_t left, place mine,
+                       sum totals[BLOCK * BLOCK]) {
+    uint64_t a_start = start_of(&args->a.view, batch);
+    uint64_t b_start = start_of(&args->b, batch);
+    uint32_t columns = within_tile(args->c.columns - left);
+    bool is_inside = mine.row < within_tile(args->c.rows - top) && mine.column < columns;
+    place at = place_in(&args->b);
+    for (int64_t first = 0; first < args->a.columns; first += TILE) {
+        uint32_t depth = within_tile(args->a.columns - first);
+        sum share[SHARE] = {0};
+        read_dense(&args->b, b_start + distance(&args->b, (uint64_t)first, (uint64_t)left), depth, columns, share);
+        publish_left(&args->a, a_start, top, first);
+#pragma unroll
+        for (uint32_t i = 0; i < SHARE; i++) {
+            right_tile[at.row][at.column + i * LINES] = conjugate_if(args->b.is_conjugate, share[i]);
+        }
+        barrier();
+        for (uint32_t step = 0; step < depth && is_inside; step += SHARE) {
+#pragma unroll
+            for (uint32_t k = step; k < step + SHARE; k++) {
+#pragma unroll
+                for (uint32_t i = 0; i < BLOCK * BLOCK; i++) {
+                    totals[i] = multiply_add(left_tile[k][mine.row + i % BLOCK], right_tile[k][mine.column + i / BLOCK],
+                                             totals[i]);
+                }
+            }
+        }
+        barrier();
+    }
+}
+
+KERNEL croc_tile_product(const croc_tile_product_args args) {
+    task work = begin(&args.grid);
+    const croc_matrix *c = &args.c;
+    int64_t strip = args.tile_rows == 1 ? work.item : (int64_t)((uint64_t)work.item / (uint64_t)args.tile_rows);
+    int64_t top = (work.item - strip * args.tile_rows) * TILE;
+    int64_t left = strip * TILE;
+    int64_t corner_diagonal = diagonal_of(c, top, left);
+    sum alpha = conjugate_if(args.conjugates_alpha, read_value(&args.alpha, work.batch));
+    sum beta = read_value(&args.beta, work.batch);
+    if (corner_diagonal - TILE >= c->below || -corner_diagonal - TILE >= c->above || (is_zero(alpha) && is_one(beta))) {
+        return;
+    }
+    uint32_t fast = thread_id() % (TILE / BLOCK) * BLOCK;
+    uint32_t slow = thread_id() / (TILE / BLOCK) * BLOCK;
+    place mine = lies_across(&c->view) ? (place){slow, fast} : (place){fast, slow};
+    sum totals[BLOCK * BLOCK] = {0};
+    if (!is_zero(alpha)) {
+        accumulate(&args, work.batch, top, left, mine, totals);
+    }
+    uint32_t rows = within_tile(c->rows - top);
+    uint32_t columns = within_tile(c->columns - left);
+    if (mine.row >= rows || mine.column >= columns) {
+        return;
+    }
+    uint64_t corner =
+        address_of(c, start_of(&c->view, work.batch), top, left) + distance(&c->view, mine.row, mine.column);
+#pragma unroll
+    for (uint32_t i = 0; i < BLOCK * BLOCK; i++) {
+        place at = {mine.row + i % BLOCK, mine.column + i / BLOCK};
+        int64_t diagonal = corner_diagonal + at.row - at.column;
+        if (at.row < rows && at.column < columns && is_stored(c, diagonal)) {
+            uint64_t address = corner + distance(&c->view, i % BLOCK, i / BLOCK);
+            bool is_real = diagonal == 0 && c->mirror == CROC_HERMITIAN;
+            sum value = scale(alpha, totals[i]);
+            if (!is_zero(beta)) {
+                value = add(value, scale(beta, read_widened(address, c->view.type)));
+            }
+            write_narrowed(address, c->view.type, is_real ? from_real(real_part(value)) : value);
+        }
+    }
+}
+
+INLINE sum read_factor(const croc_view *a, uint64_t address) {
+    return conjugate_if(a->is_conjugate, read_element(address, SUM_TYPE));
+}
+
+KERNEL croc_solve_columns(const croc_leaf_solve_args args) {
+    task work = begin(&args.grid);
+    uint64_t number = (uint64_t)work.item * THREADS + thread_id();
+    if (number >= (uint64_t)args.columns * (uint64_t)args.batches) {
+        return;
+    }
+    uint64_t batch = args.batches == 1 ? 0 : number / (uint64_t)args.columns;
+    uint64_t b = start_of(&args.b, (int64_t)batch) + distance(&args.b, 0, number - batch * (uint64_t)args.columns);
+    sum alpha = read_value(&args.alpha, (int64_t)batch);
+    if (is_zero(alpha)) {
+        for (uint32_t row = 0; row < args.order; row++) {
+            write_element(b + distance(&args.b, row, 0), SUM_TYPE, from_real(0));
+        }
+        return;
+    }
+
+    /* Newer results come first in `x`, which moves along, since indexing it would put it in memory. */
+    sum x[CROC_THREAD_ORDER - 1] = {0};
+    uint64_t diagonal = start_of(&args.a, (int64_t)batch);
+#pragma unroll 1
+    for (uint32_t row = 0; row < args.order; row++) {
+        sum rest = read_element(b, SUM_TYPE);
+        sum divisor = args.has_unit_diagonal ? from_real(1) : read_factor(&args.a, diagonal);
+        sum factors[CROC_THREAD_ORDER - 1] = {0};
+#pragma unroll
+        for (uint32_t i = 0; i < CROC_THREAD_ORDER - 1; i++) {
+            if (i < row) {
+                factors[i] = read_element(diagonal - distance(&args.a, 0, i + 1), SUM_TYPE);
+            }
+        }
+        rest = scale(alpha, rest);
+#pragma unroll
+        for (uint32_t i = CROC_THREAD_ORDER - 1; i-- > 0;) {
+            rest = multiply_add(negate(conjugate_if(args.a.is_conjugate, factors[i])), x[i], rest);
+            x[i] = x[i > 0 ? i - 1 : 0];
+        }
+        x[0] = args.has_unit_diagonal ? rest : quotient(rest, divisor);
+        write_element(b, SUM_TYPE, x[0]);
+        b += distance(&args.b, 1, 0);
+        diagonal += distance(&args.a, 1, 1);
+    }
+}
+
+/* A strip of B stays in registers, as GROUPS tiles of which each thread has SHARE neighbours in one row. A step solves
+ * STEP rows with one thread a column, and then all threads subtract those rows from the ones below. */
+typedef struct {
+    uint64_t a, b; /* of the first elements */
+    uint32_t order, columns;
+} strip;
+
+/* The negated STEP columns of A, from the top of the tile that the step is in. */
+SHARED_STORAGE sum panel[STEP][CROC_PANEL_ORDER + BLOCK];
+SHARED_STORAGE sum solved[STEP][TILE + BLOCK], reciprocals[CROC_PANEL_ORDER];
+
+INLINE void fetch_panel(const croc_view *a, const strip *work, uint32_t first, sum share[GROUPS][PANEL_SHARE]) {
+    place at = place_in(a);
+    uint32_t top = first / TILE * TILE;
+    uint64_t address = work->a + distance(a, top + at.row, first + at.column);
+#pragma unroll
+    for (uint32_t group = 0; group < GROUPS; group++) {
+        uint32_t row = top + group * TILE + at.row;
+#pragma unroll
+        for (uint32_t i = 0; i < PANEL_SHARE; i++) {
+            share[group][i] = from_real(0);
+            if (row < work->order && row > first + at.column + i * LINES) {
+                share[group][i] = read_element(address + distance(a, group * TILE, i * LINES), SUM_TYPE);
+            }
+        }
+    }
+}
+
+INLINE void publish_panel(const croc_view *a, const sum share[GROUPS][PANEL_SHARE]) {
+    place at = place_in(a);
+#pragma unroll
+    for (uint32_t i = 0; i < GROUPS * PANEL_SHARE; i++) {
+        panel[at.column + i % PANEL_SHARE * LINES][at.row + i / PANEL_SHARE * TILE] =
+            negate(conjugate_if(a->is_conjugate, share[i / PANEL_SHARE][i % PANEL_SHARE]));
+    }
+}
+
+INLINE void substitute(uint32_t first) {
+    sum x[STEP];
+#pragma unroll
+    for (uint32_t i = 0; i < STEP; i++) {
+        x[i] = solved[i][thread_id()];
+    }
+#pragma unroll
+    for (uint32_t k = 0; k < STEP; k++) {
+        x[k] = multiply(x[k], reciprocals[first + k]);
+        solved[k][thread_id()] = x[k];
+#pragma unroll
+        for (uint32_t i = k + 1; i < STEP; i++) {
+            x[i] = multiply_add(panel[k][first % TILE + i], x[k], x[i]);
+        }
+    }
+}
+
+/* `groups` is a constant, so that the loop has no branch to keep its loads from overlapping. */
+INLINE void subtract_solved(place mine, uint32_t groups, sum rest[GROUPS][SHARE]) {
+#pragma unroll 2
+    for (uint32_t k = 0; k < STEP; k++) {
+#pragma unroll
+        for (uint32_t i = 0; i < GROUPS * SHARE; i++) {
+            if (i / SHARE < groups) {
+                rest[i / SHARE][i % SHARE] =
+                    multiply_add(panel[k][mine.row + i / SHARE * TILE], solved[k][mine.column + i % SHARE],
+                                 rest[i / SHARE][i % SHARE]);
+            }
+        }
+    }
+}
+
+INLINE void read_strip(const croc_leaf_solve_args *args, const strip *work, place mine, sum alpha,
+                       sum rest[GROUPS][SHARE]) {
+    uint64_t address = work->b + distance(&args->b, mine.row, mine.column);
+#pragma unroll
+    for (uint32_t group = 0; group < GROUPS; group++) {
+#pragma unroll
+        for (uint32_t i = 0; i < SHARE; i++) {
+            rest[group][i] = from_real(args->inverts && group == 0 && mine.row == mine.column + i ? 1 : 0);
+        }
+        if (!args->inverts && mine.row + group * TILE < work->order) {
+#pragma unroll
+            for (uint32_t i = 0; i < SHARE; i++) {
+                if (mine.column + i < work->columns) {
+                    rest[group][i] = read_element(address + distance(&args->b, group * TILE, i), SUM_TYPE);
+                }
+            }
+        }
+    }
+    if (!is_one(alpha)) {
+#pragma unroll
+        for (uint32_t i = 0; i < GROUPS * SHARE; i++) {
+            rest[i / SHARE][i % SHARE] = multiply(alpha, rest[i / SHARE][i % SHARE]);
+        }
+    }
+}
+
+INLINE void write_solved(const croc_leaf_solve_args *args, const strip *work, uint32_t row, uint32_t column) {
+    uint64_t address = work->b + distance(&args->b, row, column);
+#pragma unroll
+    for (uint32_t i = 0; i < SHARE; i++) {
+        if (column + i < work->columns) {
+            write_element(address + distance(&args->b, 0, i), SUM_TYPE,
+                          args->inverts && row < column + i ? from_real(0) : solved[row % STEP][column + i]);
+        }
+    }
+}
+
+INLINE void solve_strip(const croc_leaf_solve_args *args, const strip *work, sum alpha) {
+    place mine = place_in(&args->b);
+    mine.column *= SHARE;
+    sum ahead[GROUPS][PANEL_SHARE];
+    sum rest[GROUPS][SHARE];
+    sum divisor = from_real(1);
+    if (thread_id() < work->order && !args->has_unit_diagonal) {
+        divisor = read_factor(&args->a, work->a + distance(&args->a, thread_id(), thread_id()));
+    }
+    fetch_panel(&args->a, work, 0, ahead);
+    read_strip(args, work, mine, alpha, rest);
+    if (thread_id() < CROC_PANEL_ORDER) {
+        reciprocals[thread_id()] = quotient(from_real(1), divisor);
+    }
+    for (uint32_t first = 0; first < work->order; first += STEP) {
+        uint32_t top = first / TILE * TILE;
+        bool is_in_step = top + mine.row - first < STEP;
+        bool has_more = first + STEP < work->order;
+        publish_panel(&args->a, ahead);
+        if (is_in_step) {
+#pragma unroll
+            for (uint32_t i = 0; i < SHARE; i++) {
+                solved[mine.row % STEP][mine.column + i] = rest[0][i];
+            }
+        }
+        barrier();
+        if (has_more) {
+            fetch_panel(&args->a, work, first + STEP, ahead);
+        }
+        if (thread_id() < work->columns) {
+            substitute(first);
+        }
+        barrier();
+        if (is_in_step && top + mine.row < work->order) {
+            write_solved(args, work, top + mine.row, mine.column);
+        }
+#pragma unroll
+        for (uint32_t groups = 1; groups <= GROUPS; groups++) {
+            if (has_more && mine.column < work->columns && groups == (work->order - top + TILE - 1) / TILE) {
+                subtract_solved(mine, groups, rest);
+            }
+        }
+        if ((first + STEP) % TILE == 0) {
+#pragma unroll
+            for (uint32_t i = SHARE; i < GROUPS * SHARE; i++) {
+                rest[i / SHARE - 1][i % SHARE] = rest[i / SHARE][i % SHARE];
+            }
+        }
+        barrier();
+    }
+}
+
+KERNEL croc_solve_strips(const croc_leaf_solve_args args) {
+    task item = begin(&args.grid);
+    sum alpha = read_value(&args.alpha, item.batch);
+    strip work = {.b = start_of(&args.b, item.batch) + distance(&args.b, 0, (uint64_t)item.item * TILE),
+                  .order = args.order,
+                  .columns = within_tile(args.columns - item.item * TILE)};
+    if (is_zero(alpha)) {
+        place at = place_in(&args.b);
+        for (uint32_t row = at.row; row < work.order; row += TILE) {
+            for (uint32_t column = at.column; column < work.columns; column += LINES) {
+                write_element(work.b + distance(&args.b, row, column), SUM_TYPE, from_real(0));
+            }
+        }
+        return;
+    }
+    work.a = start_of(&args.a, item.batch);
+
+    /* A strip of the inverse needs no column of A to its left, so the strips may overwrite A in this order. */
+    for (;;) {
+        solve_strip(&args, &work, alpha);
+        if (!args.inverts || work.order <= TILE) {
+            return;
+        }
+        work = (strip){work.a + distance(&args.a, TILE, TILE), work.b + distance(&args.b, TILE, TILE),
+                       work.order - TILE, within_tile(work.order - TILE)};
+    }
+}
+
+KERNEL croc_derive_scalars(const croc_derive_scalars_args args) {
+    begin(&args.grid);
+    if (thread_id() == 0) {
+        GLOBAL sum *derived = (GLOBAL sum *)args.derived;
+        sum alpha = read_value(&args.alpha, 0);
+        derived[CROC_DERIVED_ALPHA] = alpha;
+        derived[CROC_DERIVED_CONJUGATE] = conjugate(alpha);
+        derived[CROC_DERIVED_BETA] = read_value(&args.beta, 0);
+        derived[CROC_DERIVED_ONE] = from_real(is_zero(alpha) ? 0 : 1);
+        derived[CROC_DERIVED_MINUS_ONE] = from_real(is_zero(alpha) ? 0 : -1);
+    }
+}
+
+#if defined(SUM_c32) || defined(SUM_c64)
+
+KERNEL croc_real_diagonal(const croc_real_diagonal_args args) {
+    task work = begin(&args.grid);
+    uint64_t i = (uint64_t)work.item * THREADS + thread_id();
+    if (i < (uint64_t)args.order &&
+        !(is_zero(read_value(&args.alpha, work.batch)) && is_one(read_value(&args.beta, work.batch)))) {
+        ((GLOBAL sum *)(start_of(&args.c, work.batch) + distance(&args.c, i, i)))->im = 0;
+    }
+}
+
+#endif
