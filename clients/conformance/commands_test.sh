@@ -46,4 +46,56 @@ END
 expect 0 '^2 distinct' awk -f "$here/lib/judge.awk" "$here/lib/explained-findings.tsv" lines
 also '^PASS gfx90a (clean|explained) ' 2
 also '^FAIL gfx90a (unexplained|died) ' 2
+
+# A Google Test program whose second case crashes, and whose fourth has a finding. The others must still get verdicts.
+cat >program <<'END'
+#!/bin/bash
+filter=${1#--gtest_filter=}
+[ "$2" != --gtest_list_tests ] || echo 'suite.'
+for name in first crashes wrong finds last; do
+    [[ $filter == '*' || :$filter: == *:suite.$name:* ]] || continue
+    [ "$2" != --gtest_list_tests ] || { echo "  $name  # GetParam() = 1" && continue; }
+    echo "[ RUN      ] suite.$name"
+    case $name in
+    crashes) kill -SEGV $$ ;;
+    wrong) echo $'the reason\n[  FAILED  ] suite.wrong, where GetParam() = { 1 }\n (0 ms)' && continue ;;
+    finds) echo 'gfxsim: hazard: something' >&2 ;;
+    esac
+    echo "[       OK ] suite.$name (0 ms)"
+done
+echo '[==========] 5 tests from 1 test suite ran.'
+END
+chmod +x program
+run_program() (
+    source "$here/lib/common.sh"
+    source "$here/lib/gtest.sh"
+    gtest_run "$target" '*' ./program | awk -v verbose=1 -f "$here/lib/summary.awk"
+)
+expect 1 '^2 passed, 3 failed, 0 skipped$' run_program
+also 'suite.crashes: the process ended with status 139$'
+also 'suite.finds: the simulator has a finding$'
+also '^    the reason$'
+
+# record FUNCTION CATEGORY N: in the form of 5.5, with M and K of 1,024 and N given as four bytes.
+record() {
+    printf '%-128s%-216s\0\4\0\0%b\0\4\0\0%124s' "$1" "$2" "$3" '' | tr ' ' '\0'
+}
+{
+    printf 'rocBLAS\0%480sROCblas\0' ''
+    record gemm quick '\0\4\0\0'
+    record gemm quick '\0\0\1\0'
+    record gemm nightly '\0\4\0\0'
+    record check_numerics_vector quick '\1\0\0\0'
+} >data
+records=$bin/../libexec/test-records
+expect 0 '^496 run$' "$records" data list quick '*'
+also '^976 large$'
+also '^1936 private$'
+also . 3
+expect 0 '^(496 run|976 large)$' "$records" data list quick 'axpy,gem*' 7
+also . 2
+expect 1 "no record of the category 'slow'" "$records" data list slow '*'
+"$records" data copy <<<1456 >part
+expect 0 '^496 run$' "$records" part list nightly gemm
+expect 1 'not a whole data file' "$records" program list quick '*'
 finish

@@ -186,7 +186,7 @@ SIM_INLINE void commit_masks(sim_wave *wave, const sim_vector_part *part, uint64
 
 SIM_INLINE void commit(sim_wave *wave, const sim_vector_part *part, const outcome *out) {
     uint32_t lanes = wave->lanes;
-    if (part->result.kind == OPERAND_SCALAR) {
+    if (part->result.kind == OPERAND_SCALAR && out->active) {
         sim_write_scalar(wave, &part->result, out->value.words[0].u[0], out->has_garbage ? out->shadows[0].u[0] : 0);
     }
     for (uint32_t word = 0; part->result.kind == OPERAND_VECTOR && word < result_words(part) && out->active; word++) {

@@ -153,6 +153,30 @@ TEST_F(Hip, LargeMemoryIsPoisonAndCostsOnlyWhatIsTouched) {
     OK(hipMallocAsync(&more, large, first));
 }
 
+TEST_F(Hip, ReusedMemoryIsPoisonAgain) {
+    std::vector<int> host(count);
+    for (int round = 0; round < 1000; round++) {
+        void *memory = nullptr;
+        OK(hipMalloc(&memory, bytes));
+        OK(hipMemcpyDtoH(host.data(), memory, bytes));
+        ASSERT_EQ(host, std::vector<int>(count, -1));
+        OK(hipMemset(memory, 0, bytes));
+        OK(hipFree(memory));
+    }
+}
+
+TEST_F(Hip, ALongCopyWritesItsBytesAndNoOthers) {
+    constexpr size_t size = 5 << 20;
+    std::vector<char> expected(size, '\xff'), found(size);
+    std::fill(expected.begin() + 3, expected.end() - 5, 7);
+    char *memory = nullptr;
+    OK(hipMalloc(reinterpret_cast<void **>(&memory), size));
+    OK(hipMemcpyHtoD(memory + 3, &expected[3], size - 8));
+    OK(hipMemcpyDtoH(found.data(), memory, size));
+    EXPECT_TRUE(found == expected);
+    OK(hipFree(memory));
+}
+
 TEST_F(Hip, RefusesCopiesThatLeaveTheirAllocation) {
     std::vector<int> host(count + 1, 7);
     EXPECT_EQ(hipMemcpyHtoD(values, host.data(), bytes + 1), hipErrorInvalidValue);
@@ -319,7 +343,7 @@ TEST_F(Hip, ModulesHaveVariablesAndBelongToADevice) {
     EXPECT_EQ(hipModuleLoad(&other, KERNEL_FOLDER "/gfx90a.co"), hipErrorNoBinaryForGpu);
     EXPECT_EQ(hipModuleLoad(&other, KERNEL_FOLDER "/absent.co"), hipErrorFileNotFound);
     EXPECT_EQ(hipModuleLoad(&other, KERNEL_FOLDER), hipErrorInvalidImage);
-    EXPECT_EQ(hipModuleLoad(&other, __FILE__), hipErrorInvalidImage);
+    EXPECT_EQ(hipModuleLoad(&other, KERNEL_FOLDER "/CTestTestfile.cmake"), hipErrorInvalidImage);
 }
 
 TEST_F(Hip, EachDeviceFindsItsCodeInABundle) {
