@@ -1,0 +1,101 @@
+/* Triangular products and solves in place: a kernel for each block on the diagonal, and croc_gemv beside it. */
+#include "matrix_vector.h"
+#include "teams.h"
+
+enum {
+    BLOCK = CROC_PORTABLE_THREADS,
+    SMALL_PRODUCT = 128, /* up to these rows, one team is faster than a second launch */
+    SMALL_SOLVE = 32     /* and up to these, the narrow panel wastes less */
+};
+
+static bool is_lower(const croc_matrix *a) {
+    return a->above == 0;
+}
+
+static int64_t band_of(const croc_matrix *a) {
+    return croc_least(is_lower(a) ? a->below : a->above, a->rows);
+}
+
+/* The rows and columns in the opposite order. Index i becomes -1 - i, for which i * (i + 1) / 2 is the same. */
+static croc_matrix reversed(croc_matrix matrix) {
+    croc_view_advance(&matrix.view, -1, -1, 0);
+    matrix.view.at.row_stride = (int64_t)-(uint64_t)matrix.view.at.row_stride;
+    matrix.view.at.column_stride = (int64_t)-(uint64_t)matrix.view.at.column_stride;
+    matrix.first_row = -matrix.first_row - matrix.rows;
+    matrix.first_column = -matrix.first_column - matrix.columns;
+    int64_t below = matrix.below;
+    matrix.below = matrix.above;
+    matrix.above = below;
+    return matrix;
+}
+
+static int64_t panel_of(const croc_matrix *a) {
+    return a->rows <= SMALL_SOLVE ? CROC_NARROW_PANEL : CROC_WIDE_PANEL(croc_types[a->view.type].bytes);
+}
+
+/* The threads that one launch needs for a whole solve. */
+static int64_t team_for(const croc_matrix *a) {
+    return croc_least(a->rows, band_of(a) + panel_of(a));
+}
+
+static croc_result substitute(const croc_queue *queue, int64_t batches, const croc_matrix *a, const croc_matrix *x) {
+    static const croc_portable wide = {"level2", "croc_substitute"};
+    static const croc_portable narrow = {"level2", "croc_substitute_narrow"};
+    const croc_matrix unknowns = is_lower(a) ? *x : reversed(*x);
+    croc_substitution_args args = {{.batches = batches, .row_bits = croc_bits_for(team_for(a), CROC_THREAD_BITS)},
+                                   croc_matrix_view(&unknowns),
+                                   is_lower(a) ? *a : reversed(*a)};
+    args.a.below = band_of(a);
+    return croc_teams_launch(queue, panel_of(a) == CROC_NARROW_PANEL ? &narrow : &wide, a->view.type, &args.teams,
+                             sizeof args, 1, 1);
+}
+
+/* Adds alpha times the rest of the columns [first, first + size) to the rows of x that they reach. */
+static croc_result add_columns(croc_context *context, int64_t batches, croc_value alpha, const croc_matrix *a,
+                               const croc_matrix *x, int64_t first, int64_t size) {
+    int64_t rows = croc_least(band_of(a), is_lower(a) ? a->rows - first - size : first);
+    int64_t row = is_lower(a) ? first + size : first - rows;
+    const croc_matrix columns = croc_matrix_block(*a, row, first, rows, size);
+    const croc_matrix from = croc_matrix_block(*x, first, 0, size, 1);
+    const croc_matrix to = croc_matrix_block(*x, row, 0, rows, 1);
+    return croc_gemv(context, batches, alpha, &columns, &from, croc_value_one(a->view.type), &to);
+}
+
+/* A solve starts at the triangle's tip, and a product at its base, where it reads x before any block changes it. */
+static croc_result sweep(croc_context *context, int64_t batches, const croc_matrix *a, const croc_matrix *x,
+                         bool solves) {
+    int64_t blocks = croc_pieces(a->rows, BLOCK);
+    croc_result result = CROC_OK;
+    for (int64_t i = 0; i < blocks && !result; i++) {
+        int64_t first = (is_lower(a) == solves ? i : blocks - 1 - i) * BLOCK;
+        int64_t size = croc_least(BLOCK, a->rows - first);
+        const croc_matrix block = croc_matrix_block(*a, first, first, size, size);
+        const croc_matrix part = croc_matrix_block(*x, first, 0, size, 1);
+        if (solves) {
+            result = substitute(&context->queue, batches, &block, &part);
+            result =
+                result ? result : add_columns(context, batches, croc_value_minus_one(a->view.type), a, x, first, size);
+        } else {
+            result = add_columns(context, batches, croc_value_one(a->view.type), a, x, first, size);
+            result = result ? result : croc_product_in_place(&context->queue, batches, &block, &part);
+        }
+    }
+    return result;
+}
+
+croc_result croc_trmv(croc_context *context, int64_t batches, const croc_matrix *a, const croc_matrix *x) {
+    if (a->rows == 0 || batches == 0) {
+        return CROC_OK;
+    }
+    bool is_done = false;
+    croc_result result =
+        a->rows > SMALL_PRODUCT ? croc_product_staged(&context->queue, batches, a, x, &is_done) : CROC_OK;
+    return is_done ? result : sweep(context, batches, a, x, false);
+}
+
+croc_result croc_trsv(croc_context *context, int64_t batches, const croc_matrix *a, const croc_matrix *x) {
+    if (a->rows == 0) {
+        return CROC_OK;
+    }
+    return team_for(a) <= BLOCK ? substitute(&context->queue, batches, a, x) : sweep(context, batches, a, x, true);
+}

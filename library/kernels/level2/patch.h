@@ -1,0 +1,235 @@
+/* A thread's place in its team, and its patches of a matrix. Full, band and packed storage differ only here. */
+#ifndef CROC_PATCH_H
+#define CROC_PATCH_H
+
+#include "access.h"
+#include "level2_args.h"
+
+enum { LINES = CROC_PATCH_LINES(sizeof(sum)), WARP = 1 << CROC_WARP_BITS };
+
+typedef struct {
+    uint32_t row_lane, column_lane;
+    int64_t tile, part, batch; /* `part` counts the times that the grid has covered the rows */
+} seat;
+
+INLINE uint32_t take_bits(uint32_t *number, uint32_t bits) {
+    uint32_t low = *number & ((1U << bits) - 1);
+    *number >>= bits;
+    return low;
+}
+
+INLINE seat take_seat(const croc_teams *teams) {
+    task work = begin(&teams->grid);
+    uint32_t number = thread_id();
+    seat me;
+    me.row_lane = take_bits(&number, teams->row_bits);
+    me.column_lane = take_bits(&number, teams->column_bits);
+    me.part = work.item < teams->row_groups ? 0 : (int64_t)((uint64_t)work.item / (uint64_t)teams->row_groups);
+    me.tile = ((work.item - me.part * teams->row_groups) << teams->tile_bits) + take_bits(&number, teams->tile_bits);
+    me.batch = (work.batch << (CROC_THREAD_BITS - teams->row_bits - teams->column_bits - teams->tile_bits)) + number;
+    return me;
+}
+
+INLINE int64_t least(int64_t a, int64_t b) {
+    return a < b ? a : b;
+}
+
+INLINE int64_t most(int64_t a, int64_t b) {
+    return a > b ? a : b;
+}
+
+INLINE int32_t clamped(int64_t value, int32_t low, int32_t high) {
+    return (int32_t)least(most(value, low), high);
+}
+
+/* Bits [first, end), where both are in [0, 32]. */
+INLINE uint32_t bits_between(int32_t first, int32_t end) {
+    return first < end ? ~0U >> (32 - (end - first)) << first : 0;
+}
+
+/* Goes along a row or a column by additions alone, though packed columns grow or shrink. */
+typedef struct {
+    uint64_t address, step, curve;
+} cursor;
+
+INLINE cursor cursor_at(uint64_t address, int64_t index, int64_t stride, int64_t curve) {
+    return (cursor){address, (uint64_t)stride + (uint64_t)(index + 1) * (uint64_t)curve, (uint64_t)curve};
+}
+
+INLINE cursor cursor_down(const croc_matrix *a, uint64_t address, int64_t row) {
+    return cursor_at(address, a->first_row + row, a->view.at.row_stride, a->row_curve);
+}
+
+INLINE cursor cursor_across(const croc_matrix *a, uint64_t address, int64_t column) {
+    return cursor_at(address, a->first_column + column, a->view.at.column_stride, a->column_curve);
+}
+
+INLINE uint64_t advance(cursor *at) {
+    uint64_t address = at->address;
+    at->address += at->step;
+    at->step += at->curve;
+    return address;
+}
+
+/* LINES runs of RUN elements. The runs go down columns, or if the patch is turned, along rows. Element k of a line
+ * has bit line * RUN + k in the masks. */
+typedef struct {
+    bool is_turned;
+    int64_t row, column;
+    cursor lines, run;
+    bool is_whole;              /* every element is stored and ordinary, and each run is one aligned access */
+    uint32_t present, diagonal; /* unless it is whole */
+    chunk values[LINES];
+} patch;
+
+INLINE int32_t patch_height(bool is_turned) {
+    return is_turned ? LINES : RUN;
+}
+
+INLINE int32_t patch_width(bool is_turned) {
+    return is_turned ? RUN : LINES;
+}
+
+INLINE patch locate_patch(const croc_matrix *a, uint64_t start, int64_t row, int64_t column, bool is_turned,
+                          uint32_t type) {
+    uint64_t address = address_of(a, start, row, column);
+    cursor down = cursor_down(a, address, row);
+    cursor across = cursor_across(a, address, column);
+    patch p = {is_turned, row, column, is_turned ? down : across, .run = is_turned ? across : down};
+    int64_t lowest = diagonal_of(a, row + patch_height(is_turned) - 1, column);
+    int64_t highest = diagonal_of(a, row, column + patch_width(is_turned) - 1);
+    bool has_odd_diagonal = (a->has_unit_diagonal || a->mirror) && (lowest >= 0) && (highest <= 0);
+    bool is_aligned = !(a->row_curve | a->column_curve) && (p.run.step == element_bytes(type)) &&
+                      (((address | p.lines.step) & (element_bytes(type) * RUN - 1)) == 0);
+    p.is_whole = is_aligned && !has_odd_diagonal && (row + patch_height(is_turned) <= a->rows) &&
+                 (column + patch_width(is_turned) <= a->columns) && (lowest <= a->below) && (-highest <= a->above);
+    return p;
+}
+
+/* The elements with k - line >= first. */
+INLINE uint32_t bits_from_diagonal(int64_t first) {
+    int32_t from = clamped(first, -LINES, RUN);
+    uint32_t bits = 0;
+#pragma unroll
+    for (int32_t line = 0; line < LINES; line++) {
+        int32_t k = from + line < 0 ? 0 : from + line;
+        bits |= (((1U << RUN) - 1) >> k << k) << line * RUN;
+    }
+    return bits;
+}
+
+INLINE void find_present(const croc_matrix *a, patch *p) {
+    int32_t length = clamped(p->is_turned ? a->columns - p->column : a->rows - p->row, 0, RUN);
+    int32_t lines = clamped(p->is_turned ? a->rows - p->row : a->columns - p->column, 0, LINES);
+    uint32_t first_of_each_line = bits_between(0, LINES * RUN) / bits_between(0, RUN);
+    p->present = first_of_each_line * bits_between(0, length) & bits_between(0, lines * RUN);
+    int64_t main = p->is_turned ? diagonal_of(a, p->row, p->column) : -diagonal_of(a, p->row, p->column);
+    int64_t first = main - (p->is_turned ? a->below : a->above);
+    int64_t last = main + (p->is_turned ? a->above : a->below);
+    if (first > 1 - LINES || last < RUN - 1) {
+        p->present &= bits_from_diagonal(first) & ~bits_from_diagonal(last + 1);
+    }
+    if ((a->has_unit_diagonal || a->mirror) && main > -LINES && main < RUN) {
+        p->diagonal = p->present & bits_from_diagonal(main) & ~bits_from_diagonal(main + 1);
+    }
+}
+
+INLINE bool has_bit(uint32_t mask, int32_t line, int32_t k) {
+    return mask >> (line * RUN + k) & 1;
+}
+
+/* Nothing here waits for a load before the last has been issued. Absent elements are 0. */
+INLINE void read_elements(const croc_matrix *a, patch *p, uint32_t type) {
+    uint32_t wanted = a->has_unit_diagonal ? p->present & ~p->diagonal : p->present;
+    stored elements[LINES][RUN] = {0};
+    cursor lines = p->lines;
+#pragma unroll
+    for (int32_t line = 0; line < LINES; line++) {
+        cursor run = {advance(&lines), p->run.step, p->run.curve};
+#pragma unroll
+        for (int32_t k = 0; k < RUN; k++) {
+            uint64_t address = advance(&run);
+            if (has_bit(wanted, line, k)) {
+                elements[line][k] = load(address, type);
+            }
+        }
+    }
+#pragma unroll
+    for (int32_t i = 0; i < LINES * RUN; i++) {
+        p->values[i / RUN].at[i % RUN] = decode(elements[i / RUN][i % RUN], type);
+    }
+}
+
+INLINE void mend_diagonal(const croc_matrix *a, patch *p) {
+    if (!p->diagonal || !(a->has_unit_diagonal || (IS_COMPLEX && a->mirror == CROC_HERMITIAN))) {
+        return;
+    }
+#pragma unroll
+    for (int32_t i = 0; i < LINES * RUN; i++) {
+        sum *value = &p->values[i / RUN].at[i % RUN];
+        *value = has_bit(p->diagonal, 0, i) ? from_real(a->has_unit_diagonal ? 1 : real_part(*value)) : *value;
+    }
+}
+
+/* Callers branch on p->is_whole once, and pass it on as a constant. Conjugation is left to them. */
+INLINE void read_patch(const croc_matrix *a, patch *p, uint32_t type, bool is_whole) {
+    if (is_whole) {
+#pragma unroll
+        for (uint32_t line = 0; line < LINES; line++) {
+            p->values[line] = read_chunk(p->lines.address + line * p->lines.step, type);
+        }
+        return;
+    }
+    find_present(a, p);
+    read_elements(a, p, type);
+    mend_diagonal(a, p);
+}
+
+INLINE void write_patch(const croc_matrix *a, patch *p, bool is_whole) {
+    if (is_whole) {
+#pragma unroll
+        for (uint32_t line = 0; line < LINES; line++) {
+            write_chunk(p->lines.address + line * p->lines.step, SUM_TYPE, p->values[line]);
+        }
+        return;
+    }
+    mend_diagonal(a, p);
+#pragma unroll
+    for (int32_t line = 0; line < LINES; line++) {
+        cursor run = {advance(&p->lines), p->run.step, p->run.curve};
+#pragma unroll
+        for (int32_t k = 0; k < RUN; k++) {
+            uint64_t address = advance(&run);
+            if (has_bit(p->present, line, k)) {
+                write_element(address, SUM_TYPE, p->values[line].at[k]);
+            }
+        }
+    }
+}
+
+typedef struct {
+    uint64_t start, stride;
+    int64_t length;
+    bool is_conjugate;
+} vector;
+
+INLINE vector open_vector(const croc_view *view, int64_t batch, int64_t length) {
+    return (vector){start_of(view, batch), (uint64_t)view->at.row_stride, length, view->is_conjugate};
+}
+
+INLINE uint64_t address_in(const vector *v, int64_t i) {
+    return v->start + (uint64_t)i * v->stride;
+}
+
+/* Entries past the end repeat the last, which spares the loads their branches. */
+INLINE void read_entries(const vector *v, int64_t first, int32_t count, uint32_t type, bool is_whole, sum entries[]) {
+    uint64_t address = address_in(v, is_whole ? first : least(first, v->length - 1));
+    int32_t left = is_whole ? count : clamped(v->length - first, 0, count);
+#pragma unroll
+    for (int32_t i = 0; i < count; i++) {
+        entries[i] = conjugate_if(v->is_conjugate, read_element(address, type));
+        address += i + 1 < left ? v->stride : 0;
+    }
+}
+
+#endif
