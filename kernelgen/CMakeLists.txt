@@ -10,9 +10,12 @@ file(MAKE_DIRECTORY "${CROCBLAS_CATALOG_DIR}")
 add_custom_target(catalog ALL)
 foreach(target IN LISTS CROCBLAS_TARGETS)
   set(table "${CROCBLAS_CATALOG_DIR}/${target}.dat")
+  file(GLOB exact CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/logic/exact/${target}.yaml")
+  list(TRANSFORM exact PREPEND --exact= OUTPUT_VARIABLE exact_flag)
   add_custom_command(OUTPUT "${table}"
-    COMMAND kernelgen --target ${target} --logic "${CROCBLAS_LOGIC_${target}}" --output "${CROCBLAS_CATALOG_DIR}"
-    DEPENDS kernelgen "${CROCBLAS_LOGIC_${target}}"
+    COMMAND kernelgen --target ${target} --logic "${CROCBLAS_LOGIC_${target}}" ${exact_flag}
+      --output "${CROCBLAS_CATALOG_DIR}"
+    DEPENDS kernelgen "${CROCBLAS_LOGIC_${target}}" ${exact}
     COMMENT "Generating the GEMM kernels of ${target}" VERBATIM)
   add_custom_target(catalog-${target} DEPENDS "${table}")
   add_dependencies(catalog catalog-${target})

@@ -141,14 +141,22 @@ static bool check_row_keys(reader *in, const yaml_node_t *row, const spec_option
     return reader_mapping(in, row, "a row of 'kernels'", keys);
 }
 
-static bool read_row(logic_parser *parser, const yaml_node_t *row) {
-    const char *type_names[CROC_TYPE_COUNT + 1] = {NULL};
-    for (size_t type = 0; type < CROC_TYPE_COUNT; type++) {
-        type_names[type] = croc_types[type].name;
-    }
-    const char *layout_names[CROC_LAYOUT_COUNT + 1] = {NULL};
-    memcpy((void *)layout_names, (const void *)croc_layout_names, sizeof croc_layout_names);
+/* The words that name types and layouts, each list ended by NULL. */
+typedef struct {
+    const char *types[CROC_TYPE_COUNT + 1], *layouts[CROC_LAYOUT_COUNT + 1];
+} vocabulary;
 
+static vocabulary vocabulary_of(void) {
+    vocabulary names = {{NULL}, {NULL}};
+    for (size_t type = 0; type < CROC_TYPE_COUNT; type++) {
+        names.types[type] = croc_types[type].name;
+    }
+    memcpy((void *)names.layouts, (const void *)croc_layout_names, sizeof croc_layout_names);
+    return names;
+}
+
+static bool read_row(logic_parser *parser, const yaml_node_t *row) {
+    const vocabulary names = vocabulary_of();
     reader *in = &parser->in;
     const spec_option *options = parser->out->backend->options;
     logic_kernel kernel = {.line = row->start_mark.line + 1};
@@ -158,7 +166,7 @@ static bool read_row(logic_parser *parser, const yaml_node_t *row) {
     uint64_t targets = 0;
     bool valid =
         check_row_keys(in, row, options) && reader_require(in, row, "types") &&
-        read_set(in, row, "types", type_names, &types) && read_set(in, row, "layouts", layout_names, &layouts) &&
+        read_set(in, row, "types", names.types, &types) && read_set(in, row, "layouts", names.layouts, &layouts) &&
         read_set(in, row, "only", parser->targets, &targets) &&
         read_extents(in, row, "tile", "128x256x32",
                      (uint32_t *[]){&spec->tile_m, &spec->tile_n, &spec->tile_k, NULL}) &&
@@ -255,18 +263,86 @@ static bool read_root(logic_parser *parser) {
     return rows != NULL;
 }
 
-bool logic_read(const char *path, const char *target, logic *out) {
-    *out = (logic){.path = path, .target = target, .kernels = calloc(LOGIC_MAX_KERNELS, sizeof(logic_kernel))};
-    if (!out->kernels) {
-        perror(path);
+static bool read_one(reader *in, const yaml_node_t *row, const char *key, const char *const *words, uint32_t *index) {
+    const yaml_node_t *node = reader_require(in, row, key);
+    return node && reader_word(in, node, key, words, index);
+}
+
+static bool read_exact_row(reader *in, const yaml_node_t *row, logic *out) {
+    static const croc_field extents[] = {{"m", offsetof(croc_tuned, m), 1},
+                                         {"n", offsetof(croc_tuned, n), 1},
+                                         {"k", offsetof(croc_tuned, k), 1},
+                                         {NULL, 0, 0}};
+    static const croc_field options[] = {{"batches", offsetof(croc_tuned, batches), 1},
+                                         {"lda", offsetof(croc_tuned, lda), 0},
+                                         {"ldb", offsetof(croc_tuned, ldb), 0},
+                                         {"splits", offsetof(croc_tuned, splits), 0},
+                                         {NULL, 0, 0}};
+    const char *keys[MAX_KEYS] = {"input", "output", "layout", "kernel"};
+    append_field_keys(keys, append_field_keys(keys, 4, extents), options);
+    const vocabulary names = vocabulary_of();
+    croc_tuned exact = {.batches = 1};
+    if (!reader_mapping(in, row, "a row of 'exact'", keys) || !read_fields(in, row, extents, true, &exact) ||
+        !read_fields(in, row, options, false, &exact) || !read_one(in, row, "input", names.types, &exact.input) ||
+        !read_one(in, row, "output", names.types, &exact.output) ||
+        !read_one(in, row, "layout", names.layouts, &exact.layout) || !reader_require(in, row, "kernel")) {
         return false;
     }
-    logic_parser parser = {.out = out};
-    bool valid = reader_open(&parser.in, path, LOGIC_MAX_BYTES);
-    if (valid) {
-        valid = read_root(&parser);
-        reader_close(&parser.in);
+    const char *name = reader_text(reader_find(in, row, "kernel"));
+    for (uint32_t i = 0; i < out->kernel_count; i++) {
+        exact.kernel = strcasecmp(out->kernels[i].spec.name, name) == 0 ? i + 1 : exact.kernel;
     }
+    if (!exact.kernel) {
+        reader_fail(in, row, "ignoring this row, since %s makes no kernel '%s'. Tune it again.", out->path, name);
+    } else if (out->exact_count == LOGIC_MAX_EXACT_ROWS) {
+        return reader_fail(in, row, "a target has at most %d exact rows", LOGIC_MAX_EXACT_ROWS);
+    } else {
+        out->exact[out->exact_count++] = exact;
+    }
+    return true;
+}
+
+static bool read_exact_root(logic_parser *parser) {
+    static const char *const keys[] = {"version", "targets", "source", "exact", NULL};
+    reader *in = &parser->in;
+    const yaml_node_t *root = yaml_document_get_root_node(&in->document);
+    const char *source = NULL;
+    if (!read_version(in, root) || !reader_mapping(in, root, "a file of exact rows", keys) ||
+        !read_targets(parser, root) || !read_source(in, root, &source)) {
+        return false;
+    }
+    const yaml_node_t *rows = reader_find(in, root, "exact");
+    for (size_t i = 0; rows && reader_item(in, rows, i); i++) {
+        if (!read_exact_row(in, reader_item(in, rows, i), parser->out)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool read_file(const char *path, size_t max_bytes, logic *out, bool (*read)(logic_parser *parser)) {
+    logic_parser parser = {.out = out};
+    if (!reader_open(&parser.in, path, max_bytes)) {
+        return false;
+    }
+    bool valid = read(&parser);
+    reader_close(&parser.in);
+    return valid;
+}
+
+bool logic_read_exact(const char *path, logic *out) {
+    return read_file(path, LOGIC_MAX_EXACT_BYTES, out, read_exact_root);
+}
+
+bool logic_read(const char *path, const char *target, logic *out) {
+    *out = (logic){.path = path,
+                   .target = target,
+                   .kernels = calloc(LOGIC_MAX_KERNELS, sizeof(logic_kernel)),
+                   .exact = calloc(LOGIC_MAX_EXACT_ROWS, sizeof(croc_tuned))};
+    if (!out->kernels || !out->exact) {
+        perror(path);
+    }
+    bool valid = out->kernels && out->exact && read_file(path, LOGIC_MAX_BYTES, out, read_root);
     if (!valid) {
         logic_free(out);
     }
@@ -275,7 +351,9 @@ bool logic_read(const char *path, const char *target, logic *out) {
 
 void logic_free(logic *file) {
     free(file->kernels);
+    free(file->exact);
     file->kernels = NULL;
+    file->exact = NULL;
 }
 
 void logic_overrule(const logic_kernel *kernel, croc_kernel_traits *traits) {

@@ -4,7 +4,13 @@
 
 #include "backend.h"
 
-enum { LOGIC_VERSION = 1, LOGIC_MAX_BYTES = 256 * 1024, LOGIC_MAX_KERNELS = 4096 };
+enum {
+    LOGIC_VERSION = 1,
+    LOGIC_MAX_BYTES = 256 * 1024,
+    LOGIC_MAX_KERNELS = 4096,
+    LOGIC_MAX_EXACT_ROWS = 4096,
+    LOGIC_MAX_EXACT_BYTES = 1024 * 1024
+};
 
 typedef struct {
     kernel_spec spec;
@@ -20,10 +26,16 @@ typedef struct {
     croc_machine machine;
     logic_kernel *kernels;
     size_t kernel_count;
+    croc_tuned *exact;
+    size_t exact_count;
 } logic;
 
 /* Keeps the rows that apply to `target`. On failure it has printed the file, line and reason. */
 bool logic_read(const char *path, const char *target, logic *out);
+
+/* Adds the exact rows of a file that rocblas-gemm-tune wrote. */
+bool logic_read_exact(const char *path, logic *out);
+
 void logic_free(logic *file);
 
 void logic_overrule(const logic_kernel *kernel, croc_kernel_traits *traits);

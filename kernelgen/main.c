@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 static const char usage[] =
-    "usage: kernelgen --target TARGET --logic FILE ACTION\n"
+    "usage: kernelgen --target TARGET --logic FILE [--exact FILE] ACTION\n"
     "       kernelgen --dump TABLE     print a solution table as YAML\n"
     "actions:\n"
     "  --output FOLDER                 build the target's code objects and table\n"
@@ -15,13 +15,14 @@ static const char usage[] =
     "tools, which default to those that the build found:\n"
     "  --llvm-mc PATH  --lld PATH  --ptxas PATH (--ptxas '' ships PTX for the driver to compile)\n";
 
-typedef enum { TARGET, LOGIC, OUTPUT, LIST, PRINT, DUMP, LLVM_MC, LLD, PTXAS, HELP, FLAG_COUNT } flag;
+typedef enum { TARGET, LOGIC, EXACT, OUTPUT, LIST, PRINT, DUMP, LLVM_MC, LLD, PTXAS, HELP, FLAG_COUNT } flag;
 
 enum { EXIT_USAGE = 2 };
 
 static const struct option flags[] = {
     [TARGET] = {"target", required_argument, NULL, TARGET},
     [LOGIC] = {"logic", required_argument, NULL, LOGIC},
+    [EXACT] = {"exact", required_argument, NULL, EXACT},
     [OUTPUT] = {"output", required_argument, NULL, OUTPUT},
     [LIST] = {"list", no_argument, NULL, LIST},
     [PRINT] = {"print", required_argument, NULL, PRINT},
@@ -36,6 +37,10 @@ static const struct option flags[] = {
 static bool act_on_logic(const char *const given[FLAG_COUNT]) {
     logic file;
     if (!logic_read(given[LOGIC], given[TARGET], &file)) {
+        return false;
+    }
+    if (given[EXACT] && !logic_read_exact(given[EXACT], &file)) {
+        logic_free(&file);
         return false;
     }
     bool done = true;

@@ -36,7 +36,7 @@ bool table_write(const char *path, const logic *file, const built_kernel *built)
     }
     msgpack_packer packer;
     msgpack_packer_init(&packer, out, msgpack_fbuffer_write);
-    msgpack_pack_map(&packer, 5);
+    msgpack_pack_map(&packer, 6);
     pack_text(&packer, CROC_KEY_VERSION);
     msgpack_pack_uint32(&packer, CROC_TABLE_VERSION);
     pack_pair(&packer, CROC_KEY_TARGET, file->target);
@@ -52,6 +52,11 @@ bool table_write(const char *path, const logic *file, const built_kernel *built)
         pack_pair(&packer, CROC_KEY_FILE, built[i].module);
         pack_pair(&packer, CROC_KEY_TYPE, croc_types[spec->type].name);
         pack_pair(&packer, CROC_KEY_LAYOUT, croc_layout_names[spec->layout]);
+    }
+    pack_text(&packer, CROC_KEY_EXACT);
+    msgpack_pack_array(&packer, file->exact_count);
+    for (size_t i = 0; i < file->exact_count; i++) {
+        pack_record(&packer, croc_tuned_fields, &file->exact[i], 0);
     }
     return close_written(out, path);
 }

@@ -8,7 +8,7 @@ file(GLOB portable_modules CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DI
 list(TRANSFORM portable_modules REPLACE "\\.c$" "")
 
 # A layer's include path holds its own folder and those before it, so dependencies run one way.
-foreach(layer kernels device gemm blas api)
+foreach(layer text kernels device gemm blas api)
   add_subdirectory(${layer})
 endforeach()
 if(BUILD_TESTING)

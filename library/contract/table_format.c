@@ -30,3 +30,12 @@ const croc_field croc_kernel_fields[] = {
     {"tile_cycles", offsetof(croc_kernel_traits, tile_cycles), 0},
     {NULL, 0, 0},
 };
+
+const croc_field croc_tuned_fields[] = {
+    {"m", offsetof(croc_tuned, m), 1},           {"n", offsetof(croc_tuned, n), 1},
+    {"k", offsetof(croc_tuned, k), 1},           {"batches", offsetof(croc_tuned, batches), 1},
+    {"lda", offsetof(croc_tuned, lda), 0},       {"ldb", offsetof(croc_tuned, ldb), 0},
+    {"layout", offsetof(croc_tuned, layout), 0}, {"input", offsetof(croc_tuned, input), 0},
+    {"output", offsetof(croc_tuned, output), 0}, {"kernel", offsetof(croc_tuned, kernel), 1},
+    {"splits", offsetof(croc_tuned, splits), 0}, {NULL, 0, 0},
+};

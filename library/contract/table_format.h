@@ -5,10 +5,13 @@
  *     source:  "measured" or "modelled"
  *     machine: a map of croc_machine_fields
  *     kernels: an array of maps, each with name, file, type, layout ("NN", "NT", "TN" or "TT") and croc_kernel_fields
+ *     exact:   an array of maps of croc_tuned_fields
  *
  * `file` is the code object that holds the symbol `name`, in the table's folder. */
 #ifndef CROC_TABLE_FORMAT_H
 #define CROC_TABLE_FORMAT_H
+
+#include "types.h"
 
 #include <stddef.h>
 #include <stdint.h>
@@ -20,6 +23,7 @@ enum { CROC_TABLE_VERSION = 1 };
 #define CROC_KEY_SOURCE "source"
 #define CROC_KEY_MACHINE "machine"
 #define CROC_KEY_KERNELS "kernels"
+#define CROC_KEY_EXACT "exact"
 #define CROC_KEY_NAME "name"
 #define CROC_KEY_FILE "file"
 #define CROC_KEY_TYPE "type"
@@ -60,6 +64,17 @@ typedef struct {
     uint32_t fast_alignment, unaligned_cycles;
 } croc_kernel_traits;
 
+/* A problem, and the kernel that a tuner found best for it. */
+typedef struct {
+    uint32_t m, n, k, batches;
+    uint32_t lda, ldb;      /* 0 matches any */
+    uint32_t layout;        /* a croc_layout */
+    uint32_t input, output; /* each a croc_type; CROC_F8 and CROC_BF8 stand for the device's own kind */
+    uint32_t kernel;        /* counts from 1 */
+    uint32_t splits;        /* 0 leaves them to the selector */
+    uint32_t line;          /* in the override file; 0 for an exact row */
+} croc_tuned;
+
 /* A uint32_t member and its key. A null key ends a list. */
 typedef struct {
     const char *key;
@@ -69,5 +84,6 @@ typedef struct {
 
 extern const croc_field croc_machine_fields[];
 extern const croc_field croc_kernel_fields[];
+extern const croc_field croc_tuned_fields[];
 
 #endif

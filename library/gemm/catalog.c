@@ -1,6 +1,7 @@
 #include "catalog.h"
 
 #include "portable_args.h"
+#include "tuned.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -103,6 +104,7 @@ static croc_result read_catalog(const croc_device *device, croc_catalog **catalo
         return CROC_FAILED;
     }
     add_portable_kernels(device, *catalog);
+    croc_tuned_prepare(device, *catalog);
     return CROC_OK;
 }
 
@@ -111,13 +113,12 @@ croc_result croc_catalog_of(croc_device *device, croc_catalog **catalog) {
     if (*catalog) {
         return CROC_OK;
     }
-    /* Of threads that read the table at once, the first to finish wins. */
-    croc_result result = read_catalog(device, catalog);
-    croc_catalog *winner = NULL;
-    if (!result && !atomic_compare_exchange_strong(&device->catalog, &winner, *catalog)) {
-        free(*catalog);
-        *catalog = winner;
-    }
+    static pthread_mutex_t reading = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&reading);
+    *catalog = device->catalog;
+    croc_result result = *catalog ? CROC_OK : read_catalog(device, catalog);
+    device->catalog = *catalog;
+    pthread_mutex_unlock(&reading);
     return result;
 }
 

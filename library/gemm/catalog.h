@@ -28,12 +28,16 @@ typedef struct croc_catalog {
     croc_machine machine;
     uint32_t layouts[CROC_TYPE_COUNT]; /* bit n: the table has a kernel of this type and layout n */
     croc_matrix_kernels matrix[CROC_TYPE_COUNT];
+    croc_tuned *tuned;
+    size_t tuned_count, tuned_room;
     uint32_t count;
     croc_kernel kernels[];
 } croc_catalog;
 
 /* Reads the device's table on the first call. */
 croc_result croc_catalog_of(croc_device *device, croc_catalog **catalog);
+
+void croc_catalog_free(croc_catalog *catalog);
 
 /* Loads every kernel on the device, which must be current. */
 croc_result croc_catalog_load(croc_device *device);

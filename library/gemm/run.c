@@ -3,6 +3,7 @@
 
 #include "launch.h"
 #include "matrix.h"
+#include "tuned.h"
 
 #include <string.h>
 
@@ -17,9 +18,11 @@ static const croc_decision *decide(croc_context *context, const croc_catalog *ca
     croc_decision *decision = &context->remembered[hash >> (64 - CROC_REMEMBERED_BITS)];
     if (memcmp(&decision->shape, words, sizeof words) != 0) {
         uint32_t units = context->queue.device->units;
-        decision->shape = *shape;
-        decision->plan = croc_select(catalog, units, shape);
-        decision->division = croc_divide(catalog, units, shape, &decision->plan);
+        *decision = (croc_decision){*shape, .plan = croc_tuned_plan(catalog, units, shape)};
+        if (!decision->plan.kernel) {
+            decision->plan = croc_select(catalog, units, shape);
+            decision->division = croc_divide(catalog, units, shape, &decision->plan);
+        }
     }
     return decision;
 }

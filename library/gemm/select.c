@@ -21,7 +21,7 @@ static bool has_lines(const croc_operand_shape *factor, bool is_transposed) {
     return factor->lines & (is_transposed ? CROC_LINES_ARE_ROWS : CROC_LINES_ARE_COLUMNS);
 }
 
-static bool has_layout(const croc_shape *shape, uint32_t layout) {
+bool croc_has_layout(const croc_shape *shape, uint32_t layout) {
     return has_lines(&shape->factors[0], layout >> 1) && has_lines(&shape->factors[1], layout & 1);
 }
 
@@ -29,9 +29,9 @@ static bool has_layout(const croc_shape *shape, uint32_t layout) {
 static bool layout_serves(const croc_catalog *catalog, const croc_kernel *kernel, const croc_shape *shape) {
     bool has_own = false;
     for (uint32_t layout = 0; layout < CROC_LAYOUT_COUNT; layout++) {
-        has_own |= (catalog->layouts[kernel->type] >> layout & 1) && has_layout(shape, layout);
+        has_own |= (catalog->layouts[kernel->type] >> layout & 1) && croc_has_layout(shape, layout);
     }
-    return !has_own || has_layout(shape, kernel->layout);
+    return !has_own || croc_has_layout(shape, kernel->layout);
 }
 
 static bool stride_fits(const croc_kernel_traits *traits, uint64_t stride) {

@@ -21,6 +21,9 @@ croc_plan croc_select(const croc_catalog *catalog, uint32_t units, const croc_sh
 bool croc_kernel_takes(const croc_catalog *catalog, const croc_kernel *kernel, croc_type a, croc_type b,
                        bool allows_xf32);
 
+/* Whether the factors lie in memory as the layout says. */
+bool croc_has_layout(const croc_shape *shape, uint32_t layout);
+
 static inline bool croc_is_transposed(const croc_kernel *kernel, size_t factor) {
     return kernel->layout >> (1 - factor) & 1;
 }

@@ -74,6 +74,27 @@ static const char *read_kernel(const msgpack_object *row, croc_kernel *kernel) {
     return NULL;
 }
 
+static const char *read_exact_rows(const msgpack_object *table, croc_catalog *catalog) {
+    const msgpack_object *rows = find(table, CROC_KEY_EXACT, MSGPACK_OBJECT_ARRAY);
+    if (!rows) {
+        return "it has no list of exact rows";
+    }
+    catalog->tuned_room = rows->via.array.size + 1;
+    catalog->tuned = calloc(catalog->tuned_room, sizeof *catalog->tuned);
+    if (!catalog->tuned) {
+        return "there is no host memory for it";
+    }
+    for (; catalog->tuned_count < rows->via.array.size; catalog->tuned_count++) {
+        croc_tuned *row = &catalog->tuned[catalog->tuned_count];
+        if (!read_fields(&rows->via.array.ptr[catalog->tuned_count], croc_tuned_fields, row) ||
+            row->kernel > catalog->count || row->layout >= CROC_LAYOUT_COUNT || row->input >= CROC_TYPE_COUNT ||
+            row->output >= CROC_TYPE_COUNT) {
+            return "one of an exact row's numbers is missing or out of range";
+        }
+    }
+    return NULL;
+}
+
 static const char *read_table(const msgpack_object *table, const char *target, size_t spare, croc_catalog **made) {
     const msgpack_object *version = find(table, CROC_KEY_VERSION, MSGPACK_OBJECT_POSITIVE_INTEGER);
     if (!version || version->via.u64 != CROC_TABLE_VERSION) {
@@ -103,7 +124,12 @@ static const char *read_table(const msgpack_object *table, const char *target, s
         }
         catalog->layouts[kernel->type] |= 1U << kernel->layout;
     }
-    return NULL;
+    return read_exact_rows(table, catalog);
+}
+
+void croc_catalog_free(croc_catalog *catalog) {
+    free(catalog ? catalog->tuned : NULL);
+    free(catalog);
 }
 
 /* msgpack-c refuses nesting deeper than 32. */
@@ -117,7 +143,7 @@ const char *croc_table_parse(const char *bytes, size_t size, const char *target,
                             : "it is not one whole msgpack value";
     msgpack_unpacked_destroy(&table);
     if (fault) {
-        free(*catalog);
+        croc_catalog_free(*catalog);
         *catalog = NULL;
     }
     return fault;

@@ -25,7 +25,7 @@ static const char *fault_of(const char *bytes, size_t count) {
         croc_plan plan = croc_select(catalog, 100, &shape);
         CHECK(!plan.kernel || (uint64_t)plan.splits * plan.k_per_split >= shape.k);
     }
-    free(catalog);
+    croc_catalog_free(catalog);
     return fault;
 }
 

@@ -1,0 +1,155 @@
+#include "tuned.h"
+
+#include "overrides.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+static uint32_t kernel_named(const croc_catalog *catalog, const char *name) {
+    for (uint32_t i = 0; i < catalog->count; i++) {
+        if (strcasecmp(catalog->kernels[i].name, name) == 0) {
+            return i + 1;
+        }
+    }
+    return 0;
+}
+
+static bool append(croc_catalog *catalog, croc_tuned tuned) {
+    enum { GROWTH = 1024 };
+    if (catalog->tuned_count == catalog->tuned_room) {
+        croc_tuned *grown = realloc(catalog->tuned, (catalog->tuned_room + GROWTH) * sizeof *grown);
+        if (!grown) {
+            return false;
+        }
+        catalog->tuned = grown;
+        catalog->tuned_room += GROWTH;
+    }
+    catalog->tuned[catalog->tuned_count++] = tuned;
+    return true;
+}
+
+static void read_overrides(const croc_device *device, croc_catalog *catalog, FILE *file, const char *path) {
+    croc_csv csv;
+    croc_override row;
+    size_t faults = 0;
+    size_t rows = 0;
+    size_t own_rows = 0;
+    croc_overrides_begin(&csv, file, path, "crocBLAS: ");
+    while (croc_overrides_next(&csv, &row, &faults)) {
+        if (++rows > CROC_MOST_OVERRIDES) {
+            csv.has_failed = !croc_csv_report(&csv, "a file may have at most %d rows", CROC_MOST_OVERRIDES);
+            break;
+        }
+        if (strcasecmp(row.target, device->target) != 0) {
+            continue;
+        }
+        own_rows++;
+        row.tuned.kernel = kernel_named(catalog, row.kernel);
+        row.tuned.line = (uint32_t)csv.line;
+        if (*row.kernel && !row.tuned.kernel) {
+            croc_csv_report(&csv, "ignoring this row, since %s has no kernel %s. Tune it again.", device->target,
+                            row.kernel);
+        } else if (row.tuned.kernel && !append(catalog, row.tuned)) {
+            csv.has_failed = !croc_csv_report(&csv, "out of host memory");
+        }
+    }
+    if (csv.has_failed) {
+        croc_fail(CROC_FAILED,
+                  "ignoring %s from line %ld on. rocblas-gemm-tune writes such files; those of AMD's tuner name other "
+                  "kernels.",
+                  path, csv.line);
+    } else if (own_rows == 0) {
+        croc_fail(CROC_FAILED, "%s has no row for %s. Run rocblas-gemm-tune on that GPU.", path, device->target);
+    }
+}
+
+static int compare_numbers(const uint32_t a[], const uint32_t b[], size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (a[i] != b[i]) {
+            return a[i] < b[i] ? -1 : 1;
+        }
+    }
+    return 0;
+}
+
+static int compare_extents(const croc_tuned *a, const croc_tuned *b) {
+    return compare_numbers((const uint32_t[]){a->m, a->n, a->k, a->batches},
+                           (const uint32_t[]){b->m, b->n, b->k, b->batches}, 4);
+}
+
+/* Among rows of one size the last line comes first, and the exact rows, which have none, last. */
+static int compare_rows(const void *left, const void *right) {
+    const croc_tuned *a = left;
+    const croc_tuned *b = right;
+    int order = compare_extents(a, b);
+    return order ? order
+                 : compare_numbers((const uint32_t[]){b->line, b->lda, b->ldb},
+                                   (const uint32_t[]){a->line, a->lda, a->ldb}, 3);
+}
+
+void croc_tuned_prepare(const croc_device *device, croc_catalog *catalog) {
+    const char *exact = getenv("CROCBLAS_EXACT_ROWS");
+    if (exact && strcmp(exact, "0") == 0) {
+        catalog->tuned_count = 0;
+    } else if (exact && *exact && strcmp(exact, "1") != 0) {
+        croc_fail(CROC_FAILED, "ignoring CROCBLAS_EXACT_ROWS, which is '%s'. Give 0 or 1.", exact);
+    }
+    const char *path = secure_getenv("ROCBLAS_TENSILE_GEMM_OVERRIDE_PATH");
+    FILE *file = path && *path ? fopen(path, "rbe") : NULL;
+    if (file) {
+        read_overrides(device, catalog, file, path);
+        fclose(file);
+    } else if (path && *path) {
+        croc_fail(CROC_FAILED, "ignoring ROCBLAS_TENSILE_GEMM_OVERRIDE_PATH: %s: %s.", path, strerror(errno));
+    }
+    for (size_t i = 0; i < catalog->tuned_count; i++) {
+        catalog->tuned[i].input = croc_native_fp8(device, (croc_type)catalog->tuned[i].input);
+        catalog->tuned[i].output = croc_native_fp8(device, (croc_type)catalog->tuned[i].output);
+    }
+    if (catalog->tuned_count) {
+        qsort(catalog->tuned, catalog->tuned_count, sizeof *catalog->tuned, compare_rows);
+    }
+}
+
+static bool has_factor(const croc_tuned *row, const croc_operand_shape *factor, uint32_t leading_dimension) {
+    return factor->type == row->input &&
+           (!leading_dimension || factor->line_stride == (uint64_t)leading_dimension * croc_types[row->input].bytes);
+}
+
+/* A choice among the full-precision kernels says nothing of a call that allows xf32. */
+static bool matches(const croc_catalog *catalog, const croc_tuned *row, const croc_shape *shape) {
+    bool wants_xf32 = shape->allows_xf32 && row->input == CROC_F32 && catalog->layouts[CROC_XF32];
+    return has_factor(row, &shape->factors[0], row->lda) && has_factor(row, &shape->factors[1], row->ldb) &&
+           shape->output_type == row->output && croc_has_layout(shape, row->layout) &&
+           wants_xf32 == (catalog->kernels[row->kernel - 1].type == CROC_XF32);
+}
+
+croc_plan croc_tuned_plan(const croc_catalog *catalog, uint32_t units, const croc_shape *shape) {
+    croc_plan plan = {0};
+    if (shape->kernel || shape->splits || shape->is_triangle) {
+        return plan;
+    }
+    const croc_tuned key = {shape->m, shape->n, shape->k, .batches = shape->batches};
+    size_t first = 0;
+    for (size_t end = catalog->tuned_count; first < end;) {
+        size_t middle = first + (end - first) / 2;
+        bool is_before = compare_extents(&catalog->tuned[middle], &key) < 0;
+        first = is_before ? middle + 1 : first;
+        end = is_before ? end : middle;
+    }
+    for (size_t i = first; !plan.kernel && i < catalog->tuned_count && !compare_extents(&catalog->tuned[i], &key);
+         i++) {
+        const croc_tuned *row = &catalog->tuned[i];
+        if (matches(catalog, row, shape)) {
+            croc_shape demanded = *shape;
+            demanded.kernel = row->kernel;
+            demanded.splits = row->splits;
+            plan = croc_select(catalog, units, &demanded);
+            /* With too little workspace for its splits, the row's kernel may be the worst choice. */
+            plan.kernel = plan.splits * 2 > row->splits ? plan.kernel : 0;
+        }
+    }
+    return plan;
+}
