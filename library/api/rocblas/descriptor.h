@@ -51,6 +51,16 @@ typedef struct {
     croc_call call;
 } croc_entry;
 
+static inline void croc_entry_name(const croc_entry *entry, char name[CROC_FUNCTION_NAME_BYTES]) {
+    croc_expand_name(name, CROC_FUNCTION_NAME_BYTES, entry->family->name, entry->precision->name, entry->call.form,
+                     entry->call.is_wide);
+}
+
+/* Where the types are arguments, a scalar may have none of its own. */
+static inline rocblas_datatype croc_scalar_datatype(const croc_call *call, const croc_call_scalar *scalar) {
+    return scalar->type ? scalar->type : call->fp8_compute_type ? rocblas_datatype_f32_r : call->compute_type;
+}
+
 static inline bool croc_form_has(croc_form form, const croc_parameter *parameter) {
     return parameter->kind == CROC_STRIDE_PARAMETER ? form == CROC_STRIDED
                                                     : parameter->kind != CROC_COUNT_PARAMETER || form != CROC_PLAIN;

@@ -1,6 +1,7 @@
 /* From a wrapper's arguments to its family's core. */
-#include "descriptor.h"
 #include "handle.h"
+#include "log.h"
+#include "numerics.h"
 
 #include <stdarg.h>
 #include <string.h>
@@ -44,6 +45,23 @@ static void unpack(croc_entry *entry, va_list arguments) {
     }
 }
 
+static rocblas_status run_observed(const croc_entry *entry) {
+    rocblas_handle handle = entry->call.handle;
+    const croc_device *device = handle->context.queue.device;
+    croc_place previous = {0};
+    croc_result result = croc_device_enter(device, &previous);
+    if (result) {
+        return croc_status_of(result);
+    }
+    if (handle->layers) {
+        croc_log_call(entry);
+    }
+    rocblas_status status =
+        handle->check_numerics ? croc_run_checked(entry) : croc_dispatch(entry->family->core, &entry->call);
+    croc_device_leave(device, &previous);
+    return status;
+}
+
 rocblas_status croc_enter(unsigned code, ...) {
     const croc_family *family = &croc_families[code >> 8];
     croc_entry entry = {family,
@@ -63,5 +81,7 @@ rocblas_status croc_enter(unsigned code, ...) {
         call->alpha.stride = handle->alpha_stride;
         call->beta.stride = handle->beta_stride;
     }
-    return croc_dispatch(family->core, call);
+    bool is_observed = handle && (handle->layers || handle->check_numerics) && !handle->is_query && !handle->fitness &&
+                       family->core && !(family->habits & CROC_ONLY_ASKS);
+    return is_observed ? run_observed(&entry) : croc_dispatch(family->core, call);
 }

@@ -1,6 +1,8 @@
 /* A handle's life, stream and modes. */
 #include "handle.h"
 
+#include "log.h"
+#include "log_file.h"
 #include "portable.h"
 #include "version.h"
 
@@ -9,6 +11,8 @@
 #include <float.h>
 #include <inttypes.h>
 #include <stdlib.h>
+
+enum { EVERY_NUMERICAL_CHECK = 15 };
 
 bool croc_read_setting(const char *variable, uint64_t most, uint64_t *value) {
     const char *text = getenv(variable);
@@ -28,13 +32,18 @@ bool croc_read_setting(const char *variable, uint64_t most, uint64_t *value) {
 }
 
 static void configure(rocblas_handle handle) {
-    uint64_t allows_atomics = croc_soname < 5;
+    uint64_t allows_atomics = croc_allows_atomics_at_first();
     croc_read_setting("ROCBLAS_DEFAULT_ATOMICS_MODE", 1, &allows_atomics);
     handle->atomics_mode = allows_atomics ? rocblas_atomics_allowed : rocblas_atomics_not_allowed;
+    uint64_t checks = 0;
+    croc_read_setting("ROCBLAS_CHECK_NUMERICS", EVERY_NUMERICAL_CHECK, &checks);
+    handle->check_numerics = (uint32_t)checks;
     croc_workspace_configure(handle);
+    croc_log_configure(handle);
 }
 
 void rocblas_shutdown(void) {
+    croc_profile_flush();
 }
 
 void rocblas_abort(void) {
@@ -71,6 +80,7 @@ rocblas_status rocblas_create_handle(rocblas_handle *handle) {
     }
     croc_queue_open(&(*handle)->context.queue, device);
     configure(*handle);
+    croc_log_trace(*handle, "create_handle");
     return rocblas_status_success;
 }
 
@@ -78,6 +88,7 @@ rocblas_status rocblas_destroy_handle(rocblas_handle handle) {
     if (!handle) {
         return rocblas_status_invalid_handle;
     }
+    croc_log_trace(handle, "destroy_handle");
     croc_blocks_abandon(handle);
     croc_queue_close(&handle->context.queue);
     free(handle);
@@ -88,6 +99,7 @@ rocblas_status rocblas_set_stream(rocblas_handle handle, hipStream_t stream) {
     if (!handle) {
         return rocblas_status_invalid_handle;
     }
+    croc_log_trace(handle, "set_stream,%#" PRIxPTR, (uintptr_t)stream);
     croc_result result = stream == handle->context.queue.stream ? CROC_OK : croc_blocks_settle(handle);
     handle->context.queue.stream = stream;
     return croc_status_of(result);
@@ -97,6 +109,7 @@ rocblas_status rocblas_get_stream(rocblas_handle handle, hipStream_t *stream) {
     rocblas_status status = croc_check_getter(handle, stream);
     if (!status) {
         *stream = handle->context.queue.stream;
+        croc_log_trace(handle, "get_stream,%#" PRIxPTR, (uintptr_t)*stream);
     }
     return status;
 }
@@ -105,6 +118,7 @@ rocblas_status rocblas_set_pointer_mode(rocblas_handle handle, rocblas_pointer_m
     if (!handle) {
         return rocblas_status_invalid_handle;
     }
+    croc_log_trace(handle, "set_pointer_mode,%u", pointer_mode);
     handle->pointer_mode = pointer_mode;
     return rocblas_status_success;
 }
@@ -113,6 +127,7 @@ rocblas_status rocblas_get_pointer_mode(rocblas_handle handle, rocblas_pointer_m
     rocblas_status status = croc_check_getter(handle, pointer_mode);
     if (!status) {
         *pointer_mode = handle->pointer_mode;
+        croc_log_trace(handle, "get_pointer_mode,%u", *pointer_mode);
     }
     return status;
 }
@@ -121,6 +136,7 @@ rocblas_status rocblas_set_atomics_mode(rocblas_handle handle, rocblas_atomics_m
     if (!handle) {
         return rocblas_status_invalid_handle;
     }
+    croc_log_trace(handle, "set_atomics_mode,%s", croc_atomics_name(atomics_mode));
     handle->atomics_mode = atomics_mode;
     return rocblas_status_success;
 }
@@ -129,6 +145,7 @@ rocblas_status rocblas_get_atomics_mode(rocblas_handle handle, rocblas_atomics_m
     rocblas_status status = croc_check_getter(handle, atomics_mode);
     if (!status) {
         *atomics_mode = handle->atomics_mode;
+        croc_log_trace(handle, "get_atomics_mode,%s", croc_atomics_name(*atomics_mode));
     }
     return status;
 }
@@ -146,6 +163,7 @@ rocblas_status rocblas_set_math_mode(rocblas_handle handle, rocblas_math_mode ma
     if (math_mode == rocblas_default_math || (catalog && catalog->layouts[CROC_XF32])) {
         handle->math_mode = math_mode;
     }
+    croc_log_trace(handle, "set_math_mode,%u%s", math_mode, handle->math_mode == math_mode ? "" : ",is not supported");
     return croc_status_of(result);
 }
 
@@ -153,6 +171,7 @@ rocblas_status rocblas_get_math_mode(rocblas_handle handle, rocblas_math_mode *m
     rocblas_status status = croc_check_getter(handle, math_mode);
     if (!status) {
         *math_mode = handle->math_mode;
+        croc_log_trace(handle, "get_math_mode,%u", *math_mode);
     }
     return status;
 }

@@ -1,5 +1,7 @@
 #include "operands.h"
 
+#include "numerics.h"
+
 #include <string.h>
 
 croc_type croc_type_of(rocblas_handle handle, rocblas_datatype datatype) {
@@ -62,18 +64,27 @@ static croc_view stored_view(const croc_call *call, const croc_call_operand *ope
     };
 }
 
+static void note(const croc_call *call, const croc_call_operand *operand, const croc_matrix *stored) {
+    if (call->handle->census) {
+        croc_census_add(call->handle->census, call, operand, stored);
+    }
+}
+
 croc_view croc_view_of(const croc_call *call, const croc_call_operand *operand) {
     croc_view view = stored_view(call, operand);
+    note(call, operand, &(croc_matrix){view, .rows = 0});
     return operand->operation > rocblas_operation_none ? croc_view_transposed(view) : view;
 }
 
-static croc_matrix operated(const croc_call_operand *operand, croc_matrix stored) {
+static croc_matrix operated(const croc_call *call, const croc_call_operand *operand, croc_matrix stored) {
+    note(call, operand, &stored);
     return operand->operation > rocblas_operation_none ? croc_matrix_transposed(stored) : stored;
 }
 
 croc_matrix croc_general_of(const croc_call *call, const croc_call_operand *operand, int64_t rows, int64_t columns) {
     croc_matrix matrix = croc_matrix_dense(stored_view(call, operand), rows, columns);
-    return operated(operand, call->traits & CROC_BAND_CALL ? croc_matrix_band(matrix, call->kl, call->ku) : matrix);
+    return operated(call, operand,
+                    call->traits & CROC_BAND_CALL ? croc_matrix_band(matrix, call->kl, call->ku) : matrix);
 }
 
 static croc_matrix square_of(const croc_call *call, const croc_call_operand *operand, int64_t n, croc_mirror mirror) {
@@ -88,7 +99,7 @@ static croc_matrix square_of(const croc_call *call, const croc_call_operand *ope
     }
     matrix.mirror = mirror;
     matrix.has_unit_diagonal = call->diag == rocblas_diagonal_unit;
-    return operated(operand, matrix);
+    return operated(call, operand, matrix);
 }
 
 croc_matrix croc_triangular_of(const croc_call *call, const croc_call_operand *operand, int64_t n) {
@@ -106,7 +117,9 @@ croc_matrix croc_vector_of(const croc_call *call, const croc_call_operand *opera
     if (operand->step < 0 && length > 0) {
         croc_view_advance(&view, 1 - length, 0, 0);
     }
-    return croc_matrix_dense(view, length, 1);
+    const croc_matrix vector = croc_matrix_dense(view, length, 1);
+    note(call, operand, &vector);
+    return vector;
 }
 
 static uint32_t widen_half(uint16_t half) {

@@ -8,7 +8,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-enum { API_MAX_ARGUMENTS = 40, API_FORM_COUNT = 3, API_NAME_BYTES = 96 };
+enum { API_MAX_ARGUMENTS = 40, API_FORM_COUNT = 3 };
 
 typedef struct {
     const api_parameter *parameter;
@@ -23,7 +23,7 @@ typedef struct {
     const api_precision *precision;
     unsigned form; /* a croc_form */
     bool is_wide;
-    char name[API_NAME_BYTES]; /* with "rocblas_" */
+    char name[CROC_FUNCTION_NAME_BYTES]; /* with "rocblas_" */
     api_argument arguments[API_MAX_ARGUMENTS];
     size_t count;
 } api_entry;

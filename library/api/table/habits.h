@@ -3,10 +3,10 @@
 #define CROC_HABITS_H
 
 typedef enum {
-    CROC_STRIDES_SCALARS = 1 << 0, /* the handle's strides of alpha and beta apply to its batches */
-    CROC_ONLY_ASKS = 1 << 1,       /* it computes nothing, and so is neither logged nor checked */
-    CROC_IS_PRODUCT = 1 << 2,      /* its operands are m by k, k by n and m by n, and its profile has the scalars */
-    CROC_ROTATES = 1 << 3,         /* alpha and beta are a cosine and a sine, which are logged as addresses */
+    CROC_STRIDES_SCALARS = 1 << 0,  /* the handle's strides of alpha and beta apply to its batches */
+    CROC_ONLY_ASKS = 1 << 1,        /* it computes nothing, and so is neither logged nor checked */
+    CROC_PROFILES_SCALARS = 1 << 2, /* its profile has the scalars, after the types */
+    CROC_ROTATES = 1 << 3,          /* alpha and beta are a cosine and a sine, which are logged as addresses */
     CROC_OVERWRITES_Y = 1 << 4,
     CROC_TAKES_NUMBERS = 1 << 5,  /* each operand is one number, or five, and lies where the pointer mode says */
     CROC_LOGS_EACH_TYPE = 1 << 6, /* where others give one precision */

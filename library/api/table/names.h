@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stdio.h>
 
+enum { CROC_FUNCTION_NAME_BYTES = 96 };
+
 typedef enum { CROC_PLAIN, CROC_BATCHED, CROC_STRIDED } croc_form;
 
 /* '?' stands for the precision, and '%' for the batch form. */
