@@ -122,6 +122,12 @@ croc_matrix croc_copy_at(const croc_copy_in_workspace *copy, uint64_t address) {
     return matrix;
 }
 
+bool croc_take_copies(croc_context *context, const croc_copy_in_workspace *first, const croc_copy_in_workspace *second,
+                      croc_scratch *scratch) {
+    return first->bytes <= SIZE_MAX - second->bytes &&
+           croc_workspace_take(&context->queue, first->bytes + second->bytes, scratch);
+}
+
 /* The cut keeps both halves aligned, and leaves only the last leaf short. */
 croc_halves croc_halves_of(const croc_matrix *square) {
     int64_t grain = square->rows > CROC_PANEL_ORDER ? CROC_PANEL_ORDER : CROC_LEVEL3_TILE;

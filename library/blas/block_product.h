@@ -42,6 +42,10 @@ typedef struct {
 croc_copy_in_workspace croc_plan_copy(const croc_matrix *matrix, croc_type type, int64_t batches);
 croc_matrix croc_copy_at(const croc_copy_in_workspace *copy, uint64_t address);
 
+/* Room for one copy after the other, if there is any. */
+bool croc_take_copies(croc_context *context, const croc_copy_in_workspace *first, const croc_copy_in_workspace *second,
+                      croc_scratch *scratch);
+
 typedef struct {
     int64_t first, count;
 } croc_range;

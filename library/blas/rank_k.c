@@ -70,11 +70,53 @@ static croc_result update_hermitian(croc_context *context, const croc_product *p
     return croc_return_after(context, &derived.scratch, result ? result : make_diagonal_real(context, product));
 }
 
+static bool is_small(const croc_product *product) {
+    return product->c.rows <= CROC_LEVEL3_TILE && product->a.columns <= SHALLOW;
+}
+
 croc_result croc_rank_k(croc_context *context, const croc_product *product, bool adds_mirror) {
-    bool is_small = product->c.rows <= CROC_LEVEL3_TILE && product->a.columns <= SHALLOW;
-    if (croc_types[product->a.view.type].sum != product->sum || (is_hermitian(product) && is_small)) {
-        return update_by_tiles(context, product, adds_mirror);
+    if (!is_hermitian(product)) {
+        return update_by_gemm(context, product, adds_mirror ? &product->alpha : NULL);
     }
-    return is_hermitian(product) ? update_hermitian(context, product, adds_mirror)
-                                 : update_by_gemm(context, product, adds_mirror ? &product->alpha : NULL);
+    return is_small(product) ? update_by_tiles(context, product, adds_mirror)
+                             : update_hermitian(context, product, adds_mirror);
+}
+
+static croc_result convert(croc_context *context, const croc_product *product, const croc_matrix *from,
+                           const croc_matrix *to) {
+    static const croc_portable kernel = {"level3", "croc_convert"};
+    croc_convert_args args = {.from = *from, .to = *to, .pieces = croc_pieces(to->rows, CROC_PORTABLE_THREADS)};
+    return croc_portable_launch(&context->queue, &kernel, product->sum, &args.grid, sizeof args,
+                                args.pieces * to->columns, 1);
+}
+
+/* Runs on wide copies at `address`. C has none if it is wide already. */
+static croc_result update_copies(croc_context *context, const croc_product *product, const croc_copy_in_workspace *a,
+                                 const croc_copy_in_workspace *c, uint64_t address) {
+    croc_product wide = *product;
+    wide.a = croc_copy_at(a, address);
+    wide.b = mirror_of(product, &wide.a);
+    croc_result result = convert(context, product, &product->a, &wide.a);
+    if (c->bytes) {
+        wide.c.view = croc_copy_at(c, address + a->bytes).view;
+        if (!result && !croc_value_is_zero(&product->beta, product->sum)) {
+            result = convert(context, product, &product->c, &wide.c);
+        }
+    }
+    result = result ? result : croc_rank_k(context, &wide, false);
+    return result || !c->bytes ? result : convert(context, product, &wide.c, &product->c);
+}
+
+croc_result croc_rank_k_widened(croc_context *context, const croc_product *product) {
+    const croc_copy_in_workspace a = croc_plan_copy(&product->a, product->sum, 1);
+    croc_copy_in_workspace c = {0};
+    if (product->c.view.type != product->sum) {
+        c = croc_plan_copy(&product->c, product->sum, 1);
+    }
+    croc_scratch scratch = {0};
+    if (is_small(product) || croc_value_is_zero(&product->alpha, product->sum) ||
+        !croc_take_copies(context, &a, &c, &scratch)) {
+        return update_by_tiles(context, product, false);
+    }
+    return croc_return_after(context, &scratch, update_copies(context, product, &a, &c, scratch.address));
 }

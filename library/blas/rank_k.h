@@ -9,4 +9,7 @@
  * call changes nothing. Alpha must be 0 where A has no columns. */
 croc_result croc_rank_k(croc_context *context, const croc_product *product, bool adds_mirror);
 
+/* The same for one batch with no mirror added, where B is the mirror of A, A is single and the sums are double. */
+croc_result croc_rank_k_widened(croc_context *context, const croc_product *product);
+
 #endif

@@ -38,7 +38,7 @@ static bool multiply_expanded(croc_context *context, const croc_product *product
         b = croc_plan_copy(&product->b, product->sum, product->batches);
     }
     croc_scratch scratch = {0};
-    if (a.bytes > SIZE_MAX - b.bytes || !croc_workspace_take(&context->queue, a.bytes + b.bytes, &scratch)) {
+    if (!croc_take_copies(context, &a, &b, &scratch)) {
         return false;
     }
     croc_product dense = *product;

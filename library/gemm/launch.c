@@ -92,7 +92,7 @@ static croc_result launch_items(const croc_queue *queue, const croc_launch *laun
     size_t bytes = traits->box_a ? sizeof block->mapped : sizeof block->common;
     uint64_t most_clusters = croc_max(queue->device->max_groups / traits->cluster, 1);
     /* A fixed share of the items would give some groups far more of a triangle than others. */
-    bool persists = traits->persistent && !(block->common.flags & triangle_flags());
+    bool persists = traits->persistent && !((block->common.flags & triangle_flags()) && block->common.tiles.value > 1);
     uint64_t most_items = persists ? items : most_clusters;
     if (persists) {
         most_clusters = croc_max((uint64_t)queue->device->units * traits->resident / traits->cluster, 1);

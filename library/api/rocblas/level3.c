@@ -189,7 +189,9 @@ static rocblas_status run_update(const croc_call *call, const croc_call_operand 
     const croc_matrix second = b == &call->a ? product.a : factor_of(call, b);
     product.b = croc_matrix_transposed(call->traits & CROC_HERMITIAN_CALL ? croc_matrix_conjugated(second) : second);
     product.c = croc_mirrored_of(call, &call->c, call->n);
-    return croc_status_of(croc_rank_k(context_of(call), &product, adds_mirror));
+    return croc_status_of(croc_types[product.a.view.type].sum == sum
+                              ? croc_rank_k(context_of(call), &product, adds_mirror)
+                              : croc_rank_k_widened(context_of(call), &product));
 }
 
 static rocblas_status update(const croc_call *call, const croc_call_operand *b, bool adds_mirror) {

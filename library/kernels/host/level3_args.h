@@ -52,6 +52,13 @@ typedef struct {
     uint64_t derived; /* the address of CROC_DERIVED_COUNT scalars of the sum type */
 } croc_derive_scalars_args;
 
+/* Copies the stored elements of `to` between single and double precision. A work item is a piece of a column. */
+typedef struct {
+    croc_grid grid;
+    croc_matrix from, to;
+    int64_t pieces; /* of a column */
+} croc_convert_args;
+
 /* Makes the diagonal of C real, unless alpha is 0 and beta is 1. Each thread takes one element. */
 typedef struct {
     croc_grid grid;

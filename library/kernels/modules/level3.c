@@ -8,8 +8,7 @@ enum {
     SHARE = TILE / LINES,
     BLOCK = 2, /* a thread of a product sums BLOCK by BLOCK elements */
     GROUPS = CROC_PANEL_ORDER / TILE,
-    STEP = sizeof(sum) > 8 ? 8 : 16, /* the rows that a solve finishes at a time */
-    PANEL_SHARE = STEP / LINES
+    STEP = LINES /* the rows that a solve finishes at a time */
 };
 
 typedef struct {
@@ -26,8 +25,12 @@ INLINE place place_in(const croc_view *view) {
                              : (place){thread_id() % TILE, thread_id() / TILE};
 }
 
-INLINE uint64_t distance(const croc_view *view, uint64_t row, uint64_t column) {
+INLINE uint64_t far_distance(const croc_view *view, uint64_t row, uint64_t column) {
     return row * (uint64_t)view->at.row_stride + column * (uint64_t)view->at.column_stride;
+}
+
+INLINE uint64_t distance(const croc_view *view, uint32_t row, uint32_t column) {
+    return far_distance(view, row, column);
 }
 
 INLINE uint32_t within_tile(int64_t extent) {
@@ -78,7 +81,7 @@ INLINE void publish_left(const croc_matrix *a, uint64_t start, int64_t top, int6
 #pragma unroll
         for (uint32_t i = 0; i < SHARE; i++) {
             if (at.row < rows && at.column + i * LINES < depth) {
-                share[i] = element_of(a, start, top + at.row, first + at.column + i * LINES);
+                share[i] = element_of(a, start, top + at.row, first + (at.column + i * LINES));
             }
         }
     }
@@ -98,7 +101,7 @@ INLINE void accumulate(const croc_tile_product_args *args, int64_t batch, int64_
     for (int64_t first = 0; first < args->a.columns; first += TILE) {
         uint32_t depth = within_tile(args->a.columns - first);
         sum share[SHARE] = {0};
-        read_dense(&args->b, b_start + distance(&args->b, (uint64_t)first, (uint64_t)left), depth, columns, share);
+        read_dense(&args->b, b_start + far_distance(&args->b, (uint64_t)first, (uint64_t)left), depth, columns, share);
         publish_left(&args->a, a_start, top, first);
 #pragma unroll
         for (uint32_t i = 0; i < SHARE; i++) {
@@ -172,7 +175,7 @@ KERNEL croc_solve_columns(const croc_leaf_solve_args args) {
         return;
     }
     uint64_t batch = args.batches == 1 ? 0 : number / (uint64_t)args.columns;
-    uint64_t b = start_of(&args.b, (int64_t)batch) + distance(&args.b, 0, number - batch * (uint64_t)args.columns);
+    uint64_t b = start_of(&args.b, (int64_t)batch) + far_distance(&args.b, 0, number - batch * (uint64_t)args.columns);
     sum alpha = read_value(&args.alpha, (int64_t)batch);
     if (is_zero(alpha)) {
         for (uint32_t row = 0; row < args.order; row++) {
@@ -219,29 +222,21 @@ typedef struct {
 SHARED_STORAGE sum panel[STEP][CROC_PANEL_ORDER + BLOCK];
 SHARED_STORAGE sum solved[STEP][TILE + BLOCK], reciprocals[CROC_PANEL_ORDER];
 
-INLINE void fetch_panel(const croc_view *a, const strip *work, uint32_t first, sum share[GROUPS][PANEL_SHARE]) {
+INLINE void fetch_panel(const croc_view *a, const strip *work, uint32_t first, sum share[GROUPS]) {
     place at = place_in(a);
-    uint32_t top = first / TILE * TILE;
-    uint64_t address = work->a + distance(a, top + at.row, first + at.column);
+    uint32_t row = first / TILE * TILE + at.row;
+    uint64_t address = work->a + distance(a, row, first + at.column);
 #pragma unroll
-    for (uint32_t group = 0; group < GROUPS; group++) {
-        uint32_t row = top + group * TILE + at.row;
-#pragma unroll
-        for (uint32_t i = 0; i < PANEL_SHARE; i++) {
-            share[group][i] = from_real(0);
-            if (row < work->order && row > first + at.column + i * LINES) {
-                share[group][i] = read_element(address + distance(a, group * TILE, i * LINES), SUM_TYPE);
-            }
-        }
+    for (uint32_t group = 0; group < GROUPS; group++, row += TILE, address += distance(a, TILE, 0)) {
+        share[group] = row < work->order && row > first + at.column ? read_element(address, SUM_TYPE) : from_real(0);
     }
 }
 
-INLINE void publish_panel(const croc_view *a, const sum share[GROUPS][PANEL_SHARE]) {
+INLINE void publish_panel(const croc_view *a, const sum share[GROUPS]) {
     place at = place_in(a);
 #pragma unroll
-    for (uint32_t i = 0; i < GROUPS * PANEL_SHARE; i++) {
-        panel[at.column + i % PANEL_SHARE * LINES][at.row + i / PANEL_SHARE * TILE] =
-            negate(conjugate_if(a->is_conjugate, share[i / PANEL_SHARE][i % PANEL_SHARE]));
+    for (uint32_t group = 0; group < GROUPS; group++) {
+        panel[at.column][at.row + group * TILE] = negate(conjugate_if(a->is_conjugate, share[group]));
     }
 }
 
@@ -317,7 +312,7 @@ INLINE void write_solved(const croc_leaf_solve_args *args, const strip *work, ui
 INLINE void solve_strip(const croc_leaf_solve_args *args, const strip *work, sum alpha) {
     place mine = place_in(&args->b);
     mine.column *= SHARE;
-    sum ahead[GROUPS][PANEL_SHARE];
+    sum ahead[GROUPS];
     sum rest[GROUPS][SHARE];
     sum divisor = from_real(1);
     if (thread_id() < work->order && !args->has_unit_diagonal) {
@@ -369,7 +364,7 @@ INLINE void solve_strip(const croc_leaf_solve_args *args, const strip *work, sum
 KERNEL croc_solve_strips(const croc_leaf_solve_args args) {
     task item = begin(&args.grid);
     sum alpha = read_value(&args.alpha, item.batch);
-    strip work = {.b = start_of(&args.b, item.batch) + distance(&args.b, 0, (uint64_t)item.item * TILE),
+    strip work = {.b = start_of(&args.b, item.batch) + far_distance(&args.b, 0, (uint64_t)item.item * TILE),
                   .order = args.order,
                   .columns = within_tile(args.columns - item.item * TILE)};
     if (is_zero(alpha)) {
@@ -407,6 +402,21 @@ KERNEL croc_derive_scalars(const croc_derive_scalars_args args) {
     }
 }
 
+#if defined(SUM_f64) || defined(SUM_c64)
+
+KERNEL croc_convert(const croc_convert_args args) {
+    task work = begin(&args.grid);
+    int64_t column = (int64_t)((uint64_t)work.item / (uint64_t)args.pieces);
+    int64_t row = (work.item - column * args.pieces) * THREADS + thread_id();
+    if (row < args.to.rows && is_stored(&args.to, diagonal_of(&args.to, row, column))) {
+        uint64_t from = address_of(&args.from, start_of(&args.from.view, work.batch), row, column);
+        write_narrowed(address_of(&args.to, start_of(&args.to.view, work.batch), row, column), args.to.view.type,
+                       conjugate_if(args.from.view.is_conjugate, read_widened(from, args.from.view.type)));
+    }
+}
+
+#endif
+
 #if defined(SUM_c32) || defined(SUM_c64)
 
 KERNEL croc_real_diagonal(const croc_real_diagonal_args args) {
@@ -414,7 +424,7 @@ KERNEL croc_real_diagonal(const croc_real_diagonal_args args) {
     uint64_t i = (uint64_t)work.item * THREADS + thread_id();
     if (i < (uint64_t)args.order &&
         !(is_zero(read_value(&args.alpha, work.batch)) && is_one(read_value(&args.beta, work.batch)))) {
-        ((GLOBAL sum *)(start_of(&args.c, work.batch) + distance(&args.c, i, i)))->im = 0;
+        ((GLOBAL sum *)(start_of(&args.c, work.batch) + far_distance(&args.c, i, i)))->im = 0;
     }
 }
 
