@@ -89,6 +89,9 @@ rocblas_status rocblas_destroy_handle(rocblas_handle handle) {
         return rocblas_status_invalid_handle;
     }
     croc_log_trace(handle, "destroy_handle");
+    if (handle->attachment.release) {
+        handle->attachment.release(handle->attachment.control);
+    }
     croc_blocks_abandon(handle);
     croc_queue_close(&handle->context.queue);
     free(handle);

@@ -5,6 +5,12 @@
 
 #include <rocblas/rocblas.h>
 
+/* A share in an object of the caller's, which the handle holds until it dies. */
+typedef struct {
+    void *object, *control;
+    void (*release)(void *control);
+} croc_attachment;
+
 struct _rocblas_handle { /* NOLINT(bugprone-reserved-identifier): the tag is part of rocBLAS's interface */
     /* AMD's own test programs read and write their library's fields in the first 256 bytes. */
     unsigned char reserved[32];
@@ -18,6 +24,8 @@ struct _rocblas_handle { /* NOLINT(bugprone-reserved-identifier): the tag is par
     uint32_t layers; /* bits of rocblas_layer_mode */
     int trace_file, bench_file, profile_file;
     struct croc_census *census; /* while a call runs dry to show its operands */
+    rocblas_int8_type_for_hipblas int8_type;
+    croc_attachment attachment;
     rocblas_stride alpha_stride, beta_stride;
     hipEvent_t start_event, stop_event;
     double *fitness;

@@ -161,12 +161,20 @@ typedef enum rocblas_gemm_algo_ {
 
 typedef enum rocblas_gemm_flags_ {
     rocblas_gemm_flags_none = 0x0,
+    rocblas_gemm_flags_pack_int8x4 = 0x1, /**< Only librocblas.so.0 honours it. */
     rocblas_gemm_flags_use_cu_efficiency = 0x2,
     rocblas_gemm_flags_fp16_alt_impl = 0x4,
     rocblas_gemm_flags_check_solution_index = 0x8, /**< Only say whether the solution serves the problem. */
     rocblas_gemm_flags_fp16_alt_impl_rnz = 0x10,
     rocblas_gemm_flags_stochastic_rounding = 0x20
 } rocblas_gemm_flags;
+
+/** Which layout librocblas.so.0 recommends for 8-bit integers. */
+typedef enum rocblas_int8_type_for_hipblas_ {
+    rocblas_int8_type_for_hipblas_default = 0x0,
+    rocblas_int8_type_for_hipblas_int8 = 0x1,
+    rocblas_int8_type_for_hipblas_pack_int8x4 = 0x2
+} rocblas_int8_type_for_hipblas;
 
 typedef enum rocblas_geam_ex_operation_ {
     rocblas_geam_ex_operation_min_plus = 0,
