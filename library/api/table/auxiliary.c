@@ -27,6 +27,27 @@ const api_family api_transfer_families[] = {
 #define HANDLE "rocblas_handle handle"
 #define BLOCK "struct rocblas_device_malloc_base *"
 
+#define GROUP_SHAPES(integer)                                                                                          \
+    HANDLE ", const rocblas_operation *transa_array, const rocblas_operation *transb_array,\n    const " integer       \
+           " *m_array, const " integer " *n_array, const " integer " *k_array,\n    "
+#define GROUPED(element, integer)                                                                                      \
+    GROUP_SHAPES(integer)                                                                                              \
+    "const " element " *alpha_array, const " element " *const Aarray[], const " integer " *lda_array,\n    "           \
+    "const " element " *const Barray[], const " integer " *ldb_array, const " element " *beta_array,\n    " element    \
+    " *const Carray[], const " integer " *ldc_array, " integer " group_count, const " integer " *group_size"
+#define GROUPED_EX(integer)                                                                                            \
+    GROUP_SHAPES(integer)                                                                                              \
+    "const void *alpha_array, const void *const Aarray[], rocblas_datatype a_type, const " integer                     \
+    " *lda_array,\n    "                                                                                               \
+    "const void *const Barray[], rocblas_datatype b_type, const " integer " *ldb_array, const void *beta_array,\n    " \
+    "const void *const Carray[], rocblas_datatype c_type, const " integer " *ldc_array,\n    "                         \
+    "void *const Darray[], rocblas_datatype d_type, const " integer " *ldd_array, " integer " group_count,\n    "      \
+    "const " integer " *group_size, rocblas_datatype compute_type, rocblas_gemm_algo algo, uint32_t flags"
+#define GROUPED_DOC                                                                                                    \
+    "A batched GEMM for each group, of group_size problems. The matrices are device arrays of device pointers, "       \
+    "group after group. The other arrays have an entry a group, and lie on the host, but for alpha_array and "         \
+    "beta_array, which lie where the pointer mode says."
+
 const api_function api_functions[] = {
     {"void", "initialize", "void", EVERY_SO,
      "Loads every kernel of the current device now, so that no later call waits for one."},
@@ -100,5 +121,19 @@ const api_function api_functions[] = {
      "Writes the Git commit that crocBLAS was built from, or \"unknown\", to the len bytes at buf."},
     {STATUS, "get_commit_hash_string_size", "size_t *len", SO_5,
      "Gives the bytes that the commit's string takes, its terminator included."},
+
+    {STATUS, "set_int8_type_for_hipblas", HANDLE ", rocblas_int8_type_for_hipblas int8_type", SO_0,
+     "Sets what rocblas_query_int8_layout_flag answers."},
+    {STATUS, "get_int8_type_for_hipblas", HANDLE ", rocblas_int8_type_for_hipblas *int8_type", SO_0,
+     "Gives that setting."},
+    {STATUS, "query_int8_layout_flag", HANDLE ", rocblas_gemm_flags *flag", SO_0,
+     "Gives the flag that hipBLAS is to pass with 8-bit integers."},
+
+    {STATUS, "sgemm_grouped_batched", GROUPED("float", "rocblas_int"), SO_5, GROUPED_DOC},
+    {STATUS, "dgemm_grouped_batched", GROUPED("double", "rocblas_int"), SO_5, GROUPED_DOC},
+    {STATUS, "gemm_grouped_batched_ex", GROUPED_EX("rocblas_int"), SO_5, GROUPED_DOC},
+    {STATUS, "sgemm_grouped_batched_64", GROUPED("float", "int64_t"), SO_5, GROUPED_DOC},
+    {STATUS, "dgemm_grouped_batched_64", GROUPED("double", "int64_t"), SO_5, GROUPED_DOC},
+    {STATUS, "gemm_grouped_batched_ex_64", GROUPED_EX("int64_t"), SO_5, GROUPED_DOC},
     {.name = NULL},
 };

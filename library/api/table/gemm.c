@@ -15,7 +15,7 @@ const api_family api_gemm_families[] = {
     {"?gemmt%", "s d c z", EVERY_FORM, SINCE_SO_4, "croc_api_gemmt", "handle uplo transA transB n k " GEMM_OPERANDS,
      .doc = "C = alpha * op(A) * op(B) + beta * C on one triangle of C, where op(A) is n by k and op(B) is k by n.",
      .traits = CROC_ANSWERS_QUERIES},
-    {"gemm%_ex", "-", EVERY_FORM, EVERY_SO, "croc_api_gemm_ex",
+    {"gemm%_ex", "-", EVERY_FORM, SINCE_SO_4, "croc_api_gemm_ex",
      GEMM_EX_PROBLEM "compute_type algo solution_index flags",
      .doc =
          "D = alpha * op(A) * op(B) + beta * C in mixed types, where op(A) is m by k and op(B) is k by n. C may be D.",
