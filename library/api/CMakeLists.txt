@@ -73,3 +73,5 @@ add_rocblas(rocblas4 4 4.4.1)
 set_target_properties(rocblas4 PROPERTIES SUFFIX .so.4)
 add_rocblas(rocblas0 0 2.47.0)
 set_target_properties(rocblas0 PROPERTIES SUFFIX .so.0)
+
+add_subdirectory(internal)
