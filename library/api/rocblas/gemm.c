@@ -1,5 +1,8 @@
 /* The cores of the GEMM families, and the lists of their solutions. */
 #include "gemm_checks.h"
+#include "version.h"
+
+#include <string.h>
 
 typedef rocblas_status checker(const croc_call *call, croc_problem *problem);
 
@@ -50,8 +53,15 @@ rocblas_status croc_api_gemm_ex(const croc_call *call) {
     return multiply(call, croc_check_gemm_ex);
 }
 
+/* Of AMD's devices, rocBLAS 6 serves only these, and its programs may choose their path by the refusal. */
+static bool is_fp8_refused(const char *target) {
+    return croc_soname == 4 && strncmp(target, "gfx", 3) == 0 && strncmp(target, "gfx94", 5) != 0 &&
+           strncmp(target, "gfx95", 5) != 0;
+}
+
 rocblas_status croc_api_gemm_ex3(const croc_call *call) {
-    return multiply(call, croc_check_gemm_ex3);
+    return is_fp8_refused(call->handle->context.queue.device->target) ? rocblas_status_arch_mismatch
+                                                                      : multiply(call, croc_check_gemm_ex3);
 }
 
 /* Lists the kernels that serve `problem`, or without one, those that take the call's input type. */
