@@ -2,7 +2,8 @@
  *   test-records FILE list CATEGORY FUNCTIONS [SEED]  prints "OFFSET KIND" for each record of the category whose
  * function matches one of the patterns, which commas or colons part test-records FILE copy prints a data file with the
  * records at the offsets on stdin KIND is "run", "private" or "large". A seed shuffles the list, so that in any first
- * part of it the functions have equal shares, though a few have most of the records.
+ * part of it the functions have equal shares, though a few have most of the records. The tests of bad arguments, which
+ * run no kernel, share one.
  */
 #include "element.h"
 #include "support.h"
@@ -61,7 +62,7 @@ typedef struct {
 } data_file;
 
 typedef struct {
-    bool is_chosen, is_private, is_batched;
+    bool is_chosen, is_private, is_batched, is_refusal;
     size_t size_row;
 } function_facts;
 
@@ -150,7 +151,8 @@ static double product_of(const record_layout *layout, const char *record, const 
 static function_facts facts_of(const char *record, const char *chosen) {
     function_facts facts = {.is_chosen = function_matches(record, chosen),
                             .is_private = function_matches(record, private_functions),
-                            .is_batched = function_matches(record, "*batched*")};
+                            .is_batched = function_matches(record, "*batched*"),
+                            .is_refusal = function_matches(record, "*bad_arg*")};
     while (facts.is_chosen && !function_matches(record, sizes[facts.size_row].functions)) {
         facts.size_row++;
     }
@@ -191,12 +193,14 @@ static int by_rank_and_lot(const void *left, const void *right) {
 }
 
 static void shuffle(entry *entries, size_t count, uint64_t seed) {
+    size_t refusals = 0;
     for (size_t i = 0; i < count; i++) {
         entries[i].lot = random_next(&seed);
     }
     qsort(entries, count, sizeof *entries, by_rank_and_lot);
     for (size_t i = 0; i < count; i++) {
-        entries[i].rank = entries[i].function->drawn++;
+        known_function *function = entries[i].function;
+        entries[i].rank = function->facts.is_refusal ? refusals++ : function->drawn++;
     }
     qsort(entries, count, sizeof *entries, by_rank_and_lot);
 }
