@@ -8,7 +8,7 @@ declare -A skip_reasons=([private]="it tests a private C++ helper of AMD's libra
 
 # The program binds these private helpers as it loads, but only skipped cases and failed HIP calls reach them.
 make_unreachable_helpers() {
-    local unreachable='check_numerics_(vector|matrix)_template|workspace_max_size_64|convert_hip_to_rocblas_status'
+    local unreachable='check_numerics_(vector|matrix)_template|convert_hip_to_rocblas_status'
     {
         echo '#include <stdlib.h>'
         nm -D --undefined-only "$program" | awk -v pattern="$unreachable" '$2 ~ pattern { print "void " $2 "(void) { abort(); }" }'

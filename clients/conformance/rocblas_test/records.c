@@ -1,9 +1,11 @@
 /* Makes small data files for AMD's rocblas-test, which takes minutes and gigabytes to list all its cases.
- *   test-records FILE list CATEGORY FUNCTIONS [SEED]  prints "OFFSET KIND" for each record of the category whose
- * function matches one of the patterns, which commas or colons part test-records FILE copy prints a data file with the
- * records at the offsets on stdin KIND is "run", "private" or "large". A seed shuffles the list, so that in any first
- * part of it the functions have equal shares, though a few have most of the records. The tests of bad arguments, which
- * run no kernel, share one.
+ *
+ * `test-records FILE list CATEGORY FUNCTIONS [SEED]` prints "OFFSET KIND" for each record of the category whose
+ * function matches one of the patterns, which commas or colons part. KIND is "run", "private" or "large". A seed
+ * shuffles the list, so that in any first part of it the functions have equal shares, though a few have most of the
+ * records. The tests of bad arguments run no kernel, and have one share between them.
+ *
+ * `test-records FILE copy` prints a data file with the records at the offsets on stdin.
  */
 #include "element.h"
 #include "support.h"
@@ -33,7 +35,7 @@ static const record_layout layouts[] = {
 };
 
 /* These call C++ helpers that are no part of rocBLAS's interface, and that rocSOLVER does not need. */
-static const char private_functions[] = "check_numerics_*,ostream_threadsafety,*_internal_interfaces";
+static const char private_functions[] = "check_numerics_*,ostream_threadsafety";
 
 #define MAX_PRODUCTS 0x1p32
 #define MAX_ELEMENTS 0x1p28
