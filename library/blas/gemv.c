@@ -5,15 +5,17 @@
 enum {
     THREADS_A_UNIT = 1024, /* with a patch in flight each, these cover the memory's latency */
     LONG_WALK = 16,        /* patches a thread, beyond which more threads even out the last round of workgroups */
-    SHORT_WALK = 4,        /* and below which a further launch costs more than it saves */
-    LEAST_ROW_BITS = 3,    /* eight chunks fill a cache line */
-    SMALL_MIRROR = 256,    /* up to this width, one launch that reads the triangle twice is the fastest */
+    SHORT_WALK = 4,        /* and up to which they cost less than a further launch, or than joining more sums */
     MIRRORED_WALK = 8,
+    LINE_BITS = 3,      /* eight chunks fill a cache line */
+    HALF_LINE_BITS = 2, /* where a problem is so small that latency counts for more */
+    SMALL_MIRROR = 256  /* up to this width, a triangle is read twice in one launch */
 };
 
 static const croc_portable down = {"level2", "croc_product_down"};
 static const croc_portable across = {"level2", "croc_product_across"};
 static const croc_portable mirrored = {"level2", "croc_product_mirrored"};
+static const croc_portable folded = {"level2", "croc_product_folded"};
 static const croc_portable gather = {"level2", "croc_gather"};
 
 typedef struct {
@@ -25,11 +27,12 @@ typedef struct {
     croc_product_args args;
 } plan;
 
-/* Whether neighbours in a row are neighbours in memory. A single column or row has no other way to lie. */
-static bool lies_across(const croc_matrix *a) {
+/* Where both strides are one element, the matrix is a line, or a band whose runs may go either way. */
+static const croc_portable *kernel_for(const croc_matrix *a) {
     int64_t bytes = croc_types[a->view.type].bytes;
     bool has_runs_down = a->view.at.row_stride == bytes && !a->row_curve;
-    return a->view.at.column_stride == bytes && !a->column_curve && (!has_runs_down || a->columns > a->rows);
+    bool has_runs_across = a->view.at.column_stride == bytes && !a->column_curve;
+    return has_runs_across && (!has_runs_down || a->columns > a->rows) ? &across : &down;
 }
 
 static int64_t width_of(const croc_matrix *bounded) {
@@ -45,7 +48,6 @@ static plan describe(int64_t batches, croc_value alpha, const croc_matrix *a, co
                            croc_matrix_view(x),
                            croc_matrix_view(y),
                            {croc_matrix_bounded(*a)},
-                           .side_count = 1,
                            .span = a->columns,
                            .parts = 1}};
 }
@@ -63,7 +65,7 @@ static void choose_kernel(plan *p, const croc_portable *kernel) {
 /* How many threads should share a row, for the device to be full. */
 static int64_t sharers_wanted(const croc_queue *queue, const plan *p) {
     int64_t threads = (int64_t)queue->device->units * THREADS_A_UNIT;
-    return croc_pieces(croc_pieces(threads, p->row_lanes), p->args.teams.batches);
+    return croc_pieces(croc_pieces(threads, croc_most(p->row_lanes, 1)), croc_most(p->args.teams.batches, 1));
 }
 
 /* Lanes along the runs make accesses contiguous, so they come first. Down a band there are no more of them than it is
@@ -72,17 +74,18 @@ static void choose_teams(const croc_queue *queue, plan *p, bool is_split) {
     croc_teams *teams = &p->args.teams;
     int64_t sharers = croc_least(croc_most(sharers_wanted(queue, p), p->steps / LONG_WALK), p->steps);
     if (p->kernel == &across) {
+        int64_t along = croc_least(croc_most(p->steps / SHORT_WALK, croc_least(p->steps, 2)), 1 << CROC_WARP_BITS);
         teams->row_bits = 0;
-        teams->column_bits =
-            croc_bits_for(croc_most(sharers, croc_least(p->steps / 2, 1 << CROC_WARP_BITS)), CROC_THREAD_BITS);
+        teams->column_bits = croc_bits_for(croc_most(sharers, along), CROC_THREAD_BITS);
         return;
     }
     const croc_matrix *a = &p->args.sides[0];
     int64_t lanes = width_of(a) < a->columns ? croc_least(p->row_lanes, p->steps / 2) : p->row_lanes;
     uint32_t row_bits = croc_bits_for(lanes, CROC_WARP_BITS);
     bool is_filled = sharers_wanted(queue, p) <= CROC_PORTABLE_THREADS >> row_bits;
-    uint32_t least_row_bits = is_split || is_filled ? row_bits : croc_bits_for(lanes, LEAST_ROW_BITS);
-    teams->column_bits = croc_bits_for(sharers, CROC_THREAD_BITS - least_row_bits);
+    bool is_small = p->steps <= SHORT_WALK << (CROC_THREAD_BITS - HALF_LINE_BITS);
+    uint32_t kept_bits = is_split || is_filled ? row_bits : croc_bits_for(lanes, is_small ? HALF_LINE_BITS : LINE_BITS);
+    teams->column_bits = croc_bits_for(sharers, CROC_THREAD_BITS - kept_bits);
     teams->row_bits = (uint32_t)croc_least(row_bits, CROC_THREAD_BITS - teams->column_bits);
 }
 
@@ -92,15 +95,16 @@ static void cut(plan *p, int64_t parts) {
     int64_t tile_rows = croc_patch_lines(p->sum) * croc_patch_run(p->sum) / p->patch_width << p->args.teams.row_bits;
     int64_t columns = croc_least(width_of(a) + tile_rows + p->patch_width, a->columns);
     int64_t step = p->patch_width << p->args.teams.column_bits;
-    p->args.span = croc_pieces(croc_pieces(columns, step), parts) * step;
+    p->args.span = croc_pieces(croc_pieces(columns, step), croc_most(parts, 1)) * step;
     p->args.parts = p->args.slots = croc_pieces(columns, p->args.span);
 }
 
-/* The parts that the teams' shape leaves a use for. A triangle has half of its parts empty. */
+/* The parts that the teams' shape leaves a use for. A triangle needs more: half are empty, and its rows are uneven. */
 static int64_t parts_wanted(const croc_queue *queue, const plan *p) {
     const croc_matrix *a = &p->args.sides[0];
     int64_t lanes = 1 << p->args.teams.column_bits;
-    int64_t to_fill = sharers_wanted(queue, p) * (a->below <= 0 || a->above <= 0 ? 4 : 1) / lanes;
+    bool is_triangle = a->first_row == a->first_column && (a->below <= 0 || a->above <= 0);
+    int64_t to_fill = sharers_wanted(queue, p) * (is_triangle ? 4 : 1) / lanes;
     int64_t walk = p->steps / lanes;
     return to_fill < 2 || walk <= SHORT_WALK ? 1 : croc_least(2 * to_fill, walk / 2);
 }
@@ -122,9 +126,11 @@ static croc_result run_through_slots(croc_queue *queue, plan p, bool *is_done) {
     }
     p.args.workspace = slots.address;
     croc_result result = launch(queue, &p);
-    teams->row_bits = croc_bits_for(rows, CROC_WARP_BITS);
+    int64_t rows_a_unit = croc_most(rows * teams->batches / queue->device->units, 1 << HALF_LINE_BITS);
+    uint32_t kept_bits = croc_bits_for(croc_least(rows, rows_a_unit), CROC_WARP_BITS);
     teams->column_bits =
-        croc_bits_for(croc_pieces(p.args.slots, croc_patch_lines(p.sum)), CROC_THREAD_BITS - teams->row_bits);
+        croc_bits_for(croc_pieces(p.args.slots, croc_patch_lines(p.sum)), CROC_THREAD_BITS - kept_bits);
+    teams->row_bits = croc_bits_for(rows, CROC_THREAD_BITS - teams->column_bits);
     result = result ? result : croc_teams_launch(queue, &gather, p.sum, teams, sizeof p.args, rows, 1);
     croc_result returned = croc_workspace_return(queue, &slots);
     return result ? result : returned;
@@ -132,7 +138,7 @@ static croc_result run_through_slots(croc_queue *queue, plan p, bool *is_done) {
 
 /* Returns the plan in parts, and leaves `whole` as the best in one piece. */
 static plan choose_split(const croc_queue *queue, plan *whole) {
-    choose_kernel(whole, lies_across(&whole->args.sides[0]) ? &across : &down);
+    choose_kernel(whole, kernel_for(&whole->args.sides[0]));
     choose_teams(queue, whole, false);
     plan split = *whole;
     if (parts_wanted(queue, whole) > 1) {
@@ -180,8 +186,7 @@ static croc_result run_mirrored(croc_queue *queue, plan *p, const croc_matrix *a
     int64_t width = width_of(&p->args.sides[0]);
     p->args.sides[1] = other_side(a);
     if (width <= SMALL_MIRROR) {
-        p->args.side_count = 2;
-        choose_kernel(p, &down);
+        choose_kernel(p, &folded);
         choose_teams(queue, p, false);
         return launch(queue, p);
     }
@@ -218,7 +223,7 @@ static plan describe_in_place(int64_t batches, const croc_matrix *a, const croc_
 croc_result croc_product_in_place(const croc_queue *queue, int64_t batches, const croc_matrix *a,
                                   const croc_matrix *x) {
     plan p = describe_in_place(batches, a, x);
-    choose_kernel(&p, &down);
+    choose_kernel(&p, kernel_for(a));
     croc_teams *teams = &p.args.teams;
     teams->row_bits = croc_bits_for(p.row_lanes, CROC_THREAD_BITS);
     teams->column_bits = croc_bits_for(croc_least(sharers_wanted(queue, &p), croc_pieces(a->columns, p.patch_width)),

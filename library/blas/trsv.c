@@ -4,8 +4,8 @@
 
 enum {
     BLOCK = CROC_PORTABLE_THREADS,
-    SMALL_PRODUCT = 128, /* up to these rows, one team is faster than a second launch */
-    SMALL_SOLVE = 32     /* and up to these, the narrow panel wastes less */
+    SMALL_PRODUCT = 64, /* up to these rows, one team is faster than a second launch */
+    SMALL_SOLVE = 32    /* and up to these, the narrow panel wastes less */
 };
 
 static bool is_lower(const croc_matrix *a) {
@@ -87,9 +87,9 @@ croc_result croc_trmv(croc_context *context, int64_t batches, const croc_matrix 
     if (a->rows == 0 || batches == 0) {
         return CROC_OK;
     }
+    bool is_one_launch = a->rows <= (batches < context->queue.device->units ? SMALL_PRODUCT : BLOCK);
     bool is_done = false;
-    croc_result result =
-        a->rows > SMALL_PRODUCT ? croc_product_staged(&context->queue, batches, a, x, &is_done) : CROC_OK;
+    croc_result result = is_one_launch ? CROC_OK : croc_product_staged(&context->queue, batches, a, x, &is_done);
     return is_done ? result : sweep(context, batches, a, x, false);
 }
 

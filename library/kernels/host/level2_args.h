@@ -35,9 +35,8 @@ typedef struct {
     croc_teams teams;
     croc_value alpha, beta;
     croc_view x, y;
-    croc_matrix sides[2];
-    uint32_t side_count;
-    bool is_in_place; /* y is x, so one team must have all rows */
+    croc_matrix sides[2]; /* only croc_product_folded has a second */
+    bool is_in_place;     /* y is x, so one team must have all rows */
     int64_t span, parts;
     uint64_t workspace;
     int64_t slots, first_part_slot;

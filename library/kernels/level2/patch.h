@@ -42,6 +42,12 @@ INLINE int32_t clamped(int64_t value, int32_t low, int32_t high) {
     return (int32_t)least(most(value, low), high);
 }
 
+/* An index below `extent`, unchanged. The compiler no longer sees that it grows evenly with a loop, and so does not
+ * give every address that follows from it a register of its own, which halves the threads that fit a compute unit. */
+INLINE int64_t veiled(int64_t index, int64_t extent) {
+    return least(index, extent);
+}
+
 /* Bits [first, end), where both are in [0, 32]. */
 INLINE uint32_t bits_between(int32_t first, int32_t end) {
     return first < end ? ~0U >> (32 - (end - first)) << first : 0;
@@ -71,92 +77,97 @@ INLINE uint64_t advance(cursor *at) {
     return address;
 }
 
-/* LINES runs of RUN elements. The runs go down columns, or if the patch is turned, along rows. Element k of a line
- * has bit line * RUN + k in the masks. */
+enum { AREA = LINES * RUN };
+
+/* What a patch is like. All of it is known to the compiler. */
 typedef struct {
-    bool is_turned;
+    int32_t lines, run; /* a run of elements is contiguous in memory */
+    bool is_turned;     /* the runs go along rows, not down columns */
+    uint32_t type;
+} shape;
+
+INLINE int32_t rows_in(shape s) {
+    return s.is_turned ? s.lines : s.run;
+}
+
+INLINE int32_t columns_in(shape s) {
+    return s.is_turned ? s.run : s.lines;
+}
+
+/* Element k of a line has the number line * run + k, in the values and in the masks. */
+typedef struct {
+    shape shape;
     int64_t row, column;
-    cursor lines, run;
-    bool is_whole;              /* every element is stored and ordinary, and each run is one aligned access */
+    cursor lines;
+    bool is_whole;              /* every element is stored and ordinary, and each run is one aligned chunk */
     uint32_t present, diagonal; /* unless it is whole */
-    chunk values[LINES];
+    sum values[AREA];
 } patch;
 
-INLINE int32_t patch_height(bool is_turned) {
-    return is_turned ? LINES : RUN;
-}
-
-INLINE int32_t patch_width(bool is_turned) {
-    return is_turned ? RUN : LINES;
-}
-
-INLINE patch locate_patch(const croc_matrix *a, uint64_t start, int64_t row, int64_t column, bool is_turned,
-                          uint32_t type) {
+INLINE patch locate_patch(const croc_matrix *a, uint64_t start, int64_t row, int64_t column, shape s) {
     uint64_t address = address_of(a, start, row, column);
-    cursor down = cursor_down(a, address, row);
-    cursor across = cursor_across(a, address, column);
-    patch p = {is_turned, row, column, is_turned ? down : across, .run = is_turned ? across : down};
-    int64_t lowest = diagonal_of(a, row + patch_height(is_turned) - 1, column);
-    int64_t highest = diagonal_of(a, row, column + patch_width(is_turned) - 1);
-    bool has_odd_diagonal = (a->has_unit_diagonal || a->mirror) && (lowest >= 0) && (highest <= 0);
-    bool is_aligned = !(a->row_curve | a->column_curve) && (p.run.step == element_bytes(type)) &&
-                      (((address | p.lines.step) & (element_bytes(type) * RUN - 1)) == 0);
-    p.is_whole = is_aligned && !has_odd_diagonal && (row + patch_height(is_turned) <= a->rows) &&
-                 (column + patch_width(is_turned) <= a->columns) && (lowest <= a->below) && (-highest <= a->above);
+    patch p = {s, row, column, .lines = s.is_turned ? cursor_down(a, address, row) : cursor_across(a, address, column)};
+    int64_t lowest = diagonal_of(a, row + rows_in(s) - 1, column);
+    int64_t highest = diagonal_of(a, row, column + columns_in(s) - 1);
+    bool has_odd_diagonal = (a->has_unit_diagonal || a->mirror) && lowest >= 0 && highest <= 0;
+    bool is_aligned = !p.lines.curve && ((address | p.lines.step) & (element_bytes(s.type) * RUN - 1)) == 0;
+    p.is_whole = is_aligned && !has_odd_diagonal && row + rows_in(s) <= a->rows &&
+                 column + columns_in(s) <= a->columns && lowest <= a->below && -highest <= a->above;
     return p;
 }
 
 /* The elements with k - line >= first. */
-INLINE uint32_t bits_from_diagonal(int64_t first) {
-    int32_t from = clamped(first, -LINES, RUN);
+INLINE uint32_t bits_from_diagonal(shape s, int64_t first) {
+    int32_t from = clamped(first, -s.lines, s.run);
     uint32_t bits = 0;
 #pragma unroll
-    for (int32_t line = 0; line < LINES; line++) {
+    for (int32_t line = 0; line < s.lines; line++) {
         int32_t k = from + line < 0 ? 0 : from + line;
-        bits |= (((1U << RUN) - 1) >> k << k) << line * RUN;
+        bits |= (bits_between(0, s.run) >> k << k) << line * s.run;
     }
     return bits;
 }
 
 INLINE void find_present(const croc_matrix *a, patch *p) {
-    int32_t length = clamped(p->is_turned ? a->columns - p->column : a->rows - p->row, 0, RUN);
-    int32_t lines = clamped(p->is_turned ? a->rows - p->row : a->columns - p->column, 0, LINES);
-    uint32_t first_of_each_line = bits_between(0, LINES * RUN) / bits_between(0, RUN);
-    p->present = first_of_each_line * bits_between(0, length) & bits_between(0, lines * RUN);
-    int64_t main = p->is_turned ? diagonal_of(a, p->row, p->column) : -diagonal_of(a, p->row, p->column);
-    int64_t first = main - (p->is_turned ? a->below : a->above);
-    int64_t last = main + (p->is_turned ? a->above : a->below);
-    if (first > 1 - LINES || last < RUN - 1) {
-        p->present &= bits_from_diagonal(first) & ~bits_from_diagonal(last + 1);
+    const shape s = p->shape;
+    int32_t length = clamped(s.is_turned ? a->columns - p->column : a->rows - p->row, 0, s.run);
+    int32_t lines = clamped(s.is_turned ? a->rows - p->row : a->columns - p->column, 0, s.lines);
+    uint32_t first_of_each_line = bits_between(0, AREA) / bits_between(0, s.run);
+    p->present = first_of_each_line * bits_between(0, length) & bits_between(0, lines * s.run);
+    int64_t main = s.is_turned ? diagonal_of(a, p->row, p->column) : -diagonal_of(a, p->row, p->column);
+    int64_t first = main - (s.is_turned ? a->below : a->above);
+    int64_t last = main + (s.is_turned ? a->above : a->below);
+    if (first > 1 - s.lines || last < s.run - 1) {
+        p->present &= bits_from_diagonal(s, first) & ~bits_from_diagonal(s, last + 1);
     }
-    if ((a->has_unit_diagonal || a->mirror) && main > -LINES && main < RUN) {
-        p->diagonal = p->present & bits_from_diagonal(main) & ~bits_from_diagonal(main + 1);
+    if ((a->has_unit_diagonal || a->mirror) && main > -s.lines && main < s.run) {
+        p->diagonal = p->present & bits_from_diagonal(s, main) & ~bits_from_diagonal(s, main + 1);
     }
 }
 
-INLINE bool has_bit(uint32_t mask, int32_t line, int32_t k) {
-    return mask >> (line * RUN + k) & 1;
+INLINE bool has_bit(uint32_t mask, int32_t number) {
+    return mask >> number & 1;
 }
 
 /* Nothing here waits for a load before the last has been issued. Absent elements are 0. */
-INLINE void read_elements(const croc_matrix *a, patch *p, uint32_t type) {
+INLINE void read_elements(const croc_matrix *a, patch *p) {
+    const shape s = p->shape;
     uint32_t wanted = a->has_unit_diagonal ? p->present & ~p->diagonal : p->present;
-    stored elements[LINES][RUN] = {0};
+    stored elements[AREA] = {0};
     cursor lines = p->lines;
 #pragma unroll
-    for (int32_t line = 0; line < LINES; line++) {
-        cursor run = {advance(&lines), p->run.step, p->run.curve};
+    for (int32_t line = 0; line < s.lines; line++) {
+        uint64_t address = advance(&lines);
 #pragma unroll
-        for (int32_t k = 0; k < RUN; k++) {
-            uint64_t address = advance(&run);
-            if (has_bit(wanted, line, k)) {
-                elements[line][k] = load(address, type);
+        for (int32_t k = 0; k < s.run; k++) {
+            if (has_bit(wanted, line * s.run + k)) {
+                elements[line * s.run + k] = load(address + (uint64_t)k * element_bytes(s.type), s.type);
             }
         }
     }
 #pragma unroll
-    for (int32_t i = 0; i < LINES * RUN; i++) {
-        p->values[i / RUN].at[i % RUN] = decode(elements[i / RUN][i % RUN], type);
+    for (int32_t i = 0; i < AREA; i++) {
+        p->values[i] = decode(elements[i], s.type);
     }
 }
 
@@ -165,44 +176,46 @@ INLINE void mend_diagonal(const croc_matrix *a, patch *p) {
         return;
     }
 #pragma unroll
-    for (int32_t i = 0; i < LINES * RUN; i++) {
-        sum *value = &p->values[i / RUN].at[i % RUN];
-        *value = has_bit(p->diagonal, 0, i) ? from_real(a->has_unit_diagonal ? 1 : real_part(*value)) : *value;
+    for (int32_t i = 0; i < AREA; i++) {
+        sum mended = from_real(a->has_unit_diagonal ? 1 : real_part(p->values[i]));
+        p->values[i] = has_bit(p->diagonal, i) ? mended : p->values[i];
     }
 }
 
 /* Callers branch on p->is_whole once, and pass it on as a constant. Conjugation is left to them. */
-INLINE void read_patch(const croc_matrix *a, patch *p, uint32_t type, bool is_whole) {
-    if (is_whole) {
-#pragma unroll
-        for (uint32_t line = 0; line < LINES; line++) {
-            p->values[line] = read_chunk(p->lines.address + line * p->lines.step, type);
-        }
+INLINE void read_patch(const croc_matrix *a, patch *p, bool is_whole) {
+    if (!is_whole) {
+        find_present(a, p);
+        read_elements(a, p);
+        mend_diagonal(a, p);
         return;
     }
-    find_present(a, p);
-    read_elements(a, p, type);
-    mend_diagonal(a, p);
+#pragma unroll
+    for (uint32_t line = 0; line < LINES; line++) {
+        const chunk run = read_chunk(p->lines.address + line * p->lines.step, p->shape.type);
+#pragma unroll
+        for (uint32_t k = 0; k < RUN; k++) {
+            p->values[line * RUN + k] = run.at[k];
+        }
+    }
 }
 
+/* Its shape is LINES by RUN, of the sum type. */
 INLINE void write_patch(const croc_matrix *a, patch *p, bool is_whole) {
-    if (is_whole) {
-#pragma unroll
-        for (uint32_t line = 0; line < LINES; line++) {
-            write_chunk(p->lines.address + line * p->lines.step, SUM_TYPE, p->values[line]);
-        }
-        return;
-    }
     mend_diagonal(a, p);
 #pragma unroll
     for (int32_t line = 0; line < LINES; line++) {
-        cursor run = {advance(&p->lines), p->run.step, p->run.curve};
+        uint64_t address = advance(&p->lines);
+        chunk run;
 #pragma unroll
         for (int32_t k = 0; k < RUN; k++) {
-            uint64_t address = advance(&run);
-            if (has_bit(p->present, line, k)) {
-                write_element(address, SUM_TYPE, p->values[line].at[k]);
+            run.at[k] = p->values[line * RUN + k];
+            if (!is_whole && has_bit(p->present, line * RUN + k)) {
+                write_element(address + (uint64_t)k * sizeof(sum), SUM_TYPE, run.at[k]);
             }
+        }
+        if (is_whole) {
+            write_chunk(address, SUM_TYPE, run);
         }
     }
 }

@@ -4,8 +4,13 @@
 
 #include "patch.h"
 
-/* Which way the runs of a patch lie, and whether each element also counts for its mirror image. */
-typedef enum { DOWN, ACROSS, MIRRORED } walk;
+/* There is a kernel for each. */
+typedef enum {
+    DOWN,     /* columns are contiguous */
+    ACROSS,   /* rows are */
+    MIRRORED, /* down, and each element also counts for its mirror image */
+    FOLDED    /* down the first side, and then across the second */
+} walk;
 
 SHARED_STORAGE sum thread_sums[LINES][THREADS];
 
@@ -23,22 +28,22 @@ INLINE uint64_t address_in_slot(const croc_product_args *args, int64_t batch, in
 }
 
 /* An absent element is skipped, not taken as 0, since 0 times an infinite x would be NaN. */
-INLINE void add_patch(const croc_matrix *a, patch *p, product *work, walk way, uint32_t type, bool is_whole,
-                      sum column_sums[LINES]) {
+INLINE void add_patch(const croc_matrix *a, patch *p, product *work, walk way, bool is_whole, sum column_sums[LINES]) {
+    const shape s = p->shape;
     sum x[LINES];
-    read_entries(&work->x, p->column, patch_width(p->is_turned), type, is_whole, x);
-    read_patch(a, p, type, is_whole);
+    read_entries(&work->x, p->column, columns_in(s), s.type, is_whole, x);
+    read_patch(a, p, is_whole);
 #pragma unroll
-    for (int32_t i = 0; i < LINES * RUN; i++) {
-        int32_t line = i / RUN, k = i % RUN;
-        sum value = conjugate_if(a->view.is_conjugate, p->values[line].at[k]);
-        sum *total = &work->sums[way == ACROSS ? line : k];
-        sum next = multiply_add(value, x[way == ACROSS ? k : line], *total);
-        *total = is_whole || has_bit(p->present, line, k) ? next : *total;
+    for (int32_t i = 0; i < AREA; i++) {
+        int32_t row = s.is_turned ? i / s.run : i % s.run;
+        int32_t column = s.is_turned ? i % s.run : i / s.run;
+        sum value = conjugate_if(a->view.is_conjugate, p->values[i]);
+        sum next = multiply_add(value, x[column], work->sums[row]);
+        work->sums[row] = is_whole || has_bit(p->present, i) ? next : work->sums[row];
         if (way == MIRRORED) {
-            next =
-                multiply_add(conjugate_if(a->mirror == CROC_HERMITIAN, value), work->x_of_rows[k], column_sums[line]);
-            column_sums[line] = is_whole || has_bit(p->present & ~p->diagonal, line, k) ? next : column_sums[line];
+            value = conjugate_if(a->mirror == CROC_HERMITIAN, value);
+            next = multiply_add(value, work->x_of_rows[row], column_sums[column]);
+            column_sums[column] = is_whole || has_bit(p->present & ~p->diagonal, i) ? next : column_sums[column];
         }
     }
 }
@@ -66,21 +71,21 @@ INLINE void write_column_sums(const croc_matrix *a, const product *work, int64_t
 }
 
 /* Visits only the columns that the tile has stored, so a band costs what its width does. */
-INLINE void add_side(const croc_product_args *args, const croc_matrix *a, product *work, walk way, uint32_t type) {
+INLINE void add_side(const croc_product_args *args, const croc_matrix *a, product *work, walk way, shape s) {
     const croc_teams *teams = &args->teams;
-    int64_t width = patch_width(way == ACROSS);
+    int64_t width = columns_in(s);
     int64_t main = diagonal_of(a, work->tile_row, 0);
     int64_t first = (most(main - a->below, 0) & -(way == ACROSS ? width : 1)) + work->me.part * args->span;
-    int64_t end = least(main + (patch_height(way == ACROSS) << teams->row_bits) + a->above, a->columns);
+    int64_t end = least(main + (rows_in(s) << teams->row_bits) + a->above, a->columns);
     end = least(end, first + args->span);
     uint64_t start = start_of(&a->view, work->me.batch);
     for (int64_t column = first + work->me.column_lane * width; column < end; column += width << teams->column_bits) {
-        patch p = locate_patch(a, start, work->row, column, way == ACROSS, type);
+        patch p = locate_patch(a, start, work->row, veiled(column, a->columns), s);
         sum column_sums[LINES] = {0};
-        if (p.is_whole) {
-            add_patch(a, &p, work, way, type, true, column_sums);
+        if (way != FOLDED && p.is_whole) {
+            add_patch(a, &p, work, way, true, column_sums);
         } else {
-            add_patch(a, &p, work, way, type, false, column_sums);
+            add_patch(a, &p, work, way, false, column_sums);
         }
         if (way == MIRRORED) {
             write_column_sums(a, work, column, column_sums);
@@ -89,19 +94,17 @@ INLINE void add_side(const croc_product_args *args, const croc_matrix *a, produc
 }
 
 INLINE void add_sides(const croc_product_args *args, product *work, walk way) {
-#if defined(SUM_f32)
-    if (way != MIRRORED && args->x.type == CROC_F16) {
-        add_side(args, &args->sides[0], work, way, CROC_F16);
-        return;
+    const croc_matrix *a = &args->sides[0];
+    bool may_be_narrow = (uint32_t)SUM_TYPE == CROC_F32 && (way == DOWN || way == ACROSS);
+    if (may_be_narrow && a->view.type == CROC_F16) {
+        add_side(args, a, work, way, (shape){LINES, RUN, way == ACROSS, CROC_F16});
+    } else if (may_be_narrow && a->view.type == CROC_BF16) {
+        add_side(args, a, work, way, (shape){LINES, RUN, way == ACROSS, CROC_BF16});
+    } else {
+        add_side(args, a, work, way, (shape){LINES, RUN, way == ACROSS, SUM_TYPE});
     }
-    if (way != MIRRORED && args->x.type == CROC_BF16) {
-        add_side(args, &args->sides[0], work, way, CROC_BF16);
-        return;
-    }
-#endif
-#pragma nounroll
-    for (uint32_t side = 0; side < (way == DOWN ? args->side_count : 1); side++) {
-        add_side(args, &args->sides[side], work, way, SUM_TYPE);
+    if (way == FOLDED) {
+        add_side(args, &args->sides[1], work, way, (shape){RUN, LINES, true, SUM_TYPE});
     }
 }
 
@@ -162,7 +165,7 @@ INLINE uint32_t type_of_y(const croc_product_args *args) {
 }
 
 INLINE void multiply_vector(const croc_product_args *args, walk way) {
-    int32_t height = patch_height(way == ACROSS);
+    int32_t height = way == ACROSS ? LINES : RUN;
     int64_t rows = args->sides[0].rows;
     product work = {.me = take_seat(&args->teams)};
     int64_t batch = work.me.batch;
@@ -210,6 +213,11 @@ KERNEL croc_product_mirrored(const croc_product_args args) {
     multiply_vector(&args, MIRRORED);
 }
 
+/* Reads a triangle twice, and needs no workspace. */
+KERNEL croc_product_folded(const croc_product_args args) {
+    multiply_vector(&args, FOLDED);
+}
+
 /* Sums the slots, which the team takes as the columns of a matrix. A thread has one row. */
 KERNEL croc_gather(const croc_product_args args) {
     seat me = take_seat(&args.teams);
@@ -222,11 +230,12 @@ KERNEL croc_gather(const croc_product_args args) {
     int64_t lanes = 1 << args.teams.column_bits;
     sum total = from_real(0);
     for (int64_t slot = first + me.column_lane; slot < end && !is_zero(alpha); slot += lanes * LINES) {
+        uint64_t address = address_in_slot(&args, me.batch, veiled(slot, args.slots), row);
         sum terms[LINES] = {0};
 #pragma unroll
         for (int64_t i = 0; i < LINES; i++) {
             if (slot + i * lanes < end) {
-                terms[i] = read_element(address_in_slot(&args, me.batch, slot + i * lanes, row), SUM_TYPE);
+                terms[i] = read_element(address + (uint64_t)(i * lanes * args.sides[0].rows) * sizeof(sum), SUM_TYPE);
             }
         }
 #pragma unroll

@@ -16,49 +16,67 @@ typedef struct {
     sum at[WIDE_PANEL];
 } strip;
 
-INLINE void read_strip(const croc_matrix *a, uint64_t start, int64_t row, int64_t column, int32_t panel, strip *s) {
+INLINE void read_strip(const croc_matrix *a, uint64_t start, int64_t row, int64_t column, int32_t panel, bool is_whole,
+                       strip *s) {
     s->present = bits_between(clamped(row - a->below - column, 0, panel), clamped(row - column, 0, panel));
     cursor across = cursor_across(a, address_of(a, start, row, column), column);
 #pragma unroll
     for (int32_t j = 0; j < panel; j++) {
         uint64_t address = advance(&across);
-        s->at[j] = s->present >> j & 1 ? read_element(address, SUM_TYPE) : from_real(0);
+        s->at[j] = is_whole || has_bit(s->present, j) ? read_element(address, SUM_TYPE) : from_real(0);
     }
 }
 
-INLINE sum eliminate(const strip *s, int32_t j, sum unknown, sum rest) {
-    return s->present >> j & 1 ? multiply_add(negate(s->at[j]), unknown, rest) : rest;
+/* The next panel waits for this, so it is several short sums and not one long one. */
+INLINE sum strip_times(const strip *s, SHARED const sum *unknowns, int32_t panel, bool is_whole) {
+    sum sums[4] = {0};
+#pragma unroll
+    for (int32_t j = 0; j < panel; j++) {
+        sum next = multiply_add(s->at[j], unknowns[j], sums[j % 4]);
+        sums[j % 4] = is_whole || has_bit(s->present, j) ? next : sums[j % 4];
+    }
+    return add(add(sums[0], sums[1]), add(sums[2], sums[3]));
 }
 
-/* Each unknown waits for the one before, so the divisions are done beforehand, all at once. `lift` is a power of two
- * that keeps the reciprocal of a tiny diagonal finite. */
+/* A row within its own panel. Each unknown waits for the one before, so the divisions are done beforehand, all at once.
+ * A subnormal diagonal has no finite reciprocal, so its equation is multiplied by a power of two, `lift`. */
 typedef struct {
+    strip left;
     sum reciprocal;
     real lift;
-} divisor;
+} equation;
 
-INLINE divisor divisor_of(sum diagonal) {
-    const real lift = (real)0x1p64;
-    bool is_tiny = absolute(real_part(diagonal)) + absolute(imaginary_part(diagonal)) < 1 / lift;
-    divisor by = {.lift = is_tiny ? lift : 1};
-    by.reciprocal = quotient(from_real(1), multiply_by_real(by.lift, diagonal));
-    return by;
+INLINE void read_equation(const croc_matrix *a, uint64_t start, int64_t row, int32_t panel, equation *own) {
+    sum diagonal = a->has_unit_diagonal ? from_real(1) : read_element(address_of(a, start, row, row), SUM_TYPE);
+    read_strip(a, start, row, row & -panel, panel, false, &own->left);
+    own->lift = 1;
+    if (absolute(real_part(diagonal)) + absolute(imaginary_part(diagonal)) <
+        _Generic(own->lift, float: 0x1p-126F, double: 0x1p-1022)) {
+        own->lift = _Generic(own->lift, float: 0x1p24F, double: 0x1p53);
+#pragma unroll
+        for (int32_t j = 0; j < panel; j++) {
+            own->left.at[j] = multiply_by_real(own->lift, own->left.at[j]);
+        }
+    }
+    own->reciprocal = quotient(from_real(1), multiply_by_real(own->lift, diagonal));
 }
 
-INLINE sum divided(const croc_matrix *a, sum rest, divisor by) {
-    return a->has_unit_diagonal ? rest : multiply(multiply_by_real(by.lift, rest), by.reciprocal);
+INLINE sum divided(const croc_matrix *a, const equation *own, sum rest) {
+    return IS_COMPLEX && a->has_unit_diagonal ? rest : multiply(rest, own->reciprocal);
 }
 
-/* A whole warp calls this. `width` is a power of two, and is below `panel` where several teams share the warp. */
-INLINE sum solve_triangle(const croc_matrix *a, const strip *own, sum rest, divisor by, int32_t panel, int32_t width) {
+/* A whole warp calls this. Teams that are narrower than the panel share it. */
+INLINE sum solve_triangle(const croc_matrix *a, const equation *own, sum rest, int32_t panel, uint32_t team) {
+    int32_t width = panel == WIDE_PANEL ? panel : (int32_t)least(team, panel);
+    rest = multiply_by_real(own->lift, rest);
 #pragma unroll
     for (int32_t j = 0; j < panel - 1; j++) {
         if (j < width - 1) {
-            uint32_t partner = (thread_id() ^ (uint32_t)j) & (uint32_t)(width - 1);
-            rest = eliminate(own, j, exchange(divided(a, rest, by), partner), rest);
+            sum unknown = exchange(divided(a, own, rest), (thread_id() ^ (uint32_t)j) & (uint32_t)(width - 1));
+            rest = has_bit(own->left.present, j) ? multiply_add(negate(own->left.at[j]), unknown, rest) : rest;
         }
     }
-    return divided(a, rest, by);
+    return divided(a, own, rest);
 }
 
 /* conj(A) * z = x is solved as A * conj(z) = conj(x). */
@@ -66,7 +84,6 @@ INLINE void substitute(const croc_substitution_args *args, int32_t panel) {
     const croc_matrix *a = &args->a;
     seat me = take_seat(&args->teams);
     uint32_t team = 1U << args->teams.row_bits;
-    int32_t width = (int32_t)least(team, panel);
     bool is_warp_live = me.batch - (thread_id() % WARP >> args->teams.row_bits) < args->teams.batches;
     int64_t rows = me.batch < args->teams.batches ? a->rows : 0;
     uint64_t start = rows ? start_of(&a->view, me.batch) : 0;
@@ -74,23 +91,23 @@ INLINE void substitute(const croc_substitution_args *args, int32_t panel) {
     int64_t row = me.row_lane;
     bool is_new_row = true;
     sum rest = from_real(0);
-    divisor by = {0};
-    strip own = {0};
+    equation own = {0};
     for (int64_t first = 0;; first += panel) {
         if (is_new_row && row < rows) {
             rest = conjugate_if(a->view.is_conjugate, read_element(address_in(&x, row), SUM_TYPE));
-            sum diagonal = a->has_unit_diagonal ? from_real(1) : read_element(address_of(a, start, row, row), SUM_TYPE);
-            read_strip(a, start, row, row & -panel, panel, &own);
-            by = divisor_of(diagonal);
+            read_equation(a, start, row, panel, &own);
         }
         bool has_turn = row < first + panel;
         bool subtracts = !has_turn && row < rows && row - a->below < first + panel;
+        bool is_whole = a->below >= a->rows - 1;
         strip other = {0};
-        if (subtracts) {
-            read_strip(a, start, row, first, panel, &other);
+        if (subtracts && is_whole) {
+            read_strip(a, start, row, veiled(first, a->columns), panel, true, &other);
+        } else if (subtracts) {
+            read_strip(a, start, row, veiled(first, a->columns), panel, false, &other);
         }
         if (is_warp_live && (((uint32_t)first ^ me.row_lane) & (team - 1)) < WARP) {
-            sum unknown = solve_triangle(a, &own, rest, by, panel, width);
+            sum unknown = solve_triangle(a, &own, rest, panel, team);
             if (has_turn && row < rows) {
                 solved[thread_id()] = unknown;
                 write_element(address_in(&x, row), SUM_TYPE, conjugate_if(a->view.is_conjugate, unknown));
@@ -101,11 +118,9 @@ INLINE void substitute(const croc_substitution_args *args, int32_t panel) {
         }
         barrier();
         if (subtracts) {
-            uint32_t unknowns = thread_id() - me.row_lane + ((uint32_t)first & (team - 1));
-#pragma unroll
-            for (int32_t j = 0; j < panel; j++) {
-                rest = eliminate(&other, j, solved[unknowns + (uint32_t)j], rest);
-            }
+            SHARED const sum *unknowns = &solved[thread_id() - me.row_lane + ((uint32_t)first & (team - 1))];
+            rest = add(rest, negate(is_whole ? strip_times(&other, unknowns, panel, true)
+                                             : strip_times(&other, unknowns, panel, false)));
         }
         is_new_row = has_turn;
         row += has_turn ? team : 0;

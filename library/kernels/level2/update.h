@@ -10,7 +10,7 @@ INLINE void add_outer_product(patch *p, sum alpha, const sum of_rows[RUN], const
         sum factor = scale(alpha, of_columns[line]);
 #pragma unroll
         for (uint32_t k = 0; k < RUN; k++) {
-            p->values[line].at[k] = multiply_add(of_rows[k], factor, p->values[line].at[k]);
+            p->values[line * RUN + k] = multiply_add(of_rows[k], factor, p->values[line * RUN + k]);
         }
     }
 }
@@ -22,7 +22,7 @@ INLINE void update_patch(const croc_update_args *args, patch *p, int64_t batch, 
     sum of_rows[RUN], of_columns[LINES];
     read_entries(&x, p->row, RUN, SUM_TYPE, is_whole, of_rows);
     read_entries(&y, p->column, LINES, SUM_TYPE, is_whole, of_columns);
-    read_patch(a, p, SUM_TYPE, is_whole);
+    read_patch(a, p, is_whole);
     add_outer_product(p, alpha, of_rows, of_columns);
     if (args->is_rank_2) {
         bool is_hermitian = a->mirror == CROC_HERMITIAN;
@@ -49,7 +49,7 @@ KERNEL croc_update(const croc_update_args args) {
     if (is_zero(alpha)) {
         return;
     }
-    patch p = locate_patch(a, start_of(&a->view, me.batch), row, column, false, SUM_TYPE);
+    patch p = locate_patch(a, start_of(&a->view, me.batch), row, column, (shape){LINES, RUN, false, SUM_TYPE});
     if (p.is_whole) {
         update_patch(&args, &p, me.batch, alpha, true);
     } else {
