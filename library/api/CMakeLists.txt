@@ -4,11 +4,13 @@ target_include_directories(api_table PUBLIC table)
 file(GLOB apigen_sources CONFIGURE_DEPENDS apigen/*.c)
 add_executable(apigen ${apigen_sources})
 target_link_libraries(apigen PRIVATE api_table)
+set(types_header "${PROJECT_SOURCE_DIR}/library/include/rocblas/internal/rocblas-types.h")
+target_compile_definitions(apigen PRIVATE CROC_TYPES_HEADER="${types_header}")
 set_target_properties(apigen PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 
 # The build tree's include/ is complete, so that a program outside CMake needs one -I.
 set(include_dir "${PROJECT_BINARY_DIR}/include")
-file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/../include" ../include/*.h)
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/../include" ../include/*.h ../include/*.hpp)
 foreach(header IN LISTS headers)
   configure_file(../include/${header} "${include_dir}/${header}" COPYONLY)
 endforeach()
@@ -16,6 +18,12 @@ set(prototypes "${include_dir}/rocblas/internal/rocblas-functions.h")
 add_custom_command(OUTPUT "${prototypes}" COMMAND apigen header "${prototypes}" DEPENDS apigen VERBATIM)
 add_library(rocblas_headers INTERFACE "${prototypes}")
 target_include_directories(rocblas_headers INTERFACE "${include_dir}" "${include_dir}/rocblas")
+
+# Programs compile the module themselves, since each Fortran compiler has its own format for the result.
+set(fortran_module "${include_dir}/rocblas/rocblas_module.f90")
+add_custom_command(OUTPUT "${fortran_module}" COMMAND apigen fortran "${fortran_module}"
+  DEPENDS apigen "${types_header}" VERBATIM)
+add_custom_target(rocblas_fortran_module ALL DEPENDS "${fortran_module}")
 
 add_custom_command(OUTPUT cores.h COMMAND apigen cores cores.h DEPENDS apigen VERBATIM)
 file(GLOB api_sources CONFIGURE_DEPENDS rocblas/*.c)

@@ -35,6 +35,27 @@ void print_signature(const api_entry *entry) {
     printf(")");
 }
 
+/* These once took a workspace after the arguments that they have now, and rocBLAS's header still lets callers pass it.
+ */
+static void excuse_extra_arguments(const api_entry *entry) {
+    static const char *const names[] = {"rocblas_gemm_ex", "rocblas_gemm_strided_batched_ex", "rocblas_trsm_ex"};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        if (strcmp(entry->name, names[i]) != 0) {
+            continue;
+        }
+        printf("#define %s(...) CROCBLAS_TRIM_%s(__VA_ARGS__, 0)\n#define CROCBLAS_TRIM_%s(", names[i], names[i],
+               names[i]);
+        for (size_t j = 0; j < entry->count; j++) {
+            printf("a%zu, ", j);
+        }
+        printf("...) \\\n    %s(a0", names[i]);
+        for (size_t j = 1; j < entry->count; j++) {
+            printf(", a%zu", j);
+        }
+        printf(")\n\n");
+    }
+}
+
 static void declare_entry(const api_entry *entry, void *context) {
     static const char *const forms[API_FORM_COUNT] = {
         [CROC_BATCHED] = "For a batch: each operand is a device array of device pointers, one a problem.",
@@ -55,6 +76,7 @@ static void declare_entry(const api_entry *entry, void *context) {
     printf(" */\nROCBLAS_EXPORT ");
     print_signature(entry);
     printf(";\n\n");
+    excuse_extra_arguments(entry);
 }
 
 void write_header(unsigned sonames) {

@@ -12,10 +12,8 @@ typedef struct {
 } product;
 
 static const product products[] = {
-    {"header", write_header, NEWEST_SO},
-    {"exports", write_exports, NEWEST_SO},
-    {"cores", write_cores, EVERY_SO},
-    {"wrappers", write_wrappers, NEWEST_SO},
+    {"header", write_header, NEWEST_SO}, {"exports", write_exports, NEWEST_SO},   {"fortran", write_fortran, NEWEST_SO},
+    {"cores", write_cores, EVERY_SO},    {"wrappers", write_wrappers, NEWEST_SO},
 };
 
 int main(int argc, char **argv) {
@@ -25,7 +23,7 @@ int main(int argc, char **argv) {
     }
     unsigned sonames = argc > 3 ? 1U << (strtoul(argv[3], NULL, 10) % 32) : wanted ? wanted->sonames : 0;
     if (!wanted || !(sonames & EVERY_SO)) {
-        fprintf(stderr, "usage: apigen header|exports|cores|wrappers FILE [0|4|5]\n");
+        fprintf(stderr, "usage: apigen header|exports|fortran|cores|wrappers FILE [0|4|5]\n");
         return EXIT_FAILURE;
     }
     if (!freopen(argv[2], "w", stdout)) {

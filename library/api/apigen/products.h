@@ -6,6 +6,7 @@
 
 void write_header(unsigned sonames);
 void write_exports(unsigned sonames);
+void write_fortran(unsigned sonames);
 void write_cores(unsigned sonames);
 void write_wrappers(unsigned sonames);
 

@@ -23,9 +23,11 @@ typedef struct {
 #include <complex>
 #include <hip/hip_runtime.h>
 #include <ostream>
+#include <type_traits>
 
 template <typename T> class rocblas_complex_num {
     using self = rocblas_complex_num;
+    template <typename U> using if_real = typename std::enable_if<std::is_arithmetic<U>::value, int>::type;
     T x, y;
 
   public:
@@ -75,6 +77,16 @@ template <typename T> class rocblas_complex_num {
     friend __host__ __device__ constexpr self operator*(self a, self b) {
         return {a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x};
     }
+    /* A real factor scales each part alone, so that an infinite part does not turn the other into NaN. */
+    template <typename U, if_real<U> = 0> friend __host__ __device__ constexpr self operator*(U a, self b) {
+        return {T(a) * b.x, T(a) * b.y};
+    }
+    template <typename U, if_real<U> = 0> friend __host__ __device__ self &operator*=(self &a, U b) {
+        return a = b * a;
+    }
+    template <typename U, if_real<U> = 0> friend __host__ __device__ self &operator/=(self &a, U b) {
+        return a = {a.x / T(b), a.y / T(b)};
+    }
     /* The divisor is scaled to about 1 first, so that its squares stay in range. */
     friend __host__ __device__ self operator/(self a, self b) {
         T re = b.x < 0 ? -b.x : b.x;
@@ -96,6 +108,25 @@ template <typename T> class rocblas_complex_num {
     }
     friend __host__ __device__ self &operator/=(self &a, self b) {
         return a = a / b;
+    }
+    friend __host__ __device__ self &operator++(self &a) {
+        return a += T(1);
+    }
+    friend __host__ __device__ self operator++(self &a, int) {
+        self before = a;
+        ++a;
+        return before;
+    }
+    friend __host__ __device__ self &operator--(self &a) {
+        return a -= T(1);
+    }
+    friend __host__ __device__ self operator--(self &a, int) {
+        self before = a;
+        --a;
+        return before;
+    }
+    friend __host__ __device__ T asum(self z) {
+        return (z.x < 0 ? -z.x : z.x) + (z.y < 0 ? -z.y : z.y);
     }
     friend __host__ __device__ constexpr bool operator==(self a, self b) {
         return a.x == b.x && a.y == b.y;
@@ -129,6 +160,12 @@ template <typename T> __host__ __device__ T abs(const rocblas_complex_num<T> &z)
 
 using rocblas_float_complex = rocblas_complex_num<float>;
 using rocblas_double_complex = rocblas_complex_num<double>;
+
+#if __cplusplus >= 201402L
+template <typename T>
+constexpr bool rocblas_is_complex =
+    std::is_same<T, rocblas_float_complex>::value || std::is_same<T, rocblas_double_complex>::value;
+#endif
 
 #endif
 #endif

@@ -3,7 +3,9 @@
 #define ROCBLAS_TYPES_H
 
 #include "rocblas-complex-types.h"
+#include "rocblas-macros.h"
 #include "rocblas_bfloat16.h"
+#include "rocblas_float8.h"
 
 #include <float.h>
 #include <math.h>
@@ -35,14 +37,26 @@ typedef struct rocblas_half {
 } rocblas_half;
 #endif
 
-/** 8-bit floating point with 4 exponent bits (f8) or 5 (bf8). */
-typedef struct rocblas_f8 {
-    uint8_t data;
-} rocblas_f8;
+#if defined(__cplusplus) && defined(__HIPCC__)
 
-typedef struct rocblas_bf8 {
-    uint8_t data;
-} rocblas_bf8;
+namespace std {
+__host__ __device__ constexpr rocblas_half real(const rocblas_half &a) {
+    return a;
+}
+} // namespace std
+
+/** An element and its place, as rocSOLVER passes them. */
+template <typename T> struct rocblas_index_value_t {
+    rocblas_int index;
+    T value;
+};
+
+template <typename T> struct rocblas_index_64_value_t {
+    int64_t index;
+    T value;
+};
+
+#endif
 
 /** Room for a scalar of any compute type. */
 typedef union rocblas_union_u {
@@ -142,7 +156,8 @@ typedef enum rocblas_layer_mode_ {
     rocblas_layer_mode_none = 0x0,
     rocblas_layer_mode_log_trace = 0x1,
     rocblas_layer_mode_log_bench = 0x2,
-    rocblas_layer_mode_log_profile = 0x4
+    rocblas_layer_mode_log_profile = 0x4,
+    rocblas_layer_mode_log_internal = 0x8 /**< Accepted, and logs nothing. */
 } rocblas_layer_mode;
 
 typedef enum rocblas_check_numerics_mode_ {
