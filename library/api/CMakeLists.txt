@@ -83,3 +83,7 @@ add_rocblas(rocblas0 0 2.47.0)
 set_target_properties(rocblas0 PROPERTIES SUFFIX .so.0)
 
 add_subdirectory(internal)
+
+if(BUILD_TESTING)
+  add_subdirectory(tests)
+endif()

@@ -5,9 +5,6 @@ function(add_library_test name)
   set_target_properties(library-${name}-test PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 endfunction()
 
-add_test(NAME library-exports
-  COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/exports_test.sh" $<TARGET_FILE:rocblas> "${PROJECT_BINARY_DIR}/include")
-
 add_library_test(plan croc_gemm)
 add_test(NAME library-plan COMMAND library-plan-test)
 

@@ -15,7 +15,8 @@ static inline void croc_expand_name(char *name, size_t bytes, const char *patter
     const char *infix = form == CROC_STRIDED ? "_strided_batched" : form == CROC_BATCHED ? "_batched" : "";
     size_t length = (size_t)snprintf(name, bytes, "rocblas_");
     for (const char *letter = pattern; *letter && length < bytes; letter++) {
-        const char *piece = *letter == '?' ? precision : *letter == '%' ? infix : (const char[]){*letter, '\0'};
+        const char itself[] = {*letter, '\0'};
+        const char *piece = *letter == '?' ? precision : *letter == '%' ? infix : itself;
         length += (size_t)snprintf(name + length, bytes - length, "%s", piece);
     }
     if (is_wide && length < bytes) {

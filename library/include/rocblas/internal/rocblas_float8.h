@@ -38,7 +38,8 @@ template <typename self, int mantissa_bits> struct rocblas_float8 {
     explicit __host__ __device__ operator float() const {
         int exponent = (data & 0x7f) >> mantissa_bits;
         int significand = (data & ((1 << mantissa_bits) - 1)) + (exponent ? 1 << mantissa_bits : 0);
-        float magnitude = __builtin_ldexpf(float(significand), (exponent ? exponent : 1) - bias - mantissa_bits);
+        float magnitude =
+            float(significand) * float(1U << (exponent ? exponent : 1)) / float(1 << (bias + mantissa_bits));
         return is_nan() ? __builtin_nanf("") : data & 0x80 ? -magnitude : magnitude;
     }
     explicit __host__ __device__ operator _Float16() const {
