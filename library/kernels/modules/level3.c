@@ -224,11 +224,13 @@ SHARED_STORAGE sum solved[STEP][TILE + BLOCK], reciprocals[CROC_PANEL_ORDER];
 
 INLINE void fetch_panel(const croc_view *a, const strip *work, uint32_t first, sum share[GROUPS]) {
     place at = place_in(a);
-    uint32_t row = first / TILE * TILE + at.row;
-    uint64_t address = work->a + distance(a, row, first + at.column);
+    uint32_t top = first / TILE * TILE;
+    uint32_t row = top + at.row;
+    uint64_t address = work->a + distance(a, top, first) + distance(a, at.row, at.column);
 #pragma unroll
     for (uint32_t group = 0; group < GROUPS; group++, row += TILE, address += distance(a, TILE, 0)) {
-        share[group] = row < work->order && row > first + at.column ? read_element(address, SUM_TYPE) : from_real(0);
+        bool is_below = group > 0 || row > first + at.column;
+        share[group] = row < work->order && is_below ? read_element(address, SUM_TYPE) : from_real(0);
     }
 }
 
@@ -276,7 +278,7 @@ INLINE void read_strip(const croc_leaf_solve_args *args, const strip *work, plac
                        sum rest[GROUPS][SHARE]) {
     uint64_t address = work->b + distance(&args->b, mine.row, mine.column);
 #pragma unroll
-    for (uint32_t group = 0; group < GROUPS; group++) {
+    for (uint32_t group = 0; group < GROUPS; group++, address += distance(&args->b, TILE, 0)) {
 #pragma unroll
         for (uint32_t i = 0; i < SHARE; i++) {
             rest[group][i] = from_real(args->inverts && group == 0 && mine.row == mine.column + i ? 1 : 0);
@@ -285,7 +287,7 @@ INLINE void read_strip(const croc_leaf_solve_args *args, const strip *work, plac
 #pragma unroll
             for (uint32_t i = 0; i < SHARE; i++) {
                 if (mine.column + i < work->columns) {
-                    rest[group][i] = read_element(address + distance(&args->b, group * TILE, i), SUM_TYPE);
+                    rest[group][i] = read_element(address + distance(&args->b, 0, i), SUM_TYPE);
                 }
             }
         }
@@ -298,20 +300,19 @@ INLINE void read_strip(const croc_leaf_solve_args *args, const strip *work, plac
     }
 }
 
-INLINE void write_solved(const croc_leaf_solve_args *args, const strip *work, uint32_t row, uint32_t column) {
-    uint64_t address = work->b + distance(&args->b, row, column);
-#pragma unroll
-    for (uint32_t i = 0; i < SHARE; i++) {
-        if (column + i < work->columns) {
-            write_element(address + distance(&args->b, 0, i), SUM_TYPE,
-                          args->inverts && row < column + i ? from_real(0) : solved[row % STEP][column + i]);
-        }
+/* Each thread writes one element of the step. */
+INLINE void write_solved(const croc_leaf_solve_args *args, const strip *work, uint32_t first) {
+    place at = lies_across(&args->b) ? (place){thread_id() / TILE, thread_id() % TILE}
+                                     : (place){thread_id() % STEP, thread_id() / STEP};
+    if (first + at.row < work->order && at.column < work->columns) {
+        sum value = solved[at.row][at.column];
+        write_element(work->b + distance(&args->b, first, 0) + distance(&args->b, at.row, at.column), SUM_TYPE,
+                      args->inverts && first + at.row < at.column ? from_real(0) : value);
     }
 }
 
 INLINE void solve_strip(const croc_leaf_solve_args *args, const strip *work, sum alpha) {
-    place mine = place_in(&args->b);
-    mine.column *= SHARE;
+    const place mine = {thread_id() % TILE, thread_id() / TILE * SHARE};
     sum ahead[GROUPS];
     sum rest[GROUPS][SHARE];
     sum divisor = from_real(1);
@@ -325,10 +326,9 @@ INLINE void solve_strip(const croc_leaf_solve_args *args, const strip *work, sum
     }
     for (uint32_t first = 0; first < work->order; first += STEP) {
         uint32_t top = first / TILE * TILE;
-        bool is_in_step = top + mine.row - first < STEP;
         bool has_more = first + STEP < work->order;
         publish_panel(&args->a, ahead);
-        if (is_in_step) {
+        if (top + mine.row - first < STEP) {
 #pragma unroll
             for (uint32_t i = 0; i < SHARE; i++) {
                 solved[mine.row % STEP][mine.column + i] = rest[0][i];
@@ -342,9 +342,7 @@ INLINE void solve_strip(const croc_leaf_solve_args *args, const strip *work, sum
             substitute(first);
         }
         barrier();
-        if (is_in_step && top + mine.row < work->order) {
-            write_solved(args, work, top + mine.row, mine.column);
-        }
+        write_solved(args, work, first);
 #pragma unroll
         for (uint32_t groups = 1; groups <= GROUPS; groups++) {
             if (has_more && mine.column < work->columns && groups == (work->order - top + TILE - 1) / TILE) {
