@@ -25,6 +25,7 @@ static const char usage[] =
     "  --estimate            model each launch from a few workgroups and skip the rest. Results are incomplete\n"
     "  --trace               print each launch as it runs\n"
     "  --eager               run work as it is submitted, not as late as HIP allows\n"
+    "  --lockstep            let a workgroup's waves take turns after every instruction\n"
     "  --stop                end a process at its first finding\n"
     "  --fail KIND:N[+],...  fail each process's Nth alloc, load or launch; with +, all later ones too\n"
     "  --max-instructions N  report a wave that runs more than N instructions\n"
@@ -40,6 +41,7 @@ static const struct option options[] = {{"arch", required_argument, NULL, 0},
                                         {"estimate", no_argument, NULL, 0},
                                         {"trace", no_argument, NULL, 0},
                                         {"eager", no_argument, NULL, 0},
+                                        {"lockstep", no_argument, NULL, 0},
                                         {"stop", no_argument, NULL, 0},
                                         {"list", no_argument, NULL, 'l'},
                                         {"help", no_argument, NULL, 'h'},
@@ -48,7 +50,7 @@ static const struct option options[] = {{"arch", required_argument, NULL, 0},
 /* In the order of `options`. */
 static const char *const variables[] = {SETTING_ARCH,    SETTING_FAIL,     SETTING_MAX_INSTRUCTIONS,
                                         SETTING_PROFILE, SETTING_ESTIMATE, SETTING_TRACE,
-                                        SETTING_EAGER,   SETTING_STOP};
+                                        SETTING_EAGER,   SETTING_LOCKSTEP, SETTING_STOP};
 
 static volatile sig_atomic_t child;
 

@@ -61,6 +61,7 @@ static hipError_t describe_shape(const request *asked, sim_launch *launch) {
     }
     launch->dynamic_lds_bytes = (uint32_t)asked->lds_bytes;
     launch->instruction_limit = settings.max_instructions;
+    launch->is_lockstep = settings.lockstep;
     return hipSuccess;
 }
 

@@ -129,6 +129,7 @@ bool settings_read(sim_settings *settings, sim_error *error) {
                                .estimate = getenv(SETTING_ESTIMATE) != NULL,
                                .trace = getenv(SETTING_TRACE) != NULL,
                                .eager = getenv(SETTING_EAGER) != NULL,
+                               .lockstep = getenv(SETTING_LOCKSTEP) != NULL,
                                .stop = getenv(SETTING_STOP) != NULL,
                                .tally = getenv(SETTING_TALLY)};
     if (read_devices(settings, error) && read_list(getenv(SETTING_FAIL), read_fault, settings, error) &&

@@ -10,6 +10,7 @@
 #define SETTING_ESTIMATE "GFXSIM_ESTIMATE"
 #define SETTING_TRACE "GFXSIM_TRACE"
 #define SETTING_EAGER "GFXSIM_EAGER"
+#define SETTING_LOCKSTEP "GFXSIM_LOCKSTEP"
 #define SETTING_STOP "GFXSIM_STOP"
 #define SETTING_MAX_INSTRUCTIONS "GFXSIM_MAX_INSTRUCTIONS"
 #define SETTING_TALLY "GFXSIM_TALLY"
@@ -30,7 +31,7 @@ typedef struct {
     int device_count;
     fault_range faults[FAULT_KIND_COUNT];
     uint64_t max_instructions;
-    bool profile, estimate, trace, eager, stop;
+    bool profile, estimate, trace, eager, lockstep, stop;
     const char *tally; /* a file that grows by a byte with each finding, or NULL */
 } sim_settings;
 

@@ -138,7 +138,8 @@ SIM_VECTORISED static void take_turn(sim_wave *wave) {
     bool tracks_sgprs = group->arch->family == SIM_GFX12;
     sim_instruction *instruction = NULL;
     uint64_t onward = 0;
-    for (uint32_t left = TURN_LENGTH; left > 0 && wave->state == WAVE_RUNNING; left--) {
+    uint32_t length = group->launch->is_lockstep && group->live_waves > 1 ? 1 : TURN_LENGTH;
+    for (uint32_t left = length; left > 0 && wave->state == WAVE_RUNNING; left--) {
         if (!instruction || wave->pc != onward) {
             instruction = fetch(wave);
         } else {

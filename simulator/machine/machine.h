@@ -154,6 +154,7 @@ typedef struct {
     const void *arguments; /* the explicit ones, laid out as in the kernarg segment */
     size_t argument_bytes;
     uint64_t instruction_limit; /* for one wave, past which it counts as deadlocked; 0 for none */
+    bool is_lockstep;           /* a workgroup's waves take turns after every instruction */
 } sim_launch;
 
 typedef enum {

@@ -351,6 +351,24 @@ TEST(Checks, FindLdsRaces) {
     });
 }
 
+// Each wave reads a word, and then overwrites it. In step, both read before either writes.
+TEST(Waves, KeepPaceInLockstep) {
+    Device device(
+        "gfx942",
+        assemble("gfx942",
+                 {"v_mov_b32 v2, 0; v_lshlrev_b32 v10, 2, v0; global_load_dword v1, v2, s[4:5]; s_waitcnt 0;"
+                  "global_store_dword v10, v1, s[4:5] offset:4; v_mov_b32 v3, 2; global_store_dword v2, v3, s[4:5]"}));
+    for (bool is_lockstep : {false, true}) {
+        std::vector<uint32_t> words(129, 1);
+        device.allocations.clear();
+        const std::vector<uint64_t> arguments = {device.share(words)};
+        sim_launch shape = Device::launch(1, 128, arguments);
+        shape.is_lockstep = is_lockstep;
+        ASSERT_EQ(sim_run(device.kernel(kernel_name(0)), &shape, &device.host, &device.error), SIM_RAN);
+        EXPECT_EQ(words.back(), is_lockstep ? 1U : 2U);
+    }
+}
+
 TEST(Checks, FindGarbage) {
     check_mistakes({
         {"gfx942", "{v_mov_b32 v2, 0}; v_mul_f32 v1, 0, v2; global_store_dword v10, v1, s[4:5]", SIM_GARBAGE, 0},
