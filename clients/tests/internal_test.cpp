@@ -1,7 +1,6 @@
 // The C++ functions that rocSOLVER imports. Each one that a library exports must do what the public routine does.
 #include "sonames.h"
 
-#include <array>
 #include <cstring>
 #include <cxxabi.h>
 #include <link.h>
@@ -15,7 +14,7 @@ namespace {
 // The parameters after the handle, a letter each: side, uplo, diag, the two transposes, extents, alpha and beta, and
 // operands with their offset, step and stride (L has its step first). The public routine lacks the rest: + is the
 // scalar's stride, # the batch count, and a digit stands for itself.
-const std::map<std::string, std::string> recipes = {
+constexpr std::pair<const char *, const char *> recipes[] = {
     {"axpy", "na+xy#"},
     {"scal", "na+y#"},
     {"dot", "nxy#r0"},
@@ -36,20 +35,26 @@ const std::map<std::string, std::string> recipes = {
     {"trtri", "udnA0C0#10"},
 };
 
-const std::map<std::string, std::string> twins = {
+constexpr std::pair<const char *, const char *> twins[] = {
     {"dotc", "dot"},  {"gerc", "ger"},  {"hemv", "symv"},   {"hemv_symv", "symv"},    {"her2", "syr2"},
     {"hemm", "symm"}, {"herk", "syrk"}, {"her2k", "syr2k"}, {"syr2k_her2k", "syr2k"},
 };
 
-// The public names that are not the internal ones, for real and for complex numbers.
-const std::map<std::string, std::array<std::string, 2>> public_names = {
-    {"dot", {"dot", "dotu"}},
-    {"ger", {"ger", "geru"}},
-    {"symm", {"symm", "hemm"}},
-    {"hemv_symv", {"symv", "hemv"}},
-    {"syr2k_her2k", {"syr2k", "her2k"}},
-    {"trsv_substitution", {"trsv", "trsv"}},
-};
+// The public names that are not the internal ones.
+constexpr std::pair<const char *, const char *> real_names[] = {
+    {"hemv_symv", "symv"}, {"syr2k_her2k", "syr2k"}, {"trsv_substitution", "trsv"}};
+constexpr std::pair<const char *, const char *> complex_names[] = {
+    {"dot", "dotu"},       {"ger", "geru"},          {"symm", "hemm"},
+    {"hemv_symv", "hemv"}, {"syr2k_her2k", "her2k"}, {"trsv_substitution", "trsv"}};
+
+template <typename Table> std::string translated(const Table &table, const std::string &name) {
+    for (const auto &[from, to] : table) {
+        if (name == from) {
+            return to;
+        }
+    }
+    return name;
+}
 
 bool has(const std::string &text, const char *part) {
     return text.find(part) != std::string::npos;
@@ -79,7 +84,7 @@ struct Export {
     }
 
     std::string public_name() const {
-        std::string name = public_names.count(family) ? public_names.at(family)[is_complex] : family;
+        std::string name = is_complex ? translated(complex_names, family) : translated(real_names, family);
         if ((family == "dot" || family == "ger") && (has(prototype, "<true") || has(prototype, " true"))) {
             name = family + "c";
         }
@@ -226,8 +231,7 @@ class Arena {
 class Internal : public DeviceTest, public testing::WithParamInterface<int> {
   protected:
     void compare(const Soname &library, const Export &function) {
-        const std::string &recipe =
-            recipes.at(twins.count(function.family) ? twins.at(function.family) : function.family);
+        const std::string recipe = translated(recipes, translated(twins, function.family));
         void *internal = library.find(function.symbol);
         const Arena found(function, library.handle);
         ASSERT_EQ(call(internal, found.arguments(recipe, -1, -1)), rocblas_status_success);
@@ -260,6 +264,18 @@ TEST_P(Internal, RoutinesMatchThePublicOnes) {
         }
     }
     EXPECT_GE(count, 136U);
+}
+
+TEST_F(Internal, ARefusalIsPrintedSinceCallersIgnoreIt) {
+    const Soname library(4);
+    const Export gemv("_Z30rocblas_internal_gemv_templateIfE15rocblas_status_P15_rocblas_handle18rocblas_operation_"
+                      "iiPKT_lS6_lilS6_lilS6_lPS4_liliS7_");
+    const Arena arena(gemv, library.handle);
+    Words words = arena.arguments(translated(recipes, "gemv"));
+    words[2] = 99; // m, beyond the leading dimension
+    testing::internal::CaptureStderr();
+    EXPECT_EQ(call(library.find(gemv.symbol), words), rocblas_status_invalid_size);
+    EXPECT_TRUE(has(testing::internal::GetCapturedStderr(), "rocblas_internal_gemv_template refused"));
 }
 
 // The comparison above passes no workspace.

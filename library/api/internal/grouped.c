@@ -3,40 +3,59 @@
 
 #if CROC_SONAME >= 5
 
-/* Host arrays with an entry for each group. The integers are rocblas_int, or int64_t in a _64 form. */
 typedef struct {
-    const rocblas_operation *trans_a, *trans_b;
-    const void *m, *n, *k, *lda, *ldb, *ldc, *ldd, *sizes;
-    int64_t count;
-} group_list;
+    const void *pointers; /* on the device, with an entry for each problem */
+    rocblas_datatype type;
+    const void *steps;
+} grouped_operand;
 
-static int64_t entry(const croc_call *all, const void *array, int64_t group) {
+/* The other arrays have an entry for each group. Their integers are rocblas_int, or int64_t in a _64 form. */
+typedef struct {
+    rocblas_handle handle;
+    const rocblas_operation *trans_a, *trans_b;
+    const void *m, *n, *k, *alpha, *beta, *sizes;
+    int64_t count;
+    bool is_wide;
+    grouped_operand a, b, c, d;
+    rocblas_datatype compute_type;
+    rocblas_gemm_algo algo;
+    uint32_t flags;
+} grouped_call;
+
+static int64_t entry(const grouped_call *all, const void *array, int64_t group) {
     return all->is_wide ? ((const int64_t *)array)[group] : ((const rocblas_int *)array)[group];
 }
 
+static croc_call_operand operand_of(const grouped_call *all, const grouped_operand *operand, int64_t group,
+                                    int64_t first, rocblas_operation operation) {
+    const void *pointers = operand->pointers ? (const void *const *)operand->pointers + first : NULL;
+    return (croc_call_operand){pointers, .step = entry(all, operand->steps, group), .type = operand->type,
+                               .operation = operation};
+}
+
 /* `first` counts the problems of the groups before. */
-static croc_call call_of(const croc_call *all, const group_list *groups, int64_t group, int64_t first) {
-    croc_call call = *all;
-    call.form = CROC_BATCHED;
-    call.traits = CROC_ANSWERS_QUERIES;
-    call.a.operation = groups->trans_a[group];
-    call.b.operation = groups->trans_b[group];
-    call.m = entry(all, groups->m, group);
-    call.n = entry(all, groups->n, group);
-    call.k = entry(all, groups->k, group);
-    call.batch_count = entry(all, groups->sizes, group);
-
+static croc_call call_of(const grouped_call *all, int64_t group, int64_t first) {
     int64_t scalar_offset = group * croc_types[croc_type_of(all->handle, all->compute_type)].bytes;
-    call.alpha.pointer = (const char *)all->alpha.pointer + scalar_offset;
-    call.beta.pointer = (const char *)all->beta.pointer + scalar_offset;
-
-    croc_call_operand *const operands[] = {&call.a, &call.b, &call.c, &call.d};
-    const void *const steps[] = {groups->lda, groups->ldb, groups->ldc, groups->ldd};
-    for (size_t i = 0; i < sizeof operands / sizeof *operands; i++) {
-        operands[i]->step = entry(all, steps[i], group);
-        operands[i]->pointer = operands[i]->pointer ? (const void *const *)operands[i]->pointer + first : NULL;
-    }
-    return call;
+    /* NOLINTBEGIN(bugprone-invalid-enum-default-initialization): what a call lacks is 0 */
+    return (croc_call){
+        .handle = all->handle,
+        .form = CROC_BATCHED,
+        .traits = CROC_ANSWERS_QUERIES,
+        .m = entry(all, all->m, group),
+        .n = entry(all, all->n, group),
+        .k = entry(all, all->k, group),
+        .batch_count = entry(all, all->sizes, group),
+        .alpha.pointer = (const char *)all->alpha + scalar_offset,
+        .beta.pointer = (const char *)all->beta + scalar_offset,
+        .a = operand_of(all, &all->a, group, first, all->trans_a[group]),
+        .b = operand_of(all, &all->b, group, first, all->trans_b[group]),
+        .c = operand_of(all, &all->c, group, first, rocblas_operation_none),
+        .d = operand_of(all, &all->d, group, first, rocblas_operation_none),
+        .compute_type = all->compute_type,
+        .algo = all->algo,
+        .flags = all->flags,
+    };
+    /* NOLINTEND(bugprone-invalid-enum-default-initialization) */
 }
 
 static rocblas_status check_group(const croc_call *call) {
@@ -45,12 +64,12 @@ static rocblas_status check_group(const croc_call *call) {
 }
 
 /* Returns rocblas_status_continue if there is work to do. */
-static rocblas_status check(const croc_call *all, const group_list *groups) {
-    if (groups->count <= 0) {
-        return groups->count ? rocblas_status_invalid_size : rocblas_status_success;
+static rocblas_status check(const grouped_call *all) {
+    if (all->count <= 0) {
+        return all->count ? rocblas_status_invalid_size : rocblas_status_success;
     }
-    if (!groups->trans_a || !groups->trans_b || !groups->m || !groups->n || !groups->k || !all->alpha.pointer ||
-        !all->beta.pointer || !groups->lda || !groups->ldb || !groups->ldc || !groups->ldd || !groups->sizes) {
+    if (!all->trans_a || !all->trans_b || !all->m || !all->n || !all->k || !all->alpha || !all->beta || !all->a.steps ||
+        !all->b.steps || !all->c.steps || !all->d.steps || !all->sizes) {
         return rocblas_status_invalid_pointer;
     }
     if (croc_type_of(all->handle, all->compute_type) == CROC_TYPE_COUNT) {
@@ -58,8 +77,8 @@ static rocblas_status check(const croc_call *all, const group_list *groups) {
     }
     bool has_work = false;
     int64_t problems = 0;
-    for (int64_t group = 0; group < groups->count; group++) {
-        const croc_call call = call_of(all, groups, group, 0);
+    for (int64_t group = 0; group < all->count; group++) {
+        const croc_call call = call_of(all, group, 0);
         if (call.batch_count < 0 || call.batch_count > INT64_MAX / (int64_t)sizeof(void *) - problems) {
             return rocblas_status_invalid_size;
         }
@@ -73,24 +92,33 @@ static rocblas_status check(const croc_call *all, const group_list *groups) {
     if (!has_work) {
         return rocblas_status_success;
     }
-    bool has_arrays = all->a.pointer && all->b.pointer && all->c.pointer && all->d.pointer;
+    bool has_arrays = all->a.pointers && all->b.pointers && all->c.pointers && all->d.pointers;
     return has_arrays || all->handle->is_query ? rocblas_status_continue : rocblas_status_invalid_pointer;
 }
 
-static rocblas_status multiply(const croc_call *all, const group_list *groups) {
+/* Through the public routine, so that each group is logged and its numbers are checked. */
+static rocblas_status run_group(const croc_call *call) {
+    return rocblas_gemm_batched_ex_64(call->handle, call->a.operation, call->b.operation, call->m, call->n, call->k,
+                                      call->alpha.pointer, call->a.pointer, call->a.type, call->a.step, call->b.pointer,
+                                      call->b.type, call->b.step, call->beta.pointer, call->c.pointer, call->c.type,
+                                      call->c.step, (void *)call->d.pointer, call->d.type, call->d.step,
+                                      call->batch_count, call->compute_type, call->algo, 0, call->flags);
+}
+
+static rocblas_status multiply(const grouped_call *all) {
     rocblas_handle handle = all->handle;
     if (!handle) {
         return rocblas_status_invalid_handle;
     }
-    rocblas_status status = check(all, groups);
+    rocblas_status status = check(all);
     if (status != rocblas_status_continue) {
         return handle->is_query ? rocblas_status_size_unchanged : status;
     }
     size_t peak = handle->context.queue.peak_bytes;
     int64_t first = 0;
-    for (int64_t group = 0; group < groups->count; group++) {
-        const croc_call call = call_of(all, groups, group, first);
-        status = croc_dispatch(croc_api_gemm_ex, &call);
+    for (int64_t group = 0; group < all->count; group++) {
+        const croc_call call = call_of(all, group, first);
+        status = run_group(&call);
         if (status && !handle->is_query) {
             return status;
         }
@@ -99,6 +127,7 @@ static rocblas_status multiply(const croc_call *all, const group_list *groups) {
     return croc_status_after(handle, CROC_OK, peak);
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types */
 #define GROUPED_PARAMETERS(element, integer)                                                                           \
     rocblas_handle handle, const rocblas_operation *transa_array, const rocblas_operation *transb_array,               \
         const integer *m_array, const integer *n_array, const integer *k_array, const element *alpha_array,            \
@@ -113,40 +142,41 @@ static rocblas_status multiply(const croc_call *all, const group_list *groups) {
         rocblas_datatype c_type, const integer *ldc_array, void *const Darray[], rocblas_datatype d_type,              \
         const integer *ldd_array, integer group_count, const integer *group_size, rocblas_datatype compute_type,       \
         rocblas_gemm_algo algo, uint32_t flags
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* The members that those parameters fill. */
-#define GROUPS(ldd)                                                                                                    \
-    transa_array, transb_array, m_array, n_array, k_array, lda_array, ldb_array, ldc_array, ldd, group_size, group_count
-#define OPERANDS(a_type, b_type, c_type, d_array, d_type)                                                              \
-    .handle = handle, .is_wide = sizeof group_count == sizeof(int64_t), .alpha.pointer = alpha_array,                  \
-    .beta.pointer = beta_array, .a = {Aarray, .type = (a_type)}, .b = {Barray, .type = (b_type)},                      \
-    .c = {Carray, .type = (c_type)}, .d = {d_array, .type = (d_type)}
-#define IN_PLACE(datatype) OPERANDS(datatype, datatype, datatype, Carray, datatype), .compute_type = (datatype)
+#define GROUPS                                                                                                         \
+    handle, transa_array, transb_array, m_array, n_array, k_array, alpha_array, beta_array, group_size, group_count,   \
+        .is_wide = sizeof group_count == sizeof(int64_t)
+#define IN_PLACE(type)                                                                                                 \
+    GROUPS, {Aarray, type, lda_array}, {Barray, type, ldb_array}, {Carray, type, ldc_array},                           \
+        {Carray, type, ldc_array}, type
 #define MIXED                                                                                                          \
-    OPERANDS(a_type, b_type, c_type, Darray, d_type), .compute_type = compute_type, .algo = algo, .flags = flags
+    GROUPS, {Aarray, a_type, lda_array}, {Barray, b_type, ldb_array}, {Carray, c_type, ldc_array},                     \
+        {Darray, d_type, ldd_array}, compute_type, algo, flags
 
 rocblas_status rocblas_sgemm_grouped_batched(GROUPED_PARAMETERS(float, rocblas_int)) {
-    return multiply(&(croc_call){IN_PLACE(rocblas_datatype_f32_r)}, &(group_list){GROUPS(ldc_array)});
-}
-
-rocblas_status rocblas_sgemm_grouped_batched_64(GROUPED_PARAMETERS(float, int64_t)) {
-    return multiply(&(croc_call){IN_PLACE(rocblas_datatype_f32_r)}, &(group_list){GROUPS(ldc_array)});
+    return multiply(&(grouped_call){IN_PLACE(rocblas_datatype_f32_r)});
 }
 
 rocblas_status rocblas_dgemm_grouped_batched(GROUPED_PARAMETERS(double, rocblas_int)) {
-    return multiply(&(croc_call){IN_PLACE(rocblas_datatype_f64_r)}, &(group_list){GROUPS(ldc_array)});
-}
-
-rocblas_status rocblas_dgemm_grouped_batched_64(GROUPED_PARAMETERS(double, int64_t)) {
-    return multiply(&(croc_call){IN_PLACE(rocblas_datatype_f64_r)}, &(group_list){GROUPS(ldc_array)});
+    return multiply(&(grouped_call){IN_PLACE(rocblas_datatype_f64_r)});
 }
 
 rocblas_status rocblas_gemm_grouped_batched_ex(GROUPED_EX_PARAMETERS(rocblas_int)) {
-    return multiply(&(croc_call){MIXED}, &(group_list){GROUPS(ldd_array)});
+    return multiply(&(grouped_call){MIXED});
+}
+
+rocblas_status rocblas_sgemm_grouped_batched_64(GROUPED_PARAMETERS(float, int64_t)) {
+    return multiply(&(grouped_call){IN_PLACE(rocblas_datatype_f32_r)});
+}
+
+rocblas_status rocblas_dgemm_grouped_batched_64(GROUPED_PARAMETERS(double, int64_t)) {
+    return multiply(&(grouped_call){IN_PLACE(rocblas_datatype_f64_r)});
 }
 
 rocblas_status rocblas_gemm_grouped_batched_ex_64(GROUPED_EX_PARAMETERS(int64_t)) {
-    return multiply(&(croc_call){MIXED}, &(group_list){GROUPS(ldd_array)});
+    return multiply(&(grouped_call){MIXED});
 }
 
 #endif
