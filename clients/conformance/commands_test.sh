@@ -59,7 +59,7 @@ for name in first crashes wrong finds last; do
     case $name in
     crashes) kill -SEGV $$ ;;
     wrong) echo $'the reason\n[  FAILED  ] suite.wrong, where GetParam() = { 1 }\n (0 ms)' && continue ;;
-    finds) echo 'gfxsim: hazard: something' >&2 ;;
+    finds) echo $'gfxsim: hazard: something\n    at 0x0: s_nop 0\n    in theirs' >&2 ;;
     esac
     echo "[       OK ] suite.$name (0 ms)"
 done
@@ -69,12 +69,18 @@ chmod +x program
 run_program() (
     source "$here/lib/common.sh"
     source "$here/lib/gtest.sh"
+    explanations=${1-}
     gtest_run "$target" '*' ./program | awk -v verbose=1 -f "$here/lib/summary.awk"
 )
 expect 1 '^2 passed, 3 failed, 0 skipped$' run_program
 also 'suite.crashes: the process ended with status 139$'
 also 'suite.finds: the simulator has a finding$'
 also '^    the reason$'
+printf 'Known\thazard: .*; in %s$\n' theirs >theirs.tsv
+expect 1 '^3 passed, 2 failed, 0 skipped$' run_program theirs.tsv
+also ' 1 findings that the docs explain: Known$'
+sed s/theirs/others/ theirs.tsv >others.tsv
+expect 1 '^2 passed, 3 failed, 0 skipped$' run_program others.tsv
 
 # record FUNCTION CATEGORY N: in the form of 5.5, with M and K of 1,024 and N given as four bytes.
 record() {

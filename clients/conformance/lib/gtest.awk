@@ -1,6 +1,14 @@
 # Judges one process of a Google Test program on `target`. The input has the simulator's lines among the program's,
 # and then "exit STATUS". A finding fails the case that it comes in, and so does the end of the process.
 
+BEGIN {
+    while (explanations != "" && (getline <explanations) > 0)
+        if (split($0, fields, "\t") == 2 && !/^#/) {
+            labels[++rules] = fields[1]
+            patterns[rules] = fields[2]
+        }
+}
+
 function end_case(verdict, reason) {
     if (has_finding) {
         has_blamed = 1
@@ -43,6 +51,18 @@ match($0, /\[( RUN      |       OK |  FAILED  |  SKIPPED )\] /) {
     else if (has_finding || !has_finished || ($2 > 1 && !($2 == 123 && has_blamed)))
         end_between("the process ended with status " $2)
     next
+}
+
+# A finding in a kernel has three lines.
+explanations != "" && /^gfxsim: [a-z-]+: / && !/^gfxsim: (refused|lifetime|deadlock):/ {
+    for (i = 0; i < 2 && (getline more) > 0; i++)
+        $0 = $0 ";" substr(more, 4)
+    for (i = 1; i <= rules; i++)
+        if ((target " " $0) ~ patterns[i]) {
+            has_blamed = 1
+            print "NOTE", target, name ":", "findings that the docs explain:", labels[i]
+            next
+        }
 }
 
 NF {

@@ -1,6 +1,9 @@
 # Runs other people's Google Test programs on our libraries and the simulator.
 # shellcheck shell=bash
 
+# A suite whose program has kernels of its own may set these. The second is a file like explained-findings.tsv.
+simulator_options=() explanations=''
+
 # use_our_libraries RELEASE: sets `loader` to the words that start a program of that Debian release on our libraries.
 use_our_libraries() {
     local libraries=$cache/$1/root/usr/lib/x86_64-linux-gnu
@@ -31,9 +34,10 @@ gtest_list() {
 # gtest_once TARGET FILTER PROGRAM...: prints the verdicts of one process.
 gtest_once() {
     {
-        "$gfxsim" --arch "$1" --max-instructions 1000000000 -- "${@:3}" --gtest_filter="$2" --gtest_color=no 2>&1 </dev/null
+        "$gfxsim" --arch "$1" --max-instructions 1000000000 "${simulator_options[@]}" -- \
+            "${@:3}" --gtest_filter="$2" --gtest_color=no 2>&1 </dev/null
         printf '\nexit %d\n' $?
-    } | awk -v target="$1" -f "$here/lib/gtest.awk"
+    } | awk -v target="$1" -v explanations="$explanations" -f "$here/lib/gtest.awk"
 }
 
 # without_verdict LOG: the names on stdin that have no verdict in LOG.

@@ -1,5 +1,12 @@
 # Shortens a suite's lines, and counts its verdicts. Indented lines belong to the verdict before them.
 
+/^NOTE / {
+    sub(/^[^:]*: /, "")
+    if (!members[$0]++)
+        groups[++group_count] = $0
+    next
+}
+
 /^(PASS|FAIL|SKIP) / {
     count[$1]++
     is_hidden = !verbose && ($1 != "FAIL" || count["FAIL"] > 10)

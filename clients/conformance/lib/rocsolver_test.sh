@@ -1,0 +1,53 @@
+# AMD's rocSOLVER and hipBLAS on our library. A suite sets `release`, `soname`, `hipblas` (its soname's number).
+# shellcheck shell=bash source=gtest.sh
+. "$here/lib/gtest.sh"
+
+# A process takes some seconds to register rocSOLVER's kernels.
+cases_per_part=200
+
+# Some of its kernels have races that they win only if their waves keep pace, as they nearly do on hardware.
+simulator_options=(--lockstep) explanations=$here/lib/rocsolver-findings.tsv
+
+# The checkin cases are the small ones. Those of potrf never leave rocSOLVER's own kernels, so its next size comes too.
+list_small_cases() {
+    gtest_list "$1" "$filter" "${command[@]}" | grep -E '^checkin_lapack/|^daily_lapack/POTRF(_64)?[.].*/[01]$'
+}
+
+# A sample takes the routines in turn, and each one's cases in a random order.
+choose_cases() {
+    local patterns
+    [[ $function != '*' || -n $sample ]] || function='getrf*,potrf*,geqrf*'
+    split_list patterns "$function"
+    gtest_list "$1" "$(printf '*/%s.*:' "${patterns[@]^^}")" "${command[@]}" >"$work/routines" || exit 2
+    list_small_cases "$1" | grep -Fxf "$work/routines" |
+        awk -v seed="$seed" 'BEGIN { srand(seed) } { split($0, name, /[\/.]/); print rand(), name[2], $0 }' | sort -g |
+        awk '{ print ++turn[$2], NR, $3 }' | sort -k1,1n -k2,2n |
+        awk -v count="$sample" 'count == "" || NR <= count + 0 { print $3 }' | sort
+}
+
+run_part() {
+    gtest_run_named "$1" "${command[@]}" <"$2"
+}
+
+run_target() {
+    local part
+    rm -f "$work"/part-*
+    choose_cases "$1" >"$work/cases" || die 'No case of rocSOLVER matches --function and --filter.'
+    split -a 5 -l $cases_per_part "$work/cases" "$work/part-"
+    gtest_once "$1" '*' "${loader[@]}" "$build/libexec/hipblas-check" "libhipblas.so.$hipblas"
+    for part in "$work"/part-*; do
+        [ ! -e "$part" ] || start_job run_part "$1" "$part"
+    done
+    wait
+}
+
+run_suite() {
+    local command unpacked=$cache/$release/unpacked
+    need_files "$build/libexec/hipblas-check" "$build/lib/librocblas.so.$soname"
+    debian_unpack "$release" librocsolver0-tests "libhipblas$hipblas" || exit 2
+    use_our_libraries "$release"
+    command=(env OMP_NUM_THREADS=1 "${loader[@]}" "$cache/$release/root/usr/libexec/rocm/librocsolver0-tests/rocsolver-test")
+    echo "AMD's rocSOLVER $(<"$unpacked/librocsolver0") and hipBLAS $(<"$unpacked/libhipblas$hipblas"), unmodified," \
+        "on our librocblas.so.$soname and simulated GPUs"
+    for_each_target run_target
+}
