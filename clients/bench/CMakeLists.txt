@@ -1,3 +1,8 @@
-add_executable(rocblas-bench
-  amd_report.c cublas.c main.c options.c routines.c shapes_reader.c table_report.c timing.c yaml_reader.c)
-target_link_libraries(rocblas-bench PRIVATE clients_common PkgConfig::YAML)
+file(GLOB bench_sources CONFIGURE_DEPENDS *.c)
+list(FILTER bench_sources EXCLUDE REGEX "/main.c$")
+add_library(clients_bench STATIC ${bench_sources})
+target_include_directories(clients_bench PUBLIC .)
+target_link_libraries(clients_bench PUBLIC clients_common PRIVATE croc_text PkgConfig::YAML)
+
+add_executable(rocblas-bench main.c)
+target_link_libraries(rocblas-bench PRIVATE clients_bench)

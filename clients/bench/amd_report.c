@@ -1,8 +1,10 @@
 /* Times a problem as AMD's bench does, by the mean of a loop of calls, and prints its CSV lines. */
 #include "bench.h"
 
+#include "counts.h"
 #include "gpu.h"
 #include "support.h"
+#include "trial.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -21,63 +23,112 @@ __attribute__((format(printf, 3, 4))) static void add(csv_lines *lines, const ch
     vsnprintf(value, sizeof value, format, arguments);
     va_end(arguments);
     const char *comma = *lines->names ? "," : "";
-    size_t used = strlen(lines->names);
-    snprintf(lines->names + used, sizeof lines->names - used, "%s%s", comma, name);
-    used = strlen(lines->values);
-    snprintf(lines->values + used, sizeof lines->values - used, "%s%s", comma, value);
+    append(lines->names, sizeof lines->names, "%s%s", comma, name);
+    append(lines->values, sizeof lines->values, "%s%s", comma, value);
 }
 
-static void add_argument(csv_lines *lines, const gemm_problem *p, const char *name) {
-    const gemm_operand *x = p->operands;
+/* What a flag such as --ldc or --stride_x has come to. AMD's lines have an lda even for a packed matrix. */
+static int64_t layout_value(const bench_case *item, argument_role role, char letter) {
+    static const char letters[] = "abcdxy";
+    const blas_entry *entry = item->entry;
+    int named = (int)(strchr(letters, letter) - letters);
+    for (const entry_argument *each = entry->arguments; each < entry->arguments + entry->count; each++) {
+        if (each->role == role && each->named_operand == named) {
+            const blas_operand *x = &item->problem.operands[each->operand];
+            return role == ROLE_STEP ? x->ld : x->stride;
+        }
+    }
+    return item->options->lds[named] == NOT_GIVEN ? AMD_DEFAULT_LD : item->options->lds[named];
+}
+
+static void add_argument(csv_lines *lines, const bench_case *item, const char *name) {
+    const blas_problem *p = &item->problem;
     const struct {
         const char *name;
         int64_t value;
-    } integers[] = {{"M", p->m},
-                    {"N", p->n},
-                    {"K", p->k},
-                    {"batch_count", p->batch_count},
-                    {"lda", x[OPERAND_A].ld},
-                    {"ldb", x[OPERAND_B].ld},
-                    {"ldc", x[OPERAND_C].ld},
-                    {"ldd", x[OPERAND_D].ld},
-                    {"stride_a", x[OPERAND_A].stride},
-                    {"stride_b", x[OPERAND_B].stride},
-                    {"stride_c", x[OPERAND_C].stride},
-                    {"stride_d", x[OPERAND_D].stride}};
-    for (size_t i = 0; i < COUNT_OF(integers); i++) {
-        if (strcmp(name, integers[i].name) == 0) {
-            add(lines, name, "%" PRId64, integers[i].value);
+        bool is_option;
+    } plain[] = {{"M", p->m, false},           {"N", p->n, false},
+                 {"K", p->k, false},           {"KL", p->kl, false},
+                 {"KU", p->ku, false},         {"batch_count", p->batch_count, false},
+                 {"algo", p->algo, false},     {"outofplace", p->separate_d, false},
+                 {"transA", p->trans_a, true}, {"transB", p->trans_b, true},
+                 {"side", p->side, true},      {"uplo", p->uplo, true},
+                 {"diag", p->diag, true}};
+    for (size_t i = 0; i < COUNT_OF(plain); i++) {
+        if (strcmp(name, plain[i].name) == 0) {
+            if (plain[i].is_option) {
+                add(lines, name, "%c", option_letter(plain[i].value));
+            } else {
+                add(lines, name, "%" PRId64, plain[i].value);
+            }
             return;
         }
     }
-    number scalar = strcmp(name, "alpha") == 0 ? p->alpha : p->beta;
-    if (strcmp(name, "uplo") == 0) {
-        add(lines, name, "%c", p->uplo == rocblas_fill_lower ? 'L' : 'U');
-    } else if (strncmp(name, "trans", 5) == 0) {
-        add(lines, name, "%c", gemm_operation_letter(name[5] == 'A' ? p->trans_a : p->trans_b));
-    } else if (elements[p->compute].parts == 2) {
+    bool is_alpha = strcmp(name, "alpha") == 0;
+    number scalar = is_alpha ? p->alpha : p->beta;
+    if (!is_alpha && strcmp(name, "beta") != 0) {
+        add(lines, name, "%" PRId64,
+            layout_value(item, *name == 's' ? ROLE_STRIDE : ROLE_STEP, name[strlen(name) - 1]));
+    } else if (elements[problem_scalar_type(p, is_alpha ? ROLE_ALPHA : ROLE_BETA)].parts == 2) {
         add(lines, name, "(%g: %g)", scalar.re, scalar.im);
     } else {
         add(lines, name, "%g", scalar.re);
     }
 }
 
+/* A type that the routine has no argument for is its precision. */
+static void add_types(csv_lines *lines, const bench_case *item) {
+    static const char *const columns[MATRIX_COUNT] = {"a_type", "b_type", "c_type", "d_type"};
+    const blas_problem *p = &item->problem;
+    const blas_entry *entry = item->entry;
+    element_type precision = p->operands[entry_first_operand(entry)->operand].type;
+    element_type types[MATRIX_COUNT] = {precision, precision, precision, precision};
+    int ordinal = 0;
+    for (const entry_argument *each = entry->arguments; each < entry->arguments + entry->count; each++) {
+        if (each->role == ROLE_TYPE || each->role == ROLE_SCALAR_TYPE) {
+            types[type_flag_of(each, ordinal++)] =
+                each->role == ROLE_TYPE ? p->operands[each->operand].type : p->scalar_type;
+        }
+    }
+    for (int i = 0; i < MATRIX_COUNT; i++) {
+        add(lines, columns[i], "%s", elements[types[i]].rocblas_name);
+    }
+    add(lines, "compute_type", "%s", elements[p->compute].rocblas_name);
+}
+
+static bool has_column(const blas_problem *p, const char *name) {
+    if (strcmp(name, "batch_count") == 0) {
+        return p->form != FORM_PLAIN || p->routine == GEMM_EX || p->routine == GEMM_EX3;
+    }
+    if (strcmp(name, "outofplace") == 0) {
+        return p->form == FORM_PLAIN;
+    }
+    return strncmp(name, "stride_", 7) != 0 || p->form == FORM_STRIDED;
+}
+
 static void add_arguments(csv_lines *lines, const bench_case *item) {
-    static const char *const type_columns[] = {"a_type", "b_type", "c_type", "d_type"};
     const bench_options *o = item->options;
     if (o->log_function_name || o->log_both) {
-        add(lines, "function", "%s", item->row->name);
+        add(lines, "function", "%s", item->entry->bench_name);
     }
     if (o->log_datatype || o->log_both) {
-        for (int operand = 0; operand < OPERAND_COUNT; operand++) {
-            add(lines, type_columns[operand], "%s", elements[item->problem.operands[operand].type].rocblas_name);
-        }
-        add(lines, "compute_type", "%s", elements[item->problem.compute].rocblas_name);
+        add_types(lines, item);
     }
-    for (const char *rest = item->row->columns; *rest; rest += *rest == ',') {
-        char name[NAME_SIZE];
-        rest += snprintf(name, sizeof name, "%.*s", (int)strcspn(rest, ","), rest);
-        add_argument(lines, &item->problem, name);
+    char columns[sizeof lines->names] = "";
+    const char *own = routine_columns(item->problem.routine);
+    append(columns, sizeof columns, "%s%s", own, strstr(own, "batch_count") ? "" : ",batch_count");
+    for (char *rest = columns; rest;) {
+        const char *name = strsep(&rest, ",");
+        if (has_column(&item->problem, name)) {
+            add_argument(lines, item, name);
+        }
+    }
+}
+
+/* In billions a second. */
+static void add_rate(csv_lines *lines, const char *name, const char *blank, double count, double microseconds) {
+    if (count >= 0) {
+        add(lines, name, "%s%g", blank, microseconds > 0 ? count / microseconds / 1e3 : 0);
     }
 }
 
@@ -90,7 +141,7 @@ static double time_calls(bench *self, const bench_case *item) {
     const bench_options *o = item->options;
     int64_t copies = item->copies ? item->copies : 1;
     /* The simulator's times do not depend on the data. */
-    workload_load(self->workload, &(workload_spec){item->problem, data_of(o), gpu_is_simulated(), copies, 1, false});
+    bench_load(self, &(workload_spec){item->problem, data_of(o), gpu_is_simulated(), copies, 1, false});
     workload_reset(self->workload, 0);
     void *start = gpu_event_create();
     void *stop = gpu_event_create();
@@ -99,8 +150,8 @@ static double time_calls(bench *self, const bench_case *item) {
         if (call == 0) {
             gpu_event_record(start, self->stream);
         }
-        gemm_pointers pointers = workload_pointers(self->workload, 0, (call + o->cold_iters) % copies);
-        status = gemm_call(self->handle, &item->problem, &pointers);
+        blas_pointers pointers = workload_pointers(self->workload, 0, (call + o->cold_iters) % copies);
+        status = blas_call(self->handle, &item->problem, &pointers);
     }
     gpu_event_record(stop, self->stream);
     const char *fault = status == rocblas_status_success ? gpu_finish() : rocblas_status_to_string(status);
@@ -113,7 +164,7 @@ static double time_calls(bench *self, const bench_case *item) {
     return fault ? -1 : microseconds;
 }
 
-/* Checks the whole result against the system's BLAS, in host and then in device pointer mode. */
+/* Checks the whole result against the reference, in host and then in device pointer mode. */
 static void verify(bench *self, const bench_case *item, csv_lines *lines) {
     for (int on_device = 0; on_device < 2; on_device++) {
         trial_spec spec = {.problem = item->problem, .data = data_of(item->options), .device_scalars = on_device};
@@ -127,7 +178,7 @@ static void verify(bench *self, const bench_case *item, csv_lines *lines) {
         }
         if (!on_device) {
             double microseconds = trial_reference_microseconds(run);
-            add(lines, "CPU-Gflops", "%g", microseconds > 0 ? gemm_flops(&item->problem) / microseconds / 1e3 : 0);
+            add_rate(lines, "CPU-Gflops", "", problem_flops(&item->problem), microseconds);
             add(lines, "CPU-us", "%g", microseconds);
         }
         if (item->options->verify == 1) {
@@ -147,7 +198,8 @@ void amd_report(bench *self, const bench_case *item) {
     add_arguments(&lines, item);
     add(&lines, "cold_iters", " %" PRId64, o->cold_iters);
     add(&lines, "hot_iters", " %" PRId64, o->iters);
-    add(&lines, "rocblas-Gflops", " %g", microseconds > 0 ? gemm_flops(&item->problem) / microseconds / 1e3 : 0);
+    add_rate(&lines, "rocblas-Gflops", " ", problem_flops(&item->problem), microseconds);
+    add_rate(&lines, "rocblas-GB/s", " ", problem_bytes(&item->problem), microseconds);
     add(&lines, "us", " %g", microseconds);
     if (o->verify == 1 || o->unit_check) {
         verify(self, item, &lines);

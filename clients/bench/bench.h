@@ -19,17 +19,31 @@ typedef struct {
     void *workspace;
     int64_t workspace_bytes;
     long failures;
+    bool has_other_routines; /* than the GEMM family, in a table */
     geometric_mean tflops, ratio, best_gain;
 } bench;
 
+/* Reads and checks every problem, so that a mistake in the last does not come after an hour. */
+job_list bench_read_jobs(const bench_options *options);
+
+/* Prints a line that names the device. */
+bench bench_open(const bench_options *options);
+void bench_close(bench *self);
+
+/* Gives the handle the case's workspace and modes, and the case the device's kinds of FP8. */
+void bench_configure(bench *self, bench_case *item);
+
+/* Loads the workload, and gives the handle its pointer mode. */
+void bench_load(bench *self, const workload_spec *spec);
+
 /* Says on stderr what went wrong with a problem, and counts it. */
-void bench_fail(bench *self, const gemm_problem *problem, const char *who, const char *fault);
+void bench_fail(bench *self, const blas_problem *problem, const char *who, const char *fault);
 
 /* A line of column names and a line of values, as AMD's bench prints them. */
 void amd_report(bench *self, const bench_case *item);
 
 /* A table has one header, a line for each problem and each kernel that is asked for, and the means. */
-void table_begin(bench *self, const bench_options *options);
+void table_begin(bench *self, const bench_options *options, const job_list *jobs);
 void table_report(bench *self, const bench_case *item);
 void table_end(const bench *self, const bench_options *options);
 

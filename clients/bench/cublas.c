@@ -4,7 +4,9 @@
 #include "gpu.h"
 #include "support.h"
 
+#include <ctype.h>
 #include <dlfcn.h>
+#include <string.h>
 
 enum { COMPUTE_32F = 68, COMPUTE_64F = 70, COMPUTE_32I = 72, COMPUTE_32F_FAST_TF32 = 77, GEMM_DEFAULT = -1 };
 
@@ -17,6 +19,7 @@ typedef struct {
     int (*version)(void *handle, int *version);
     int (*set_stream)(void *handle, void *stream);
     int (*set_workspace)(void *handle, void *workspace, size_t bytes);
+    int (*set_pointer_mode)(void *handle, int mode);
     const char *(*status_name)(int status);
     int (*plain)(void *handle, int trans_a, int trans_b, int m, int n, int k, const void *alpha, const void *a,
                  int a_type, int lda, const void *b, int b_type, int ldb, const void *beta, void *c, int c_type,
@@ -39,6 +42,7 @@ static const struct {
     {offsetof(cublas_calls, version), "cublasGetVersion_v2"},
     {offsetof(cublas_calls, set_stream), "cublasSetStream_v2"},
     {offsetof(cublas_calls, set_workspace), "cublasSetWorkspace_v2"},
+    {offsetof(cublas_calls, set_pointer_mode), "cublasSetPointerMode_v2"},
     {offsetof(cublas_calls, status_name), "cublasGetStatusName"},
     {offsetof(cublas_calls, plain), "cublasGemmEx"},
     {offsetof(cublas_calls, batched), "cublasGemmBatchedEx"},
@@ -46,6 +50,7 @@ static const struct {
 };
 
 static cublas_calls calls;
+static void *library;
 static void *handle;
 static void *workspace;
 
@@ -61,7 +66,6 @@ int cublas_open(void *stream, size_t workspace_bytes) {
     if (!gpu_is_nvidia()) {
         die("--compare cublas needs an NVIDIA GPU");
     }
-    void *library = NULL;
     for (size_t i = 0; i < COUNT_OF(files) && !library; i++) {
         library = dlopen(files[i], RTLD_NOW);
     }
@@ -86,14 +90,14 @@ void cublas_close(void) {
     gpu_free(workspace);
 }
 
-const char *cublas_gemm(const gemm_problem *problem, const gemm_pointers *pointers) {
-    const gemm_problem *p = problem;
-    if (p->separate_d || p->routine == GEMM_TRIANGLE || p->is_64) {
-        return "the bench compares no gemmt, no _64 function and no separate D";
+static const char *call_gemm(const blas_problem *problem, const blas_pointers *pointers) {
+    const blas_problem *p = problem;
+    if (p->separate_d || p->is_64) {
+        return "the bench compares no GEMM with _64 or a separate D";
     }
-    const gemm_operand *a = &p->operands[OPERAND_A];
-    const gemm_operand *b = &p->operands[OPERAND_B];
-    const gemm_operand *d = &p->operands[OPERAND_D];
+    const blas_operand *a = &p->operands[OPERAND_A];
+    const blas_operand *b = &p->operands[OPERAND_B];
+    const blas_operand *d = &p->operands[OPERAND_D];
     void *const *at = pointers->operands;
 
     /* Sums are never narrower than ours, so half scalars are widened. */
@@ -126,5 +130,68 @@ const char *cublas_gemm(const gemm_problem *problem, const gemm_pointers *pointe
                                (int)b->ld, b->stride, &beta, at[OPERAND_D], data_types[d->type], (int)d->ld, d->stride,
                                (int)p->batch_count, compute, GEMM_DEFAULT);
     }
+    return status ? calls.status_name(status) : NULL;
+}
+
+/* saxpy is cublasSaxpy_v2, and hshgemv_batched_64 is cublasHSHgemvBatched_64. Null if cuBLAS has no such function. */
+static void (*counterpart(const blas_entry *entry))(void) {
+    char stem[2 * MAX_ENTRY_NAME] = "cublas";
+    size_t capitals = strlen(entry->precision) == 3 ? 3 : 1;
+    for (size_t i = 0; i < strlen(entry->name) - (entry->is_64 ? strlen("_64") : 0); i++) {
+        unsigned char letter = (unsigned char)entry->name[i];
+        if (letter != '_') {
+            append(stem, sizeof stem, "%c", i < capitals || entry->name[i - 1] == '_' ? toupper(letter) : letter);
+        }
+    }
+    /* Where there is a _v2, the name without it has the signature of cuBLAS's first version. */
+    void *address = NULL;
+    for (int is_v2 = 1; is_v2 >= 0 && !address; is_v2--) {
+        char name[sizeof stem + 8] = "";
+        append(name, sizeof name, "%s%s%s", stem, is_v2 ? "_v2" : "", entry->is_64 ? "_64" : "");
+        address = dlsym(library, name);
+    }
+    void (*function)(void) = NULL;
+    memcpy((void *)&function, (const void *)&address, sizeof address);
+    return function;
+}
+
+/* Outside GEMM, cuBLAS has rocBLAS's arguments in rocBLAS's order, and other numbers for the enumerators. */
+static int64_t translate(const entry_argument *given, const blas_problem *p, int64_t value) {
+    switch (given->role) {
+    case ROLE_OPERATION:
+        return value - rocblas_operation_none;
+    case ROLE_UPLO:
+        return value == rocblas_fill_upper;
+    case ROLE_SIDE:
+        return value == rocblas_side_right;
+    case ROLE_DIAG:
+        return value == rocblas_diagonal_unit;
+    case ROLE_TYPE:
+        return data_types[p->operands[given->operand].type];
+    case ROLE_SCALAR_TYPE:
+        return data_types[p->scalar_type];
+    case ROLE_COMPUTE_TYPE:
+        return data_types[p->compute];
+    default:
+        return value;
+    }
+}
+
+const char *cublas_call(const blas_problem *problem, const blas_pointers *pointers, rocblas_pointer_mode mode) {
+    check(calls.set_pointer_mode(handle, mode == rocblas_pointer_mode_device), "take the pointer mode");
+    if (is_gemm(problem) && problem->routine != GEMM_TRIANGLE) {
+        return call_gemm(problem, pointers);
+    }
+    const blas_entry *entry = problem_entry(problem);
+    void (*function)(void) = counterpart(entry);
+    if (!function) {
+        return "it has no such function";
+    }
+    int64_t values[MAX_ENTRY_ARGUMENTS];
+    problem_arguments(entry, handle, problem, pointers, values);
+    for (int i = 0; i < entry->count; i++) {
+        values[i] = translate(&entry->arguments[i], problem, values[i]);
+    }
+    int status = entry_invoke(entry, function, values);
     return status ? calls.status_name(status) : NULL;
 }

@@ -9,6 +9,6 @@ int cublas_open(void *stream, size_t workspace_bytes);
 void cublas_close(void);
 
 /* Returns null, or why cuBLAS did not make the call. */
-const char *cublas_gemm(const gemm_problem *problem, const gemm_pointers *pointers);
+const char *cublas_call(const blas_problem *problem, const blas_pointers *pointers, rocblas_pointer_mode mode);
 
 #endif

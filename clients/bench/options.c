@@ -49,6 +49,10 @@ static const choice operations[] = {{"N", rocblas_operation_none},
                                     {"C", rocblas_operation_conjugate_transpose},
                                     {0}};
 static const choice fills[] = {{"U", rocblas_fill_upper}, {"L", rocblas_fill_lower}, {0}};
+static const choice sides[] = {{"L", rocblas_side_left}, {"R", rocblas_side_right}, {0}};
+static const choice diagonals[] = {{"N", rocblas_diagonal_non_unit}, {"U", rocblas_diagonal_unit}, {0}};
+static const choice semirings[] = {
+    {"0", rocblas_geam_ex_operation_min_plus}, {"1", rocblas_geam_ex_operation_plus_min}, {0}};
 static const choice booleans[] = {{"0", 0}, {"1", 1}, {"false", 0}, {"true", 1}, {0}};
 static const choice initializations[] = {{"hpl", DATA_UNIFORM},
                                          {"rand_int", DATA_INTEGERS},
@@ -76,7 +80,7 @@ static const choice peers[] = {{"cublas", 1}, {0}};
 #define AT(member) offsetof(bench_options, member)
 
 static const option table[] = {
-    {"function", "function", 'f', NAME, AT(function), "the routine, such as gemm or gemm_strided_batched_ex", NULL},
+    {"function", "function", 'f', NAME, AT(function), "the routine, such as axpy or gemm_strided_batched_ex", NULL},
     {NULL, "rocblas_function", 0, NAME, AT(function), NULL, NULL},
     {"precision", "precision", 'r', TYPE, AT(precision), "h, s, d, c, z, bf16_r, i8_r, f8_r, bf8_r... (s)", NULL},
     {"a_type", "a_type", 0, TYPE, AT(types[0]), "the type of A (the precision)", NULL},
@@ -88,25 +92,34 @@ static const option table[] = {
      composites},
     {"transposeA", "transA", 0, CHOICE, AT(trans_a), "(N)", operations},
     {"transposeB", "transB", 0, CHOICE, AT(trans_b), "(N)", operations},
-    {"uplo", "uplo", 0, CHOICE, AT(uplo), "for gemmt (U)", fills},
-    {"sizem", "M", 'm', SIZE, AT(m), "rows of the result (128)", NULL},
-    {"sizen", "N", 'n', SIZE, AT(n), "columns of the result (128)", NULL},
-    {"sizek", "K", 'k', SIZE, AT(k), "terms of each sum (128)", NULL},
+    {"uplo", "uplo", 0, CHOICE, AT(uplo), "(U)", fills},
+    {"side", "side", 0, CHOICE, AT(side), "(L)", sides},
+    {"diag", "diag", 0, CHOICE, AT(diag), "(N)", diagonals},
+    {"geam_ex_op", "geam_ex_op", 0, CHOICE, AT(geam_ex_op), "min-plus or plus-min (0)", semirings},
+    {"sizem", "M", 'm', SIZE, AT(m), "(128)", NULL},
+    {"sizen", "N", 'n', SIZE, AT(n), "(128)", NULL},
+    {"sizek", "K", 'k', SIZE, AT(k), "terms of each sum, or diagonals of a band (128)", NULL},
+    {"kl", "KL", 0, SIZE, AT(kl), "diagonals below the main one (32)", NULL},
+    {"ku", "KU", 0, SIZE, AT(ku), "and above it (32)", NULL},
     {"batch_count", "batch_count", 0, SIZE, AT(batch_count), "(1)", NULL},
     {"lda", "lda", 0, SIZE, AT(lds[0]), "a leading dimension is raised to the least that is valid", NULL},
     {"ldb", "ldb", 0, SIZE, AT(lds[1]), "", NULL},
     {"ldc", "ldc", 0, SIZE, AT(lds[2]), "", NULL},
     {"ldd", "ldd", 0, SIZE, AT(lds[3]), "", NULL},
+    {"incx", "incx", 0, INTEGER, AT(lds[OPERAND_X]), "(1)", NULL},
+    {"incy", "incy", 0, INTEGER, AT(lds[OPERAND_Y]), "(1)", NULL},
     {"stride_a", "stride_a", 0, INTEGER, AT(strides[0]), "elements from one batch to the next", NULL},
     {"stride_b", "stride_b", 0, INTEGER, AT(strides[1]), "", NULL},
     {"stride_c", "stride_c", 0, INTEGER, AT(strides[2]), "", NULL},
     {"stride_d", "stride_d", 0, INTEGER, AT(strides[3]), "", NULL},
-    {"any_stride", "any_stride", 0, BOOLEAN, AT(any_stride), "let the batches of C and D overlap (0)", booleans},
+    {"stride_x", "stride_x", 0, INTEGER, AT(strides[OPERAND_X]), "", NULL},
+    {"stride_y", "stride_y", 0, INTEGER, AT(strides[OPERAND_Y]), "", NULL},
+    {"any_stride", "any_stride", 0, BOOLEAN, AT(any_stride), "let the batches of an output overlap (0)", booleans},
     {"alpha", "alpha", 0, REAL, AT(alpha), "(1)", NULL},
     {"alphai", "alphai", 0, REAL, AT(alphai), "the imaginary part (0)", NULL},
     {"beta", "beta", 0, REAL, AT(beta), "(0)", NULL},
     {"betai", "betai", 0, REAL, AT(betai), "the imaginary part (0)", NULL},
-    {"outofplace", "outofplace", 0, SWITCH, AT(outofplace), "keep D apart from C", booleans},
+    {"outofplace", "outofplace", 0, SWITCH, AT(outofplace), "keep D apart from C, or trmm's C from B", booleans},
     {"algo", "algo", 0, COUNT, AT(algo), "1 makes the solution index count (0)", NULL},
     {"solution_index", "solution_index", 0, INTEGER, AT(solution_index), "(0)", NULL},
     {"flags", "flags", 0, COUNT, AT(flags), "rocblas_gemm_flags (0)", gemm_flags},
@@ -141,15 +154,15 @@ static const option table[] = {
     {"version", NULL, 0, SWITCH, AT(version), "", NULL},
     {"help", NULL, 'h', SWITCH, AT(help), "", NULL},
     {NULL, "name", 0, NAME, AT(name), NULL, NULL},
-    {"side", "side", 0, UNUSED, 0, NULL, NULL},
-    {"diag", "diag", 0, UNUSED, 0, NULL, NULL},
-    {"kl", "KL", 0, UNUSED, 0, NULL, NULL},
-    {"ku", "KU", 0, UNUSED, 0, NULL, NULL},
-    {"incx", "incx", 0, UNUSED, 0, NULL, NULL},
-    {"incy", "incy", 0, UNUSED, 0, NULL, NULL},
-    {"stride_x", "stride_x", 0, UNUSED, 0, NULL, NULL},
-    {"stride_y", "stride_y", 0, UNUSED, 0, NULL, NULL},
-    {NULL, "call_count", 0, UNUSED, 0, NULL, NULL},
+    {NULL, "call_count", 0, SIZE, AT(call_count), NULL, NULL},
+    /* AMD's profile log has these too. */
+    {NULL, "trans", 0, CHOICE, AT(trans_a), NULL, operations},
+    {NULL, "--transposeA", 0, CHOICE, AT(trans_a), NULL, operations},
+    {NULL, "--transposeB", 0, CHOICE, AT(trans_b), NULL, operations},
+    {NULL, "ldinvA", 0, SIZE, AT(lds[OPERAND_C]), NULL, NULL},
+    {NULL, "bsa", 0, INTEGER, AT(strides[OPERAND_A]), NULL, NULL},
+    {NULL, "bsinvA", 0, INTEGER, AT(strides[OPERAND_C]), NULL, NULL},
+    {"use_hipblaslt", "use_hipblaslt", 0, UNUSED, 0, NULL, NULL},
     {NULL, "category", 0, UNUSED, 0, NULL, NULL},
     {NULL, "timing", 0, UNUSED, 0, NULL, NULL},
 };
@@ -182,8 +195,7 @@ typedef struct {
 static choice_names list_choices(const choice *choices) {
     choice_names names = {""};
     for (const choice *each = choices; each->name; each++) {
-        size_t used = strlen(names.text);
-        snprintf(names.text + used, sizeof names.text - used, "%s%s", used ? "|" : "", each->name);
+        append(names.text, sizeof names.text, "%s%s", *names.text ? "|" : "", each->name);
     }
     return names;
 }
@@ -271,12 +283,17 @@ static const bench_options defaults = {
     .trans_a = rocblas_operation_none,
     .trans_b = rocblas_operation_none,
     .uplo = rocblas_fill_upper,
+    .side = rocblas_side_left,
+    .diag = rocblas_diagonal_non_unit,
+    .kl = 32,
+    .ku = 32,
+    .call_count = 1,
     .m = 128,
     .n = 128,
     .k = 128,
     .batch_count = 1,
-    .lds = {NOT_GIVEN, NOT_GIVEN, NOT_GIVEN, NOT_GIVEN},
-    .strides = {NOT_GIVEN, NOT_GIVEN, NOT_GIVEN, NOT_GIVEN},
+    .lds = {NOT_GIVEN, NOT_GIVEN, NOT_GIVEN, NOT_GIVEN, 1, 1},
+    .strides = {NOT_GIVEN, NOT_GIVEN, NOT_GIVEN, NOT_GIVEN, NOT_GIVEN, NOT_GIVEN},
     .alpha = 1,
     .atomics_mode = rocblas_atomics_allowed,
     .workspace = NOT_GIVEN,

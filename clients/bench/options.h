@@ -2,8 +2,7 @@
 #ifndef BENCH_OPTIONS_H
 #define BENCH_OPTIONS_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "routine.h"
 
 /* Of a setting whose default depends on others. */
 #define NOT_GIVEN INT64_MIN
@@ -17,10 +16,10 @@ typedef struct {
 
 typedef struct {
     char function[NAME_SIZE], name[NAME_SIZE];
-    int64_t precision, types[4], compute_type, composite_compute_type;
-    int64_t trans_a, trans_b, uplo;
-    int64_t m, n, k, batch_count;
-    int64_t lds[4], strides[4], any_stride;
+    int64_t precision, types[MATRIX_COUNT], compute_type, composite_compute_type;
+    int64_t trans_a, trans_b, side, uplo, diag, geam_ex_op;
+    int64_t m, n, k, kl, ku, batch_count, call_count;
+    int64_t lds[OPERAND_RESULT], strides[OPERAND_RESULT], any_stride; /* a vector's ld is its increment */
     double alpha, alphai, beta, betai;
     int64_t algo, solution_index, flags, math_mode, atomics_not_allowed, atomics_mode, outofplace, api, workspace;
     int64_t initialization, verify, unit_check, iters, cold_iters, flush_batch_count, flush_memory_size;

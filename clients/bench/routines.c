@@ -1,40 +1,28 @@
 #include "routines.h"
 
+#include "counts.h"
 #include "support.h"
 #include "workload.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
-enum { AMD_DEFAULT_LD = 128, AMD_DEFAULT_STRIDE = 128 * 128, MAX_COPIES = 1024 };
+enum { AMD_DEFAULT_STRIDE = 128 * 128, MAX_COPIES = 1024 };
 
-static const char ex_columns[] = "transA,transB,M,N,K,alpha,lda,beta,ldb,ldc,ldd,batch_count";
-static const char strided_ex_columns[] =
-    "transA,transB,M,N,K,alpha,lda,stride_a,beta,ldb,stride_b,ldc,stride_c,ldd,stride_d,batch_count";
-
-static const routine_row routines[] = {
-    {"gemm", GEMM_CLASSIC, FORM_PLAIN, "transA,transB,M,N,K,alpha,lda,beta,ldb,ldc"},
-    {"gemm_batched", GEMM_CLASSIC, FORM_BATCHED, "transA,transB,M,N,K,alpha,lda,beta,ldb,ldc,batch_count"},
-    {"gemm_strided_batched", GEMM_CLASSIC, FORM_STRIDED,
-     "transA,transB,M,N,K,alpha,lda,stride_a,beta,ldb,stride_b,ldc,stride_c,batch_count"},
-    {"gemm_ex", GEMM_EX, FORM_PLAIN, ex_columns},
-    {"gemm_batched_ex", GEMM_EX, FORM_BATCHED, ex_columns},
-    {"gemm_strided_batched_ex", GEMM_EX, FORM_STRIDED, strided_ex_columns},
-    {"gemm_ex3", GEMM_EX3, FORM_PLAIN, ex_columns},
-    {"gemm_batched_ex3", GEMM_EX3, FORM_BATCHED, ex_columns},
-    {"gemm_strided_batched_ex3", GEMM_EX3, FORM_STRIDED, strided_ex_columns},
-    {"gemmt", GEMM_TRIANGLE, FORM_PLAIN, "uplo,transA,transB,N,K,alpha,lda,ldb,beta,ldc"},
-    {"gemmt_batched", GEMM_TRIANGLE, FORM_BATCHED, "uplo,transA,transB,N,K,alpha,lda,ldb,beta,ldc,batch_count"},
-    {"gemmt_strided_batched", GEMM_TRIANGLE, FORM_STRIDED,
-     "uplo,transA,transB,N,K,alpha,lda,stride_a,ldb,beta,stride_b,ldc,stride_c,batch_count"},
-};
+static const double most_elements = 0x1p48;
 
 void routines_print_names(void) {
-    for (size_t i = 0; i < COUNT_OF(routines); i++) {
-        printf("  %s\n", routines[i].name);
+    for (routine_id id = 0; id < routine_count(); id++) {
+        const blas_routine *routine = routine_at(id);
+        unsigned forms = 0;
+        for (const blas_entry *entry = routine->entries; entry < routine->entries + routine->count; entry++) {
+            if (has_formula(id) && !has_bit(forms, (int)entry->form)) {
+                printf("  %s\n", entry->bench_name);
+            }
+            forms |= 1U << entry->form;
+        }
     }
 }
 
@@ -46,62 +34,78 @@ static int64_t given_or(int64_t value, int64_t otherwise) {
     return value == NOT_GIVEN ? otherwise : value;
 }
 
-static bool has_d(gemm_routine routine) {
-    return routine == GEMM_EX || routine == GEMM_EX3;
+static element_type precision_of(const bench_options *o) {
+    return (element_type)given_or(o->types[OPERAND_A], o->precision);
 }
 
-static const routine_row *routine_named(const char *name, size_t length) {
-    for (size_t i = 0; i < COUNT_OF(routines); i++) {
-        if (strlen(routines[i].name) == length && strncasecmp(routines[i].name, name, length) == 0) {
-            return &routines[i];
-        }
+/* 0 if the entry point lacks the precision. Others tell csscal from cscal, and hssgemv from hshgemv. */
+static int fit_of(const blas_entry *entry, const bench_options *o) {
+    element_type own = entry_first_operand(entry)->type;
+    if (own != NO_TYPE && own != precision_of(o)) {
+        return 0;
     }
-    return NULL;
+    const entry_argument *y = entry_find(entry, ROLE_POINTER, OPERAND_Y);
+    int64_t scalar = given_or(o->types[y ? OPERAND_C : OPERAND_B], precision_of(o));
+    return 1 + (entry->real_scalar == (elements[scalar].parts == 1)) + (y && y->type == o->types[OPERAND_C]);
+}
+
+/* AMD's bench also takes "dot" and "ger" for complex types. */
+static bool is_called(const blas_entry *entry, const char *name) {
+    const char *own = entry->bench_name;
+    bool is_unconjugated = strncmp(own, "dotu", 4) == 0 || strncmp(own, "geru", 4) == 0;
+    return strcasecmp(own, name) == 0 ||
+           (is_unconjugated && strncasecmp(own, name, 3) == 0 && strcasecmp(own + 4, name + 3) == 0);
 }
 
 /* Takes "gemm", or a function's name as the profile log has it, such as "rocblas_sgemm_64". */
-static const routine_row *find_routine(const bench_job *job, element_type *precision, bool *is_64) {
+static const blas_entry *find_entry(const bench_job *job) {
     const bench_options *o = &job->options;
-    const char *name = o->function;
-    if (!*name && wants_table(o)) {
-        bool is_fp8 = elements[*precision].bytes == 1 && *precision != I8;
-        name = is_fp8 ? "gemm_strided_batched_ex3" : "gemm_strided_batched_ex";
+    const char *given = o->function;
+    if (!*given && wants_table(o)) {
+        bool is_fp8 = elements[precision_of(o)].bytes == 1 && precision_of(o) != I8;
+        given = is_fp8 ? "gemm_strided_batched_ex3" : "gemm_strided_batched_ex";
     }
-    if (!*name) {
+    if (!*given) {
         die_at(job->where, "no routine is named; give one with -f, or in YAML with 'function'");
     }
-    name += strncasecmp(name, "rocblas_", 8) == 0 ? 8 : 0;
-    size_t length = strlen(name);
-    if (length > 3 && strcmp(name + length - 3, "_64") == 0) {
-        length -= 3;
-        *is_64 = true;
+    given += strncasecmp(given, "rocblas_", 8) == 0 ? 8 : 0;
+    size_t length = strlen(given);
+    bool has_suffix = length > 3 && strcmp(given + length - 3, "_64") == 0;
+    bool is_64 = has_suffix || o->api;
+    char name[NAME_SIZE + 3] = "";
+    char full_name[NAME_SIZE + 3] = "";
+    append(name, sizeof name, "%.*s", (int)length - 3 * has_suffix, given);
+    append(full_name, sizeof full_name, "%s%s", name, is_64 ? "_64" : "");
+
+    const blas_entry *best = NULL;
+    int best_fit = 0;
+    bool is_known = false;
+    for (routine_id id = 0; id < routine_count(); id++) {
+        const blas_routine *routine = routine_at(id);
+        for (int i = 0; i < routine->count && routine_columns(id); i++) {
+            const blas_entry *entry = &routine->entries[i];
+            int fit = strcasecmp(entry->name, full_name) == 0;
+            if (is_called(entry, name)) {
+                is_known = true;
+                fit = entry->is_64 == is_64 ? fit_of(entry, o) : 0;
+            }
+            best = fit > best_fit ? entry : best;
+            best_fit = fit > best_fit ? fit : best_fit;
+        }
     }
-    const routine_row *row = routine_named(name, length);
-    element_type lettered = element_named((char[]){name[0], '\0'});
-    if (!row && lettered != NO_TYPE) {
-        row = routine_named(name + 1, length - 1);
-        *precision = lettered;
+    if (!best && is_known) {
+        die_at(job->where, "%s has no precision %s%s", o->function, elements[precision_of(o)].rocblas_name,
+               is_64 ? ", or no _64 form" : "");
     }
-    if (!row) {
+    if (!best) {
         die_at(job->where, "there is no routine '%s'; --help lists them", o->function);
     }
-    return row;
+    return best;
 }
 
-static void choose_types(gemm_problem *p, const bench_job *job, element_type precision) {
-    const bench_options *o = &job->options;
-    if (!has_d(p->routine)) {
-        if (!*elements[precision].letter || (p->routine == GEMM_TRIANGLE && precision == F16)) {
-            die_at(job->where, "%s has no precision %s; gemm_ex and gemm_ex3 take the other types", o->function,
-                   elements[precision].rocblas_name);
-        }
-        for (int operand = 0; operand < OPERAND_COUNT; operand++) {
-            p->operands[operand].type = precision;
-        }
-        p->compute = precision;
-        return;
-    }
-    gemm_operand *x = p->operands;
+static void choose_gemm_types(blas_problem *p, const bench_options *o) {
+    element_type precision = precision_of(o);
+    blas_operand *x = p->operands;
     x[OPERAND_A].type = precision;
     x[OPERAND_B].type = (element_type)given_or(o->types[OPERAND_B], precision);
     x[OPERAND_C].type =
@@ -110,94 +114,185 @@ static void choose_types(gemm_problem *p, const bench_job *job, element_type pre
     bool has_half_scalars = x[OPERAND_D].type == F16 && *o->function;
     p->compute = (element_type)given_or(o->compute_type, has_half_scalars ? F16 : elements[precision].sum);
     p->compute = p->routine == GEMM_EX3 ? F32 : p->compute;
-    p->separate_d = o->outofplace || x[OPERAND_C].type != x[OPERAND_D].type;
+}
+
+/* Level 1 takes --a_type, --b_type and so on in its prototype's order. */
+int type_flag_of(const entry_argument *given, int ordinal) {
+    bool is_matrix = given->role == ROLE_TYPE && given->named_operand < MATRIX_COUNT;
+    return is_matrix ? given->named_operand : ordinal;
+}
+
+/* The first of the routine's combinations that agrees with the flags; or if none does, the flags as they are. */
+static blas_problem typed_problem(const blas_entry *entry, const bench_options *o) {
+    blas_problem p;
+    element_type types[MAX_ENTRY_ARGUMENTS];
+    int count = 0;
+    for (int index = 0; problem_in_types(entry, index, &p); index++) {
+        bool agrees = given_or(o->compute_type, p.compute) == p.compute;
+        int64_t wanted = o->types[OPERAND_A];
+        count = 0;
+        for (const entry_argument *each = entry->arguments; each < entry->arguments + entry->count; each++) {
+            if (each->role == ROLE_TYPE || each->role == ROLE_SCALAR_TYPE) {
+                int64_t flag = o->types[type_flag_of(each, count)];
+                element_type own = each->role == ROLE_TYPE ? p.operands[each->operand].type : p.scalar_type;
+                agrees &= given_or(flag, own) == own;
+                wanted = each->operand == entry_first_operand(entry)->operand ? flag : wanted;
+                types[count++] = (element_type)given_or(flag, o->precision);
+            }
+        }
+        if (agrees && p.operands[entry_first_operand(entry)->operand].type == given_or(wanted, o->precision)) {
+            return p;
+        }
+    }
+    types[count++] = (element_type)given_or(o->compute_type, precision_of(o));
+    problem_set_types(&p, entry, types, count);
+    return p;
+}
+
+static blas_problem problem_from_options(const blas_entry *entry, const bench_options *o) {
+    blas_problem p = problem_of(entry);
+    if (p.routine == GEMM_EX || p.routine == GEMM_EX3) {
+        choose_gemm_types(&p, o);
+    } else if (entry_first_operand(entry)->type == NO_TYPE) {
+        p = typed_problem(entry, o);
+    }
+    p.side = (rocblas_side)o->side;
+    p.uplo = (rocblas_fill)o->uplo;
+    p.diag = (rocblas_diagonal)o->diag;
+    p.trans_a = (rocblas_operation)o->trans_a;
+    p.trans_b = (rocblas_operation)o->trans_b;
+    p.m = p.routine == GEMM_TRIANGLE ? o->n : o->m;
+    p.n = o->n;
+    p.k = o->k;
+    p.kl = o->kl;
+    p.ku = o->ku;
+    p.batch_count = p.form == FORM_PLAIN ? 1 : o->batch_count;
+    /* A rotation has no flags, and must keep its vectors in range over many calls. */
+    bool rotates = strcmp(routine_at(p.routine)->core, "croc_api_rot") == 0;
+    p.alpha = rotates ? (number){0.6, 0} : (number){o->alpha, o->alphai};
+    p.beta = rotates ? (number){0.8, 0} : (number){o->beta, o->betai};
+    p.composite_compute = (rocblas_computetype)o->composite_compute_type;
+    p.geam_operation = (rocblas_geam_ex_operation)o->geam_ex_op;
+    p.algo = (rocblas_gemm_algo)o->algo;
+    p.solution_index = (int32_t)o->solution_index;
+    p.flags = (uint32_t)o->flags;
+    p.xf32 = o->math_mode && p.operands[OPERAND_A].type == F32 && entry_find(entry, ROLE_POINTER, OPERAND_A);
+    p.operands[OPERAND_X].ld = o->lds[OPERAND_X];
+    p.operands[OPERAND_Y].ld = o->lds[OPERAND_Y];
+    return p;
 }
 
 static int64_t at_least(int64_t value, int64_t least, const char *stem, int operand, bool announces) {
-    char letter = (char)('a' + operand);
+    const char letter = "abcdxy"[operand];
     if (value < least && announces) {
         printf("rocblas-bench INFO: %s%c < min_%s%c, set %s%c = %" PRId64 "\n", stem, letter, stem, letter, stem,
                letter, least);
     }
-    return value < least ? least : value;
+    return greater(value, least);
 }
 
-/* In a table, what is not given is as small as it can be. Otherwise it has AMD's default. */
-static void lay_out(gemm_problem *p, const bench_job *job, int operand, bool announces) {
+/* In a table, what is not given is as small as it can be. Otherwise it has AMD's default. `named` has the flags. */
+static blas_operand lay_out(const formula *f, int operand, int named, const bench_job *job, batch_form form,
+                            bool announces) {
     const bench_options *o = &job->options;
     bool is_tight = wants_table(o);
-    gemm_operand *x = &p->operands[operand];
-    int64_t rows = gemm_rows(p, operand) ? gemm_rows(p, operand) : 1;
-    x->ld = at_least(given_or(o->lds[operand], is_tight ? rows : AMD_DEFAULT_LD), rows, "ld", operand, announces);
-    double matrix = (double)x->ld * (double)gemm_columns(p, operand);
-    double stride = fmax(matrix, fabs((double)given_or(o->strides[operand], 0)));
-    if (fmax(stride, matrix) * fmax((double)p->batch_count, 1) > 0x1p48) {
-        die_at(job->where, "%c has more than the limit of 2^48 elements", 'A' + operand);
+    operand_shape s = f->shapes[operand];
+    s.batches = 1;
+    if (s.storage == STORAGE_PACKED && (double)s.rows * (double)s.rows > most_elements) {
+        die_at(job->where, "A has more than the limit of 2^48 elements");
     }
-    x->stride = (int64_t)matrix;
-    if (p->form == FORM_STRIDED) {
-        x->stride = given_or(o->strides[operand], is_tight ? x->stride : AMD_DEFAULT_STRIDE);
-        if (operand >= OPERAND_C && !o->any_stride) {
-            x->stride = at_least(x->stride, (int64_t)matrix, "stride_", operand, announces);
+    if ((s.storage == STORAGE_FULL && s.residence != BY_POINTER_MODE) || s.storage == STORAGE_BAND) {
+        int64_t rows = greater(s.storage == STORAGE_BAND ? s.below + s.above + 1 : s.rows, 1);
+        s.ld = at_least(given_or(o->lds[named], is_tight ? rows : AMD_DEFAULT_LD), rows, "ld", named, announces);
+    }
+    run_layout runs = shape_runs(&s);
+    double whole = fmax((double)runs.count * (double)runs.pitch, (double)runs.length);
+    double stride = fmax(whole, fabs((double)given_or(o->strides[named], 0)));
+    if (stride * fmax((double)f->shapes[operand].batches, 1) > most_elements) {
+        die_at(job->where, "%s has more than the limit of 2^48 elements", operand_names[named]);
+    }
+    blas_operand x = {s.type, s.ld, (int64_t)whole};
+    if (form == FORM_STRIDED) {
+        x.stride = given_or(o->strides[named], is_tight ? x.stride : AMD_DEFAULT_STRIDE);
+        /* Batches that overlap cannot each have their own diagonal. */
+        bool is_structured = x.stride && (s.is_triangular || s.mirror || s.residence == BY_POINTER_MODE);
+        if ((has_bit(f->writes, operand) || operand == f->twin || is_structured) && !o->any_stride) {
+            x.stride = at_least(x.stride, (int64_t)whole, "stride_", named, announces);
         }
     }
-    int64_t largest = (int64_t)fmax(fmax((double)x->ld, (double)gemm_columns(p, operand)), (double)p->batch_count);
-    if (largest > INT32_MAX && !p->is_64) {
-        die_at(job->where, "the size %" PRId64 " needs --api 1", largest);
+    return x;
+}
+
+static void lay_out_operands(blas_problem *p, const blas_entry *entry, const bench_job *job, bool announces) {
+    /* AMD's bench gives geam and dgmm an output of their own. */
+    p->separate_d = true;
+    int twin = formula_of(p).twin;
+    bool has_twin = entry_find(entry, ROLE_POINTER, twin) != NULL;
+    p->separate_d = has_twin && (twin == OPERAND_A || job->options.outofplace ||
+                                 p->operands[twin].type != p->operands[OPERAND_D].type);
+    const formula f = formula_of(p);
+    for (const entry_argument *each = entry->arguments; each < entry->arguments + entry->count; each++) {
+        int operand = each->operand;
+        if (each->role == ROLE_POINTER && operand != OPERAND_RESULT && f.shapes[operand].storage &&
+            !(f.is_in_place && has_twin && operand == OPERAND_D)) {
+            p->operands[f.is_in_place && operand == twin ? OPERAND_D : operand] =
+                lay_out(&f, operand, each->named_operand, job, p->form, announces);
+        }
+    }
+    problem_join_twin(p);
+}
+
+/* The extents before the layout, which would overflow with them, and then the steps. */
+static void check_sizes(const blas_entry *entry, const blas_problem *p, origin where) {
+    int64_t values[MAX_ENTRY_ARGUMENTS];
+    problem_arguments(entry, NULL, p, &(blas_pointers){0}, values);
+    for (int i = 0; i < entry->count; i++) {
+        argument_role role = entry->arguments[i].role;
+        if ((role < ROLE_M || role > ROLE_BATCH_COUNT) && role != ROLE_STEP) {
+            continue;
+        }
+        if ((double)imaxabs(values[i]) > most_elements) {
+            die_at(where, "%s is more than the limit of 2^48", entry->arguments[i].name);
+        }
+        if (imaxabs(values[i]) > INT32_MAX && !p->is_64) {
+            die_at(where, "the size %" PRId64 " needs --api 1", values[i]);
+        }
     }
 }
 
-int64_t copies_to_fill(const gemm_problem *problem, double bytes) {
+int64_t copies_to_fill(const blas_problem *problem, double bytes) {
     return (int64_t)fmin(fmax(ceil(bytes / fmax(workload_footprint(problem), 1)), 1), MAX_COPIES);
 }
 
 bench_case case_from_job(const bench_job *job, bool announces) {
     const bench_options *o = &job->options;
-    element_type precision = (element_type)given_or(o->types[OPERAND_A], o->precision);
-    bool is_64 = o->api;
-    const routine_row *row = find_routine(job, &precision, &is_64);
+    const blas_entry *entry = find_entry(job);
     if (o->solution_index < INT32_MIN || o->solution_index > INT32_MAX) {
         die_at(job->where, "the solution index %" PRId64 " does not fit 32 bits", o->solution_index);
     }
     if (o->flush_batch_count > 1 && o->flush_memory_size) {
         die_at(job->where, "give flush_batch_count or flush_memory_size, not both");
     }
-    if (row->form == FORM_PLAIN && o->batch_count != 1 && wants_table(o)) {
-        die_at(job->where, "%s takes no batch; name a batched routine, or none", row->name);
+    if (entry->form == FORM_PLAIN && o->batch_count != 1 && wants_table(o)) {
+        die_at(job->where, "%s takes no batch; name a batched routine, or none", entry->bench_name);
     }
-    if (row->form == FORM_PLAIN && o->batch_count > 1 && announces) {
-        printf("rocblas-bench INFO: batch_count can only be 1 for function %s, set batch_count = 1\n", row->name);
+    if (entry->form == FORM_PLAIN && o->batch_count > 1 && announces) {
+        printf("rocblas-bench INFO: batch_count can only be 1 for function %s, set batch_count = 1\n",
+               entry->bench_name);
     }
-    gemm_problem p = {
-        .routine = row->routine,
-        .form = row->form,
-        .is_64 = is_64,
-        .uplo = (rocblas_fill)o->uplo,
-        .trans_a = (rocblas_operation)o->trans_a,
-        .trans_b = (rocblas_operation)o->trans_b,
-        .m = row->routine == GEMM_TRIANGLE ? o->n : o->m,
-        .n = o->n,
-        .k = o->k,
-        .batch_count = row->form == FORM_PLAIN ? 1 : o->batch_count,
-        .alpha = {o->alpha, o->alphai},
-        .beta = {o->beta, o->betai},
-        .composite_compute = (rocblas_computetype)o->composite_compute_type,
-        .algo = (rocblas_gemm_algo)o->algo,
-        .solution_index = (int32_t)o->solution_index,
-        .flags = (uint32_t)o->flags,
-    };
-    choose_types(&p, job, precision);
-    p.xf32 = o->math_mode && precision == F32;
-    for (int operand = 0; operand < OPERAND_COUNT; operand++) {
-        if (operand != OPERAND_D || p.separate_d) {
-            lay_out(&p, job, operand, announces);
-        } else {
-            p.operands[OPERAND_D] = p.operands[OPERAND_C];
-        }
+    blas_problem p = problem_from_options(entry, o);
+    if (!is_gemm(&p) && (o->kernels || o->splits.count)) {
+        die_at(job->where, "--kernels and --splits are for the GEMM family, not %s", entry->bench_name);
     }
+    if (wants_table(o) && !entry_find(entry, ROLE_HANDLE, NO_OPERAND)) {
+        die_at(job->where, "a table cannot time a transfer; leave out --shapes and --compare");
+    }
+    check_sizes(entry, &p, job->where);
+    lay_out_operands(&p, entry, job, announces);
+    check_sizes(entry, &p, job->where);
     int64_t copies = o->flush_memory_size ? copies_to_fill(&p, (double)o->flush_memory_size) : o->flush_batch_count;
     if (copies > MAX_COPIES) {
         die_at(job->where, "flush_batch_count may be at most %d", MAX_COPIES);
     }
-    return (bench_case){o, row, p, copies};
+    return (bench_case){o, entry, p, copies};
 }

@@ -1,21 +1,16 @@
-/* The routines that the bench knows, and how a job's settings become a call. */
+/* How a job's settings become a call. */
 #ifndef BENCH_ROUTINES_H
 #define BENCH_ROUTINES_H
 
 #include "gemm.h"
 #include "options.h"
 
-typedef struct {
-    const char *name;
-    gemm_routine routine;
-    batch_form form;
-    const char *columns; /* of its CSV line, as AMD's bench has them */
-} routine_row;
+enum { AMD_DEFAULT_LD = 128 };
 
 typedef struct {
     const bench_options *options;
-    const routine_row *row;
-    gemm_problem problem;
+    const blas_entry *entry;
+    blas_problem problem;
     int64_t copies; /* that the flush options ask for, or 0 */
 } bench_case;
 
@@ -25,8 +20,11 @@ bool wants_table(const bench_options *options);
 /* Ends the program if the settings do not make a call. With `announces`, says which of them it has raised. */
 bench_case case_from_job(const bench_job *job, bool announces);
 
+/* Which of --a_type to --d_type sets a type argument, which is the `ordinal`th of its prototype, from 0. */
+int type_flag_of(const entry_argument *given, int ordinal);
+
 /* How many copies of the operands it takes to fill so many bytes. */
-int64_t copies_to_fill(const gemm_problem *problem, double bytes);
+int64_t copies_to_fill(const blas_problem *problem, double bytes);
 
 void routines_print_names(void);
 

@@ -11,11 +11,11 @@
 enum { LEAST_ROUNDS = 3, MOST_ROUNDS = 41, GRAPH_MICROSECONDS = 2000, MOST_GRAPH_CALLS = 256 };
 
 const char *contender_call(const contender *self, int64_t copy) {
-    gemm_pointers pointers = workload_pointers(self->bench->workload, (int)self->lane, copy);
+    blas_pointers pointers = workload_pointers(self->bench->workload, (int)self->lane, copy);
     if (self->lane == LANE_CUBLAS) {
-        return cublas_gemm(self->problem, &pointers);
+        return cublas_call(self->problem, &pointers, workload_pointer_mode(self->bench->workload));
     }
-    rocblas_status status = gemm_call(self->bench->handle, self->problem, &pointers);
+    rocblas_status status = blas_call(self->bench->handle, self->problem, &pointers);
     return status == rocblas_status_success ? NULL : rocblas_status_to_string(status);
 }
 
@@ -25,8 +25,8 @@ static void finish(const contender *self) {
     if (error) {
         rocblas_int index = 0;
         crocblas_last_kernel(self->bench->handle, &index, NULL);
-        die("the device reports %s on %s; the library's last kernel was %s", error, gemm_describe(self->problem).text,
-            index ? crocblas_kernel_name(self->bench->handle, index) : "none");
+        die("the device reports %s on %s; the library's last kernel was %s", error,
+            problem_describe(self->problem).text, index ? crocblas_kernel_name(self->bench->handle, index) : "none");
     }
 }
 
@@ -51,7 +51,7 @@ void contender_record(contender *self, double budget_microseconds) {
     for (int64_t call = 0; call < self->calls; call++) {
         const char *refusal = contender_call(self, call % self->copies);
         if (refusal) {
-            die("%s under graph capture on %s", refusal, gemm_describe(self->problem).text);
+            die("%s under graph capture on %s", refusal, problem_describe(self->problem).text);
         }
     }
     self->graph = gpu_capture_end(self->bench->stream);

@@ -8,7 +8,7 @@ typedef enum { LANE_OURS, LANE_CUBLAS } lane;
 
 typedef struct {
     bench *bench;
-    const gemm_problem *problem;
+    const blas_problem *problem;
     lane lane;
     int64_t copies;
     double microseconds; /* of one call: a first estimate, and then the median */

@@ -1,3 +1,5 @@
-add_library(clients_common STATIC element.c gemm.c gemm_call.c gpu.c support.c trial.c workload.c)
+file(GLOB common_sources CONFIGURE_DEPENDS *.c)
+add_library(clients_common STATIC ${common_sources})
 target_include_directories(clients_common PUBLIC .)
-target_link_libraries(clients_common PUBLIC roc::rocblas "${CROCBLAS_REFERENCE_BLAS}" ${CMAKE_DL_LIBS} m)
+target_link_libraries(clients_common
+  PUBLIC roc::rocblas api_table "${CROCBLAS_REFERENCE_BLAS}" m PRIVATE PkgConfig::FFI Threads::Threads ${CMAKE_DL_LIBS})

@@ -17,11 +17,12 @@ const element_info elements[NO_TYPE + 1] = {
     [BF8] = {"bf8", "bf8_r", "", rocblas_datatype_bf8_r, 1, 1, ENCODING_IEEE, 2, 15, F32, F32},
     [F8_FNUZ] = {"f8fnuz", "f8_r", "", rocblas_datatype_f8_r, 1, 1, ENCODING_FNUZ, 3, 8, F32, F32},
     [BF8_FNUZ] = {"bf8fnuz", "bf8_r", "", rocblas_datatype_bf8_r, 1, 1, ENCODING_FNUZ, 2, 16, F32, F32},
+    [I64] = {"i64", "i64", "", rocblas_datatype_invalid, 8, 1, ENCODING_INTEGER, 0, 0, I64, I64},
     [NO_TYPE] = {"invalid", "invalid", "", rocblas_datatype_invalid, 4, 1, ENCODING_INTEGER, 0, 0, NO_TYPE, NO_TYPE},
 };
 
 element_type element_named(const char *name) {
-    for (element_type type = F16; type < NO_TYPE && *name; type++) {
+    for (element_type type = F16; type < I64 && *name; type++) {
         const element_info *info = &elements[type];
         if (strcasecmp(name, info->name) == 0 || strcasecmp(name, info->rocblas_name) == 0 ||
             strcasecmp(name, info->letter) == 0) {
@@ -79,6 +80,7 @@ static unsigned encode_short_float(const element_info *info, double value) {
 typedef union {
     int8_t i8;
     int32_t i32;
+    int64_t i64;
     uint16_t bits;
     float f32[2];
     double f64[2];
@@ -96,6 +98,8 @@ number element_read(element_type type, const void *bits) {
         return (number){element.f64[0], element.f64[1]};
     case I8:
         return (number){element.i8, 0};
+    case I64:
+        return (number){(double)element.i64, 0};
     case I32:
     case NO_TYPE:
         return (number){element.i32, 0};
@@ -107,7 +111,7 @@ number element_read(element_type type, const void *bits) {
 void element_write(element_type type, void *bits, number value) {
     any_element element = {.f64 = {value.re, value.im}};
     if (elements[type].encoding == ENCODING_INTEGER) {
-        element.i32 = (int32_t)(uint32_t)llrint(value.re);
+        element.i64 = llrint(value.re);
     } else if (type == F32 || type == C32) {
         element = (any_element){.f32 = {(float)value.re, (float)value.im}};
     } else if (type != F64 && type != C64) {
@@ -164,12 +168,4 @@ number element_random(element_type type, data_kind kind, uint64_t *state) {
         value.im = random_part(&elements[type], kind, state);
     }
     return kind == DATA_INTEGERS ? value : element_round(type, value);
-}
-
-number number_product(number a, number b) {
-    return (number){a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
-}
-
-double number_size(number value) {
-    return fabs(value.re) + fabs(value.im);
 }

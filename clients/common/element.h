@@ -2,6 +2,7 @@
 #ifndef CLIENTS_ELEMENT_H
 #define CLIENTS_ELEMENT_H
 
+#include <math.h>
 #include <rocblas/rocblas.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -25,6 +26,7 @@ typedef enum {
     BF8,
     F8_FNUZ,
     BF8_FNUZ,
+    I64,    /* of an index */
     NO_TYPE /* has an invalid rocblas_datatype */
 } element_type;
 
@@ -76,8 +78,19 @@ uint64_t random_next(uint64_t *state);
 /* A value that the type holds exactly. It is never subnormal, since some matrix units flush those. */
 number element_random(element_type type, data_kind kind, uint64_t *state);
 
-number number_product(number a, number b);
+static inline number number_product(number a, number b) {
+    const number product = {a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
+    return product;
+}
+
+static inline number number_conjugate(number value) {
+    value.im = -value.im;
+    return value;
+}
+
 /* |re| + |im| */
-double number_size(number value);
+static inline double number_size(number value) {
+    return fabs(value.re) + fabs(value.im);
+}
 
 #endif

@@ -46,6 +46,14 @@ void bind_symbol(void *library, const char *name, void *slot) {
     memcpy(slot, (const void *)&address, sizeof address);
 }
 
+void append(char *text, size_t size, const char *format, ...) {
+    size_t used = strlen(text);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text + used, size - used, format, arguments);
+    va_end(arguments);
+}
+
 double host_microseconds(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);

@@ -3,6 +3,7 @@
 #define CLIENTS_SUPPORT_H
 
 #include <stddef.h>
+#include <stdint.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
@@ -18,6 +19,17 @@ __attribute__((returns_nonnull)) void *host_grow(void *array, size_t count, size
 /* Stores the address of a library's function in the function pointer at `slot`. */
 void bind_symbol(void *library, const char *name, void *slot);
 
+/* Adds to the text in a buffer of `size` bytes as much as fits. */
+__attribute__((format(printf, 3, 4))) void append(char *text, size_t size, const char *format, ...);
+
 double host_microseconds(void);
+
+static inline int64_t lesser(int64_t a, int64_t b) {
+    return a < b ? a : b;
+}
+
+static inline int64_t greater(int64_t a, int64_t b) {
+    return a > b ? a : b;
+}
 
 #endif

@@ -1,45 +1,47 @@
-/* A GEMM whose whole result is compared with the system's BLAS. Each operand has an allocation of its exact size,
- * whose padding is NaN. So is C when beta is 0, and so are A and B when alpha is 0. */
+/* A call whose whole result is compared with the reference. Each operand has an allocation of its exact size, and is
+ * NaN wherever it must not be read. All that must not be written has to keep its bits. */
 #ifndef CLIENTS_TRIAL_H
 #define CLIENTS_TRIAL_H
 
-#include "gemm.h"
+#include "reference.h"
 
 typedef struct {
-    gemm_problem problem;
+    blas_problem problem;
     data_kind data;
-    bool allows_rounding; /* on integer data too, whose result must otherwise be exact */
+    bool allows_rounding;    /* on integer data too, whose result must otherwise be exact */
+    int64_t extra_roundings; /* of partial sums to the output's type, which count only if rounding is allowed */
     uint64_t seed;
     int64_t lead[OPERAND_COUNT]; /* elements of padding before each operand, which shift its alignment */
-    int64_t tail;                /* elements of padding after D, for devices that do not catch a stray write */
+    int64_t tail;                /* elements of padding after an output, for devices that do not catch a stray write */
     bool device_scalars;
     bool null_unused; /* null pointers for the operands that the scalars leave unused */
 } trial_spec;
 
-typedef struct {
-    bool is_right;
-    double error; /* relative, in the Frobenius norm */
-    char fault[256];
-} trial_verdict;
-
 typedef struct trial trial;
 
-/* An empty problem with alpha = 1, no transposes and one batch, for a caller to fill in. */
+/* An empty gemm with alpha = 1, no transposes and one batch, for a caller to fill in. */
 trial_spec trial_empty_spec(void);
 
-/* Makes the data, puts it on the current device, and computes the reference. */
+/* Makes the data, and puts it on the current device. */
 trial *trial_create(const trial_spec *spec);
 void trial_destroy(trial *self);
 
 /* Sets the handle's pointer and math modes, and makes the call without waiting for it. */
 rocblas_status trial_launch(trial *self, rocblas_handle handle);
 
-/* Waits for the device, and checks D, its padding, and that a separate C is unchanged. */
+/* What that passes. */
+blas_pointers trial_pointers(const trial *self);
+
+/* Waits for the device, and checks the outputs, and that nothing else has changed. */
 trial_verdict trial_check(trial *self);
 
-/* Puts D back as it was before a launch. */
+/* Waits for the device, and tells whether every operand is as it was before a launch. */
+bool trial_is_untouched(trial *self);
+
+/* Puts the outputs back as they were before a launch. */
 void trial_reset(trial *self);
 
+/* The time of the latest evaluation of the reference. */
 double trial_reference_microseconds(const trial *self);
 
 #endif

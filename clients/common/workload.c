@@ -1,147 +1,207 @@
 #include "workload.h"
 
 #include "gpu.h"
+#include "region.h"
 #include "support.h"
 
 #include <inttypes.h>
-#include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     POOL_SIZE = 262139, /* a prime, so that no leading dimension falls in step with it */
     COPY_ALIGNMENT = 256,
-    RUN_LENGTH = 8, /* a sample is this many rows of one column, read in one transfer */
+    RUN_LENGTH = 8, /* a sample is up to this many rows of one column, read in one transfer */
     LEAST_RUNS = 6,
     MOST_RUNS = 96,
-    TERM_BUDGET = 1 << 22, /* of products, for the host to sum */
-    STORE_COUNT = OPERAND_D + WORKLOAD_MAX_LANES
+    TERM_BUDGET = 1 << 21 /* of products, for the host to sum */
 };
 
+/* The diagonal of a triangular operand, and the flag of rotm. Repeated calls in place then stay in range. */
+static const number pivot = {-1, 0};
+
 typedef struct {
-    char *device;
+    region memory;
     size_t capacity;
     element_type type;
     data_kind data;
+    double scale;
     number *pool;
     size_t tiled_bytes; /* from the start, that repeat the pool */
     int64_t pitch;      /* elements from one copy to the next */
-    void **arrays;      /* a pointer array for each copy */
+    region *arrays;     /* a pointer array for each copy */
 } store;
 
 typedef struct {
-    int64_t copy, batch, row, column, length;
-    number exact[RUN_LENGTH];
-    double magnitude[RUN_LENGTH];
+    element_place at;
+    int64_t copy, length;
+    bool is_known;
+    expectation expected[RUN_LENGTH];
 } sample_run;
 
 struct workload {
     workload_spec spec;
-    store stores[STORE_COUNT]; /* A, B, C, and D of each lane */
-    number scalars[2];         /* room for the bits of alpha and beta */
+    formula formula;
+    store stores[OPERAND_COUNT][WORKLOAD_MAX_LANES]; /* an input has only the first */
+    scalar_bits scalars;
     sample_run *runs;
     int64_t run_count;
 };
+
+/* What the reference reads: one copy, and of a solution the row or the column that it needed last. */
+typedef struct {
+    const workload *workload;
+    int output, lane;
+    int64_t copy;
+    int64_t line;
+    char *line_bits;
+} reading;
 
 workload *workload_create(void) {
     return host_allocate(1, sizeof(workload));
 }
 
 static void unload(workload *self) {
-    for (int i = 0; i < STORE_COUNT; i++) {
-        store *x = &self->stores[i];
+    for (int i = 0; i < OPERAND_COUNT * WORKLOAD_MAX_LANES; i++) {
+        store *x = &self->stores[i / WORKLOAD_MAX_LANES][i % WORKLOAD_MAX_LANES];
         for (int64_t copy = 0; x->arrays && copy < self->spec.copies; copy++) {
-            gpu_free(x->arrays[copy]);
+            region_free(x->arrays[copy]);
         }
-        free((void *)x->arrays);
+        free(x->arrays);
         x->arrays = NULL;
     }
     free(self->runs);
     self->runs = NULL;
+    self->run_count = 0;
+}
+
+static void release(store *x) {
+    region_free(x->memory);
+    free(x->pool);
+    *x = (store){0};
 }
 
 void workload_destroy(workload *self) {
     unload(self);
-    for (int i = 0; i < STORE_COUNT; i++) {
-        gpu_free(self->stores[i].device);
-        free(self->stores[i].pool);
+    for (int i = 0; i < OPERAND_COUNT * WORKLOAD_MAX_LANES; i++) {
+        release(&self->stores[i / WORKLOAD_MAX_LANES][i % WORKLOAD_MAX_LANES]);
     }
     free(self);
-}
-
-static int operand_of(int store_index) {
-    return store_index < OPERAND_D ? store_index : OPERAND_D;
 }
 
 static size_t used_bytes(const workload *self, const store *x) {
     return (size_t)(x->pitch * self->spec.copies) * elements[x->type].bytes;
 }
 
-/* The index in its store of an operand's first element. */
-static int64_t first_index(const workload *self, int index, int64_t copy, int64_t batch) {
-    const gemm_problem *problem = &self->spec.problem;
-    int operand = operand_of(index);
-    return copy * self->stores[index].pitch + gemm_origin(problem, operand) + batch * problem->operands[operand].stride;
+static int64_t first_index(const workload *self, int operand, int64_t copy, int64_t batch) {
+    const operand_shape *s = &self->formula.shapes[operand];
+    return copy * self->stores[operand][0].pitch + (s->stride < 0 ? shape_origin(s) : 0) + batch * s->stride;
 }
 
-static char *first_address(const workload *self, int index, int64_t copy) {
-    const store *x = &self->stores[index];
-    return x->device + (size_t)first_index(self, index, copy, 0) * elements[x->type].bytes;
+/* Where an element is in its store. */
+static int64_t index_of(const workload *self, int64_t copy, element_place at) {
+    const operand_shape *s = &self->formula.shapes[at.operand];
+    location place = shape_locate(s, at.row, at.column);
+    return first_index(self, at.operand, copy, at.batch) + place.run * imaxabs(s->ld) + place.place;
 }
 
-static void tile(workload *self, int index) {
-    store *x = &self->stores[index];
+static char *first_address(const workload *self, int operand, int lane, int64_t copy) {
+    const store *x = &self->stores[operand][lane];
+    return x->memory.start + (size_t)first_index(self, operand, copy, 0) * elements[x->type].bytes;
+}
+
+static void tile(workload *self, int operand, int lane) {
+    store *x = &self->stores[operand][lane];
     size_t size = elements[x->type].bytes;
     if (!x->pool) {
         x->pool = host_allocate(POOL_SIZE, sizeof *x->pool);
-        uint64_t random = (uint64_t)operand_of(index) << 32;
+        uint64_t random = (uint64_t)operand << 32;
         for (size_t i = 0; i < POOL_SIZE; i++) {
-            x->pool[i] = element_random(x->type, x->data, &random);
+            x->pool[i] = number_product(element_random(x->type, x->data, &random), (number){x->scale, 0});
         }
     }
     size_t period = POOL_SIZE * size;
     size_t wanted = used_bytes(self, x);
     if (x->tiled_bytes < wanted && x->tiled_bytes < period) {
-        char *bits = host_allocate(POOL_SIZE, size);
-        for (size_t i = 0; i < POOL_SIZE; i++) {
+        x->tiled_bytes = period < x->capacity ? period : x->capacity;
+        char *bits = host_allocate(x->tiled_bytes, 1);
+        for (size_t i = 0; i < x->tiled_bytes / size; i++) {
             element_write(x->type, bits + i * size, x->pool[i]);
         }
-        x->tiled_bytes = period < x->capacity ? period : x->capacity;
-        gpu_upload(x->device, bits, x->tiled_bytes);
+        region_write(x->memory, 0, bits, x->tiled_bytes);
         free(bits);
     }
     while (x->tiled_bytes < wanted) {
         size_t done = x->tiled_bytes / POOL_SIZE / size * period;
         size_t more = done < wanted - done ? done : wanted - done;
-        gpu_copy(x->device + done, x->device, more);
+        region_repeat(x->memory, done, more);
         x->tiled_bytes = done + more;
     }
 }
 
-static void load_store(workload *self, int index) {
-    const workload_spec *spec = &self->spec;
-    int operand = operand_of(index);
-    store *x = &self->stores[index];
-    element_type type = spec->problem.operands[operand].type;
-    if (x->type != type || x->data != spec->data) {
-        free(x->pool);
-        *x = (store){.device = x->device, .capacity = x->capacity, .type = type, .data = spec->data};
+static bool has_pivots(const formula *f, int operand) {
+    return f->shapes[operand].is_triangular || (f->kind == FORMULA_ROTM && operand == OPERAND_C);
+}
+
+static void require_copy(rocblas_status status) {
+    if (status != rocblas_status_success) {
+        die("cannot copy a strided vector: %s", rocblas_status_to_string(status));
     }
-    int64_t span = gemm_span(&spec->problem, operand);
-    x->pitch = span ? (span + COPY_ALIGNMENT - 1) / COPY_ALIGNMENT * COPY_ALIGNMENT : COPY_ALIGNMENT;
-    if (x->capacity < used_bytes(self, x)) {
-        gpu_free(x->device);
+}
+
+static void plant_pivots(workload *self, int operand) {
+    store *x = &self->stores[operand][0];
+    const operand_shape *s = &self->formula.shapes[operand];
+    size_t size = elements[x->type].bytes;
+    int64_t count = shape_extent(s) ? s->columns : 0;
+    char *bits = host_allocate((size_t)count, size);
+    for (int64_t i = 0; i < count; i++) {
+        element_write(x->type, bits + (size_t)i * size, pivot);
+    }
+    /* A packed diagonal has no fixed step. */
+    int64_t at_once = s->storage == STORAGE_PACKED ? 1 : count;
+    int64_t step = at_once == 1 ? 1 : s->ld + (s->storage == STORAGE_FULL);
+    for (int64_t problem = 0; problem < self->spec.copies * s->batches; problem++) {
+        for (int64_t i = 0; i < count; i += at_once) {
+            int64_t index = index_of(self, problem / s->batches, (element_place){operand, problem % s->batches, i, i});
+            require_copy(
+                rocblas_set_vector_64(at_once, (int64_t)size, bits, 1, x->memory.start + (size_t)index * size, step));
+        }
+    }
+    free(bits);
+    x->tiled_bytes = 0;
+}
+
+static void load_store(workload *self, int operand, int lane) {
+    const workload_spec *spec = &self->spec;
+    const formula *f = &self->formula;
+    const operand_shape *s = &f->shapes[operand];
+    store *x = &self->stores[operand][lane];
+    data_kind data = f->kind == FORMULA_ROTMG ? DATA_INTEGERS : spec->data;
+    double scale = s->is_triangular ? shape_taming_factor(s) : 1;
+    if (x->type != s->type || x->data != data || x->scale != scale) {
+        free(x->pool);
+        *x = (store){.memory = x->memory, .capacity = x->capacity, .type = s->type, .data = data, .scale = scale};
+    }
+    x->pitch = greater((shape_span(s) + COPY_ALIGNMENT - 1) / COPY_ALIGNMENT, 1) * COPY_ALIGNMENT;
+    if (x->capacity < used_bytes(self, x) || x->memory.is_host != (s->residence == ON_HOST)) {
+        region_free(x->memory);
         x->capacity = used_bytes(self, x);
-        x->device = gpu_allocate(x->capacity);
+        x->memory = region_allocate(x->capacity, s->residence == ON_HOST);
         x->tiled_bytes = 0;
     }
-    if (operand != OPERAND_D && !spec->is_blank) {
-        tile(self, index);
+    if (has_bit(f->writes, operand)) {
+        x->tiled_bytes = 0;
+    } else if (!spec->is_blank) {
+        tile(self, operand, lane);
+        if (has_pivots(f, operand)) {
+            plant_pivots(self, operand);
+        }
     }
-    if (spec->problem.form == FORM_BATCHED) {
-        x->arrays = (void **)host_allocate((size_t)spec->copies, sizeof *x->arrays);
+    if (spec->problem.form == FORM_BATCHED && operand != OPERAND_RESULT) {
+        x->arrays = host_allocate((size_t)spec->copies, sizeof *x->arrays);
         for (int64_t copy = 0; copy < spec->copies; copy++) {
-            x->arrays[copy] = gemm_pointer_array(&spec->problem, operand, first_address(self, index, copy));
+            x->arrays[copy] = region_of_pointers(s, first_address(self, operand, lane, copy), false);
         }
     }
 }
@@ -149,163 +209,173 @@ static void load_store(workload *self, int index) {
 void workload_load(workload *self, const workload_spec *spec) {
     unload(self);
     self->spec = *spec;
-    gemm_problem *p = &self->spec.problem;
-    p->alpha = element_round(p->compute, p->alpha);
-    p->beta = element_round(p->compute, p->beta);
-    element_write(p->compute, &self->scalars[0], p->alpha);
-    element_write(p->compute, &self->scalars[1], p->beta);
-    for (int index = 0; index < OPERAND_D + spec->lanes; index++) {
-        if (index != OPERAND_C || p->separate_d) {
-            load_store(self, index);
+    self->formula = formula_of(&spec->problem);
+    self->scalars = problem_scalar_bits(&spec->problem);
+    for (int operand = 0; operand < OPERAND_COUNT; operand++) {
+        int lanes = has_bit(self->formula.writes, operand) ? spec->lanes : formula_owns(&self->formula, operand);
+        for (int lane = 0; lane < WORKLOAD_MAX_LANES; lane++) {
+            if (lane < lanes) {
+                load_store(self, operand, lane);
+            } else {
+                release(&self->stores[operand][lane]);
+            }
         }
     }
 }
 
 void workload_reset(workload *self, int lane) {
-    store *d = &self->stores[OPERAND_D + lane];
-    if (self->spec.is_blank) {
-        return;
-    }
-    if (self->spec.problem.separate_d || number_size(self->spec.problem.beta) == 0) {
-        gpu_fill(d->device, element_poison(d->type), used_bytes(self, d));
-    } else {
-        d->tiled_bytes = 0;
-        tile(self, OPERAND_D + lane);
+    for (int operand = 0; operand < OPERAND_COUNT && !self->spec.is_blank; operand++) {
+        store *x = &self->stores[operand][lane];
+        if (has_bit(self->formula.writes & self->formula.reads, operand)) {
+            tile(self, operand, lane);
+            x->tiled_bytes = 0;
+        } else if (has_bit(self->formula.writes, operand)) {
+            region_fill(x->memory, element_poison(x->type), used_bytes(self, x));
+        }
     }
 }
 
-gemm_pointers workload_pointers(const workload *self, int lane, int64_t copy) {
-    int d = OPERAND_D + lane;
-    const int indices[] = {OPERAND_A, OPERAND_B, self->spec.problem.separate_d ? OPERAND_C : d, d};
-    gemm_pointers pointers = {.alpha = &self->scalars[0], .beta = &self->scalars[1]};
+bool workload_accumulates(const workload *self) {
+    return (self->formula.reads & self->formula.writes) != 0;
+}
+
+rocblas_pointer_mode workload_pointer_mode(const workload *self) {
     for (int operand = 0; operand < OPERAND_COUNT; operand++) {
-        const store *x = &self->stores[indices[operand]];
-        pointers.operands[operand] = x->arrays ? x->arrays[copy] : first_address(self, indices[operand], copy);
+        if (self->formula.shapes[operand].residence == BY_POINTER_MODE) {
+            return rocblas_pointer_mode_device;
+        }
+    }
+    return rocblas_pointer_mode_host;
+}
+
+blas_pointers workload_pointers(const workload *self, int lane, int64_t copy) {
+    const formula *f = &self->formula;
+    blas_pointers pointers = {.alpha = &self->scalars.alpha, .beta = &self->scalars.beta};
+    for (int operand = 0; operand < OPERAND_COUNT; operand++) {
+        int owner = f->is_in_place && operand == f->twin ? OPERAND_D : operand;
+        int own_lane = has_bit(f->writes, owner) ? lane : 0;
+        const store *x = &self->stores[owner][own_lane];
+        if (x->memory.start) {
+            pointers.operands[operand] = x->arrays ? x->arrays[copy].start : first_address(self, owner, own_lane, copy);
+        }
     }
     return pointers;
 }
 
-/* Walks along k through a row of op(A) or a column of op(B). */
-typedef struct {
-    const number *pool;
-    int64_t place, step;
-    double imaginary_sign;
-} walker;
-
-static walker walk(const workload *self, int operand, const sample_run *run, int64_t line) {
-    const gemm_problem *p = &self->spec.problem;
-    rocblas_operation operation = operand == OPERAND_A ? p->trans_a : p->trans_b;
-    bool k_is_contiguous = (operation == rocblas_operation_none) == (operand == OPERAND_B);
-    int64_t ld = p->operands[operand].ld;
-    int64_t start = first_index(self, operand, run->copy, run->batch) + line * (k_is_contiguous ? ld : 1);
-    return (walker){self->stores[operand].pool, start % POOL_SIZE, k_is_contiguous ? 1 : ld % POOL_SIZE,
-                    operation == rocblas_operation_conjugate_transpose ? -1 : 1};
-}
-
-static number next_term(walker *w) {
-    number value = w->pool[w->place];
-    w->place += w->step - (w->place + w->step >= POOL_SIZE ? POOL_SIZE : 0);
-    return (number){value.re, w->imaginary_sign * value.im};
-}
-
-static void expect_run(const workload *self, int lane, sample_run *run) {
-    const gemm_problem *p = &self->spec.problem;
-    for (int64_t i = 0; i < run->length; i++) {
-        walker a = walk(self, OPERAND_A, run, run->row + i);
-        walker b = walk(self, OPERAND_B, run, run->column);
-        number sum = {0, 0};
-        double magnitude = 0;
-        for (int64_t l = 0; l < p->k; l++) {
-            number x = next_term(&a);
-            number y = next_term(&b);
-            sum = (number){sum.re + (x.re * y.re - x.im * y.im), sum.im + (x.re * y.im + x.im * y.re)};
-            magnitude += (fabs(x.re) + fabs(x.im)) * (fabs(y.re) + fabs(y.im));
-        }
-        number old = {0, 0};
-        if (number_size(p->beta) != 0) {
-            int c = p->separate_d ? OPERAND_C : OPERAND_D + lane;
-            int64_t start = first_index(self, c, run->copy, run->batch) + run->column * p->operands[operand_of(c)].ld;
-            old = self->stores[c].pool[(start + run->row + i) % POOL_SIZE];
-        }
-        number scaled = number_product(p->beta, old);
-        sum = number_product(p->alpha, sum);
-        run->exact[i] = (number){sum.re + scaled.re, sum.im + scaled.im};
-        run->magnitude[i] = number_size(p->alpha) * magnitude + number_size(p->beta) * number_size(old);
+static number solved(reading *from, int64_t batch, int64_t row, int64_t column) {
+    const workload *self = from->workload;
+    const operand_shape *s = &self->formula.shapes[from->output];
+    bool is_row = self->formula.terms[0].left.operand == UNKNOWN;
+    bool is_vector = s->storage == STORAGE_VECTOR;
+    size_t size = elements[s->type].bytes;
+    int64_t count = is_row ? s->columns : s->rows;
+    int64_t start = first_index(self, from->output, from->copy, batch) + (is_row ? row : column * s->ld);
+    if (!from->line_bits || from->line != start) {
+        free(from->line_bits);
+        from->line_bits = host_allocate((size_t)count, size);
+        from->line = start;
+        const char *device = self->stores[from->output][from->lane].memory.start + (size_t)start * size;
+        int64_t step = is_row || is_vector ? imaxabs(s->ld) : 1;
+        require_copy(rocblas_get_vector_64(count, (int64_t)size, device, step, from->line_bits, 1));
     }
+    location place = shape_locate(s, row, column);
+    return element_read(s->type, from->line_bits + (size_t)(is_row || is_vector ? place.run : place.place) * size);
+}
+
+static number stored(void *source, int operand, int64_t batch, int64_t row, int64_t column) {
+    reading *from = source;
+    if (operand == UNKNOWN) {
+        return solved(from, batch, row, column);
+    }
+    const workload *self = from->workload;
+    if (row == column && has_pivots(&self->formula, operand)) {
+        return pivot;
+    }
+    const store *x = &self->stores[operand][has_bit(self->formula.writes, operand) ? from->lane : 0];
+    return x->pool[index_of(self, from->copy, (element_place){operand, batch, row, column}) % POOL_SIZE];
+}
+
+/* The most terms that the host sums for one element. */
+static int64_t depth_of(const formula *f) {
+    int64_t depth = has_bit(f->writes, OPERAND_RESULT) ? f->shapes[OPERAND_X].rows : 0;
+    for (const term *t = f->terms; t < f->terms + f->term_count; t++) {
+        const operand_shape *right = &f->shapes[t->right.operand];
+        depth +=
+            !t->right.operation ? 0 : (t->right.operation == rocblas_operation_none ? right->rows : right->columns);
+    }
+    return lesser(depth, POOL_SIZE);
 }
 
 /* Copy 0 gives its four corners and random places, and every other copy one random place. */
-static void choose_samples(workload *self, int lane) {
-    const gemm_problem *p = &self->spec.problem;
-    int64_t affordable = TERM_BUDGET / RUN_LENGTH / (p->k + 1);
-    int64_t of_first = (int64_t)fmin(fmax((double)affordable, LEAST_RUNS), MOST_RUNS);
-    int64_t length = p->k > TERM_BUDGET ? 1 : (p->m < RUN_LENGTH ? p->m : RUN_LENGTH);
-    self->run_count = gemm_extent(p, OPERAND_D) ? of_first + self->spec.copies - 1 : 0;
-    self->runs = host_allocate((size_t)self->run_count, sizeof *self->runs);
+static void choose_samples(workload *self, int output) {
+    const operand_shape *s = &self->formula.shapes[output];
+    int64_t length = s->storage == STORAGE_VECTOR && s->ld != 1 ? 1 : RUN_LENGTH;
+    int64_t affordable = TERM_BUDGET / length / (depth_of(&self->formula) + 1);
+    int64_t of_first = lesser(lesser(greater(affordable, LEAST_RUNS), MOST_RUNS), 4 * shape_span(s));
     uint64_t random = 1;
-    for (int64_t i = 0; i < self->run_count; i++) {
-        sample_run *run = &self->runs[i];
-        run->length = length;
-        run->copy = i < of_first ? 0 : i - of_first + 1;
-        if (i < 4) {
-            run->row = i % 2 * (p->m - length);
-            run->column = i / 2 * (p->n - 1);
-            run->batch = i / 2 * (p->batch_count - 1);
-        } else {
-            run->row = (int64_t)(random_next(&random) % (uint64_t)(p->m - length + 1));
-            run->column = (int64_t)(random_next(&random) % (uint64_t)p->n);
-            run->batch = (int64_t)(random_next(&random) % (uint64_t)p->batch_count);
-        }
-        expect_run(self, lane, run);
+    for (int64_t i = 0; of_first && i < of_first + self->spec.copies - 1; i++) {
+        element_place at = {.operand = output};
+        at.column = i < 4 ? i / 2 * (s->columns - 1) : (int64_t)(random_next(&random) % (uint64_t)s->columns);
+        at.batch = i < 4 ? i / 2 * (s->batches - 1) : (int64_t)(random_next(&random) % (uint64_t)s->batches);
+        row_range rows = shape_rows(s, at.column);
+        int64_t taken = lesser(length, rows.end - rows.first);
+        int64_t room = rows.end - rows.first - taken;
+        at.row = rows.first + (i < 4 ? i % 2 * room : (int64_t)(random_next(&random) % (uint64_t)(room + 1)));
+        self->runs = host_grow(self->runs, (size_t)self->run_count, sizeof *self->runs);
+        self->runs[self->run_count++] = (sample_run){at, greater(i - of_first + 1, 0), taken, .is_known = false};
     }
+}
+
+static void check_run(const workload *self, sample_run *run, reading *from, double slack, tally *results) {
+    const formula *f = &self->formula;
+    element_place at = run->at;
+    const store *x = &self->stores[at.operand][from->lane];
+    size_t size = elements[x->type].bytes;
+    number bits[RUN_LENGTH];
+    region_read(x->memory, (size_t)index_of(self, run->copy, at) * size, bits, (size_t)run->length * size);
+    from->copy = run->copy;
+    from->output = at.operand;
+    const reference oracle = {f, stored, from, POOL_SIZE, .batch = at.batch};
+    bool is_exact = self->spec.is_exact || elements[x->type].encoding == ENCODING_INTEGER;
+    for (int64_t i = 0; i < run->length; i++, at.row++) {
+        expectation *expected = &run->expected[i];
+        if (!run->is_known) {
+            *expected = reference_expect(&oracle, at.operand, at.row, at.column);
+        }
+        double bound = reference_bound(f, at.operand, expected) +
+                       slack * element_roundoff(x->type) * expected->magnitude / sqrt((double)expected->terms + 1);
+        tally_add(results, at, element_read(x->type, (char *)bits + (size_t)i * size),
+                  is_exact ? element_round(x->type, expected->exact) : expected->exact, is_exact ? 0 : bound);
+    }
+    run->is_known = !formula_solves(f);
 }
 
 trial_verdict workload_check(workload *self, int lane, int64_t copies, double slack) {
-    const gemm_problem *p = &self->spec.problem;
-    const store *d = &self->stores[OPERAND_D + lane];
-    size_t size = elements[d->type].bytes;
-    bool is_exact = self->spec.is_exact || d->type == I32;
-    if (!self->runs) {
-        choose_samples(self, lane);
-    }
-    trial_verdict verdict = {0};
-    double error_squares = 0;
-    double exact_squares = 0;
-    for (const sample_run *run = self->runs; run < self->runs + self->run_count && run->copy < copies; run++) {
-        number bits[RUN_LENGTH];
-        int64_t start = first_index(self, OPERAND_D + lane, run->copy, run->batch) +
-                        run->column * p->operands[OPERAND_D].ld + run->row;
-        gpu_download(bits, d->device + (size_t)start * size, (size_t)run->length * size);
-        for (int64_t i = 0; i < run->length; i++) {
-            if (!gemm_writes(p, run->row + i, run->column)) {
-                continue;
-            }
-            number found = element_read(d->type, (char *)bits + (size_t)i * size);
-            number exact = is_exact ? element_round(d->type, run->exact[i]) : run->exact[i];
-            double error = number_size((number){found.re - exact.re, found.im - exact.im});
-            double bound = gemm_error_bound(p, exact, run->magnitude[i]) +
-                           slack * element_roundoff(d->type) * run->magnitude[i] / sqrt((double)p->k + 1);
-            bound = is_exact ? 0 : bound;
-            error_squares += error * error;
-            exact_squares += number_size(exact) * number_size(exact);
-            if (!(error <= bound) && !verdict.fault[0]) {
-                snprintf(verdict.fault, sizeof verdict.fault,
-                         "D(%" PRId64 ", %" PRId64 ") of batch %" PRId64 " is %.9g%+.9gi, not %.9g%+.9gi within %.3g",
-                         run->row + i, run->column, run->batch, found.re, found.im, exact.re, exact.im, bound);
-            }
+    bool is_first = !self->runs;
+    for (int operand = 0; operand < OPERAND_COUNT && is_first; operand++) {
+        if (has_bit(self->formula.writes, operand)) {
+            choose_samples(self, operand);
         }
     }
-    verdict.error = error_squares == 0 ? 0 : sqrt(error_squares / exact_squares);
-    verdict.is_right = !verdict.fault[0];
-    return verdict;
+    tally results = {0};
+    reading from = {.workload = self, .lane = lane};
+    for (int64_t i = 0; i < self->run_count; i++) {
+        if (self->runs[i].copy < copies) {
+            check_run(self, &self->runs[i], &from, slack, &results);
+        }
+    }
+    free(from.line_bits);
+    return tally_verdict(&results);
 }
 
-double workload_footprint(const gemm_problem *problem) {
+double workload_footprint(const blas_problem *problem) {
+    formula f = formula_of(problem);
     double bytes = 0;
     for (int operand = 0; operand < OPERAND_COUNT; operand++) {
-        if (operand != OPERAND_C || problem->separate_d) {
-            bytes += (double)gemm_rows(problem, operand) * (double)gemm_columns(problem, operand) *
-                     (double)problem->batch_count * (double)elements[problem->operands[operand].type].bytes;
+        const operand_shape *s = &f.shapes[operand];
+        run_layout runs = shape_runs(s);
+        if (formula_owns(&f, operand)) {
+            bytes += (double)runs.count * (double)runs.length * (double)s->batches * (double)elements[s->type].bytes;
         }
     }
     return bytes;

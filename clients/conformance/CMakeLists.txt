@@ -1,10 +1,8 @@
 # The commands in this folder run these. They are of no use installed.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/libexec")
 
-add_executable(gemm-driver driver/check.c driver/exercise.c driver/main.c driver/pace.c driver/time.c
-  ../bench/options.c ../bench/shapes_reader.c)
-target_include_directories(gemm-driver PRIVATE ../bench)
-target_link_libraries(gemm-driver PRIVATE clients_common)
+add_executable(gemm-driver driver/check.c driver/exercise.c driver/main.c driver/pace.c driver/time.c)
+target_link_libraries(gemm-driver PRIVATE clients_bench)
 # It also runs on AMD's library, which lacks the crocblas_ functions that the shared code names but never calls here.
 target_link_options(gemm-driver PRIVATE LINKER:-z,lazy,--enable-new-dtags)
 

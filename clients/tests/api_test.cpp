@@ -16,8 +16,8 @@ constexpr rocblas_status invalid_value = rocblas_status_invalid_value;
 // A valid call, for a test to spoil.
 struct Call {
     rocblas_handle handle;
-    gemm_problem p;
-    gemm_pointers at;
+    blas_problem p;
+    blas_pointers at;
 };
 
 using Change = void (*)(Call &);
@@ -70,11 +70,11 @@ class Status : public DeviceTest {
                     routines.push_back(problem.triangle(rocblas_fill_lower));
                 }
                 for (const Problem &routine : routines) {
-                    const gemm_problem p = routine.spec().problem;
+                    const blas_problem p = routine.spec().problem;
                     element_write(p.compute, &one_bits, one);
                     element_write(p.compute, &two_bits, two);
-                    SCOPED_TRACE(gemm_describe(&p).text);
-                    const gemm_pointers at = {
+                    SCOPED_TRACE(problem_describe(&p).text);
+                    const blas_pointers at = {
                         &two_bits, &two_bits, {memory[0].get(), memory[1].get(), memory[2].get(), memory[3].get()}};
                     check(Call{handle, p, at});
                 }
@@ -84,7 +84,7 @@ class Status : public DeviceTest {
 
     template <typename Spoil> static rocblas_status with(Call call, Spoil change) {
         change(call);
-        return gemm_call(call.handle, &call.p, &call.at);
+        return blas_call(call.handle, &call.p, &call.at);
     }
 
     static bool has_d(const Call &call) {
@@ -109,7 +109,7 @@ TEST_F(Status, FaultsAreFoundInOrder) {
 TEST_F(Status, Sizes) {
     for_each_entry_point([](const Call &call) {
         EXPECT_EQ(with(call, [](Call &c) { c.p.n = -1; }), invalid_size);
-        for (int operand = 0; operand < OPERAND_COUNT; operand++) {
+        for (int operand = 0; operand < MATRIX_COUNT; operand++) {
             if (operand != OPERAND_C || has_d(call)) {
                 EXPECT_EQ(with(call, [=](Call &c) { c.p.operands[operand].ld = 5; }), invalid_size) << operand;
             }
@@ -169,7 +169,7 @@ TEST_F(Status, TypesThatDoNotGoTogether) {
         if (call.p.routine != GEMM_EX) {
             return;
         }
-        for (int operand = 0; operand < OPERAND_COUNT; operand++) {
+        for (int operand = 0; operand < MATRIX_COUNT; operand++) {
             for (const element_type type : {I8, NO_TYPE}) {
                 EXPECT_EQ(with(call, [=](Call &c) { c.p.operands[operand].type = type; }),
                           rocblas_status_not_implemented);

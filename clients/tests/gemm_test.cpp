@@ -56,26 +56,9 @@ TEST_P(Gemm, RandomProblems) {
     }
 }
 
-TEST_P(Gemm, EveryEntryPoint) {
-    for (const batch_form form : {FORM_PLAIN, FORM_BATCHED, FORM_STRIDED}) {
-        for (const bool is_64 : {false, true}) {
-            // No two sizes agree, so that arguments which change places are noticed.
-            Problem problem(type, {7, 13, 19}, op_n, op_t);
-            problem.scalars(two, minus_three).batch(form, 3).padding(unaligned, aligned).api_64(is_64);
-            EXPECT_TRUE(is_right(handle, problem.separate_d()));
-            if (*elements[type].letter) {
-                EXPECT_TRUE(is_right(handle, problem.classic().device_scalars(is_64)));
-            }
-            if (elements[type].bytes >= 4) {
-                EXPECT_TRUE(is_right(handle, problem.triangle(is_64 ? rocblas_fill_lower : rocblas_fill_upper)));
-            }
-        }
-    }
-}
-
 TEST_P(Gemm, SharedAndReversedBatches) {
     trial_spec spec = Problem(type, {24, 16, 32}).scalars(two, one).batch(FORM_STRIDED, 3).separate_d().spec();
-    gemm_operand *operands = spec.problem.operands;
+    blas_operand *operands = spec.problem.operands;
     operands[OPERAND_A].stride = 0;
     EXPECT_TRUE(is_right(handle, spec));
     operands[OPERAND_C].stride = 0;
@@ -85,7 +68,7 @@ TEST_P(Gemm, SharedAndReversedBatches) {
 }
 
 TEST_P(Gemm, EachOperandMisalignedAlone) {
-    for (int operand = 0; operand < OPERAND_COUNT; operand++) {
+    for (int operand = 0; operand < MATRIX_COUNT; operand++) {
         Problem problem(type, {64, 64, 64}, op_t);
         trial_spec spec = problem.scalars(two, one).batch(FORM_STRIDED, 2).separate_d().spec();
         spec.lead[operand] = 1;
@@ -127,10 +110,10 @@ TEST_P(Gemm, OffsetsBeyondFourGigabytes) {
     if (!has_gibibytes(5)) {
         GTEST_SKIP() << "needs 5 GiB";
     }
-    for (int operand = 0; operand < OPERAND_COUNT; operand++) {
+    for (int operand = 0; operand < MATRIX_COUNT; operand++) {
         for (const rocblas_operation trans : {op_n, op_t}) {
             trial_spec spec = Problem(type, {18, 18, 18}, trans, trans).scalars(two, one).separate_d().spec();
-            gemm_operand &spread = spec.problem.operands[operand];
+            blas_operand &spread = spec.problem.operands[operand];
             spread.ld = (int64_t{1} << 28) / static_cast<int64_t>(elements[spread.type].bytes);
             EXPECT_TRUE(is_right(handle, spec));
         }
@@ -272,21 +255,6 @@ TEST_P(Sanitizer, ExactBuffers) {
     EXPECT_TRUE(is_right(handle, Problem(type, {5, 6, 7}).batch(FORM_BATCHED, 9).padding(unaligned, unaligned)));
 }
 
-// Samples of the result, which must be exact.
-testing::AssertionResult samples_are_right(rocblas_handle handle, const Problem &problem) {
-    const trial_spec spec = problem.spec();
-    const std::unique_ptr<workload, decltype(&workload_destroy)> data(workload_create(), workload_destroy);
-    const workload_spec load = {spec.problem, DATA_INTEGERS, false, 1, 1, true};
-    workload_load(data.get(), &load);
-    workload_reset(data.get(), 0);
-    const gemm_pointers pointers = workload_pointers(data.get(), 0, 0);
-    const rocblas_status status = gemm_call(handle, &spec.problem, &pointers);
-    const char *error = gpu_finish();
-    trial_verdict verdict = {};
-    snprintf(verdict.fault, sizeof verdict.fault, "the device reports %s", error ? error : "");
-    return judge(handle, spec, status, error ? verdict : workload_check(data.get(), 0, 1, 0));
-}
-
 using Hardware = OfType<HardwareTest>;
 INSTANTIATE_TEST_SUITE_P(, Hardware, testing::ValuesIn(input_types), type_name);
 
@@ -331,62 +299,6 @@ TEST_F(HardwareHuge, OneSizePastTwoBillion) {
 TEST_F(HardwareHuge, LongSumIsSpreadOverTheDevice) {
     EXPECT_TRUE(samples_are_right(handle, Problem(BF16, {144, 16, 28600000}).wide()));
     EXPECT_GE(work_items(handle, 144, 16), std::min(gpu_compute_units(), 16));
-}
-
-// The checks themselves: they must pass what is right, and see what is wrong.
-using Checker = DeviceTest;
-
-TEST_F(Checker, SamplesAgreeWithTheLibrary) {
-    Problem problem = Problem(C32, {30, 20, 10}, op_c, op_t).scalars(two, minus_three).batch(FORM_BATCHED, 3);
-    EXPECT_TRUE(samples_are_right(handle, problem));
-    EXPECT_TRUE(samples_are_right(handle, problem.separate_d()));
-}
-
-TEST_F(Checker, SeesACallThatWasNotMadeOrWasMadeTwice) {
-    for (const bool is_real : {false, true}) {
-        const Trial run = make_trial(Problem(F32, {5, 4, 3}).scalars(one, one).real_data(is_real).spec());
-        for (const bool is_due : {false, true, false}) {
-            EXPECT_EQ(trial_check(run.get()).is_right, is_due);
-            ASSERT_EQ(trial_launch(run.get(), handle), rocblas_status_success);
-        }
-        EXPECT_EQ(gpu_finish(), nullptr);
-    }
-}
-
-TEST_F(Checker, SamplesSeeACallThatWasNotMade) {
-    const std::unique_ptr<workload, decltype(&workload_destroy)> data(workload_create(), workload_destroy);
-    const workload_spec load = {Problem(BF16, {40, 30, 20}).spec().problem, DATA_NORMAL, false, 3, 1, false};
-    workload_load(data.get(), &load);
-    workload_reset(data.get(), 0);
-    for (int64_t copy = 0; copy < load.copies; copy++) {
-        EXPECT_FALSE(workload_check(data.get(), 0, load.copies, 0).is_right);
-        const gemm_pointers pointers = workload_pointers(data.get(), 0, copy);
-        ASSERT_EQ(gemm_call(handle, &load.problem, &pointers), rocblas_status_success);
-    }
-    EXPECT_TRUE(workload_check(data.get(), 0, load.copies, 0).is_right);
-}
-
-// The values are those of IEEE 754 and of the OCP and FNUZ definitions of FP8.
-TEST(Element, KnownBits) {
-    const struct {
-        element_type type;
-        uint16_t bits;
-        double value;
-    } known[] = {{F16, 0x3C00, 1},     {F16, 0xFBFF, -65504}, {F16, 0x0001, 0x1p-24},    {F16, 0x7C00, INFINITY},
-                 {BF16, 0xC040, -3},   {F8, 0x7E, 448},       {F8, 0x01, 0x1p-9},        {BF8, 0x7B, 57344},
-                 {F8_FNUZ, 0x7F, 240}, {F8_FNUZ, 0xC0, -1},   {BF8_FNUZ, 0x01, 0x1p-17}, {I8, 0x80, -128}};
-    for (const auto &each : known) {
-        uint16_t bits = 0;
-        element_write(each.type, &bits, {each.value, 0});
-        EXPECT_EQ(bits, each.bits) << elements[each.type].name << " " << each.value;
-        EXPECT_EQ(element_read(each.type, &each.bits).re, each.value) << elements[each.type].name;
-    }
-    EXPECT_EQ(element_round(BF16, {257, 0}).re, 256);
-    EXPECT_EQ(element_round(BF16, {259, 0}).re, 260);
-    for (const element_type type : {F16, BF16, F32, F64, F8, BF8, F8_FNUZ, BF8_FNUZ}) {
-        const std::vector<unsigned char> poison(elements[type].bytes, element_poison(type));
-        EXPECT_TRUE(std::isnan(element_read(type, poison.data()).re)) << elements[type].name;
-    }
 }
 
 } // namespace

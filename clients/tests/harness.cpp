@@ -7,16 +7,34 @@
 Settings settings;
 
 Problem::Problem(element_type type, Shape shape, rocblas_operation trans_a, rocblas_operation trans_b) {
-    gemm_problem &p = spec_.problem;
+    blas_problem &p = spec_.problem;
     p.routine = elements[type].bytes == 1 && type != I8 ? GEMM_EX3 : GEMM_EX;
     p.trans_a = trans_a;
     p.trans_b = trans_b;
-    p.m = shape.m;
-    p.n = shape.n;
-    p.k = shape.k;
+    extents(shape);
     p.operands[OPERAND_A].type = p.operands[OPERAND_B].type = type;
     p.compute = elements[type].sum;
     wide(false);
+}
+
+Problem::Problem(const blas_problem &problem, Shape shape) {
+    spec_.problem = problem;
+    extents(shape).increments(1, 1);
+}
+
+Problem &Problem::extents(Shape shape) {
+    blas_problem &p = spec_.problem;
+    p.m = p.routine == GEMM_TRIANGLE ? shape.n : shape.m;
+    p.n = shape.n;
+    p.k = p.kl = shape.k;
+    p.ku = shape.k / 2;
+    return *this;
+}
+
+Problem &Problem::increments(int64_t x, int64_t y) {
+    spec_.problem.operands[OPERAND_X].ld = x;
+    spec_.problem.operands[OPERAND_Y].ld = y;
+    return *this;
 }
 
 Problem &Problem::scalars(number alpha, number beta) {
@@ -46,7 +64,7 @@ Problem &Problem::batch(batch_form form, int64_t count) {
 }
 
 Problem &Problem::wide(bool value) {
-    gemm_operand *operands = spec_.problem.operands;
+    blas_operand *operands = spec_.problem.operands;
     const element_info &input = elements[operands[OPERAND_A].type];
     operands[OPERAND_C].type = operands[OPERAND_D].type = value ? input.sum : input.output;
     return *this;
@@ -95,31 +113,40 @@ Problem &Problem::guarded() {
 
 trial_spec Problem::spec() const {
     trial_spec spec = spec_;
-    gemm_problem &p = spec.problem;
-    for (int operand = 0; operand < OPERAND_COUNT; operand++) {
-        gemm_operand &x = p.operands[operand];
-        const Padding padding = paddings_[operand / 2];
-        const auto vector = static_cast<int64_t>(16 / elements[x.type].bytes);
+    blas_problem &p = spec.problem;
+    const formula f = formula_of(&p);
+    for (int operand = 0; operand < OPERAND_RESULT; operand++) {
+        operand_shape s = f.shapes[operand];
+        s.batches = 1;
+        const Padding padding = paddings_[operand == OPERAND_C || has_bit(f.writes, operand)];
+        const auto vector = static_cast<int64_t>(16 / elements[s.type].bytes);
         // C's gaps differ from D's, so that neither can stand in for the other.
         const int64_t gaps = operand == OPERAND_C ? 2 : 1;
-        x.ld = std::max<int64_t>(gemm_rows(&p, operand), 1);
-        x.stride = x.ld * gemm_columns(&p, operand);
-        if (padding == aligned) {
-            x.ld = (x.ld / vector + gaps) * vector;
-            x.stride = x.ld * gemm_columns(&p, operand) + gaps * vector;
-            spec.lead[operand] = vector;
-        } else if (padding == unaligned) {
-            x.ld = (x.ld + 2 * gaps) | 1;
-            x.stride = (x.ld * gemm_columns(&p, operand)) | 1;
-            spec.lead[operand] = 1;
+        const auto pad = [&](int64_t length, int64_t odd_gap) {
+            if (padding == aligned) {
+                return (length / vector + gaps) * vector;
+            }
+            return padding == unaligned ? (length + odd_gap) | 1 : length;
+        };
+        if (s.storage == STORAGE_FULL || s.storage == STORAGE_BAND) {
+            s.ld = pad(std::max<int64_t>(s.storage == STORAGE_BAND ? s.below + s.above + 1 : s.rows, 1), 2 * gaps);
         }
-        // The matrices of a pointer array lie in reverse, so that no usual stride from the first reaches them.
-        x.stride *= p.form == FORM_BATCHED ? -1 : 1;
+        // The problems of a pointer array lie in reverse, so that no usual stride from the first reaches them.
+        const int64_t stride = pad(s.storage == STORAGE_FULL ? s.ld * s.columns : shape_extent(&s), 0);
+        p.operands[operand].ld = s.ld;
+        p.operands[operand].stride = p.form == FORM_BATCHED ? -stride : stride;
+        spec.lead[operand] = padding == aligned ? vector : padding == unaligned;
+        if (is_guarded_ && has_bit(f.writes, operand)) {
+            spec.tail = std::max<int64_t>(8 * std::abs(s.ld), is_gemm(&p) ? 0 : 1024);
+        }
     }
-    if (!p.separate_d) {
-        p.operands[OPERAND_C] = p.operands[OPERAND_D];
+    problem_join_twin(&p);
+    // The library cuts k at this limit, and rounds a 16-bit output after each piece.
+    const char *limit = getenv("CROCBLAS_TEST_LIMIT");
+    if (limit && f.shapes[OPERAND_D].storage && elements[f.shapes[OPERAND_D].type].bytes == 2) {
+        spec.extra_roundings = (p.k - 1) / std::max<int64_t>(strtol(limit, nullptr, 10), 1);
+        spec.allows_rounding = spec.extra_roundings > 0;
     }
-    spec.tail = is_guarded_ ? 8 * p.operands[OPERAND_D].ld : 0;
     spec.seed = settings.seed;
     return spec;
 }
@@ -194,12 +221,12 @@ testing::AssertionResult judge(rocblas_handle handle, const trial_spec &spec, ro
         return testing::AssertionSuccess();
     }
     const Launch launch = last_launch(handle);
-    char text[1024];
+    char text[2048];
     snprintf(text, sizeof text, "%s\n  problem: %s, %s data, %s scalars, A starts at element %d\n  %s: %s, %d splits",
              status == rocblas_status_success ? verdict.fault : rocblas_status_to_string(status),
-             gemm_describe(&spec.problem).text, spec.data == DATA_INTEGERS ? "integer" : "real",
+             problem_describe(&spec.problem).text, spec.data == DATA_INTEGERS ? "integer" : "real",
              spec.device_scalars ? "device" : "host", static_cast<int>(spec.lead[OPERAND_A]),
-             status == rocblas_status_success ? "kernel" : "latest kernel",
+             status == rocblas_status_success && is_gemm(&spec.problem) ? "kernel" : "latest GEMM kernel",
              launch.kernel ? crocblas_kernel_name(handle, launch.kernel) : "none", launch.splits);
     // A fault on the device ends the program at its next call, before Google Test could print this.
     if (gpu_finish()) {
@@ -216,6 +243,23 @@ testing::AssertionResult is_right(rocblas_handle handle, const trial_spec &spec)
 
 testing::AssertionResult is_right(rocblas_handle handle, const Problem &problem) {
     return is_right(handle, problem.spec());
+}
+
+testing::AssertionResult samples_are_right(rocblas_handle handle, const Problem &problem) {
+    const trial_spec spec = problem.spec();
+    const formula f = formula_of(&spec.problem);
+    const std::unique_ptr<workload, decltype(&workload_destroy)> data(workload_create(), workload_destroy);
+    const bool is_exact = spec.data == DATA_INTEGERS && formula_is_exact(&f);
+    const workload_spec load = {spec.problem, spec.data, false, 1, 1, is_exact};
+    workload_load(data.get(), &load);
+    workload_reset(data.get(), 0);
+    const blas_pointers pointers = workload_pointers(data.get(), 0, 0);
+    rocblas_set_pointer_mode(handle, workload_pointer_mode(data.get()));
+    const rocblas_status status = blas_call(handle, &spec.problem, &pointers);
+    const char *error = gpu_finish();
+    trial_verdict verdict = {};
+    snprintf(verdict.fault, sizeof verdict.fault, "the device reports %s", error ? error : "");
+    return judge(handle, spec, status, error ? verdict : workload_check(data.get(), 0, 1, 0));
 }
 
 void DeviceTest::SetUp() {
@@ -245,11 +289,28 @@ template <typename T> static bool read_flag(const char *argument, const char *fl
     return result.ec == std::errc() && result.ptr == end;
 }
 
+// Those that the suites of every routine call.
+static void list_entry_points() {
+    for (routine_id id = 0; id < routine_count(); id++) {
+        const blas_routine &routine = *routine_at(id);
+        blas_problem problem;
+        for (int i = 0; i < routine.count && has_formula(id); i++) {
+            if (problem_in_types(&routine.entries[i], 0, &problem) && problem_entry(&problem) == &routine.entries[i]) {
+                printf("rocblas_%s\n", routine.entries[i].name);
+            }
+        }
+    }
+}
+
 int main(int argc, char **argv) {
     testing::InitGoogleTest(&argc, argv);
     for (int i = 1; i < argc; i++) {
+        if (strcmp(argv[i], "--list_entry_points") == 0) {
+            list_entry_points();
+            return EXIT_SUCCESS;
+        }
         if (!read_flag(argv[i], "--seed=", settings.seed) && !read_flag(argv[i], "--rounds=", settings.rounds)) {
-            printf("Besides Google Test's options, rocblas-test takes --seed=N and --rounds=N.\n");
+            printf("Besides Google Test's options, rocblas-test takes --seed=N, --rounds=N and --list_entry_points.\n");
             return strcmp(argv[i], "--help") == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
         }
     }
@@ -262,6 +323,8 @@ int main(int argc, char **argv) {
         register_kernel_tests(catalog);
         rocblas_destroy_handle(handle);
     }
+    // With one small allocation alive, a real driver serves the others without mapping memory each time.
+    const DeviceMemory anchor = make_memory(settings.devices && !gpu_is_simulated() ? 1 : 0);
     const int status = RUN_ALL_TESTS();
     if (!GTEST_FLAG_GET(list_tests) && testing::UnitTest::GetInstance()->test_to_run_count() == 0) {
         printf("The filter matches no test.\n");

@@ -6,6 +6,7 @@
 #include <rocblas/crocblas.h>
 
 extern "C" {
+#include "gemm.h"
 #include "gpu.h"
 #include "trial.h"
 #include "workload.h"
@@ -43,12 +44,17 @@ enum Padding {
     unaligned // odd leading dimensions and strides, from an odd element
 };
 
-// A problem on integer data, with alpha = 1 and beta = 0, through gemm_ex or for FP8 gemm_ex3. It is in place, and
-// its operands are laid out when it is asked for its spec.
+// A problem on integer data, whose operands are laid out when it is asked for its spec.
 class Problem {
   public:
+    // With alpha = 1 and beta = 0, in place, through gemm_ex or for FP8 gemm_ex3.
     Problem(element_type type, Shape shape, rocblas_operation trans_a = op_n, rocblas_operation trans_b = op_n);
+    // Of any routine, with increments of 1.
+    Problem(const blas_problem &problem, Shape shape);
 
+    // A general band has k diagonals below the main one, and half as many above.
+    Problem &extents(Shape shape);
+    Problem &increments(int64_t x, int64_t y);
     Problem &scalars(number alpha, number beta);
     Problem &classic();
     Problem &triangle(rocblas_fill uplo);
@@ -61,7 +67,7 @@ class Problem {
     Problem &xf32(bool value = true);
     Problem &null_unused();
     Problem &padding(Padding inputs, Padding outputs);
-    // Leaves room after D, where a real device would not notice a stray write.
+    // Leaves room after each output, where a real device would not notice a stray write.
     Problem &guarded();
 
     trial_spec spec() const;
@@ -81,7 +87,10 @@ class Random {
     template <typename T> T pick(std::initializer_list<T> choices) {
         return choices.begin()[between(0, static_cast<int64_t>(choices.size()) - 1)];
     }
-    // Varies all of a problem but its type, its shape and its transposes.
+    template <typename T> T among(const std::vector<T> &choices) {
+        return choices[static_cast<size_t>(between(0, static_cast<int64_t>(choices.size()) - 1))];
+    }
+    // Varies all of a GEMM but its type, its shape and its transposes.
     void vary(Problem &problem);
 
   private:
@@ -98,6 +107,28 @@ Handle make_handle();
 DeviceMemory make_memory(size_t bytes);
 Stream make_stream();
 
+template <typename T> class DeviceArray {
+  public:
+    explicit DeviceArray(const std::vector<T> &values)
+        : count_(values.size()), memory_(make_memory(count_ * sizeof(T))) {
+        gpu_upload(get(), values.data(), count_ * sizeof(T));
+    }
+
+    T *get() const {
+        return static_cast<T *>(memory_.get());
+    }
+
+    std::vector<T> read() const {
+        std::vector<T> values(count_);
+        gpu_download(values.data(), get(), count_ * sizeof(T));
+        return values;
+    }
+
+  private:
+    size_t count_;
+    DeviceMemory memory_;
+};
+
 bool has_gibibytes(size_t count);
 
 struct Launch {
@@ -112,6 +143,8 @@ testing::AssertionResult judge(rocblas_handle handle, const trial_spec &spec, ro
                                const trial_verdict &verdict);
 testing::AssertionResult is_right(rocblas_handle handle, const trial_spec &spec);
 testing::AssertionResult is_right(rocblas_handle handle, const Problem &problem);
+// For a problem too large for the host. Its scalars are on the host.
+testing::AssertionResult samples_are_right(rocblas_handle handle, const Problem &problem);
 
 class DeviceTest : public testing::Test {
   protected:

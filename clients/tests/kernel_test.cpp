@@ -36,7 +36,7 @@ class PinnedKernel : public DeviceTest {
             return 0;
         }
         EXPECT_TRUE(judge(handle, spec, status, trial_check(prepared)));
-        EXPECT_EQ(last_launch(handle).kernel, index_) << "another kernel ran " << gemm_describe(&spec.problem).text;
+        EXPECT_EQ(last_launch(handle).kernel, index_) << "another kernel ran " << problem_describe(&spec.problem).text;
         return last_launch(handle).splits;
     }
 
@@ -88,9 +88,9 @@ class EveryKernel : public PinnedKernel {
         if (!gpu_is_simulated() || !has_gibibytes(5)) {
             return;
         }
-        for (int operand = 0; operand < OPERAND_COUNT; operand++) {
+        for (int operand = 0; operand < MATRIX_COUNT; operand++) {
             trial_spec spec = problem({3, 2, 1}).scalars(two, two).batch(FORM_STRIDED, 2).separate_d().spec();
-            gemm_operand &far = spec.problem.operands[operand];
+            blas_operand &far = spec.problem.operands[operand];
             far.stride = ((int64_t{1} << 32) + 4096) / static_cast<int64_t>(elements[far.type].bytes);
             run(make_trial(spec).get(), spec, 1, Refusal::fails);
         }

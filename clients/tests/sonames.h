@@ -36,26 +36,4 @@ class Soname {
     rocblas_handle handle = nullptr;
 };
 
-template <typename T> class DeviceArray {
-  public:
-    explicit DeviceArray(const std::vector<T> &values)
-        : count_(values.size()), memory_(make_memory(count_ * sizeof(T))) {
-        gpu_upload(get(), values.data(), count_ * sizeof(T));
-    }
-
-    T *get() const {
-        return static_cast<T *>(memory_.get());
-    }
-
-    std::vector<T> read() const {
-        std::vector<T> values(count_);
-        gpu_download(values.data(), get(), count_ * sizeof(T));
-        return values;
-    }
-
-  private:
-    size_t count_;
-    DeviceMemory memory_;
-};
-
 #endif

@@ -15,7 +15,7 @@ int main(int argc, char **argv) {
     if (argc != 2 || gpu_open() == 0 || rocblas_create_handle(&handle)) {
         die("needs a number of failures, and a device");
     }
-    const gemm_operand c = {F16, 9, 0};
+    const blas_operand c = {F16, 9, 0};
     const trial_spec spec = {.problem = {.routine = GEMM_EX,
                                          .uplo = rocblas_fill_full,
                                          .trans_a = rocblas_operation_none,

@@ -1,6 +1,7 @@
 /* The kernels that copy and convert operands, against the system's BLAS. No AMD kernel needs alignment or one layout,
  * so this makes the catalog in memory say that they all do. */
 #include "check.h"
+#include "gemm.h"
 #include "gpu.h"
 #include "handle.h"
 #include "support.h"
@@ -17,8 +18,8 @@ static int64_t up_to(int64_t most) {
 
 static trial_spec random_spec(element_type a, element_type b, element_type output) {
     trial_spec spec = {.seed = random_next(&seed), .device_scalars = up_to(2) == 1, .allows_rounding = true};
-    gemm_problem *problem = &spec.problem;
-    *problem = (gemm_problem){.routine = elements[a].bytes == 1 && a != I8 ? GEMM_EX3 : GEMM_EX,
+    blas_problem *problem = &spec.problem;
+    *problem = (blas_problem){.routine = elements[a].bytes == 1 && a != I8 ? GEMM_EX3 : GEMM_EX,
                               .form = (batch_form)(up_to(3) - 1),
                               .uplo = rocblas_fill_full,
                               .trans_a = (rocblas_operation)(rocblas_operation_none + up_to(3) - 1),
@@ -33,8 +34,8 @@ static trial_spec random_spec(element_type a, element_type b, element_type outpu
                               .composite_compute = rocblas_compute_type_f32};
     problem->batch_count = problem->form == FORM_PLAIN ? 1 : 3;
     for (int i = 0; i < OPERAND_D; i++) {
-        problem->operands[i].ld = gemm_rows(problem, i) + up_to(3) - 1;
-        problem->operands[i].stride = problem->operands[i].ld * gemm_columns(problem, i) + up_to(3);
+        problem->operands[i].ld = formula_of(problem).shapes[i].rows + up_to(3) - 1;
+        problem->operands[i].stride = problem->operands[i].ld * formula_of(problem).shapes[i].columns + up_to(3);
         spec.lead[i] = up_to(4) - 1;
     }
     problem->operands[OPERAND_A].stride *= up_to(3) - 2;
@@ -60,7 +61,7 @@ static bool try_generated(const croc_catalog *catalog, const trial_spec *spec) {
     if (status != rocblas_status_invalid_value) {
         trial_verdict verdict = trial_check(run);
         if (!CHECK(status == rocblas_status_success && verdict.is_right)) {
-            fprintf(stderr, "%s: %s\n", gemm_describe(&spec->problem).text, verdict.fault);
+            fprintf(stderr, "%s: %s\n", problem_describe(&spec->problem).text, verdict.fault);
         }
     }
     trial_destroy(run);

@@ -33,7 +33,7 @@ bool filter_passes(const char *filter, const char *name) {
 }
 
 /* Half the problems are aligned, since many of the fastest kernels take no others. */
-static gemm_problem random_problem(const gemm_type *type, long layout, uint64_t *random) {
+static blas_problem random_problem(const gemm_type *type, long layout, uint64_t *random) {
     static const double alphas[] = {1, 2, -1};
     static const double betas[] = {0, 1, -2};
     int64_t unit = pick(random, 2) ? ALIGNED : 1;
@@ -44,7 +44,7 @@ static gemm_problem random_problem(const gemm_type *type, long layout, uint64_t 
     rocblas_operation trans_a = random_operation(type, layout & 2, random);
     rocblas_operation trans_b = random_operation(type, layout & 1, random);
     int64_t batch_count = pick(random, 4) ? 1 : 2;
-    gemm_problem problem = packed_problem(type, trans_a, trans_b, mnk, batch_count, unit * pick(random, 2));
+    blas_problem problem = packed_problem(type, trans_a, trans_b, mnk, batch_count, unit * pick(random, 2));
     problem.alpha.re = alphas[pick(random, COUNT_OF(alphas))];
     problem.beta.re = betas[pick(random, COUNT_OF(betas))];
     problem.alpha.im = elements[type->compute].parts == 2 ? (double)pick(random, 2) : 0;
@@ -53,13 +53,13 @@ static gemm_problem random_problem(const gemm_type *type, long layout, uint64_t 
 }
 
 /* With no list, gives only their number. Nothing is launched, so any address will do for the operands. */
-static rocblas_int list_solutions(rocblas_handle handle, const gemm_problem *p, rocblas_int *list, rocblas_int count) {
+static rocblas_int list_solutions(rocblas_handle handle, const blas_problem *p, rocblas_int *list, rocblas_int count) {
     number scalars[2] = {0};
     element_write(p->compute, &scalars[0], p->alpha);
     element_write(p->compute, &scalars[1], p->beta);
-    const gemm_operand *a = &p->operands[OPERAND_A];
-    const gemm_operand *b = &p->operands[OPERAND_B];
-    const gemm_operand *d = &p->operands[OPERAND_D];
+    const blas_operand *a = &p->operands[OPERAND_A];
+    const blas_operand *b = &p->operands[OPERAND_B];
+    const blas_operand *d = &p->operands[OPERAND_D];
     rocblas_datatype input = elements[a->type].datatype;
     rocblas_datatype output = elements[d->type].datatype;
     rocblas_status status = rocblas_gemm_strided_batched_ex_get_solutions(
@@ -75,7 +75,7 @@ static int compare_indices(const void *left, const void *right) {
            (*(const rocblas_int *)left < *(const rocblas_int *)right);
 }
 
-static void choose_solution(rocblas_handle handle, gemm_problem *problem, uint64_t *random) {
+static void choose_solution(rocblas_handle handle, blas_problem *problem, uint64_t *random) {
     rocblas_int count = list_solutions(handle, problem, NULL, 0);
     rocblas_int *list = host_allocate((size_t)count, sizeof *list);
     count = count ? list_solutions(handle, problem, list, count) : 0;
@@ -89,7 +89,7 @@ static void choose_solution(rocblas_handle handle, gemm_problem *problem, uint64
 }
 
 static void run_case(rocblas_handle handle, const char *name, const trial_spec *spec) {
-    printf("run %s %s solution=%d\n", name, gemm_describe(&spec->problem).text, spec->problem.solution_index);
+    printf("run %s %s solution=%d\n", name, problem_describe(&spec->problem).text, spec->problem.solution_index);
     trial *attempt = trial_create(spec);
     rocblas_status status = trial_launch(attempt, handle);
     trial_verdict verdict = trial_check(attempt);

@@ -13,7 +13,7 @@ typedef struct {
 extern const gemm_type gemm_types[];
 
 /* A strided batch in place, with alpha 1 and beta 0, whose columns are followed by `padding` unused elements. */
-gemm_problem packed_problem(const gemm_type *type, rocblas_operation trans_a, rocblas_operation trans_b,
+blas_problem packed_problem(const gemm_type *type, rocblas_operation trans_a, rocblas_operation trans_b,
                             const int64_t mnk[3], int64_t batch_count, int64_t padding);
 
 /* From 0 to `count` - 1. */

@@ -20,7 +20,7 @@ static int64_t random_depth(int64_t tile, uint64_t *random) {
     return pick(random, 3) ? depth + 1 + pick(random, tile) : depth;
 }
 
-static gemm_problem random_problem(const kernel_info *kernel, uint64_t *random) {
+static blas_problem random_problem(const kernel_info *kernel, uint64_t *random) {
     const element_info *input = &elements[kernel->type];
     gemm_type type = {NULL, kernel->type, pick(random, 2) ? input->sum : input->output, input->sum};
     type.compute = type.output == F16 && pick(random, 2) ? F16 : type.compute;
@@ -32,7 +32,7 @@ static gemm_problem random_problem(const kernel_info *kernel, uint64_t *random) 
     bool transposed[] = {kernel->trans_a != rocblas_operation_none, kernel->trans_b != rocblas_operation_none};
     rocblas_operation trans_a = random_operation(&type, kernel->any_layout ? pick(random, 2) : transposed[0], random);
     rocblas_operation trans_b = random_operation(&type, kernel->any_layout ? pick(random, 2) : transposed[1], random);
-    gemm_problem problem = packed_problem(&type, trans_a, trans_b, mnk, 1, mnk[2] ? pick(random, 2) : 1);
+    blas_problem problem = packed_problem(&type, trans_a, trans_b, mnk, 1, mnk[2] ? pick(random, 2) : 1);
     problem.routine = triangle ? GEMM_TRIANGLE : input->bytes == 1 && input->sum == F32 ? GEMM_EX3 : GEMM_EX;
     problem.uplo = pick(random, 2) ? rocblas_fill_lower : rocblas_fill_upper;
     problem.form = pick(random, 3) ? FORM_STRIDED : FORM_BATCHED;
@@ -65,7 +65,7 @@ void exercise_kernel(const char *name, long count) {
         if (status != rocblas_status_invalid_value && status != rocblas_status_not_implemented) {
             trial_verdict verdict = trial_check(attempt);
             if (status != rocblas_status_success || !verdict.is_right) {
-                die("%s: %s", gemm_describe(&spec.problem).text,
+                die("%s: %s", problem_describe(&spec.problem).text,
                     status ? rocblas_status_to_string(status) : verdict.fault);
             }
             served++;

@@ -1,5 +1,6 @@
 #include "driver.h"
 
+#include "formula.h"
 #include "gpu.h"
 #include "support.h"
 
@@ -20,9 +21,9 @@ const gemm_type gemm_types[] = {{"f32", F32, F32, F32},
                                 {"c64", C64, C64, C64},
                                 {0}};
 
-gemm_problem packed_problem(const gemm_type *type, rocblas_operation trans_a, rocblas_operation trans_b,
+blas_problem packed_problem(const gemm_type *type, rocblas_operation trans_a, rocblas_operation trans_b,
                             const int64_t mnk[3], int64_t batch_count, int64_t padding) {
-    gemm_problem problem = {.routine = GEMM_EX,
+    blas_problem problem = {.routine = GEMM_EX,
                             .form = FORM_STRIDED,
                             .uplo = rocblas_fill_full,
                             .composite_compute = rocblas_compute_type_f32,
@@ -34,10 +35,11 @@ gemm_problem packed_problem(const gemm_type *type, rocblas_operation trans_a, ro
                             .batch_count = batch_count,
                             .alpha = {1, 0},
                             .compute = type->compute};
-    for (int operand = 0; operand < OPERAND_COUNT; operand++) {
-        int64_t ld = gemm_rows(&problem, operand) + padding;
+    const formula shaped = formula_of(&problem);
+    for (int operand = 0; operand < MATRIX_COUNT; operand++) {
+        int64_t ld = shaped.shapes[operand].rows + padding;
         problem.operands[operand] =
-            (gemm_operand){operand < OPERAND_C ? type->input : type->output, ld, ld * gemm_columns(&problem, operand)};
+            (blas_operand){operand < OPERAND_C ? type->input : type->output, ld, ld * shaped.shapes[operand].columns};
     }
     return problem;
 }

@@ -22,7 +22,7 @@ static int compare_seconds(const void *left, const void *right) {
 }
 
 /* The median over the rounds of a call and the wait for it. A first round, which decodes the kernel, is left out. */
-static double seconds_per_call(rocblas_handle handle, const gemm_problem *problem, int calls) {
+static double seconds_per_call(rocblas_handle handle, const blas_problem *problem, int calls) {
     trial *attempt = trial_create(&(trial_spec){.problem = *problem, .data = DATA_NORMAL, .seed = 1});
     double seconds[1 + ROUNDS];
     for (int round = 0; round <= ROUNDS; round++) {
@@ -30,13 +30,13 @@ static double seconds_per_call(rocblas_handle handle, const gemm_problem *proble
         double start = processor_seconds();
         for (int call = 0; call < calls; call++) {
             if (trial_launch(attempt, handle) != rocblas_status_success || gpu_finish()) {
-                die("%s failed", gemm_describe(problem).text);
+                die("%s failed", problem_describe(problem).text);
             }
         }
         seconds[round] = (processor_seconds() - start) / calls;
         trial_verdict verdict = trial_check(attempt);
         if (!verdict.is_right) {
-            die("%s: %s", gemm_describe(problem).text, verdict.fault);
+            die("%s: %s", problem_describe(problem).text, verdict.fault);
         }
     }
     trial_destroy(attempt);
@@ -47,8 +47,8 @@ static double seconds_per_call(rocblas_handle handle, const gemm_problem *proble
 void measure_simulator(const gemm_type *type) {
     rocblas_handle handle = open_handle();
     rocblas_operation none = rocblas_operation_none;
-    gemm_problem large = packed_problem(type, none, none, (int64_t[]){LARGE, LARGE, LARGE}, 1, 0);
-    gemm_problem small = packed_problem(type, none, none, (int64_t[]){SMALL, SMALL, SMALL}, 1, 0);
+    blas_problem large = packed_problem(type, none, none, (int64_t[]){LARGE, LARGE, LARGE}, 1, 0);
+    blas_problem small = packed_problem(type, none, none, (int64_t[]){SMALL, SMALL, SMALL}, 1, 0);
     double gflops = gemm_flops(&large) / seconds_per_call(handle, &large, 1) * 1e-9;
     printf("%.2f %.1f\n", gflops, seconds_per_call(handle, &small, SMALL_CALLS) * 1e6);
     rocblas_destroy_handle(handle);

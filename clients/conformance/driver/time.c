@@ -10,18 +10,18 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static double time_call(rocblas_handle handle, const gemm_problem *problem) {
+static double time_call(rocblas_handle handle, const blas_problem *problem) {
     workload *operands = workload_create();
     workload_load(operands, &(workload_spec){.problem = *problem, .is_blank = true, .copies = 1, .lanes = 1});
-    gemm_pointers pointers = workload_pointers(operands, 0, 0);
+    blas_pointers pointers = workload_pointers(operands, 0, 0);
     void *start = gpu_event_create();
     void *stop = gpu_event_create();
     gpu_event_record(start, NULL);
-    rocblas_status status = gemm_call(handle, problem, &pointers);
+    rocblas_status status = blas_call(handle, problem, &pointers);
     gpu_event_record(stop, NULL);
     const char *error = gpu_finish();
     if (status != rocblas_status_success || error) {
-        die("%s: %s", gemm_describe(problem).text, error ? error : rocblas_status_to_string(status));
+        die("%s: %s", problem_describe(problem).text, error ? error : rocblas_status_to_string(status));
     }
     double microseconds = gpu_microseconds_between(start, stop);
     gpu_event_destroy(start);
@@ -42,12 +42,11 @@ void time_shapes(const gemm_type *type, const char *path) {
             (row->m | row->n | row->k | row->batch_count) > INT32_MAX) {
             die_at(job->where, "m, n, k and batch must be from 1 to %d", INT32_MAX);
         }
-        gemm_problem problem = packed_problem(type, (rocblas_operation)row->trans_a, (rocblas_operation)row->trans_b,
+        blas_problem problem = packed_problem(type, (rocblas_operation)row->trans_a, (rocblas_operation)row->trans_b,
                                               (int64_t[]){row->m, row->n, row->k}, row->batch_count, 0);
         printf("%s\t%c%c\t%" PRId64 "\t%" PRId64 "\t%" PRId64 "\t%" PRId64 "\t%.4f\t%.0f\n",
-               row->name[0] ? row->name : "-", gemm_operation_letter(problem.trans_a),
-               gemm_operation_letter(problem.trans_b), problem.m, problem.n, problem.k, problem.batch_count,
-               time_call(handle, &problem), gemm_flops(&problem));
+               row->name[0] ? row->name : "-", option_letter(problem.trans_a), option_letter(problem.trans_b),
+               problem.m, problem.n, problem.k, problem.batch_count, time_call(handle, &problem), gemm_flops(&problem));
     }
     rocblas_destroy_handle(handle);
     free(jobs.items);

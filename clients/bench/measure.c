@@ -1,0 +1,136 @@
+#include "measure.h"
+
+#include "cublas.h"
+#include "gpu.h"
+
+#include <rocblas/crocblas.h>
+#include <stdio.h>
+
+enum {
+    CACHE_MULTIPLE = 3, /* the copies of the operands fill the L2 cache this many times */
+    DEFAULT_MILLISECONDS = 60,
+    SWEEP_MILLISECONDS = 10,
+    /* A pinned kernel is timed by one call if that takes this long, and this many times as long as the best. */
+    HOPELESS_MICROSECONDS = 1000,
+    HOPELESS_FACTOR = 3,
+    /* By default cuBLAS may add up the parts of a split sum in the output's type. */
+    CUBLAS_SLACK = 32
+};
+
+bool wants_sweep(const bench_options *options) {
+    return options->kernels || options->splits.count;
+}
+
+measurement measure_begin(bench *self, const bench_case *item) {
+    const bench_options *o = item->options;
+    int64_t milliseconds = o->time_ms;
+    if (milliseconds == NOT_GIVEN) {
+        milliseconds = wants_sweep(o) ? SWEEP_MILLISECONDS : DEFAULT_MILLISECONDS;
+        milliseconds = gpu_is_simulated() ? 0 : milliseconds;
+    }
+    int64_t copies = item->copies;
+    if (!copies) {
+        copies = milliseconds ? copies_to_fill(&item->problem, CACHE_MULTIPLE * (double)gpu_l2_bytes()) : 1;
+    }
+    bool checks_unasked = o->compare || (wants_sweep(o) && !gpu_only_estimates());
+    measurement entry = {
+        .item = item,
+        .ours = {.bench = self, .problem = &item->problem, .lane = LANE_OURS, .copies = copies},
+        .peer = {.bench = self, .problem = &item->problem, .lane = LANE_CUBLAS, .copies = copies},
+        .checks = o->unit_check || (o->verify == NOT_GIVEN ? checks_unasked : o->verify != 0),
+        .budget_microseconds = 1e3 * (double)milliseconds,
+        .best_microseconds = INFINITY,
+    };
+    data_kind data = o->initialization == NOT_GIVEN ? DATA_NORMAL : (data_kind)o->initialization;
+    bool is_blank = gpu_is_simulated() && !entry.checks;
+    bench_load(self, &(workload_spec){item->problem, data, is_blank, copies, o->compare ? 2 : 1, false});
+    if (o->compare) {
+        workload_reset(self->workload, LANE_CUBLAS);
+        const char *refusal = contender_probe(&entry.peer);
+        entry.has_peer = !refusal;
+        if (refusal) {
+            fprintf(stderr, "cuBLAS is left out of %s: %s\n", problem_describe(&item->problem).text, refusal);
+        }
+    }
+    return entry;
+}
+
+const char *measure_try(measurement *entry, kernel_choice *choice) {
+    bench *self = entry->ours.bench;
+    rocblas_status status = crocblas_pin_kernel(self->handle, choice->kernel, choice->splits);
+    if (status != rocblas_status_success) {
+        return rocblas_status_to_string(status);
+    }
+    workload_reset(self->workload, LANE_OURS);
+    const char *refusal = contender_probe(&entry->ours);
+    const blas_problem *p = entry->ours.problem;
+    crocblas_last_kernel(self->handle, &choice->kernel, &choice->splits);
+    if (!is_gemm(p) || !p->m || !p->n || !p->batch_count) {
+        *choice = (kernel_choice){0};
+    }
+    return refusal;
+}
+
+static void race(measurement *entry) {
+    contender *const contenders[] = {&entry->ours, &entry->peer};
+    int count = entry->has_peer ? 2 : 1;
+    for (int i = 0; i < count; i++) {
+        if (!contenders[i]->graph) {
+            /* The first call has loaded the kernel, so this one gives a fair estimate. */
+            contender_probe(contenders[i]);
+            contender_record(contenders[i], entry->budget_microseconds);
+        }
+        workload_reset(entry->ours.bench->workload, i);
+    }
+    contenders_race(contenders, count, entry->budget_microseconds);
+}
+
+static bool is_hopeless(const measurement *entry) {
+    return entry->ours.microseconds > fmax(HOPELESS_MICROSECONDS, HOPELESS_FACTOR * entry->best_microseconds);
+}
+
+/* Checks what the timed calls left. Where a call changes its inputs, it starts again with one call on each copy. */
+static trial_verdict check(const measurement *entry, const contender *who) {
+    if (!entry->checks) {
+        return (trial_verdict){.is_right = true};
+    }
+    workload *data = who->bench->workload;
+    int64_t copies = who->graph ? who->copies : 1;
+    if (workload_accumulates(data)) {
+        workload_reset(data, (int)who->lane);
+        for (int64_t copy = 0; copy < copies; copy++) {
+            contender_call(who, copy);
+        }
+    }
+    return workload_check(data, (int)who->lane, copies, who->lane == LANE_CUBLAS ? CUBLAS_SLACK : 0);
+}
+
+void measure_time(measurement *entry) {
+    bench *self = entry->ours.bench;
+    if (is_hopeless(entry) && entry->budget_microseconds > 0) {
+        /* That call may have waited for its kernel to load. */
+        workload_reset(self->workload, LANE_OURS);
+        contender_probe(&entry->ours);
+    }
+    if (entry->budget_microseconds > 0 && !is_hopeless(entry)) {
+        race(entry);
+    }
+    entry->our_verdict = check(entry, &entry->ours);
+    entry->peer_verdict = entry->has_peer ? check(entry, &entry->peer) : (trial_verdict){.is_right = true};
+    contender_release(&entry->ours);
+    if (entry->our_verdict.is_right) {
+        entry->best_microseconds = fmin(entry->best_microseconds, entry->ours.microseconds);
+    }
+}
+
+void measure_end(measurement *entry) {
+    crocblas_pin_kernel(entry->ours.bench->handle, 0, 0);
+    contender_release(&entry->peer);
+}
+
+bool kernel_may_serve(const kernel_info *kernel, const blas_problem *p) {
+    bool has_layout = (kernel->trans_a == rocblas_operation_none) == (p->trans_a == rocblas_operation_none) &&
+                      (kernel->trans_b == rocblas_operation_none) == (p->trans_b == rocblas_operation_none);
+    return kernel->type == p->operands[OPERAND_A].type && (p->xf32 || !kernel->xf32) &&
+           (has_layout || kernel->any_layout);
+}

@@ -1,0 +1,38 @@
+/* Times and checks one problem for a table: with any kernel, and beside cuBLAS if the options say so. */
+#ifndef BENCH_MEASURE_H
+#define BENCH_MEASURE_H
+
+#include "timing.h"
+
+typedef struct {
+    const bench_case *item;
+    contender ours, peer;
+    bool has_peer, checks;
+    double budget_microseconds;
+    double best_microseconds; /* of our right results so far */
+    trial_verdict our_verdict, peer_verdict;
+} measurement;
+
+/* 0 leaves either to the library. */
+typedef struct {
+    rocblas_int kernel, splits;
+} kernel_choice;
+
+bool wants_sweep(const bench_options *options);
+
+/* Loads the bench's workload with the case, which bench_configure has seen. */
+measurement measure_begin(bench *self, const bench_case *item);
+
+/* Makes a first call with a choice pinned, and tells what the library made of it. Returns null, or the refusal. */
+const char *measure_try(measurement *entry, kernel_choice *choice);
+
+/* Times and checks what has just been tried: sets the contenders' microseconds and the verdicts. */
+void measure_time(measurement *entry);
+
+/* Unpins the kernel too. */
+void measure_end(measurement *entry);
+
+/* Whether the kernel is of the problem's type and layout. */
+bool kernel_may_serve(const kernel_info *kernel, const blas_problem *p);
+
+#endif

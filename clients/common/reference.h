@@ -1,0 +1,63 @@
+/* Evaluates a formula on the host, in double precision with longer sums, and judges a result by it. */
+#ifndef CLIENTS_REFERENCE_H
+#define CLIENTS_REFERENCE_H
+
+#include "formula.h"
+
+typedef struct {
+    const formula *definition;
+    /* A stored element as it was before the call, or of UNKNOWN as it is after. */
+    number (*stored)(void *source, int operand, int64_t batch, int64_t row, int64_t column);
+    void *source;
+    int64_t period; /* if not 0, the inputs' memory repeats after so many elements */
+    int64_t batch;
+    double *products[MAX_TERMS], *magnitudes[MAX_TERMS];
+} reference;
+
+typedef struct {
+    number exact;
+    double magnitude; /* its value with every term made positive */
+    int64_t terms;
+} expectation;
+
+/* Before every element of the current batch is asked for: has the system's BLAS form the large products. Without
+ * magnitudes, expectations get none. */
+void reference_prepare(reference *self, bool needs_magnitudes);
+void reference_release(reference *self);
+
+/* For a solution, what the equation makes of this element, given the others as the call has left them. */
+expectation reference_expect(const reference *self, int output, int64_t row, int64_t column);
+
+/* How far a result may lie from the expectation. */
+double reference_bound(const formula *f, int output, const expectation *expected);
+
+bool formula_solves(const formula *f);
+
+/* Whether integers for data and scalars make every step exact, but the last rounding. */
+bool formula_is_exact(const formula *f);
+
+typedef struct {
+    bool is_right;
+    double error;    /* relative, in the Frobenius norm */
+    uint64_t digest; /* of the values that were compared one by one */
+    char fault[256];
+} trial_verdict;
+
+/* Compares elements one by one, for a verdict. */
+typedef struct {
+    trial_verdict verdict;
+    double error_squares, exact_squares;
+    int64_t count, wrong;
+} tally;
+
+typedef struct {
+    int operand;
+    int64_t batch, row, column;
+} element_place;
+
+void tally_add(tally *self, element_place where, number found, number exact, double bound);
+trial_verdict tally_verdict(const tally *self);
+
+extern const char *const operand_names[OPERAND_COUNT];
+
+#endif
