@@ -119,9 +119,9 @@ TEST_F(Logging, ProfileIsWrittenHoweverTheProgramEnds) {
 
 TEST_F(Logging, ThreadsWriteWholeLinesToAFileThatIsEmptiedOnce) {
     std::ofstream(path) << "stale\n";
-    std::vector<std::thread> threads;
-    for (int i = 0; i < 4; i++) {
-        threads.emplace_back([handle = logging("6")] {
+    std::vector<std::thread> threads(4);
+    for (std::thread &thread : threads) {
+        thread = std::thread([handle = logging("6")] {
             for (int call = 0; call < 500; call++) {
                 rocblas_scopy(handle, 0, nullptr, 1, nullptr, 1);
             }

@@ -1,5 +1,6 @@
 // The arithmetic that HIP C++ gets on rocBLAS's types, on the host and in a kernel.
 #include <rocblas/internal/rocblas_device_malloc.hpp>
+#include <rocblas/internal/rocblas_xfloat32.h>
 #include <rocblas/rocblas.h>
 
 #include <cstdio>
@@ -46,6 +47,10 @@ __host__ __device__ int first_failure(float two) {
     CHECK(rocblas_bfloat16(two + 0x1p-7F).data == 0x4000 && rocblas_bfloat16(two + 0x3p-7F).data == 0x4002);
     CHECK(std::isinf(rocblas_bfloat16(two * 3e38F)) && !std::isnan(b) && std::iszero(b - b));
 
+    rocblas_xfloat32 x(two + 0x3p-10F);
+    CHECK(x == 2 + 0x1p-9F && rocblas_xfloat32(two + 0x3p-10F, rocblas_xfloat32::round_up) == 2 + 0x1p-8F);
+    CHECK((x * x).data == 4 + 0x1p-7F && std::iszero(x + -x) && !std::isnan(x));
+
     rocblas_f8 f(two);
     CHECK(f.data == 0x48 && float(f + f) == 4 && f * rocblas_bf8(3) == 6 && 1.0F / f == 0.5F && f - 0.5F == 1.5F);
     CHECK(rounds_every_code<rocblas_f8>(two * 0x1p-11F, 240));
@@ -75,6 +80,7 @@ int main() {
     std::ostringstream text;
     text << rocblas_double_complex(1, -2) << rocblas_bfloat16(0.5F) << ' ' << rocblas_bf8(3);
     CHECK(text.str() == "(1,-2)0.5 3");
+    CHECK(std::cos(rocblas_bfloat16(0.0F)).data == 0x3f80 && std::sin(rocblas_f8(0)).is_zero());
     rocblas_handle handle = nullptr;
     CHECK(rocblas_create_handle(&handle) == rocblas_status_success);
     failed_line = failed_line ? failed_line : first_failure_on_device(handle);

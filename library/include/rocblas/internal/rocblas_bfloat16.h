@@ -12,11 +12,9 @@ typedef struct {
 
 #else
 
-#include <cmath>
-#include <hip/hip_runtime.h>
-#include <ostream>
+#include "rocblas_narrow_float.h"
 
-struct rocblas_bfloat16 {
+struct rocblas_bfloat16 : rocblas_narrow_float<rocblas_bfloat16> {
     uint16_t data;
 
     enum rocblas_truncate_t { rocblas_truncate, rocblas_round_near_zero, rocblas_round_near_even };
@@ -44,62 +42,6 @@ struct rocblas_bfloat16 {
     explicit __host__ __device__ operator bool() const {
         return (data & 0x7fff) != 0;
     }
-
-    using self = rocblas_bfloat16;
-
-    friend __host__ __device__ self operator+(self a) {
-        return a;
-    }
-    friend __host__ __device__ self operator-(self a) {
-        a.data ^= 0x8000;
-        return a;
-    }
-    friend __host__ __device__ self operator+(self a, self b) {
-        return self(float(a) + float(b));
-    }
-    friend __host__ __device__ self operator-(self a, self b) {
-        return self(float(a) - float(b));
-    }
-    friend __host__ __device__ self operator*(self a, self b) {
-        return self(float(a) * float(b));
-    }
-    friend __host__ __device__ self operator*(float a, self b) {
-        return self(a * float(b));
-    }
-    friend __host__ __device__ self operator/(self a, self b) {
-        return self(float(a) / float(b));
-    }
-    friend __host__ __device__ self &operator+=(self &a, self b) {
-        return a = a + b;
-    }
-    friend __host__ __device__ self &operator-=(self &a, self b) {
-        return a = a - b;
-    }
-    friend __host__ __device__ self &operator*=(self &a, self b) {
-        return a = a * b;
-    }
-    friend __host__ __device__ self &operator/=(self &a, self b) {
-        return a = a / b;
-    }
-    friend __host__ __device__ self &operator++(self &a) {
-        return a += self(1.0F);
-    }
-    friend __host__ __device__ self operator++(self &a, int) {
-        self before = a;
-        ++a;
-        return before;
-    }
-    friend __host__ __device__ self &operator--(self &a) {
-        return a -= self(1.0F);
-    }
-    friend __host__ __device__ self operator--(self &a, int) {
-        self before = a;
-        --a;
-        return before;
-    }
-    friend std::ostream &operator<<(std::ostream &out, self a) {
-        return out << float(a);
-    }
 };
 
 /* Code written for rocBLAS calls these by their standard names. */
@@ -115,12 +57,6 @@ __host__ __device__ constexpr bool iszero(rocblas_bfloat16 a) {
 }
 __host__ __device__ constexpr rocblas_bfloat16 real(const rocblas_bfloat16 &a) {
     return a;
-}
-inline rocblas_bfloat16 sin(rocblas_bfloat16 a) {
-    return rocblas_bfloat16(::sinf(a));
-}
-inline rocblas_bfloat16 cos(rocblas_bfloat16 a) {
-    return rocblas_bfloat16(::cosf(a));
 }
 } // namespace std
 
