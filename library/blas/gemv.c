@@ -95,8 +95,8 @@ static void cut(plan *p, int64_t parts) {
     int64_t tile_rows = croc_patch_lines(p->sum) * croc_patch_run(p->sum) / p->patch_width << p->args.teams.row_bits;
     int64_t columns = croc_least(width_of(a) + tile_rows + p->patch_width, a->columns);
     int64_t step = p->patch_width << p->args.teams.column_bits;
-    p->args.span = croc_pieces(croc_pieces(columns, step), croc_most(parts, 1)) * step;
-    p->args.parts = p->args.slots = croc_pieces(columns, p->args.span);
+    p->args.span = croc_pieces(croc_pieces(columns, step), parts) * step;
+    p->args.parts = p->args.slots = croc_pieces(columns, croc_most(p->args.span, 1));
 }
 
 /* The parts that the teams' shape leaves a use for. A triangle needs more: half are empty, and its rows are uneven. */
