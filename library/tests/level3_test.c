@@ -77,6 +77,27 @@ static void multiply_in_place_through_two_arrays(void) {
     CHECK(holds(b, 2 * I, product));
 }
 
+/* C = x^T * A + C from the right, with A the Hermitian matrix of the stored triangle. */
+static void multiply_by_a_hermitian_matrix(void) {
+    number b[N][COLUMNS];
+    panel expected; /* holds C as it is stored, which is COLUMNS by N */
+    for (int i = 0; i < N * COLUMNS; i++) {
+        int row = i % COLUMNS;
+        int column = i / COLUMNS;
+        number total = b[column][row] = x[row][column];
+        for (int k = 0; k < N; k++) {
+            number a = triangle[column][k] + conj(triangle[k][column]);
+            total += x[row][k] * (k == column ? a / 2 : a);
+        }
+        expected[i / N][i % N] = total;
+    }
+    void *one = scalar(1);
+    void *c = upload(b, sizeof b);
+    CHECK(!rocblas_zhemm(handle, rocblas_side_right, uplo, COLUMNS, N, one, upload(stored, sizeof stored), N,
+                         upload(b, sizeof b), COLUMNS, one, c, COLUMNS));
+    CHECK(holds(c, 1, expected));
+}
+
 /* Only rocSOLVER's entry point has a stride for alpha. */
 static void multiply_with_an_alpha_a_batch(void) {
     const number alphas[] = {3, -I};
@@ -151,8 +172,12 @@ static void sum_singles_in_double(void) {
 }
 
 int main(void) {
-    static void (*const tests[])(void) = {multiply_in_place_through_two_arrays, multiply_with_an_alpha_a_batch,
-                                          read_nothing_under_a_zero_alpha, invert_in_place, sum_singles_in_double};
+    static void (*const tests[])(void) = {multiply_in_place_through_two_arrays,
+                                          multiply_by_a_hermitian_matrix,
+                                          multiply_with_an_alpha_a_batch,
+                                          read_nothing_under_a_zero_alpha,
+                                          invert_in_place,
+                                          sum_singles_in_double};
     static const size_t rooms[] = {1, 100 << 10, 4 << 20}; /* for nothing, for halves of a leaf, and for all */
     if (gpu_open() == 0 || rocblas_create_handle(&handle) ||
         rocblas_set_pointer_mode(handle, rocblas_pointer_mode_device)) {
