@@ -21,6 +21,7 @@ static const char usage[] =
     "\n"
     "  --arch A[,B...]       one device for each entry, or 'none'. An entry may carry settings,\n"
     "                        as in gfx90a:xnack+ or gfx90a:cus=110\n"
+    "  --borrow A            run a program's built-in kernels for A where it has none for the device\n"
     "  --profile             print each launch's modelled time, pipe use and stalls. Events give modelled time\n"
     "  --estimate            model each launch from a few workgroups and skip the rest. Results are incomplete\n"
     "  --trace               print each launch as it runs\n"
@@ -35,6 +36,7 @@ static const char usage[] =
     "The exit status is 123 after any finding, 125 if gfxsim itself fails, and otherwise the program's.\n";
 
 static const struct option options[] = {{"arch", required_argument, NULL, 0},
+                                        {"borrow", required_argument, NULL, 0},
                                         {"fail", required_argument, NULL, 0},
                                         {"max-instructions", required_argument, NULL, 0},
                                         {"profile", no_argument, NULL, 0},
@@ -48,9 +50,9 @@ static const struct option options[] = {{"arch", required_argument, NULL, 0},
                                         {0}};
 
 /* In the order of `options`. */
-static const char *const variables[] = {SETTING_ARCH,    SETTING_FAIL,     SETTING_MAX_INSTRUCTIONS,
-                                        SETTING_PROFILE, SETTING_ESTIMATE, SETTING_TRACE,
-                                        SETTING_EAGER,   SETTING_LOCKSTEP, SETTING_STOP};
+static const char *const variables[] = {SETTING_ARCH,     SETTING_BORROW,   SETTING_FAIL,  SETTING_MAX_INSTRUCTIONS,
+                                        SETTING_PROFILE,  SETTING_ESTIMATE, SETTING_TRACE, SETTING_EAGER,
+                                        SETTING_LOCKSTEP, SETTING_STOP};
 
 static volatile sig_atomic_t child;
 

@@ -120,7 +120,7 @@ static hipError_t load(fat_binary *binary, device *owner) {
     if (*loaded) {
         return hipSuccess;
     }
-    hipError_t status = module_load(owner, binary->bundle, SIZE_MAX, "a fat binary", loaded);
+    hipError_t status = module_load(owner, settings.borrowed, binary->bundle, SIZE_MAX, "a fat binary", loaded);
     for (const symbol *member = binary->symbols; !status && member; member = member->next) {
         region pointer;
         if (member->managed && !module_variable(*loaded, member->name, &pointer) && pointer.width == sizeof(void *)) {

@@ -44,7 +44,8 @@ void module_unload(module *unloaded) {
     discard(unloaded);
 }
 
-hipError_t module_load(device *owner, const void *bytes, size_t size, const char *origin, module **result) {
+hipError_t module_load(device *owner, const sim_arch *fallback, const void *bytes, size_t size, const char *origin,
+                       module **result) {
     static const hipError_t statuses[] = {[SIM_NOT_A_CODE_OBJECT] = hipErrorInvalidImage,
                                           [SIM_WRONG_TARGET] = hipErrorNoBinaryForGpu,
                                           [SIM_OUT_OF_MEMORY] = hipErrorOutOfMemory};
@@ -58,6 +59,9 @@ hipError_t module_load(device *owner, const void *bytes, size_t size, const char
     *made = (module){.holders = 1, .device = owner};
     sim_error error;
     sim_load_status status = bundle_load(owner->arch, bytes, size, &made->code, &error);
+    if (status == SIM_WRONG_TARGET && fallback) {
+        status = bundle_load(fallback, bytes, size, &made->code, &error);
+    }
     if (status != SIM_LOADED) {
         note("cannot load %s: %s", origin, error.text);
         free(made);
@@ -120,7 +124,7 @@ static hipError_t load_file(hipModule_t *result, const char *path) {
         note("cannot load %s: it is empty, or not a plain file", path);
         return hipErrorInvalidImage;
     }
-    hipError_t status = module_load(current_device(), bytes, size, path, result);
+    hipError_t status = module_load(current_device(), NULL, bytes, size, path, result);
     munmap(bytes, size);
     return status;
 }
@@ -131,7 +135,7 @@ hipError_t hipModuleLoad(hipModule_t *result, const char *path) {
 
 hipError_t hipModuleLoadData(hipModule_t *result, const void *image) {
     return leave(!enter()          ? hipErrorNoDevice
-                 : result && image ? module_load(current_device(), image, SIZE_MAX, "a module in memory", result)
+                 : result && image ? module_load(current_device(), NULL, image, SIZE_MAX, "a module in memory", result)
                                    : hipErrorInvalidValue);
 }
 

@@ -23,7 +23,9 @@ typedef struct module {
  * A `size` of SIZE_MAX means that the headers are to be trusted for it. */
 sim_load_status bundle_load(const sim_arch *arch, const void *bytes, size_t size, sim_module **code, sim_error *error);
 
-hipError_t module_load(device *owner, const void *bytes, size_t size, const char *origin, module **result);
+/* Code for `fallback`, which may be NULL, serves where there is none for the device, and runs as it would there. */
+hipError_t module_load(device *owner, const sim_arch *fallback, const void *bytes, size_t size, const char *origin,
+                       module **result);
 hipError_t module_function(module *parent, const char *name, function **result);
 hipError_t module_variable(const module *parent, const char *name, region *result);
 /* Runs the device's work first. */

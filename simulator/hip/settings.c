@@ -124,6 +124,13 @@ static bool read_limit(sim_settings *settings, sim_error *error) {
     return true;
 }
 
+static bool read_borrowed(sim_settings *settings, sim_error *error) {
+    const char *name = getenv(SETTING_BORROW);
+    settings->borrowed = name ? sim_arch_named(name) : NULL;
+    snprintf(error->text, sizeof error->text, "--borrow takes an architecture; gfxsim --list prints them");
+    return !name || settings->borrowed;
+}
+
 bool settings_read(sim_settings *settings, sim_error *error) {
     *settings = (sim_settings){.profile = getenv(SETTING_PROFILE) != NULL,
                                .estimate = getenv(SETTING_ESTIMATE) != NULL,
@@ -133,7 +140,7 @@ bool settings_read(sim_settings *settings, sim_error *error) {
                                .stop = getenv(SETTING_STOP) != NULL,
                                .tally = getenv(SETTING_TALLY)};
     if (read_devices(settings, error) && read_list(getenv(SETTING_FAIL), read_fault, settings, error) &&
-        read_limit(settings, error)) {
+        read_limit(settings, error) && read_borrowed(settings, error)) {
         return true;
     }
     settings->device_count = 0;

@@ -6,6 +6,7 @@
 
 #define SETTING_ARCH "GFXSIM_ARCH"
 #define SETTING_FAIL "GFXSIM_FAIL"
+#define SETTING_BORROW "GFXSIM_BORROW"
 #define SETTING_PROFILE "GFXSIM_PROFILE"
 #define SETTING_ESTIMATE "GFXSIM_ESTIMATE"
 #define SETTING_TRACE "GFXSIM_TRACE"
@@ -29,6 +30,7 @@ typedef struct {
     sim_arch archs[MAX_DEVICES];
     char features[MAX_DEVICES][32]; /* archs point into these */
     int device_count;
+    const sim_arch *borrowed; /* whose code a fat binary runs if it has none for the device, or NULL */
     fault_range faults[FAULT_KIND_COUNT];
     uint64_t max_instructions;
     bool profile, estimate, trace, eager, lockstep, stop;

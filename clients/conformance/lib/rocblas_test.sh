@@ -4,6 +4,8 @@
 
 # A process lists this many records in a moment, and then runs long enough to repay decoding its kernels.
 records_per_part=4000
+# The program has kernels of its own, for some references, and Debian builds them for only a few targets.
+simulator_options=(--borrow gfx90a)
 declare -A skip_reasons=([private]="it tests a private C++ helper of AMD's library" [large]='it is too large to simulate')
 
 # The program binds these private helpers as it loads, but only skipped cases and failed HIP calls reach them.
