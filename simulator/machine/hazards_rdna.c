@@ -174,9 +174,9 @@ void sim_check_sgpr_hazards(sim_wave *wave, const sim_instruction *instruction) 
         state->written_by_valu |= written & state->read_by_valu;
         state->written_by_salu &= ~(written & vcc_set);
     } else {
-        /* A scalar instruction waits for the vector unit's SGPR writes by itself. */
-        sim_sgpr_set tracked = read & state->read_by_valu;
-        state->written_by_valu &= (tracked & vcc_set ? 0 : vcc_set) | (tracked & ~vcc_set ? 0 : ~vcc_set);
+        /* A scalar instruction that reads an SGPR waits for the vector unit's SGPR writes by itself. LLVM counts on
+         * that for pairs which a vector instruction reads on any path, taken or not, so it must hold for all. */
+        state->written_by_valu &= (read & vcc_set ? 0 : vcc_set) | (read & ~vcc_set ? 0 : ~vcc_set);
         state->written_by_valu &= ~(written & vcc_set);
         state->written_by_salu |= written & state->read_by_valu;
     }

@@ -318,6 +318,8 @@ TEST(Checks, FindHazardsAcrossBranchesAndErrata) {
         {"gfx908", "v_mov_b32 v2, 0; v_accvgpr_write_b32 a0, 0; {s_nop 0}; global_load_dword v1, v2, s[4:5]",
          SIM_HAZARD, -1},
         {"gfx942", "global_load_dword v1, v10, s[4:5]; {s_nop 0}; global_load_dword v10, v0, s[4:5]", SIM_HAZARD, -1},
+        {"gfx1201", "v_mov_b32 v1, s12; v_cmp_eq_u32 s12, 0, v0; {s_cmp_eq_u32 s4, 0}; v_cndmask_b32 v2, 0, 1, s12",
+         SIM_HAZARD, -1},
         {"gfx1010", "ds_read_b32 v1, v10; s_branch 1f; 1: {s_waitcnt_vscnt null, 0}; global_load_dword v2, v10, s[4:5]",
          SIM_HAZARD, -1},
     });
