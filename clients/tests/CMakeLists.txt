@@ -26,7 +26,7 @@ list(JOIN mixture , mixture)
 # Each suite is in one of these lists, or else runs on the usual target in the test `api`.
 set(kernel_suites "Kernel.*:Catalog.*")
 set(gemm_suites "Gemm.*:Gemmt.*:Fp8.*:Precision.*:Reported.*:Solutions.*:Workspace.*:Streams.*:Capture.*")
-set(cut_suites "Routine.*:Scalars.*:Increments.*:Batches.*:Resources.NoWorkspace*")
+set(cut_suites "Routine.*:Scalars.*:Increments.*:Batches.*:LongSolve.*:Resources.NoWorkspace*")
 set(routine_suites "${cut_suites}:Resources.*:Arguments.*:Far.*:HardwareRoutine.*:HardwareHugeRoutine.*")
 set(thin_suites "SanitizerRoutine.*:Routine.EveryOption/*:Routine.SizesAroundTileEdges/*:Resources.NoWorkspace*")
 set(long_tests "Reported.More*GridDimension:Reported.BatchedSolve*")

@@ -211,6 +211,22 @@ TEST_P(Resources, StreamChangesWithNoWait) {
     ASSERT_EQ(rocblas_set_stream(handle, nullptr), success);
 }
 
+// Past 256 rows a solve is a chain of workgroups, or with no workspace a sweep of launches.
+using LongSolve = OfRoutine<DeviceTest>;
+INSTANTIATE_TEST_SUITE_P(, LongSolve, testing::Values(routine_named("trsv"), routine_named("tpsv")), routine_name);
+
+TEST_P(LongSolve, EachTypeWithAndWithoutWorkspace) {
+    const DeviceMemory memory = make_memory(1);
+    for (const size_t bytes : {size_t{0}, size_t{1}}) {
+        ASSERT_EQ(rocblas_set_workspace(handle, bytes ? memory.get() : nullptr, bytes), success);
+        for (const blas_problem &variant : precisions()) {
+            for (const int64_t rows : {288, 305}) {
+                EXPECT_TRUE(is_right(handle, varied(variant, {rows, rows, 0}).batch(variant.form, 2)));
+            }
+        }
+    }
+}
+
 // Each operand in turn is spread over more elements than 32 bits count, or as near to that as memory allows.
 class Far : public OfRoutine<DeviceTest> {
   protected:

@@ -1,4 +1,6 @@
-/* Triangular products and solves in place: a kernel for each block on the diagonal, and croc_gemv beside it. */
+/* Triangular products and solves in place. Without workspace they sweep: a kernel for each block on the diagonal, and
+ * croc_gemv beside it. */
+#include "block_product.h"
 #include "matrix_vector.h"
 #include "teams.h"
 
@@ -50,6 +52,36 @@ static croc_result substitute(const croc_queue *queue, int64_t batches, const cr
                              sizeof args, 1, 1);
 }
 
+/* Leaves `is_done` false if the workspace has no room for the mailboxes, or the counter cannot number the links. */
+static croc_result run_chain(croc_context *context, int64_t batches, const croc_matrix *a, const croc_matrix *x,
+                             bool *is_done) {
+    static const croc_portable opening = {"level2", "croc_open_chain"};
+    static const croc_portable kernel = {"level2", "croc_substitute_chained"};
+    croc_queue *queue = &context->queue;
+    int64_t links = croc_pieces(a->rows, 2 * panel_of(a));
+    if (links > INT32_MAX / batches) {
+        return CROC_OK;
+    }
+    int64_t bytes = CROC_WORKSPACE_ALIGNMENT + 2 * batches * a->rows * croc_types[a->view.type].bytes;
+    croc_scratch mail = {0};
+    *is_done = croc_workspace_take(queue, (size_t)bytes, &mail);
+    if (!*is_done) {
+        return CROC_OK;
+    }
+    const croc_matrix unknowns = is_lower(a) ? *x : reversed(*x);
+    croc_chain_args args = {.x = croc_matrix_view(&unknowns),
+                            .a = is_lower(a) ? *a : reversed(*a),
+                            .counter = mail.address,
+                            .mailboxes = mail.address + CROC_WORKSPACE_ALIGNMENT,
+                            .batches = croc_divisor_of((uint64_t)batches)};
+    args.a.below = a->rows;
+    croc_result result = croc_portable_launch(queue, &opening, a->view.type, &args.grid, sizeof args,
+                                              croc_pieces(batches * a->rows, BLOCK), 1);
+    result = result ? result
+                    : croc_portable_launch(queue, &kernel, a->view.type, &args.grid, sizeof args, links * batches, 1);
+    return croc_return_after(context, &mail, result);
+}
+
 /* Adds alpha times the rest of the columns [first, first + size) to the rows of x that they reach. */
 static croc_result add_columns(croc_context *context, int64_t batches, croc_value alpha, const croc_matrix *a,
                                const croc_matrix *x, int64_t first, int64_t size) {
@@ -94,8 +126,13 @@ croc_result croc_trmv(croc_context *context, int64_t batches, const croc_matrix 
 }
 
 croc_result croc_trsv(croc_context *context, int64_t batches, const croc_matrix *a, const croc_matrix *x) {
-    if (a->rows == 0) {
+    if (a->rows == 0 || batches == 0) {
         return CROC_OK;
     }
-    return team_for(a) <= BLOCK ? substitute(&context->queue, batches, a, x) : sweep(context, batches, a, x, true);
+    if (team_for(a) <= BLOCK) {
+        return substitute(&context->queue, batches, a, x);
+    }
+    bool is_done = false;
+    croc_result result = band_of(a) >= a->rows - 1 ? run_chain(context, batches, a, x, &is_done) : CROC_OK;
+    return is_done ? result : sweep(context, batches, a, x, true);
 }

@@ -44,6 +44,25 @@ INLINE uint32_t exchange_word(uint32_t word, uint32_t lane_mask) {
     return (uint32_t)__builtin_amdgcn_ds_bpermute((int)((thread_id() ^ lane_mask) * 4), (int)word);
 }
 
+/* Words that workgroups share while they run. Nothing else is ordered by them. */
+INLINE uint64_t read_coherent(GLOBAL const uint64_t *word) {
+    return __scoped_atomic_load_n(word, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE);
+}
+
+INLINE void write_coherent(GLOBAL uint64_t *word, uint64_t value) {
+    __scoped_atomic_store_n(word, value, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE);
+}
+
+/* Returns the count before. */
+INLINE uint32_t count_up(GLOBAL uint32_t *counter) {
+    return __scoped_atomic_fetch_add(counter, 1, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE);
+}
+
+/* For about a microsecond. */
+INLINE void doze(void) {
+    __builtin_amdgcn_s_sleep(24);
+}
+
 #else
 
 #define KERNEL __attribute__((nvptx_kernel, visibility("default"))) void
@@ -67,6 +86,24 @@ INLINE void barrier(void) {
 
 INLINE uint32_t exchange_word(uint32_t word, uint32_t lane_mask) {
     return (uint32_t)__nvvm_shfl_sync_bfly_i32(~0U, (int)word, (int)lane_mask, 31);
+}
+
+INLINE uint64_t read_coherent(GLOBAL const uint64_t *word) {
+    uint64_t value = 0;
+    __asm__ volatile("ld.relaxed.gpu.global.u64 %0, [%1];" : "=l"(value) : "l"(word) : "memory");
+    return value;
+}
+
+INLINE void write_coherent(GLOBAL uint64_t *word, uint64_t value) {
+    __asm__ volatile("st.relaxed.gpu.global.u64 [%0], %1;" : : "l"(word), "l"(value) : "memory");
+}
+
+INLINE uint32_t count_up(GLOBAL uint32_t *counter) {
+    return __atomic_fetch_add(counter, 1, __ATOMIC_RELAXED);
+}
+
+INLINE void doze(void) {
+    __asm__ volatile("nanosleep.u32 700;");
 }
 
 #endif

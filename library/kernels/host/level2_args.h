@@ -64,4 +64,15 @@ typedef struct {
     croc_matrix a;
 } croc_substitution_args;
 
+/* Solves a lower triangle with no band in place, with a workgroup for each two wide panels of each problem. First
+ * croc_open_chain, with a thread for each unknown, clears the counter and the mailboxes, which are twice the size of x.
+ */
+typedef struct {
+    croc_grid grid;
+    croc_view x;
+    croc_matrix a;
+    uint64_t counter, mailboxes;
+    croc_divisor batches;
+} croc_chain_args;
+
 #endif
