@@ -141,7 +141,12 @@ static plan choose_split(const croc_queue *queue, plan *whole) {
     choose_kernel(whole, kernel_for(&whole->args.sides[0]));
     choose_teams(queue, whole, false);
     plan split = *whole;
-    if (parts_wanted(queue, whole) > 1) {
+    /* A whole warp down each column reads memory about 1% faster on an H100, which repays a second launch on a long
+     * walk. */
+    bool has_short_runs = whole->kernel == &down && whole->args.teams.row_bits < CROC_WARP_BITS &&
+                          whole->row_lanes >= 1 << CROC_WARP_BITS &&
+                          whole->steps / sharers_wanted(queue, whole) >= 2 * LONG_WALK;
+    if (parts_wanted(queue, whole) > 1 || has_short_runs) {
         choose_teams(queue, &split, true);
         cut(&split, parts_wanted(queue, &split));
     } else {
