@@ -2,6 +2,7 @@
 #include "driver.h"
 
 #include <stdio.h>
+#include <string.h>
 
 enum {
     ATTRIBUTE_MULTIPROCESSOR_COUNT = 16,
@@ -20,7 +21,8 @@ enum {
     MAP_SWIZZLE_128B = 3,
     MAP_L2_PROMOTION_128B = 2,
     MAP_FILL_ZERO = 0,
-    MAP_BOX_BYTES = 128
+    MAP_BOX_BYTES = 128,
+    KEPT_MAPS = 24
 };
 
 /* CUDA_MEMCPY2D. */
@@ -191,7 +193,7 @@ static int copy_lines(const croc_copy *copy, void *stream) {
 }
 
 /* Bits are moved as they are, but that xf32 is rounded on its way in. A 16-byte element counts as two. */
-static int map(const croc_tensor *tensor, croc_tensor_map *encoded) {
+static int encode(const croc_tensor *tensor, croc_tensor_map *encoded) {
     static const int types_by_bytes[] = {[1] = MAP_UINT8, [2] = MAP_UINT16, [4] = MAP_UINT32, [8] = MAP_UINT64};
     uint32_t bytes = croc_types[tensor->type].bytes;
     uint32_t parts = bytes > 8 ? 2 : 1;
@@ -201,6 +203,34 @@ static int map(const croc_tensor *tensor, croc_tensor_map *encoded) {
     int type = tensor->type == CROC_XF32 ? MAP_TFLOAT32 : types_by_bytes[bytes / parts];
     return cuda.encode_tiled(encoded, type, 3, tensor->address, extents, tensor->strides, box, steps,
                              MAP_INTERLEAVE_NONE, MAP_SWIZZLE_128B, MAP_L2_PROMOTION_128B, MAP_FILL_ZERO);
+}
+
+static bool are_same(const croc_tensor *a, const croc_tensor *b) {
+    return a->address == b->address && a->type == b->type && a->box_lines == b->box_lines &&
+           memcmp(a->extents, b->extents, sizeof a->extents) == 0 &&
+           memcmp(a->strides, b->strides, sizeof a->strides) == 0;
+}
+
+/* A map depends on its description alone, and programs repeat their calls, so each thread keeps its latest few. */
+static int map(const croc_tensor *tensor, croc_tensor_map *encoded) {
+    static _Thread_local struct {
+        croc_tensor tensors[KEPT_MAPS];
+        char maps[KEPT_MAPS][sizeof *encoded];
+        size_t next;
+    } kept;
+    for (size_t i = 0; i < KEPT_MAPS; i++) {
+        if (are_same(&kept.tensors[i], tensor)) {
+            memcpy(encoded, kept.maps[i], sizeof *encoded);
+            return 0;
+        }
+    }
+    int error = encode(tensor, encoded);
+    if (!error) {
+        size_t i = kept.next++ % KEPT_MAPS;
+        kept.tensors[i] = *tensor;
+        memcpy(kept.maps[i], encoded, sizeof *encoded);
+    }
+    return error;
 }
 
 croc_driver croc_cuda_driver = {
