@@ -53,12 +53,12 @@ kernels:
   - {types: [f64], tile: 16x16x16, waves: 1x1, loader: direct, resident: 24, step_cycles: 145, latency_cycles: 1270, tile_cycles: 50}
   - {types: [f64], tile: 16x8x8, waves: 1x1, loader: direct, resident: 32, step_cycles: 50, latency_cycles: 910, tile_cycles: 700}
 
-  - {types: [c32], tile: 128x64x16, waves: 4x2, stages: 6}
-  - {types: [c32], tile: 32x32x16, waves: 2x2, stages: 6, resident: 2}
-  - {types: [c32], tile: 64x64x16, waves: 2x4, loader: copy}
-  - {types: [c64], tile: 128x64x16, waves: 4x2}
-  - {types: [c64], tile: 32x32x16, waves: 2x2, stages: 6, resident: 2}
-  - {types: [c64], tile: 64x64x16, waves: 2x4, loader: copy}
+  - {types: [c32], tile: 128x64x16, waves: 4x2, stages: 6, step_cycles: 3920}
+  - {types: [c32], tile: 32x32x16, waves: 2x2, stages: 6, resident: 2, step_cycles: 550}
+  - {types: [c32], tile: 64x64x16, waves: 2x4, loader: copy, step_cycles: 2060}
+  - {types: [c64], tile: 128x64x16, waves: 4x2, step_cycles: 3900}
+  - {types: [c64], tile: 32x32x16, waves: 2x2, stages: 6, resident: 2, step_cycles: 705}
+  - {types: [c64], tile: 64x64x16, waves: 2x4, loader: copy, step_cycles: 2420}
 
   # wgmma reads these types along k only, so the library transposes other layouts into workspace.
   - {types: [i8], layouts: [TN], tile: 256x256x128, waves: 8x1, cluster: 2}
