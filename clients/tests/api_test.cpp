@@ -250,6 +250,48 @@ TEST_F(Solutions, EachListedIndexRunsItsKernel) {
     }
 }
 
+TEST_F(Solutions, BatchedListsRunAndAreAmongThoseOfTheType) {
+    const rocblas_datatype f32 = rocblas_datatype_f32_r;
+    const rocblas_gemm_algo algo = rocblas_gemm_algo_solution_index;
+    const DeviceMemory memory = make_memory(8192);
+    void *x = memory.get();
+    const float scalar = 1;
+    const auto listed = [](const auto &list) {
+        rocblas_int count = 0;
+        EXPECT_EQ(list(nullptr, &count), success);
+        std::vector<rocblas_int> indices(static_cast<size_t>(count));
+        EXPECT_EQ(list(indices.data(), &count), success);
+        return indices;
+    };
+    const std::vector<rocblas_int> of_problem[] = {
+        listed([&](rocblas_int *indices, rocblas_int *count) {
+            return rocblas_gemm_strided_batched_ex_get_solutions(handle, op_n, op_n, 24, 16, 8, &scalar, x, f32, 24,
+                                                                 192, x, f32, 8, 128, &scalar, x, f32, 24, 384, x, f32,
+                                                                 24, 384, 2, f32, algo, 0, indices, count);
+        }),
+        listed([&](rocblas_int *indices, rocblas_int *count) {
+            return rocblas_gemm_batched_ex_get_solutions(handle, op_n, op_n, 24, 16, 8, &scalar, x, f32, 24, x, f32, 8,
+                                                         &scalar, x, f32, 24, x, f32, 24, 2, f32, algo, 0, indices,
+                                                         count);
+        })};
+    for (const bool is_array : {false, true}) {
+        const auto by_type =
+            is_array ? rocblas_gemm_batched_ex_get_solutions_by_type : rocblas_gemm_ex_get_solutions_by_type;
+        const std::vector<rocblas_int> of_type = listed([&](rocblas_int *indices, rocblas_int *count) {
+            return by_type(handle, f32, f32, f32, 0, indices, count);
+        });
+        trial_spec spec = Problem(F32, {24, 16, 8}).batch(is_array ? FORM_BATCHED : FORM_STRIDED, 2).spec();
+        spec.problem.algo = algo;
+        EXPECT_FALSE(of_problem[is_array].empty());
+        for (const rocblas_int index : of_problem[is_array]) {
+            EXPECT_EQ(std::count(of_type.begin(), of_type.end(), index), 1) << index;
+            spec.problem.solution_index = index;
+            EXPECT_TRUE(is_right(handle, spec));
+            EXPECT_EQ(last_launch(handle).kernel, index);
+        }
+    }
+}
+
 TEST_F(Solutions, AnIndexThatCannotServeIsRefused) {
     const std::vector<kernel_info> catalog = catalog_of(handle);
     const auto other = std::find_if(catalog.begin(), catalog.end(), [](const kernel_info &k) { return k.type == F64; });

@@ -87,6 +87,10 @@ Problem &Problem::device_scalars(bool value) {
 
 Problem &Problem::api_64(bool value) {
     spec_.problem.is_64 = value && spec_.problem.routine != GEMM_EX3;
+    element_type &result = spec_.problem.operands[OPERAND_RESULT].type;
+    if (result == I32 || result == I64) {
+        result = value ? I64 : I32;
+    }
     return *this;
 }
 

@@ -55,6 +55,25 @@ TEST_F(Auxiliary, CommitIsAHash) {
     EXPECT_TRUE(strspn(text, "0123456789abcdef") >= 40 || strcmp(text, "unknown") == 0) << text;
 }
 
+TEST_F(Auxiliary, VersionNeedsRoomForItsEnd) {
+    size_t bytes = 0;
+    char text[64] = "";
+    EXPECT_OK(rocblas_get_version_string_size(&bytes));
+    EXPECT_EQ(rocblas_get_version_string(text, bytes - 1), rocblas_status_invalid_size);
+    EXPECT_OK(rocblas_get_version_string(text, bytes));
+    EXPECT_EQ(strlen(text) + 1, bytes);
+}
+
+TEST_F(Auxiliary, PerformanceMetricIsKept) {
+    rocblas_handle handle = handle_with({});
+    rocblas_performance_metric metric = rocblas_cu_efficiency_performance_metric;
+    EXPECT_OK(rocblas_get_performance_metric(handle, &metric));
+    EXPECT_EQ(metric, rocblas_default_performance_metric);
+    EXPECT_OK(rocblas_set_performance_metric(handle, rocblas_cu_efficiency_performance_metric));
+    EXPECT_OK(rocblas_get_performance_metric(handle, &metric));
+    EXPECT_EQ(metric, rocblas_cu_efficiency_performance_metric);
+}
+
 TEST_F(Auxiliary, PointerTellsItsMode) {
     float on_host = 0;
     EXPECT_EQ(rocblas_pointer_to_mode(floats({1, 2}) + 1), rocblas_pointer_mode_device);
