@@ -5,6 +5,7 @@ pkg_check_modules(FFI REQUIRED IMPORTED_TARGET libffi)
 
 add_subdirectory(common)
 add_subdirectory(bench)
+add_subdirectory(tune)
 add_subdirectory(samples)
 if(BUILD_TESTING)
   add_subdirectory(tests)

@@ -44,10 +44,11 @@ static bool cut_field(const croc_csv *csv, char **rest, char **field) {
     return !is_quoted || croc_csv_report(csv, "a quote is not closed on its line");
 }
 
+/* The separator is the header's first, until a line lacks it: joined files may differ. */
 static bool split(croc_csv *csv, row *fields) {
     char *rest = strncmp(csv->text, "\xEF\xBB\xBF", 3) == 0 ? csv->text + 3 : csv->text;
-    if (!csv->width) {
-        const char *mark = strpbrk(rest, ",;\t");
+    const char *mark = strpbrk(rest, ",;\t");
+    if (!csv->width || (mark && !strchr(rest, csv->separator))) {
         csv->separator = *(mark ? mark : ",");
     }
     fields->count = 0;

@@ -15,8 +15,9 @@ static const croc_csv_column columns[] = {
 };
 
 static const char *const type_names[CROC_TYPE_COUNT] = {
-    [CROC_F16] = "f16_r", [CROC_BF16] = "bf16_r", [CROC_F32] = "f32_r", [CROC_F64] = "f64_r", [CROC_C32] = "f32_c",
-    [CROC_C64] = "f64_c", [CROC_I8] = "i8_r",     [CROC_I32] = "i32_r", [CROC_F8] = "f8_r",   [CROC_BF8] = "bf8_r",
+    [CROC_F16] = "f16_r",   [CROC_BF16] = "bf16_r", [CROC_F32] = "f32_r", [CROC_F64] = "f64_r",
+    [CROC_C32] = "f32_c",   [CROC_C64] = "f64_c",   [CROC_I8] = "i8_r",   [CROC_I32] = "i32_r",
+    [CROC_XF32] = "xf32_r", [CROC_F8] = "f8_r",     [CROC_BF8] = "bf8_r",
 };
 
 croc_type croc_override_type(const char *name) {

@@ -1,0 +1,226 @@
+/* rocblas-gemm-tune: times the kernels that serve each problem, and records those that beat the library's choice. */
+#include "gpu.h"
+#include "journal.h"
+#include "search.h"
+#include "support.h"
+
+#include <rocblas/crocblas.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+static const char usage[] =
+    "Usage: rocblas-gemm-tune --yaml PROFILE.yaml [OPTION]...\n"
+    "       rocblas-gemm-tune --shapes FILE.csv -r bf16_r [OPTION]...\n"
+    "Writes a file for ROCBLAS_TENSILE_GEMM_OVERRIDE_PATH. ROCBLAS_LAYER=4 makes a program write its profile.\n\n"
+    "  --output FILE     add to this file, and skip the problems that it has (standard output)\n"
+    "  --budget SECONDS  stop after this long; the problems with the most work go first\n"
+    "  --logic FILE      also write the results as exact rows, for logic/exact/<target>.yaml\n"
+    "  --kernels TEXT    try only the kernels whose name contains this\n"
+    "  --splits LIST     the cuts of k to try, such as 1,2,4 (a few round the library's)\n"
+    "  --time_ms N       how long to time each candidate (10)\n\n"
+    "rocblas-bench's flags for the problem, the workspace and the device work too.\n";
+
+typedef enum { OUTPUT, BUDGET, LOGIC, OWN_FLAG_COUNT } own_flag;
+
+typedef struct {
+    const bench_job *job;
+    croc_tuned problem;
+    double work;
+} task;
+
+typedef struct {
+    task *items;
+    size_t count;
+} task_list;
+
+/* Takes the tuner's own flags out of the command line, and returns how many words are left. */
+static int take_own_flags(int argc, char **argv, const char *values[OWN_FLAG_COUNT]) {
+    static const char *const flags[] = {[OUTPUT] = "--output", [BUDGET] = "--budget", [LOGIC] = "--logic"};
+    int kept = 1;
+    for (int i = 1; i < argc; i++) {
+        size_t length = strcspn(argv[i], "=");
+        size_t flag = 0;
+        while (flag < OWN_FLAG_COUNT && (strlen(flags[flag]) != length || strncmp(argv[i], flags[flag], length) != 0)) {
+            flag++;
+        }
+        if (flag == OWN_FLAG_COUNT) {
+            argv[kept++] = argv[i];
+        } else if (argv[i][length]) {
+            values[flag] = argv[i] + length + 1;
+        } else if (++i < argc) {
+            values[flag] = argv[i];
+        } else {
+            die("%s needs a value", flags[flag]);
+        }
+    }
+    return kept;
+}
+
+static double deadline_of(const char *budget) {
+    char *end = NULL;
+    double seconds = budget ? strtod(budget, &end) : INFINITY;
+    if (budget && (*end || !(seconds > 0))) {
+        die("--budget is '%s', but must be a number of seconds above 0", budget);
+    }
+    return host_microseconds() + seconds * 1e6;
+}
+
+/* Overrides are for whole products with factors of one type, of a size that runs in one piece. */
+static bool describe(const blas_problem *p, croc_tuned *problem) {
+    const blas_operand *a = &p->operands[OPERAND_A];
+    const blas_operand *b = &p->operands[OPERAND_B];
+    const int64_t numbers[] = {p->m, p->n, p->k, p->batch_count, a->ld, b->ld};
+    bool is_tunable = is_gemm(p) && p->routine != GEMM_TRIANGLE && a->type == b->type && number_size(p->alpha) != 0;
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+        is_tunable &= numbers[i] > 0 && numbers[i] <= 1 << 30;
+    }
+    if (is_tunable) {
+        element_type output = p->operands[p->separate_d ? OPERAND_D : OPERAND_C].type;
+        *problem = (croc_tuned){(uint32_t)p->m,
+                                (uint32_t)p->n,
+                                (uint32_t)p->k,
+                                (uint32_t)p->batch_count,
+                                (uint32_t)a->ld,
+                                (uint32_t)b->ld,
+                                .layout = (p->trans_a == rocblas_operation_none ? 0U : CROC_TN) |
+                                          (p->trans_b == rocblas_operation_none ? 0U : CROC_NT),
+                                .input = p->xf32 && a->type == F32 ? CROC_XF32
+                                                                   : croc_override_type(elements[a->type].rocblas_name),
+                                .output = croc_override_type(elements[output].rocblas_name)};
+    }
+    return is_tunable && problem->input != CROC_TYPE_COUNT && problem->output != CROC_TYPE_COUNT;
+}
+
+static int by_problem(const void *left, const void *right) {
+    const task *a = left;
+    const task *b = right;
+    int order = compare_problems(&a->problem, &b->problem);
+    return order ? order : (a->job > b->job) - (a->job < b->job);
+}
+
+static int by_work(const void *left, const void *right) {
+    const task *a = left;
+    const task *b = right;
+    return a->work != b->work ? (a->work < b->work) - (a->work > b->work) : by_problem(a, b);
+}
+
+/* One task for each problem, however often it is listed. */
+static task_list list_tasks(const job_list *jobs) {
+    task *items = host_allocate((size_t)jobs->count, sizeof *items);
+    size_t count = 0;
+    for (const bench_job *job = jobs->items; job < jobs->items + jobs->count; job++) {
+        const blas_problem p = case_from_job(job, false).problem;
+        items[count] = (task){job, .work = (double)job->options.call_count * (double)p.m * (double)p.n * (double)p.k *
+                                           (double)p.batch_count};
+        count += describe(&p, &items[count].problem);
+    }
+    if (count == 0) {
+        die("none of the %ld problems is a GEMM that can be tuned", jobs->count);
+    }
+    if (count < (size_t)jobs->count) {
+        fprintf(stderr, "Leaving out %zu of %ld problems, which are other routines, empty, or of mixed factors.\n",
+                (size_t)jobs->count - count, jobs->count);
+    }
+    qsort(items, count, sizeof *items, by_problem);
+    size_t last = 0;
+    for (size_t i = 1; i < count; i++) {
+        if (compare_problems(&items[last].problem, &items[i].problem) == 0) {
+            items[last].work += items[i].work;
+        } else {
+            items[++last] = items[i];
+        }
+    }
+    qsort(items, last + 1, sizeof *items, by_work);
+    return (task_list){items, last + 1};
+}
+
+/* A row whose kernel an upgrade has dropped is tuned again. */
+static bool is_done(const bench *self, const journal *results, const croc_tuned *problem) {
+    const journal_row *row = journal_find(results, problem);
+    for (int index = 1; row && *row->kernel && crocblas_kernel_name(self->handle, index); index++) {
+        if (strcasecmp(crocblas_kernel_name(self->handle, index), row->kernel) == 0) {
+            return true;
+        }
+    }
+    return row && !*row->kernel;
+}
+
+static search_end tune(bench *self, journal *results, task *next, double deadline) {
+    bench_case item = case_from_job(next->job, false);
+    bench_configure(self, &item);
+    search_result found;
+    search_end end = search(self, &item, deadline, &found);
+    if (end != SEARCH_DONE) {
+        fputs(end == SEARCH_FAILED ? "failed\n" : "out of time\n", stderr);
+        return end;
+    }
+    const char *kernel = found.choice.kernel ? crocblas_kernel_name(self->handle, found.choice.kernel) : "";
+    next->problem.splits = (uint32_t)found.choice.splits;
+    fprintf(stderr, "%d timed, %.2f us", found.candidates, found.default_microseconds);
+    fprintf(stderr, *kernel ? " -> %.2f us with %s\n" : ", and the library's choice stands\n", found.microseconds,
+            kernel);
+    journal_add(results, &next->problem, kernel, found.microseconds, found.default_microseconds);
+    return end;
+}
+
+static void tune_all(bench *self, journal *results, const task_list *tasks, double deadline) {
+    size_t resumed = 0;
+    size_t tuned = 0;
+    bool has_time = true;
+    for (task *next = tasks->items; next < tasks->items + tasks->count; next++) {
+        const croc_tuned *p = &next->problem;
+        if (is_done(self, results, p)) {
+            resumed++;
+        } else if (has_time) {
+            fprintf(stderr, "[%td/%zu] %s %s %ux%ux%u, batch %u: ", next - tasks->items + 1, tasks->count,
+                    croc_types[p->input].name, croc_layout_names[p->layout], p->m, p->n, p->k, p->batches);
+            search_end end = tune(self, results, next, deadline);
+            tuned += end == SEARCH_DONE;
+            has_time = end != SEARCH_OUT_OF_TIME;
+        }
+    }
+    fprintf(stderr, "%zu tuned, %zu done before, %zu left.%s\n", tuned, resumed, tasks->count - tuned - resumed,
+            has_time ? ""
+                     : " Run again with the same --output to go on, and with a larger --budget if none was tuned.");
+}
+
+int main(int argc, char **argv) {
+    const char *own[OWN_FLAG_COUNT] = {NULL};
+    bench_options options = options_from_command_line(take_own_flags(argc, argv, own), argv);
+    if (options.help) {
+        fputs(usage, stdout);
+        return EXIT_SUCCESS;
+    }
+    if (options.compare) {
+        die("--compare is for rocblas-bench");
+    }
+    double deadline = deadline_of(own[BUDGET]);
+    options.kernels = options.kernels ? options.kernels : "all";
+    options.is_tuning = true;
+    job_list jobs = bench_read_jobs(&options);
+    task_list tasks = list_tasks(&jobs);
+
+    /* What is to be beaten is what the results will replace. */
+    unsetenv("ROCBLAS_TENSILE_GEMM_OVERRIDE_PATH");
+    if (own[LOGIC]) {
+        setenv("CROCBLAS_EXACT_ROWS", "0", 1);
+    }
+    bench self = bench_open(&options);
+    if (gpu_is_simulated() && !gpu_times_are_modelled()) {
+        die("the simulator's own times say nothing of a GPU; run under gfxsim --profile or --estimate");
+    }
+    if (gpu_only_estimates()) {
+        fputs("gfxsim --estimate leaves results incomplete, so no candidate is checked.\n", stderr);
+    }
+    journal results = journal_open(own[OUTPUT], crocblas_device_target(self.handle));
+    tune_all(&self, &results, &tasks, deadline);
+    if (own[LOGIC]) {
+        journal_write_logic(&results, own[LOGIC], gpu_is_simulated() ? "modelled" : "measured");
+    }
+    journal_close(&results);
+    bench_close(&self);
+    free(tasks.items);
+    free(jobs.items);
+    return self.failures ? EXIT_FAILURE : EXIT_SUCCESS;
+}
