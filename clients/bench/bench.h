@@ -42,6 +42,9 @@ void bench_fail(bench *self, const blas_problem *problem, const char *who, const
 /* A line of column names and a line of values, as AMD's bench prints them. */
 void amd_report(bench *self, const bench_case *item);
 
+/* Needs a process in which the library has done nothing yet. Ends the program on a failure. */
+void latency_report(const job_list *jobs);
+
 /* A table has one header, a line for each problem and each kernel that is asked for, and the means. */
 void table_begin(bench *self, const bench_options *options, const job_list *jobs);
 void table_report(bench *self, const bench_case *item);

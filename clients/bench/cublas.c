@@ -60,7 +60,7 @@ static void check(int status, const char *action) {
     }
 }
 
-int cublas_open(void *stream, size_t workspace_bytes) {
+void cublas_load(void) {
     static const char *const files[] = {"libcublas.so.13", "libcublas.so.12", "/usr/local/cuda/lib64/libcublas.so",
                                         "libcublas.so"};
     if (!gpu_is_nvidia()) {
@@ -75,6 +75,10 @@ int cublas_open(void *stream, size_t workspace_bytes) {
     for (size_t i = 0; i < COUNT_OF(symbols); i++) {
         bind_symbol(library, symbols[i].name, (char *)&calls + symbols[i].offset);
     }
+}
+
+int cublas_open(void *stream, size_t workspace_bytes) {
+    cublas_load();
     int version = 0;
     workspace = gpu_allocate(workspace_bytes);
     check(calls.create(&handle), "create a handle");

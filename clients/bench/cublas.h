@@ -4,7 +4,13 @@
 
 #include "gemm.h"
 
-/* Ends the program if there is no cuBLAS. Returns its version, as 10000 * major + 100 * minor + patch. */
+/* For workload_check: by default cuBLAS may add up the parts of a split sum in the output's type. */
+enum { CUBLAS_SLACK = 32 };
+
+/* Loads the shared library, which cublas_open does too. Ends the program if there is none. */
+void cublas_load(void);
+
+/* Returns its version, as 10000 * major + 100 * minor + patch. */
 int cublas_open(void *stream, size_t workspace_bytes);
 void cublas_close(void);
 

@@ -19,6 +19,11 @@ int main(int argc, char **argv) {
     }
     setvbuf(stdout, NULL, _IOLBF, 0);
     job_list jobs = bench_read_jobs(&options);
+    if (options.latency) {
+        latency_report(&jobs);
+        free(jobs.items);
+        return EXIT_SUCCESS;
+    }
     bench self = bench_open(&options);
     bool is_table = wants_table(&options);
     if (is_table) {

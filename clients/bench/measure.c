@@ -12,9 +12,7 @@ enum {
     SWEEP_MILLISECONDS = 10,
     /* A pinned kernel is timed by one call if that takes this long, and this many times as long as the best. */
     HOPELESS_MICROSECONDS = 1000,
-    HOPELESS_FACTOR = 3,
-    /* By default cuBLAS may add up the parts of a split sum in the output's type. */
-    CUBLAS_SLACK = 32
+    HOPELESS_FACTOR = 3
 };
 
 bool wants_sweep(const bench_options *options) {

@@ -151,6 +151,7 @@ static const option table[] = {
      NULL},
     {"splits", NULL, 0, LIST, AT(splits), "print a table of these cuts of k, such as 1,2,4", NULL},
     {"time_ms", NULL, 0, COUNT, AT(time_ms), "how long to time each entry of a table; 0 times one call", NULL},
+    {"latency", NULL, 0, SWITCH, AT(latency), "print what a first GEMM, and a repeated one, cost the host", NULL},
     {"version", NULL, 0, SWITCH, AT(version), "", NULL},
     {"help", NULL, 'h', SWITCH, AT(help), "", NULL},
     {NULL, "name", 0, NAME, AT(name), NULL, NULL},

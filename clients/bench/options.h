@@ -25,9 +25,10 @@ typedef struct {
     int64_t initialization, verify, unit_check, iters, cold_iters, flush_batch_count, flush_memory_size;
     int64_t log_function_name, log_datatype, log_both;
 
-    int64_t device, help, version, compare, time_ms;
+    int64_t device, help, version, compare, time_ms, latency;
     const char *yaml, *shapes, *kernels, *function_filter, *name_filter;
     integer_list splits;
+    bool is_tuning; /* other routines than GEMM are then passed over, not refused */
 } bench_options;
 
 /* Where a setting came from, for messages. A null file is the command line. */

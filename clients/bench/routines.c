@@ -27,7 +27,7 @@ void routines_print_names(void) {
 }
 
 bool wants_table(const bench_options *options) {
-    return options->shapes || options->compare || options->kernels || options->splits.count;
+    return options->shapes || options->compare || options->latency || options->kernels || options->splits.count;
 }
 
 static int64_t given_or(int64_t value, int64_t otherwise) {
@@ -281,7 +281,7 @@ bench_case case_from_job(const bench_job *job, bool announces) {
                entry->bench_name);
     }
     blas_problem p = problem_from_options(entry, o);
-    if (!is_gemm(&p) && (o->kernels || o->splits.count)) {
+    if (!is_gemm(&p) && !o->is_tuning && (o->kernels || o->splits.count)) {
         die_at(job->where, "--kernels and --splits are for the GEMM family, not %s", entry->bench_name);
     }
     if (wants_table(o) && !entry_find(entry, ROLE_HANDLE, NO_OPERAND)) {

@@ -70,6 +70,11 @@ static int compare_times(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
+double median_of(double times[], int count) {
+    qsort(times, (size_t)count, sizeof *times, compare_times);
+    return times[count / 2];
+}
+
 void contenders_race(contender *const contenders[], int count, double budget_microseconds) {
     void *stream = contenders[0]->bench->stream;
     double round = 0;
@@ -94,8 +99,7 @@ void contenders_race(contender *const contenders[], int count, double budget_mic
         for (int r = 0; r < rounds; r++) {
             times[r] = gpu_microseconds_between(events[r * count + i], events[r * count + i + 1]);
         }
-        qsort(times, (size_t)rounds, sizeof *times, compare_times);
-        contenders[i]->microseconds = times[rounds / 2] / (double)contenders[i]->calls;
+        contenders[i]->microseconds = median_of(times, rounds) / (double)contenders[i]->calls;
     }
     for (int turn = 0; turn <= rounds * count; turn++) {
         gpu_event_destroy(events[turn]);

@@ -26,6 +26,9 @@ const char *contender_probe(contender *self);
 void contender_record(contender *self, double budget_microseconds);
 void contender_release(contender *self);
 
+/* Sorts the times. */
+double median_of(double times[], int count);
+
 /* Replays the contenders' graphs in turns, each for about the budget, and gives each its median. */
 void contenders_race(contender *const contenders[], int count, double budget_microseconds);
 

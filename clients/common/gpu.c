@@ -38,6 +38,11 @@ typedef struct {
     int (*cuda_retain_context)(void **context, int device);
     int (*cuda_set_context)(void *context);
     int (*cuda_error_name)(int error, const char **name);
+    int (*cuda_load_module)(void **module, const char *ptx);
+    int (*cuda_function)(void **function, void *module, const char *name);
+    int (*cuda_launch)(void *function, unsigned groups_x, unsigned groups_y, unsigned groups_z, unsigned threads_x,
+                       unsigned threads_y, unsigned threads_z, unsigned shared_bytes, void *stream, void **parameters,
+                       void **extra);
 } runtime_calls;
 
 typedef enum { HIP, CUDA, VENDOR_COUNT } vendor;
@@ -75,6 +80,9 @@ static const struct {
     {offsetof(runtime_calls, cuda_retain_context), {NULL, "cuDevicePrimaryCtxRetain"}},
     {offsetof(runtime_calls, cuda_set_context), {NULL, "cuCtxSetCurrent"}},
     {offsetof(runtime_calls, cuda_error_name), {NULL, "cuGetErrorName"}},
+    {offsetof(runtime_calls, cuda_load_module), {NULL, "cuModuleLoadData"}},
+    {offsetof(runtime_calls, cuda_function), {NULL, "cuModuleGetFunction"}},
+    {offsetof(runtime_calls, cuda_launch), {NULL, "cuLaunchKernel"}},
 };
 
 static const struct {
@@ -232,6 +240,19 @@ void *gpu_stream_create(void) {
 
 void gpu_stream_destroy(void *stream) {
     check(calls.stream_destroy(stream), "destroy a stream");
+}
+
+void *gpu_empty_kernel(void) {
+    static const char ptx[] = ".version 7.0\n.target sm_80\n.address_size 64\n.visible .entry empty() { ret; }\n";
+    void *module = NULL;
+    void *kernel = NULL;
+    check(calls.cuda_load_module(&module, ptx), "compile an empty kernel");
+    check(calls.cuda_function(&kernel, module, "empty"), "find the empty kernel");
+    return kernel;
+}
+
+void gpu_launch(void *kernel, void *stream) {
+    check(calls.cuda_launch(kernel, 1, 1, 1, 1, 1, 1, 0, stream, NULL, NULL), "launch a kernel");
 }
 
 void *gpu_event_create(void) {

@@ -35,6 +35,10 @@ const char *gpu_finish(void);
 void *gpu_stream_create(void);
 void gpu_stream_destroy(void *stream);
 
+/* A kernel that does nothing, and its launch with no arguments. On NVIDIA only, whose driver compiles text. */
+void *gpu_empty_kernel(void);
+void gpu_launch(void *kernel, void *stream);
+
 void *gpu_event_create(void);
 void gpu_event_record(void *event, void *stream);
 /* Both events must have passed. */

@@ -113,17 +113,17 @@ void croc_tuned_prepare(const croc_device *device, croc_catalog *catalog) {
     }
 }
 
-static bool has_factor(const croc_tuned *row, const croc_operand_shape *factor, uint32_t leading_dimension) {
-    return factor->type == row->input &&
-           (!leading_dimension || factor->line_stride == (uint64_t)leading_dimension * croc_types[row->input].bytes);
+static bool has_factor(const croc_operand_shape *factor, uint32_t type, uint32_t leading_dimension) {
+    return factor->type == type &&
+           (!leading_dimension || factor->line_stride == (uint64_t)leading_dimension * croc_types[type].bytes);
 }
 
-/* A choice among the full-precision kernels says nothing of a call that allows xf32. */
+/* Rows of xf32 are for the f32 calls that allow it, and rows of f32 for the others. */
 static bool matches(const croc_catalog *catalog, const croc_tuned *row, const croc_shape *shape) {
-    bool wants_xf32 = shape->allows_xf32 && row->input == CROC_F32 && catalog->layouts[CROC_XF32];
-    return has_factor(row, &shape->factors[0], row->lda) && has_factor(row, &shape->factors[1], row->ldb) &&
-           shape->output_type == row->output && croc_has_layout(shape, row->layout) &&
-           wants_xf32 == (catalog->kernels[row->kernel - 1].type == CROC_XF32);
+    uint32_t type = row->input == CROC_XF32 ? CROC_F32 : row->input;
+    bool is_in_mode = type != CROC_F32 || !catalog->layouts[CROC_XF32] || shape->allows_xf32 == (row->input == CROC_XF32);
+    return is_in_mode && has_factor(&shape->factors[0], type, row->lda) && has_factor(&shape->factors[1], type, row->ldb) &&
+           shape->output_type == row->output && croc_has_layout(shape, row->layout);
 }
 
 croc_plan croc_tuned_plan(const croc_catalog *catalog, uint32_t units, const croc_shape *shape) {
