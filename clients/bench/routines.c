@@ -9,7 +9,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { AMD_DEFAULT_STRIDE = 128 * 128, MAX_COPIES = 1024 };
+enum { AMD_DEFAULT_N = 128, AMD_DEFAULT_STRIDE = 128 * 128, MAX_COPIES = 1024 };
 
 static const double most_elements = 0x1p48;
 
@@ -161,8 +161,10 @@ static blas_problem problem_from_options(const blas_entry *entry, const bench_op
     p.diag = (rocblas_diagonal)o->diag;
     p.trans_a = (rocblas_operation)o->trans_a;
     p.trans_b = (rocblas_operation)o->trans_b;
-    p.m = p.routine == GEMM_TRIANGLE ? o->n : o->m;
-    p.n = o->n;
+    /* rocBLAS 5 calls the order of a triangle m. */
+    bool may_use_m = entry_find(entry, ROLE_DIAG, NO_OPERAND) && !entry_find(entry, ROLE_M, NO_OPERAND);
+    p.n = given_or(o->n, may_use_m ? o->m : AMD_DEFAULT_N);
+    p.m = p.routine == GEMM_TRIANGLE ? p.n : o->m;
     p.k = o->k;
     p.kl = o->kl;
     p.ku = o->ku;

@@ -18,6 +18,7 @@ expect 0 '^gemm_strided_batched_ex,bf16_r,bf16_r,f32_r,f32_r,f32_r,N,N,20,10,30,
     bench -f gemm_strided_batched_ex "${small[@]}" --a_type bf16_r --b_type bf16_r --c_type f32_r --d_type f32_r \
     --compute_type f32_r --batch_count 3 --stride_a 77 --outofplace --log_function_name --log_datatype -v 1
 expect 0 '^L,N,N,10,30,.*,2, 0, 1, ' bench -f gemmt_batched -r d "${small[@]}" --uplo L --batch_count 2 --api 1 -v 1
+expect 0 '^U,N,N,7,' bench -f trsv -m 7 -v 1
 expect 1 'failed on gemm_ex .*rocblas_status_invalid_value' bench -f gemm_ex "${small[@]}" --algo 1 --solution_index 99999
 expect 0 '^  gemm_batched_ex3$' bench --help
 expect 0 '^rocBLAS version: [0-9]' bench --version

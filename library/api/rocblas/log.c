@@ -148,6 +148,9 @@ static const struct option *option_of(const record *logged, const croc_parameter
     if (!croc_form_has(logged->call->form, parameter)) {
         return NULL;
     }
+    if (parameter->offset == AT(n) && (logged->family->habits & CROC_LOGGED_M) && croc_soname == 0) {
+        return option_at(AT(m));
+    }
     if (option || parameter->kind != CROC_TYPE_PARAMETER) {
         return option;
     }

@@ -26,7 +26,10 @@ static const struct {
     {"?gerc%", CROC_STRIDES_SCALARS},
     {"?syr%", CROC_STRIDES_SCALARS},
     {"?syr2%", CROC_LOGS_LDA_FIRST},
-    {"?trsv%", CROC_LOGS_HOST_MODE},
+    {"?trmv%", CROC_LOGGED_M},
+    {"?tbmv%", CROC_LOGGED_M},
+    {"?tpmv%", CROC_LOGGED_M},
+    {"?trsv%", CROC_LOGGED_M | CROC_LOGS_HOST_MODE},
     {"?tbsv%", CROC_LOGS_HOST_MODE},
     {"?tpsv%", CROC_LOGS_HOST_MODE},
 

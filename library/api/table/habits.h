@@ -11,7 +11,8 @@ typedef enum {
     CROC_TAKES_NUMBERS = 1 << 5,  /* each operand is one number, or five, and lies where the pointer mode says */
     CROC_LOGS_EACH_TYPE = 1 << 6, /* where others give one precision */
     CROC_LOGS_LDA_FIRST = 1 << 7, /* before the increments */
-    CROC_LOGS_HOST_MODE = 1 << 8  /* in device pointer mode it has no bench line, and its trace has no scalar */
+    CROC_LOGS_HOST_MODE = 1 << 8, /* in device pointer mode it has no bench line, and its trace has no scalar */
+    CROC_LOGGED_M = 1 << 9        /* in librocblas.so.0, whose rocBLAS calls its order m */
 } croc_habit;
 
 #endif
