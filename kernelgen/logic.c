@@ -7,7 +7,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { MAX_KEYS = 32, MAX_TARGETS = 63, MAX_TILE_EXTENT = 4096 };
+enum { MAX_KEYS = 32, MAX_TARGETS = 63, MAX_TILE_EXTENT = 4096, USUAL_EXPOSED_PERCENT = 12 };
 
 static const backend *const backends[] = {&gfx_backend, &ptx_backend};
 
@@ -17,6 +17,10 @@ static const croc_field overruled_fields[] = {
     {"latency_cycles", offsetof(croc_kernel_traits, latency_cycles), 1},
     {"unaligned_cycles", offsetof(croc_kernel_traits, unaligned_cycles), 1},
     {"tile_cycles", offsetof(croc_kernel_traits, tile_cycles), 1},
+    {"start_cycles", offsetof(croc_kernel_traits, start_cycles), 1},
+    {"wide_cycles", offsetof(croc_kernel_traits, wide_cycles), 1},
+    {"load_cycles", offsetof(croc_kernel_traits, load_cycles), 1},
+    {"store_cycles", offsetof(croc_kernel_traits, store_cycles), 1},
     {NULL, 0, 0},
 };
 
@@ -241,8 +245,9 @@ static bool read_machine(reader *in, const yaml_node_t *root, croc_machine *mach
     const char *keys[MAX_KEYS] = {NULL};
     append_field_keys(keys, 0, croc_machine_fields);
     const yaml_node_t *node = reader_require(in, root, "machine");
-    return node && reader_mapping(in, node, "'machine'", keys) &&
-           read_fields(in, node, croc_machine_fields, true, machine);
+    *machine = (croc_machine){.exposed_percent = USUAL_EXPOSED_PERCENT};
+    return node && reader_mapping(in, node, "'machine'", keys) && reader_require(in, node, "bytes_per_cycle") &&
+           reader_require(in, node, "launch_cycles") && read_fields(in, node, croc_machine_fields, false, machine);
 }
 
 static bool read_root(logic_parser *parser) {

@@ -20,7 +20,13 @@ enum {
 
 /* Measured on an H100, for one multiprocessor. Larger boxes fetch more past a ragged edge, and smaller ones take
  * longer to issue than to fetch. */
-enum { BEST_BOX_LINES = 64, LOADED_BYTES_PER_CYCLE = 44, LOAD_LATENCY_CYCLES = 1000, ACCUMULATOR_CYCLES = 20 };
+enum {
+    BEST_BOX_LINES = 64,
+    LOADED_BYTES_PER_CYCLE = 44,
+    LOAD_LATENCY_CYCLES = 1000,
+    ACCUMULATOR_CYCLES = 20,
+    L2_REREAD_CYCLES = 4
+};
 
 enum { OPTION_LOADER, OPTION_STAGES, OPTION_CLUSTER, OPTION_RESIDENT };
 
@@ -263,6 +269,7 @@ croc_kernel_traits ptx_traits(const ptx_plan *plan) {
         .step_cycles = larger(multiply_cycles, load_cycles),
         .latency_cycles = plan->resident > 1 ? LOAD_LATENCY_CYCLES / larger(plan->stages, 1) : 0,
         .tile_cycles = LOAD_LATENCY_CYCLES + plan->accumulators * ACCUMULATOR_CYCLES,
+        .reread_cycles = plan->loader == LOADER_DIRECT ? 0 : L2_REREAD_CYCLES,
         .fast_alignment = mapped ? SECTOR_BYTES : UNIT_BYTES,
         .unaligned_cycles = plan->loader == LOADER_DIRECT ? 0 : load_cycles / 2,
     };

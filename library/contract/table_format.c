@@ -5,6 +5,8 @@ const char *const croc_layout_names[CROC_LAYOUT_COUNT] = {"NN", "NT", "TN", "TT"
 const croc_field croc_machine_fields[] = {
     {"bytes_per_cycle", offsetof(croc_machine, bytes_per_cycle), 1},
     {"launch_cycles", offsetof(croc_machine, launch_cycles), 0},
+    {"sum_cycles", offsetof(croc_machine, sum_cycles), 0},
+    {"exposed_percent", offsetof(croc_machine, exposed_percent), 0},
     {NULL, 0, 0},
 };
 
@@ -28,6 +30,11 @@ const croc_field croc_kernel_fields[] = {
     {"fast_alignment", offsetof(croc_kernel_traits, fast_alignment), 0},
     {"unaligned_cycles", offsetof(croc_kernel_traits, unaligned_cycles), 0},
     {"tile_cycles", offsetof(croc_kernel_traits, tile_cycles), 0},
+    {"start_cycles", offsetof(croc_kernel_traits, start_cycles), 0},
+    {"wide_cycles", offsetof(croc_kernel_traits, wide_cycles), 0},
+    {"load_cycles", offsetof(croc_kernel_traits, load_cycles), 0},
+    {"store_cycles", offsetof(croc_kernel_traits, store_cycles), 0},
+    {"reread_cycles", offsetof(croc_kernel_traits, reread_cycles), 0},
     {NULL, 0, 0},
 };
 

@@ -38,6 +38,8 @@ extern const char *const croc_layout_names[CROC_LAYOUT_COUNT];
 typedef struct {
     uint32_t bytes_per_cycle; /* device memory bandwidth, all units together */
     uint32_t launch_cycles;   /* what one more kernel in a call costs */
+    uint32_t sum_cycles;      /* and what it costs beyond that if it adds up the parts of a split sum */
+    uint32_t exposed_percent; /* of arithmetic or memory traffic, whichever is shorter, that the other does not hide */
 } croc_machine;
 
 typedef struct {
@@ -59,6 +61,14 @@ typedef struct {
     uint32_t step_cycles;    /* what one tile_k step of one group takes from a busy compute unit */
     uint32_t latency_cycles; /* how long that step lasts when the group is alone */
     uint32_t tile_cycles;    /* prologue and epilogue of one item */
+    uint32_t start_cycles;   /* what a launch takes besides its items */
+    uint32_t wide_cycles;    /* what an item takes more if its output is partial sums, or its columns are unaligned */
+
+    /* The parts of step_cycles and of tile_cycles that shrink with a tile that overhangs the matrix. */
+    uint32_t load_cycles, store_cycles;
+
+    /* How soon after one workgroup another can read the same cache line, for each line of a matrix that is in it. */
+    uint32_t reread_cycles;
 
     /* What a step takes more if the lines of both A and B miss `fast_alignment`, which is 0 where none matters. */
     uint32_t fast_alignment, unaligned_cycles;

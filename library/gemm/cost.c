@@ -1,10 +1,10 @@
 #include "cost.h"
 
-/* Arithmetic and memory traffic overlap, but not perfectly: this much of the shorter still counts. */
-#define EXPOSED_SHARE 0.125
+/* Persistent groups that share a unit get their items by number, wherever they run, so a last round that is not full is
+ * spread unevenly: the busiest unit has about this much of an item more (fitted on an H100). */
+#define UNEVEN_ITEMS 0.45
 
-/* Workgroups in a cluster start and end together, which costs this much of a launch (measured on an H100). */
-#define CLUSTER_SHARE 0.3
+enum { CACHE_LINE_BYTES = 128, STORE_UNIT_BYTES = 16 };
 
 /* The tiles that have work to do, in all batches. */
 static uint64_t live_tiles(const croc_kernel_traits *traits, const croc_shape *shape) {
@@ -31,25 +31,43 @@ size_t croc_split_choices(const croc_kernel_traits *traits, uint32_t units, cons
     return count;
 }
 
+static double larger(double a, double b) {
+    return a > b ? a : b;
+}
+
+static uint64_t line_stride_of(const croc_shape *shape, const croc_plan *plan, size_t side) {
+    return plan->packs[side].bytes ? plan->packs[side].line_stride : shape->factors[side].line_stride;
+}
+
+/* The rows or columns of the average tile that lie inside the matrix. */
+static double filled(uint32_t extent, uint32_t tile) {
+    return (double)extent / (double)croc_ceil(extent, tile);
+}
+
 /* The addresses in a pointer array are unknown, and count as aligned. */
 static double step_cycles(const croc_kernel_traits *traits, const croc_shape *shape, const croc_plan *plan) {
+    double lines = traits->tile_m + traits->tile_n;
     double unaligned_lines = 0;
     for (size_t side = 0; side < 2 && traits->fast_alignment; side++) {
         const croc_operand_shape *factor = &shape->factors[side];
-        uint64_t bits = factor->line_stride | (factor->is_mappable ? factor->alignment : 0);
-        if ((plan->packs[side].bytes ? plan->packs[side].line_stride : bits) % traits->fast_alignment) {
+        bool has_address = factor->is_mappable && !plan->packs[side].bytes;
+        if ((line_stride_of(shape, plan, side) | (has_address ? factor->alignment : 0)) % traits->fast_alignment) {
             unaligned_lines += side == 0 ? traits->tile_m : traits->tile_n;
         }
     }
-    return traits->step_cycles + traits->unaligned_cycles * unaligned_lines / (traits->tile_m + traits->tile_n);
+    double idle_lines = lines - filled(shape->m, traits->tile_m) - filled(shape->n, traits->tile_n);
+    return traits->step_cycles +
+           (traits->unaligned_cycles * unaligned_lines - traits->load_cycles * idle_lines) / lines;
+}
+
+static double item_cycles(const croc_kernel_traits *traits, const croc_shape *shape, const croc_plan *plan) {
+    double share =
+        filled(shape->m, traits->tile_m) / traits->tile_m * filled(shape->n, traits->tile_n) / traits->tile_n;
+    bool is_wide = plan->partials.bytes || shape->output_stride % STORE_UNIT_BYTES;
+    return traits->tile_cycles - traits->store_cycles * (1 - share) + (is_wide ? traits->wide_cycles * share : 0);
 }
 
 /* A round is the life of the groups that share a compute unit. */
-static double round_cycles(const croc_kernel_traits *traits, double busy_step, uint64_t steps) {
-    return (double)steps * (busy_step > traits->latency_cycles ? busy_step : traits->latency_cycles) +
-           traits->tile_cycles;
-}
-
 static double arithmetic_cycles(const croc_kernel_traits *traits, uint32_t units, const croc_shape *shape,
                                 const croc_plan *plan) {
     uint64_t steps = plan->k_per_split / traits->tile_k;
@@ -57,20 +75,34 @@ static double arithmetic_cycles(const croc_kernel_traits *traits, uint32_t units
     uint64_t full_rounds = on_busiest / traits->resident;
     uint64_t left_over = on_busiest % traits->resident;
     double step = step_cycles(traits, shape, plan);
-    return (double)full_rounds * round_cycles(traits, traits->resident * step, steps) +
-           (left_over ? round_cycles(traits, (double)left_over * step, steps) : 0);
+    double item = item_cycles(traits, shape, plan);
+    double last_groups = (double)left_over + (traits->persistent && on_busiest > 1 ? UNEVEN_ITEMS : 0);
+    return (double)full_rounds * ((double)steps * larger(traits->resident * step, traits->latency_cycles) + item) +
+           (left_over ? (double)steps * larger(last_groups * step, traits->latency_cycles) + item : 0);
+}
+
+/* Every tile across from a factor reads it again. With a small factor and many tiles, they queue for its few lines. */
+static double reread_cycles(const croc_kernel_traits *traits, const croc_shape *shape, const croc_plan *plan,
+                            size_t side) {
+    uint64_t readers = side == 0 ? croc_ceil(shape->n, traits->tile_n) : croc_ceil(shape->m, traits->tile_m);
+    double lines =
+        CACHE_LINE_BYTES / (double)croc_min(croc_max(line_stride_of(shape, plan, side), 1), CACHE_LINE_BYTES);
+    return (double)readers * (shape->factors[side].is_shared ? shape->batches : 1) * lines * traits->reread_cycles;
 }
 
 double croc_cost(const croc_machine *machine, uint32_t units, const croc_kernel *kernel, const croc_shape *shape,
                  const croc_plan *plan) {
+    const croc_kernel_traits *traits = &kernel->traits;
     double rate = machine->bytes_per_cycle;
-    double bytes = 0;  /* that the GEMM kernel moves, if caches serve every repeat */
-    double around = 0; /* cycles of the kernels before and after it */
+    double bytes = 0;                     /* that the GEMM kernel moves, if caches serve every repeat */
+    double around = traits->start_cycles; /* and the cycles of the kernels before and after it */
+    double queueing = 0;
     for (size_t side = 0; side < 2; side++) {
         const croc_operand_shape *factor = &shape->factors[side];
         double elements =
             (double)(side == 0 ? shape->m : shape->n) * shape->k * (factor->is_shared ? 1 : shape->batches);
         bytes += elements * croc_types[kernel->type].bytes;
+        queueing = larger(queueing, reread_cycles(traits, shape, plan, side));
         if (plan->packs[side].bytes) {
             around += machine->launch_cycles +
                       (elements * croc_types[factor->type].bytes + (double)plan->packs[side].bytes) / rate;
@@ -79,11 +111,11 @@ double croc_cost(const croc_machine *machine, uint32_t units, const croc_kernel 
     double output = (double)shape->m * shape->n * shape->batches * croc_types[shape->output_type].bytes *
                     (shape->reads_c ? 2 : 1) * (shape->is_triangle ? 0.5 : 1);
     if (plan->partials.bytes) {
-        around += machine->launch_cycles + ((double)plan->partials.bytes + output) / rate;
+        around += (double)machine->launch_cycles + machine->sum_cycles + ((double)plan->partials.bytes + output) / rate;
         output = (double)plan->partials.bytes;
     }
-    around += kernel->traits.cluster > 1 ? CLUSTER_SHARE * machine->launch_cycles : 0;
-    double memory = (bytes + output) / rate;
-    double arithmetic = arithmetic_cycles(&kernel->traits, units, shape, plan);
-    return around + (memory > arithmetic ? memory + EXPOSED_SHARE * arithmetic : arithmetic + EXPOSED_SHARE * memory);
+    double memory = larger((bytes + output) / rate, queueing);
+    double arithmetic = arithmetic_cycles(traits, units, shape, plan);
+    double longer = larger(memory, arithmetic);
+    return around + longer + (memory + arithmetic - longer) * machine->exposed_percent / 100;
 }

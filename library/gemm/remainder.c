@@ -24,7 +24,8 @@ static void try_division(search *state, uint32_t kernel, croc_division division)
     part.kernel = kernel;
     part.splits = 1;
     const croc_plan bulk = croc_select(state->catalog, state->units, &part);
-    double launch = state->catalog->machine.launch_cycles;
+    /* A plan's cycles take in its launch if its kernel has a price for that. */
+    double launch = state->catalog->kernels[kernel - 1].traits.start_cycles ? 0 : state->catalog->machine.launch_cycles;
     /* Pricing the remainder is the costly step, and it cannot do better than the bulk's own pace. */
     if (!bulk.kernel || bulk.cycles * whole / division.bulk + launch >= state->cycles) {
         return;

@@ -113,7 +113,7 @@ static void set_up(void) {
     croc_catalog *catalog = calloc(1, sizeof *catalog + sizeof kernels);
     memcpy(catalog->kernels, kernels, sizeof kernels);
     catalog->count = KERNEL_COUNT;
-    catalog->machine = (croc_machine){1700, 4000};
+    catalog->machine = (croc_machine){1700, 4000, .exposed_percent = 12};
     catalog->layouts[CROC_BF16] = 1 << CROC_NN;
     catalog->layouts[CROC_I8] = 1 << CROC_TN;
     catalog->matrix[CROC_F32] = catalog->matrix[CROC_I32] =
