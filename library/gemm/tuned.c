@@ -121,9 +121,11 @@ static bool has_factor(const croc_operand_shape *factor, uint32_t type, uint32_t
 /* Rows of xf32 are for the f32 calls that allow it, and rows of f32 for the others. */
 static bool matches(const croc_catalog *catalog, const croc_tuned *row, const croc_shape *shape) {
     uint32_t type = row->input == CROC_XF32 ? CROC_F32 : row->input;
-    bool is_in_mode = type != CROC_F32 || !catalog->layouts[CROC_XF32] || shape->allows_xf32 == (row->input == CROC_XF32);
-    return is_in_mode && has_factor(&shape->factors[0], type, row->lda) && has_factor(&shape->factors[1], type, row->ldb) &&
-           shape->output_type == row->output && croc_has_layout(shape, row->layout);
+    bool is_in_mode =
+        type != CROC_F32 || !catalog->layouts[CROC_XF32] || shape->allows_xf32 == (row->input == CROC_XF32);
+    return is_in_mode && has_factor(&shape->factors[0], type, row->lda) &&
+           has_factor(&shape->factors[1], type, row->ldb) && shape->output_type == row->output &&
+           croc_has_layout(shape, row->layout);
 }
 
 croc_plan croc_tuned_plan(const croc_catalog *catalog, uint32_t units, const croc_shape *shape) {

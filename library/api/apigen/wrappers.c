@@ -20,7 +20,7 @@ static void declare_core(const api_entry *entry, void *sonames) {
     first_use first = {entry->family->core, entry->row};
     api_visit_families(*(const unsigned *)sonames, find_first_use, &first);
     if (first.row == entry->row) {
-        printf("__attribute__((weak, visibility(\"hidden\"))) croc_api_core %s;\n", first.core);
+        printf("__attribute__((visibility(\"hidden\"))) croc_api_core %s;\n", first.core);
     }
 }
 

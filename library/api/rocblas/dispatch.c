@@ -42,9 +42,6 @@ rocblas_status croc_dispatch(croc_api_core *core, const croc_call *call) {
     if (!handle) {
         return rocblas_status_invalid_handle;
     }
-    if (!core) {
-        return rocblas_status_not_implemented;
-    }
     if (handle->is_query) {
         return call->traits & CROC_ANSWERS_QUERIES ? core(call) : query(core, call);
     }

@@ -82,6 +82,6 @@ rocblas_status croc_enter(unsigned code, ...) {
         call->beta.stride = handle->beta_stride;
     }
     bool is_observed = handle && (handle->layers || handle->check_numerics) && !handle->is_query && !handle->fitness &&
-                       family->core && !(family->habits & CROC_ONLY_ASKS);
+                       !(family->habits & CROC_ONLY_ASKS);
     return is_observed ? run_observed(&entry) : croc_dispatch(family->core, call);
 }
