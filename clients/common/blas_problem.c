@@ -82,8 +82,12 @@ scalar_bits problem_scalar_bits(const blas_problem *problem) {
     return bits;
 }
 
+static int operand_of(const entry_argument *given) {
+    return given->operand == NO_OPERAND ? OPERAND_A : given->operand;
+}
+
 static int64_t value_of(const entry_argument *given, void *handle, const blas_problem *p, const blas_pointers *at) {
-    int operand = given->operand == NO_OPERAND ? OPERAND_A : given->operand;
+    int operand = operand_of(given);
     const int64_t values[] = {
         [ROLE_HANDLE] = (intptr_t)handle,
         [ROLE_UPLO] = p->uplo,
@@ -154,7 +158,7 @@ static void describe_argument(problem_text *out, const entry_argument *given, co
         append(out->text, sizeof out->text, " %s=%g%+gi", given->name, scalar.re, scalar.im);
     } else if (role >= ROLE_TYPE && role <= ROLE_COMPUTE_TYPE) {
         element_type type = role == ROLE_COMPUTE_TYPE ? p->compute : p->scalar_type;
-        type = role == ROLE_TYPE ? p->operands[given->operand].type : type;
+        type = role == ROLE_TYPE ? p->operands[operand_of(given)].type : type;
         append(out->text, sizeof out->text, " %s=%s", given->name, elements[type].name);
     } else if (role > ROLE_HANDLE && role != ROLE_POINTER && (role < ROLE_ALGO || value)) {
         append(out->text, sizeof out->text, " %s=%" PRId64, given->name, value);

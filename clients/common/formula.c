@@ -17,7 +17,7 @@ typedef struct {
 } draft;
 
 static const number one = {1, 0};
-static const factor absent = {0};
+static const factor absent = {NO_OPERAND, rocblas_operation_none};
 
 static operand_shape general(int64_t rows, int64_t columns) {
     return (operand_shape){STORAGE_FULL, rows, columns, ALL_DIAGONALS, ALL_DIAGONALS, .mirror = NO_MIRROR};
@@ -430,7 +430,7 @@ bool has_formula(routine_id routine) {
 static void note_reads(formula *f) {
     for (term *each = f->terms; each < f->terms + f->term_count; each++) {
         factor *factors[] = {&each->left, &each->right};
-        for (size_t i = 0; i < COUNT_OF(factors) && factors[i]->operation; i++) {
+        for (size_t i = 0; i < COUNT_OF(factors) && is_present(*factors[i]); i++) {
             int *operand = &factors[i]->operand;
             *operand = f->is_in_place && *operand == f->twin ? D : *operand;
             f->reads |= number_size(each->scale) != 0 && shape_extent(&f->shapes[*operand]) ? 1U << *operand : 0;

@@ -25,9 +25,13 @@ typedef enum {
 enum { UNKNOWN = OPERAND_COUNT, MAX_TERMS = 4 };
 
 typedef struct {
-    int operand;
-    rocblas_operation operation; /* 0 if there is no such factor */
+    int operand; /* NO_OPERAND if there is no such factor */
+    rocblas_operation operation;
 } factor;
+
+static inline bool is_present(factor f) {
+    return f.operand != NO_OPERAND;
+}
 
 /* scale * left * right, or without a right factor scale * left. The factors are not read if the scale is 0. */
 typedef struct {

@@ -109,13 +109,13 @@ static expectation term_value(const reference *self, int index, int64_t row, int
     const formula *f = self->definition;
     const term *t = &f->terms[index];
     bool is_tropical = f->kind == FORMULA_MIN_PLUS || f->kind == FORMULA_PLUS_MIN;
-    int64_t depth = t->right.operation ? outline(self, t->right, false).rows : 1;
+    int64_t depth = is_present(t->right) ? outline(self, t->right, false).rows : 1;
     expectation value = {{0, 0}, 0, 0};
     if (depth == 0 || number_size(t->scale) == 0) {
         value.exact.re = depth == 0 && f->kind == FORMULA_MIN_PLUS ? INFINITY : 0;
         return value;
     }
-    if (!t->right.operation) {
+    if (!is_present(t->right)) {
         value.exact = entry_of(self, t->left, row, column);
         value.magnitude = number_size(value.exact);
     } else if (self->products[index]) {
@@ -127,7 +127,7 @@ static expectation term_value(const reference *self, int index, int64_t row, int
     } else {
         value = inner_product(self, t, row, column);
     }
-    value.exact = is_tropical && t->right.operation ? value.exact : number_product(t->scale, value.exact);
+    value.exact = is_tropical && is_present(t->right) ? value.exact : number_product(t->scale, value.exact);
     value.magnitude *= number_size(t->scale);
     return value;
 }
@@ -283,7 +283,7 @@ void reference_prepare(reference *self, bool needs_magnitudes) {
     for (int index = 0; index < f->term_count && (f->kind == FORMULA_SUM || formula_solves(f)); index++) {
         const term *t = &f->terms[index];
         const operand_shape *output = &f->shapes[t->output];
-        if (t->right.operation && number_size(t->scale) != 0 && f->shapes[t->left.operand].storage == STORAGE_FULL &&
+        if (is_present(t->right) && number_size(t->scale) != 0 && f->shapes[t->left.operand].storage == STORAGE_FULL &&
             f->shapes[t->right.operand].storage == STORAGE_FULL && outline(self, t->right, false).rows > 0 &&
             lesser(output->rows, output->columns) >= LEAST_BLAS_SIDE) {
             self->products[index] = multiply(self, t, parts_of(f));

@@ -101,7 +101,7 @@ static char *copy_of_image(const buffer *x) {
 static bool is_idle(const formula *f, int operand) {
     bool is_kept = has_bit(f->writes, operand) && f->reads == 1U << operand;
     for (const term *t = f->terms; t < f->terms + f->term_count; t++) {
-        is_kept &= t->right.operation || (t->scale.re == 1 && t->scale.im == 0);
+        is_kept &= is_present(t->right) || (t->scale.re == 1 && t->scale.im == 0);
     }
     return is_kept;
 }

@@ -299,9 +299,10 @@ static number stored(void *source, int operand, int64_t batch, int64_t row, int6
 static int64_t depth_of(const formula *f) {
     int64_t depth = has_bit(f->writes, OPERAND_RESULT) ? f->shapes[OPERAND_X].rows : 0;
     for (const term *t = f->terms; t < f->terms + f->term_count; t++) {
-        const operand_shape *right = &f->shapes[t->right.operand];
-        depth +=
-            !t->right.operation ? 0 : (t->right.operation == rocblas_operation_none ? right->rows : right->columns);
+        if (is_present(t->right)) {
+            const operand_shape *right = &f->shapes[t->right.operand];
+            depth += t->right.operation == rocblas_operation_none ? right->rows : right->columns;
+        }
     }
     return lesser(depth, POOL_SIZE);
 }

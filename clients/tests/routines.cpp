@@ -75,8 +75,9 @@ int level_of(routine_id routine) {
         const operand_shape &s = f.shapes[operand];
         return s.storage != STORAGE_NONE && s.storage != STORAGE_VECTOR && s.residence != BY_POINTER_MODE;
     };
-    const bool multiplies = std::any_of(f.terms, f.terms + f.term_count, [&](const term &t) {
-        return t.right.operation && is_matrix(t.left.operand) && is_matrix(t.right.operand);
+    const std::vector<term> terms(f.terms, f.terms + f.term_count);
+    const bool multiplies = std::any_of(terms.begin(), terms.end(), [&](const term &t) {
+        return is_present(t.right) && is_matrix(t.left.operand) && is_matrix(t.right.operand);
     });
     return multiplies ? 3 : 1 + is_matrix(OPERAND_A);
 }

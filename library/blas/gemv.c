@@ -145,7 +145,7 @@ static plan choose_split(const croc_queue *queue, plan *whole) {
      * walk. */
     bool has_short_runs = whole->kernel == &down && whole->args.teams.row_bits < CROC_WARP_BITS &&
                           whole->row_lanes >= 1 << CROC_WARP_BITS &&
-                          whole->steps / sharers_wanted(queue, whole) >= 2 * LONG_WALK;
+                          whole->steps / sharers_wanted(queue, whole) >= INT64_C(2) * LONG_WALK;
     if (parts_wanted(queue, whole) > 1 || has_short_runs) {
         choose_teams(queue, &split, true);
         cut(&split, parts_wanted(queue, &split));

@@ -49,6 +49,7 @@ INLINE uint64_t read_coherent(GLOBAL const uint64_t *word) {
     return __scoped_atomic_load_n(word, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE);
 }
 
+/* NOLINTBEGIN(readability-non-const-parameter): the check does not see that these builtins write */
 INLINE void write_coherent(GLOBAL uint64_t *word, uint64_t value) {
     __scoped_atomic_store_n(word, value, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE);
 }
@@ -57,6 +58,7 @@ INLINE void write_coherent(GLOBAL uint64_t *word, uint64_t value) {
 INLINE uint32_t count_up(GLOBAL uint32_t *counter) {
     return __scoped_atomic_fetch_add(counter, 1, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE);
 }
+/* NOLINTEND(readability-non-const-parameter) */
 
 /* For about a microsecond. */
 INLINE void doze(void) {

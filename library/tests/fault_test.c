@@ -18,6 +18,8 @@ int main(int argc, char **argv) {
     const blas_operand c = {F16, 9, 0};
     const trial_spec spec = {.problem = {.routine = GEMM_EX,
                                          .uplo = rocblas_fill_full,
+                                         .side = rocblas_side_left,
+                                         .diag = rocblas_diagonal_non_unit,
                                          .trans_a = rocblas_operation_none,
                                          .trans_b = rocblas_operation_none,
                                          .m = 9,

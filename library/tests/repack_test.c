@@ -22,6 +22,8 @@ static trial_spec random_spec(element_type a, element_type b, element_type outpu
     *problem = (blas_problem){.routine = elements[a].bytes == 1 && a != I8 ? GEMM_EX3 : GEMM_EX,
                               .form = (batch_form)(up_to(3) - 1),
                               .uplo = rocblas_fill_full,
+                              .side = rocblas_side_left,
+                              .diag = rocblas_diagonal_non_unit,
                               .trans_a = (rocblas_operation)(rocblas_operation_none + up_to(3) - 1),
                               .trans_b = (rocblas_operation)(rocblas_operation_none + up_to(3) - 1),
                               .m = up_to(70),

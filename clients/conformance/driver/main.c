@@ -26,6 +26,8 @@ blas_problem packed_problem(const gemm_type *type, rocblas_operation trans_a, ro
     blas_problem problem = {.routine = GEMM_EX,
                             .form = FORM_STRIDED,
                             .uplo = rocblas_fill_full,
+                            .side = rocblas_side_left,
+                            .diag = rocblas_diagonal_non_unit,
                             .composite_compute = rocblas_compute_type_f32,
                             .trans_a = trans_a,
                             .trans_b = trans_b,

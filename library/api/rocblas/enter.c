@@ -64,9 +64,11 @@ static rocblas_status run_observed(const croc_entry *entry) {
 
 rocblas_status croc_enter(unsigned code, ...) {
     const croc_family *family = &croc_families[code >> 8];
+    /* NOLINTBEGIN(bugprone-invalid-enum-default-initialization): what a call lacks is 0 */
     croc_entry entry = {family,
                         &croc_precisions[code >> 3 & 31],
                         {.form = code >> 1 & 3, .traits = family->traits, .is_wide = code & 1, .batch_count = 1}};
+    /* NOLINTEND(bugprone-invalid-enum-default-initialization) */
     va_list arguments;
     va_start(arguments, code);
     unpack(&entry, arguments);

@@ -159,6 +159,9 @@ croc_value croc_scalar_value(rocblas_handle handle, const void *pointer, croc_ty
 
 croc_value croc_value_of(const croc_call *call, const croc_call_scalar *scalar, croc_type sum) {
     croc_type type = croc_type_of(call->handle, scalar->type);
+    if (type == CROC_TYPE_COUNT) {
+        return (croc_value){.type = sum};
+    }
     croc_value value = croc_scalar_value(call->handle, scalar->pointer, type, sum);
     if (value.is_address && call->batch_count > 1) {
         value.bits.words[1] = (uint64_t)in_bytes(scalar->stride, type);

@@ -177,7 +177,7 @@ TEST_F(Numerics, OnlyStoredElementsCount) {
         for (size_t i = 0; i < pattern.size(); i++) {
             std::vector<float> a(pattern.size(), 1);
             a[i] = not_a_number;
-            found += routine(floats(a), floats(std::vector<float>(2 * n, 1))) == fails ? '#' : '.';
+            found += routine(floats(a), floats(std::vector<float>(size_t{2} * n, 1))) == fails ? '#' : '.';
         }
         EXPECT_EQ(found, pattern);
     };

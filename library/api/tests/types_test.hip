@@ -38,12 +38,17 @@ __host__ __device__ int first_failure(float two) {
     int failed_line = 0;
     rocblas_float_complex z(two, 1);
     CHECK(z * z == rocblas_float_complex(3, 4) && z * z / z == z && 2 * z - z * 1.0 == z && 5 / z == std::conj(z));
-    CHECK(std::norm(z) == 5 && asum(-z) == 3 && std::real(z++) == 2 && std::imag(--z) == 1 && z != 2);
+    CHECK(std::norm(z) == 5 && asum(-z) == 3);
+    CHECK(std::real(z++) == 2);
+    CHECK(std::imag(--z) == 1);
+    CHECK(z != 2);
     CHECK(std::imag(two * rocblas_float_complex(__builtin_inff(), 1)) == 2);
     CHECK(rocblas_double_complex(z /= 2) == rocblas_double_complex(1, 0.5));
 
     rocblas_bfloat16 b(two);
-    CHECK(b.data == 0x4000 && b * b == 4 && 3.0F * b > b && float(++b) == 3 && b && !rocblas_bfloat16(-0.0F));
+    CHECK(b.data == 0x4000 && b * b == 4 && 3.0F * b > b);
+    CHECK(float(++b) == 3);
+    CHECK(b && !rocblas_bfloat16(-0.0F));
     CHECK(rocblas_bfloat16(two + 0x1p-7F).data == 0x4000 && rocblas_bfloat16(two + 0x3p-7F).data == 0x4002);
     CHECK(std::isinf(rocblas_bfloat16(two * 3e38F)) && !std::isnan(b) && std::iszero(b - b));
 
