@@ -8,7 +8,16 @@ find_package(ROCM REQUIRED CONFIG PATHS /opt/rocm)
 include(ROCMSetupVersion)
 rocm_setup_version(VERSION 0.1.0 NO_GIT_TAG_VERSION)
 
-option(BUILD_TESTING "Build the test suites" ON)
+set(CROCBLAS_API_VERSION 5.0.0) # of the rocBLAS that the headers and librocblas.so.5 stand for
+
+set(CMAKE_INSTALL_LIBDIR lib CACHE STRING "Where to install libraries, relative to the prefix")
+include(GNUInstallDirs)
+if(IS_ABSOLUTE "${CMAKE_INSTALL_LIBDIR}" OR IS_ABSOLUTE "${CMAKE_INSTALL_INCLUDEDIR}")
+  message(FATAL_ERROR "Give CMAKE_INSTALL_LIBDIR and CMAKE_INSTALL_INCLUDEDIR relative to the prefix.")
+endif()
+
+include(cmake/Recipes.cmake)
+option(BUILD_TESTING "Build the test suites" ${BUILD_CLIENTS_TESTS})
 option(CROCBLAS_WERROR "Treat compiler warnings as errors" OFF)
 
 set(CMAKE_C_STANDARD 11)
@@ -37,6 +46,9 @@ if(BUILD_TESTING)
   find_package(GTest REQUIRED)
 endif()
 
-foreach(part library/contract kernelgen library simulator clients)
+foreach(part library/contract kernelgen library ${CROCBLAS_OPTIONAL_PARTS})
   add_subdirectory(${part})
 endforeach()
+
+include(cmake/Install.cmake)
+include(cmake/Package.cmake)

@@ -22,3 +22,25 @@ find_program(CROCBLAS_LLD ld.lld PATHS "${CROCBLAS_LLVM_BINDIR}" NO_DEFAULT_PATH
 
 # Optional: without it the catalog holds PTX, which the driver compiles on first use.
 find_program(CROCBLAS_PTXAS ptxas PATHS /usr/local/cuda/bin)
+
+# The library needs none of what follows, and ROCm's own LLVM has no shared library.
+find_library(CROCBLAS_LIBLLVM LLVM PATHS "${CROCBLAS_LLVM_LIBDIR}" NO_DEFAULT_PATH)
+find_path(CROCBLAS_LLVM_HEADERS llvm-c/Disassembler.h PATHS "${CROCBLAS_LLVM_INCLUDEDIR}" NO_DEFAULT_PATH)
+pkg_check_modules(COMPRESSION IMPORTED_TARGET libzstd zlib)
+# The generic libblas.so.3 is whichever BLAS the running system has chosen.
+find_library(CROCBLAS_REFERENCE_BLAS NAMES cblas blas openblas)
+pkg_check_modules(FFI IMPORTED_TARGET libffi)
+
+# Adds a folder to CROCBLAS_OPTIONAL_PARTS if the variables after `needs` are all true.
+function(offer_part part needs)
+  list(JOIN ARGN ";AND;" condition)
+  if(${condition})
+    set(CROCBLAS_OPTIONAL_PARTS ${CROCBLAS_OPTIONAL_PARTS} ${part} PARENT_SCOPE)
+  elseif(BUILD_TESTING)
+    message(FATAL_ERROR "The tests need the ${part}, and so ${needs}.")
+  else()
+    message(STATUS "Leaving out the ${part}, for want of ${needs}")
+  endif()
+endfunction()
+offer_part(simulator "libLLVM with its headers, libzstd and zlib" CROCBLAS_LIBLLVM CROCBLAS_LLVM_HEADERS COMPRESSION_FOUND)
+offer_part(clients "a BLAS and libffi" CROCBLAS_REFERENCE_BLAS FFI_FOUND)

@@ -23,4 +23,7 @@ if(BUILD_TESTING AND TARGET gfxsim)
   foreach(target IN LISTS hip_targets)
     add_test(NAME example-hip-${target} COMMAND gfxsim --arch ${target} -- "${hip_example}")
   endforeach()
+  list(GET hip_targets 0 target)
+  add_test(NAME install COMMAND "${PROJECT_SOURCE_DIR}/clients/tests/install_test.sh"
+    "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" ${target} "${CROCBLAS_CATALOG_DIR}")
 endif()

@@ -74,7 +74,7 @@ function(add_rocblas name soname api_version)
 endfunction()
 
 # Only the newest gets the name librocblas.so, which programs link with.
-add_rocblas(rocblas 5 5.0.0)
+add_rocblas(rocblas 5 ${CROCBLAS_API_VERSION})
 set_target_properties(rocblas PROPERTIES SOVERSION 5)
 add_library(roc::rocblas ALIAS rocblas)
 add_rocblas(rocblas4 4 4.4.1)

@@ -3,4 +3,3 @@ target_link_libraries(gfxsim PRIVATE sim_settings)
 # It needs only the machine's table of architectures, and starts faster without LLVM.
 target_link_options(gfxsim PRIVATE LINKER:--as-needed)
 add_dependencies(gfxsim sim_hip5 sim_hip6 sim_hip7)
-install(TARGETS gfxsim RUNTIME DESTINATION bin COMPONENT simulator)

@@ -1,5 +1,3 @@
-pkg_check_modules(COMPRESSION REQUIRED IMPORTED_TARGET libzstd zlib)
-
 add_library(sim_settings STATIC settings.c)
 target_include_directories(sim_settings PUBLIC .)
 target_link_libraries(sim_settings PUBLIC sim_machine)
@@ -21,7 +19,7 @@ foreach(major 5 6 7)
   target_link_libraries(sim_hip${major} PRIVATE sim_runtime)
   target_link_options(sim_hip${major} PRIVATE ${map_options} LINKER:-z,defs,-z,nodelete,-Bsymbolic)
   set_target_properties(sim_hip${major} PROPERTIES
-    OUTPUT_NAME amdhip64 SUFFIX .so.${major} LINK_DEPENDS "${maps}"
+    OUTPUT_NAME amdhip64 SUFFIX .so.${major} LINK_DEPENDS "${maps}" INSTALL_RPATH_USE_LINK_PATH ON
     LIBRARY_OUTPUT_DIRECTORY "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/gfxsim")
   install(TARGETS sim_hip${major} LIBRARY DESTINATION lib/gfxsim COMPONENT simulator)
 endforeach()

@@ -1,0 +1,70 @@
+# What `cmake --install` puts where. Nothing installed names the prefix, so the tree can be moved.
+include(CMakePackageConfigHelpers)
+set(templates "${CMAKE_CURRENT_LIST_DIR}/install")
+set(made "${PROJECT_BINARY_DIR}/install")
+set(CROCBLAS_DOC_DIR "${CMAKE_INSTALL_DATADIR}/doc/crocblas")
+file(RELATIVE_PATH lib_to_prefix "/${CMAKE_INSTALL_LIBDIR}" "/")
+string(REGEX REPLACE "/$" "" lib_to_prefix "${lib_to_prefix}")
+
+install(TARGETS rocblas LIBRARY COMPONENT runtime NAMELINK_COMPONENT devel)
+install(TARGETS rocblas4 rocblas0 LIBRARY COMPONENT runtime)
+foreach(target IN LISTS CROCBLAS_TARGETS)
+  install(DIRECTORY "${CROCBLAS_CATALOG_DIR}" DESTINATION "${CMAKE_INSTALL_LIBDIR}/rocblas" COMPONENT runtime
+    FILES_MATCHING PATTERN "${target}.dat" PATTERN "${target}-*")
+endforeach()
+install(FILES README.md LICENSE.md DESTINATION "${CROCBLAS_DOC_DIR}" COMPONENT runtime)
+install(DIRECTORY docs DESTINATION "${CROCBLAS_DOC_DIR}" COMPONENT runtime)
+
+# Up to ROCm 5.1 the library lay in rocblas/lib, and some systems still search there.
+string(FIND "${CMAKE_INSTALL_PREFIX}" rocm place)
+string(COMPARE NOTEQUAL ${place} -1 is_rocm_tree)
+option(BUILD_FILE_REORG_BACKWARD_COMPATIBILITY "Also link the libraries into <prefix>/rocblas/lib" ${is_rocm_tree})
+if(BUILD_FILE_REORG_BACKWARD_COMPATIBILITY)
+  file(MAKE_DIRECTORY "${made}")
+  foreach(name librocblas.so librocblas.so.0 librocblas.so.4 librocblas.so.5)
+    file(CREATE_LINK "../../${CMAKE_INSTALL_LIBDIR}/${name}" "${made}/${name}" SYMBOLIC)
+    set(component runtime)
+    if(name STREQUAL librocblas.so)
+      set(component devel)
+    endif()
+    install(FILES "${made}/${name}" DESTINATION rocblas/lib COMPONENT ${component})
+  endforeach()
+endif()
+
+install(DIRECTORY "${PROJECT_BINARY_DIR}/include/" TYPE INCLUDE COMPONENT devel)
+configure_file("${templates}/rocblas-config.cmake.in" "${made}/rocblas-config.cmake" @ONLY)
+write_basic_package_version_file("${made}/rocblas-config-version.cmake"
+  VERSION ${CROCBLAS_API_VERSION} COMPATIBILITY AnyNewerVersion)
+install(FILES "${made}/rocblas-config.cmake" "${made}/rocblas-config-version.cmake"
+  DESTINATION "${CMAKE_INSTALL_LIBDIR}/cmake/rocblas" COMPONENT devel)
+configure_file("${templates}/rocblas.pc.in" "${made}/rocblas.pc" @ONLY)
+install(FILES "${made}/rocblas.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig" COMPONENT devel)
+
+# A tool's manual page is its --help, so the two cannot part.
+function(install_tool tool component summary page)
+  if(NOT TARGET ${tool})
+    return()
+  endif()
+  set(manual "${made}/${tool}.1")
+  add_custom_command(OUTPUT "${manual}"
+    COMMAND "${CMAKE_COMMAND}" -DTOOL=$<TARGET_FILE:${tool}> "-DSUMMARY=${summary}" -DVERSION=${PROJECT_VERSION}
+      "-DPAGE=${CROCBLAS_DOC_DIR}/docs/${page}" "-DOUTPUT=${manual}" -P "${templates}/manual-page.cmake"
+    DEPENDS ${tool} "${templates}/manual-page.cmake" VERBATIM)
+  add_custom_target(manual-${tool} ALL DEPENDS "${manual}")
+  install(TARGETS ${tool} COMPONENT ${component})
+  install(FILES "${manual}" DESTINATION "${CMAKE_INSTALL_MANDIR}/man1" COMPONENT ${component})
+endfunction()
+
+install_tool(gfxsim simulator "run HIP programs on simulated AMD GPUs" simulator.md)
+install_tool(kernelgen clients "generate the GEMM kernels of a GPU" generator.md)
+install_tool(rocblas-bench clients "time and check BLAS routines" bench.md)
+install_tool(rocblas-gemm-tune clients "find the fastest GEMM kernels for given problems" tuning.md)
+install_tool(rocblas-test clients "test the library on a GPU" testing.md)
+foreach(tool rocblas-bench rocblas-gemm-tune rocblas-test)
+  if(TARGET ${tool})
+    set_target_properties(${tool} PROPERTIES INSTALL_RPATH "$ORIGIN/../${CMAKE_INSTALL_LIBDIR}")
+  endif()
+endforeach()
+install(DIRECTORY logic DESTINATION "${CMAKE_INSTALL_DATADIR}/crocblas" COMPONENT clients)
+install(FILES clients/bench/blas-calls.yaml clients/bench/gemm-shapes.csv clients/bench/untuned-shapes.csv
+  DESTINATION "${CMAKE_INSTALL_DATADIR}/crocblas" COMPONENT clients)

@@ -1,0 +1,21 @@
+# The deb and rpm packages. rocm-cmake lays them out; package-settings.cmake says what it has no argument for.
+set(ROCM_DEP_ROCMCORE OFF CACHE BOOL "Depend on rocm-core, which a machine with an NVIDIA GPU lacks")
+include(ROCMCreatePackage)
+set(ROCM_USE_DEV_COMPONENT ON)
+set(CPACK_GENERATOR DEB CACHE STRING "What the target `package` makes: DEB, RPM or both")
+set(CPACK_PACKAGE_CONTACT "The crocBLAS authors <crocblas@example.org>" CACHE STRING "Who answers for the packages")
+
+set(components clients)
+if(TARGET gfxsim)
+  list(APPEND components simulator)
+endif()
+set(made "${PROJECT_BINARY_DIR}/package")
+foreach(file deb/postinst deb/postrm rpm/post rpm/postun cmake/install/package-settings.cmake
+    cmake/install/package-files.cmake)
+  cmake_path(GET file FILENAME name)
+  configure_file(${file}.in "${made}/${name}" @ONLY)
+endforeach()
+set(CPACK_PROJECT_CONFIG_FILE "${made}/package-settings.cmake")
+
+rocm_create_package(NAME crocblas DESCRIPTION "GPU BLAS that stands in for rocBLAS" MAINTAINER "${CPACK_PACKAGE_CONTACT}"
+  COMPONENTS ${components})
