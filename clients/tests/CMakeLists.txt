@@ -32,11 +32,12 @@ set(thin_suites "SanitizerRoutine.*:Routine.EveryOption/*:Routine.SizesAroundTil
 set(long_tests "Reported.More*GridDimension:Reported.BatchedSolve*")
 
 add_simulated_test(api ${usual}
-  -${kernel_suites}:${gemm_suites}:${routine_suites}:Devices.*:Sanitizer*:Hardware.*:HardwareHuge.*)
+  -${kernel_suites}:${gemm_suites}:${routine_suites}:Devices.*:Endurance.*:Faults.*:Sanitizer*:Hardware.*:HardwareHuge.*)
 add_simulated_test(long-problems ${usual} ${long_tests})
 add_simulated_test(routines ${usual} ${routine_suites})
 add_simulated_test(routines-in-pieces ${usual} ${cut_suites})
 set_tests_properties(routines-in-pieces PROPERTIES ENVIRONMENT CROCBLAS_TEST_LIMIT=16)
+add_simulated_test(endurance ${usual} Endurance.*)
 add_simulated_test(first-call-under-capture ${usual} Capture.*)
 add_simulated_test(mixed-devices ${usual},${mixture} Devices.*)
 
@@ -57,3 +58,6 @@ foreach(script bench coverage replay setups)
   add_test(NAME ${script} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${script}_test.sh"
     "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" ${usual} "${CROCBLAS_CATALOG_DIR}")
 endforeach()
+# One routine for each way of taking workspace. With no names, the script tries them all.
+add_test(NAME faults COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/faults_test.sh"
+  "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" ${usual} "${CROCBLAS_CATALOG_DIR}" nrm2 symv trsv gemm_ex her2k trmm trsm)
