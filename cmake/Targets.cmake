@@ -32,9 +32,9 @@ foreach(target IN LISTS CROCBLAS_TARGETS)
   endif()
 endforeach()
 
-execute_process(COMMAND "${CROCBLAS_CLANG}" --target=amdgcn-amd-amdhsa --print-supported-cpus
+execute_process(COMMAND "${CROCBLAS_CLANG}" --target=amdgcn-amd-amdhsa -nogpulib --print-supported-cpus
   OUTPUT_QUIET ERROR_VARIABLE amd_chips)
-execute_process(COMMAND "${CROCBLAS_CLANG}" --target=nvptx64-nvidia-cuda --print-supported-cpus
+execute_process(COMMAND "${CROCBLAS_CLANG}" --target=nvptx64-nvidia-cuda -nogpulib --print-supported-cpus
   OUTPUT_QUIET ERROR_VARIABLE nvidia_chips)
 string(REGEX MATCHALL "(gfx|sm_)[0-9a-z]+" compilable "${amd_chips} ${nvidia_chips}")
 set(lacking ${CROCBLAS_TARGETS})
