@@ -8,7 +8,11 @@ set(flags -x c -std=c11 -ffreestanding -nogpulib -fno-math-errno -O2 -Wall -Wext
 if(CROCBLAS_WERROR)
   list(APPEND flags -Werror)
 endif()
-set(amd_flags --target=amdgcn-amd-amdhsa -mcode-object-version=4)
+file(STRINGS host/portable_args.h threads REGEX "CROC_PORTABLE_THREADS = ")
+string(REGEX MATCH "[0-9]+" threads "${threads}")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS host/portable_args.h)
+set(amd_flags --target=amdgcn-amd-amdhsa -mcode-object-version=4
+  -Xclang -default-function-attr -Xclang amdgpu-flat-work-group-size=${threads},${threads})
 file(MAKE_DIRECTORY "${CROCBLAS_CATALOG_DIR}")
 
 # Compiles `source` for one target and sum type, and appends the result to the list files_<target>.

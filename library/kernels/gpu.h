@@ -17,9 +17,8 @@
 #else
 #define ENTRY amdgpu_kernel
 #endif
-#define KERNEL                                                                                                         \
-    __attribute__((ENTRY, visibility("protected"),                                                                     \
-                   amdgpu_flat_work_group_size(CROC_PORTABLE_THREADS, CROC_PORTABLE_THREADS))) void
+/* CMakeLists.txt gives the workgroup size, since LLVM 19 refuses the attribute for it in C. */
+#define KERNEL __attribute__((ENTRY, visibility("protected"))) void
 
 INLINE void await_earlier_kernels(void) {
 }
