@@ -4,26 +4,42 @@ targets: [sm_90a]
 source: measured
 machine: {bytes_per_cycle: 1790, launch_cycles: 2250, sum_cycles: 1300, exposed_percent: 33}
 kernels:
-  - {types: [f16, bf16], layouts: [NN, TN], tile: 512x192x64, waves: 8x1, stages: 3, cluster: 2,
-     step_cycles: 1290, load_cycles: 10, unaligned_cycles: 25, tile_cycles: 6220, store_cycles: 4480, wide_cycles: 6290, start_cycles: 5340}
+  - {types: [f16, bf16], layouts: [NN, TN], tile: 512x176x64, waves: 8x1, stages: 4, cluster: 2,
+     step_cycles: 1190, load_cycles: 10, unaligned_cycles: 25, tile_cycles: 5800, store_cycles: 4000, wide_cycles: 6000, start_cycles: 5300}
+  - {types: [f16, bf16], layouts: [NN, TN], tile: 512x160x64, waves: 8x1, stages: 4, cluster: 2,
+     step_cycles: 1090, load_cycles: 10, unaligned_cycles: 25, tile_cycles: 5300, store_cycles: 3800, wide_cycles: 5800, start_cycles: 5200}
   - {types: [f16, bf16], tile: 384x192x64, waves: 12x1, cluster: 2,
      step_cycles: 960, load_cycles: 25, unaligned_cycles: 35, tile_cycles: 4370, store_cycles: 2590, wide_cycles: 5390, start_cycles: 4660}
-  - {types: [f16, bf16], tile: 256x256x64, waves: 8x1, cluster: 2,
-     step_cycles: 865, load_cycles: 10, unaligned_cycles: 15, tile_cycles: 3980, store_cycles: 2380, wide_cycles: 5370, start_cycles: 4270}
+  - {types: [f16, bf16], layouts: [NN, TN], tile: 384x160x64, waves: 12x1, stages: 4, cluster: 2,
+     step_cycles: 820, load_cycles: 25, unaligned_cycles: 35, tile_cycles: 3800, store_cycles: 2000, wide_cycles: 5000, start_cycles: 4500}
   - {types: [f16, bf16], tile: 384x128x64, waves: 12x1, stages: 5, cluster: 2,
      step_cycles: 720, load_cycles: 205, unaligned_cycles: 100, tile_cycles: 2870, store_cycles: 1230, wide_cycles: 4590, start_cycles: 4040}
+  - {types: [f16, bf16], tile: 256x256x64, waves: 8x1, cluster: 2,
+     step_cycles: 865, load_cycles: 10, unaligned_cycles: 15, tile_cycles: 3980, store_cycles: 2380, wide_cycles: 5370, start_cycles: 4270}
+  - {types: [f16, bf16], layouts: [NN, TN], tile: 256x224x64, waves: 8x1, stages: 4, cluster: 2,
+     step_cycles: 770, load_cycles: 10, unaligned_cycles: 15, tile_cycles: 3500, store_cycles: 2000, wide_cycles: 5000, start_cycles: 4200}
+  - {types: [f16, bf16], tile: 256x192x64, waves: 8x1, stages: 5, cluster: 2,
+     step_cycles: 680, load_cycles: 50, unaligned_cycles: 50, tile_cycles: 3000, store_cycles: 1500, wide_cycles: 4500, start_cycles: 4100}
+  - {types: [f16, bf16], layouts: [NN, TN], tile: 256x176x64, waves: 8x1, stages: 5, cluster: 2,
+     step_cycles: 640, load_cycles: 80, unaligned_cycles: 60, tile_cycles: 2700, store_cycles: 1200, wide_cycles: 4200, start_cycles: 4000}
+  - {types: [f16, bf16], layouts: [NN, TN], tile: 256x160x64, waves: 8x1, stages: 5, cluster: 2,
+     step_cycles: 600, load_cycles: 120, unaligned_cycles: 80, tile_cycles: 2400, store_cycles: 1000, wide_cycles: 4000, start_cycles: 4000}
   - {types: [f16, bf16], tile: 256x128x64, waves: 8x1, stages: 6, cluster: 2,
      step_cycles: 550, load_cycles: 210, unaligned_cycles: 115, tile_cycles: 1780, store_cycles: 670, wide_cycles: 3330, start_cycles: 3890}
-  - {types: [f16, bf16], tile: 128x192x64, waves: 4x1, stages: 6, cluster: 2,
-     step_cycles: 495, load_cycles: 200, unaligned_cycles: 85, tile_cycles: 1450, store_cycles: 410, wide_cycles: 1670, start_cycles: 3740}
+  - {types: [f16, bf16], layouts: [NN, TN], tile: 256x96x64, waves: 8x1, stages: 7, cluster: 2,
+     step_cycles: 490, load_cycles: 250, unaligned_cycles: 120, tile_cycles: 1300, store_cycles: 400, wide_cycles: 2500, start_cycles: 3700}
   - {types: [f16, bf16], tile: 256x64x64, waves: 8x1, stages: 8, cluster: 2,
      step_cycles: 445, load_cycles: 300, unaligned_cycles: 120, tile_cycles: 880, store_cycles: 50, wide_cycles: 1560, start_cycles: 3580}
+  - {types: [f16, bf16], tile: 128x192x64, waves: 4x1, stages: 6, cluster: 2,
+     step_cycles: 495, load_cycles: 200, unaligned_cycles: 85, tile_cycles: 1450, store_cycles: 410, wide_cycles: 1670, start_cycles: 3740}
   - {types: [f16, bf16], tile: 128x128x64, waves: 4x1, stages: 8, cluster: 2,
      step_cycles: 390, load_cycles: 165, unaligned_cycles: 60, tile_cycles: 1000, store_cycles: 30, wide_cycles: 960, start_cycles: 3480}
-  - {types: [f16, bf16], layouts: [NN, TN], tile: 256x32x64, waves: 8x1, stages: 5,
-     step_cycles: 660, load_cycles: 405, unaligned_cycles: 215, tile_cycles: 1170, store_cycles: 190, wide_cycles: 430, start_cycles: 3420}
+  - {types: [f16, bf16], layouts: [NN, TN], tile: 128x96x64, waves: 4x1, stages: 10, cluster: 2,
+     step_cycles: 360, load_cycles: 165, unaligned_cycles: 60, tile_cycles: 850, store_cycles: 30, wide_cycles: 700, start_cycles: 3450}
   - {types: [f16, bf16], tile: 128x64x128, waves: 4x1, stages: 6, cluster: 2,
      step_cycles: 590, load_cycles: 300, unaligned_cycles: 185, tile_cycles: 630, wide_cycles: 220, start_cycles: 3440}
+  - {types: [f16, bf16], layouts: [NN, TN], tile: 256x32x64, waves: 8x1, stages: 5,
+     step_cycles: 660, load_cycles: 405, unaligned_cycles: 215, tile_cycles: 1170, store_cycles: 190, wide_cycles: 430, start_cycles: 3420}
   - {types: [f16, bf16], tile: 64x128x64, waves: 4x1, stages: 8,
      step_cycles: 385, load_cycles: 45, unaligned_cycles: 265, tile_cycles: 1080, store_cycles: 40, wide_cycles: 1190, start_cycles: 3120}
   - {types: [f16, bf16], tile: 64x64x64, waves: 4x1, stages: 3, resident: 3,

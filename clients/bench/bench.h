@@ -21,6 +21,8 @@ typedef struct {
     long failures;
     bool has_other_routines; /* than the GEMM family, in a table */
     geometric_mean tflops, ratio, best_gain;
+    double largest_gain;
+    blas_problem most_improved;
 } bench;
 
 /* Reads and checks every problem, so that a mistake in the last does not come after an hour. */

@@ -10,6 +10,7 @@ enum {
     CACHE_MULTIPLE = 3, /* the copies of the operands fill the L2 cache this many times */
     DEFAULT_MILLISECONDS = 60,
     SWEEP_MILLISECONDS = 10,
+    DUEL_TIME_FACTOR = 4,
     /* A pinned kernel is timed by one call if that takes this long, and this many times as long as the best. */
     HOPELESS_MICROSECONDS = 1000,
     HOPELESS_FACTOR = 3
@@ -59,6 +60,7 @@ const char *measure_try(measurement *entry, kernel_choice *choice) {
     if (status != rocblas_status_success) {
         return rocblas_status_to_string(status);
     }
+    entry->pinned = *choice;
     workload_reset(self->workload, LANE_OURS);
     const char *refusal = contender_probe(&entry->ours);
     const blas_problem *p = entry->ours.problem;
@@ -116,9 +118,29 @@ void measure_time(measurement *entry) {
     entry->our_verdict = check(entry, &entry->ours);
     entry->peer_verdict = entry->has_peer ? check(entry, &entry->peer) : (trial_verdict){.is_right = true};
     contender_release(&entry->ours);
-    if (entry->our_verdict.is_right) {
-        entry->best_microseconds = fmin(entry->best_microseconds, entry->ours.microseconds);
+    if (entry->our_verdict.is_right && entry->ours.microseconds < entry->best_microseconds) {
+        entry->best_microseconds = entry->ours.microseconds;
+        entry->best = entry->pinned;
     }
+}
+
+duel_times measure_duel(measurement *entry, kernel_choice challenger) {
+    contender rivals[] = {entry->ours, entry->ours};
+    const kernel_choice choices[] = {{0}, challenger};
+    double budget_microseconds = DUEL_TIME_FACTOR * entry->budget_microseconds;
+    for (int i = 0; i < 2; i++) {
+        crocblas_pin_kernel(entry->ours.bench->handle, choices[i].kernel, choices[i].splits);
+        contender_probe(&rivals[i]);
+        if (budget_microseconds > 0) {
+            contender_record(&rivals[i], entry->budget_microseconds);
+        }
+    }
+    if (budget_microseconds > 0) {
+        contenders_race((contender *const[]){&rivals[0], &rivals[1]}, 2, budget_microseconds);
+    }
+    contender_release(&rivals[0]);
+    contender_release(&rivals[1]);
+    return (duel_times){rivals[0].microseconds, rivals[1].microseconds};
 }
 
 void measure_end(measurement *entry) {

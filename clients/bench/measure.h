@@ -4,19 +4,20 @@
 
 #include "timing.h"
 
+/* 0 leaves either to the library. */
+typedef struct {
+    rocblas_int kernel, splits;
+} kernel_choice;
+
 typedef struct {
     const bench_case *item;
     contender ours, peer;
     bool has_peer, checks;
     double budget_microseconds;
-    double best_microseconds; /* of our right results so far */
+    kernel_choice pinned, best; /* the latest, and the fastest with a right result, as they were asked for */
+    double best_microseconds;
     trial_verdict our_verdict, peer_verdict;
 } measurement;
-
-/* 0 leaves either to the library. */
-typedef struct {
-    rocblas_int kernel, splits;
-} kernel_choice;
 
 bool wants_sweep(const bench_options *options);
 
@@ -28,6 +29,14 @@ const char *measure_try(measurement *entry, kernel_choice *choice);
 
 /* Times and checks what has just been tried: sets the contenders' microseconds and the verdicts. */
 void measure_time(measurement *entry);
+
+typedef struct {
+    double own, challenger;
+} duel_times;
+
+/* The least of many times is partly luck, and a GPU's clock drifts during a sweep. So this times the library's own choice
+ * and another in turns, and for longer. Both must have been timed before, and neither is checked again. */
+duel_times measure_duel(measurement *entry, kernel_choice challenger);
 
 /* Unpins the kernel too. */
 void measure_end(measurement *entry);

@@ -48,6 +48,7 @@ void table_end(const bench *self, const bench_options *options) {
     if (self->best_gain.count && wants_sweep(options)) {
         printf("# geometric mean of %ld: the best line is %.3f times as fast as the library's choice\n",
                self->best_gain.count, mean_value(&self->best_gain));
+        printf("# at most %.3f times, on %s\n", self->largest_gain, problem_describe(&self->most_improved).text);
     }
     if (options->compare) {
         cublas_close();
@@ -189,6 +190,20 @@ static void sweep(measurement *entry) {
     }
 }
 
+static void judge_choice(measurement *entry) {
+    bench *self = entry->ours.bench;
+    double gain = 1;
+    if (entry->best.kernel || entry->best.splits) {
+        const duel_times times = measure_duel(entry, entry->best);
+        gain = fmax(times.own / times.challenger, 1);
+    }
+    mean_add(&self->best_gain, gain);
+    if (gain > self->largest_gain) {
+        self->largest_gain = gain;
+        self->most_improved = *entry->ours.problem;
+    }
+}
+
 void table_report(bench *self, const bench_case *item) {
     measurement entry = measure_begin(self, item);
     kernel_choice choice = {0};
@@ -198,12 +213,13 @@ void table_report(bench *self, const bench_case *item) {
         measure_end(&entry);
         return;
     }
-    double chosen_microseconds = 0;
-    if (report_line(&entry, choice, false)) {
-        chosen_microseconds = entry.ours.microseconds;
+    bool is_right = report_line(&entry, choice, false);
+    if (is_right) {
         mean_add(&self->tflops, tflops(&entry.ours));
     }
     sweep(&entry);
-    mean_add(&self->best_gain, chosen_microseconds / entry.best_microseconds);
+    if (is_right) {
+        judge_choice(&entry);
+    }
     measure_end(&entry);
 }

@@ -7,7 +7,7 @@
 
 namespace {
 
-// A kernel may refuse unaligned inputs and pointer arrays, but no other problem of its type and layout.
+// A kernel may refuse unaligned inputs, but no other problem of its type and layout.
 enum class Refusal { fails, is_allowed };
 
 class PinnedKernel : public DeviceTest {
@@ -26,6 +26,16 @@ class PinnedKernel : public DeviceTest {
         return Problem(kernel_.type, shape, transposes_a ? a : op_n, transposes_b ? b : op_n)
             .xf32(kernel_.xf32)
             .padding(aligned, aligned);
+    }
+
+    // A pointer array whose columns are a multiple of 16 bytes apart, though only some of its matrices are aligned.
+    static trial_spec scattered(Problem problem, int64_t batches) {
+        trial_spec spec = problem.batch(FORM_BATCHED, batches).separate_d().guarded().spec();
+        for (int operand = 0; operand < MATRIX_COUNT; operand++) {
+            blas_operand &each = spec.problem.operands[operand];
+            each.stride -= std::max<int64_t>((operand == OPERAND_B ? 4 : 8) / elements[each.type].bytes, 1);
+        }
+        return spec;
     }
 
     // Returns how many splits ran, or 0.
@@ -75,6 +85,9 @@ class EveryKernel : public PinnedKernel {
         run(problem(small).batch(FORM_BATCHED, 2).scalars(two, two).padding(unaligned, aligned).separate_d(), 1,
             Refusal::is_allowed);
 
+        const trial_spec mixed = scattered(problem({m_ / 2 + 8, n_ / 2 + 3, k_ + 5}).scalars(two, minus_three), 3);
+        run(make_trial(mixed).get(), mixed, 1, Refusal::fails);
+
         run(problem({m_ / 2 + 1, 3, k_}).scalars(zero, two).null_unused().device_scalars());
         run(problem({3, n_ / 2 + 1, 0}).scalars(two, minus_three).null_unused().separate_d());
         run_far_batches();
@@ -105,6 +118,12 @@ class EveryKernel : public PinnedKernel {
         const int64_t n = std::max(m_, n_) + 5;
         run(problem({n, n, 3}).triangle(rocblas_fill_lower).scalars(two, minus_three), 1, refusal);
         run(problem({n, n, k_}).triangle(rocblas_fill_upper), 1, refusal);
+        // A persistent kernel folds an odd and an even number of tiles differently.
+        for (int64_t tiles = 3; tiles <= 6 && !gpu_is_simulated(); tiles++) {
+            const Shape shape = {tiles * m_ - 1, tiles * m_ - 1, 5};
+            const rocblas_fill uplo = tiles < 5 ? rocblas_fill_lower : rocblas_fill_upper;
+            run(problem(shape).triangle(uplo).scalars(two, minus_three), 1, refusal);
+        }
     }
 
     void run_random() {
@@ -129,26 +148,32 @@ class EveryKernelAtScale : public PinnedKernel {
     }
 
     static void TearDownTestSuite() {
-        shared().run.reset();
+        shared() = {};
     }
 
     void TestBody() override {
         Shared &cache = shared();
-        if (cache.run && cache.key == key_of(kernel_)) {
-            trial_reset(cache.run.get());
-        } else {
-            cache.key = key_of(kernel_);
-            cache.spec = problem({1544, 1800, 328}).batch(FORM_STRIDED, 3).guarded().spec();
-            cache.run = make_trial(cache.spec);
+        if (cache.runs.empty() || cache.key != key_of(kernel_)) {
+            // The second has a single step, too few for the stores that a kernel defers.
+            cache = {key_of(kernel_),
+                     {problem({1544, 1800, 328}).batch(FORM_STRIDED, 3).guarded().spec(),
+                      scattered(problem({520, 600, 24}), 25)},
+                     {}};
+            for (const trial_spec &spec : cache.specs) {
+                cache.runs.push_back(make_trial(spec));
+            }
         }
-        run(cache.run.get(), cache.spec, 1, Refusal::fails);
+        for (size_t i = 0; i < cache.runs.size(); i++) {
+            trial_reset(cache.runs[i].get());
+            run(cache.runs[i].get(), cache.specs[i], 1, Refusal::fails);
+        }
     }
 
   private:
     struct Shared {
         std::tuple<element_type, bool, rocblas_operation, rocblas_operation> key;
-        trial_spec spec = trial_empty_spec();
-        Trial run{nullptr, trial_destroy};
+        std::vector<trial_spec> specs;
+        std::vector<Trial> runs;
     };
 
     static Shared &shared() {
@@ -164,6 +189,8 @@ class EveryKernelBriefly : public PinnedKernel {
 
     void TestBody() override {
         run(problem({m_ + 3, n_ + 1, 2 * k_ + 1}).scalars(two, index_ % 2 ? minus_three : zero));
+        const trial_spec mixed = scattered(problem({m_ / 2 + 8, 9, k_ + 1}), 3);
+        run(make_trial(mixed).get(), mixed, 1, Refusal::fails);
     }
 };
 

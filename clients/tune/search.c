@@ -8,7 +8,7 @@
 /* A smaller gain may be noise, and would tie the user to a kernel for nothing. */
 #define WORTHWHILE_SHARE 0.97
 
-enum { FINALISTS = 3, FINAL_TIME_FACTOR = 4 };
+enum { FINALISTS = 3 };
 
 typedef struct {
     kernel_choice choice;
@@ -119,12 +119,10 @@ search_end search(bench *self, const bench_case *item, double deadline, search_r
     race state = {measure_begin(self, item), deadline, .candidates = 0};
     lap own = run_lap(&state, (kernel_choice){0});
     lap winner = isfinite(own.microseconds) ? find_best(&state, own.choice.kernel) : own;
-    /* The least of many times is partly luck, so both are timed again, for longer. */
     if (winner.microseconds < own.microseconds * WORTHWHILE_SHARE) {
-        state.entry.budget_microseconds *= FINAL_TIME_FACTOR;
-        state.entry.best_microseconds = INFINITY;
-        own = run_lap(&state, (kernel_choice){0});
-        winner = run_lap(&state, winner.choice);
+        const duel_times times = measure_duel(&state.entry, winner.choice);
+        own.microseconds = times.own;
+        winner.microseconds = times.challenger;
     }
     measure_end(&state.entry);
     bool is_better = winner.microseconds < own.microseconds * WORTHWHILE_SHARE;

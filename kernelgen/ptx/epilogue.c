@@ -2,10 +2,11 @@
  * be D and the loads can still overlap. */
 #include "kernel.h"
 
+enum { WORD_BITS = 32 };
+
 typedef struct {
-    uint32_t index;     /* of the accumulator */
-    uint32_t row_index; /* among the thread's rows */
-    uint32_t row, column;
+    uint32_t index; /* of the accumulator */
+    uint32_t row;
 } element;
 
 typedef void element_part(ptx_writer *w, element at, bool narrow);
@@ -23,27 +24,59 @@ static uint32_t row_of(const ptx_plan *plan, uint32_t row_index) {
     return row_index / 2 * plan->atom->m + row_index % 2 * 8;
 }
 
-/* For each of the thread's rows, the columns from `least` up to `beyond` lie inside the matrix and the triangle. */
-static void put_column_ranges(ptx_writer *w) {
-    uint32_t rows = 2 * w->plan->atoms_m;
+/* Turns a distance from the thread's first column into the number of its columns that lie before that. */
+static void put_column_count(ptx_writer *w, const char *name) {
     put(w,
-        ".reg .b32 least<%u>, beyond<%u>, diagonal, room;\n"
+        "max.s32 %s, %s, 0;\n"
+        "add.u32 count_left, %s, 7;\n"
+        "add.u32 %s, %s, %u;\n"
+        "shr.u32 count_left, count_left, 3;\n"
+        "shr.u32 %s, %s, 3;\n"
+        "add.u32 %s, %s, count_left;",
+        name, name, name, name, name, 7 - w->plan->column_step, name, name, name, name);
+}
+
+static uint32_t mask_words(const ptx_plan *plan) {
+    return (2 * plan->atoms_n + WORD_BITS - 1) / WORD_BITS;
+}
+
+/* For each of the thread's rows, a bit for each of its columns that lies inside the matrix and the triangle. ptxas
+ * makes several predicates of such a mask in one instruction. */
+static void put_column_masks(ptx_writer *w) {
+    uint32_t rows = 2 * w->plan->atoms_m;
+    uint32_t words = mask_words(w->plan);
+    put(w,
+        ".reg .b32 mask<%u>, least, beyond, count_left, room, bits;\n"
         ".reg .pred lower, upper, row_outside;\n"
         "sub.s32 room, n, column;",
-        rows, rows);
+        rows * words);
     put_flag(w, "lower", CROC_GEMM_LOWER);
     put_flag(w, "upper", CROC_GEMM_UPPER);
     for (uint32_t i = 0; i < rows; i++) {
         put(w,
-            "add.s32 diagonal, row, %u;\n"
-            "setp.ge.s32 row_outside, diagonal, m;\n"
-            "sub.s32 diagonal, diagonal, column;\n"
-            "selp.b32 least%u, diagonal, 0, upper;\n"
-            "add.s32 diagonal, diagonal, 1;\n"
-            "selp.b32 diagonal, diagonal, room, lower;\n"
-            "min.s32 diagonal, diagonal, room;\n"
-            "selp.b32 beyond%u, 0, diagonal, row_outside;",
-            row_of(w->plan, i), i, i);
+            "add.s32 least, row, %u;\n"
+            "setp.ge.s32 row_outside, least, m;\n"
+            "sub.s32 least, least, column;\n"
+            "add.s32 beyond, least, 1;\n"
+            "selp.b32 least, least, 0, upper;\n"
+            "selp.b32 beyond, beyond, room, lower;\n"
+            "min.s32 beyond, beyond, room;\n"
+            "selp.b32 beyond, 0, beyond, row_outside;",
+            row_of(w->plan, i));
+        put_column_count(w, "least");
+        put_column_count(w, "beyond");
+        for (uint32_t word = i * words; word < (i + 1) * words; word++) {
+            put(w,
+                "shl.b32 mask%u, 0xffffffff, least;\n"
+                "shl.b32 bits, 0xffffffff, beyond;\n"
+                "not.b32 bits, bits;\n"
+                "and.b32 mask%u, mask%u, bits;\n"
+                "sub.s32 least, least, %d;\n"
+                "max.s32 least, least, 0;\n"
+                "sub.s32 beyond, beyond, %d;\n"
+                "max.s32 beyond, beyond, 0;",
+                word, word, word, WORD_BITS, WORD_BITS);
+        }
     }
 }
 
@@ -54,12 +87,11 @@ static void put_walk(ptx_writer *w, bool narrow, element_part *part) {
     put(w, "mad.wide.u32 at, row, %u, at;", output_bytes(plan, narrow));
     for (uint32_t j = 0; j < 2 * plan->atoms_n; j++) {
         for (uint32_t i = 0; i < 2 * plan->atoms_m; i++) {
-            element at = {4 * (i / 2 * plan->atoms_n + j / 2) + i % 2 * 2 + j % 2, i, row_of(plan, i),
-                          j / 2 * 8 + j % 2 * column_step};
+            element at = {4 * (i / 2 * plan->atoms_n + j / 2) + i % 2 * 2 + j % 2, row_of(plan, i)};
             put(w,
-                "setp.le.s32 inside, least%u, %u;\n"
-                "setp.gt.and.s32 inside, beyond%u, %u, inside;",
-                i, at.column, i, at.column);
+                "and.b32 bits, mask%u, %u;\n"
+                "setp.ne.u32 inside, bits, 0;",
+                i * mask_words(plan) + j / WORD_BITS, 1U << j % WORD_BITS);
             part(w, at, narrow);
         }
         put(w, "mad.lo.s64 at, stride, %u, at;", j % 2 ? 8 - column_step : column_step);
@@ -75,7 +107,7 @@ static void put_matrix_walk(ptx_writer *w, size_t argument, uint32_t array_flag,
         ".reg .b16 half;\n"
         ".reg .%s old<2>;",
         plan->atom->sum->name);
-    put_column_ranges(w);
+    put_column_masks(w);
     put_matrix_address(w, "at", argument, array_flag);
     put(w,
         "ld.param.u64 stride, [args + %zu];\n"
@@ -159,95 +191,6 @@ static void put_store(ptx_writer *w, element at, bool narrow) {
     }
 }
 
-void put_epilogue_setup(ptx_writer *w) {
-    const ptx_plan *plan = w->plan;
-    if (!plan->store_lines) {
-        return;
-    }
-    put(w,
-        ".reg .b32 staging, slot, lane_staging, team_barrier;\n"
-        ".reg .pred stores;\n"
-        "{ // where a lane points stmatrix: a column is a line, and each warp has two 16-byte units of it\n"
-        ".reg .b32 line, unit, part;\n"
-        "shr.u32 part, warp, 2;\n"
-        "add.u32 team_barrier, part, 1;\n"
-        "mad.lo.u32 staging, part, %u, base;\n"
-        "add.u32 staging, staging, %u;\n"
-        "mov.u32 slot, 0;\n"
-        "and.b32 part, tid, %d;\n"
-        "setp.eq.u32 stores, part, 0;\n"
-        "and.b32 line, lane, 7;\n"
-        "bfe.u32 unit, lane, 3, 1;\n"
-        "and.b32 part, warp, 3;\n"
-        "mad.lo.u32 unit, part, 2, unit;\n"
-        "xor.b32 unit, unit, line;\n"
-        "shr.u32 part, lane, 4;\n"
-        "mad.lo.u32 line, part, 8, line;\n"
-        "shl.b32 unit, unit, 4;\n"
-        "mad.lo.u32 lane_staging, line, %d, unit;\n"
-        "}",
-        plan->store_slots * plan->store_lines * LINE_BYTES, plan->store_offset, WARPGROUP_THREADS - 1, LINE_BYTES);
-}
-
-/* Stages 64 rows by store_lines columns in the next slot, and has the TMA store them. */
-static void put_mapped_piece(ptx_writer *w, uint32_t atom_row, uint32_t first_column) {
-    const ptx_plan *plan = w->plan;
-    put(w,
-        "mad.lo.u32 from, slot, %u, staging;\n"
-        "add.u32 to, from, lane_staging;",
-        plan->store_lines * LINE_BYTES);
-    for (uint32_t line = 0; line < plan->store_lines; line += 16) {
-        uint32_t first = 4 * (atom_row * plan->atoms_n + (first_column + line) / 8);
-        for (uint32_t i = 0; i < 4; i++) {
-            put(w, "cvt.rn.%sx2.f32 pair%u, result%u, result%u;", plan->atom->input, i, first + 2 * i + 1,
-                first + 2 * i);
-        }
-        put(w, "stmatrix.sync.aligned.x4.trans.m8n8.shared.b16 [to + %u], %s;", line * LINE_BYTES,
-            registers("pair", 0, 4).text);
-    }
-    put(w,
-        "fence.proxy.async.shared::cta;\n"
-        "// The barrier also says that the next slot's last store has left it.\n"
-        "@stores cp.async.bulk.wait_group.read %u;\n"
-        "bar.sync team_barrier, %d;\n"
-        "add.u32 along, row0, team_row;\n"
-        "add.u32 along, along, %u;\n"
-        "add.u32 across, column0, team_column;\n"
-        "add.u32 across, across, %u;\n"
-        "@stores cp.async.bulk.tensor.3d.global.shared::cta.bulk_group [map_d, {along, across, batch_d}], [from];\n"
-        "@stores cp.async.bulk.commit_group;\n"
-        "add.u32 slot, slot, 1;\n"
-        "setp.eq.u32 wraps, slot, %u;\n"
-        "@wraps mov.u32 slot, 0;",
-        plan->store_slots - 2, WARPGROUP_THREADS, atom_row * plan->atom->m, first_column, plan->store_slots);
-}
-
-static void put_mapped_store(ptx_writer *w) {
-    const ptx_plan *plan = w->plan;
-    put(w, "{ // through shared memory and the tensor map, which clips the edges\n"
-           ".reg .pred mapped, wraps, whole_units;\n"
-           ".reg .b32 from, to, along, across, pair<4>;");
-    put_flag(w, "mapped", CROC_GEMM_D_IS_MAPPED);
-    put(w,
-        "// The map clips a column to whole 16-byte units, so it would write past a ragged last row.\n"
-        "and.b32 along, m, %u;\n"
-        "setp.eq.u32 whole_units, along, 0;\n"
-        "add.u32 along, row0, %u;\n"
-        "setp.le.or.u32 whole_units, along, m, whole_units;\n"
-        "and.pred mapped, mapped, whole_units;\n"
-        "@!mapped bra.uni UNMAPPED;",
-        UNIT_BYTES / output_bytes(plan, true) - 1, plan->block_m);
-    put_tensor_map(w, "map_d", "batch_d", ARGUMENT(d), offsetof(croc_gemm_mapped_args, d));
-    for (uint32_t i = 0; i < plan->atoms_m; i++) {
-        for (uint32_t column = 0; column < plan->team_n; column += plan->store_lines) {
-            put_mapped_piece(w, i, column);
-        }
-    }
-    put(w, "bra.uni NEXT_ITEM;\n"
-           "UNMAPPED:\n"
-           "}");
-}
-
 static void put_scaling(ptx_writer *w) {
     const ptx_plan *plan = w->plan;
     const ptx_number *sum = plan->atom->sum;
@@ -278,6 +221,7 @@ static void put_scaling(ptx_writer *w) {
 
 void put_epilogue(ptx_writer *w) {
     const ptx_plan *plan = w->plan;
+    put_held_pieces(w);
     put(w,
         "{ // epilogue\n"
         ".reg .%s result<%u>;\n"
@@ -294,12 +238,6 @@ void put_epilogue(ptx_writer *w) {
         put_mapped_store(w);
     }
     put_matrix_walk(w, ARGUMENT(d), CROC_GEMM_D_IS_ARRAY, put_store);
+    put_nothing_held(w);
     put(w, "}");
-}
-
-void put_epilogue_teardown(ptx_writer *w) {
-    if (w->plan->store_lines) {
-        put(w, "// Shared memory must outlive the stores that read it.\n"
-               "@stores cp.async.bulk.wait_group.read 0;");
-    }
 }

@@ -80,9 +80,9 @@ static void put_multiplying_role(ptx_writer *w) {
         "mul.lo.u32 team_column, team_column, %u;",
         plan->spec->waves_m, plan->team_warps, plan->team_m, plan->spec->waves_m, plan->team_n);
     multipliers[plan->atom->math]->setup(w);
-    put_epilogue_setup(w);
+    put_store_setup(w);
     put_item_loop(w, put_tile);
-    put_epilogue_teardown(w);
+    put_store_teardown(w);
 }
 
 static void put_role(ptx_writer *w, const char *name, const char *resize, uint32_t register_count, ptx_part *role) {

@@ -44,11 +44,17 @@ void put_scalar(ptx_writer *w, const char *name, size_t argument, uint32_t addre
 /* The address of this batch's matrix. */
 void put_matrix_address(ptx_writer *w, const char *into, size_t argument, uint32_t array_flag);
 
-/* This batch's coordinate in an operand's tensor map, and the map's address. */
-void put_tensor_map(ptx_writer *w, const char *map, const char *batch, size_t argument, size_t map_argument);
+/* Sets low_<name> and high_<name>, this batch's coordinates in the tensor map of a strided operand. */
+void put_batch_coordinates(ptx_writer *w, const char *name, size_t argument);
+
+/* Replaces them for a pointer array, and clears the predicate `mapped` if the map cannot reach this matrix. */
+void put_array_coordinates(ptx_writer *w, const char *name, size_t argument, uint32_t array_flag, const char *mapped);
 
 /* Runs `body` for each of the workgroup's items. */
 void put_item_loop(ptx_writer *w, ptx_part *body);
+
+/* Keeps a loader from the pointer arrays of an item that has no steps. */
+void put_skip_if_empty(ptx_writer *w);
 
 /* ring.c */
 
@@ -71,6 +77,9 @@ void put_map_prefetch(ptx_writer *w);
 void put_tma_loader(ptx_writer *w);
 void put_copy_loader(ptx_writer *w);
 
+/* Has the loading warpgroup copy an operand's share of the stage by elements, in a short loop, and wait for them. */
+void put_slow_copy(ptx_writer *w, const ptx_operand *operand);
+
 /* A multiplier. `setup` runs once and sets lane_row and lane_column; `multiply` adds one item into acc<>.
  * Accumulator 4 * (i * atoms_n + j) + 2 * h + c lies i * atom->m + 8 * h rows and 8 * j + c * column_step
  * columns from there. */
@@ -85,9 +94,20 @@ const char *widening(const ptx_plan *plan);
 
 /* epilogue.c */
 
-void put_epilogue_setup(ptx_writer *w);
 void put_epilogue(ptx_writer *w);
-void put_epilogue_teardown(ptx_writer *w);
+
+/* store_tma.c. All but put_mapped_store write nothing for a kernel that has no use for them. */
+
+void put_store_setup(ptx_writer *w);
+void put_store_teardown(ptx_writer *w);
+
+/* Sends result<> off and goes on to the next item, or falls through if this tile cannot go by the map. */
+void put_mapped_store(ptx_writer *w);
+void put_nothing_held(ptx_writer *w);
+
+/* Send one of the pieces that the last item has left, or all. */
+void put_held_piece(ptx_writer *w);
+void put_held_pieces(ptx_writer *w);
 
 /* kernel.c */
 

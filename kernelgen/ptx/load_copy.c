@@ -1,4 +1,4 @@
-/* Fills the ring with a warpgroup's own copies, for what tensor maps cannot describe: pointer arrays, and operands
+/* Fills the ring with a warpgroup's own copies, for what tensor maps cannot describe: operands
  * that are not 16-byte aligned. Each matrix is tested as it comes, and moves 16 bytes a thread if it can. */
 #include "kernel.h"
 
@@ -11,6 +11,7 @@ enum {
 typedef struct {
     const ptx_operand *operand;
     uint32_t width;
+    uint32_t lines; /* that one turn of the loop takes: all, for no loop, or a multiple of the swizzle's */
 } copy_shape;
 
 static void put_thread_position(ptx_writer *w, copy_shape shape) {
@@ -80,7 +81,8 @@ static void put_fetch(ptx_writer *w, copy_shape shape, uint32_t index) {
 }
 
 static void put_copies(ptx_writer *w, copy_shape shape) {
-    uint32_t count = shape.operand->chunks * shape.operand->lines / shape.width;
+    uint32_t count = shape.operand->chunks * shape.lines / shape.width;
+    bool loops = shape.lines < shape.operand->lines;
     put(w,
         "{ // %s, %u bytes a thread\n"
         ".reg .b32 line, byte, to, swizzled, lines_left, bytes_left, value<%u>;\n"
@@ -88,6 +90,14 @@ static void put_copies(ptx_writer *w, copy_shape shape) {
         ".reg .pred inside, outside;",
         shape.operand->name, shape.width, count);
     put_thread_position(w, shape);
+    if (loops) {
+        put(w,
+            ".reg .b32 end;\n"
+            "add.u32 end, to, %u;\n"
+            "TURN:\n"
+            ".pragma \"nounroll\";",
+            shape.operand->lines * LINE_BYTES);
+    }
     for (uint32_t first = 0; first < count; first += LOADS_IN_FLIGHT) {
         uint32_t end = first + LOADS_IN_FLIGHT < count ? first + LOADS_IN_FLIGHT : count;
         for (uint32_t i = first; i < end; i++) {
@@ -97,6 +107,15 @@ static void put_copies(ptx_writer *w, copy_shape shape) {
             uint32_t offset = put_destination(w, shape, i);
             put(w, "st.shared.u%u [swizzled + %u], value%u;", 8 * shape.width, offset, i);
         }
+    }
+    if (loops) {
+        put(w,
+            "add.s64 from, from, pass_stride;\n"
+            "sub.s32 lines_left, lines_left, %u;\n"
+            "add.u32 to, to, %u;\n"
+            "setp.ne.u32 inside, to, end;\n"
+            "@inside bra.uni TURN;",
+            shape.lines, shape.lines * LINE_BYTES);
     }
     put(w, "}");
 }
@@ -117,10 +136,10 @@ static void put_operand(ptx_writer *w, const ptx_operand *operand) {
         "@!by_unit bra.uni BY_ELEMENT;",
         end, UNIT_BYTES / element_bytes, operand->k_major ? "k_at" : operand->origin,
         operand->chunks * LINE_BYTES / element_bytes, end, operand->name);
-    put_copies(w, (copy_shape){operand, UNIT_BYTES});
+    put_copies(w, (copy_shape){operand, UNIT_BYTES, operand->lines});
     put(w, "bra.uni COPIED;\n"
            "BY_ELEMENT:");
-    put_copies(w, (copy_shape){operand, element_bytes / w->plan->parts});
+    put_copies(w, (copy_shape){operand, element_bytes / w->plan->parts, operand->lines});
     put(w, "COPIED:\n"
            "}");
 }
@@ -152,10 +171,14 @@ static void put_matrix(ptx_writer *w, const ptx_operand *operand) {
         name, name, operand->stride_argument, name, UNIT_BYTES - 1, name);
 }
 
+void put_slow_copy(ptx_writer *w, const ptx_operand *operand) {
+    put_matrix(w, operand);
+    put_copies(w, (copy_shape){operand, w->plan->element_bytes / w->plan->parts, SWIZZLE_LINES});
+    put(w, "cp.async.wait_all;");
+}
+
 static void put_item(ptx_writer *w) {
-    put(w, ".reg .pred no_product;\n"
-           "setp.eq.u32 no_product, steps, 0;\n"
-           "@no_product bra.uni NEXT_ITEM;");
+    put_skip_if_empty(w);
     put_matrix(w, &w->plan->a);
     put_matrix(w, &w->plan->b);
     put_fill_loop(w, put_stage);

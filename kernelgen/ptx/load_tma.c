@@ -1,6 +1,9 @@
 /* Fills the ring through the tensor memory accelerator, from one thread. The tensor maps supply the zeros past the end
  * of k. They would do so past m and n too, but far more slowly than they load, so boxes that lie wholly there are
- * skipped: what the stage holds in their place reaches only results that are not stored. */
+ * skipped: what the stage holds in their place reaches only results that are not stored.
+ *
+ * The host cannot see whether the matrices of a pointer array are aligned. So for arrays the whole warpgroup stays, and
+ * copies by elements any that is not. */
 #include "kernel.h"
 
 /* How many rows or columns one box covers. */
@@ -21,12 +24,13 @@ static void put_reach(ptx_writer *w, const ptx_operand *operand) {
     put(w,
         ".reg .b32 left_%s;\n"
         "sub.s32 left_%s, %s, %s;\n"
+        "selp.b32 left_%s, left_%s, 0, mapped_%s;\n"
         "max.s32 boxes, left_%s, 0;\n"
         "min.u32 boxes, boxes, %u;\n"
         "add.u32 boxes, boxes, %u;\n"
         "div.u32 boxes, boxes, %u;\n"
         "mad.lo.u32 expected, boxes, %u, expected;",
-        name, name, operand->limit, operand->origin, name, position_count(plan, operand), positions - 1, positions,
+        name, name, operand->limit, operand->origin, name, name, name, name, position_count(plan, operand), positions - 1, positions,
         positions * plan->spec->tile_k * plan->element_bytes);
 }
 
@@ -57,11 +61,11 @@ static void put_boxes(ptx_writer *w, const ptx_operand *operand) {
             "mul.lo.u32 along, along, %u;\n"
             "add.u32 across, %s, line;\n"
             "mad.lo.u32 to, line, %d, stage_base;\n"
-            "@inside cp.async.bulk.tensor.3d.shared::cluster.global.mbarrier::complete_tx::bytes%s "
-            "[to + %u], [map_%s, {along, across, batch_%s}], [full]%s;",
+            "@inside cp.async.bulk.tensor.4d.shared::cluster.global.mbarrier::complete_tx::bytes%s "
+            "[to + %u], [map_%s, {along, across, low_%s, high_%s}], [full]%s;",
             operand->k_major ? "k_at" : operand->origin, element, map_elements,
             operand->k_major ? operand->origin : "k_at", LINE_BYTES, shared ? ".multicast::cluster" : "",
-            operand->stage_offset + chunk * operand->lines * LINE_BYTES, operand->name, operand->name,
+            operand->stage_offset + chunk * operand->lines * LINE_BYTES, operand->name, operand->name, operand->name,
             shared ? ", everyone" : "");
     }
     put(w, "}");
@@ -73,46 +77,104 @@ static void put_stage(ptx_writer *w) {
     put_boxes(w, &w->plan->b);
 }
 
-static void put_item(ptx_writer *w) {
-    put_tensor_map(w, "map_a", "batch_a", w->plan->a.argument, w->plan->a.map_argument);
-    put_tensor_map(w, "map_b", "batch_b", w->plan->b.argument, w->plan->b.map_argument);
+static void put_maps(ptx_writer *w, bool has_arrays) {
     put(w, ".reg .b32 expected, boxes;\n"
            "mov.u32 expected, 0;");
-    put_reach(w, &w->plan->a);
-    put_reach(w, &w->plan->b);
+    for (size_t side = 0; side < 2; side++) {
+        const ptx_operand *operand = side == 0 ? &w->plan->a : &w->plan->b;
+        const char *name = operand->name;
+        put(w,
+            ".reg .b64 map_%s;\n"
+            ".reg .b32 low_%s, high_%s;\n"
+            ".reg .pred mapped_%s;\n"
+            "add.s64 map_%s, arguments, %zu;\n"
+            "mov.pred mapped_%s, 1;",
+            name, name, name, name, name, operand->map_argument, name);
+        put_batch_coordinates(w, name, operand->argument);
+        if (has_arrays) {
+            put_array_coordinates(w, name, operand->argument, operand->array_flag, side == 0 ? "mapped_a" : "mapped_b");
+        }
+        put_reach(w, operand);
+    }
+}
+
+static void put_item(ptx_writer *w) {
+    put_maps(w, false);
     put_fill_loop(w, put_stage);
 }
 
-void put_map_prefetch(ptx_writer *w) {
-    put(w,
-        "{\n"
-        ".reg .pred elsewhere, elected;\n"
-        "setp.ne.u32 elsewhere, warp, %u;\n"
-        "@elsewhere bra.uni PREFETCHED;\n"
-        "elect.sync _|elected, 0xffffffff;\n"
-        "@elected prefetch.tensormap [arguments + %zu];\n"
-        "@elected prefetch.tensormap [arguments + %zu];",
-        w->plan->math_warps, w->plan->a.map_argument, w->plan->b.map_argument);
-    if (w->plan->store_lines) {
-        put(w, "@elected prefetch.tensormap [arguments + %zu];", offsetof(croc_gemm_mapped_args, d));
-    }
-    put(w, "PREFETCHED:\n"
-           "}");
-}
-
-void put_tma_loader(ptx_writer *w) {
+/* All but one thread of the warpgroup leave by `exit`. */
+static void put_election(ptx_writer *w, const char *exit) {
     put(w,
         "{\n"
         ".reg .pred idle, elected;\n"
         "setp.ne.u32 idle, warp, %u;\n"
-        "@idle ret;\n"
+        "@idle %s;\n"
         "elect.sync _|elected, 0xffffffff;\n"
-        "@!elected ret;\n"
+        "@!elected %s;\n"
         "}",
-        w->plan->math_warps);
-    put_item_loop(w, put_item);
+        w->plan->math_warps, exit, exit);
+}
+
+static void put_unless_mapped(ptx_writer *w, const ptx_operand *operand) {
+    put(w,
+        "{\n"
+        "@mapped_%s bra.uni COPIED;",
+        operand->name);
+    put_slow_copy(w, operand);
+    put(w, "fence.proxy.async.shared::cta;\n"
+           "COPIED:\n"
+           "}");
+}
+
+static void put_array_stage(ptx_writer *w) {
+    put_unless_mapped(w, &w->plan->a);
+    put_unless_mapped(w, &w->plan->b);
+    put(w, "bar.sync 0, %d;", WARPGROUP_THREADS);
+    put_election(w, "bra ISSUED");
+    put_stage(w);
+    put(w, "ISSUED:\n"
+           "bar.warp.sync 0xffffffff;");
+}
+
+static void put_array_item(ptx_writer *w) {
+    put_skip_if_empty(w);
+    put_maps(w, true);
+    put_fill_loop(w, put_array_stage);
+}
+
+void put_map_prefetch(ptx_writer *w) {
+    put(w, "{");
+    put_election(w, "bra PREFETCHED");
+    put(w,
+        "prefetch.tensormap [arguments + %zu];\n"
+        "prefetch.tensormap [arguments + %zu];",
+        w->plan->a.map_argument, w->plan->b.map_argument);
+    if (w->plan->store_lines) {
+        put(w, "prefetch.tensormap [arguments + %zu];", offsetof(croc_gemm_mapped_args, d));
+    }
+    put(w, "PREFETCHED:\n"
+           "bar.warp.sync 0xffffffff;\n"
+           "}");
+}
+
+static void put_items(ptx_writer *w, ptx_part *item) {
+    put_item_loop(w, item);
     if (w->plan->cluster > 1) {
         put(w, "// The other workgroups still write to this one's barriers, which must outlive that.");
         put_ring_teardown(w);
     }
+}
+
+void put_tma_loader(ptx_writer *w) {
+    put(w, ".reg .pred a_is_array, has_arrays;");
+    put_flag(w, "a_is_array", CROC_GEMM_A_IS_ARRAY);
+    put_flag(w, "has_arrays", CROC_GEMM_B_IS_ARRAY);
+    put(w, "or.pred has_arrays, has_arrays, a_is_array;\n"
+           "@has_arrays bra.uni ARRAYS;");
+    put_election(w, "ret");
+    put_items(w, put_item);
+    put(w, "ret;\n"
+           "ARRAYS:");
+    put_items(w, put_array_item);
 }

@@ -90,6 +90,7 @@ static void put_stage(ptx_writer *w) {
            "wgmma.wait_group.sync.aligned 1;");
     put_release_of_previous(w);
     put(w, "mov.u32 previous, full;");
+    put_held_piece(w);
 }
 
 static void put_multiply(ptx_writer *w) {

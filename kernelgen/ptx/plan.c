@@ -168,9 +168,10 @@ static void plan_staging(ptx_plan *plan, uint32_t room) {
     uint32_t teams = plan->math_warps / plan->team_warps;
     for (uint32_t lines = 64; lines >= 16; lines /= 2) {
         uint32_t slots = room / (teams * lines * LINE_BYTES);
-        if (plan->team_n % lines == 0 && slots >= 2) {
+        bool overlaps_little = plan->team_n >= lines && -plan->team_n % lines * 8 <= plan->team_n;
+        if (overlaps_little && slots >= 2) {
             plan->store_lines = lines;
-            plan->store_slots = smaller(slots, plan->atoms_m * plan->team_n / lines + 1);
+            plan->store_slots = smaller(slots, plan->atoms_m * ptx_row_pieces(plan) + 1);
             plan->barrier_offset += teams * plan->store_slots * lines * LINE_BYTES;
             return;
         }
@@ -202,6 +203,12 @@ static bool plan_registers(ptx_plan *plan, refusal *why) {
     for_math = smaller(for_math / REGISTER_STEP * REGISTER_STEP, MAX_THREAD_REGISTERS);
     if (needed > for_math) {
         return refuse(why, "a multiplying thread needs %u registers, and can have %u", needed, for_math);
+    }
+    if (plan->store_lines) {
+        uint32_t without_slot = plan->atoms_m * ptx_row_pieces(plan) + 1 - plan->store_slots;
+        plan->held_pieces =
+            smaller(smaller(without_slot, ptx_row_pieces(plan)), (for_math - needed) / ptx_piece_registers(plan));
+        needed += plan->held_pieces * ptx_piece_registers(plan);
     }
     if (needed >= even_share && for_math > even_share) {
         plan->math_registers = for_math;

@@ -71,6 +71,7 @@ typedef struct {
 
     uint32_t stage_bytes;
     uint32_t store_lines, store_slots, store_offset; /* each team's staging for TMA stores; no lines, no such stores */
+    uint32_t held_pieces;                            /* of a team's tile, that wait in registers for a slot */
     uint32_t barrier_offset, shared_bytes;
 } ptx_plan;
 
@@ -80,6 +81,15 @@ bool ptx_make_plan(const kernel_spec *spec, ptx_plan *plan, refusal *why);
 
 /* Where row or column `position` at depth `k` lies in an operand's share of a stage, before the swizzle. */
 uint32_t ptx_operand_offset(const ptx_plan *plan, const ptx_operand *operand, uint32_t position, uint32_t k);
+
+/* The pieces of store_lines columns that cover a team's columns, and the registers that one takes of each thread. */
+static inline uint32_t ptx_row_pieces(const ptx_plan *plan) {
+    return (plan->team_n + plan->store_lines - 1) / plan->store_lines;
+}
+
+static inline uint32_t ptx_piece_registers(const ptx_plan *plan) {
+    return plan->store_lines * LINE_BYTES / WARPGROUP_THREADS / 4;
+}
 
 croc_kernel_traits ptx_traits(const ptx_plan *plan);
 

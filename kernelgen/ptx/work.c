@@ -74,19 +74,48 @@ void put_matrix_address(ptx_writer *w, const char *into, size_t argument, uint32
         argument + offsetof(croc_operand, batch_stride), into);
 }
 
-void put_tensor_map(ptx_writer *w, const char *map, const char *batch, size_t argument, size_t map_argument) {
+void put_batch_coordinates(ptx_writer *w, const char *name, size_t argument) {
     put(w,
-        ".reg .b64 %s;\n"
-        ".reg .b32 %s;\n"
         "{\n"
         ".reg .pred shared_by_batches;\n"
         ".reg .b64 batch_stride;\n"
-        "add.s64 %s, arguments, %zu;\n"
         "ld.param.u64 batch_stride, [args + %zu];\n"
         "setp.eq.u64 shared_by_batches, batch_stride, 0;\n"
-        "selp.b32 %s, 0, batch, shared_by_batches;\n"
+        "selp.b32 low_%s, 0, batch, shared_by_batches;\n"
+        "mov.u32 high_%s, 0;\n"
         "}",
-        map, batch, map, map_argument, argument + offsetof(croc_operand, batch_stride), batch);
+        argument + offsetof(croc_operand, batch_stride), name, name);
+}
+
+void put_array_coordinates(ptx_writer *w, const char *name, size_t argument, uint32_t array_flag, const char *mapped) {
+    put(w, "{\n"
+           ".reg .pred by_pointer;\n"
+           ".reg .b64 address, origin;\n"
+           ".reg .b32 excess;");
+    put_flag(w, "by_pointer", array_flag);
+    put(w, "@!by_pointer bra.uni PLACED;");
+    put_matrix_address(w, "address", argument, array_flag);
+    put(w,
+        "ld.param.u64 origin, [args + %zu];\n"
+        "and.b64 origin, origin, -%d;\n"
+        "sub.s64 address, address, origin;\n"
+        "cvt.u32.u64 excess, address;\n"
+        "rem.u32 excess, excess, %d;\n"
+        "bfe.u64 origin, address, %d, %d;\n"
+        "cvt.u32.u64 low_%s, origin;\n"
+        "shr.u64 address, address, %d;\n"
+        "cvt.u32.u64 high_%s, address;",
+        argument + offsetof(croc_operand, base), CROC_MAP_UNIT, CROC_MAP_UNIT, CROC_MAP_LOW_SHIFT,
+        CROC_MAP_HIGH_SHIFT - CROC_MAP_LOW_SHIFT, name, CROC_MAP_HIGH_SHIFT, name);
+    put(w,
+        "// The shuffles tell ptxas that these are uniform.\n"
+        "shfl.sync.idx.b32 excess, excess, 0, 31, 0xffffffff;\n"
+        "shfl.sync.idx.b32 low_%s, low_%s, 0, 31, 0xffffffff;\n"
+        "shfl.sync.idx.b32 high_%s, high_%s, 0, 31, 0xffffffff;\n"
+        "setp.eq.and.u32 %s, excess, 0, %s;\n"
+        "PLACED:\n"
+        "}",
+        name, name, name, name, mapped, mapped);
 }
 
 static void put_divisor(ptx_writer *w, const char *guard, size_t argument) {
@@ -108,6 +137,33 @@ static void put_division(ptx_writer *w, const char *quotient, const char *remain
         dividend, quotient, quotient, remainder, dividend);
 }
 
+/* Moves a tile from its place in a folded triangle to its own. */
+static void put_unfolding(ptx_writer *w) {
+    put(w, "{\n"
+           ".reg .b32 order, even, down, across;\n"
+           ".reg .pred folded, upper, turned;");
+    put_flag(w, "folded", CROC_GEMM_FOLDED);
+    put_flag(w, "upper", CROC_GEMM_UPPER);
+    put(w,
+        "@!folded bra.uni UNFOLDED;\n"
+        "add.u32 order, m, %u;\n"
+        "div.u32 order, order, %u;\n"
+        "not.b32 even, order;\n"
+        "and.b32 even, even, 1;\n"
+        "sub.s32 down, row0, even;\n"
+        "mov.u32 across, column0;\n"
+        "setp.lt.s32 turned, down, across;\n"
+        "@turned sub.u32 down, order, row0;\n"
+        "@turned sub.u32 down, down, 1;\n"
+        "@turned sub.u32 across, order, column0;\n"
+        "@turned sub.u32 across, across, even;\n"
+        "selp.b32 row0, across, down, upper;\n"
+        "selp.b32 column0, down, across, upper;\n"
+        "UNFOLDED:\n"
+        "}",
+        w->plan->spec->tile_m - 1, w->plan->spec->tile_m);
+}
+
 static void put_item_position(ptx_writer *w) {
     const kernel_spec *spec = w->plan->spec;
     put(w, "{ // the item's tile, batch and range of k\n"
@@ -127,8 +183,11 @@ static void put_item_position(ptx_writer *w) {
         ARGUMENT(full_bands));
     put_divisor(w, "@in_last_band ", ARGUMENT(last_band_height));
     put_division(w, "column0", "row0", "place");
+    put(w, "add.u32 row0, row0, band_row;");
+    if (spec->tile_m == spec->tile_n) {
+        put_unfolding(w);
+    }
     put(w,
-        "add.u32 row0, row0, band_row;\n"
         "mul.lo.u32 row0, row0, %u;\n"
         "mul.lo.u32 column0, column0, %u;\n"
         "ld.param.u32 k_per_split, [args + %zu];\n"
@@ -156,6 +215,12 @@ static void put_triangle_skip(ptx_writer *w) {
         "@above bra.uni NEXT_ITEM;\n"
         "}",
         w->plan->spec->tile_m, w->plan->spec->tile_n);
+}
+
+void put_skip_if_empty(ptx_writer *w) {
+    put(w, ".reg .pred no_product;\n"
+           "setp.eq.u32 no_product, steps, 0;\n"
+           "@no_product bra.uni NEXT_ITEM;");
 }
 
 void put_item_loop(ptx_writer *w, ptx_part *body) {

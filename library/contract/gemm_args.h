@@ -51,7 +51,8 @@ typedef enum {
     CROC_GEMM_CONJUGATE_B,
     CROC_GEMM_LOWER,      /* only elements of C and D with i >= j are touched */
     CROC_GEMM_UPPER,      /* only those with i <= j */
-    CROC_GEMM_D_IS_MAPPED /* croc_gemm_mapped_args.d is valid; never set with a triangle or wide output */
+    CROC_GEMM_D_IS_MAPPED, /* croc_gemm_mapped_args.d is valid; never set with a triangle or wide output */
+    CROC_GEMM_FOLDED       /* see below; set only with a triangle, for a persistent kernel with square tiles */
 } croc_gemm_flag;
 
 /* A work item is one tile of D, for one range of k and one batch. Workgroup g takes item first_item + g:
@@ -66,7 +67,11 @@ typedef enum {
  * Tiles that run together thus share rows of A and columns of B in the cache. A kernel may permute the
  * items of a launch among its groups. The item sums over k from split * k_per_split, for at most k_per_split,
  * a range that is empty only if k is 0, and writes to D + split * split_stride. With several splits, beta is 0,
- * the output is wide and D is workspace. */
+ * the output is wide and D is workspace.
+ *
+ * A folded triangle of t tiles a side is numbered as t + e rows by (t + 1) / 2 columns, where e is 1 if t is even and
+ * else 0, so that every item has work. Tile (i, j) then stands for (i - e, j) of the lower triangle, or if that is above
+ * the diagonal, for (t - 1 - i, t - e - j). The upper triangle is the transpose of that. */
 typedef struct {
     croc_operand a, b, c, d;
     croc_scalar alpha, beta;
@@ -83,9 +88,14 @@ typedef struct {
 
 enum { CROC_GEMM_MAX_EXTENT = 1 << 30 };
 
-/* An opaque CUDA tensor map: three dimensions (contiguous, strided, batch), the 128-byte swizzle, zeros outside,
- * and a box of 128 bytes by the number of lines that the table gives. Where an operand's batch stride is 0,
- * the map has one batch, and the kernel asks for batch 0. The maps of A and B are unset when k is 0. */
+/* An opaque CUDA tensor map: four dimensions (contiguous, strided, low, high), the 128-byte swizzle, zeros outside,
+ * and a box of 128 bytes by the number of lines that the table gives. The maps of A and B are unset when k is 0.
+ *
+ * For a strided operand, low is the batch, or 0 if the batch stride is, and high is 0. The map of a pointer array spans
+ * all memory: a matrix starts (low << CROC_MAP_LOW_SHIFT) + (high << CROC_MAP_HIGH_SHIFT) bytes, modulo 2^64, after the
+ * array's own address, rounded down to a unit. Address 0 would not do: a box that lies wholly outside touches it. */
+enum { CROC_MAP_LOW_SHIFT = 4, CROC_MAP_HIGH_SHIFT = 34, CROC_MAP_UNIT = 1 << CROC_MAP_LOW_SHIFT };
+
 typedef struct {
     _Alignas(64) uint64_t words[16];
 } croc_tensor_map;

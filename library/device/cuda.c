@@ -197,11 +197,11 @@ static int encode(const croc_tensor *tensor, croc_tensor_map *encoded) {
     static const int types_by_bytes[] = {[1] = MAP_UINT8, [2] = MAP_UINT16, [4] = MAP_UINT32, [8] = MAP_UINT64};
     uint32_t bytes = croc_types[tensor->type].bytes;
     uint32_t parts = bytes > 8 ? 2 : 1;
-    const uint64_t extents[] = {tensor->extents[0] * parts, tensor->extents[1], tensor->extents[2]};
-    const uint32_t box[] = {MAP_BOX_BYTES * parts / bytes, tensor->box_lines, 1};
-    const uint32_t steps[] = {1, 1, 1};
+    const uint64_t extents[] = {tensor->extents[0] * parts, tensor->extents[1], tensor->extents[2], tensor->extents[3]};
+    const uint32_t box[] = {MAP_BOX_BYTES * parts / bytes, tensor->box_lines, 1, 1};
+    const uint32_t steps[] = {1, 1, 1, 1};
     int type = tensor->type == CROC_XF32 ? MAP_TFLOAT32 : types_by_bytes[bytes / parts];
-    return cuda.encode_tiled(encoded, type, 3, tensor->address, extents, tensor->strides, box, steps,
+    return cuda.encode_tiled(encoded, type, 4, tensor->address, extents, tensor->strides, box, steps,
                              MAP_INTERLEAVE_NONE, MAP_SWIZZLE_128B, MAP_L2_PROMOTION_128B, MAP_FILL_ZERO);
 }
 

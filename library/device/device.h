@@ -81,7 +81,7 @@ typedef struct {
 typedef struct {
     uint64_t address;
     croc_type type;
-    uint64_t extents[3], strides[2];
+    uint64_t extents[4], strides[3];
     uint32_t box_lines;
 } croc_tensor;
 

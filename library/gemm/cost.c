@@ -50,8 +50,8 @@ static double step_cycles(const croc_kernel_traits *traits, const croc_shape *sh
     double unaligned_lines = 0;
     for (size_t side = 0; side < 2 && traits->fast_alignment; side++) {
         const croc_operand_shape *factor = &shape->factors[side];
-        bool has_address = factor->is_mappable && !plan->packs[side].bytes;
-        if ((line_stride_of(shape, plan, side) | (has_address ? factor->alignment : 0)) % traits->fast_alignment) {
+        uint64_t bits = plan->packs[side].bytes ? plan->packs[side].line_stride : factor->alignment;
+        if (bits % traits->fast_alignment) {
             unaligned_lines += side == 0 ? traits->tile_m : traits->tile_n;
         }
     }

@@ -22,6 +22,11 @@ static bool is_half(const croc_value *value) {
     return value->is_address && value->type == CROC_F16;
 }
 
+static bool is_folded(const croc_launch *launch, const croc_problem *problem) {
+    const croc_kernel_traits *traits = launch->traits;
+    return problem->triangle != CROC_WHOLE && traits->persistent && traits->tile_m == traits->tile_n;
+}
+
 static uint32_t flags_of(const croc_launch *launch, const croc_problem *problem) {
     return bit(problem->a.is_array, CROC_GEMM_A_IS_ARRAY) | bit(problem->b.is_array, CROC_GEMM_B_IS_ARRAY) |
            bit(problem->c.is_array, CROC_GEMM_C_IS_ARRAY) | bit(problem->d.is_array, CROC_GEMM_D_IS_ARRAY) |
@@ -30,7 +35,7 @@ static uint32_t flags_of(const croc_launch *launch, const croc_problem *problem)
            bit(is_half(&problem->alpha) || is_half(&problem->beta), CROC_GEMM_ADDRESSED_HALVES) |
            bit(launch->is_wide, CROC_GEMM_WIDE_OUTPUT) | bit(problem->a.is_conjugate, CROC_GEMM_CONJUGATE_A) |
            bit(problem->b.is_conjugate, CROC_GEMM_CONJUGATE_B) | bit(problem->triangle == CROC_LOWER, CROC_GEMM_LOWER) |
-           bit(problem->triangle == CROC_UPPER, CROC_GEMM_UPPER);
+           bit(problem->triangle == CROC_UPPER, CROC_GEMM_UPPER) | bit(is_folded(launch, problem), CROC_GEMM_FOLDED);
 }
 
 static void number_items(croc_gemm_args *args, const croc_launch *launch, uint64_t rows, uint64_t columns) {
@@ -56,11 +61,18 @@ static croc_result map_view(const croc_device *device, croc_view view, croc_type
                             const uint64_t extents[3], uint32_t box_lines, croc_tensor_map *map) {
     uint64_t line_stride = (uint64_t)(is_transposed ? view.at.row_stride : view.at.column_stride);
     bool is_shared = view.at.batch_stride == 0;
-    const croc_tensor tensor = {view.at.base + (uint64_t)view.at.offset,
-                                type,
-                                {extents[is_transposed], extents[!is_transposed], is_shared ? 1 : extents[2]},
-                                {line_stride, is_shared ? line_stride : (uint64_t)view.at.batch_stride},
-                                box_lines};
+    croc_tensor tensor = {view.at.base + (uint64_t)view.at.offset,
+                          type,
+                          {extents[is_transposed], extents[!is_transposed], is_shared ? 1 : extents[2], 1},
+                          {line_stride, is_shared ? line_stride : (uint64_t)view.at.batch_stride, line_stride},
+                          box_lines};
+    if (view.is_array) {
+        tensor.address = view.at.base / CROC_MAP_UNIT * CROC_MAP_UNIT;
+        tensor.strides[1] = CROC_MAP_UNIT;
+        tensor.strides[2] = (uint64_t)1 << CROC_MAP_HIGH_SHIFT;
+        tensor.extents[2] = tensor.strides[2] / CROC_MAP_UNIT;
+        tensor.extents[3] = (uint64_t)1 << (64 - CROC_MAP_HIGH_SHIFT);
+    }
     return croc_device_map(device, &tensor, map);
 }
 
@@ -78,7 +90,7 @@ static croc_result map_operands(const croc_device *device, const croc_launch *la
     }
     croc_operand_shape d = croc_operand_shape_of(&views[3], (int64_t)batches);
     uint32_t obstacles = bit(true, CROC_GEMM_WIDE_OUTPUT) | triangle_flags();
-    if (result || !traits->box_d || !d.is_mappable || d.alignment < 16 || (common->flags & obstacles)) {
+    if (result || !traits->box_d || !d.is_mappable || d.alignment < CROC_MAP_UNIT || (common->flags & obstacles)) {
         return result;
     }
     common->flags |= bit(true, CROC_GEMM_D_IS_MAPPED);
@@ -91,8 +103,9 @@ static croc_result launch_items(const croc_queue *queue, const croc_launch *laun
     const croc_kernel_traits *traits = launch->traits;
     size_t bytes = traits->box_a ? sizeof block->mapped : sizeof block->common;
     uint64_t most_clusters = croc_max(queue->device->max_groups / traits->cluster, 1);
-    /* A fixed share of the items would give some groups far more of a triangle than others. */
-    bool persists = traits->persistent && !((block->common.flags & triangle_flags()) && block->common.tiles.value > 1);
+    /* A fixed share of the items would give some groups far more of an unfolded triangle than others. */
+    bool has_idle_items = (block->common.flags & triangle_flags()) && !(block->common.flags & bit(true, CROC_GEMM_FOLDED));
+    bool persists = traits->persistent && !(has_idle_items && block->common.tiles.value > 1);
     uint64_t most_items = persists ? items : most_clusters;
     if (persists) {
         most_clusters = croc_max((uint64_t)queue->device->units * traits->resident / traits->cluster, 1);
@@ -123,6 +136,10 @@ static void fill_portable(croc_portable_args *args, const croc_launch *launch, c
 croc_result croc_launch_run(const croc_queue *queue, const croc_launch *launch, const croc_problem *problem) {
     uint64_t rows = croc_ceil((uint64_t)problem->m, launch->traits->tile_m);
     uint64_t columns = croc_ceil((uint64_t)problem->n, launch->traits->tile_n);
+    if (is_folded(launch, problem)) {
+        rows |= 1;
+        columns = croc_ceil(columns, 2);
+    }
     if (rows * columns > INT32_MAX / launch->splits) {
         return croc_fail(CROC_FAILED, "a matrix has more than 2^31 tiles. Cut it into several calls.");
     }

@@ -16,7 +16,7 @@ croc_operand_shape croc_operand_shape_of(const croc_view *view, int64_t batches)
     bool by_rows = at->column_stride == bytes && at->row_stride >= 0;
     uint64_t line_stride = (uint64_t)(by_columns ? at->column_stride : at->row_stride);
     uint64_t batch_stride = view->is_array || batches == 1 ? 0 : (uint64_t)at->batch_stride;
-    uint64_t address = view->is_array ? (uint64_t)(bytes | at->offset) : at->base + (uint64_t)at->offset;
+    uint64_t address = (view->is_array ? 0 : at->base) + (uint64_t)at->offset;
     uint64_t bits = address | line_stride | batch_stride | CROC_MAX_ALIGNMENT;
     return (croc_operand_shape){
         .line_stride = line_stride,
@@ -25,7 +25,8 @@ croc_operand_shape croc_operand_shape_of(const croc_view *view, int64_t batches)
         .type = (uint8_t)view->type,
         .rounding = (uint8_t)view->type,
         .is_shared = !view->is_array && batch_stride == 0,
-        .is_mappable = !view->is_array && line_stride < MAPPED_STRIDE_LIMIT && batch_stride < MAPPED_STRIDE_LIMIT,
+        .is_array = view->is_array,
+        .is_mappable = line_stride < MAPPED_STRIDE_LIMIT && batch_stride < MAPPED_STRIDE_LIMIT,
     };
 }
 

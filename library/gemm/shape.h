@@ -12,11 +12,11 @@ enum { CROC_LINES_ARE_COLUMNS = 1, CROC_LINES_ARE_ROWS = 2 };
 
 typedef struct {
     uint64_t line_stride;
-    uint16_t alignment; /* of every line's address, as far as the host can know it */
+    uint16_t alignment; /* of every line's address, if the addresses in a pointer array are aligned */
     uint8_t lines;      /* CROC_LINES_ARE_*: none, one or both */
     uint8_t type, rounding;
     bool is_shared; /* all batches use one matrix */
-    uint16_t is_mappable;
+    bool is_array, is_mappable;
 } croc_operand_shape;
 
 typedef struct {
