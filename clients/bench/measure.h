@@ -34,8 +34,8 @@ typedef struct {
     double own, challenger;
 } duel_times;
 
-/* The least of many times is partly luck, and a GPU's clock drifts during a sweep. So this times the library's own choice
- * and another in turns, and for longer. Both must have been timed before, and neither is checked again. */
+/* The least of many times is partly luck, and a GPU's clock drifts during a sweep. So this times the library's own
+ * choice and another in turns, and for longer. Both must have been timed before, and neither is checked again. */
 duel_times measure_duel(measurement *entry, kernel_choice challenger);
 
 /* Unpins the kernel too. */

@@ -31,6 +31,46 @@ TEST_F(Reported, GemvIgnoresStaleOutput) {
     }
 }
 
+// What an f16 `factor` counts as in a product with 2^-20, which is a denormal.
+float beside_denormal(rocblas_handle handle, uint32_t flags, uint16_t factor) {
+    constexpr int depth = 64;
+    const DeviceArray<uint16_t> a(std::vector<uint16_t>(size_t{depth} * depth, 0x0010));
+    const DeviceArray<uint16_t> b(std::vector<uint16_t>(size_t{depth} * depth, factor));
+    const DeviceArray<float> d(std::vector<float>(size_t{depth} * depth));
+    const float scalars[] = {0x1p20F / depth, 0};
+    const rocblas_datatype f16 = rocblas_datatype_f16_r;
+    const rocblas_datatype f32 = rocblas_datatype_f32_r;
+    EXPECT_EQ(rocblas_gemm_ex(handle, op_t, op_n, depth, depth, depth, &scalars[0], a.get(), f16, depth, b.get(), f16,
+                              depth, &scalars[1], d.get(), f32, depth, d.get(), f32, depth, f32,
+                              rocblas_gemm_algo_standard, 0, flags),
+              success);
+    return d.read().back();
+}
+
+TEST_F(Reported, AlternateHalvesKeepDenormals) {
+    if (std::string(crocblas_device_target(handle)) != "gfx90a") {
+        GTEST_SKIP() << "the flags are for gfx90a";
+    }
+    const uint32_t truncates = rocblas_gemm_flags_fp16_alt_impl;
+    const uint32_t rounds = truncates | rocblas_gemm_flags_fp16_alt_impl_rnz;
+    // Halves from 0x6400 count up from 1024, where bf16 has every eighth number.
+    const auto expect_roundings = [&] {
+        EXPECT_EQ(beside_denormal(handle, truncates, 0x6407), 1024);
+        EXPECT_EQ(beside_denormal(handle, rounds, 0x6405), 1032);
+        EXPECT_EQ(beside_denormal(handle, rounds, 0xe40c), -1032);
+        EXPECT_TRUE(std::isnan(beside_denormal(handle, truncates, 0x7c01)));
+    };
+    expect_roundings();
+    const DeviceMemory too_little = make_memory(256);
+    ASSERT_EQ(rocblas_set_workspace(handle, too_little.get(), 256), success);
+    expect_roundings();
+    ASSERT_EQ(rocblas_set_workspace(handle, nullptr, 0), success);
+
+    setenv("ROCBLAS_INTERNAL_FP16_ALT_IMPL", "1", 1);
+    EXPECT_EQ(beside_denormal(make_handle().get(), 0, 0x6407), 1024);
+    unsetenv("ROCBLAS_INTERNAL_FP16_ALT_IMPL");
+}
+
 TEST_F(Reported, DotRunsBackwards) {
     const DeviceArray<float> x({1, 2, 3});
     const DeviceArray<float> y({4, 5, 6});

@@ -30,8 +30,8 @@ static void put_reach(ptx_writer *w, const ptx_operand *operand) {
         "add.u32 boxes, boxes, %u;\n"
         "div.u32 boxes, boxes, %u;\n"
         "mad.lo.u32 expected, boxes, %u, expected;",
-        name, name, operand->limit, operand->origin, name, name, name, name, position_count(plan, operand), positions - 1, positions,
-        positions * plan->spec->tile_k * plan->element_bytes);
+        name, name, operand->limit, operand->origin, name, name, name, name, position_count(plan, operand),
+        positions - 1, positions, positions * plan->spec->tile_k * plan->element_bytes);
 }
 
 static void put_boxes(ptx_writer *w, const ptx_operand *operand) {

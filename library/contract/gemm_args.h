@@ -49,8 +49,8 @@ typedef enum {
     CROC_GEMM_WIDE_OUTPUT,      /* C and D have the input's `sum` type, not its `output` type */
     CROC_GEMM_CONJUGATE_A,
     CROC_GEMM_CONJUGATE_B,
-    CROC_GEMM_LOWER,      /* only elements of C and D with i >= j are touched */
-    CROC_GEMM_UPPER,      /* only those with i <= j */
+    CROC_GEMM_LOWER,       /* only elements of C and D with i >= j are touched */
+    CROC_GEMM_UPPER,       /* only those with i <= j */
     CROC_GEMM_D_IS_MAPPED, /* croc_gemm_mapped_args.d is valid; never set with a triangle or wide output */
     CROC_GEMM_FOLDED       /* see below; set only with a triangle, for a persistent kernel with square tiles */
 } croc_gemm_flag;
@@ -70,8 +70,8 @@ typedef enum {
  * the output is wide and D is workspace.
  *
  * A folded triangle of t tiles a side is numbered as t + e rows by (t + 1) / 2 columns, where e is 1 if t is even and
- * else 0, so that every item has work. Tile (i, j) then stands for (i - e, j) of the lower triangle, or if that is above
- * the diagonal, for (t - 1 - i, t - e - j). The upper triangle is the transpose of that. */
+ * else 0, so that every item has work. Tile (i, j) then stands for (i - e, j) of the lower triangle, or if that is
+ * above the diagonal, for (t - 1 - i, t - e - j). The upper triangle is the transpose of that. */
 typedef struct {
     croc_operand a, b, c, d;
     croc_scalar alpha, beta;

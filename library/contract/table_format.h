@@ -52,7 +52,8 @@ typedef struct {
     uint32_t persistent;           /* 1: the grid need only fill the device, since groups loop over the items */
 
     /* In bytes, a divisor of the address and the two strides of A and of B. A kernel that needs more than one element
-     * cannot take pointer arrays, whose addresses the host does not see, unless it has boxes: those test each address. */
+     * cannot take pointer arrays, whose addresses the host does not see, unless it has boxes: those test each address.
+     */
     uint32_t alignment;
     uint32_t max_stride;          /* in bytes, of a row or column of any operand; 0 for no limit */
     uint32_t box_a, box_b, box_d; /* lines in a tensor map's box; 0 for no map */

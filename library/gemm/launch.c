@@ -104,7 +104,8 @@ static croc_result launch_items(const croc_queue *queue, const croc_launch *laun
     size_t bytes = traits->box_a ? sizeof block->mapped : sizeof block->common;
     uint64_t most_clusters = croc_max(queue->device->max_groups / traits->cluster, 1);
     /* A fixed share of the items would give some groups far more of an unfolded triangle than others. */
-    bool has_idle_items = (block->common.flags & triangle_flags()) && !(block->common.flags & bit(true, CROC_GEMM_FOLDED));
+    bool has_idle_items =
+        (block->common.flags & triangle_flags()) && !(block->common.flags & bit(true, CROC_GEMM_FOLDED));
     bool persists = traits->persistent && !(has_idle_items && block->common.tiles.value > 1);
     uint64_t most_items = persists ? items : most_clusters;
     if (persists) {
@@ -127,7 +128,7 @@ static void fill_portable(croc_portable_args *args, const croc_launch *launch, c
     args->output_type = problem->d.type;
     args->a_rounding = problem->a_rounding;
     args->b_rounding = problem->b_rounding;
-    args->is_stochastic = problem->is_stochastic;
+    args->rounding_mode = problem->rounding_mode;
     args->parts = launch->parts;
     args->row_bits = launch->row_bits;
     args->team_bits = launch->team_bits;

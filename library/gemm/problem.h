@@ -2,7 +2,7 @@
 #ifndef CROC_PROBLEM_H
 #define CROC_PROBLEM_H
 
-#include "operand.h"
+#include "portable_args.h"
 
 typedef enum { CROC_WHOLE, CROC_LOWER, CROC_UPPER } croc_triangle;
 
@@ -13,8 +13,8 @@ typedef struct {
     croc_view a, b, c, d;
     croc_value alpha, beta;
     croc_triangle triangle;           /* of C and D, which are then square */
-    croc_type a_rounding, b_rounding; /* the operand's own type, or an 8-bit one that it is rounded to first */
-    bool is_stochastic;               /* how anything is rounded to 8 bits */
+    croc_type a_rounding, b_rounding; /* the operand's own type, or a less precise one that it is rounded to first */
+    croc_rounding_mode rounding_mode;
     bool allows_xf32;
 } croc_problem;
 

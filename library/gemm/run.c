@@ -49,7 +49,7 @@ static croc_result repack(const croc_queue *queue, croc_catalog *catalog, const 
                             is_shared ? 0 : padded->matrix_stride),
         .alpha = problem->alpha,
         .a_rounding = side == 0 ? problem->a_rounding : problem->b_rounding,
-        .is_stochastic = problem->is_stochastic,
+        .rounding_mode = problem->rounding_mode,
     };
     copy.d.is_conjugate = factor->is_conjugate;
     *factor = is_transposed ? croc_view_transposed(copy.d) : copy.d;

@@ -41,8 +41,8 @@ static bool stride_fits(const croc_kernel_traits *traits, uint64_t stride) {
 static bool reads_in_place(const croc_kernel *kernel, const croc_shape *shape, size_t side) {
     const croc_operand_shape *factor = &shape->factors[side];
     const croc_kernel_traits *traits = &kernel->traits;
-    bool reaches = traits->box_a ? factor->is_mappable
-                                 : !factor->is_array || traits->alignment <= croc_types[factor->type].bytes;
+    bool reaches =
+        traits->box_a ? factor->is_mappable : !factor->is_array || traits->alignment <= croc_types[factor->type].bytes;
     return factor->type == croc_stored_type(kernel) && factor->rounding == factor->type &&
            has_lines(factor, croc_is_transposed(kernel, side)) && factor->alignment >= traits->alignment &&
            stride_fits(traits, factor->line_stride) && reaches;

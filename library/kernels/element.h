@@ -112,9 +112,9 @@ typedef struct {
     _Alignas(CROC_CHUNK_BYTES) sum at[RUN];
 } chunk;
 
-/* Where an element lies, for stochastic rounding. */
+/* How to round, and where an element lies, for stochastic rounding. */
 typedef struct {
-    bool is_stochastic;
+    uint32_t mode;
     uint32_t row, column;
 } dither;
 
@@ -131,7 +131,7 @@ INLINE sum decode(stored element, uint32_t type) {
 }
 
 INLINE float noise_at(float value, dither place) {
-    return place.is_stochastic ? fp8_noise(value, place.row, place.column) : -1;
+    return place.mode == CROC_STOCHASTIC ? fp8_noise(value, place.row, place.column) : -1;
 }
 
 INLINE stored encode(sum value, uint32_t type, dither place) {
@@ -151,7 +151,14 @@ INLINE stored encode(sum value, uint32_t type, dither place) {
 /* An element of `type`, as it would be after a stay in the type `rounding`. */
 INLINE sum decode_rounded(stored element, uint32_t type, uint32_t rounding, dither place) {
     sum value = decode(element, type);
-    return rounding == type ? value : fp8_decode(fp8_encode(value, rounding, noise_at(value, place)), rounding);
+    if (rounding == type) {
+        return value;
+    }
+    if (rounding == CROC_BF16) {
+        uint32_t bits = bits_of(value) + (place.mode == CROC_TIES_TO_ZERO ? 0x7fff : 0);
+        return __builtin_isnan(value) ? value : float_of(bits & 0xffff0000);
+    }
+    return fp8_decode(fp8_encode(value, rounding, noise_at(value, place)), rounding);
 }
 
 #else

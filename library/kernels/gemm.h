@@ -51,13 +51,13 @@ INLINE void fetch(loader *from, uint32_t k_left) {
     from->address += from->tile_step;
 }
 
-INLINE void share(const loader *from, SHARED sum (*tile)[PITCH], bool is_stochastic, uint32_t k) {
+INLINE void share(const loader *from, SHARED sum (*tile)[PITCH], uint32_t rounding_mode, uint32_t k) {
 #pragma unroll
     for (uint32_t i = 0; i < LOADS; i++) {
         uint32_t line = from->line + i * from->line_step;
         uint32_t depth = from->depth + i * from->depth_step;
         sum value = decode_rounded(from->elements[i], from->type, from->rounding,
-                                   (dither){is_stochastic, from->first_line + line, k + depth});
+                                   (dither){rounding_mode, from->first_line + line, k + depth});
         tile[depth][line] = from->is_conjugate ? conjugate(value) : value;
     }
 }
@@ -109,8 +109,8 @@ INLINE void accumulate(const croc_portable_args *all, item work, uint32_t row, u
             return;
         }
         barrier();
-        share(&a, tile_a, all->is_stochastic, k);
-        share(&b, tile_b, all->is_stochastic, k);
+        share(&a, tile_a, all->rounding_mode, k);
+        share(&b, tile_b, all->rounding_mode, k);
         barrier();
         shared_depth = k_left < DEPTH ? k_left : DEPTH;
     }

@@ -99,7 +99,7 @@ INLINE void finish(const croc_portable_args *all, const output *out, uint32_t ro
 #pragma unroll
     for (uint32_t i = 0; i < RUN; i++) {
         sum value = is_zero(out->beta) ? values[i] : multiply_add(out->beta, decode(elements[i], type), values[i]);
-        elements[i] = encode(value, type, (dither){all->is_stochastic, row + i, column});
+        elements[i] = encode(value, type, (dither){all->rounding_mode, row + i, column});
     }
     uint64_t address = out->d + distance(&args->d, row, column);
     if (args->d.row_stride == bytes_of(type) && is_touched(args, row, column) &&

@@ -159,7 +159,7 @@ KERNEL croc_pack(const croc_portable_args all) {
     uint64_t to = origin(&args->d, false, work.batch);
 #pragma unroll 1
     for (uint32_t column = slow; column < CROC_PACK_TILE; column += PACK_COLUMNS) {
-        dither place = {all.is_stochastic, top + fast, left + column};
+        dither place = {all.rounding_mode, top + fast, left + column};
         stored element = pack_tile[across ? fast : column][across ? column : fast];
         if (all.a_type != all.output_type) {
             element = encode(decode_rounded(element, all.a_type, all.a_rounding, place), all.output_type, place);

@@ -197,7 +197,8 @@ static void test_tensor_maps(void) {
     CHECK(!maps_d(&problem));
     problem.d = problem.c;
     problem.d.is_array = true;
-    CHECK(!maps_d(&problem));
+    CHECK(maps_d(&problem) && seen.maps[2].address == BASE && seen.maps[2].strides[1] == CROC_MAP_UNIT);
+    problem.d.at.offset = 8;
     problem.k = 0;
     CHECK(runs(&problem, "map") && !maps_d(&problem) && seen.map_count == 0);
 }
@@ -217,12 +218,14 @@ static void test_repacking(void) {
     problem = product(CROC_BF16, 33, 33, 33);
     CHECK(runs(&problem, "plain"));
 
-    /* A tensor map has no negative stride, and cannot follow a pointer array. */
+    /* A tensor map has no negative stride, and the offset of a pointer array shows that it is not aligned. */
     problem = product(CROC_BF16, 2048, 2048, 2048);
     problem.batches = 4;
     problem.a.at.batch_stride *= -1;
     CHECK(runs(&problem, "copy mapped"));
     problem.b.is_array = true;
+    CHECK(runs(&problem, "copy mapped"));
+    problem.b.at.offset = 2;
     CHECK(runs(&problem, "copy copy mapped"));
 
     problem = product(CROC_I8, 4096, 2048, 1024);

@@ -20,7 +20,7 @@ static const char *fault_of(const char *bytes, size_t count) {
     CHECK(!fault != !catalog);
     for (uint32_t index = 1; catalog && index <= catalog->count && index <= 4; index++) {
         const croc_kernel *kernel = &catalog->kernels[index - 1];
-        const croc_operand_shape factor = {4096, 16, 3, (uint8_t)kernel->type, (uint8_t)kernel->type, true, true};
+        const croc_operand_shape factor = {4096, 16, 3, (uint8_t)kernel->type, (uint8_t)kernel->type, true, false, true};
         const croc_shape shape = {{factor, factor}, 4096, ROOM, 100, 100, 5000, 1, index, .output_type = CROC_F32};
         croc_plan plan = croc_select(catalog, 100, &shape);
         CHECK(!plan.kernel || (uint64_t)plan.splits * plan.k_per_split >= shape.k);

@@ -75,7 +75,7 @@ static rocblas_status list_solutions(const croc_call *call, const croc_problem *
     if (result) {
         return croc_status_of(result);
     }
-    croc_type type = croc_type_of(handle, call->a.type);
+    croc_type type = croc_multiplied_type(call);
     bool allows_xf32 = handle->math_mode == rocblas_xf32_xdl_math_op;
     rocblas_int count = 0;
     for (uint32_t index = 1; index <= catalog->count; index++) {

@@ -1,5 +1,7 @@
 #include "gemm_checks.h"
 
+#include <string.h>
+
 #define CONTINUE rocblas_status_continue
 
 static int64_t stored_rows(const croc_call_operand *matrix, int64_t rows, int64_t columns) {
@@ -82,7 +84,7 @@ static rocblas_status describe(const croc_call *call, int64_t m, const croc_call
     problem->triangle = CROC_WHOLE;
     problem->a_rounding = problem->a.type;
     problem->b_rounding = problem->b.type;
-    problem->is_stochastic = false;
+    problem->rounding_mode = CROC_TO_EVEN;
     problem->allows_xf32 = call->handle->math_mode == rocblas_xf32_xdl_math_op;
     croc_multiply_simplify(problem);
     return CONTINUE;
@@ -140,6 +142,18 @@ bool croc_is_gemm_ex_type(croc_type input, croc_type output, croc_type compute) 
     return false;
 }
 
+static uint32_t flags_in_force(const croc_call *call) {
+    return (call->flags & ~call->handle->cleared_flags) | call->handle->forced_flags;
+}
+
+croc_type croc_multiplied_type(const croc_call *call) {
+    croc_type type = croc_type_of(call->handle, call->a.type);
+    bool is_alternate = type == CROC_F16 && call->compute_type == rocblas_datatype_f32_r &&
+                        (flags_in_force(call) & rocblas_gemm_flags_fp16_alt_impl) &&
+                        strcmp(call->handle->context.queue.device->target, "gfx90a") == 0;
+    return is_alternate ? CROC_BF16 : type;
+}
+
 rocblas_status croc_check_gemm_ex(const croc_call *call, croc_problem *problem) {
     rocblas_handle handle = call->handle;
     croc_type compute = croc_type_of(handle, call->compute_type);
@@ -157,7 +171,13 @@ rocblas_status croc_check_gemm_ex(const croc_call *call, croc_problem *problem) 
         !croc_is_gemm_ex_type(croc_type_of(handle, call->a.type), croc_type_of(handle, call->d.type), compute)) {
         return rocblas_status_not_implemented;
     }
-    return describe(call, call->m, &call->d, problem);
+    status = describe(call, call->m, &call->d, problem);
+    problem->a_rounding = problem->b_rounding = croc_multiplied_type(call);
+    if (problem->a_rounding != problem->a.type) {
+        bool rounds = flags_in_force(call) & rocblas_gemm_flags_fp16_alt_impl_rnz;
+        problem->rounding_mode = rounds ? CROC_TIES_TO_ZERO : CROC_TRUNCATED;
+    }
+    return status;
 }
 
 static bool is_fp8(rocblas_datatype type) {
@@ -190,6 +210,6 @@ rocblas_status croc_check_gemm_ex3(const croc_call *call, croc_problem *problem)
     status = describe(call, call->m, &call->d, problem);
     problem->a_rounding = croc_type_of(call->handle, roundings[row][0]);
     problem->b_rounding = croc_type_of(call->handle, roundings[row][1]);
-    problem->is_stochastic = call->flags & rocblas_gemm_flags_stochastic_rounding;
+    problem->rounding_mode = call->flags & rocblas_gemm_flags_stochastic_rounding ? CROC_STOCHASTIC : CROC_TO_EVEN;
     return status;
 }

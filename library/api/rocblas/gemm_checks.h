@@ -11,6 +11,9 @@ rocblas_status croc_check_gemmt(const croc_call *call, croc_problem *problem);
 rocblas_status croc_check_gemm_ex(const croc_call *call, croc_problem *problem);
 rocblas_status croc_check_gemm_ex3(const croc_call *call, croc_problem *problem);
 
+/* The type in which gemm_ex multiplies. gfx90a's matrix unit flushes f16's denormals, so there a flag asks for bf16. */
+croc_type croc_multiplied_type(const croc_call *call);
+
 /* Whether gemm_ex has this combination. */
 bool croc_is_gemm_ex_type(croc_type input, croc_type output, croc_type compute);
 

@@ -31,6 +31,13 @@ bool croc_read_setting(const char *variable, uint64_t most, uint64_t *value) {
     return true;
 }
 
+static void overrule_flag(rocblas_handle handle, const char *variable, rocblas_gemm_flags flag) {
+    uint64_t is_set = 0;
+    if (croc_read_setting(variable, 1, &is_set)) {
+        *(is_set ? &handle->forced_flags : &handle->cleared_flags) |= flag;
+    }
+}
+
 static void configure(rocblas_handle handle) {
     uint64_t allows_atomics = croc_allows_atomics_at_first();
     croc_read_setting("ROCBLAS_DEFAULT_ATOMICS_MODE", 1, &allows_atomics);
@@ -38,6 +45,8 @@ static void configure(rocblas_handle handle) {
     uint64_t checks = 0;
     croc_read_setting("ROCBLAS_CHECK_NUMERICS", EVERY_NUMERICAL_CHECK, &checks);
     handle->check_numerics = (uint32_t)checks;
+    overrule_flag(handle, "ROCBLAS_INTERNAL_FP16_ALT_IMPL", rocblas_gemm_flags_fp16_alt_impl);
+    overrule_flag(handle, "ROCBLAS_INTERNAL_FP16_ALT_IMPL_RNZ", rocblas_gemm_flags_fp16_alt_impl_rnz);
     croc_workspace_configure(handle);
     croc_log_configure(handle);
 }

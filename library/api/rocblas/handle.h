@@ -21,7 +21,8 @@ struct _rocblas_handle { /* NOLINT(bugprone-reserved-identifier): the tag is par
     rocblas_atomics_mode atomics_mode;
     rocblas_math_mode math_mode;
     rocblas_performance_metric metric;
-    uint32_t layers; /* bits of rocblas_layer_mode */
+    uint32_t forced_flags, cleared_flags; /* of rocblas_gemm_flags, by variables */
+    uint32_t layers;                      /* bits of rocblas_layer_mode */
     int trace_file, bench_file, profile_file;
     struct croc_census *census; /* while a call runs dry to show its operands */
     rocblas_int8_type_for_hipblas int8_type;

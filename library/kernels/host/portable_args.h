@@ -19,11 +19,14 @@ enum {
     CROC_CHUNK_BYTES = 16 /* the part of a column that one thread of croc_map or croc_copy takes */
 };
 
+/* To nearest, with ties to even; at random, for 8-bit types; and two ways for factors that become bf16. */
+typedef enum { CROC_TO_EVEN, CROC_STOCHASTIC, CROC_TRUNCATED, CROC_TIES_TO_ZERO } croc_rounding_mode;
+
 typedef struct {
     croc_gemm_args common;
     uint32_t a_type, b_type, output_type; /* each a croc_type */
-    uint32_t a_rounding, b_rounding;      /* the operand's own type, or an 8-bit one that it is rounded to first */
-    uint32_t is_stochastic;               /* how anything is rounded to 8 bits: at random, or to nearest */
+    uint32_t a_rounding, b_rounding; /* the operand's own type, or a less precise one that it is rounded to first */
+    uint32_t rounding_mode;          /* a croc_rounding_mode */
     uint32_t parts;
 
     /* In croc_map and croc_copy, a thread's number is, from its low bits up: row_bits for the chunk, then the

@@ -178,9 +178,11 @@ typedef enum rocblas_gemm_flags_ {
     rocblas_gemm_flags_none = 0x0,
     rocblas_gemm_flags_pack_int8x4 = 0x1, /**< Only librocblas.so.0 honours it. */
     rocblas_gemm_flags_use_cu_efficiency = 0x2,
-    rocblas_gemm_flags_fp16_alt_impl = 0x4,
+    rocblas_gemm_flags_fp16_alt_impl =
+        0x4, /**< On gfx90a, which flushes f16's denormals, truncate f16 factors to bf16. */
     rocblas_gemm_flags_check_solution_index = 0x8, /**< Only say whether the solution serves the problem. */
-    rocblas_gemm_flags_fp16_alt_impl_rnz = 0x10,
+    rocblas_gemm_flags_fp16_alt_impl_rnz =
+        0x10, /**< With that flag, round them to nearest instead, ties toward zero. */
     rocblas_gemm_flags_stochastic_rounding = 0x20
 } rocblas_gemm_flags;
 
