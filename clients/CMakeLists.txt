@@ -2,6 +2,7 @@
 add_subdirectory(common)
 add_subdirectory(bench)
 add_subdirectory(tune)
+add_subdirectory(info)
 add_subdirectory(samples)
 if(BUILD_TESTING)
   add_subdirectory(tests)

@@ -1,4 +1,5 @@
 # Sets CROCBLAS_TARGETS from GPU_TARGETS, and CROCBLAS_LOGIC_<target> to the logic file that serves each.
+# CROCBLAS_COMPILABLE is every chip that the LLVM knows.
 file(GLOB logic_files CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/logic/*.yaml")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${logic_files})
 set(known_targets "")
@@ -36,9 +37,9 @@ execute_process(COMMAND "${CROCBLAS_CLANG}" --target=amdgcn-amd-amdhsa -nogpulib
   OUTPUT_QUIET ERROR_VARIABLE amd_chips)
 execute_process(COMMAND "${CROCBLAS_CLANG}" --target=nvptx64-nvidia-cuda -nogpulib --print-supported-cpus
   OUTPUT_QUIET ERROR_VARIABLE nvidia_chips)
-string(REGEX MATCHALL "(gfx|sm_)[0-9a-z]+" compilable "${amd_chips} ${nvidia_chips}")
+string(REGEX MATCHALL "(gfx|sm_)[0-9a-z]+" CROCBLAS_COMPILABLE "${amd_chips} ${nvidia_chips}")
 set(lacking ${CROCBLAS_TARGETS})
-list(REMOVE_ITEM lacking ${compilable})
+list(REMOVE_ITEM lacking ${CROCBLAS_COMPILABLE})
 if(lacking)
   list(REMOVE_ITEM CROCBLAS_TARGETS ${lacking})
   list(JOIN lacking ", " lacking)

@@ -2,6 +2,7 @@
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
+pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET libzstd)
 pkg_search_module(MSGPACK REQUIRED IMPORTED_TARGET msgpack-c msgpack)
 
 find_program(CROCBLAS_LLVM_CONFIG REQUIRED
@@ -42,5 +43,5 @@ function(offer_part part needs)
     message(STATUS "Leaving out the ${part}, for want of ${needs}")
   endif()
 endfunction()
-offer_part(simulator "libLLVM with its headers, libzstd and zlib" CROCBLAS_LIBLLVM CROCBLAS_LLVM_HEADERS COMPRESSION_FOUND)
+offer_part(simulator "libLLVM with its headers, and zlib" CROCBLAS_LIBLLVM CROCBLAS_LLVM_HEADERS COMPRESSION_FOUND)
 offer_part(clients "a BLAS and libffi" CROCBLAS_REFERENCE_BLAS FFI_FOUND)

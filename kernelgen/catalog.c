@@ -1,5 +1,6 @@
 #include "catalog.h"
 
+#include "seal.h"
 #include "table.h"
 
 #include <errno.h>
@@ -83,6 +84,15 @@ static bool build_module(builder *build, croc_type type) {
     return true;
 }
 
+static bool seal(const builder *build, const char *name, uint64_t table_checksum) {
+    char path[PATH_MAX];
+    const char *fault = join_path(path, build->scratch, name) ? croc_seal_add(path, name, table_checksum) : "no seal";
+    if (fault) {
+        fprintf(stderr, "%s: %s\n", name, fault);
+    }
+    return !fault;
+}
+
 static bool publish(const builder *build, const char *name, const char *folder) {
     char from[PATH_MAX];
     char to[PATH_MAX];
@@ -106,14 +116,16 @@ static bool build_and_publish(builder *build, const char *folder) {
     }
     char table[MODULE_NAME_BYTES];
     char path[PATH_MAX];
+    uint64_t checksum = 0;
     snprintf(table, sizeof table, "%s.dat", file->target);
-    if (!join_path(path, build->scratch, table) || !table_write(path, file, build->built)) {
+    if (!join_path(path, build->scratch, table) || !table_write(path, file, build->built, &checksum)) {
         return false;
     }
     bool published[CROC_TYPE_COUNT] = {false};
     for (size_t i = 0; i < file->kernel_count; i++) {
         croc_type type = file->kernels[i].spec.type;
-        if (!published[type] && !publish(build, build->built[i].module, folder)) {
+        if (!published[type] &&
+            !(seal(build, build->built[i].module, checksum) && publish(build, build->built[i].module, folder))) {
             return false;
         }
         published[type] = true;

@@ -1,10 +1,10 @@
 #include "table.h"
 
+#include "seal.h"
+
 #include <msgpack.h>
 #include <msgpack/fbuffer.h>
 #include <string.h>
-
-enum { TABLE_MAX_BYTES = 4 << 20 };
 
 static void pack_text(msgpack_packer *packer, const char *text) {
     msgpack_pack_str_with_body(packer, text, strlen(text));
@@ -28,15 +28,10 @@ static void pack_record(msgpack_packer *packer, const croc_field *fields, const 
     }
 }
 
-bool table_write(const char *path, const logic *file, const built_kernel *built) {
-    FILE *out = fopen(path, "wb");
-    if (!out) {
-        perror(path);
-        return false;
-    }
+static void pack_table(FILE *out, const logic *file, const built_kernel *built) {
     msgpack_packer packer;
     msgpack_packer_init(&packer, out, msgpack_fbuffer_write);
-    msgpack_pack_map(&packer, 6);
+    msgpack_pack_map(&packer, 7);
     pack_text(&packer, CROC_KEY_VERSION);
     msgpack_pack_uint32(&packer, CROC_TABLE_VERSION);
     pack_pair(&packer, CROC_KEY_TARGET, file->target);
@@ -58,7 +53,27 @@ bool table_write(const char *path, const logic *file, const built_kernel *built)
     for (size_t i = 0; i < file->exact_count; i++) {
         pack_record(&packer, croc_tuned_fields, &file->exact[i], 0);
     }
-    return close_written(out, path);
+    pack_text(&packer, CROC_KEY_CHECKSUM);
+    msgpack_pack_fix_uint64(&packer, 0);
+}
+
+bool table_write(const char *path, const logic *file, const built_kernel *built, uint64_t *checksum) {
+    char *bytes = NULL;
+    size_t size = 0;
+    FILE *memory = open_memstream(&bytes, &size);
+    if (memory) {
+        pack_table(memory, file, built);
+    }
+    FILE *out = memory && close_written(memory, path) ? fopen(path, "wb") : NULL;
+    if (out) {
+        croc_table_stamp(bytes, size);
+        *checksum = croc_table_checksum(bytes, size);
+        fwrite(bytes, 1, size, out);
+    } else {
+        perror(path);
+    }
+    free(bytes);
+    return out && close_written(out, path);
 }
 
 /* A table's lists hold maps, which get a line each. msgpack-c bounds the depth. */
@@ -102,7 +117,7 @@ static bool print_table(const char *bytes, size_t size, FILE *out) {
 }
 
 bool table_print_yaml(const char *path, FILE *out) {
-    static char bytes[TABLE_MAX_BYTES];
+    static char bytes[CROC_TABLE_MAX_BYTES];
     FILE *in = fopen(path, "rb");
     if (!in) {
         perror(path);
@@ -111,7 +126,7 @@ bool table_print_yaml(const char *path, FILE *out) {
     size_t size = fread(bytes, 1, sizeof bytes, in);
     fclose(in);
     if (!print_table(bytes, size, out)) {
-        fprintf(stderr, "%s: not a whole solution table of at most %d bytes\n", path, TABLE_MAX_BYTES);
+        fprintf(stderr, "%s: not a whole solution table of at most %d bytes\n", path, CROC_TABLE_MAX_BYTES);
         return false;
     }
     return true;

@@ -12,7 +12,7 @@ typedef struct {
 } built_kernel;
 
 /* `built` runs parallel to the logic's kernels. Both functions say on stderr why they fail. */
-bool table_write(const char *path, const logic *file, const built_kernel *built);
+bool table_write(const char *path, const logic *file, const built_kernel *built, uint64_t *checksum);
 bool table_print_yaml(const char *path, FILE *out);
 
 #endif

@@ -4,6 +4,7 @@ else()
   set(nvidia_suffix .ptx)
 endif()
 
+set(bundle_dir "${CMAKE_CURRENT_BINARY_DIR}/kernels")
 file(GLOB portable_modules CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/kernels/modules" kernels/modules/*.c)
 list(TRANSFORM portable_modules REPLACE "\\.c$" "")
 

@@ -29,6 +29,7 @@ typedef struct {
     const char *yaml, *shapes, *kernels, *function_filter, *name_filter;
     integer_list splits;
     bool is_tuning; /* other routines than GEMM are then passed over, not refused */
+    bool is_table;  /* whatever the other options say */
 } bench_options;
 
 /* Where a setting came from, for messages. A null file is the command line. */

@@ -27,7 +27,8 @@ void routines_print_names(void) {
 }
 
 bool wants_table(const bench_options *options) {
-    return options->shapes || options->compare || options->latency || options->kernels || options->splits.count;
+    return options->is_table || options->shapes || options->compare || options->latency || options->kernels ||
+           options->splits.count;
 }
 
 static int64_t given_or(int64_t value, int64_t otherwise) {

@@ -58,6 +58,11 @@ foreach(script bench coverage replay setups)
   add_test(NAME ${script} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${script}_test.sh"
     "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" ${usual} "${CROCBLAS_CATALOG_DIR}")
 endforeach()
+# Debian 12's comgr knows no newer chip.
+if(gfx90a IN_LIST amd_targets)
+  add_test(NAME compile COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/compile_test.sh" "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" gfx90a "")
+  set_tests_properties(compile PROPERTIES COST 100)
+endif()
 # One routine for each way of taking workspace. With no names, the script tries them all.
 add_test(NAME faults COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/faults_test.sh"
   "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" ${usual} "${CROCBLAS_CATALOG_DIR}" nrm2 symv trsv gemm_ex her2k trmm trsm)

@@ -209,6 +209,32 @@ TEST_F(Catalog, HasKernelsWithDistinctNames) {
     EXPECT_EQ(crocblas_kernel_name(handle, -1), nullptr);
 }
 
+template <typename Writer> std::string text_of(Writer write) {
+    std::string text(1 << 16, 0);
+    FILE *out = fmemopen(text.data(), text.size(), "w");
+    write(out);
+    fclose(out);
+    return text.substr(0, text.find('\0'));
+}
+
+TEST_F(Catalog, DescribesItself) {
+    const std::string text = text_of([&](FILE *out) { crocblas_describe(handle, out); });
+    EXPECT_NE(text.find(crocblas_device_target(handle)), std::string::npos) << text;
+    EXPECT_EQ(crocblas_describe(nullptr, stdout), rocblas_status_invalid_handle);
+    EXPECT_EQ(crocblas_describe(handle, nullptr), rocblas_status_invalid_pointer);
+}
+
+TEST_F(Catalog, ExplainsTheKernelThatRuns) {
+    const std::string text = text_of([&](FILE *out) {
+        EXPECT_EQ(crocblas_explain(handle, out), rocblas_status_success);
+        EXPECT_TRUE(is_right(handle, Problem(F32, {70, 50, 30})));
+        EXPECT_EQ(crocblas_explain(handle, nullptr), rocblas_status_success);
+    });
+    EXPECT_EQ(text.find(crocblas_kernel_name(handle, last_launch(handle).kernel)), text.find("gemm_")) << text;
+    EXPECT_NE(text.find("70 x 50 x 30"), std::string::npos) << text;
+    EXPECT_EQ(crocblas_explain(nullptr, stdout), rocblas_status_invalid_handle);
+}
+
 } // namespace
 
 // NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks): Google Test owns the factories that it is given

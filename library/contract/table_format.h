@@ -6,6 +6,7 @@
  *     machine: a map of croc_machine_fields
  *     kernels: an array of maps, each with name, file, type, layout ("NN", "NT", "TN" or "TT") and croc_kernel_fields
  *     exact:   an array of maps of croc_tuned_fields
+ *     checksum: a 64-bit number, which ends the file: see seal.h
  *
  * `file` is the code object that holds the symbol `name`, in the table's folder. */
 #ifndef CROC_TABLE_FORMAT_H
@@ -16,7 +17,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { CROC_TABLE_VERSION = 1 };
+enum { CROC_TABLE_VERSION = 1, CROC_TABLE_MAX_BYTES = 4 << 20 };
 
 #define CROC_KEY_VERSION "version"
 #define CROC_KEY_TARGET "target"
@@ -24,6 +25,7 @@ enum { CROC_TABLE_VERSION = 1 };
 #define CROC_KEY_MACHINE "machine"
 #define CROC_KEY_KERNELS "kernels"
 #define CROC_KEY_EXACT "exact"
+#define CROC_KEY_CHECKSUM "checksum"
 #define CROC_KEY_NAME "name"
 #define CROC_KEY_FILE "file"
 #define CROC_KEY_TYPE "type"

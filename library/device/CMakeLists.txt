@@ -1,7 +1,12 @@
-add_library(croc_device STATIC cuda.c device.c driver.c hip.c portable.c queue.c result.c)
+add_library(croc_device STATIC bundle.c comgr.c cuda.c device.c driver.c hip.c kernel_cache.c modules.c portable.c
+  queue.c result.c)
 target_include_directories(croc_device PUBLIC .)
 target_compile_definitions(croc_device PRIVATE CROC_NVIDIA_SUFFIX="${nvidia_suffix}")
-target_link_libraries(croc_device PUBLIC croc_contract croc_portable_args Threads::Threads PRIVATE ${CMAKE_DL_LIBS})
+target_link_libraries(croc_device PUBLIC croc_contract croc_portable_args Threads::Threads PRIVATE PkgConfig::ZSTD ${CMAKE_DL_LIBS})
+
+add_dependencies(croc_device bundles)
+set_source_files_properties(bundle.c PROPERTIES COMPILE_DEFINITIONS "CROC_BUNDLES=\"${bundle_dir}\""
+  OBJECT_DEPENDS "${bundle_dir}/sources.zst;${bundle_dir}/ptx.zst" COMPILE_OPTIONS -fno-lto)
 
 list(TRANSFORM portable_modules REPLACE "(.+)" "{.module = \"\\1\"}" OUTPUT_VARIABLE initializers)
 list(JOIN initializers , initializers)

@@ -2,6 +2,7 @@
 #include "driver.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -10,6 +11,7 @@ enum {
     ATTRIBUTE_CAPABILITY_MINOR = 76,
     FUNCTION_MAX_DYNAMIC_SHARED_BYTES = 8,
     LAUNCH_PROGRAMMATIC_STREAM_SERIALIZATION = 6,
+    LINKER_INPUT_PTX = 1,
     MEMORY_HOST = 1,
     MEMORY_DEVICE = 2,
     MAP_UINT8 = 0,
@@ -70,6 +72,11 @@ static struct {
     int (*encode_tiled)(croc_tensor_map *map, int type, uint32_t rank, uint64_t address, const uint64_t *extents,
                         const uint64_t *strides, const uint32_t *box, const uint32_t *steps, int interleave,
                         int swizzle, int promotion, int fill);
+    int (*create_linker)(unsigned option_count, int *options, void **values, void **linker);
+    int (*add_to_linker)(void *linker, int type, const void *data, size_t bytes, const char *name,
+                         unsigned option_count, int *options, void **values);
+    int (*link)(void *linker, void **cubin, size_t *bytes);
+    int (*destroy_linker)(void *linker);
 } cuda;
 
 static const croc_symbol symbols[] = {
@@ -90,7 +97,13 @@ static const croc_symbol symbols[] = {
     {"cuMemcpyAsync", .slot = &cuda.copy},
     {"cuMemcpy2DAsync_v2", .slot = &cuda.copy_2d},
     {"cuTensorMapEncodeTiled", .slot = &cuda.encode_tiled},
+    {"cuLinkCreate_v2", .slot = &cuda.create_linker},
+    {"cuLinkAddData_v2", .slot = &cuda.add_to_linker},
+    {"cuLinkComplete", .slot = &cuda.link},
+    {"cuLinkDestroy", .slot = &cuda.destroy_linker},
     {"cuModuleLoad", .slot = &croc_cuda_driver.load_module},
+    {"cuModuleLoadData", .slot = &croc_cuda_driver.load_image},
+    {"cuDriverGetVersion", .slot = &croc_cuda_driver.get_version},
     {"cuThreadExchangeStreamCaptureMode", .slot = &croc_cuda_driver.exchange_capture_mode},
     {"cuStreamIsCapturing", .slot = &croc_cuda_driver.is_capturing},
     {"cuStreamSynchronize", .slot = &croc_cuda_driver.synchronize},
@@ -167,13 +180,13 @@ static int get_function(void *module, const croc_function *function, void **load
     return cuda.set_function_attribute(*loaded, FUNCTION_MAX_DYNAMIC_SHARED_BYTES, (int)function->dynamic_shared_bytes);
 }
 
-/* Every kernel has one parameter, whose size the driver knows. Each also waits for the kernel before it, with
- * griddepcontrol, before it touches memory, and so may be started early. */
+/* Every kernel has one parameter, whose size the driver knows. Those of the catalog wait for the kernel before them,
+ * with griddepcontrol, before they touch memory. The embedded ones cannot, since they are for sm_80. */
 static int launch(const croc_function *function, uint32_t groups, void *stream, void *arguments, size_t bytes) {
     (void)bytes;
     launch_attribute early = {LAUNCH_PROGRAMMATIC_STREAM_SERIALIZATION, {1}};
-    const launch_config config = {
-        {groups, 1, 1}, {function->threads, 1, 1}, function->dynamic_shared_bytes, stream, &early, 1};
+    const launch_config config = {{groups, 1, 1}, {function->threads, 1, 1}, function->dynamic_shared_bytes, stream,
+                                  &early,         function->may_start_early};
     return cuda.launch(&config, function->loaded, &arguments, NULL);
 }
 
@@ -233,9 +246,43 @@ static int map(const croc_tensor *tensor, croc_tensor_map *encoded) {
     return error;
 }
 
+static int assemble(const char *name, const char *ptx, croc_compilation *job) {
+    void *linker = NULL;
+    int error = cuda.create_linker(0, NULL, NULL, &linker);
+    if (error) {
+        return error;
+    }
+    void *cubin = NULL;
+    error = cuda.add_to_linker(linker, LINKER_INPUT_PTX, ptx, strlen(ptx) + 1, name, 0, NULL, NULL);
+    error = error ? error : cuda.link(linker, &cubin, &job->image_bytes);
+    job->image = error ? NULL : malloc(job->image_bytes);
+    if (job->image) {
+        memcpy(job->image, cubin, job->image_bytes);
+    }
+    cuda.destroy_linker(linker);
+    return error || job->image ? error : DRIVER_OUT_OF_MEMORY;
+}
+
+static void compile(croc_compilation *job) {
+    char wanted[CROC_NAME_BYTES];
+    snprintf(wanted, sizeof wanted, "%s-%s", job->module, job->sum);
+    const char *name = job->files;
+    while (*name && strcmp(name, wanted) != 0) {
+        name = croc_next_string(croc_next_string(name));
+    }
+    if (*name) {
+        snprintf(job->fault, sizeof job->fault, "%s; it must be sm_80 or newer",
+                 explain(assemble(name, croc_next_string(name), job)));
+    } else {
+        snprintf(job->fault, sizeof job->fault, "the LLVM that built this library cannot write PTX");
+    }
+}
+
 croc_driver croc_cuda_driver = {
     .libraries = (const char *const[]){"libcuda.so.1", NULL},
     .symbols = symbols,
+    .bundle = &croc_ptx_bundle,
+    .compile = compile,
     .start = start,
     .explain = explain,
     .locate = locate,

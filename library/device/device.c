@@ -1,22 +1,14 @@
-/* The devices that the process has used, and the modules loaded on each. */
+/* The devices that the process has used. */
 #include "driver.h"
 
 #include <dlfcn.h>
-#include <errno.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 /* HIP takes fewer than 2^32 threads a launch, and a workgroup has at most 1,024. */
 enum { MAX_GROUPS = (1 << 22) - 1, LEAST_TEST_LIMIT = 16 };
-
-typedef struct croc_module {
-    const char *file;
-    void *loaded;
-    struct croc_module *next;
-} croc_module;
 
 static pthread_mutex_t devices_lock = PTHREAD_MUTEX_INITIALIZER;
 static croc_device *devices;
@@ -112,64 +104,16 @@ void croc_device_leave(const croc_device *device, const croc_place *previous) {
                       "switch back to the caller's device");
 }
 
-static croc_result report_unloadable(const croc_device *device, const croc_function *function, int error,
-                                     const char *reason) {
-    croc_result result = error == DRIVER_OUT_OF_MEMORY ? CROC_NO_MEMORY : CROC_FAILED;
-    croc_fail(result, "cannot load %s from %s/%s: %s. %s", function->symbol ? function->symbol : "kernels",
-              device->folder, function->file, reason,
-              result == CROC_NO_MEMORY ? "Free some memory." : "Reinstall crocBLAS.");
-    return result;
-}
-
-static croc_result add_module(croc_device *device, const croc_function *function) {
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/%s", device->folder, function->file);
-    if (access(path, R_OK) != 0) {
-        return report_unloadable(device, function, 0, strerror(errno));
+croc_runtime croc_device_runtime(const croc_device *device) {
+    croc_runtime runtime = {"unknown", 0};
+    device->driver->get_version(&runtime.version);
+    void *address = NULL;
+    memcpy((void *)&address, (const void *)&device->driver->get_version, sizeof address);
+    Dl_info library;
+    if (dladdr(address, &library)) {
+        runtime.path = library.dli_fname;
     }
-    croc_module *module = malloc(sizeof *module);
-    int error = module ? device->driver->load_module(&module->loaded, path) : DRIVER_OUT_OF_MEMORY;
-    if (error) {
-        free(module);
-        return report_unloadable(device, function, error, device->driver->explain(error));
-    }
-    module->file = function->file;
-    module->next = device->modules;
-    device->modules = module;
-    return CROC_OK;
-}
-
-static croc_result load_function(croc_device *device, croc_function *function) {
-    const croc_module *module = device->modules;
-    while (module && strcmp(module->file, function->file) != 0) {
-        module = module->next;
-    }
-    if (!module) {
-        croc_result result = add_module(device, function);
-        if (result) {
-            return result;
-        }
-        module = device->modules;
-    }
-    void *loaded = module->loaded;
-    int error = function->symbol ? device->driver->get_function(module->loaded, function, &loaded) : 0;
-    if (error) {
-        return report_unloadable(device, function, error, device->driver->explain(error));
-    }
-    function->loaded = loaded;
-    return CROC_OK;
-}
-
-croc_result croc_device_load(croc_device *device, croc_function *function) {
-    if (function->loaded) {
-        return CROC_OK;
-    }
-    pthread_mutex_lock(&device->lock);
-    int mode = croc_capture_relax(device->driver);
-    croc_result result = function->loaded ? CROC_OK : load_function(device, function);
-    croc_capture_restore(device->driver, mode);
-    pthread_mutex_unlock(&device->lock);
-    return result;
+    return runtime;
 }
 
 croc_result croc_device_map(const croc_device *device, const croc_tensor *tensor, croc_tensor_map *map) {

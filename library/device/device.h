@@ -34,6 +34,7 @@ typedef struct croc_device {
      * number, and the workgroups of a launch. */
     uint32_t max_extent, max_items, max_groups;
 
+    atomic_bool has_warned;
     _Atomic(struct croc_catalog *) catalog; /* belongs to gemm/ */
     _Atomic(struct croc_portable_function *) portable_functions[CROC_TYPE_COUNT];
 
@@ -50,8 +51,19 @@ typedef struct croc_device {
 typedef struct {
     const char *file, *symbol; /* with no symbol, only the file is loaded */
     uint32_t threads, dynamic_shared_bytes;
+    uint64_t table_checksum; /* for a generated kernel */
+    const char *module;      /* for a portable one: its source file's name, less ".c" */
+    croc_type sum;           /* and the type that that is compiled for */
+    bool may_start_early;    /* it waits for the kernel before it by itself */
     _Atomic(void *) loaded;
 } croc_function;
+
+typedef croc_result croc_visitor(croc_device *device, croc_function *function, void *state);
+
+typedef struct {
+    const char *path;
+    int version;
+} croc_runtime;
 
 typedef struct {
     croc_device *device;
@@ -92,7 +104,17 @@ croc_result croc_device_current(croc_device **device);
 croc_result croc_device_enter(const croc_device *device, croc_place *previous);
 void croc_device_leave(const croc_device *device, const croc_place *previous);
 
+/* A portable kernel whose file is lost is compiled. A generated one gives CROC_DAMAGED, with no message but the
+ * warning. */
 croc_result croc_device_load(croc_device *device, croc_function *function);
+
+/* NULL if the function's file is whole, or else why it is lost. */
+const char *croc_device_check(const croc_device *device, const croc_function *function);
+
+/* Says, for the device's first such file only, that something will stand in for a file of the catalog. */
+void croc_device_warn_lost(croc_device *device, const char *file, const char *fault);
+
+croc_runtime croc_device_runtime(const croc_device *device);
 croc_result croc_device_map(const croc_device *device, const croc_tensor *tensor, croc_tensor_map *map);
 
 /* Whether kernels can use this very address. */

@@ -12,17 +12,25 @@ static croc_driver *const drivers[DRIVER_COUNT] = {&croc_hip_driver, &croc_cuda_
 static const croc_driver *bound;
 static char reasons[DRIVER_COUNT][REASON_BYTES]; /* empty until a library of that driver has been tried */
 
-static bool start(const croc_driver *driver, void *library, const char *name, char *reason) {
-    for (const croc_symbol *symbol = driver->symbols; symbol->name; symbol++) {
+const char *croc_bind_symbols(void *library, const croc_symbol *symbols) {
+    for (const croc_symbol *symbol = symbols; symbol->name; symbol++) {
         void *address = dlsym(library, symbol->name);
         if (!address && symbol->older_name) {
             address = dlsym(library, symbol->older_name);
         }
         if (!address) {
-            snprintf(reason, REASON_BYTES, "%s is too old to have %s", name, symbol->name);
-            return false;
+            return symbol->name;
         }
         memcpy(symbol->slot, (const void *)&address, sizeof address);
+    }
+    return NULL;
+}
+
+static bool start(const croc_driver *driver, void *library, const char *name, char *reason) {
+    const char *missing = croc_bind_symbols(library, driver->symbols);
+    if (missing) {
+        snprintf(reason, REASON_BYTES, "%s is too old to have %s", name, missing);
+        return false;
     }
     int count = 0;
     int error = driver->start(library, &count);
@@ -66,6 +74,13 @@ const croc_driver *croc_driver_bind(void) {
                   reasons[1]);
     }
     return bound;
+}
+
+bool croc_succeeds_quietly(const croc_driver *driver, int error) {
+    if (error && driver->forget_error) {
+        driver->forget_error();
+    }
+    return !error;
 }
 
 croc_result croc_driver_check(const croc_driver *driver, int error, const char *action) {

@@ -2,6 +2,7 @@
 #ifndef CROC_DRIVER_H
 #define CROC_DRIVER_H
 
+#include "bundle.h"
 #include "device.h"
 
 /* HIP copied these from CUDA; the values are those of cuda.h and hip_runtime_api.h. */
@@ -29,9 +30,19 @@ typedef struct {
     const char *older_name; /* tried second, if not NULL */
 } croc_symbol;
 
+/* One module of portable kernels, to be compiled in process. */
+typedef struct {
+    const char *files; /* the driver's bundle, unpacked */
+    const char *module, *sum, *target;
+    char *image; /* the result, for the caller to free; or NULL, and then why */
+    size_t image_bytes;
+    char fault[256];
+} croc_compilation;
+
 typedef struct croc_driver {
     const char *const *libraries; /* null-ended, the newest first */
     const croc_symbol *symbols;
+    const croc_bundle *bundle;
 
     int (*start)(void *library, int *device_count);
     const char *(*explain)(int error);
@@ -44,9 +55,12 @@ typedef struct croc_driver {
     int (*copy_line)(const croc_copy *copy, void *stream);
     int (*copy_lines)(const croc_copy *copy, void *stream);
     int (*map)(const croc_tensor *tensor, croc_tensor_map *map);
+    void (*compile)(croc_compilation *job);
 
     /* Bound straight to the runtime's own functions. */
     int (*load_module)(void **module, const char *path);
+    int (*load_image)(void **module, const void *image);
+    int (*get_version)(int *version);
     int (*exchange_capture_mode)(int *mode);
     int (*is_capturing)(void *stream, int *status);
     int (*synchronize)(void *stream);
@@ -64,6 +78,14 @@ extern croc_driver croc_hip_driver, croc_cuda_driver;
 
 /* The process's runtime, bound on the first call. Without one, it says why and returns NULL. */
 const croc_driver *croc_driver_bind(void);
+
+/* Returns NULL, or the first name that the library lacks. */
+const char *croc_bind_symbols(void *library, const croc_symbol *symbols);
+
+void croc_comgr_compile(croc_compilation *job);
+
+/* An error that we get over must not stay behind, or the program would blame its next launch. */
+bool croc_succeeds_quietly(const croc_driver *driver, int error);
 
 /* CROC_OK for 0; otherwise says that `action` failed, and why. */
 croc_result croc_driver_check(const croc_driver *driver, int error, const char *action);

@@ -48,6 +48,8 @@ static const croc_symbol symbols[] = {
     {"hipMemcpy2DAsync", .slot = &hip.copy_2d},
     {"hipGetErrorString", .slot = &croc_hip_driver.explain},
     {"hipModuleLoad", .slot = &croc_hip_driver.load_module},
+    {"hipModuleLoadData", .slot = &croc_hip_driver.load_image},
+    {"hipRuntimeGetVersion", .slot = &croc_hip_driver.get_version},
     {"hipThreadExchangeStreamCaptureMode", .slot = &croc_hip_driver.exchange_capture_mode},
     {"hipStreamIsCapturing", .slot = &croc_hip_driver.is_capturing},
     {"hipStreamSynchronize", .slot = &croc_hip_driver.synchronize},
@@ -123,6 +125,8 @@ static int copy_lines(const croc_copy *copy, void *stream) {
 croc_driver croc_hip_driver = {
     .libraries = (const char *const[]){"libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5", NULL},
     .symbols = symbols,
+    .bundle = &croc_source_bundle,
+    .compile = croc_comgr_compile,
     .start = start,
     .locate = locate,
     .describe = describe,

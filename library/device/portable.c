@@ -23,8 +23,10 @@ static croc_result find(croc_device *device, const croc_portable *kernel, croc_t
         if (!known) {
             return croc_fail(CROC_NO_MEMORY, "out of host memory.");
         }
-        *known =
-            (known_function){kernel, {known->file, kernel->symbol, .threads = CROC_PORTABLE_THREADS}, .next = NULL};
+        *known = (known_function){
+            kernel,
+            {known->file, kernel->symbol, .threads = CROC_PORTABLE_THREADS, .module = kernel->module, .sum = sum},
+            .next = NULL};
         snprintf(known->file, sizeof known->file, "%s-%s-%s%s", device->target, kernel->module, croc_types[sum].name,
                  device->module_suffix);
         while (!atomic_compare_exchange_weak(&device->portable_functions[sum], &known->next, known)) {
@@ -64,7 +66,7 @@ croc_result croc_portable_launch(const croc_queue *queue, const croc_portable *k
     return result;
 }
 
-croc_result croc_portable_load(croc_device *device) {
+croc_result croc_portable_visit(croc_device *device, croc_visitor *visit, void *state) {
     static const croc_portable modules[] = {CROC_PORTABLE_MODULES};
     static const croc_type sums[] = {CROC_F32, CROC_F64, CROC_C32, CROC_C64};
     enum { SUM_COUNT = sizeof sums / sizeof *sums };
@@ -72,7 +74,7 @@ croc_result croc_portable_load(croc_device *device) {
     for (size_t i = 0; i < sizeof modules / sizeof *modules * SUM_COUNT && !result; i++) {
         croc_function *function = NULL;
         result = find(device, &modules[i / SUM_COUNT], sums[i % SUM_COUNT], &function);
-        result = result ? result : croc_device_load(device, function);
+        result = result ? result : visit(device, function, state);
     }
     return result;
 }

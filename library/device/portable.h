@@ -16,8 +16,8 @@ typedef struct {
 croc_result croc_portable_launch(const croc_queue *queue, const croc_portable *kernel, croc_type sum, croc_grid *grid,
                                  size_t bytes, int64_t items, int64_t batches);
 
-/* Loads every module now. */
-croc_result croc_portable_load(croc_device *device);
+/* Visits each module, up to the first failure. */
+croc_result croc_portable_visit(croc_device *device, croc_visitor *visit, void *state);
 
 croc_divisor croc_divisor_of(uint64_t value);
 

@@ -63,25 +63,17 @@ croc_result croc_queue_wait(const croc_queue *queue) {
     return croc_driver_check(driver, driver->synchronize(queue->stream), "wait for the stream");
 }
 
-/* An error that we get over must not stay behind, or the program would blame its next launch. */
-static bool succeeds_quietly(const croc_driver *driver, int error) {
-    if (error && driver->forget_error) {
-        driver->forget_error();
-    }
-    return !error;
-}
-
 bool croc_device_reaches(const croc_device *device, const void *pointer) {
     const void *on_device = NULL;
     const croc_driver *driver = device->driver;
     int error = driver->get_pointer_attribute((void *)&on_device, DRIVER_POINTER_ON_DEVICE, pointer);
-    return succeeds_quietly(driver, error) && on_device && on_device == pointer;
+    return croc_succeeds_quietly(driver, error) && on_device && on_device == pointer;
 }
 
 bool croc_queue_is_capturing(const croc_queue *queue) {
     int status = 0;
     const croc_driver *driver = queue->device->driver;
-    return !succeeds_quietly(driver, driver->is_capturing(queue->stream, &status)) || status != 0;
+    return !croc_succeeds_quietly(driver, driver->is_capturing(queue->stream, &status)) || status != 0;
 }
 
 /* The runtime's default pool gives its memory back at every synchronisation, and is the program's to configure. */
@@ -112,7 +104,7 @@ static bool allocate(const croc_queue *queue, size_t bytes, uint64_t *address) {
     int error = device->pool ? 0 : create_pool(device);
     error = error ? error : driver->allocate(address, bytes, device->pool, queue->stream);
     croc_capture_restore(driver, mode);
-    return succeeds_quietly(driver, error);
+    return croc_succeeds_quietly(driver, error);
 }
 
 static size_t misalignment(const croc_queue *queue) {

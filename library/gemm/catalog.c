@@ -9,7 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { TABLE_MAX_BYTES = 4 << 20 };
+/* For a chip that has no table. They decide only how far to split k. */
+enum { GUESSED_BYTES_A_UNIT_CYCLE = 8, GUESSED_LAUNCH_CYCLES = 6000 };
 
 /* The inputs that have a portable GEMM, and how many f32 multiply-adds one of theirs is taken to cost. */
 static const struct {
@@ -41,8 +42,9 @@ croc_type croc_native_fp8(const croc_device *device, croc_type type) {
     return type == CROC_F8 ? CROC_F8_FNUZ : CROC_BF8_FNUZ;
 }
 
-static croc_function portable_function(const croc_matrix_kernels *module, const char *symbol) {
-    return (croc_function){.file = module->file, .symbol = symbol, .threads = CROC_PORTABLE_THREADS};
+static croc_function portable_function(const croc_matrix_kernels *module, croc_type sum, const char *symbol) {
+    return (croc_function){
+        .file = module->file, .symbol = symbol, .threads = CROC_PORTABLE_THREADS, .module = "portable", .sum = sum};
 }
 
 static void add_portable_kernels(const croc_device *device, croc_catalog *catalog) {
@@ -52,15 +54,15 @@ static void add_portable_kernels(const croc_device *device, croc_catalog *catalo
         croc_matrix_kernels *module = &catalog->matrix[sum];
         snprintf(module->file, sizeof module->file, "%s-portable-%s%s", device->target, croc_types[sum].name,
                  device->module_suffix);
-        module->map = portable_function(module, "croc_map");
-        module->copy = portable_function(module, "croc_copy");
-        module->pack = portable_function(module, "croc_pack");
+        module->map = portable_function(module, sum, "croc_map");
+        module->copy = portable_function(module, sum, "croc_copy");
+        module->pack = portable_function(module, sum, "croc_pack");
 
         uint32_t step_cycles = PORTABLE_STEP_CYCLES * portable_gemms[i].weight;
         croc_kernel *kernel = &catalog->kernels[catalog->count++];
         kernel->type = type;
         kernel->layout = CROC_ANY_LAYOUT;
-        kernel->function = portable_function(module, "croc_gemm");
+        kernel->function = portable_function(module, sum, "croc_gemm");
         kernel->traits = (croc_kernel_traits){.tile_m = CROC_PORTABLE_TILE,
                                               .tile_n = CROC_PORTABLE_TILE,
                                               .tile_k = CROC_PORTABLE_TILE_K,
@@ -77,34 +79,41 @@ static void add_portable_kernels(const croc_device *device, croc_catalog *catalo
     }
 }
 
-static croc_result read_catalog(const croc_device *device, croc_catalog **catalog) {
+/* Returns NULL, or what is wrong. */
+static const char *read_table(const croc_device *device, const char *name, char *bytes, croc_catalog **catalog) {
     char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/%s.dat", device->folder, device->target);
+    snprintf(path, sizeof path, "%s/%s", device->folder, name);
     FILE *file = fopen(path, "rbe");
     if (!file) {
-        return croc_fail(errno == ENOENT ? CROC_NO_CATALOG : CROC_FAILED,
-                         "no kernels for %s: %s: %s. Build with -DGPU_TARGETS=%s, or point CROCBLAS_CATALOG at a "
-                         "folder that has them.",
-                         device->name, path, strerror(errno), device->target);
+        return strerror(errno);
     }
-    char *bytes = malloc(TABLE_MAX_BYTES + 1);
-    size_t size = bytes ? fread(bytes, 1, TABLE_MAX_BYTES + 1, file) : 0;
-    const char *fault = NULL;
-    if (!bytes || ferror(file)) {
-        fault = strerror(errno);
-    } else if (size > TABLE_MAX_BYTES) {
-        fault = "it is larger than 4 MiB";
-    } else {
-        fault = croc_table_parse(bytes, size, device->target, PORTABLE_COUNT, catalog);
-    }
+    size_t size = fread(bytes, 1, CROC_TABLE_MAX_BYTES + 1, file);
+    const char *fault = ferror(file) ? strerror(errno) : NULL;
     fclose(file);
+    return fault ? fault : croc_table_parse(bytes, size, device->target, PORTABLE_COUNT, catalog);
+}
+
+static croc_result read_catalog(croc_device *device, croc_catalog **catalog) {
+    char name[CROC_FILE_NAME_BYTES];
+    snprintf(name, sizeof name, "%s.dat", device->target);
+    char *bytes = malloc(CROC_TABLE_MAX_BYTES + 1);
+    const char *fault = bytes ? read_table(device, name, bytes, catalog) : NULL;
     free(bytes);
+    if (fault) {
+        croc_device_warn_lost(device, name, fault);
+        *catalog = calloc(1, sizeof **catalog + PORTABLE_COUNT * sizeof *(*catalog)->kernels);
+    }
     if (!*catalog) {
-        croc_fail(CROC_FAILED, "cannot use the table %s: %s. Reinstall crocBLAS.", path, fault);
-        return CROC_FAILED;
+        croc_fail(CROC_NO_MEMORY, "out of host memory.");
+        return CROC_NO_MEMORY;
     }
     add_portable_kernels(device, *catalog);
-    croc_tuned_prepare(device, *catalog);
+    if (fault) {
+        (*catalog)->machine = (croc_machine){.bytes_per_cycle = device->units * GUESSED_BYTES_A_UNIT_CYCLE,
+                                             .launch_cycles = GUESSED_LAUNCH_CYCLES};
+    } else {
+        croc_tuned_prepare(device, *catalog);
+    }
     return CROC_OK;
 }
 
@@ -122,14 +131,14 @@ croc_result croc_catalog_of(croc_device *device, croc_catalog **catalog) {
     return result;
 }
 
-croc_result croc_catalog_load(croc_device *device) {
+croc_result croc_catalog_visit(croc_device *device, croc_visitor *visit, void *state) {
     croc_catalog *catalog = NULL;
     croc_result result = croc_catalog_of(device, &catalog);
     for (uint32_t i = 0; !result && i < catalog->count; i++) {
         croc_matrix_kernels *matrix = &catalog->matrix[croc_types[catalog->kernels[i].type].sum];
         croc_function *functions[] = {&catalog->kernels[i].function, &matrix->map, &matrix->copy, &matrix->pack};
         for (size_t j = 0; !result && j < sizeof functions / sizeof *functions; j++) {
-            result = croc_device_load(device, functions[j]);
+            result = visit(device, functions[j], state);
         }
     }
     return result;

@@ -25,6 +25,7 @@ typedef struct {
 } croc_matrix_kernels;
 
 typedef struct croc_catalog {
+    char source[CROC_TARGET_BYTES]; /* of the costs; empty without a table */
     croc_machine machine;
     uint32_t layouts[CROC_TYPE_COUNT]; /* bit n: the table has a kernel of this type and layout n */
     croc_matrix_kernels matrix[CROC_TYPE_COUNT];
@@ -34,13 +35,13 @@ typedef struct croc_catalog {
     croc_kernel kernels[];
 } croc_catalog;
 
-/* Reads the device's table on the first call. */
+/* Reads the device's table on the first call. If that is lost, the catalog has only the portable kernels. */
 croc_result croc_catalog_of(croc_device *device, croc_catalog **catalog);
 
 void croc_catalog_free(croc_catalog *catalog);
 
-/* Loads every kernel on the device, which must be current. */
-croc_result croc_catalog_load(croc_device *device);
+/* Visits every kernel, up to the first failure. */
+croc_result croc_catalog_visit(croc_device *device, croc_visitor *visit, void *state);
 
 /* The device's own kind of CROC_F8 or CROC_BF8: that type, or its FNUZ twin. */
 croc_type croc_native_fp8(const croc_device *device, croc_type type);

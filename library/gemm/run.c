@@ -3,6 +3,7 @@
 
 #include "launch.h"
 #include "matrix.h"
+#include "report.h"
 #include "tuned.h"
 
 #include <string.h>
@@ -97,38 +98,66 @@ static croc_shape demand(const croc_context *context, const croc_problem *piece,
     return shape;
 }
 
+/* Decides on a plan whose kernel is loaded. The portable kernels stand in for one whose file is lost. */
+static croc_result settle(croc_context *context, croc_catalog *catalog, croc_shape *shape, croc_plan *plan) {
+    *plan = decide(context, catalog, shape)->plan;
+    if (!plan->kernel || context->queue.is_dry) {
+        return CROC_OK;
+    }
+    croc_kernel *kernel = &catalog->kernels[plan->kernel - 1];
+    croc_result result = croc_device_load(context->queue.device, &kernel->function);
+    if (result != CROC_DAMAGED) {
+        return result;
+    }
+    if (shape->kernel) {
+        return croc_fail(result, "the file of %s is lost. Leave the choice of kernel to the library.", kernel->name);
+    }
+    shape->needs_portable = true;
+    *plan = decide(context, catalog, shape)->plan;
+    return CROC_OK;
+}
+
+static croc_result refuse(uint32_t demanded_kernel, bool is_starved) {
+    if (is_starved) {
+        return croc_fail(
+            CROC_NO_MEMORY,
+            "no device memory for the workspace of kernel %u. Free some, or leave the choice to the library.",
+            demanded_kernel);
+    }
+    return demanded_kernel ? CROC_UNSUITED
+                           : croc_fail(CROC_FAILED, "D has more than 2^31 tiles. Cut it into several calls.");
+}
+
+static croc_result run_product(croc_context *context, croc_catalog *catalog, const croc_problem *piece,
+                               croc_choice demanded, croc_plan *plan) {
+    croc_queue *queue = &context->queue;
+    croc_shape shape = demand(context, piece, demanded);
+    croc_scratch scratch = {0};
+    croc_result result = settle(context, catalog, &shape, plan);
+    bool is_starved =
+        !result &&
+        !croc_workspace_take(queue, plan->packs[0].bytes + plan->packs[1].bytes + plan->partials.bytes, &scratch);
+    if (is_starved) {
+        shape.room = 0;
+        result = settle(context, catalog, &shape, plan);
+    }
+    if (result || !plan->kernel) {
+        return result ? result : refuse(demanded.kernel, is_starved);
+    }
+    if (context->explanation) {
+        croc_report_plan(context, catalog, &shape, plan);
+    }
+    result = carry_out(queue, catalog, plan, scratch.address, piece);
+    croc_result returned = croc_workspace_return(queue, &scratch);
+    return result ? result : returned;
+}
+
 static croc_result run_piece(croc_context *context, croc_catalog *catalog, const croc_problem *piece,
                              croc_choice demanded) {
-    croc_queue *queue = &context->queue;
     croc_plan plan = {0};
-    croc_result result = CROC_OK;
-    if (piece->k == 0 && !demanded.kernel) {
-        result = croc_matrix_map(queue, catalog, piece, 0, 0);
-    } else {
-        croc_shape shape = demand(context, piece, demanded);
-        plan = decide(context, catalog, &shape)->plan;
-        croc_scratch scratch = {0};
-        bool is_starved =
-            !croc_workspace_take(queue, plan.packs[0].bytes + plan.packs[1].bytes + plan.partials.bytes, &scratch);
-        if (is_starved) {
-            shape.room = 0;
-            plan = decide(context, catalog, &shape)->plan;
-        }
-        if (!plan.kernel) {
-            if (is_starved) {
-                return croc_fail(
-                    CROC_NO_MEMORY,
-                    "no device memory for the workspace of kernel %u. Free some, or leave the choice to the library.",
-                    demanded.kernel);
-            }
-            return demanded.kernel ? CROC_UNSUITED
-                                   : croc_fail(CROC_FAILED, "D has more than 2^31 tiles. Cut it into several calls.");
-        }
-        result = carry_out(queue, catalog, &plan, scratch.address, piece);
-        croc_result returned = croc_workspace_return(queue, &scratch);
-        result = result ? result : returned;
-    }
-    if (!result && !queue->is_dry) {
+    croc_result result = piece->k == 0 && !demanded.kernel ? croc_matrix_map(&context->queue, catalog, piece, 0, 0)
+                                                           : run_product(context, catalog, piece, demanded, &plan);
+    if (!result && !context->queue.is_dry) {
         context->last = (croc_choice){plan.kernel, plan.splits};
     }
     return result;
@@ -170,6 +199,9 @@ static croc_result run_divided(croc_context *context, croc_catalog *catalog, con
     const croc_division division = decide(context, catalog, &shape)->division;
     croc_problem bulk = *piece;
     if (division.bulk) {
+        if (context->explanation) {
+            croc_report_division(context, division);
+        }
         corner at = {0};
         int64_t *const starts[] = {[CROC_ROWS] = &at.row, [CROC_COLUMNS] = &at.column, [CROC_BATCHES] = &at.batch};
         int64_t *const extents[] = {[CROC_ROWS] = &bulk.m, [CROC_COLUMNS] = &bulk.n, [CROC_BATCHES] = &bulk.batches};

@@ -4,6 +4,8 @@
 
 #include "remainder.h"
 
+#include <stdio.h>
+
 enum { CROC_REMEMBERED_BITS = 6 };
 
 typedef struct {
@@ -19,7 +21,8 @@ typedef struct {
 /* What a handle brings to every routine. */
 typedef struct {
     croc_queue queue;
-    croc_choice last; /* what the latest GEMM ran; 0 if it needed no GEMM kernel */
+    croc_choice last;  /* what the latest GEMM ran; 0 if it needed no GEMM kernel */
+    FILE *explanation; /* gets the reasons for each plan, if not NULL */
 
     /* Programs repeat a few shapes, and looking one up costs far less than selecting. */
     croc_decision remembered[1 << CROC_REMEMBERED_BITS];

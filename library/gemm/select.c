@@ -114,8 +114,8 @@ static bool consider(const croc_catalog *catalog, uint32_t units, const croc_sha
                      croc_plan *best) {
     const croc_kernel *kernel = &catalog->kernels[index - 1];
     bool is_portable = kernel->layout == CROC_ANY_LAYOUT;
-    if (!croc_kernel_takes(catalog, kernel, shape->factors[0].rounding, shape->factors[1].rounding,
-                           shape->allows_xf32)) {
+    if ((shape->needs_portable && !is_portable) || !croc_kernel_takes(catalog, kernel, shape->factors[0].rounding,
+                                                                      shape->factors[1].rounding, shape->allows_xf32)) {
         return false;
     }
     croc_plan plan = {.kernel = index};

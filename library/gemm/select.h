@@ -12,6 +12,7 @@ typedef struct {
     croc_padding packs[2]; /* copies of A and B in the kernel's type, layout and alignment */
     croc_padding partials; /* the kernel's wide output, which croc_map then adds up into D */
     double cycles;
+    const croc_tuned *row; /* that named the kernel, or NULL */
 } croc_plan;
 
 /* The plan that the cost model takes to be fastest, within what the shape demands. */

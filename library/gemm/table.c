@@ -1,5 +1,6 @@
 /* Reads a solution table, trusting nothing in it. */
 #include "catalog.h"
+#include "seal.h"
 
 #include <msgpack.h>
 #include <stdlib.h>
@@ -69,8 +70,8 @@ static const char *read_kernel(const msgpack_object *row, croc_kernel *kernel) {
     if (!read_fields(row, croc_kernel_fields, &kernel->traits) || !is_launchable(&kernel->traits)) {
         return "one of a kernel's numbers is missing or out of range";
     }
-    kernel->function =
-        (croc_function){kernel->file, kernel->name, kernel->traits.threads, kernel->traits.dynamic_shared_bytes, NULL};
+    kernel->function = (croc_function){kernel->file, kernel->name, kernel->traits.threads,
+                                       kernel->traits.dynamic_shared_bytes, .loaded = NULL};
     return NULL;
 }
 
@@ -95,7 +96,8 @@ static const char *read_exact_rows(const msgpack_object *table, croc_catalog *ca
     return NULL;
 }
 
-static const char *read_table(const msgpack_object *table, const char *target, size_t spare, croc_catalog **made) {
+static const char *read_table(const msgpack_object *table, const char *target, uint64_t checksum, size_t spare,
+                              croc_catalog **made) {
     const msgpack_object *version = find(table, CROC_KEY_VERSION, MSGPACK_OBJECT_POSITIVE_INTEGER);
     if (!version || version->via.u64 != CROC_TABLE_VERSION) {
         return "its version is not the one that this library reads";
@@ -116,12 +118,16 @@ static const char *read_table(const msgpack_object *table, const char *target, s
     if (!read_fields(find(table, CROC_KEY_MACHINE, MSGPACK_OBJECT_MAP), croc_machine_fields, &catalog->machine)) {
         return "one of the machine's numbers is missing or out of range";
     }
+    if (!read_word(table, CROC_KEY_SOURCE, catalog->source, sizeof catalog->source)) {
+        return "it does not say where its costs come from";
+    }
     for (; catalog->count < rows->via.array.size; catalog->count++) {
         croc_kernel *kernel = &catalog->kernels[catalog->count];
         const char *fault = read_kernel(&rows->via.array.ptr[catalog->count], kernel);
         if (fault) {
             return fault;
         }
+        kernel->function.table_checksum = checksum;
         catalog->layouts[kernel->type] |= 1U << kernel->layout;
     }
     return read_exact_rows(table, catalog);
@@ -134,12 +140,18 @@ void croc_catalog_free(croc_catalog *catalog) {
 
 /* msgpack-c refuses nesting deeper than 32. */
 const char *croc_table_parse(const char *bytes, size_t size, const char *target, size_t spare, croc_catalog **catalog) {
+    *catalog = NULL;
+    if (size > CROC_TABLE_MAX_BYTES) {
+        return "it is larger than 4 MiB";
+    }
+    if (!croc_table_is_whole(bytes, size)) {
+        return "it is damaged, or from another build";
+    }
     msgpack_unpacked table;
     msgpack_unpacked_init(&table);
     size_t used = 0;
-    *catalog = NULL;
     const char *fault = msgpack_unpack_next(&table, bytes, size, &used) == MSGPACK_UNPACK_SUCCESS && used == size
-                            ? read_table(&table.data, target, spare, catalog)
+                            ? read_table(&table.data, target, croc_table_checksum(bytes, size), spare, catalog)
                             : "it is not one whole msgpack value";
     msgpack_unpacked_destroy(&table);
     if (fault) {

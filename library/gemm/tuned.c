@@ -151,6 +151,7 @@ croc_plan croc_tuned_plan(const croc_catalog *catalog, uint32_t units, const cro
             plan = croc_select(catalog, units, &demanded);
             /* With too little workspace for its splits, the row's kernel may be the worst choice. */
             plan.kernel = plan.splits * 2 > row->splits ? plan.kernel : 0;
+            plan.row = row;
         }
     }
     return plan;

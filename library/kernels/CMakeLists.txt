@@ -4,16 +4,22 @@ target_include_directories(croc_portable_args INTERFACE host)
 
 set(here "${CMAKE_CURRENT_SOURCE_DIR}")
 set(flags -x c -std=c11 -ffreestanding -nogpulib -fno-math-errno -O2 -Wall -Wextra -Wshadow -Wconversion
-  "-I${here}" "-I${here}/host" "-I${here}/../contract")
+  -nostdinc "-I${here}/freestanding" "-I${here}" "-I${here}/host" "-I${here}/../contract")
 if(CROCBLAS_WERROR)
   list(APPEND flags -Werror)
 endif()
 file(STRINGS host/portable_args.h threads REGEX "CROC_PORTABLE_THREADS = ")
 string(REGEX MATCH "[0-9]+" threads "${threads}")
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS host/portable_args.h)
 set(amd_flags --target=amdgcn-amd-amdhsa -mcode-object-version=4
   -Xclang -default-function-attr -Xclang amdgpu-flat-work-group-size=${threads},${threads})
+set(ptx_flags --target=nvptx64-nvidia-cuda --cuda-feature=+ptx80 -S)
 file(MAKE_DIRECTORY "${CROCBLAS_CATALOG_DIR}")
+
+add_executable(seal tools/seal.c)
+target_link_libraries(seal PRIVATE croc_seal)
+add_executable(bundle tools/bundle.c)
+target_link_libraries(bundle PRIVATE PkgConfig::ZSTD)
+set_target_properties(seal bundle PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/libexec")
 
 # Compiles `source` for one target and sum type, and appends the result to the list files_<target>.
 function(compile_module source target sum)
@@ -29,16 +35,32 @@ function(compile_module source target sum)
     set(steps COMMAND ${compile} ${amd_flags} -mcpu=${target} -c -o ${name}.o
       COMMAND "${CROCBLAS_LLD}" -shared ${name}.o -o "${file}")
   else()
-    list(APPEND compile --target=nvptx64-nvidia-cuda -march=${target} --cuda-feature=+ptx80 -S)
+    list(APPEND compile ${ptx_flags} -march=${target} -DSTARTS_EARLY)
     if(CROCBLAS_PTXAS)
       set(steps COMMAND ${compile} -o ${name}.ptx COMMAND "${CROCBLAS_PTXAS}" -arch=${target} ${name}.ptx -o "${file}")
     else()
       set(steps COMMAND ${compile} -o "${file}")
     endif()
   endif()
-  add_custom_command(OUTPUT "${file}" ${steps} DEPENDS "${here}/${source}" DEPFILE ${name}.d
+  add_custom_command(OUTPUT "${file}" ${steps} COMMAND seal "${file}" DEPENDS "${here}/${source}" seal DEPFILE ${name}.d
     COMMENT "Compiling the ${module} ${sum} kernels of ${target}" VERBATIM)
   set(files_${target} ${files_${target}} "${file}" PARENT_SCOPE)
+endfunction()
+
+# Compiles `source` for the library to embed, and appends its name and file to the list `embedded_ptx`.
+function(embed_module source sum)
+  cmake_path(GET source STEM module)
+  set(file "${bundle_dir}/${module}-${sum}.ptx")
+  add_custom_command(OUTPUT "${file}" COMMAND "${CROCBLAS_CLANG}" ${flags} ${ptx_flags} -march=sm_80 -DSUM_${sum}
+    "${here}/${source}" -MD -MF "${file}.d" -o "${file}" DEPENDS "${here}/${source}" DEPFILE "${file}.d" VERBATIM)
+  set(embedded_ptx ${embedded_ptx} ${module}-${sum} "${file}" PARENT_SCOPE)
+endfunction()
+
+# After the name come pairs of a name and a file.
+function(add_bundle name)
+  set(files ${ARGN})
+  list(FILTER files INCLUDE REGEX "^/")
+  add_custom_command(OUTPUT "${bundle_dir}/${name}.zst" COMMAND bundle ${name}.zst ${ARGN} DEPENDS bundle ${files} VERBATIM)
 endfunction()
 
 find_program(CROCBLAS_CLANG_TIDY clang-tidy PATHS "${CROCBLAS_LLVM_BINDIR}" NO_DEFAULT_PATH)
@@ -54,6 +76,9 @@ foreach(source portable.c ${sources})
     foreach(target IN LISTS CROCBLAS_TARGETS)
       compile_module(${source} ${target} ${sum})
     endforeach()
+    if(sm_80 IN_LIST CROCBLAS_COMPILABLE)
+      embed_module(${source} ${sum})
+    endif()
     list(APPEND checks
       COMMAND "${CROCBLAS_CLANG_TIDY}" --quiet "${here}/${source}" -- ${flags} ${amd_flags} -mcpu=gfx942 -DSUM_${sum})
   endforeach()
@@ -68,3 +93,13 @@ foreach(target IN LISTS CROCBLAS_TARGETS)
   add_custom_target(portable-${target} DEPENDS ${files_${target}})
   add_dependencies(catalog-${target} portable-${target})
 endforeach()
+
+file(GLOB texts CONFIGURE_DEPENDS *.[ch] freestanding/*.h host/*.h level?/*.h modules/*.c
+  "${PROJECT_SOURCE_DIR}/library/contract/gemm_args.h" "${PROJECT_SOURCE_DIR}/library/contract/types.h")
+foreach(text IN LISTS texts)
+  string(REGEX MATCH "(level./)?[^/]+$" name "${text}")
+  list(APPEND embedded_sources ${name} "${text}")
+endforeach()
+add_bundle(sources ${embedded_sources})
+add_bundle(ptx ${embedded_ptx})
+add_custom_target(bundles DEPENDS "${bundle_dir}/sources.zst" "${bundle_dir}/ptx.zst")

@@ -31,12 +31,20 @@ INLINE uint32_t group_id(void) {
     return __builtin_amdgcn_workgroup_id_x();
 }
 
-/* Orders shared memory only, so that global loads stay in flight across it. */
+/* Orders shared memory only, so that global loads stay in flight across it. An older ROCm's compiler orders all. */
+#if __clang_major__ >= 19
+#define FENCED "workgroup", "local"
+#else
+#define FENCED "workgroup"
+#endif
+
 INLINE void barrier(void) {
-    __builtin_amdgcn_fence(__ATOMIC_RELEASE, "workgroup", "local");
+    __builtin_amdgcn_fence(__ATOMIC_RELEASE, FENCED);
     __builtin_amdgcn_s_barrier();
-    __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "workgroup", "local");
+    __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, FENCED);
 }
+
+enum { AGENT_SCOPE = 4 }; /* HIP's name for it is a macro of that language alone */
 
 /* The word of lane (own ^ lane_mask), where the mask is below 32. All 32 lanes must make the call. */
 INLINE uint32_t exchange_word(uint32_t word, uint32_t lane_mask) {
@@ -45,17 +53,17 @@ INLINE uint32_t exchange_word(uint32_t word, uint32_t lane_mask) {
 
 /* Words that workgroups share while they run. Nothing else is ordered by them. */
 INLINE uint64_t read_coherent(GLOBAL const uint64_t *word) {
-    return __scoped_atomic_load_n(word, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE);
+    return __hip_atomic_load(word, __ATOMIC_RELAXED, AGENT_SCOPE);
 }
 
 /* NOLINTBEGIN(readability-non-const-parameter): the check does not see that these builtins write */
 INLINE void write_coherent(GLOBAL uint64_t *word, uint64_t value) {
-    __scoped_atomic_store_n(word, value, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE);
+    __hip_atomic_store(word, value, __ATOMIC_RELAXED, AGENT_SCOPE);
 }
 
 /* Returns the count before. */
 INLINE uint32_t count_up(GLOBAL uint32_t *counter) {
-    return __scoped_atomic_fetch_add(counter, 1, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE);
+    return __hip_atomic_fetch_add(counter, 1, __ATOMIC_RELAXED, AGENT_SCOPE);
 }
 /* NOLINTEND(readability-non-const-parameter) */
 
@@ -70,7 +78,9 @@ INLINE void doze(void) {
 
 /* The library lets a kernel start while the one before it still runs, so each calls this first. */
 INLINE void await_earlier_kernels(void) {
+#ifdef STARTS_EARLY
     __asm__ volatile("griddepcontrol.launch_dependents; griddepcontrol.wait;" ::: "memory");
+#endif
 }
 
 INLINE uint32_t thread_id(void) {

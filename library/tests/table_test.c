@@ -1,5 +1,6 @@
 /* table_test TABLE TARGET: a damaged table is refused, or else is one that the selector can safely use. */
 #include "check.h"
+#include "seal.h"
 #include "select.h"
 
 #include <stdlib.h>
@@ -11,16 +12,22 @@ static char whole[ROOM];
 static size_t size;
 static const char *target;
 
+static bool is_stamped; /* anew after the damage, which then reaches the checks behind the checksum */
+
 /* Parses a copy of exact size, so that a sanitizer sees any overrun. */
 static const char *fault_of(const char *bytes, size_t count) {
     char *copy = memcpy(malloc(count + !count), bytes, count);
+    if (is_stamped && count >= sizeof(uint64_t)) {
+        croc_table_stamp(copy, count);
+    }
     croc_catalog *catalog = NULL;
     const char *fault = croc_table_parse(copy, count, target, 0, &catalog);
     free(copy);
     CHECK(!fault != !catalog);
     for (uint32_t index = 1; catalog && index <= catalog->count && index <= 4; index++) {
         const croc_kernel *kernel = &catalog->kernels[index - 1];
-        const croc_operand_shape factor = {4096, 16, 3, (uint8_t)kernel->type, (uint8_t)kernel->type, true, false, true};
+        const croc_operand_shape factor = {4096, 16,    3,   (uint8_t)kernel->type, (uint8_t)kernel->type,
+                                           true, false, true};
         const croc_shape shape = {{factor, factor}, 4096, ROOM, 100, 100, 5000, 1, index, .output_type = CROC_F32};
         croc_plan plan = croc_select(catalog, 100, &shape);
         CHECK(!plan.kernel || (uint64_t)plan.splits * plan.k_per_split >= shape.k);
@@ -49,6 +56,13 @@ int main(int argc, char **argv) {
     target = argv[2];
 
     CHECK(fault_of(whole, size) == NULL);
+    for (size_t i = 0; i < size; i += i < EXAMINED_BYTES || size - i < EXAMINED_BYTES ? 1 : 97) {
+        whole[i] = (char)(whole[i] ^ 1 << i % 8);
+        CHECK(fault_of(whole, size) != NULL);
+        whole[i] = (char)(whole[i] ^ 1 << i % 8);
+    }
+
+    is_stamped = true;
     CHECK(fault_of(whole, size + 1) != NULL);
     for (size_t length = 0; length < size; length += length < EXAMINED_BYTES ? 1 : 97) {
         CHECK(fault_of(whole, length) != NULL);

@@ -1,4 +1,5 @@
 #include "handle.h"
+#include "report.h"
 
 #include <rocblas/crocblas.h>
 
@@ -39,5 +40,18 @@ rocblas_status crocblas_last_kernel(rocblas_handle handle, rocblas_int *index, r
     if (splits) {
         *splits = (rocblas_int)handle->context.last.splits;
     }
+    return rocblas_status_success;
+}
+
+rocblas_status crocblas_describe(rocblas_handle handle, FILE *out) {
+    rocblas_status status = croc_check_getter(handle, out);
+    return status ? status : croc_status_of(croc_report_device(handle->context.queue.device, out));
+}
+
+rocblas_status crocblas_explain(rocblas_handle handle, FILE *out) {
+    if (!handle) {
+        return rocblas_status_invalid_handle;
+    }
+    handle->context.explanation = out;
     return rocblas_status_success;
 }

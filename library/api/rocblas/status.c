@@ -30,6 +30,7 @@ rocblas_status croc_status_of(croc_result result) {
         [CROC_FAILED] = rocblas_status_internal_error,
         [CROC_NO_MEMORY] = rocblas_status_memory_error,
         [CROC_NO_CATALOG] = rocblas_status_excluded_from_build,
+        [CROC_DAMAGED] = rocblas_status_internal_error,
         [CROC_UNSUITED] = rocblas_status_invalid_value,
     };
     return statuses[result];

@@ -4,6 +4,8 @@
 
 #include "rocblas.h"
 
+#include <stdio.h>
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -27,6 +29,14 @@ ROCBLAS_EXPORT rocblas_status crocblas_pin_kernel(rocblas_handle handle, rocblas
 /** The kernel that the handle's latest GEMM launched, and into how many ranges it cut k. Both are 0 before the
  *  first launch. Either pointer may be NULL. */
 ROCBLAS_EXPORT rocblas_status crocblas_last_kernel(rocblas_handle handle, rocblas_int *index, rocblas_int *splits);
+
+/** Writes a few lines on the handle's device, its runtime and its catalog, and checks each file of that. Returns
+ *  rocblas_status_internal_error if one is missing or damaged. The text is for people, and may change. */
+ROCBLAS_EXPORT rocblas_status crocblas_describe(rocblas_handle handle, FILE *out);
+
+/** Makes each later GEMM of the handle write to `out` why it gets its kernel, in a size query too, and also within
+ *  other routines. NULL stops that. The text is for people, and may change. */
+ROCBLAS_EXPORT rocblas_status crocblas_explain(rocblas_handle handle, FILE *out);
 
 #ifdef __cplusplus
 }

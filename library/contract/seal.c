@@ -1,0 +1,99 @@
+#include "seal.h"
+
+#include <endian.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { WORD_BYTES = sizeof(uint64_t), SEAL_BYTES = sizeof "\n// 0123456789abcdef\n" - 1, BLOCK_BYTES = 16384 };
+
+/* Each step can be undone, so a change within one word always shows. A first GEMM waits for this over several
+ * megabytes, which rules out a cryptographic hash. */
+static uint64_t mix(uint64_t hash, uint64_t word) {
+    hash = (hash ^ word) * 0x9e3779b97f4a7c15U;
+    return hash ^ hash >> 32;
+}
+
+uint64_t croc_checksum(uint64_t seed, const void *bytes, size_t size) {
+    uint64_t hash = mix(mix(CROC_BUILD_KEY, seed), size);
+    uint64_t word = 0;
+    const char *next = bytes;
+    for (; size >= WORD_BYTES; size -= WORD_BYTES, next += WORD_BYTES) {
+        memcpy(&word, next, WORD_BYTES);
+        hash = mix(hash, le64toh(word));
+    }
+    word = 0;
+    memcpy(&word, next, size);
+    return mix(hash, le64toh(word));
+}
+
+uint64_t croc_table_checksum(const char *table, size_t size) {
+    return croc_checksum(0, table, size - WORD_BYTES);
+}
+
+void croc_table_stamp(char *table, size_t size) {
+    uint64_t stamp = htobe64(croc_table_checksum(table, size));
+    memcpy(table + size - WORD_BYTES, &stamp, WORD_BYTES);
+}
+
+bool croc_table_is_whole(const char *table, size_t size) {
+    uint64_t stamp = size < WORD_BYTES ? 0 : htobe64(croc_table_checksum(table, size));
+    return size >= WORD_BYTES && memcmp(table + size - WORD_BYTES, &stamp, WORD_BYTES) == 0;
+}
+
+/* The seal that the file's first `size` bytes call for. */
+static const char *make_seal(int file, off_t size, uint64_t hash, char seal[SEAL_BYTES + 1]) {
+    char block[BLOCK_BYTES];
+    for (off_t at = 0; at < size; at += BLOCK_BYTES) {
+        size_t wanted = size - at < BLOCK_BYTES ? (size_t)(size - at) : BLOCK_BYTES;
+        ssize_t got = pread(file, block, wanted, at);
+        if (got != (ssize_t)wanted) {
+            return got < 0 ? strerror(errno) : "it shrank while it was read";
+        }
+        hash = croc_checksum(hash, block, wanted);
+    }
+    snprintf(seal, SEAL_BYTES + 1, "\n// %016" PRIx64 "\n", hash);
+    return NULL;
+}
+
+static const char *add(int file, off_t size, uint64_t hash) {
+    char seal[SEAL_BYTES + 1];
+    const char *fault = make_seal(file, size, hash, seal);
+    return fault || pwrite(file, seal, SEAL_BYTES, size) == SEAL_BYTES ? fault : "its seal cannot be written";
+}
+
+static const char *check(int file, off_t size, uint64_t hash) {
+    char expected[SEAL_BYTES + 1];
+    char found[SEAL_BYTES];
+    const char *fault = make_seal(file, size - SEAL_BYTES, hash, expected);
+    bool is_whole = !fault && pread(file, found, SEAL_BYTES, size - SEAL_BYTES) == SEAL_BYTES &&
+                    memcmp(found, expected, SEAL_BYTES) == 0;
+    return fault || is_whole ? fault : "it is damaged, or from another build";
+}
+
+static const char *on_file(const char *(*act)(int, off_t, uint64_t), const char *path, int access, const char *name,
+                           uint64_t table_checksum) {
+    /* Opening a pipe would wait for its writer. */
+    int file = open(path, access | O_CLOEXEC | O_NONBLOCK);
+    if (file < 0) {
+        return strerror(errno);
+    }
+    struct stat about;
+    const char *fault = fstat(file, &about) == 0
+                            ? act(file, about.st_size, croc_checksum(table_checksum, name, strlen(name)))
+                            : strerror(errno);
+    close(file);
+    return fault;
+}
+
+const char *croc_seal_add(const char *path, const char *name, uint64_t table_checksum) {
+    return on_file(add, path, O_RDWR, name, table_checksum);
+}
+
+const char *croc_seal_check(const char *path, const char *name, uint64_t table_checksum) {
+    return on_file(check, path, O_RDONLY, name, table_checksum);
+}

@@ -1,0 +1,19 @@
+/* Modules that were compiled in process, kept on disk for later ones. A cache that cannot be used costs only time. */
+#ifndef CROC_KERNEL_CACHE_H
+#define CROC_KERNEL_CACHE_H
+
+#include "bundle.h"
+
+#include <limits.h>
+#include <stdbool.h>
+
+/* False if the process has no folder for it. */
+bool croc_cache_folder(char folder[PATH_MAX]);
+
+/* Where the module that the catalog calls `file` is kept, when it is compiled from `bundle`. */
+bool croc_cache_path(const croc_bundle *bundle, const char *file, char path[PATH_MAX]);
+
+/* A reader sees the whole sealed module or none, however many processes write it at once. */
+void croc_cache_store(const char *path, const char *file, const void *image, size_t size);
+
+#endif
