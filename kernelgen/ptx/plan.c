@@ -210,7 +210,7 @@ static bool plan_registers(ptx_plan *plan, refusal *why) {
             smaller(smaller(without_slot, ptx_row_pieces(plan)), (for_math - needed) / ptx_piece_registers(plan));
         needed += plan->held_pieces * ptx_piece_registers(plan);
     }
-    if (needed >= even_share && for_math > even_share) {
+    if (needed + REGISTER_STEP >= even_share && for_math > even_share) {
         plan->math_registers = for_math;
         plan->loader_registers = for_loader;
     }
