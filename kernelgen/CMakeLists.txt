@@ -1,6 +1,8 @@
-add_executable(kernelgen main.c backend.c catalog.c logic.c table.c yaml_reader.c)
-target_include_directories(kernelgen PRIVATE .)
-target_link_libraries(kernelgen PRIVATE croc_contract PkgConfig::YAML PkgConfig::MSGPACK)
+add_library(kernelgen_core STATIC backend.c catalog.c logic.c table.c yaml_reader.c)
+target_include_directories(kernelgen_core PUBLIC .)
+target_link_libraries(kernelgen_core PUBLIC croc_contract PRIVATE croc_yaml PkgConfig::MSGPACK)
+add_executable(kernelgen main.c)
+target_link_libraries(kernelgen PRIVATE kernelgen_core)
 set_source_files_properties(main.c PROPERTIES COMPILE_DEFINITIONS
   "DEFAULT_LLVM_MC=\"${CROCBLAS_LLVM_MC}\";DEFAULT_LLD=\"${CROCBLAS_LLD}\";DEFAULT_PTXAS=\"$<$<BOOL:${CROCBLAS_PTXAS}>:${CROCBLAS_PTXAS}>\"")
 add_subdirectory(gfx)

@@ -1,12 +1,13 @@
 #include "yaml_reader.h"
 
+#include "yaml_limits.h"
+
 #include <ctype.h>
 #include <errno.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
 
 static bool load_document(const char *path, yaml_parser_t *parser, yaml_document_t *document) {
     if (yaml_parser_load(parser, document)) {
@@ -37,13 +38,19 @@ static bool is_only_document(reader *in, yaml_parser_t *parser) {
     return alone;
 }
 
-static bool parse(reader *in, FILE *file) {
+static bool parse(reader *in, const unsigned char *text, size_t size) {
+    size_t line = 0;
+    const char *excess = croc_yaml_excess(text, size, &line);
+    if (excess) {
+        fprintf(stderr, "%s:%zu: %s\n", in->path, line, excess);
+        return false;
+    }
     yaml_parser_t parser;
     if (!yaml_parser_initialize(&parser)) {
         fprintf(stderr, "%s: out of memory\n", in->path);
         return false;
     }
-    yaml_parser_set_input_file(&parser, file);
+    yaml_parser_set_input_string(&parser, text, size);
     bool loaded = load_document(in->path, &parser, &in->document);
     if (loaded && !is_only_document(in, &parser)) {
         reader_close(in);
@@ -60,15 +67,17 @@ bool reader_open(reader *in, const char *path, size_t max_bytes) {
         fprintf(stderr, "%s: %s\n", path, strerror(errno));
         return false;
     }
-    struct stat status;
+    unsigned char *text = malloc(max_bytes + 1);
+    size_t size = text ? fread(text, 1, max_bytes + 1, file) : 0;
     bool loaded = false;
-    if (fstat(fileno(file), &status) != 0 || !S_ISREG(status.st_mode)) {
-        fprintf(stderr, "%s: not a regular file\n", path);
-    } else if ((size_t)status.st_size > max_bytes) {
+    if (!text || ferror(file)) {
+        perror(path);
+    } else if (size > max_bytes) {
         fprintf(stderr, "%s: larger than the limit of %zu bytes\n", path, max_bytes);
     } else {
-        loaded = parse(in, file);
+        loaded = parse(in, text, size);
     }
+    free(text);
     fclose(file);
     return loaded;
 }

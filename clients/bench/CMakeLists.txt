@@ -2,7 +2,7 @@ file(GLOB bench_sources CONFIGURE_DEPENDS *.c)
 list(FILTER bench_sources EXCLUDE REGEX "/main.c$")
 add_library(clients_bench STATIC ${bench_sources})
 target_include_directories(clients_bench PUBLIC .)
-target_link_libraries(clients_bench PUBLIC clients_common PRIVATE croc_text PkgConfig::YAML)
+target_link_libraries(clients_bench PUBLIC clients_common PRIVATE croc_text croc_yaml)
 
 add_executable(rocblas-bench main.c)
 target_link_libraries(rocblas-bench PRIVATE clients_bench)

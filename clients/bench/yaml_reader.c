@@ -3,6 +3,7 @@
 #include "options.h"
 
 #include "support.h"
+#include "yaml_limits.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -12,7 +13,7 @@
 #include <yaml.h>
 
 /* An entry's settings and lists together, with aliases expanded, may come to MAX_STEPS. That also ends a cycle. */
-enum { MAX_FILE_BYTES = 32 << 20, MAX_NESTING = 16, MAX_STEPS = 256 };
+enum { MAX_FILE_BYTES = 32 << 20, BLOCK_BYTES = 1 << 16, MAX_STEPS = 256 };
 
 typedef struct {
     yaml_document_t document;
@@ -112,34 +113,16 @@ __attribute__((noreturn)) static void die_of_syntax(const yaml_parser_t *parser,
            parser->problem ? parser->problem : "no memory", parser->context ? parser->context : "");
 }
 
-/* libyaml's loader has no limit of its own, and takes quadratic time on deep nesting. */
-static void check_nesting(const unsigned char *text, size_t size, const char *path) {
-    yaml_parser_t parser;
-    yaml_parser_initialize(&parser);
-    yaml_parser_set_input_string(&parser, text, size);
-    int depth = 0;
-    for (yaml_event_type_t type = YAML_NO_EVENT; type != YAML_STREAM_END_EVENT;) {
-        yaml_event_t event;
-        if (!yaml_parser_parse(&parser, &event)) {
-            die_of_syntax(&parser, path);
-        }
-        type = event.type;
-        depth += type == YAML_SEQUENCE_START_EVENT || type == YAML_MAPPING_START_EVENT;
-        depth -= type == YAML_SEQUENCE_END_EVENT || type == YAML_MAPPING_END_EVENT;
-        if (depth > MAX_NESTING) {
-            die_at((origin){path, (long)event.start_mark.line + 1}, "nesting may be at most %d deep", MAX_NESTING);
-        }
-        yaml_event_delete(&event);
-    }
-    yaml_parser_delete(&parser);
-}
-
-static size_t read_file(const char *path, unsigned char *text) {
+static size_t read_file(const char *path, unsigned char **text) {
     FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
     if (!file) {
         die("cannot open %s: %s", path, strerror(errno));
     }
-    size_t size = fread(text, 1, MAX_FILE_BYTES + 1, file);
+    size_t size = 0;
+    for (size_t blocks = 0; size == blocks * BLOCK_BYTES && size <= MAX_FILE_BYTES; blocks++) {
+        *text = host_grow(*text, blocks, BLOCK_BYTES);
+        size += fread(*text + size, 1, BLOCK_BYTES, file);
+    }
     if (ferror(file)) {
         die("cannot read %s: %s", path, strerror(errno));
     }
@@ -151,9 +134,13 @@ static size_t read_file(const char *path, unsigned char *text) {
 }
 
 void jobs_read_yaml(job_list *jobs, const char *path, const bench_options *defaults) {
-    unsigned char *text = host_allocate(MAX_FILE_BYTES + 1, 1);
-    size_t size = read_file(path, text);
-    check_nesting(text, size, path);
+    unsigned char *text = NULL;
+    size_t size = read_file(path, &text);
+    size_t line = 0;
+    const char *excess = croc_yaml_excess(text, size, &line);
+    if (excess) {
+        die_at((origin){path, (long)line}, "%s", excess);
+    }
     yaml_parser_t parser;
     yaml_parser_initialize(&parser);
     yaml_parser_set_input_string(&parser, text, size);

@@ -31,7 +31,7 @@ void program_start(program *code, const chip *target) {
     code->shortage = NULL;
 }
 
-instruction *append(program *code, const op_info *op, const operand operands[MAX_OPERANDS]) {
+instruction *append_instruction(program *code, const op_info *op, const operand operands[MAX_OPERANDS]) {
     if (code->length == MAX_INSTRUCTIONS) {
         run_out(code, "instructions");
         code->length--;

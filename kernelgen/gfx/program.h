@@ -55,8 +55,8 @@ typedef struct {
 
 void program_start(program *code, const chip *target);
 
-instruction *append(program *code, const op_info *op, const operand operands[MAX_OPERANDS]);
-#define EMIT(code, op, ...) append(code, &ops[op], (operand[MAX_OPERANDS]){__VA_ARGS__})
+instruction *append_instruction(program *code, const op_info *op, const operand operands[MAX_OPERANDS]);
+#define EMIT(code, op, ...) append_instruction(code, &ops[op], (operand[MAX_OPERANDS]){__VA_ARGS__})
 
 /* `text` goes above the next instruction. */
 void comment(program *code, const char *text);

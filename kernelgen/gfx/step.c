@@ -104,7 +104,7 @@ static void multiply_slice(const kernel *k, const fragments *held, uint32_t slic
                 } else if (op->form == FORM_PLAIN) {
                     operands[3] = operands[0];
                 }
-                append(k->code, op, operands);
+                append_instruction(k->code, op, operands);
             }
         }
     }

@@ -99,6 +99,10 @@ refused '7s/32x32x16/256x128x16/' 7 \
     "gemm_f64_NN_256x128x16_w2x2_copy cannot be built for sm_90a: a multiplying thread needs 576 registers"
 head -c 300000 /dev/zero | tr '\0' '#' >large.yaml
 check "a file past the limit" fails_with large.yaml "large.yaml: larger than the limit of 262144 bytes"
+head -c 200000 /dev/zero | tr '\0' '[' >deep.yaml
+check "deep nesting" fails_with deep.yaml "deep.yaml:1: nesting may be at most 16 deep"
+seq -f '- &a%g x' 2000 >anchors.yaml
+check "many anchors" fails_with anchors.yaml "anchors.yaml:1025: a file may have at most 1,024 anchors"
 check "a missing file" fails_with absent.yaml "absent.yaml: No such file or directory"
 
 echo "$passed passed, $failed failed"

@@ -1,0 +1,36 @@
+/* A logic file or a file of exact rows is read or refused, and a back end builds or refuses whatever row was read. */
+#include "logic.h"
+#include "target.h"
+
+enum { EMITTED_KERNELS = 3 };
+
+static void emit_some(const logic *file) {
+    FILE *out = fopen("/dev/null", "w");
+    for (size_t i = 0; out && i < file->kernel_count && i < EMITTED_KERNELS; i++) {
+        croc_kernel_traits traits = {0};
+        refusal why = {""};
+        bool is_built = file->backend->emit(file->target, &file->kernels[i].spec, 1, out, &traits, &why) == 1;
+        promise(is_built ? traits.threads > 0 : *why.reason, "a row gives a kernel or a reason");
+    }
+    if (out) {
+        fclose(out);
+    }
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
+    static const char *const targets[] = {"gfx942", "gfx906", "gfx1030", "gfx1100"};
+    const char *path = as_file(bytes, size);
+    logic file;
+    if (logic_read(path, targets[size % (sizeof targets / sizeof *targets)], &file) ||
+        logic_read(path, "sm_90a", &file)) {
+        emit_some(&file);
+    } else {
+        promise(logic_read(SEEDS "/gfx.yaml", "gfx942", &file), "the seed is sound");
+        logic_read_exact(path, &file);
+        for (size_t i = 0; i < file.exact_count; i++) {
+            promise(file.exact[i].kernel - 1 < file.kernel_count, "an exact row names a kernel");
+        }
+    }
+    logic_free(&file);
+    return 0;
+}
