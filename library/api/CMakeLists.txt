@@ -69,7 +69,7 @@ function(add_rocblas name soname api_version)
   target_link_libraries(${name} PUBLIC rocblas_headers PRIVATE croc_api)
   set(exports "${CMAKE_CURRENT_BINARY_DIR}/exports${soname}.map")
   # Loaded modules and the strings of crocblas.h outlive every handle, so the library stays mapped.
-  target_link_options(${name} PRIVATE "LINKER:--version-script=${exports},-z,nodelete"
+  target_link_options(${name} PRIVATE "LINKER:--version-script=${exports},-z,nodelete,--hash-style=both"
     "$<$<NOT:$<BOOL:${CROCBLAS_FUZZ}>>:LINKER:--no-undefined>")
   set_target_properties(${name} PROPERTIES OUTPUT_NAME rocblas LINK_DEPENDS "${exports}")
 endfunction()
