@@ -29,9 +29,12 @@ static void put_reach(ptx_writer *w, const ptx_operand *operand) {
         "min.u32 boxes, boxes, %u;\n"
         "add.u32 boxes, boxes, %u;\n"
         "div.u32 boxes, boxes, %u;\n"
+        "min.u32 box_positions, %s, %u;\n"
+        "mul.lo.u32 boxes, boxes, box_positions;\n"
         "mad.lo.u32 expected, boxes, %u, expected;",
         name, name, operand->limit, operand->origin, name, name, name, name, position_count(plan, operand),
-        positions - 1, positions, positions * plan->spec->tile_k * plan->element_bytes);
+        positions - 1, positions, operand->k_major ? operand->limit : "0xffffffff", positions,
+        plan->spec->tile_k * plan->element_bytes);
 }
 
 static void put_boxes(ptx_writer *w, const ptx_operand *operand) {
@@ -78,7 +81,7 @@ static void put_stage(ptx_writer *w) {
 }
 
 static void put_maps(ptx_writer *w, bool has_arrays) {
-    put(w, ".reg .b32 expected, boxes;\n"
+    put(w, ".reg .b32 expected, boxes, box_positions;\n"
            "mov.u32 expected, 0;");
     for (size_t side = 0; side < 2; side++) {
         const ptx_operand *operand = side == 0 ? &w->plan->a : &w->plan->b;

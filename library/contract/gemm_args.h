@@ -89,7 +89,9 @@ typedef struct {
 enum { CROC_GEMM_MAX_EXTENT = 1 << 30 };
 
 /* An opaque CUDA tensor map: four dimensions (contiguous, strided, low, high), the 128-byte swizzle, zeros outside,
- * and a box of 128 bytes by the number of lines that the table gives. The maps of A and B are unset when k is 0.
+ * and a box of 128 bytes by the number of lines that the table gives. Where the lines of A or B
+ * run along k and are fewer than that, the box has only so many, since filling is slower than loading. The maps of A
+ * and B are unset when k is 0.
  *
  * For a strided operand, low is the batch, or 0 if the batch stride is, and high is 0. The map of a pointer array spans
  * all memory: a matrix starts (low << CROC_MAP_LOW_SHIFT) + (high << CROC_MAP_HIGH_SHIFT) bytes, modulo 2^64, after the

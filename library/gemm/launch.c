@@ -82,11 +82,13 @@ static croc_result map_operands(const croc_device *device, const croc_launch *la
     croc_gemm_args *common = &args->common;
     croc_result result = CROC_OK;
     if (common->k > 0) {
+        uint32_t box_a = (uint32_t)croc_min(traits->box_a, launch->layout & CROC_TN ? common->m : UINT32_MAX);
+        uint32_t box_b = (uint32_t)croc_min(traits->box_b, launch->layout & CROC_NT ? UINT32_MAX : common->n);
         result = map_view(device, views[0], launch->type, launch->layout & CROC_TN,
-                          (const uint64_t[]){common->m, common->k, batches}, traits->box_a, &args->a);
+                          (const uint64_t[]){common->m, common->k, batches}, box_a, &args->a);
         result = result ? result
                         : map_view(device, views[1], launch->type, launch->layout & CROC_NT,
-                                   (const uint64_t[]){common->k, common->n, batches}, traits->box_b, &args->b);
+                                   (const uint64_t[]){common->k, common->n, batches}, box_b, &args->b);
     }
     croc_operand_shape d = croc_operand_shape_of(&views[3], (int64_t)batches);
     uint32_t obstacles = bit(true, CROC_GEMM_WIDE_OUTPUT) | triangle_flags();

@@ -186,6 +186,9 @@ static void test_tensor_maps(void) {
     CHECK(runs(&problem, "mapped") && seen.launches[0].groups == UNITS && seen.launches[0].args.item_count == 768);
     CHECK(is_map(0, 4096, 1024, 3, 64) && is_map(1, 1024, 2048, 1, 128) && is_map(2, 4096, 2048, 3, 64));
 
+    problem = product(CROC_BF16, 8192, 5, 8192);
+    CHECK(strncmp(run(&problem, MAPPED), "mapped", 6) == 0 && is_map(1, 8192, 5, 1, 5));
+
     problem = product(CROC_BF16, 512, 512, 64);
     CHECK(maps_d(&problem) && seen.launches[0].groups == 16);
     problem.triangle = CROC_UPPER;
