@@ -21,6 +21,9 @@ static const croc_field overruled_fields[] = {
     {"wide_cycles", offsetof(croc_kernel_traits, wide_cycles), 1},
     {"load_cycles", offsetof(croc_kernel_traits, load_cycles), 1},
     {"store_cycles", offsetof(croc_kernel_traits, store_cycles), 1},
+    {"tail_percent", offsetof(croc_kernel_traits, tail_percent), 1},
+    {"traffic_percent", offsetof(croc_kernel_traits, traffic_percent), 1},
+    {"exposed_percent", offsetof(croc_kernel_traits, exposed_percent), 1},
     {NULL, 0, 0},
 };
 

@@ -5,7 +5,7 @@
 #include "matrices.h"
 
 enum {
-    MIRRORED_LEAF = 2048, /* bounds the workspace, and still makes GEMMs that fill any device */
+    MIRRORED_LEAF = 4096, /* bounds the workspace, and still makes GEMMs that fill any device */
     TRIANGULAR_LEAF = 512,
     SMALL_TRIANGULAR_LEAF = 128,
     BUSY_ELEMENTS_A_UNIT = 2 * 128 * 128 /* of C: two of GEMM's largest tiles */

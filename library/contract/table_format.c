@@ -7,6 +7,8 @@ const croc_field croc_machine_fields[] = {
     {"launch_cycles", offsetof(croc_machine, launch_cycles), 0},
     {"sum_cycles", offsetof(croc_machine, sum_cycles), 0},
     {"exposed_percent", offsetof(croc_machine, exposed_percent), 0},
+    {"repeat_percent", offsetof(croc_machine, repeat_percent), 0},
+    {"relief_percent", offsetof(croc_machine, relief_percent), 0},
     {NULL, 0, 0},
 };
 
@@ -34,6 +36,9 @@ const croc_field croc_kernel_fields[] = {
     {"wide_cycles", offsetof(croc_kernel_traits, wide_cycles), 0},
     {"load_cycles", offsetof(croc_kernel_traits, load_cycles), 0},
     {"store_cycles", offsetof(croc_kernel_traits, store_cycles), 0},
+    {"tail_percent", offsetof(croc_kernel_traits, tail_percent), 0},
+    {"exposed_percent", offsetof(croc_kernel_traits, exposed_percent), 0},
+    {"traffic_percent", offsetof(croc_kernel_traits, traffic_percent), 0},
     {"reread_cycles", offsetof(croc_kernel_traits, reread_cycles), 0},
     {NULL, 0, 0},
 };

@@ -42,6 +42,8 @@ typedef struct {
     uint32_t launch_cycles;   /* what one more kernel in a call costs */
     uint32_t sum_cycles;      /* and what it costs beyond that if it adds up the parts of a split sum */
     uint32_t exposed_percent; /* of arithmetic or memory traffic, whichever is shorter, that the other does not hide */
+    uint32_t repeat_percent;  /* what a byte costs that another tile has read too, against one from memory */
+    uint32_t relief_percent;  /* of the time that units stand idle, which the others gain by meeting less traffic */
 } croc_machine;
 
 typedef struct {
@@ -69,6 +71,10 @@ typedef struct {
 
     /* The parts of step_cycles and of tile_cycles that shrink with a tile that overhangs the matrix. */
     uint32_t load_cycles, store_cycles;
+
+    uint32_t tail_percent;    /* the part of a step that shrinks where k ends within it */
+    uint32_t traffic_percent; /* the time that its operands take to stream, against the machine's rate; 0 for 100 */
+    uint32_t exposed_percent; /* in place of the machine's, unless 0 */
 
     /* How soon after one workgroup another can read the same cache line, for each line of a matrix that is in it. */
     uint32_t reread_cycles;

@@ -22,6 +22,7 @@ enum {
     MAP_INTERLEAVE_NONE = 0,
     MAP_SWIZZLE_128B = 3,
     MAP_L2_PROMOTION_128B = 2,
+    MAP_L2_PROMOTION_256B = 3,
     MAP_FILL_ZERO = 0,
     MAP_BOX_BYTES = 128,
     KEPT_MAPS = 24
@@ -215,12 +216,13 @@ static int encode(const croc_tensor *tensor, croc_tensor_map *encoded) {
     const uint32_t steps[] = {1, 1, 1, 1};
     int type = tensor->type == CROC_XF32 ? MAP_TFLOAT32 : types_by_bytes[bytes / parts];
     return cuda.encode_tiled(encoded, type, 4, tensor->address, extents, tensor->strides, box, steps,
-                             MAP_INTERLEAVE_NONE, MAP_SWIZZLE_128B, MAP_L2_PROMOTION_128B, MAP_FILL_ZERO);
+                             MAP_INTERLEAVE_NONE, MAP_SWIZZLE_128B,
+                             tensor->fetches_ahead ? MAP_L2_PROMOTION_256B : MAP_L2_PROMOTION_128B, MAP_FILL_ZERO);
 }
 
 static bool are_same(const croc_tensor *a, const croc_tensor *b) {
     return a->address == b->address && a->type == b->type && a->box_lines == b->box_lines &&
-           memcmp(a->extents, b->extents, sizeof a->extents) == 0 &&
+           a->fetches_ahead == b->fetches_ahead && memcmp(a->extents, b->extents, sizeof a->extents) == 0 &&
            memcmp(a->strides, b->strides, sizeof a->strides) == 0;
 }
 

@@ -95,6 +95,7 @@ typedef struct {
     croc_type type;
     uint64_t extents[4], strides[3];
     uint32_t box_lines;
+    bool fetches_ahead; /* along its lines */
 } croc_tensor;
 
 /* The calling thread's device. The first call binds the runtime. */

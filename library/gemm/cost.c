@@ -2,7 +2,7 @@
 
 /* Persistent groups that share a unit get their items by number, wherever they run, so a last round that is not full is
  * spread unevenly: the busiest unit has about this much of an item more (fitted on an H100). */
-#define UNEVEN_ITEMS 0.45
+#define UNEVEN_ITEMS 0.41
 
 enum { CACHE_LINE_BYTES = 128, STORE_UNIT_BYTES = 16 };
 
@@ -70,38 +70,56 @@ static double item_cycles(const croc_kernel_traits *traits, const croc_shape *sh
 /* A round is the life of the groups that share a compute unit. */
 static double arithmetic_cycles(const croc_kernel_traits *traits, uint32_t units, const croc_shape *shape,
                                 const croc_plan *plan) {
-    uint64_t steps = plan->k_per_split / traits->tile_k;
+    double whole_steps = (double)plan->k_per_split / traits->tile_k;
+    double unfilled = whole_steps - (double)shape->k / plan->splits / traits->tile_k;
+    double steps = whole_steps - unfilled * traits->tail_percent / 100;
     uint64_t on_busiest = croc_ceil(live_tiles(traits, shape) * plan->splits, croc_places(traits, units));
     uint64_t full_rounds = on_busiest / traits->resident;
     uint64_t left_over = on_busiest % traits->resident;
     double step = step_cycles(traits, shape, plan);
     double item = item_cycles(traits, shape, plan);
     double last_groups = (double)left_over + (traits->persistent && on_busiest > 1 ? UNEVEN_ITEMS : 0);
-    return (double)full_rounds * ((double)steps * larger(traits->resident * step, traits->latency_cycles) + item) +
-           (left_over ? (double)steps * larger(last_groups * step, traits->latency_cycles) + item : 0);
+    return (double)full_rounds * (steps * larger(traits->resident * step, traits->latency_cycles) + item) +
+           (left_over ? steps * larger(last_groups * step, traits->latency_cycles) + item : 0);
 }
 
-/* Every tile across from a factor reads it again. With a small factor and many tiles, they queue for its few lines. */
+static double idle_share(const croc_kernel_traits *traits, uint32_t units, const croc_shape *shape,
+                         const croc_plan *plan) {
+    uint64_t items = live_tiles(traits, shape) * plan->splits;
+    uint64_t places = croc_places(traits, units);
+    return 1 - (double)items / (double)places / (double)croc_ceil(items, places);
+}
+
+/* Every tile across from a factor reads it again. */
+static uint64_t readers_of(const croc_kernel_traits *traits, const croc_shape *shape, size_t side) {
+    return side == 0 ? croc_ceil(shape->n, traits->tile_n) : croc_ceil(shape->m, traits->tile_m);
+}
+
+/* With a small factor and many tiles, they queue for its few lines. */
 static double reread_cycles(const croc_kernel_traits *traits, const croc_shape *shape, const croc_plan *plan,
                             size_t side) {
-    uint64_t readers = side == 0 ? croc_ceil(shape->n, traits->tile_n) : croc_ceil(shape->m, traits->tile_m);
     double lines =
         CACHE_LINE_BYTES / (double)croc_min(croc_max(line_stride_of(shape, plan, side), 1), CACHE_LINE_BYTES);
-    return (double)readers * (shape->factors[side].is_shared ? shape->batches : 1) * lines * traits->reread_cycles;
+    return (double)readers_of(traits, shape, side) * (shape->factors[side].is_shared ? shape->batches : 1) * lines *
+           traits->reread_cycles;
 }
 
 double croc_cost(const croc_machine *machine, uint32_t units, const croc_kernel *kernel, const croc_shape *shape,
                  const croc_plan *plan) {
     const croc_kernel_traits *traits = &kernel->traits;
     double rate = machine->bytes_per_cycle;
-    double bytes = 0;                     /* that the GEMM kernel moves, if caches serve every repeat */
+    double bytes = 0;                     /* that the GEMM kernel moves to and from memory */
+    double repeats = 0;                   /* and reads again */
     double around = traits->start_cycles; /* and the cycles of the kernels before and after it */
     double queueing = 0;
     for (size_t side = 0; side < 2; side++) {
         const croc_operand_shape *factor = &shape->factors[side];
         double elements =
             (double)(side == 0 ? shape->m : shape->n) * shape->k * (factor->is_shared ? 1 : shape->batches);
+        double loads = (double)readers_of(traits, shape, side) * (side == 0 ? shape->m : shape->n) * shape->k *
+                       shape->batches * (shape->is_triangle ? 0.5 : 1);
         bytes += elements * croc_types[kernel->type].bytes;
+        repeats += (loads - elements) * croc_types[kernel->type].bytes;
         queueing = larger(queueing, reread_cycles(traits, shape, plan, side));
         if (plan->packs[side].bytes) {
             around += machine->launch_cycles +
@@ -114,8 +132,12 @@ double croc_cost(const croc_machine *machine, uint32_t units, const croc_kernel 
         around += (double)machine->launch_cycles + machine->sum_cycles + ((double)plan->partials.bytes + output) / rate;
         output = (double)plan->partials.bytes;
     }
-    double memory = larger((bytes + output) / rate, queueing);
-    double arithmetic = arithmetic_cycles(traits, units, shape, plan);
+    double traffic = (bytes + output) * (traits->traffic_percent ? traits->traffic_percent : 100) +
+                     repeats * machine->repeat_percent;
+    double memory = larger(traffic / 100 / rate, queueing);
+    double arithmetic = arithmetic_cycles(traits, units, shape, plan) *
+                        (1 - idle_share(traits, units, shape, plan) * machine->relief_percent / 100);
     double longer = larger(memory, arithmetic);
-    return around + longer + (memory + arithmetic - longer) * machine->exposed_percent / 100;
+    uint32_t exposed_percent = traits->exposed_percent ? traits->exposed_percent : machine->exposed_percent;
+    return around + longer + (memory + arithmetic - longer) * exposed_percent / 100;
 }

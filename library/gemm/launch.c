@@ -57,15 +57,15 @@ static croc_view slice(croc_view view, uint64_t first, uint64_t batches) {
     return view;
 }
 
-static croc_result map_view(const croc_device *device, croc_view view, croc_type type, bool is_transposed,
-                            const uint64_t extents[3], uint32_t box_lines, croc_tensor_map *map) {
+static croc_tensor tensor_of(croc_view view, croc_type type, bool is_transposed, const uint64_t extents[3],
+                             uint32_t box_lines) {
     uint64_t line_stride = (uint64_t)(is_transposed ? view.at.row_stride : view.at.column_stride);
     bool is_shared = view.at.batch_stride == 0;
     croc_tensor tensor = {view.at.base + (uint64_t)view.at.offset,
                           type,
                           {extents[is_transposed], extents[!is_transposed], is_shared ? 1 : extents[2], 1},
                           {line_stride, is_shared ? line_stride : (uint64_t)view.at.batch_stride, line_stride},
-                          box_lines};
+                          .box_lines = box_lines};
     if (view.is_array) {
         tensor.address = view.at.base / CROC_MAP_UNIT * CROC_MAP_UNIT;
         tensor.strides[1] = CROC_MAP_UNIT;
@@ -73,7 +73,23 @@ static croc_result map_view(const croc_device *device, croc_view view, croc_type
         tensor.extents[2] = tensor.strides[2] / CROC_MAP_UNIT;
         tensor.extents[3] = (uint64_t)1 << (64 - CROC_MAP_HIGH_SHIFT);
     }
-    return croc_device_map(device, &tensor, map);
+    return tensor;
+}
+
+static croc_result map_factor(const croc_device *device, const croc_launch *launch, croc_view view, size_t side,
+                              uint64_t batches, croc_gemm_mapped_args *args) {
+    const croc_kernel_traits *traits = launch->traits;
+    const uint64_t extents[] = {args->common.m, args->common.k, args->common.n};
+    bool is_transposed = launch->layout & (side == 0 ? CROC_TN : CROC_NT);
+    croc_tensor tensor =
+        tensor_of(view, launch->type, is_transposed, (const uint64_t[]){extents[side], extents[side + 1], batches},
+                  side == 0 ? traits->box_a : traits->box_b);
+    if (is_transposed == (side == 0)) {
+        tensor.box_lines = (uint32_t)croc_min(tensor.box_lines, tensor.extents[1]);
+        /* A factor that is read once streams from memory, which is a few percent faster in longer runs. */
+        tensor.fetches_ahead = side == 0 ? args->common.n <= traits->tile_n : args->common.m <= traits->tile_m;
+    }
+    return croc_device_map(device, &tensor, side == 0 ? &args->a : &args->b);
 }
 
 static croc_result map_operands(const croc_device *device, const croc_launch *launch, const croc_view views[4],
@@ -81,14 +97,8 @@ static croc_result map_operands(const croc_device *device, const croc_launch *la
     const croc_kernel_traits *traits = launch->traits;
     croc_gemm_args *common = &args->common;
     croc_result result = CROC_OK;
-    if (common->k > 0) {
-        uint32_t box_a = (uint32_t)croc_min(traits->box_a, launch->layout & CROC_TN ? common->m : UINT32_MAX);
-        uint32_t box_b = (uint32_t)croc_min(traits->box_b, launch->layout & CROC_NT ? UINT32_MAX : common->n);
-        result = map_view(device, views[0], launch->type, launch->layout & CROC_TN,
-                          (const uint64_t[]){common->m, common->k, batches}, box_a, &args->a);
-        result = result ? result
-                        : map_view(device, views[1], launch->type, launch->layout & CROC_NT,
-                                   (const uint64_t[]){common->k, common->n, batches}, box_b, &args->b);
+    for (size_t side = 0; side < 2 && common->k > 0 && !result; side++) {
+        result = map_factor(device, launch, views[side], side, batches, args);
     }
     croc_operand_shape d = croc_operand_shape_of(&views[3], (int64_t)batches);
     uint32_t obstacles = bit(true, CROC_GEMM_WIDE_OUTPUT) | triangle_flags();
@@ -96,8 +106,9 @@ static croc_result map_operands(const croc_device *device, const croc_launch *la
         return result;
     }
     common->flags |= bit(true, CROC_GEMM_D_IS_MAPPED);
-    return map_view(device, views[3], views[3].type, false, (const uint64_t[]){common->m, common->n, batches},
-                    traits->box_d, &args->d);
+    const croc_tensor tensor =
+        tensor_of(views[3], views[3].type, false, (const uint64_t[]){common->m, common->n, batches}, traits->box_d);
+    return croc_device_map(device, &tensor, &args->d);
 }
 
 static croc_result launch_items(const croc_queue *queue, const croc_launch *launch, argument_block *block,
