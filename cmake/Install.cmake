@@ -57,7 +57,7 @@ function(install_tool tool component summary page)
   install(FILES "${manual}" DESTINATION "${CMAKE_INSTALL_MANDIR}/man1" COMPONENT ${component})
 endfunction()
 
-install_tool(crocblas-info clients "show the GPUs and kernels that crocBLAS finds, and test them" install.md)
+install_tool(crocblas-info clients "show the GPUs and kernels that crocBLAS finds, and test them" troubleshooting.md)
 install_tool(gfxsim simulator "run HIP programs on simulated AMD GPUs" simulator.md)
 install_tool(kernelgen clients "generate the GEMM kernels of a GPU" generator.md)
 install_tool(rocblas-bench clients "time and check BLAS routines" bench.md)
