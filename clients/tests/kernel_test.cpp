@@ -33,7 +33,8 @@ class PinnedKernel : public DeviceTest {
         trial_spec spec = problem.batch(FORM_BATCHED, batches).separate_d().guarded().spec();
         for (int operand = 0; operand < MATRIX_COUNT; operand++) {
             blas_operand &each = spec.problem.operands[operand];
-            each.stride -= std::max<int64_t>((operand == OPERAND_B ? 4 : 8) / elements[each.type].bytes, 1);
+            each.stride -=
+                std::max<int64_t>((operand == OPERAND_B ? 4 : 8) / static_cast<int64_t>(elements[each.type].bytes), 1);
         }
         return spec;
     }
@@ -154,9 +155,10 @@ class EveryKernelAtScale : public PinnedKernel {
     void TestBody() override {
         Shared &cache = shared();
         if (cache.runs.empty() || cache.key != key_of(kernel_)) {
-            // The second has a single step, too few for the stores that a kernel defers.
+            // The last has a single step, too few for the stores that a kernel defers.
             cache = {key_of(kernel_),
                      {problem({1544, 1800, 328}).batch(FORM_STRIDED, 3).guarded().spec(),
+                      problem({1543, 1800, 72}).batch(FORM_STRIDED, 3).scalars(two, minus_three).guarded().spec(),
                       scattered(problem({520, 600, 24}), 25)},
                      {}};
             for (const trial_spec &spec : cache.specs) {

@@ -232,6 +232,7 @@ void put_epilogue(ptx_writer *w) {
     put_scaling(w);
     put_factor(w, "beta", ARGUMENT(beta), CROC_GEMM_BETA_IS_ADDRESS);
     put(w, "@beta_is_zero bra.uni STORE;");
+    put_mapped_addition(w);
     put_matrix_walk(w, ARGUMENT(c), CROC_GEMM_C_IS_ARRAY, put_addition);
     put(w, "STORE:");
     if (plan->store_lines) {

@@ -60,12 +60,19 @@ void put_skip_if_empty(ptx_writer *w);
 
 void put_ring_setup(ptx_writer *w);
 
+/* Waits until the current stage is free to fill, or full. */
+void put_acquire(ptx_writer *w, bool filling);
+void put_advance(ptx_writer *w);
+
 /* Run `body` on each stage of one item, once that stage is free to fill, or full. */
 void put_fill_loop(ptx_writer *w, ptx_part *body);
 void put_drain_loop(ptx_writer *w, ptx_part *body);
 
 /* Hands the stage whose barrier `full_barrier` names back to the loaders. */
 void put_release(ptx_writer *w, const char *full_barrier);
+
+/* The same for the current stage, which the warp has read with its own loads. */
+void put_release_after_loads(ptx_writer *w);
 
 /* Waits until every stage has been handed back. */
 void put_ring_teardown(ptx_writer *w);
@@ -108,6 +115,13 @@ void put_nothing_held(ptx_writer *w);
 /* Send one of the pieces that the last item has left, or all. */
 void put_held_piece(ptx_writer *w);
 void put_held_pieces(ptx_writer *w);
+
+/* addend.c. Both write nothing for a kernel that cannot take C through the ring. */
+
+void put_addend_fill(ptx_writer *w);
+
+/* Adds beta * C to result<> and goes to STORE, or falls through if C has no map. */
+void put_mapped_addition(ptx_writer *w);
 
 /* kernel.c */
 

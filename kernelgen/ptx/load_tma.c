@@ -104,6 +104,7 @@ static void put_maps(ptx_writer *w, bool has_arrays) {
 static void put_item(ptx_writer *w) {
     put_maps(w, false);
     put_fill_loop(w, put_stage);
+    put_addend_fill(w);
 }
 
 /* All but one thread of the warpgroup leave by `exit`. */

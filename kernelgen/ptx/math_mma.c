@@ -148,13 +148,7 @@ static void put_stage(ptx_writer *w) {
             put_complex_products(w);
         }
     }
-    if (plan->loader == LOADER_TMA) {
-        put(w,
-            "// The release alone does not order these loads before the TMA's next writes, which can overtake them.\n"
-            "fence.proxy.async.shared::cta;");
-    }
-    put(w, "bar.warp.sync 0xffffffff;");
-    put_release(w, "full");
+    put_release_after_loads(w);
 }
 
 static void put_multiply(ptx_writer *w) {

@@ -162,7 +162,7 @@ static bool plan_operands(ptx_plan *plan, refusal *why) {
 
 /* Staging takes what the ring leaves: each slot more lets a store overlap more of the next tile. */
 static void plan_staging(ptx_plan *plan, uint32_t room) {
-    if (plan->loader != LOADER_TMA || plan->element_bytes != 2) {
+    if (plan->loader != LOADER_TMA || plan->element_bytes != 2 || plan->team_n % MATRIX_LINES) {
         return;
     }
     uint32_t teams = plan->math_warps / plan->team_warps;

@@ -15,7 +15,9 @@ enum {
     WARPGROUP_THREADS = 128,
     LINE_BYTES = 128,
     UNIT_BYTES = 16,
-    SWIZZLE_LINES = 8
+    SWIZZLE_LINES = 8,
+    MATRIX_LINES = 16, /* of one stmatrix or ldmatrix */
+    MATRIX_REGISTERS = 4
 };
 
 typedef enum { LOADER_TMA, LOADER_COPY, LOADER_DIRECT } ptx_loader;
@@ -89,6 +91,12 @@ static inline uint32_t ptx_row_pieces(const ptx_plan *plan) {
 
 static inline uint32_t ptx_piece_registers(const ptx_plan *plan) {
     return plan->store_lines * LINE_BYTES / WARPGROUP_THREADS / 4;
+}
+
+/* Where the pieces do not divide the columns, the last one overlaps its neighbour. */
+static inline uint32_t ptx_piece_column(const ptx_plan *plan, uint32_t piece) {
+    uint32_t column = piece % ptx_row_pieces(plan) * plan->store_lines;
+    return column + plan->store_lines > plan->team_n ? plan->team_n - plan->store_lines : column;
 }
 
 croc_kernel_traits ptx_traits(const ptx_plan *plan);

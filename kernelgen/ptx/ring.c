@@ -26,7 +26,7 @@ void put_ring_setup(ptx_writer *w) {
                              : "bar.sync 0;");
 }
 
-static void put_acquire(ptx_writer *w, bool filling) {
+void put_acquire(ptx_writer *w, bool filling) {
     const ptx_plan *plan = w->plan;
     /* A new barrier counts as having completed the phase before its first, so the first lap of filling passes. */
     put(w,
@@ -44,11 +44,23 @@ static void put_acquire(ptx_writer *w, bool filling) {
         plan->stage_bytes, BARRIER_PAIR_BYTES, plan->barrier_offset, filling, filling ? EMPTY_OFFSET : 0);
 }
 
+void put_advance(ptx_writer *w) {
+    put(w,
+        "{\n"
+        ".reg .pred wraps;\n"
+        "add.u32 stage, stage, 1;\n"
+        "setp.eq.u32 wraps, stage, %u;\n"
+        "@wraps mov.u32 stage, 0;\n"
+        "@wraps xor.b32 phase, phase, 1;\n"
+        "}",
+        w->plan->stages);
+}
+
 static void put_stage_loop(ptx_writer *w, const char *count, bool filling, ptx_part *body) {
     put(w,
         "{\n"
         ".reg .b32 steps_left;\n"
-        ".reg .pred wraps, finished;\n"
+        ".reg .pred finished;\n"
         "mov.u32 steps_left, %s;\n"
         "setp.eq.u32 finished, steps_left, 0;\n"
         "@finished bra.uni STEPS_DONE;\n"
@@ -59,18 +71,15 @@ static void put_stage_loop(ptx_writer *w, const char *count, bool filling, ptx_p
     if (body) {
         body(w);
     }
+    put_advance(w);
     put(w,
         "add.u32 k_at, k_at, %u;\n"
-        "add.u32 stage, stage, 1;\n"
-        "setp.eq.u32 wraps, stage, %u;\n"
-        "@wraps mov.u32 stage, 0;\n"
-        "@wraps xor.b32 phase, phase, 1;\n"
         "sub.u32 steps_left, steps_left, 1;\n"
         "setp.eq.u32 finished, steps_left, 0;\n"
         "@!finished bra.uni STEP;\n"
         "STEPS_DONE:\n"
         "}",
-        w->plan->spec->tile_k, w->plan->stages);
+        w->plan->spec->tile_k);
 }
 
 void put_fill_loop(ptx_writer *w, ptx_part *body) {
@@ -97,6 +106,16 @@ void put_release(ptx_writer *w, const char *full_barrier) {
         put(w, "@tells mbarrier.arrive.shared::cta.b64 _, [%s + %d];", full_barrier, EMPTY_OFFSET);
     }
     put(w, "}");
+}
+
+void put_release_after_loads(ptx_writer *w) {
+    if (w->plan->loader == LOADER_TMA) {
+        put(w,
+            "// The release alone does not order these loads before the TMA's next writes, which can overtake them.\n"
+            "fence.proxy.async.shared::cta;");
+    }
+    put(w, "bar.warp.sync 0xffffffff;");
+    put_release(w, "full");
 }
 
 void put_ring_teardown(ptx_writer *w) {

@@ -5,16 +5,8 @@
  * free slot are held in registers, and leave one at a time during the steps of the next item. */
 #include "kernel.h"
 
-enum { MATRIX_LINES = 16, MATRIX_REGISTERS = 4 }; /* of one stmatrix */
-
 static uint32_t held_registers(const ptx_plan *plan) {
     return plan->held_pieces * ptx_piece_registers(plan);
-}
-
-/* Where the pieces do not divide the columns, the last one overlaps its neighbour. */
-static uint32_t first_column(const ptx_plan *plan, uint32_t piece) {
-    uint32_t column = piece % ptx_row_pieces(plan) * plan->store_lines;
-    return column + plan->store_lines > plan->team_n ? plan->team_n - plan->store_lines : column;
 }
 
 void put_nothing_held(ptx_writer *w) {
@@ -65,7 +57,7 @@ void put_store_setup(ptx_writer *w) {
 /* Rounds a piece's results in pairs, into the registers from <into><first> on. */
 static void put_rounding(ptx_writer *w, uint32_t piece, const char *into, uint32_t first) {
     const ptx_plan *plan = w->plan;
-    uint32_t result = 4 * (piece / ptx_row_pieces(plan) * plan->atoms_n + first_column(plan, piece) / 8);
+    uint32_t result = 4 * (piece / ptx_row_pieces(plan) * plan->atoms_n + ptx_piece_column(plan, piece) / 8);
     for (uint32_t i = 0; i < ptx_piece_registers(plan); i++) {
         put(w, "cvt.rn.%sx2.f32 %s%u, result%u, result%u;", plan->atom->input, into, first + i, result + 2 * i + 1,
             result + 2 * i);
@@ -78,7 +70,7 @@ static void put_position(ptx_writer *w, uint32_t piece) {
         "add.u32 piece_row, piece_row, %u;\n"
         "add.u32 piece_column, column0, team_column;\n"
         "add.u32 piece_column, piece_column, %u;",
-        piece / ptx_row_pieces(w->plan) * w->plan->atom->m, first_column(w->plan, piece));
+        piece / ptx_row_pieces(w->plan) * w->plan->atom->m, ptx_piece_column(w->plan, piece));
 }
 
 /* Stages the registers from <pairs>0 on in the next slot, and has the TMA store them. */

@@ -52,6 +52,7 @@ typedef enum {
     CROC_GEMM_LOWER,       /* only elements of C and D with i >= j are touched */
     CROC_GEMM_UPPER,       /* only those with i <= j */
     CROC_GEMM_D_IS_MAPPED, /* croc_gemm_mapped_args.d is valid; never set with a triangle or wide output */
+    CROC_GEMM_C_IS_MAPPED, /* likewise, and never with a pointer array for A, B or C */
     CROC_GEMM_FOLDED       /* see below; set only with a triangle, for a persistent kernel with square tiles */
 } croc_gemm_flag;
 
@@ -105,7 +106,7 @@ typedef struct {
 /* What a kernel takes instead when its table row has boxes. */
 typedef struct {
     croc_gemm_args common;
-    croc_tensor_map a, b, d;
+    croc_tensor_map a, b, d, c; /* C has the box of D */
 } croc_gemm_mapped_args;
 
 _Static_assert(sizeof(croc_gemm_args) == 296, "host and device compilers must agree on the block");

@@ -92,23 +92,33 @@ static croc_result map_factor(const croc_device *device, const croc_launch *laun
     return croc_device_map(device, &tensor, side == 0 ? &args->a : &args->b);
 }
 
-static croc_result map_operands(const croc_device *device, const croc_launch *launch, const croc_view views[4],
-                                uint64_t batches, croc_gemm_mapped_args *args) {
-    const croc_kernel_traits *traits = launch->traits;
+/* C or D, if it allows that. */
+static croc_result map_output(const croc_device *device, const croc_launch *launch, const croc_view *view,
+                              uint64_t batches, croc_gemm_flag flag, croc_gemm_mapped_args *args) {
     croc_gemm_args *common = &args->common;
+    const croc_operand_shape shape = croc_operand_shape_of(view, (int64_t)batches);
+    uint32_t obstacles = bit(true, CROC_GEMM_WIDE_OUTPUT) | triangle_flags();
+    if (!launch->traits->box_d || !shape.is_mappable || shape.alignment < CROC_MAP_UNIT ||
+        (common->flags & obstacles)) {
+        return CROC_OK;
+    }
+    common->flags |= bit(true, flag);
+    const croc_tensor tensor =
+        tensor_of(*view, view->type, false, (const uint64_t[]){common->m, common->n, batches}, launch->traits->box_d);
+    return croc_device_map(device, &tensor, flag == CROC_GEMM_D_IS_MAPPED ? &args->d : &args->c);
+}
+
+static croc_result map_operands(const croc_device *device, const croc_launch *launch, const croc_view views[4],
+                                uint64_t batches, bool reads_c, croc_gemm_mapped_args *args) {
     croc_result result = CROC_OK;
-    for (size_t side = 0; side < 2 && common->k > 0 && !result; side++) {
+    for (size_t side = 0; side < 2 && args->common.k > 0 && !result; side++) {
         result = map_factor(device, launch, views[side], side, batches, args);
     }
-    croc_operand_shape d = croc_operand_shape_of(&views[3], (int64_t)batches);
-    uint32_t obstacles = bit(true, CROC_GEMM_WIDE_OUTPUT) | triangle_flags();
-    if (result || !traits->box_d || !d.is_mappable || d.alignment < CROC_MAP_UNIT || (common->flags & obstacles)) {
-        return result;
-    }
-    common->flags |= bit(true, CROC_GEMM_D_IS_MAPPED);
-    const croc_tensor tensor =
-        tensor_of(views[3], views[3].type, false, (const uint64_t[]){common->m, common->n, batches}, traits->box_d);
-    return croc_device_map(device, &tensor, &args->d);
+    result = result ? result : map_output(device, launch, &views[3], batches, CROC_GEMM_D_IS_MAPPED, args);
+    bool has_arrays = views[0].is_array || views[1].is_array || views[2].is_array;
+    return result || !reads_c || has_arrays
+               ? result
+               : map_output(device, launch, &views[2], batches, CROC_GEMM_C_IS_MAPPED, args);
 }
 
 static croc_result launch_items(const croc_queue *queue, const croc_launch *launch, argument_block *block,
@@ -184,7 +194,8 @@ croc_result croc_launch_run(const croc_queue *queue, const croc_launch *launch, 
         block.common.d = views[3].at;
         block.common.flags = flags_of(launch, problem);
         if (launch->traits->box_a) {
-            result = map_operands(queue->device, launch, views, batches, &block.mapped);
+            bool reads_c = !croc_value_is_zero(&problem->beta, croc_types[launch->type].sum);
+            result = map_operands(queue->device, launch, views, batches, reads_c, &block.mapped);
         }
         result = result ? result : launch_items(queue, launch, &block, items_a_batch * batches);
     }

@@ -191,6 +191,10 @@ static void test_tensor_maps(void) {
 
     problem = product(CROC_BF16, 512, 512, 64);
     CHECK(maps_d(&problem) && seen.launches[0].groups == 16);
+    CHECK(seen.map_count == 3);
+    problem.beta = croc_value_one(CROC_F32);
+    CHECK(maps_d(&problem) && seen.map_count == 4 && is_map(3, 512, 512, 1, 64));
+    problem.beta = (croc_value){0};
     problem.triangle = CROC_UPPER;
     CHECK(!maps_d(&problem));
     problem.triangle = CROC_WHOLE;
