@@ -22,6 +22,8 @@ static const croc_field overruled_fields[] = {
     {"load_cycles", offsetof(croc_kernel_traits, load_cycles), 1},
     {"store_cycles", offsetof(croc_kernel_traits, store_cycles), 1},
     {"tail_percent", offsetof(croc_kernel_traits, tail_percent), 1},
+    {"reread_percent", offsetof(croc_kernel_traits, reread_percent), 1},
+    {"uneven_percent", offsetof(croc_kernel_traits, uneven_percent), 1},
     {"traffic_percent", offsetof(croc_kernel_traits, traffic_percent), 1},
     {"exposed_percent", offsetof(croc_kernel_traits, exposed_percent), 1},
     {NULL, 0, 0},

@@ -25,7 +25,8 @@ enum {
     LOADED_BYTES_PER_CYCLE = 44,
     LOAD_LATENCY_CYCLES = 1000,
     ACCUMULATOR_CYCLES = 20,
-    L2_REREAD_CYCLES = 4
+    L2_REREAD_PERCENT = 200,
+    UNEVEN_PERCENT = 50
 };
 
 enum { OPTION_LOADER, OPTION_STAGES, OPTION_CLUSTER, OPTION_RESIDENT };
@@ -276,7 +277,8 @@ croc_kernel_traits ptx_traits(const ptx_plan *plan) {
         .step_cycles = larger(multiply_cycles, load_cycles),
         .latency_cycles = plan->resident > 1 ? LOAD_LATENCY_CYCLES / larger(plan->stages, 1) : 0,
         .tile_cycles = LOAD_LATENCY_CYCLES + plan->accumulators * ACCUMULATOR_CYCLES,
-        .reread_cycles = plan->loader == LOADER_DIRECT ? 0 : L2_REREAD_CYCLES,
+        .reread_percent = plan->loader == LOADER_DIRECT ? 0 : L2_REREAD_PERCENT,
+        .uneven_percent = UNEVEN_PERCENT,
         .fast_alignment = mapped ? SECTOR_BYTES : UNIT_BYTES,
         .unaligned_cycles = plan->loader == LOADER_DIRECT ? 0 : load_cycles / 2,
     };

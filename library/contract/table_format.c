@@ -8,7 +8,6 @@ const croc_field croc_machine_fields[] = {
     {"sum_cycles", offsetof(croc_machine, sum_cycles), 0},
     {"exposed_percent", offsetof(croc_machine, exposed_percent), 0},
     {"repeat_percent", offsetof(croc_machine, repeat_percent), 0},
-    {"relief_percent", offsetof(croc_machine, relief_percent), 0},
     {NULL, 0, 0},
 };
 
@@ -39,7 +38,8 @@ const croc_field croc_kernel_fields[] = {
     {"tail_percent", offsetof(croc_kernel_traits, tail_percent), 0},
     {"exposed_percent", offsetof(croc_kernel_traits, exposed_percent), 0},
     {"traffic_percent", offsetof(croc_kernel_traits, traffic_percent), 0},
-    {"reread_cycles", offsetof(croc_kernel_traits, reread_cycles), 0},
+    {"reread_percent", offsetof(croc_kernel_traits, reread_percent), 0},
+    {"uneven_percent", offsetof(croc_kernel_traits, uneven_percent), 0},
     {NULL, 0, 0},
 };
 

@@ -43,7 +43,6 @@ typedef struct {
     uint32_t sum_cycles;      /* and what it costs beyond that if it adds up the parts of a split sum */
     uint32_t exposed_percent; /* of arithmetic or memory traffic, whichever is shorter, that the other does not hide */
     uint32_t repeat_percent;  /* what a byte costs that another tile has read too, against one from memory */
-    uint32_t relief_percent;  /* of the time that units stand idle, which the others gain by meeting less traffic */
 } croc_machine;
 
 typedef struct {
@@ -76,8 +75,12 @@ typedef struct {
     uint32_t traffic_percent; /* the time that its operands take to stream, against the machine's rate; 0 for 100 */
     uint32_t exposed_percent; /* in place of the machine's, unless 0 */
 
-    /* How soon after one workgroup another can read the same cache line, for each line of a matrix that is in it. */
-    uint32_t reread_cycles;
+    /* In hundredths of a cycle, what each workgroup that reads a cache line adds, for each line of a matrix in it. */
+    uint32_t reread_percent;
+
+    /* Groups that start early land wherever there is room, so a last round that is not full is spread unevenly: the
+     * busiest unit has this part of an item more. */
+    uint32_t uneven_percent;
 
     /* What a step takes more if the lines of both A and B miss `fast_alignment`, which is 0 where none matters. */
     uint32_t fast_alignment, unaligned_cycles;

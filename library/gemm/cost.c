@@ -1,9 +1,5 @@
 #include "cost.h"
 
-/* Persistent groups that share a unit get their items by number, wherever they run, so a last round that is not full is
- * spread unevenly: the busiest unit has about this much of an item more (fitted on an H100). */
-#define UNEVEN_ITEMS 0.41
-
 enum { CACHE_LINE_BYTES = 128, STORE_UNIT_BYTES = 16 };
 
 /* The tiles that have work to do, in all batches. */
@@ -73,21 +69,16 @@ static double arithmetic_cycles(const croc_kernel_traits *traits, uint32_t units
     double whole_steps = (double)plan->k_per_split / traits->tile_k;
     double unfilled = whole_steps - (double)shape->k / plan->splits / traits->tile_k;
     double steps = whole_steps - unfilled * traits->tail_percent / 100;
-    uint64_t on_busiest = croc_ceil(live_tiles(traits, shape) * plan->splits, croc_places(traits, units));
+    uint64_t items = live_tiles(traits, shape) * plan->splits;
+    uint64_t on_busiest = croc_ceil(items, croc_places(traits, units));
     uint64_t full_rounds = on_busiest / traits->resident;
     uint64_t left_over = on_busiest % traits->resident;
     double step = step_cycles(traits, shape, plan);
     double item = item_cycles(traits, shape, plan);
-    double last_groups = (double)left_over + (traits->persistent && on_busiest > 1 ? UNEVEN_ITEMS : 0);
+    double last_groups =
+        (double)left_over + (items > croc_places(traits, units) / 2 ? traits->uneven_percent / 100.0 : 0);
     return (double)full_rounds * (steps * larger(traits->resident * step, traits->latency_cycles) + item) +
            (left_over ? steps * larger(last_groups * step, traits->latency_cycles) + item : 0);
-}
-
-static double idle_share(const croc_kernel_traits *traits, uint32_t units, const croc_shape *shape,
-                         const croc_plan *plan) {
-    uint64_t items = live_tiles(traits, shape) * plan->splits;
-    uint64_t places = croc_places(traits, units);
-    return 1 - (double)items / (double)places / (double)croc_ceil(items, places);
 }
 
 /* Every tile across from a factor reads it again. */
@@ -101,7 +92,7 @@ static double reread_cycles(const croc_kernel_traits *traits, const croc_shape *
     double lines =
         CACHE_LINE_BYTES / (double)croc_min(croc_max(line_stride_of(shape, plan, side), 1), CACHE_LINE_BYTES);
     return (double)readers_of(traits, shape, side) * (shape->factors[side].is_shared ? shape->batches : 1) * lines *
-           traits->reread_cycles;
+           traits->reread_percent / 100;
 }
 
 double croc_cost(const croc_machine *machine, uint32_t units, const croc_kernel *kernel, const croc_shape *shape,
@@ -134,10 +125,9 @@ double croc_cost(const croc_machine *machine, uint32_t units, const croc_kernel 
     }
     double traffic = (bytes + output) * (traits->traffic_percent ? traits->traffic_percent : 100) +
                      repeats * machine->repeat_percent;
-    double memory = larger(traffic / 100 / rate, queueing);
-    double arithmetic = arithmetic_cycles(traits, units, shape, plan) *
-                        (1 - idle_share(traits, units, shape, plan) * machine->relief_percent / 100);
+    double memory = traffic / 100 / rate;
+    double arithmetic = arithmetic_cycles(traits, units, shape, plan);
     double longer = larger(memory, arithmetic);
     uint32_t exposed_percent = traits->exposed_percent ? traits->exposed_percent : machine->exposed_percent;
-    return around + longer + (memory + arithmetic - longer) * exposed_percent / 100;
+    return around + queueing + longer + (memory + arithmetic - longer) * exposed_percent / 100;
 }
