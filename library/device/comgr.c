@@ -157,9 +157,8 @@ static void run_steps(handle settings, croc_compilation *job) {
     }
 }
 
-void croc_comgr_compile(croc_compilation *job) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, bind_comgr);
+static void compile(croc_compilation *job) {
+    bind_comgr();
     snprintf(job->fault, sizeof job->fault, comgr.actions ? "comgr fails" : "ROCm's libamd_comgr cannot be loaded");
     handle settings;
     if (!comgr.actions || comgr.create_settings(&settings)) {
@@ -173,4 +172,12 @@ void croc_comgr_compile(croc_compilation *job) {
         run_steps(settings, job);
     }
     comgr.destroy_settings(settings);
+}
+
+/* One at a time, for all devices: comgr sets LLVM's global options, and older versions take no lock for that. */
+void croc_comgr_compile(croc_compilation *job) {
+    static pthread_mutex_t compiling = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&compiling);
+    compile(job);
+    pthread_mutex_unlock(&compiling);
 }
