@@ -69,5 +69,5 @@ foreach(tool crocblas-info rocblas-bench rocblas-gemm-tune rocblas-test)
   endif()
 endforeach()
 install(DIRECTORY logic DESTINATION "${CMAKE_INSTALL_DATADIR}/crocblas" COMPONENT clients)
-install(FILES clients/bench/blas-calls.yaml clients/bench/gemm-shapes.csv clients/bench/untuned-shapes.csv
-  DESTINATION "${CMAKE_INSTALL_DATADIR}/crocblas" COMPONENT clients)
+install(FILES clients/bench/blas-calls.yaml clients/bench/gemm-shapes.csv clients/bench/other-gemms.yaml
+  clients/bench/untuned-shapes.csv DESTINATION "${CMAKE_INSTALL_DATADIR}/crocblas" COMPONENT clients)
