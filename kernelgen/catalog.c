@@ -52,23 +52,36 @@ static bool write_source(const logic *file, module *kernels, const char *path) {
            (emitted == kernels->count || report_refusal(file, &file->kernels[kernels->indices[emitted]], &why));
 }
 
-static bool build_module(builder *build, croc_type type) {
+static void name_modules(builder *build) {
+    const logic *file = build->file;
+    bool divides = file->backend->has_module_a_layout;
+    for (size_t i = 0; i < file->kernel_count; i++) {
+        const kernel_spec *spec = &file->kernels[i].spec;
+        snprintf(build->built[i].module, MODULE_NAME_BYTES, "%s-%s%s%s%s", file->target, croc_types[spec->type].name,
+                 divides ? "-" : "", divides ? croc_layout_names[spec->layout] : "",
+                 file->backend->suffix(build->tools));
+    }
+}
+
+static bool is_first_of_module(const builder *build, size_t kernel) {
+    size_t first = 0;
+    while (strcmp(build->built[first].module, build->built[kernel].module) != 0) {
+        first++;
+    }
+    return first == kernel;
+}
+
+static bool build_module(builder *build, const char *name) {
     const logic *file = build->file;
     module *kernels = &build->current;
     kernels->count = 0;
     for (size_t i = 0; i < file->kernel_count; i++) {
-        if (file->kernels[i].spec.type == type) {
+        if (strcmp(build->built[i].module, name) == 0) {
             kernels->indices[kernels->count] = i;
             kernels->traits[kernels->count] = (croc_kernel_traits){0};
             kernels->specs[kernels->count++] = file->kernels[i].spec;
         }
     }
-    if (kernels->count == 0) {
-        return true;
-    }
-
-    char name[MODULE_NAME_BYTES];
-    snprintf(name, sizeof name, "%s-%s%s", file->target, croc_types[type].name, file->backend->suffix(build->tools));
     char source[PATH_MAX];
     char output[PATH_MAX];
     if (!join_path(source, build->scratch, "module.s") || !join_path(output, build->scratch, name) ||
@@ -77,7 +90,6 @@ static bool build_module(builder *build, croc_type type) {
     }
     for (size_t i = 0; i < kernels->count; i++) {
         built_kernel *built = &build->built[kernels->indices[i]];
-        memcpy(built->module, name, sizeof name);
         built->traits = kernels->traits[i];
         logic_overrule(&file->kernels[kernels->indices[i]], &built->traits);
     }
@@ -109,8 +121,9 @@ static bool publish(const builder *build, const char *name, const char *folder) 
 /* Nothing reaches `folder` until all is built, so a mistake in a logic file leaves the old catalog whole. */
 static bool build_and_publish(builder *build, const char *folder) {
     const logic *file = build->file;
-    for (croc_type type = CROC_F16; type < CROC_TYPE_COUNT; type++) {
-        if (!build_module(build, type)) {
+    name_modules(build);
+    for (size_t i = 0; i < file->kernel_count; i++) {
+        if (is_first_of_module(build, i) && !build_module(build, build->built[i].module)) {
             return false;
         }
     }
@@ -121,14 +134,11 @@ static bool build_and_publish(builder *build, const char *folder) {
     if (!join_path(path, build->scratch, table) || !table_write(path, file, build->built, &checksum)) {
         return false;
     }
-    bool published[CROC_TYPE_COUNT] = {false};
     for (size_t i = 0; i < file->kernel_count; i++) {
-        croc_type type = file->kernels[i].spec.type;
-        if (!published[type] &&
-            !(seal(build, build->built[i].module, checksum) && publish(build, build->built[i].module, folder))) {
+        const char *name = build->built[i].module;
+        if (is_first_of_module(build, i) && !(seal(build, name, checksum) && publish(build, name, folder))) {
             return false;
         }
-        published[type] = true;
     }
     return publish(build, table, folder);
 }
