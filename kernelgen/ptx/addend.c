@@ -2,16 +2,8 @@
  * product ends. The pieces are those of store_tma.c, and a stage has equally many for each team. */
 #include "kernel.h"
 
-static uint32_t team_count(const ptx_plan *plan) {
-    return plan->math_warps / plan->team_warps;
-}
-
-static uint32_t piece_bytes(const ptx_plan *plan) {
-    return plan->store_lines * LINE_BYTES;
-}
-
 static uint32_t pieces_a_stage(const ptx_plan *plan) {
-    return plan->stage_bytes / team_count(plan) / piece_bytes(plan);
+    return plan->stage_bytes / ptx_team_count(plan) / ptx_piece_bytes(plan);
 }
 
 /* The end of the team's pieces in the stage that starts with `first`. */
@@ -21,7 +13,7 @@ static uint32_t stage_end(const ptx_plan *plan, uint32_t first) {
 }
 
 static bool has_mapped_addend(const ptx_plan *plan) {
-    return plan->store_lines && pieces_a_stage(plan);
+    return plan->store_lines && plan->output_bytes == 2 && pieces_a_stage(plan);
 }
 
 static void put_piece_load(ptx_writer *w, uint32_t team, uint32_t piece) {
@@ -34,7 +26,7 @@ static void put_piece_load(ptx_writer *w, uint32_t team, uint32_t piece) {
         "[stage_base + %u], [map, {along, across, low_c, high_c}], [full];",
         team % teams_m * plan->team_m + piece / ptx_row_pieces(plan) * plan->atom->m,
         team / teams_m * plan->team_n + ptx_piece_column(plan, piece),
-        (team * pieces_a_stage(plan) + piece % pieces_a_stage(plan)) * piece_bytes(plan));
+        (team * pieces_a_stage(plan) + piece % pieces_a_stage(plan)) * ptx_piece_bytes(plan));
 }
 
 void put_addend_fill(ptx_writer *w) {
@@ -57,9 +49,9 @@ void put_addend_fill(ptx_writer *w) {
     for (uint32_t first = 0; first < stage_end(plan, first); first = stage_end(plan, first)) {
         put_acquire(w, true);
         put(w, "mbarrier.arrive.expect_tx.shared::cta.b64 _, [full], %u;",
-            (stage_end(plan, first) - first) * team_count(plan) * piece_bytes(plan));
+            (stage_end(plan, first) - first) * ptx_team_count(plan) * ptx_piece_bytes(plan));
         for (uint32_t piece = first; piece < stage_end(plan, first); piece++) {
-            for (uint32_t team = 0; team < team_count(plan); team++) {
+            for (uint32_t team = 0; team < ptx_team_count(plan); team++) {
                 put_piece_load(w, team, piece);
             }
         }
@@ -77,7 +69,7 @@ static void put_piece_addition(ptx_writer *w, uint32_t piece) {
          column += MATRIX_LINES) {
         put(w, "ldmatrix.sync.aligned.x4.trans.m8n8.shared.b16 %s, [from + %u];",
             registers("pair", 0, MATRIX_REGISTERS).text,
-            piece % pieces_a_stage(plan) * piece_bytes(plan) + (column - start) * LINE_BYTES);
+            piece % pieces_a_stage(plan) * ptx_piece_bytes(plan) + (column - start) * LINE_BYTES);
         uint32_t first = 4 * (piece / ptx_row_pieces(plan) * plan->atoms_n + column / 8);
         for (uint32_t i = 0; i < 2 * MATRIX_REGISTERS; i++) {
             put(w,
@@ -109,7 +101,7 @@ void put_mapped_addition(ptx_writer *w) {
             "div.u32 from, warp, %u;\n"
             "mad.lo.u32 from, from, %u, stage_base;\n"
             "add.u32 from, from, lane_staging;",
-            plan->team_warps, pieces_a_stage(plan) * piece_bytes(plan));
+            plan->team_warps, pieces_a_stage(plan) * ptx_piece_bytes(plan));
         for (uint32_t piece = first; piece < stage_end(plan, first); piece++) {
             put_piece_addition(w, piece);
         }

@@ -40,8 +40,8 @@ static uint32_t mask_words(const ptx_plan *plan) {
     return (2 * plan->atoms_n + WORD_BITS - 1) / WORD_BITS;
 }
 
-/* For each of the thread's rows, a bit for each of its columns that lies inside the matrix and the triangle. ptxas
- * makes several predicates of such a mask in one instruction. */
+/* For each of the thread's rows, a bit for each of its columns that lies inside the matrix and the triangle. An
+ * element's predicate then takes one instruction. */
 static void put_column_masks(ptx_writer *w) {
     uint32_t rows = 2 * w->plan->atoms_m;
     uint32_t words = mask_words(w->plan);

@@ -163,17 +163,17 @@ static bool plan_operands(ptx_plan *plan, refusal *why) {
 
 /* Staging takes what the ring leaves: each slot more lets a store overlap more of the next tile. */
 static void plan_staging(ptx_plan *plan, uint32_t room) {
-    if (plan->loader != LOADER_TMA || plan->element_bytes != 2 || plan->team_n % MATRIX_LINES) {
+    if (plan->loader != LOADER_TMA || plan->atom->math != MATH_WGMMA || plan->team_n % MATRIX_LINES) {
         return;
     }
-    uint32_t teams = plan->math_warps / plan->team_warps;
+    uint32_t teams = ptx_team_count(plan);
     for (uint32_t lines = 64; lines >= 16; lines /= 2) {
-        uint32_t slots = room / (teams * lines * LINE_BYTES);
+        uint32_t slots = room / (teams * plan->atom->m * lines * plan->output_bytes);
         bool overlaps_little = plan->team_n >= lines && -plan->team_n % lines * 8 <= plan->team_n;
         if (overlaps_little && slots >= 2) {
             plan->store_lines = lines;
             plan->store_slots = smaller(slots, plan->atoms_m * ptx_row_pieces(plan) + 1);
-            plan->barrier_offset += teams * plan->store_slots * lines * LINE_BYTES;
+            plan->barrier_offset += teams * plan->store_slots * ptx_piece_bytes(plan);
             return;
         }
     }
@@ -223,6 +223,7 @@ bool ptx_make_plan(const kernel_spec *spec, ptx_plan *plan, refusal *why) {
                        .atom = &atoms[spec->type],
                        .loader = (ptx_loader)spec->options[OPTION_LOADER],
                        .element_bytes = croc_types[spec->type].bytes,
+                       .output_bytes = croc_types[croc_types[spec->type].output].bytes,
                        .parts = croc_types[spec->type].is_complex ? 2 : 1,
                        .stages = spec->options[OPTION_STAGES],
                        .cluster = spec->options[OPTION_CLUSTER],

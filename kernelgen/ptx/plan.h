@@ -56,7 +56,7 @@ typedef struct {
     const kernel_spec *spec;
     const ptx_atom *atom;
     ptx_loader loader;
-    uint32_t element_bytes;
+    uint32_t element_bytes, output_bytes;
     uint32_t parts; /* 2 for a complex type, else 1 */
     uint32_t stages, cluster, resident;
     uint32_t block_m; /* rows of one workgroup: a cluster divides the tile's rows */
@@ -84,13 +84,21 @@ bool ptx_make_plan(const kernel_spec *spec, ptx_plan *plan, refusal *why);
 /* Where row or column `position` at depth `k` lies in an operand's share of a stage, before the swizzle. */
 uint32_t ptx_operand_offset(const ptx_plan *plan, const ptx_operand *operand, uint32_t position, uint32_t k);
 
+static inline uint32_t ptx_team_count(const ptx_plan *plan) {
+    return plan->math_warps / plan->team_warps;
+}
+
+static inline uint32_t ptx_piece_bytes(const ptx_plan *plan) {
+    return plan->atom->m * plan->store_lines * plan->output_bytes;
+}
+
 /* The pieces of store_lines columns that cover a team's columns, and the registers that one takes of each thread. */
 static inline uint32_t ptx_row_pieces(const ptx_plan *plan) {
     return (plan->team_n + plan->store_lines - 1) / plan->store_lines;
 }
 
 static inline uint32_t ptx_piece_registers(const ptx_plan *plan) {
-    return plan->store_lines * LINE_BYTES / WARPGROUP_THREADS / 4;
+    return ptx_piece_bytes(plan) / WARPGROUP_THREADS / 4;
 }
 
 /* Where the pieces do not divide the columns, the last one overlaps its neighbour. */

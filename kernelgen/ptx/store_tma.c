@@ -1,5 +1,5 @@
-/* Stores 16-bit results through shared memory and a tensor map, which clips the edges. A team's tile goes out in pieces
- * of 64 rows by store_lines columns, each through one of a few slots.
+/* Stores wgmma's results through shared memory and a tensor map, which clips the edges. A team's tile goes out in
+ * pieces of 64 rows by store_lines columns, each through one of a few slots. A piece of 32-bit results is two boxes.
  *
  * All multiprocessors finish their tiles together, and the L2 cache cannot take that burst. So the pieces that find no
  * free slot are held in registers, and leave one at a time during the steps of the next item. */
@@ -19,6 +19,30 @@ void put_nothing_held(ptx_writer *w) {
     }
 }
 
+/* A column is a line. A lane points stmatrix at one of its warp's two 16-byte units of that. */
+static void put_halves_place(ptx_writer *w) {
+    put(w, "and.b32 line, lane, 7;\n"
+           "bfe.u32 byte, lane, 3, 1;\n"
+           "and.b32 part, warp, 3;\n"
+           "mad.lo.u32 byte, part, 2, byte;\n"
+           "shl.b32 byte, byte, 4;\n"
+           "shr.u32 part, lane, 4;\n"
+           "mad.lo.u32 line, part, 8, line;");
+}
+
+/* A lane stores its own words, and two warps fill a box. */
+static void put_words_place(ptx_writer *w) {
+    put(w,
+        "and.b32 line, lane, 3;\n"
+        "shl.b32 line, line, 1;\n"
+        "bfe.u32 part, warp, 1, 1;\n"
+        "mad.lo.u32 line, part, %u, line;\n"
+        "and.b32 byte, lane, 28;\n"
+        "and.b32 part, warp, 1;\n"
+        "mad.lo.u32 byte, part, %d, byte;",
+        w->plan->store_lines, LINE_BYTES / 2);
+}
+
 void put_store_setup(ptx_writer *w) {
     const ptx_plan *plan = w->plan;
     if (!plan->store_lines) {
@@ -28,39 +52,41 @@ void put_store_setup(ptx_writer *w) {
         ".reg .b32 staging, slot, lane_staging, team_barrier;\n"
         ".reg .b32 piece_row, piece_column, low_d, high_d;\n"
         ".reg .pred stores;\n"
-        "{ // where a lane points stmatrix: a column is a line, and each warp has two 16-byte units of it\n"
-        ".reg .b32 line, unit, part;\n"
+        "{ // the team's slots, and the lane's place in one\n"
+        ".reg .b32 line, byte, part;\n"
         "shr.u32 part, warp, 2;\n"
         "add.u32 team_barrier, part, 1;\n"
         "mad.lo.u32 staging, part, %u, base;\n"
         "add.u32 staging, staging, %u;\n"
         "mov.u32 slot, 0;\n"
         "and.b32 part, tid, %d;\n"
-        "setp.eq.u32 stores, part, 0;\n"
-        "and.b32 line, lane, 7;\n"
-        "bfe.u32 unit, lane, 3, 1;\n"
-        "and.b32 part, warp, 3;\n"
-        "mad.lo.u32 unit, part, 2, unit;\n"
-        "xor.b32 unit, unit, line;\n"
-        "shr.u32 part, lane, 4;\n"
-        "mad.lo.u32 line, part, 8, line;\n"
-        "shl.b32 unit, unit, 4;\n"
-        "mad.lo.u32 lane_staging, line, %d, unit;\n"
+        "setp.eq.u32 stores, part, 0;",
+        plan->store_slots * ptx_piece_bytes(plan), plan->store_offset, WARPGROUP_THREADS - 1);
+    (plan->output_bytes == 2 ? put_halves_place : put_words_place)(w);
+    put(w,
+        "and.b32 part, line, %d;\n"
+        "shl.b32 part, part, 4;\n"
+        "xor.b32 byte, byte, part;\n"
+        "mad.lo.u32 lane_staging, line, %d, byte;\n"
         "}",
-        plan->store_slots * plan->store_lines * LINE_BYTES, plan->store_offset, WARPGROUP_THREADS - 1, LINE_BYTES);
+        SWIZZLE_LINES - 1, LINE_BYTES);
     if (plan->held_pieces) {
         put(w, ".reg .b32 pieces_left, held<%u>;", held_registers(plan));
         put_nothing_held(w);
     }
 }
 
-/* Rounds a piece's results in pairs, into the registers from <into><first> on. */
+/* Puts a piece's results into the registers from <into><first> on, 16-bit ones in pairs. */
 static void put_rounding(ptx_writer *w, uint32_t piece, const char *into, uint32_t first) {
     const ptx_plan *plan = w->plan;
     uint32_t result = 4 * (piece / ptx_row_pieces(plan) * plan->atoms_n + ptx_piece_column(plan, piece) / 8);
     for (uint32_t i = 0; i < ptx_piece_registers(plan); i++) {
-        put(w, "cvt.rn.%sx2.f32 %s%u, result%u, result%u;", plan->atom->input, into, first + i, result + 2 * i + 1,
-            result + 2 * i);
+        if (plan->output_bytes == 2) {
+            put(w, "cvt.rn.%sx2.f32 %s%u, result%u, result%u;", plan->atom->input, into, first + i, result + 2 * i + 1,
+                result + 2 * i);
+        } else {
+            put(w, "mov.b32 %s%u, result%u;", into, first + i, result + i);
+        }
     }
 }
 
@@ -73,35 +99,53 @@ static void put_position(ptx_writer *w, uint32_t piece) {
         piece / ptx_row_pieces(w->plan) * w->plan->atom->m, ptx_piece_column(w->plan, piece));
 }
 
-/* Stages the registers from <pairs>0 on in the next slot, and has the TMA store them. */
-static void put_piece(ptx_writer *w, const char *pairs) {
+static void put_staging(ptx_writer *w, const char *words) {
+    const ptx_plan *plan = w->plan;
+    for (uint32_t i = 0; plan->output_bytes == 2 && i < plan->store_lines / MATRIX_LINES; i++) {
+        put(w, "stmatrix.sync.aligned.x4.trans.m8n8.shared.b16 [to + %u], %s;", i * MATRIX_LINES * LINE_BYTES,
+            registers(words, i * MATRIX_REGISTERS, MATRIX_REGISTERS).text);
+    }
+    for (uint32_t i = 0; plan->output_bytes == 4 && i < ptx_piece_registers(plan); i++) {
+        put(w,
+            "xor.b32 place, to, %u;\n"
+            "st.shared.b32 [place + %u], %s%u;",
+            i % 2 * (LINE_BYTES | UNIT_BYTES) ^ i / 2 % 2 * 8 * plan->output_bytes, i / 4 * 8 * LINE_BYTES, words, i);
+    }
+}
+
+/* Stages the registers from <words>0 on in the next slot, and has the TMA store them. */
+static void put_piece(ptx_writer *w, const char *words) {
     const ptx_plan *plan = w->plan;
     put(w,
         "{\n"
-        ".reg .b32 from, to;\n"
+        ".reg .b32 from, to, place;\n"
         ".reg .b64 map;\n"
         ".reg .pred wraps;\n"
         "mad.lo.u32 from, slot, %u, staging;\n"
         "add.u32 to, from, lane_staging;",
-        plan->store_lines * LINE_BYTES);
-    for (uint32_t i = 0; i < plan->store_lines / MATRIX_LINES; i++) {
-        put(w, "stmatrix.sync.aligned.x4.trans.m8n8.shared.b16 [to + %u], %s;", i * MATRIX_LINES * LINE_BYTES,
-            registers(pairs, i * MATRIX_REGISTERS, MATRIX_REGISTERS).text);
-    }
+        ptx_piece_bytes(plan));
+    put_staging(w, words);
     put(w,
         "fence.proxy.async.shared::cta;\n"
         "// The barrier also says that the next slot's last store has left it.\n"
         "@stores cp.async.bulk.wait_group.read %u;\n"
         "bar.sync team_barrier, %d;\n"
-        "add.s64 map, arguments, %zu;\n"
-        "@stores cp.async.bulk.tensor.4d.global.shared::cta.bulk_group "
-        "[map, {piece_row, piece_column, low_d, high_d}], [from];\n"
+        "add.s64 map, arguments, %zu;",
+        plan->store_slots - 2, WARPGROUP_THREADS, offsetof(croc_gemm_mapped_args, d));
+    for (uint32_t row = 0; row < plan->atom->m; row += LINE_BYTES / plan->output_bytes) {
+        put(w,
+            "add.u32 place, piece_row, %u;\n"
+            "@stores cp.async.bulk.tensor.4d.global.shared::cta.bulk_group "
+            "[map, {place, piece_column, low_d, high_d}], [from + %u];",
+            row, row * plan->store_lines * plan->output_bytes);
+    }
+    put(w,
         "@stores cp.async.bulk.commit_group;\n"
         "add.u32 slot, slot, 1;\n"
         "setp.eq.u32 wraps, slot, %u;\n"
         "@wraps mov.u32 slot, 0;\n"
         "}",
-        plan->store_slots - 2, WARPGROUP_THREADS, offsetof(croc_gemm_mapped_args, d), plan->store_slots);
+        plan->store_slots);
 }
 
 /* The others move up, since registers cannot be indexed. */
@@ -145,7 +189,7 @@ void put_mapped_store(ptx_writer *w) {
     put(w,
         "{\n"
         ".reg .pred mapped, whole_units;\n"
-        ".reg .b32 rows, pair<%u>;",
+        ".reg .b32 rows, word<%u>;",
         ptx_piece_registers(plan));
     put_flag(w, "mapped", CROC_GEMM_D_IS_MAPPED);
     put(w,
@@ -155,15 +199,15 @@ void put_mapped_store(ptx_writer *w) {
         "add.u32 rows, row0, %u;\n"
         "setp.le.or.u32 whole_units, rows, m, whole_units;\n"
         "and.pred mapped, mapped, whole_units;",
-        UNIT_BYTES / plan->element_bytes - 1, plan->block_m);
+        UNIT_BYTES / plan->output_bytes - 1, plan->block_m);
     put_batch_coordinates(w, "d", ARGUMENT(d));
     put_array_coordinates(w, "d", ARGUMENT(d), CROC_GEMM_D_IS_ARRAY, "mapped");
     put(w, "@!mapped bra.uni UNMAPPED;");
     uint32_t sent = plan->atoms_m * ptx_row_pieces(plan) - plan->held_pieces;
     for (uint32_t piece = 0; piece < sent; piece++) {
-        put_rounding(w, piece, "pair", 0);
+        put_rounding(w, piece, "word", 0);
         put_position(w, piece);
-        put_piece(w, "pair");
+        put_piece(w, "word");
     }
     for (uint32_t i = 0; i < plan->held_pieces; i++) {
         put_rounding(w, sent + i, "held", i * ptx_piece_registers(plan));
