@@ -3,23 +3,44 @@
 
 #include "level3_args.h"
 #include "matrices.h"
+#include "portable.h"
 
 enum {
-    MIRRORED_LEAF = 4096, /* bounds the workspace, and still makes GEMMs that fill any device */
-    TRIANGULAR_LEAF = 512,
-    SMALL_TRIANGULAR_LEAF = 128,
-    BUSY_ELEMENTS_A_UNIT = 2 * 128 * 128 /* of C: two of GEMM's largest tiles */
+    LARGEST_LEAF = 4096, /* bounds the workspace, and still makes GEMMs that fill any device */
+    GEMM_TILE = 128,
+    MOST_STRIP_TILES = 4
 };
 
-/* Half of a triangle's product is with zeros, so it is halved further for as long as the halves fill the device. */
+/* The rows of a triangle that one GEMM takes. It multiplies the zeros beside their diagonal, so they are no more than
+ * fill the device. */
+static int64_t strip_height(const croc_context *context, const croc_product *product) {
+    int64_t tiles = context->queue.device->units / croc_pieces(product->c.columns, GEMM_TILE) / product->batches;
+    return GEMM_TILE * (int64_t)croc_min(croc_max((uint64_t)tiles, 1), MOST_STRIP_TILES);
+}
+
+/* Writing out a triangle of several strips pays only beside many columns. */
 static bool is_leaf(const croc_context *context, const croc_product *product) {
     int64_t order = product->a.rows;
-    if (product->a.mirror) {
-        return order <= MIRRORED_LEAF;
+    return order <= LARGEST_LEAF &&
+           (product->a.mirror || order <= product->c.columns || order <= strip_height(context, product));
+}
+
+/* `dense` has the triangle of `product` written out. Each strip stops at its diagonal, and so writes C once. */
+static croc_result multiply_strips(croc_context *context, const croc_product *product, const croc_product *dense) {
+    int64_t order = product->a.rows;
+    int64_t height = strip_height(context, product);
+    croc_result result = CROC_OK;
+    for (int64_t top = 0; top < order && !result; top += height) {
+        const croc_range rows = {top, order - top < height ? order - top : height};
+        const croc_range columns =
+            croc_is_lower(&product->a) ? (croc_range){0, top + rows.count} : (croc_range){top, order - top};
+        croc_product strip = *dense;
+        strip.a = croc_block_of(&dense->a, rows, columns);
+        strip.b = croc_rows_of(&dense->b, columns);
+        strip.c = croc_rows_of(&dense->c, rows);
+        result = croc_dense_product(context, &strip, CROC_WHOLE);
     }
-    double elements = (double)order * (double)product->c.columns * (double)product->batches;
-    return order <= SMALL_TRIANGULAR_LEAF ||
-           (order <= TRIANGULAR_LEAF && elements <= (double)context->queue.device->units * BUSY_ELEMENTS_A_UNIT);
+    return result;
 }
 
 /* Two pointer arrays may hold the same addresses. */
@@ -48,7 +69,11 @@ static bool multiply_expanded(croc_context *context, const croc_product *product
         dense.b = croc_copy_at(&b, scratch.address + a.bytes);
         *result = croc_assign(context, b.batches, one, &product->b, &dense.b);
     }
-    *result = croc_return_after(context, &scratch, *result ? *result : croc_dense_product(context, &dense, CROC_WHOLE));
+    if (!*result) {
+        *result = product->a.mirror ? croc_dense_product(context, &dense, CROC_WHOLE)
+                                    : multiply_strips(context, product, &dense);
+    }
+    *result = croc_return_after(context, &scratch, *result);
     return true;
 }
 

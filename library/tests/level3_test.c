@@ -115,6 +115,22 @@ static void multiply_with_an_alpha_a_batch(void) {
     CHECK(holds(c, alphas[0], product) && holds(c + sizeof(panel), alphas[1], product));
 }
 
+/* A device of one unit is filled by the lowest strips, and N columns make the whole triangle a leaf. */
+static void multiply_in_strips(void) {
+    static square b;
+    for (int column = 0; column < N; column++) {
+        memcpy(b[column], x[column % COLUMNS], sizeof *b);
+    }
+    croc_device *device = handle->context.queue.device;
+    uint32_t units = device->units;
+    char *c = upload(b, sizeof b);
+    device->units = 1;
+    CHECK(!rocblas_ztrmm(handle, rocblas_side_left, uplo, rocblas_operation_none, rocblas_diagonal_non_unit, N, N,
+                         scalar(3), upload(stored, sizeof stored), N, (void *)c, N, (void *)c, N));
+    device->units = units;
+    CHECK(holds(c, 3, product) && holds(c + (N / COLUMNS - 1) * sizeof(panel), 3, product));
+}
+
 /* One element stands for A, so the simulator reports any step that reads it as a matrix. */
 static void read_nothing_under_a_zero_alpha(void) {
     void *a = scalar(NAN);
@@ -175,6 +191,7 @@ int main(void) {
     static void (*const tests[])(void) = {multiply_in_place_through_two_arrays,
                                           multiply_by_a_hermitian_matrix,
                                           multiply_with_an_alpha_a_batch,
+                                          multiply_in_strips,
                                           read_nothing_under_a_zero_alpha,
                                           invert_in_place,
                                           sum_singles_in_double};
