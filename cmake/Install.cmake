@@ -9,11 +9,11 @@ string(REGEX REPLACE "/$" "" lib_to_prefix "${lib_to_prefix}")
 install(TARGETS rocblas LIBRARY COMPONENT runtime NAMELINK_COMPONENT devel)
 install(TARGETS rocblas4 rocblas0 LIBRARY COMPONENT runtime)
 foreach(target IN LISTS CROCBLAS_TARGETS)
-  install(DIRECTORY "${CROCBLAS_CATALOG_DIR}" DESTINATION "${CMAKE_INSTALL_LIBDIR}/rocblas" COMPONENT runtime
+  install(DIRECTORY "${CROCBLAS_CATALOG_DIR}" DESTINATION "${CMAKE_INSTALL_LIBDIR}/rocblas" COMPONENT data
     FILES_MATCHING PATTERN "${target}.dat" PATTERN "${target}-*")
 endforeach()
-install(FILES README.md LICENSE.md DESTINATION "${CROCBLAS_DOC_DIR}" COMPONENT runtime)
-install(DIRECTORY docs DESTINATION "${CROCBLAS_DOC_DIR}" COMPONENT runtime)
+install(FILES README.md LICENSE.md DESTINATION "${CROCBLAS_DOC_DIR}" COMPONENT data)
+install(DIRECTORY docs DESTINATION "${CROCBLAS_DOC_DIR}" COMPONENT data)
 
 # Up to ROCm 5.1 the library lay in rocblas/lib, and some systems still search there.
 string(FIND "${CMAKE_INSTALL_PREFIX}" rocm place)
@@ -21,6 +21,7 @@ string(COMPARE NOTEQUAL ${place} -1 is_rocm_tree)
 option(BUILD_FILE_REORG_BACKWARD_COMPATIBILITY "Also link the libraries into <prefix>/rocblas/lib" ${is_rocm_tree})
 if(BUILD_FILE_REORG_BACKWARD_COMPATIBILITY)
   file(MAKE_DIRECTORY "${made}")
+  install(DIRECTORY DESTINATION rocblas/lib COMPONENT data)
   foreach(name librocblas.so librocblas.so.0 librocblas.so.4 librocblas.so.5)
     set(component runtime)
     set(library "../../${CMAKE_INSTALL_LIBDIR}/${name}")

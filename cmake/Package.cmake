@@ -5,7 +5,7 @@ set(ROCM_USE_DEV_COMPONENT ON)
 set(CPACK_GENERATOR DEB CACHE STRING "What the target `package` makes: DEB, RPM or both")
 set(CPACK_PACKAGE_CONTACT "The crocBLAS authors <crocblas@example.org>" CACHE STRING "Who answers for the packages")
 
-set(components clients)
+set(components data clients)
 if(TARGET gfxsim)
   list(APPEND components simulator)
 endif()

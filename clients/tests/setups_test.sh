@@ -77,6 +77,15 @@ for damage in rm flip_a_bit 'truncate --size 0' 'truncate --size 200' 'truncate 
     expect_lost "$target.dat" 1
 done
 
+# As the packages have it.
+"$bin/../libexec/pack" "copy/$target.dat" "copy/$target"-*
+expect 0 ': right$' example
+also 'crocBLAS:|_any_' 0
+expect 0 '^  modules: +([0-9]+) of \1 whole' info
+expect 1 '^0$' grep -c ELF <(head -c4 "copy/$target-f32.co")
+flip_a_bit "copy/$target-f32.co"
+expect_lost "$target-f32.co" 0
+
 # Whole files that do not belong together.
 cp "copy/$target-f64.co" "copy/$target-f32.co"
 expect_lost "$target-f32.co" 0

@@ -8,7 +8,7 @@ void croc_multiply_simplify(croc_problem *problem) {
         problem->k = 0;
         problem->alpha = (croc_value){0};
     }
-    if (croc_value_is_zero(&problem->beta, sum)) {
+    if (!croc_reads_c(problem)) {
         problem->c = problem->d;
         problem->beta = (croc_value){0};
     }

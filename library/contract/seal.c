@@ -31,18 +31,19 @@ uint64_t croc_checksum(uint64_t seed, const void *bytes, size_t size) {
     return mix(hash, le64toh(word));
 }
 
-uint64_t croc_table_checksum(const char *table, size_t size) {
-    return croc_checksum(0, table, size - WORD_BYTES);
+uint64_t croc_table_checksum(const char *whole_table, size_t size) {
+    uint64_t stamp = 0;
+    memcpy(&stamp, whole_table + size - WORD_BYTES, WORD_BYTES);
+    return be64toh(stamp);
 }
 
 void croc_table_stamp(char *table, size_t size) {
-    uint64_t stamp = htobe64(croc_table_checksum(table, size));
+    uint64_t stamp = htobe64(croc_checksum(0, table, size - WORD_BYTES));
     memcpy(table + size - WORD_BYTES, &stamp, WORD_BYTES);
 }
 
 bool croc_table_is_whole(const char *table, size_t size) {
-    uint64_t stamp = size < WORD_BYTES ? 0 : htobe64(croc_table_checksum(table, size));
-    return size >= WORD_BYTES && memcmp(table + size - WORD_BYTES, &stamp, WORD_BYTES) == 0;
+    return size >= WORD_BYTES && croc_table_checksum(table, size) == croc_checksum(0, table, size - WORD_BYTES);
 }
 
 /* The seal that the file's first `size` bytes call for. */

@@ -16,9 +16,9 @@ enum { CROC_NO_TABLE = 0 };
 uint64_t croc_checksum(uint64_t seed, const void *bytes, size_t size);
 
 /* A table's last eight bytes are the checksum of the others, with the highest byte first, as msgpack has numbers. */
-uint64_t croc_table_checksum(const char *table, size_t size);
 void croc_table_stamp(char *table, size_t size);
 bool croc_table_is_whole(const char *table, size_t size);
+uint64_t croc_table_checksum(const char *whole_table, size_t size);
 
 /* `name` is the file's name in the catalog. Both return NULL, or what is wrong. */
 const char *croc_seal_add(const char *path, const char *name, uint64_t table_checksum);

@@ -112,8 +112,9 @@ croc_result croc_device_load(croc_device *device, croc_function *function);
 /* NULL if the function's file is whole, or else why it is lost. */
 const char *croc_device_check(const croc_device *device, const croc_function *function);
 
-/* Says, for the device's first such file only, that something will stand in for a file of the catalog. */
-void croc_device_warn_lost(croc_device *device, const char *file, const char *fault);
+/* Judges why a file of the catalog could not be used, from errno, which the caller has cleared before trying.
+ * CROC_NO_MEMORY is a shortage that may pass. CROC_DAMAGED is a lost file, and the device's first gets a warning. */
+croc_result croc_device_judge_fault(croc_device *device, const char *file, const char *fault);
 
 croc_runtime croc_device_runtime(const croc_device *device);
 croc_result croc_device_map(const croc_device *device, const croc_tensor *tensor, croc_tensor_map *map);

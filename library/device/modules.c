@@ -1,8 +1,10 @@
 /* Loads a device's modules: from the catalog, or for portable kernels that it lacks, from the cache or the compiler. */
 #include "driver.h"
 #include "kernel_cache.h"
+#include "packed_module.h"
 #include "seal.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,13 +17,18 @@ typedef struct croc_module {
     struct croc_module *next;
 } croc_module;
 
-void croc_device_warn_lost(croc_device *device, const char *file, const char *fault) {
+croc_result croc_device_judge_fault(croc_device *device, const char *file, const char *fault) {
+    if (errno == ENOMEM || errno == EMFILE || errno == ENFILE) {
+        return croc_fail(CROC_NO_MEMORY, "cannot read %s/%s: %s. Free some memory or close some files, and call again.",
+                         device->folder, file, strerror(errno));
+    }
     if (!atomic_exchange(&device->has_warned, true)) {
         croc_fail(CROC_DAMAGED,
                   "cannot use %s/%s: %s. Slower kernels will stand in, and may be compiled now. Install crocBLAS anew, "
                   "built with -DGPU_TARGETS=%s.",
                   device->folder, file, fault, device->target);
     }
+    return CROC_DAMAGED;
 }
 
 static void catalog_path(const croc_device *device, const croc_function *function, char path[PATH_MAX]) {
@@ -73,14 +80,21 @@ static croc_result compile(const croc_device *device, const croc_function *funct
 }
 
 static croc_result fill(croc_device *device, const croc_function *function, croc_module *module) {
-    const char *fault = croc_device_check(device, function);
-    if (fault) {
-        croc_device_warn_lost(device, function->file, fault);
-        return function->module ? compile(device, function, module) : CROC_OK;
-    }
     char path[PATH_MAX];
     catalog_path(device, function, path);
-    return check_load(device, function, device->driver->load_module(&module->loaded, path));
+    errno = 0;
+    const char *fault = croc_device_check(device, function);
+    fault = fault ? fault : croc_module_unpack(path, &module->image);
+    if (!fault) {
+        return check_load(device, function,
+                          module->image ? device->driver->load_image(&module->loaded, module->image)
+                                        : device->driver->load_module(&module->loaded, path));
+    }
+    croc_result result = croc_device_judge_fault(device, function->file, fault);
+    if (result != CROC_DAMAGED) {
+        return result;
+    }
+    return function->module ? compile(device, function, module) : CROC_OK;
 }
 
 static croc_result load_function(croc_device *device, croc_function *function) {

@@ -97,10 +97,14 @@ static croc_result read_catalog(croc_device *device, croc_catalog **catalog) {
     char name[CROC_FILE_NAME_BYTES];
     snprintf(name, sizeof name, "%s.dat", device->target);
     char *bytes = malloc(CROC_TABLE_MAX_BYTES + 1);
+    errno = 0;
     const char *fault = bytes ? read_table(device, name, bytes, catalog) : NULL;
+    croc_result result = fault ? croc_device_judge_fault(device, name, fault) : CROC_OK;
     free(bytes);
+    if (result == CROC_NO_MEMORY) {
+        return result;
+    }
     if (fault) {
-        croc_device_warn_lost(device, name, fault);
         *catalog = calloc(1, sizeof **catalog + PORTABLE_COUNT * sizeof *(*catalog)->kernels);
     }
     if (!*catalog) {

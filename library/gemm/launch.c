@@ -194,8 +194,7 @@ croc_result croc_launch_run(const croc_queue *queue, const croc_launch *launch, 
         block.common.d = views[3].at;
         block.common.flags = flags_of(launch, problem);
         if (launch->traits->box_a) {
-            bool reads_c = !croc_value_is_zero(&problem->beta, croc_types[launch->type].sum);
-            result = map_operands(queue->device, launch, views, batches, reads_c, &block.mapped);
+            result = map_operands(queue->device, launch, views, batches, croc_reads_c(problem), &block.mapped);
         }
         result = result ? result : launch_items(queue, launch, &block, items_a_batch * batches);
     }

@@ -69,3 +69,7 @@ bool croc_value_is_zero(const croc_value *value, croc_type sum) {
 bool croc_value_is_one(const croc_value *value, croc_type sum) {
     return equals(value, sum, 1);
 }
+
+bool croc_reads_c(const croc_problem *problem) {
+    return !croc_value_is_zero(&problem->beta, croc_types[problem->d.type].sum);
+}

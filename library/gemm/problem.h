@@ -30,4 +30,6 @@ croc_value croc_value_minus_one(croc_type sum);
 bool croc_value_is_zero(const croc_value *value, croc_type sum);
 bool croc_value_is_one(const croc_value *value, croc_type sum);
 
+bool croc_reads_c(const croc_problem *problem);
+
 #endif

@@ -36,7 +36,7 @@ static uint64_t column_stride(const croc_view *view) {
 }
 
 croc_shape croc_shape_of(const croc_problem *problem) {
-    bool reads_c = !croc_value_is_zero(&problem->beta, croc_types[problem->d.type].sum);
+    bool reads_c = croc_reads_c(problem);
     croc_shape shape = {
         .factors = {croc_operand_shape_of(&problem->a, problem->batches),
                     croc_operand_shape_of(&problem->b, problem->batches)},

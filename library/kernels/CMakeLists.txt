@@ -15,11 +15,13 @@ set(amd_flags --target=amdgcn-amd-amdhsa -mcode-object-version=4
 set(ptx_flags --target=nvptx64-nvidia-cuda --cuda-feature=+ptx80 -S)
 file(MAKE_DIRECTORY "${CROCBLAS_CATALOG_DIR}")
 
-add_executable(seal tools/seal.c)
-target_link_libraries(seal PRIVATE croc_seal)
-add_executable(bundle tools/bundle.c)
-target_link_libraries(bundle PRIVATE PkgConfig::ZSTD)
-set_target_properties(seal bundle PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/libexec")
+add_library(tool_files STATIC tools/files.c)
+target_link_libraries(tool_files PUBLIC croc_seal PRIVATE PkgConfig::ZSTD)
+foreach(tool bundle pack seal)
+  add_executable(${tool} tools/${tool}.c)
+  target_link_libraries(${tool} PRIVATE tool_files)
+  set_target_properties(${tool} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/libexec")
+endforeach()
 
 # Compiles `source` for one target and sum type, and appends the result to the list files_<target>.
 function(compile_module source target sum)

@@ -13,7 +13,7 @@ add_library_test(table croc_gemm)
 add_test(NAME library-table COMMAND library-table-test "${CROCBLAS_CATALOG_DIR}/${any_target}.dat" ${any_target})
 
 add_library_test(fp8 clients_common)
-foreach(name repack fault level3)
+foreach(name repack fault level3 shortage)
   add_library_test(${name} clients_common croc_blas)
   target_include_directories(library-${name}-test PRIVATE ../api/rocblas)
 endforeach()
@@ -33,6 +33,7 @@ foreach(target IN LISTS simulated)
 endforeach()
 
 add_test(NAME library-repack COMMAND gfxsim --arch ${first} -- $<TARGET_FILE:library-repack-test>)
+add_test(NAME library-shortage COMMAND gfxsim --arch ${first} -- $<TARGET_FILE:library-shortage-test>)
 add_test(NAME library-level3 COMMAND gfxsim --arch ${first} -- $<TARGET_FILE:library-level3-test>)
 
 # Not the 16-bit outputs: each piece of k rounds them, more than the suite allows.
