@@ -1,0 +1,69 @@
+#include "draw.h"
+
+#include "element.h"
+#include "support.h"
+
+typedef struct {
+    double least, most;
+    uint32_t grain;
+} range;
+
+static const struct {
+    range m, n, k, batches;
+    bool is_cubic; /* n and k count in multiples of m */
+} kinds[] = {
+    {{96, 6000, 8}, {0.5, 2, 8}, {0.5, 2, 8}, {1, 1, 1}, true},             /* square */
+    {{768, 32768, 128}, {128, 4096, 64}, {512, 16384, 128}, {1, 1, 1}, false}, /* prefill */
+    {{512, 50000, 64}, {1, 192, 1}, {512, 16384, 64}, {1, 1, 1}, false},    /* decode */
+    {{24, 5000, 1}, {24, 5000, 1}, {24, 5000, 1}, {1, 1, 1}, false},        /* ragged */
+    {{800, 12000, 8}, {800, 12000, 8}, {8, 512, 8}, {1, 1, 1}, false},      /* update */
+    {{8, 800, 8}, {8, 800, 8}, {6000, 600000, 8}, {1, 1, 1}, false},        /* deep */
+    {{20000, 1200000, 8}, {6, 128, 8}, {6, 128, 8}, {1, 1, 1}, false},      /* tall */
+    {{6, 128, 8}, {2000, 120000, 8}, {16, 5000, 8}, {1, 1, 1}, false},      /* wide */
+    {{3, 100, 1}, {1, 1, 1}, {0.4, 2, 1}, {200, 200000, 1}, true},          /* tiny batches */
+    {{8, 128, 8}, {1, 1, 8}, {0.4, 2, 8}, {100, 100000, 1}, true},          /* and aligned ones */
+    {{48, 1200, 8}, {0.7, 1.4, 8}, {0.1, 2, 8}, {8, 4000, 1}, true},        /* large batches */
+    {{1, 20000, 8}, {1, 20000, 8}, {1, 20000, 8}, {1, 1, 1}, false},        /* anything */
+    {{1, 2048, 8}, {1, 2048, 8}, {1, 2048, 8}, {2, 4096, 1}, false},
+};
+
+#define RAGGED_SHARE 0.2
+#define PADDED_SHARE 0.1
+#define ADDING_SHARE 0.2
+#define WIDE_SHARE 0.06
+
+double draw_fraction(uint64_t *state) {
+    return (double)(random_next(state) >> 11) * 0x1p-53;
+}
+
+/* Evenly by the logarithm. */
+static uint32_t draw_extent(range from, double unit, bool is_ragged, uint64_t *state) {
+    double value = unit * from.least * pow(from.most / from.least, draw_fraction(state));
+    uint32_t grain = is_ragged ? 1 : from.grain;
+    return grain * (uint32_t)fmax(round(value / grain), 1);
+}
+
+/* A block of a larger matrix has longer lines, which are mostly aligned. */
+static uint32_t draw_stride(uint32_t extent, bool is_padded, uint64_t *state) {
+    static const range stretch = {1.01, 8, 16};
+    uint32_t padded = draw_extent(stretch, extent, false, state);
+    return !is_padded ? extent : padded < extent ? padded + stretch.grain : padded;
+}
+
+survey_problem draw_problem(croc_type input, uint32_t units, uint64_t *state) {
+    size_t kind = random_next(state) % COUNT_OF(kinds);
+    bool is_ragged = draw_fraction(state) < RAGGED_SHARE;
+    bool is_padded = draw_fraction(state) < PADDED_SHARE;
+    survey_problem p = {.input = input, .units = units};
+    p.m = draw_extent(kinds[kind].m, 1, is_ragged, state);
+    p.n = draw_extent(kinds[kind].n, kinds[kind].is_cubic ? p.m : 1, is_ragged, state);
+    p.k = draw_extent(kinds[kind].k, kinds[kind].is_cubic ? p.m : 1, is_ragged, state);
+    p.batches = draw_extent(kinds[kind].batches, 1, false, state);
+    p.layout = (uint32_t)(random_next(state) % CROC_LAYOUT_COUNT);
+    p.lda = draw_stride(p.layout & CROC_TN ? p.k : p.m, is_padded, state);
+    p.ldb = draw_stride(p.layout & CROC_NT ? p.n : p.k, is_padded, state);
+    p.ldc = draw_stride(p.m, is_padded, state);
+    p.beta = draw_fraction(state) < ADDING_SHARE;
+    p.output = draw_fraction(state) < WIDE_SHARE ? croc_types[input].sum : croc_types[input].output;
+    return p;
+}

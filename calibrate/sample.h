@@ -1,0 +1,41 @@
+/* A problem, a plan for it and its time: one line of a survey. */
+#ifndef CALIBRATE_SAMPLE_H
+#define CALIBRATE_SAMPLE_H
+
+#include "select.h"
+
+#include <stdio.h>
+
+enum { SURVEY_WORKSPACE_BYTES = 512 << 20 };
+
+/* Batches follow each other with no gap, and D is C. */
+typedef struct {
+    uint32_t m, n, k, batches;
+    uint32_t lda, ldb, ldc;
+    uint32_t layout;        /* a croc_layout */
+    uint32_t input, output; /* each a croc_type */
+    uint32_t beta;          /* 0 or 1 */
+    uint32_t units;         /* of the device */
+} survey_problem;
+
+typedef struct {
+    survey_problem problem;
+    uint32_t kernel, splits, nanoseconds;
+} sample;
+
+/* With every base address 0. */
+croc_problem problem_of(const survey_problem *problem);
+croc_shape shape_of(const survey_problem *problem);
+
+void samples_write_header(FILE *out);
+void sample_write(FILE *out, const croc_catalog *catalog, const sample *line);
+
+typedef struct {
+    sample *items;
+    size_t count;
+} sample_list;
+
+/* Adds a survey's lines, but for those whose kernel the table lacks. Ends the program if the file has a fault. */
+void samples_read(sample_list *list, const char *path, const croc_catalog *catalog);
+
+#endif
