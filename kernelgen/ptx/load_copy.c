@@ -1,11 +1,8 @@
 /* Fills the ring with a warpgroup's own copies, for what tensor maps cannot describe: operands
- * that are not 16-byte aligned. Each matrix is tested as it comes, and moves 16 bytes a thread if it can. */
+ * that are not 16-byte aligned. Each matrix is tested as it comes, and moves 16 bytes a thread if it can, or 4. */
 #include "kernel.h"
 
-enum {
-    LEAST_ASYNC_BYTES = 4, /* cp.async has no narrower form */
-    LOADS_IN_FLIGHT = 32,
-};
+enum { LOADS_IN_FLIGHT = 32 };
 
 /* One pass of the warpgroup covers `width` lines of one chunk. */
 typedef struct {
@@ -66,7 +63,7 @@ static void put_fetch(ptx_writer *w, copy_shape shape, uint32_t index) {
         "setp.gt.s32 inside, bytes_left, %u;\n"
         "setp.gt.and.s32 inside, lines_left, %u, inside;",
         chunk * LINE_BYTES, line);
-    if (shape.width >= LEAST_ASYNC_BYTES) {
+    if (shape.width >= WORD_BYTES) {
         uint32_t offset = put_destination(w, shape, index);
         put(w,
             "not.pred outside, inside;\n"
@@ -103,7 +100,7 @@ static void put_copies(ptx_writer *w, copy_shape shape) {
         for (uint32_t i = first; i < end; i++) {
             put_fetch(w, shape, i);
         }
-        for (uint32_t i = first; shape.width < LEAST_ASYNC_BYTES && i < end; i++) {
+        for (uint32_t i = first; shape.width < WORD_BYTES && i < end; i++) {
             uint32_t offset = put_destination(w, shape, i);
             put(w, "st.shared.u%u [swizzled + %u], value%u;", 8 * shape.width, offset, i);
         }
@@ -120,26 +117,37 @@ static void put_copies(ptx_writer *w, copy_shape shape) {
     put(w, "}");
 }
 
-/* A cp.async that is cut short still reads its whole unit, so a ragged end goes by element. */
-static void put_operand(ptx_writer *w, const ptx_operand *operand) {
+/* Copies and goes to COPIED, or falls through. A cp.async that is cut short still reads its whole width, so a ragged end
+ * takes a narrower one. */
+static void put_if_aligned(ptx_writer *w, const ptx_operand *operand, uint32_t width) {
     const char *end = operand->k_major ? "k" : operand->limit;
     uint32_t element_bytes = w->plan->element_bytes;
     put(w,
         "{\n"
         ".reg .b32 reach;\n"
-        ".reg .pred by_unit;\n"
+        ".reg .pred fits;\n"
         "rem.u32 reach, %s, %u;\n"
-        "setp.eq.u32 by_unit, reach, 0;\n"
+        "setp.eq.u32 fits, reach, 0;\n"
         "add.u32 reach, %s, %u;\n"
-        "setp.le.or.u32 by_unit, reach, %s, by_unit;\n"
-        "and.pred by_unit, by_unit, aligned_%s;\n"
-        "@!by_unit bra.uni BY_ELEMENT;",
-        end, UNIT_BYTES / element_bytes, operand->k_major ? "k_at" : operand->origin,
-        operand->chunks * LINE_BYTES / element_bytes, end, operand->name);
-    put_copies(w, (copy_shape){operand, UNIT_BYTES, operand->lines});
+        "setp.le.or.u32 fits, reach, %s, fits;\n"
+        "rem.u32 reach, bits_%s, %u;\n"
+        "setp.eq.and.u32 fits, reach, 0, fits;\n"
+        "@!fits bra.uni NARROWER;",
+        end, width / element_bytes, operand->k_major ? "k_at" : operand->origin,
+        operand->chunks * LINE_BYTES / element_bytes, end, operand->name, width);
+    put_copies(w, (copy_shape){operand, width, operand->lines});
     put(w, "bra.uni COPIED;\n"
-           "BY_ELEMENT:");
-    put_copies(w, (copy_shape){operand, element_bytes / w->plan->parts, operand->lines});
+           "NARROWER:\n"
+           "}");
+}
+
+static void put_operand(ptx_writer *w, const ptx_operand *operand) {
+    put(w, "{");
+    put_if_aligned(w, operand, UNIT_BYTES);
+    if (w->plan->element_bytes < WORD_BYTES) {
+        put_if_aligned(w, operand, WORD_BYTES);
+    }
+    put_copies(w, (copy_shape){operand, w->plan->element_bytes / w->plan->parts, operand->lines});
     put(w, "COPIED:\n"
            "}");
 }
@@ -156,7 +164,7 @@ static void put_matrix(ptx_writer *w, const ptx_operand *operand) {
     const char *name = operand->name;
     put(w,
         ".reg .b64 start_%s, stride_%s;\n"
-        ".reg .pred aligned_%s;\n"
+        ".reg .b32 bits_%s;\n"
         "{\n"
         ".reg .b64 address;",
         name, name, name);
@@ -165,10 +173,9 @@ static void put_matrix(ptx_writer *w, const ptx_operand *operand) {
         "mov.b64 start_%s, address;\n"
         "ld.param.u64 stride_%s, [args + %zu];\n"
         "or.b64 address, address, stride_%s;\n"
-        "and.b64 address, address, %d;\n"
-        "setp.eq.u64 aligned_%s, address, 0;\n"
+        "cvt.u32.u64 bits_%s, address;\n"
         "}",
-        name, name, operand->stride_argument, name, UNIT_BYTES - 1, name);
+        name, name, operand->stride_argument, name, name);
 }
 
 void put_slow_copy(ptx_writer *w, const ptx_operand *operand) {

@@ -26,7 +26,9 @@ enum {
     LOAD_LATENCY_CYCLES = 1000,
     ACCUMULATOR_CYCLES = 20,
     L2_REREAD_PERCENT = 200,
-    UNEVEN_PERCENT = 50
+    UNEVEN_PERCENT = 50,
+    WORD_PERCENT = 30,
+    BAND_TILES = 8
 };
 
 enum { OPTION_LOADER, OPTION_STAGES, OPTION_CLUSTER, OPTION_RESIDENT };
@@ -265,7 +267,7 @@ croc_kernel_traits ptx_traits(const ptx_plan *plan) {
         .tile_m = spec->tile_m,
         .tile_n = spec->tile_n,
         .tile_k = spec->tile_k,
-        .band_height = larger(2048 / spec->tile_m, 1),
+        .band_height = BAND_TILES,
         .threads = plan->threads,
         .dynamic_shared_bytes = plan->shared_bytes,
         .cluster = plan->cluster,
@@ -282,5 +284,6 @@ croc_kernel_traits ptx_traits(const ptx_plan *plan) {
         .uneven_percent = UNEVEN_PERCENT,
         .fast_alignment = mapped ? SECTOR_BYTES : UNIT_BYTES,
         .unaligned_cycles = plan->loader == LOADER_DIRECT ? 0 : load_cycles / 2,
+        .word_percent = plan->loader == LOADER_COPY && plan->element_bytes < WORD_BYTES ? WORD_PERCENT : 0,
     };
 }

@@ -15,6 +15,7 @@ enum {
     WARPGROUP_THREADS = 128,
     LINE_BYTES = 128,
     UNIT_BYTES = 16,
+    WORD_BYTES = 4, /* the narrowest cp.async */
     SWIZZLE_LINES = 8,
     MATRIX_LINES = 16, /* of one stmatrix or ldmatrix */
     MATRIX_REGISTERS = 4

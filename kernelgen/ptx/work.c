@@ -167,7 +167,7 @@ static void put_unfolding(ptx_writer *w) {
 static void put_item_position(ptx_writer *w) {
     const kernel_spec *spec = w->plan->spec;
     put(w, "{ // the item's tile, batch and range of k\n"
-           ".reg .b32 divisor, magic, shift, scratch, rest, tile, band, place, band_row, k_per_split;\n"
+           ".reg .b32 divisor, magic, shift, scratch, rest, tile, band, place, band_column, k_per_split;\n"
            ".reg .pred in_last_band;");
     put_divisor(w, "", ARGUMENT(tiles));
     put_division(w, "rest", "tile", "item");
@@ -177,13 +177,13 @@ static void put_item_position(ptx_writer *w) {
     put_division(w, "band", "place", "tile");
     put_divisor(w, "", ARGUMENT(band_height));
     put(w,
-        "mul.lo.u32 band_row, band, divisor;\n"
+        "mul.lo.u32 band_column, band, divisor;\n"
         "ld.param.u32 scratch, [args + %zu];\n"
         "setp.eq.u32 in_last_band, band, scratch;",
         ARGUMENT(full_bands));
     put_divisor(w, "@in_last_band ", ARGUMENT(last_band_height));
-    put_division(w, "column0", "row0", "place");
-    put(w, "add.u32 row0, row0, band_row;");
+    put_division(w, "row0", "column0", "place");
+    put(w, "add.u32 column0, column0, band_column;");
     if (spec->tile_m == spec->tile_n) {
         put_unfolding(w);
     }

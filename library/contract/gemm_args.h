@@ -65,7 +65,8 @@ typedef enum {
  *     tile_column = place / height;
  *     tile_row    = band * band_height + place % height;
  *
- * Tiles that run together thus share rows of A and columns of B in the cache. A kernel may permute the
+ * Tiles that run together thus share rows of A and columns of B in the cache. For a persistent kernel, tile_row and
+ * tile_column trade places: its clusters share B, so neighbouring clusters should share A. A kernel may permute the
  * items of a launch among its groups. The item sums over k from split * k_per_split, for at most k_per_split,
  * a range that is empty only if k is 0, and writes to D + split * split_stride. With several splits, beta is 0,
  * the output is wide and D is workspace.

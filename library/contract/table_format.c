@@ -30,6 +30,7 @@ const croc_field croc_kernel_fields[] = {
     {"latency_cycles", offsetof(croc_kernel_traits, latency_cycles), 0},
     {"fast_alignment", offsetof(croc_kernel_traits, fast_alignment), 0},
     {"unaligned_cycles", offsetof(croc_kernel_traits, unaligned_cycles), 0},
+    {"word_percent", offsetof(croc_kernel_traits, word_percent), 0},
     {"tile_cycles", offsetof(croc_kernel_traits, tile_cycles), 0},
     {"start_cycles", offsetof(croc_kernel_traits, start_cycles), 0},
     {"wide_cycles", offsetof(croc_kernel_traits, wide_cycles), 0},

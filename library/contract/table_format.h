@@ -47,7 +47,7 @@ typedef struct {
 
 typedef struct {
     uint32_t tile_m, tile_n, tile_k; /* of one work item */
-    uint32_t band_height;            /* tile rows that are walked together */
+    uint32_t band_height;            /* tile rows that are walked together, or columns if it is persistent */
 
     uint32_t threads;
     uint32_t dynamic_shared_bytes; /* asked for at the launch; 0 where the code object declares its own */
@@ -84,6 +84,7 @@ typedef struct {
 
     /* What a step takes more if the lines of both A and B miss `fast_alignment`, which is 0 where none matters. */
     uint32_t fast_alignment, unaligned_cycles;
+    uint32_t word_percent; /* of that, if they are still aligned to 4 bytes; 0 for 100 */
 } croc_kernel_traits;
 
 /* A problem, and the kernel that a tuner found best for it. */

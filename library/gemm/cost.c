@@ -1,6 +1,6 @@
 #include "cost.h"
 
-enum { CACHE_LINE_BYTES = 128, STORE_UNIT_BYTES = 16 };
+enum { CACHE_LINE_BYTES = 128, STORE_UNIT_BYTES = 16, WORD_BYTES = 4 };
 
 /* The tiles that have work to do, in all batches. */
 static uint64_t live_tiles(const croc_kernel_traits *traits, const croc_shape *shape) {
@@ -48,7 +48,8 @@ static double step_cycles(const croc_kernel_traits *traits, const croc_shape *sh
         const croc_operand_shape *factor = &shape->factors[side];
         uint64_t bits = plan->packs[side].bytes ? plan->packs[side].line_stride : factor->alignment;
         if (bits % traits->fast_alignment) {
-            unaligned_lines += side == 0 ? traits->tile_m : traits->tile_n;
+            double share = traits->word_percent && bits % WORD_BYTES == 0 ? traits->word_percent / 100.0 : 1;
+            unaligned_lines += share * (side == 0 ? traits->tile_m : traits->tile_n);
         }
     }
     double idle_lines = lines - filled(shape->m, traits->tile_m) - filled(shape->n, traits->tile_n);

@@ -1,7 +1,7 @@
 #include "launch.h"
 
 #include "portable.h"
-#include "shape.h"
+#include "select.h"
 
 /* The three argument blocks start alike. */
 typedef union {
@@ -132,7 +132,7 @@ static croc_result launch_items(const croc_queue *queue, const croc_launch *laun
     bool persists = traits->persistent && !(has_idle_items && block->common.tiles.value > 1);
     uint64_t most_items = persists ? items : most_clusters;
     if (persists) {
-        most_clusters = croc_max((uint64_t)queue->device->units * traits->resident / traits->cluster, 1);
+        most_clusters = croc_places(traits, queue->device->units) * traits->resident;
     }
     croc_result result = CROC_OK;
     for (uint64_t first = 0; first < items && !result; first += most_items) {
@@ -177,7 +177,8 @@ croc_result croc_launch_run(const croc_queue *queue, const croc_launch *launch, 
                                               .n = (uint32_t)problem->n,
                                               .k = (uint32_t)problem->k,
                                               .k_per_split = launch->k_per_split}};
-    number_items(&block.common, launch, rows, columns);
+    bool walks_across = launch->traits->persistent;
+    number_items(&block.common, launch, walks_across ? columns : rows, walks_across ? rows : columns);
     if (launch->layout == CROC_ANY_LAYOUT) {
         fill_portable(&block.portable, launch, problem);
     }

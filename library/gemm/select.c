@@ -3,6 +3,8 @@
 
 #include "cost.h"
 
+enum { THIN_COLUMNS = 32 };
+
 bool croc_kernel_takes(const croc_catalog *catalog, const croc_kernel *kernel, croc_type a, croc_type b,
                        bool allows_xf32) {
     if (kernel->layout == CROC_ANY_LAYOUT) {
@@ -25,13 +27,19 @@ bool croc_has_layout(const croc_shape *shape, uint32_t layout) {
     return has_lines(&shape->factors[0], layout >> 1) && has_lines(&shape->factors[1], layout & 1);
 }
 
-/* Operands are transposed only for a type that has no kernel in their own layout. */
+/* A tensor map's lines are too long for a thin B whose lines are rows, and such a B is quick to copy. */
+static bool is_for_thin_b(const croc_kernel *kernel, const croc_shape *shape) {
+    return kernel->traits.box_b && !croc_is_transposed(kernel, 1) && kernel->traits.tile_n <= THIN_COLUMNS &&
+           shape->n <= kernel->traits.tile_n && has_lines(&shape->factors[0], croc_is_transposed(kernel, 0));
+}
+
+/* Apart from that, operands are transposed only for a type that has no kernel in their own layout. */
 static bool layout_serves(const croc_catalog *catalog, const croc_kernel *kernel, const croc_shape *shape) {
     bool has_own = false;
     for (uint32_t layout = 0; layout < CROC_LAYOUT_COUNT; layout++) {
         has_own |= (catalog->layouts[kernel->type] >> layout & 1) && croc_has_layout(shape, layout);
     }
-    return !has_own || croc_has_layout(shape, kernel->layout);
+    return !has_own || croc_has_layout(shape, kernel->layout) || is_for_thin_b(kernel, shape);
 }
 
 static bool stride_fits(const croc_kernel_traits *traits, uint64_t stride) {

@@ -29,9 +29,10 @@ static inline bool croc_is_transposed(const croc_kernel *kernel, size_t factor) 
     return kernel->layout >> (1 - factor) & 1;
 }
 
-/* How many work items get a compute unit, or a cluster of them, to themselves. */
+/* How many work items get a compute unit, or a cluster of them, to themselves. Clusters of more than two reach 120 of an
+ * H100's 132 units, by cuOccupancyMaxActiveClusters. */
 static inline uint64_t croc_places(const croc_kernel_traits *traits, uint32_t units) {
-    return croc_max(units / traits->cluster, 1);
+    return croc_max((traits->cluster > 2 ? units - units / 11 : units) / traits->cluster, 1);
 }
 
 /* xf32 lies in memory as f32. */
