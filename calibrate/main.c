@@ -1,24 +1,29 @@
 /* crocblas-calibrate: times random problems on a GPU, and fits the cost model's corrections to them. */
 #include "files.h"
+#include "report.h"
 #include "support.h"
 #include "survey.h"
 
 #include <getopt.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 static const char usage[] =
     "Usage: crocblas-calibrate --table TARGET.dat --survey TYPE [--seconds N] [--seed N] >times.csv\n"
     "       crocblas-calibrate --table TARGET.dat --fit TIMES.csv... >corrections.yaml\n"
+    "       crocblas-calibrate --table TARGET.dat --rank TIMES.csv...\n"
     "Teaches the GEMM selector where its cost model is wrong about a GPU.\n\n"
     "  --table FILE   the target's solution table, in lib/rocblas/library\n"
     "  --survey TYPE  time random problems of this type, such as bf16 or f64, on device 0\n"
     "  --seconds N    for so long (120)\n"
     "  --seed N       of the problems (1)\n"
-    "  --fit          write corrections for logic/corrections/<target>.yaml. This needs no GPU\n";
+    "  --fit          write corrections for logic/corrections/<target>.yaml\n"
+    "  --rank         list the kernels in the order in which they are best dropped\n"
+    "The last two need no GPU.\n";
 
-typedef enum { TABLE, SURVEY, SECONDS, SEED, FIT, HELP, FLAG_COUNT } flag;
+enum { LEAST_PROBLEMS = 100 };
+
+typedef enum { TABLE, SURVEY, SECONDS, SEED, FIT, RANK, HELP, FLAG_COUNT } flag;
 
 static const struct option flags[] = {
     [TABLE] = {"table", required_argument, NULL, TABLE},
@@ -26,6 +31,7 @@ static const struct option flags[] = {
     [SECONDS] = {"seconds", required_argument, NULL, SECONDS},
     [SEED] = {"seed", required_argument, NULL, SEED},
     [FIT] = {"fit", no_argument, NULL, FIT},
+    [RANK] = {"rank", no_argument, NULL, RANK},
     [HELP] = {"help", no_argument, NULL, HELP},
     [FLAG_COUNT] = {NULL, 0, NULL, 0},
 };
@@ -51,6 +57,56 @@ static croc_catalog *read_catalog(const char *path, char target[CROC_TARGET_BYTE
     return catalog;
 }
 
+static bool has_type(const sample_list *samples, croc_type type) {
+    bool is_found = false;
+    for (size_t i = 0; i < samples->count && !is_found; i++) {
+        is_found = samples->items[i].problem.input == type;
+    }
+    return is_found;
+}
+
+/* f16 and bf16 have the same kernels, so one survey serves both. */
+static const char *types_served(const sample_list *samples, croc_type type) {
+    bool serves_twin = type <= CROC_BF16 && !has_type(samples, type == CROC_F16 ? CROC_BF16 : CROC_F16);
+    return serves_twin ? "f16, bf16" : croc_types[type].name;
+}
+
+static void study(const croc_catalog *catalog, const char *target, char **paths, bool fits) {
+    sample_list samples = {0};
+    for (; *paths; paths++) {
+        samples_read(&samples, *paths, catalog);
+    }
+    if (samples.count == 0) {
+        die("the files have no times of the table's kernels");
+    }
+    if (fits) {
+        printf("# Written by crocblas-calibrate --fit.\nversion: 1\ntargets: [%s]\nsource: measured\ncorrections:\n",
+               target);
+    }
+    for (croc_type type = CROC_F16; type < CROC_TYPE_COUNT; type++) {
+        if (!has_type(&samples, type)) {
+            continue;
+        }
+        training_set set = training_set_of(catalog, &samples, type);
+        if (set.race_count < LEAST_PROBLEMS) {
+            die("%s has %zu problems, and needs %d at least. Survey it for longer", croc_types[type].name,
+                set.race_count, LEAST_PROBLEMS);
+        }
+        fprintf(fits ? stderr : stdout, "%s: %zu problems, %zu kernels\n", croc_types[type].name, set.race_count,
+                set.family_count);
+        if (fits) {
+            network *weights = fit(&set);
+            report_regret(stderr, &set, weights);
+            report_weights(stdout, &set, weights, types_served(&samples, type));
+            free(weights);
+        } else {
+            report_worth(stdout, &set);
+        }
+        training_set_free(&set);
+    }
+    free(samples.items);
+}
+
 int main(int argc, char **argv) {
     const char *given[FLAG_COUNT] = {[SECONDS] = "120", [SEED] = "1"};
     for (int found = 0; (found = getopt_long(argc, argv, "", flags, NULL)) != -1;) {
@@ -63,8 +119,8 @@ int main(int argc, char **argv) {
         fputs(usage, stdout);
         return EXIT_SUCCESS;
     }
-    if (!given[TABLE] || !given[SURVEY] == !given[FIT] || !given[FIT] != (optind == argc)) {
-        die("give --table, and either --survey with a type or --fit with files; see --help");
+    if (!given[TABLE] || !!given[SURVEY] + !!given[FIT] + !!given[RANK] != 1 || !given[SURVEY] != (optind < argc)) {
+        die("give --table, and either --survey with a type, or --fit or --rank with files; see --help");
     }
     char target[CROC_TARGET_BYTES];
     croc_catalog *catalog = read_catalog(given[TABLE], target);
@@ -75,6 +131,8 @@ int main(int argc, char **argv) {
                 given[SURVEY]);
         }
         survey(catalog, type, positive(given, SECONDS), (uint64_t)positive(given, SEED), stdout);
+    } else {
+        study(catalog, target, argv + optind, given[FIT]);
     }
     croc_catalog_free(catalog);
     if (fclose(stdout) != 0) {

@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-enum { SURVEY_WORKSPACE_BYTES = 512 << 20 };
+enum { SURVEY_WORKSPACE_BYTES = 512 << 20, MOST_PLANS = 256 /* of one problem */ };
 
 /* Batches follow each other with no gap, and D is C. */
 typedef struct {

@@ -2,6 +2,7 @@
  * graph, timed once and unchecked. A graph's own cost is the same for all plans of a problem. */
 #include "survey.h"
 
+#include "correction.h"
 #include "cost.h"
 #include "draw.h"
 #include "element.h"
@@ -12,12 +13,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_PLANS = 256, MOST_CALLS = 32, GRAPH_CYCLES = 250000, USUAL_MOST_CYCLES = 400000, POOL_BYTES = 1 << 22 };
+enum { MOST_CALLS = 32, GRAPH_CYCLES = 250000, USUAL_MOST_CYCLES = 400000, POOL_BYTES = 1 << 22 };
 
-/* How a plan's modelled time, against the best, decides its chance of being timed. */
+/* How a plan's expected time, against the best, decides its chance of being timed. With corrections in the table, a
+ * survey looks closer, and so finds the plans of which they think too well. */
 static const struct {
     double most_ratio, chance_with_best_splits, chance_with_others;
-} chances[] = {{1.5, 1, 0.35}, {2.2, 1, 0.02}, {5, 0.12, 0}};
+} chances[][3] = {
+    {{CROC_SPLIT_RATIO, 1, 0.35}, {CROC_RIVAL_RATIO, 1, 0.02}, {5, 0.12, 0}},
+    {{1.1, 1, 0.7}, {1.25, 0.6, 0.15}, {1.6, 0.15, 0.02}},
+};
 
 /* Each call takes the next stretch, so that it finds nothing in the cache. */
 typedef struct {
@@ -77,11 +82,11 @@ static void call(surveyor *self, const survey_problem *p) {
     }
 }
 
-static bool is_worth_timing(surveyor *self, double ratio, bool has_best_splits) {
-    for (size_t i = 0; i < COUNT_OF(chances); i++) {
-        if (ratio <= chances[i].most_ratio) {
-            return draw_fraction(&self->random) <
-                   (has_best_splits ? chances[i].chance_with_best_splits : chances[i].chance_with_others);
+static bool is_worth_timing(surveyor *self, double ratio, bool has_best_splits, bool is_corrected) {
+    for (size_t i = 0; i < COUNT_OF(*chances); i++) {
+        if (ratio <= chances[is_corrected][i].most_ratio) {
+            return draw_fraction(&self->random) < (has_best_splits ? chances[is_corrected][i].chance_with_best_splits
+                                                                   : chances[is_corrected][i].chance_with_others);
         }
     }
     return false;
@@ -94,13 +99,15 @@ static size_t choose_plans(surveyor *self, const survey_problem *problem, double
     for (shape.kernel = 1; shape.kernel <= catalog->count; shape.kernel++) {
         shape.splits = 0;
         const croc_plan own = croc_select(catalog, problem->units, &shape);
+        const croc_kernel_traits *traits = &catalog->kernels[shape.kernel - 1].traits;
         uint64_t splits[CROC_SPLIT_CHOICES];
-        size_t choices = croc_split_choices(&catalog->kernels[shape.kernel - 1].traits, problem->units, &shape, splits);
+        size_t choices = croc_split_choices(traits, problem->units, &shape, splits);
         uint32_t previous = 0;
         for (size_t i = 0; own.kernel && i < choices && count < MOST_PLANS; i++) {
             shape.splits = (uint32_t)splits[i];
             const croc_plan plan = croc_select(catalog, problem->units, &shape);
-            if (plan.splits != previous && is_worth_timing(self, plan.cycles / best_cycles, plan.splits == own.splits)) {
+            if (plan.splits != previous &&
+                is_worth_timing(self, plan.cycles / best_cycles, plan.splits == own.splits, traits->own_weights)) {
                 plans[count++] = (sample){*problem, plan.kernel, plan.splits, 0};
             }
             previous = plan.splits;

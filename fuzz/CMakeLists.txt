@@ -18,10 +18,15 @@ function(add_reader name source seed)
   endif()
 endfunction()
 
-add_custom_command(OUTPUT gfx942.dat DEPENDS kernelgen seeds/gfx.yaml seeds/exact.yaml VERBATIM
-  COMMAND kernelgen --target gfx942 --logic "${seeds}/gfx.yaml" --exact "${seeds}/exact.yaml" --output .)
+string(REPEAT "3," 2711 shared_weights)
+string(REPEAT "-2," 72 own_weights)
+set(corrections "${CMAKE_CURRENT_BINARY_DIR}/corrections.yaml")
+configure_file(seeds/corrections.yaml.in "${corrections}")
+add_custom_command(OUTPUT gfx942.dat DEPENDS kernelgen seeds/gfx.yaml seeds/exact.yaml "${corrections}" VERBATIM
+  COMMAND kernelgen --target gfx942 --logic "${seeds}/gfx.yaml" --exact "${seeds}/exact.yaml" --corrections "${corrections}"
+    --output .)
 add_reader(table "table.c;gfx942.dat" "${CMAKE_CURRENT_BINARY_DIR}/gfx942.dat" croc_gemm)
-add_reader(logic logic.c "${seeds}/gfx.yaml;${seeds}/ptx.yaml;${seeds}/exact.yaml" kernelgen_core)
+add_reader(logic logic.c "${seeds}/gfx.yaml;${seeds}/ptx.yaml;${seeds}/exact.yaml;${corrections}" kernelgen_core)
 target_compile_definitions(fuzz-logic PRIVATE "SEEDS=\"${seeds}\"")
 add_reader(overrides overrides.c "${seeds}/overrides.csv" croc_gemm)
 add_reader(shapes bench.c "${PROJECT_SOURCE_DIR}/clients/bench/gemm-shapes.csv" clients_bench)

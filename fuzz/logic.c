@@ -1,5 +1,6 @@
-/* A logic file or a file of exact rows is read or refused, and a back end builds or refuses whatever row was read. */
+/* Each of the generator's three kinds of file is read or refused, and a back end builds or refuses any row read. */
 #include "logic.h"
+#include "correction_format.h"
 #include "target.h"
 
 enum { EMITTED_KERNELS = 3 };
@@ -29,6 +30,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
         logic_read_exact(path, &file);
         for (size_t i = 0; i < file.exact_count; i++) {
             promise(file.exact[i].kernel - 1 < file.kernel_count, "an exact row names a kernel");
+        }
+        logic_read_corrections(path, &file);
+        for (size_t i = 0; i < file.kernel_count; i++) {
+            uint32_t first = file.kernels[i].own_weights;
+            promise(!first || first - 1 + CROC_OWN_WEIGHTS <= file.weight_count, "a kernel's weights are there");
         }
     }
     logic_free(&file);

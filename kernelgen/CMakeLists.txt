@@ -1,4 +1,4 @@
-add_library(kernelgen_core STATIC backend.c catalog.c logic.c table.c yaml_reader.c)
+add_library(kernelgen_core STATIC backend.c catalog.c corrections.c logic.c table.c yaml_reader.c)
 target_include_directories(kernelgen_core PUBLIC .)
 target_link_libraries(kernelgen_core PUBLIC croc_contract PRIVATE croc_yaml PkgConfig::MSGPACK)
 add_executable(kernelgen main.c)
@@ -12,12 +12,13 @@ file(MAKE_DIRECTORY "${CROCBLAS_CATALOG_DIR}")
 add_custom_target(catalog ALL)
 foreach(target IN LISTS CROCBLAS_TARGETS)
   set(table "${CROCBLAS_CATALOG_DIR}/${target}.dat")
-  file(GLOB exact CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/logic/exact/${target}.yaml")
-  list(TRANSFORM exact PREPEND --exact= OUTPUT_VARIABLE exact_flag)
+  file(GLOB tuned CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/logic/exact/${target}.yaml"
+    "${PROJECT_SOURCE_DIR}/logic/corrections/${target}.yaml")
+  list(TRANSFORM tuned REPLACE "^.*/(exact|corrections)/[^/]+$" "--\\1=\\0" OUTPUT_VARIABLE tuned_flags)
   add_custom_command(OUTPUT "${table}"
-    COMMAND kernelgen --target ${target} --logic "${CROCBLAS_LOGIC_${target}}" ${exact_flag}
+    COMMAND kernelgen --target ${target} --logic "${CROCBLAS_LOGIC_${target}}" ${tuned_flags}
       --output "${CROCBLAS_CATALOG_DIR}"
-    DEPENDS kernelgen "${CROCBLAS_LOGIC_${target}}" ${exact}
+    DEPENDS kernelgen "${CROCBLAS_LOGIC_${target}}" ${tuned}
     COMMENT "Generating the GEMM kernels of ${target}" VERBATIM)
   add_custom_target(catalog-${target} DEPENDS "${table}")
   add_dependencies(catalog catalog-${target})

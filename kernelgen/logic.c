@@ -1,13 +1,12 @@
-#include "logic.h"
-
-#include "yaml_reader.h"
+#include "correction_format.h"
+#include "logic_parser.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-enum { MAX_KEYS = 32, MAX_TARGETS = 63, MAX_TILE_EXTENT = 4096, USUAL_EXPOSED_PERCENT = 12 };
+enum { MAX_KEYS = 32, MAX_TILE_EXTENT = 4096, USUAL_EXPOSED_PERCENT = 12 };
 
 static const backend *const backends[] = {&gfx_backend, &ptx_backend};
 
@@ -28,13 +27,6 @@ static const croc_field overruled_fields[] = {
     {"exposed_percent", offsetof(croc_kernel_traits, exposed_percent), 1},
     {NULL, 0, 0},
 };
-
-typedef struct {
-    reader in;
-    logic *out;
-    const char *targets[MAX_TARGETS + 1];
-    uint32_t target_index;
-} logic_parser;
 
 static size_t append_field_keys(const char **keys, size_t count, const croc_field *fields) {
     for (; fields->key; fields++) {
@@ -164,6 +156,11 @@ static vocabulary vocabulary_of(void) {
     return names;
 }
 
+bool logic_parse_types(reader *in, const yaml_node_t *row, uint64_t *types) {
+    const vocabulary names = vocabulary_of();
+    return reader_require(in, row, "types") && read_set(in, row, "types", names.types, types);
+}
+
 static bool read_row(logic_parser *parser, const yaml_node_t *row) {
     const vocabulary names = vocabulary_of();
     reader *in = &parser->in;
@@ -174,9 +171,8 @@ static bool read_row(logic_parser *parser, const yaml_node_t *row) {
     uint64_t layouts = 0;
     uint64_t targets = 0;
     bool valid =
-        check_row_keys(in, row, options) && reader_require(in, row, "types") &&
-        read_set(in, row, "types", names.types, &types) && read_set(in, row, "layouts", names.layouts, &layouts) &&
-        read_set(in, row, "only", parser->targets, &targets) &&
+        check_row_keys(in, row, options) && logic_parse_types(in, row, &types) &&
+        read_set(in, row, "layouts", names.layouts, &layouts) && read_set(in, row, "only", parser->targets, &targets) &&
         read_extents(in, row, "tile", "128x256x32",
                      (uint32_t *[]){&spec->tile_m, &spec->tile_n, &spec->tile_k, NULL}) &&
         read_extents(in, row, "waves", "2x2", (uint32_t *[]){&spec->waves_m, &spec->waves_n, NULL}) &&
@@ -216,8 +212,8 @@ static bool read_targets(logic_parser *parser, const yaml_node_t *root) {
     }
     bool listed = false;
     for (uint32_t i = 0; reader_item(in, list, i); i++) {
-        if (i == MAX_TARGETS) {
-            return reader_fail(in, list, "a file has at most %d targets", MAX_TARGETS);
+        if (i == LOGIC_MAX_TARGETS) {
+            return reader_fail(in, list, "a file has at most %d targets", LOGIC_MAX_TARGETS);
         }
         parser->targets[i] = reader_text(reader_item(in, list, i));
         if (!listed && strcasecmp(parser->targets[i], out->target) == 0) {
@@ -255,13 +251,21 @@ static bool read_machine(reader *in, const yaml_node_t *root, croc_machine *mach
            reader_require(in, node, "launch_cycles") && read_fields(in, node, croc_machine_fields, false, machine);
 }
 
-static bool read_root(logic_parser *parser) {
-    static const char *const keys[] = {"version", "targets", "source", "machine", "kernels", NULL};
+const yaml_node_t *logic_parse_head(logic_parser *parser, const char *what, const char *const *keys,
+                                    const char **source) {
     reader *in = &parser->in;
     const yaml_node_t *root = yaml_document_get_root_node(&in->document);
     /* The version comes first, since a newer file may have keys that are unknown here. */
-    if (!read_version(in, root) || !reader_mapping(in, root, "a logic file", keys) || !read_targets(parser, root) ||
-        !read_source(in, root, &parser->out->source) || !read_machine(in, root, &parser->out->machine)) {
+    bool is_valid = read_version(in, root) && reader_mapping(in, root, what, keys) && read_targets(parser, root) &&
+                    read_source(in, root, source);
+    return is_valid ? root : NULL;
+}
+
+static bool read_root(logic_parser *parser) {
+    static const char *const keys[] = {"version", "targets", "source", "machine", "kernels", NULL};
+    reader *in = &parser->in;
+    const yaml_node_t *root = logic_parse_head(parser, "a logic file", keys, &parser->out->source);
+    if (!root || !read_machine(in, root, &parser->out->machine)) {
         return false;
     }
     const yaml_node_t *rows = reader_require(in, root, "kernels");
@@ -315,10 +319,9 @@ static bool read_exact_row(reader *in, const yaml_node_t *row, logic *out) {
 static bool read_exact_root(logic_parser *parser) {
     static const char *const keys[] = {"version", "targets", "source", "exact", NULL};
     reader *in = &parser->in;
-    const yaml_node_t *root = yaml_document_get_root_node(&in->document);
     const char *source = NULL;
-    if (!read_version(in, root) || !reader_mapping(in, root, "a file of exact rows", keys) ||
-        !read_targets(parser, root) || !read_source(in, root, &source)) {
+    const yaml_node_t *root = logic_parse_head(parser, "a file of exact rows", keys, &source);
+    if (!root) {
         return false;
     }
     const yaml_node_t *rows = reader_find(in, root, "exact");
@@ -330,7 +333,7 @@ static bool read_exact_root(logic_parser *parser) {
     return true;
 }
 
-static bool read_file(const char *path, size_t max_bytes, logic *out, bool (*read)(logic_parser *parser)) {
+bool logic_parse_file(const char *path, size_t max_bytes, logic *out, bool (*read)(logic_parser *parser)) {
     logic_parser parser = {.out = out};
     if (!reader_open(&parser.in, path, max_bytes)) {
         return false;
@@ -341,18 +344,20 @@ static bool read_file(const char *path, size_t max_bytes, logic *out, bool (*rea
 }
 
 bool logic_read_exact(const char *path, logic *out) {
-    return read_file(path, LOGIC_MAX_EXACT_BYTES, out, read_exact_root);
+    return logic_parse_file(path, LOGIC_MAX_EXACT_BYTES, out, read_exact_root);
 }
 
 bool logic_read(const char *path, const char *target, logic *out) {
     *out = (logic){.path = path,
                    .target = target,
                    .kernels = calloc(LOGIC_MAX_KERNELS, sizeof(logic_kernel)),
-                   .exact = calloc(LOGIC_MAX_EXACT_ROWS, sizeof(croc_tuned))};
-    if (!out->kernels || !out->exact) {
+                   .exact = calloc(LOGIC_MAX_EXACT_ROWS, sizeof(croc_tuned)),
+                   .weights = calloc(CROC_MOST_WEIGHTS, sizeof(int16_t))};
+    bool has_room = out->kernels && out->exact && out->weights;
+    if (!has_room) {
         perror(path);
     }
-    bool valid = out->kernels && out->exact && read_file(path, LOGIC_MAX_BYTES, out, read_root);
+    bool valid = has_room && logic_parse_file(path, LOGIC_MAX_BYTES, out, read_root);
     if (!valid) {
         logic_free(out);
     }
@@ -362,11 +367,13 @@ bool logic_read(const char *path, const char *target, logic *out) {
 void logic_free(logic *file) {
     free(file->kernels);
     free(file->exact);
-    file->kernels = NULL;
-    file->exact = NULL;
+    free(file->weights);
+    *file = (logic){.path = file->path};
 }
 
 void logic_overrule(const logic_kernel *kernel, croc_kernel_traits *traits) {
+    traits->shared_weights = kernel->shared_weights;
+    traits->own_weights = kernel->own_weights;
     for (const croc_field *field = overruled_fields; field->key; field++) {
         uint32_t stated = *(const uint32_t *)((const char *)&kernel->stated + field->offset);
         if (stated) {

@@ -9,13 +9,14 @@ enum {
     LOGIC_MAX_BYTES = 256 * 1024,
     LOGIC_MAX_KERNELS = 4096,
     LOGIC_MAX_EXACT_ROWS = 4096,
-    LOGIC_MAX_EXACT_BYTES = 1024 * 1024
+    LOGIC_MAX_EXACT_BYTES = 1024 * 1024 /* and of a file of corrections */
 };
 
 typedef struct {
     kernel_spec spec;
     size_t line;
     croc_kernel_traits stated; /* what the row overrules; 0 where it is silent */
+    uint32_t shared_weights, own_weights;
 } logic_kernel;
 
 typedef struct {
@@ -28,6 +29,8 @@ typedef struct {
     size_t kernel_count;
     croc_tuned *exact;
     size_t exact_count;
+    int16_t *weights;
+    size_t weight_count;
 } logic;
 
 /* Keeps the rows that apply to `target`. On failure it has printed the file, line and reason. */
@@ -35,6 +38,9 @@ bool logic_read(const char *path, const char *target, logic *out);
 
 /* Adds the exact rows of a file that rocblas-gemm-tune wrote. */
 bool logic_read_exact(const char *path, logic *out);
+
+/* Adds the corrections of a file that crocblas-calibrate wrote. */
+bool logic_read_corrections(const char *path, logic *out);
 
 void logic_free(logic *file);
 

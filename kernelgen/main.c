@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 static const char usage[] =
-    "usage: kernelgen --target TARGET --logic FILE [--exact FILE] ACTION\n"
+    "usage: kernelgen --target TARGET --logic FILE [--exact FILE] [--corrections FILE] ACTION\n"
     "       kernelgen --dump TABLE     print a solution table as YAML\n"
     "actions:\n"
     "  --output FOLDER                 build the target's code objects and table\n"
@@ -15,7 +15,21 @@ static const char usage[] =
     "tools, which default to those that the build found:\n"
     "  --llvm-mc PATH  --lld PATH  --ptxas PATH (--ptxas '' ships PTX for the driver to compile)\n";
 
-typedef enum { TARGET, LOGIC, EXACT, OUTPUT, LIST, PRINT, DUMP, LLVM_MC, LLD, PTXAS, HELP, FLAG_COUNT } flag;
+typedef enum {
+    TARGET,
+    LOGIC,
+    EXACT,
+    CORRECTIONS,
+    OUTPUT,
+    LIST,
+    PRINT,
+    DUMP,
+    LLVM_MC,
+    LLD,
+    PTXAS,
+    HELP,
+    FLAG_COUNT
+} flag;
 
 enum { EXIT_USAGE = 2 };
 
@@ -23,6 +37,7 @@ static const struct option flags[] = {
     [TARGET] = {"target", required_argument, NULL, TARGET},
     [LOGIC] = {"logic", required_argument, NULL, LOGIC},
     [EXACT] = {"exact", required_argument, NULL, EXACT},
+    [CORRECTIONS] = {"corrections", required_argument, NULL, CORRECTIONS},
     [OUTPUT] = {"output", required_argument, NULL, OUTPUT},
     [LIST] = {"list", no_argument, NULL, LIST},
     [PRINT] = {"print", required_argument, NULL, PRINT},
@@ -39,7 +54,8 @@ static bool act_on_logic(const char *const given[FLAG_COUNT]) {
     if (!logic_read(given[LOGIC], given[TARGET], &file)) {
         return false;
     }
-    if (given[EXACT] && !logic_read_exact(given[EXACT], &file)) {
+    if ((given[EXACT] && !logic_read_exact(given[EXACT], &file)) ||
+        (given[CORRECTIONS] && !logic_read_corrections(given[CORRECTIONS], &file))) {
         logic_free(&file);
         return false;
     }

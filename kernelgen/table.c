@@ -31,7 +31,7 @@ static void pack_record(msgpack_packer *packer, const croc_field *fields, const 
 static void pack_table(FILE *out, const logic *file, const built_kernel *built) {
     msgpack_packer packer;
     msgpack_packer_init(&packer, out, msgpack_fbuffer_write);
-    msgpack_pack_map(&packer, 7);
+    msgpack_pack_map(&packer, 8);
     pack_text(&packer, CROC_KEY_VERSION);
     msgpack_pack_uint32(&packer, CROC_TABLE_VERSION);
     pack_pair(&packer, CROC_KEY_TARGET, file->target);
@@ -52,6 +52,11 @@ static void pack_table(FILE *out, const logic *file, const built_kernel *built) 
     msgpack_pack_array(&packer, file->exact_count);
     for (size_t i = 0; i < file->exact_count; i++) {
         pack_record(&packer, croc_tuned_fields, &file->exact[i], 0);
+    }
+    pack_text(&packer, CROC_KEY_WEIGHTS);
+    msgpack_pack_array(&packer, file->weight_count);
+    for (size_t i = 0; i < file->weight_count; i++) {
+        msgpack_pack_int16(&packer, file->weights[i]);
     }
     pack_text(&packer, CROC_KEY_CHECKSUM);
     msgpack_pack_fix_uint64(&packer, 0);
@@ -76,9 +81,14 @@ bool table_write(const char *path, const logic *file, const built_kernel *built,
     return out && close_written(out, path);
 }
 
-/* A table's lists hold maps, which get a line each. msgpack-c bounds the depth. */
+static bool lists_maps(const msgpack_object *value) {
+    return value->type == MSGPACK_OBJECT_ARRAY && value->via.array.size &&
+           value->via.array.ptr->type == MSGPACK_OBJECT_MAP;
+}
+
+/* The maps of a list get a line each. msgpack-c bounds the depth. */
 static void print_value(const msgpack_object *value, FILE *out) {
-    if (value->type == MSGPACK_OBJECT_ARRAY) {
+    if (lists_maps(value)) {
         for (uint32_t i = 0; i < value->via.array.size; i++) {
             fputs("\n  - ", out);
             print_value(&value->via.array.ptr[i], out);
@@ -108,7 +118,7 @@ static bool print_table(const char *bytes, size_t size, FILE *out) {
     for (uint32_t i = 0; valid && i < table.data.via.map.size; i++) {
         const msgpack_object_kv *pair = &table.data.via.map.ptr[i];
         print_value(&pair->key, out);
-        fputs(pair->val.type == MSGPACK_OBJECT_ARRAY ? ":" : ": ", out);
+        fputs(lists_maps(&pair->val) ? ":" : ": ", out);
         print_value(&pair->val, out);
         fputc('\n', out);
     }

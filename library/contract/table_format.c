@@ -2,6 +2,13 @@
 
 const char *const croc_layout_names[CROC_LAYOUT_COUNT] = {"NN", "NT", "TN", "TT"};
 
+const char *croc_choices_in(const char *name) {
+    for (int words = 3; words > 0 && *name; name++) {
+        words -= *name == '_';
+    }
+    return name;
+}
+
 const croc_field croc_machine_fields[] = {
     {"bytes_per_cycle", offsetof(croc_machine, bytes_per_cycle), 1},
     {"launch_cycles", offsetof(croc_machine, launch_cycles), 0},
@@ -41,6 +48,8 @@ const croc_field croc_kernel_fields[] = {
     {"traffic_percent", offsetof(croc_kernel_traits, traffic_percent), 0},
     {"reread_percent", offsetof(croc_kernel_traits, reread_percent), 0},
     {"uneven_percent", offsetof(croc_kernel_traits, uneven_percent), 0},
+    {"shared_weights", offsetof(croc_kernel_traits, shared_weights), 0},
+    {"own_weights", offsetof(croc_kernel_traits, own_weights), 0},
     {NULL, 0, 0},
 };
 

@@ -6,6 +6,7 @@
  *     machine: a map of croc_machine_fields
  *     kernels: an array of maps, each with name, file, type, layout ("NN", "NT", "TN" or "TT") and croc_kernel_fields
  *     exact:   an array of maps of croc_tuned_fields
+ *     weights: an array of the whole numbers of correction_format.h, which may be empty
  *     checksum: a 64-bit number, which ends the file: see seal.h
  *
  * `file` is the code object that holds the symbol `name`, in the table's folder. */
@@ -25,6 +26,7 @@ enum { CROC_TABLE_VERSION = 1, CROC_TABLE_MAX_BYTES = 4 << 20 };
 #define CROC_KEY_MACHINE "machine"
 #define CROC_KEY_KERNELS "kernels"
 #define CROC_KEY_EXACT "exact"
+#define CROC_KEY_WEIGHTS "weights"
 #define CROC_KEY_CHECKSUM "checksum"
 #define CROC_KEY_NAME "name"
 #define CROC_KEY_FILE "file"
@@ -35,6 +37,9 @@ enum { CROC_TABLE_VERSION = 1, CROC_TABLE_MAX_BYTES = 4 << 20 };
 typedef enum { CROC_NN, CROC_NT, CROC_TN, CROC_TT, CROC_LAYOUT_COUNT } croc_layout;
 
 extern const char *const croc_layout_names[CROC_LAYOUT_COUNT];
+
+/* What follows gemm_<type>_<layout>_ in a kernel's name. */
+const char *croc_choices_in(const char *name);
 
 /* What the cost model knows of a chip. The number of compute units comes from the device. */
 typedef struct {
@@ -85,6 +90,8 @@ typedef struct {
     /* What a step takes more if the lines of both A and B miss `fast_alignment`, which is 0 where none matters. */
     uint32_t fast_alignment, unaligned_cycles;
     uint32_t word_percent; /* of that, if they are still aligned to 4 bytes; 0 for 100 */
+
+    uint32_t shared_weights, own_weights; /* where they start among the table's, counting from 1; 0 for none */
 } croc_kernel_traits;
 
 /* A problem, and the kernel that a tuner found best for it. */

@@ -29,6 +29,8 @@ typedef struct croc_catalog {
     croc_machine machine;
     uint32_t layouts[CROC_TYPE_COUNT]; /* bit n: the table has a kernel of this type and layout n */
     croc_matrix_kernels matrix[CROC_TYPE_COUNT];
+    float *weights; /* of the corrections */
+    size_t weight_count;
     croc_tuned *tuned;
     size_t tuned_count, tuned_room;
     uint32_t count;

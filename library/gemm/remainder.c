@@ -23,7 +23,7 @@ static void try_division(search *state, uint32_t kernel, croc_division division)
     *extent = division.bulk;
     part.kernel = kernel;
     part.splits = 1;
-    const croc_plan bulk = croc_select(state->catalog, state->units, &part);
+    const croc_plan bulk = croc_select_by_model(state->catalog, state->units, &part);
     /* A plan's cycles take in its launch if its kernel has a price for that. */
     double launch = state->catalog->kernels[kernel - 1].traits.start_cycles ? 0 : state->catalog->machine.launch_cycles;
     /* Pricing the remainder is the costly step, and it cannot do better than the bulk's own pace. */
@@ -32,7 +32,7 @@ static void try_division(search *state, uint32_t kernel, croc_division division)
     }
     *extent = whole - division.bulk;
     part.kernel = part.splits = 0;
-    const croc_plan rest = croc_select(state->catalog, state->units, &part);
+    const croc_plan rest = croc_select_by_model(state->catalog, state->units, &part);
     if (rest.kernel && bulk.cycles + launch + rest.cycles < state->cycles) {
         state->cycles = bulk.cycles + launch + rest.cycles;
         state->best = division;
@@ -57,6 +57,17 @@ static void try_kernel(search *state, uint32_t kernel) {
     }
 }
 
+/* By the plans that would run, with their corrections. */
+static double cycles_of(const search *state, croc_division division) {
+    croc_shape part = *state->shape;
+    uint32_t *extent = extent_of(&part, division.axis);
+    uint32_t whole = *extent;
+    *extent = division.bulk;
+    double bulk = croc_select(state->catalog, state->units, &part).cycles;
+    *extent = whole - division.bulk;
+    return bulk + croc_select(state->catalog, state->units, &part).cycles;
+}
+
 croc_division croc_divide(const croc_catalog *catalog, uint32_t units, const croc_shape *shape,
                           const croc_plan *whole) {
     search state = {catalog, units, shape, whole->cycles * WORTHWHILE_SHARE, {CROC_ROWS, 0}};
@@ -64,10 +75,17 @@ croc_division croc_divide(const croc_catalog *catalog, uint32_t units, const cro
         return state.best;
     }
     const croc_kernel *chosen = &catalog->kernels[whole->kernel - 1];
+    bool is_corrected = chosen->traits.own_weights;
+    if (is_corrected) {
+        state.cycles = croc_select_by_model(catalog, units, shape).cycles * WORTHWHILE_SHARE;
+    }
     for (uint32_t i = 0; i < catalog->count; i++) {
         if (catalog->kernels[i].type == chosen->type && catalog->kernels[i].layout == chosen->layout) {
             try_kernel(&state, i + 1);
         }
+    }
+    if (is_corrected && state.best.bulk && cycles_of(&state, state.best) >= whole->cycles * WORTHWHILE_SHARE) {
+        state.best.bulk = 0;
     }
     return state.best;
 }

@@ -1,6 +1,7 @@
 /* Which kernels can serve a shape, and at what price in repacking and workspace. */
 #include "select.h"
 
+#include "correction.h"
 #include "cost.h"
 
 enum { THIN_COLUMNS = 32 };
@@ -117,9 +118,34 @@ static void split(const candidate *tried, uint64_t wanted, croc_plan *plan) {
     plan->partials = plan->splits > 1 || tried->needs_partials ? pad_partials(tried, plan->splits) : (croc_padding){0};
 }
 
-/* Replaces `best` if the kernel beats it. Returns whether it serves with no copy of an operand. */
-static bool consider(const croc_catalog *catalog, uint32_t units, const croc_shape *shape, uint32_t index,
-                     croc_plan *best) {
+typedef struct {
+    const croc_catalog *catalog;
+    uint32_t units;
+    const croc_shape *shape;
+    double modelled_best; /* cycles, once they are known; then the plans near them compete by their corrected ones */
+    croc_plan best;
+} contest;
+
+static void enter(contest *state, const croc_plan plans[], size_t count) {
+    size_t own_best = 0;
+    for (size_t i = 1; i < count; i++) {
+        own_best = plans[i].cycles < plans[own_best].cycles ? i : own_best;
+    }
+    for (size_t i = 0; i < count; i++) {
+        bool is_near = croc_is_rival(&plans[i], state->modelled_best, i == own_best);
+        double cycles =
+            is_near ? croc_corrected_cycles(state->catalog, state->units, state->shape, &plans[i]) : plans[i].cycles;
+        if ((is_near || state->modelled_best == 0) && (!state->best.kernel || cycles < state->best.cycles)) {
+            state->best = plans[i];
+            state->best.cycles = cycles;
+        }
+    }
+}
+
+/* Enters the kernel's plans. Returns whether it serves with no copy of an operand. */
+static bool consider(contest *state, uint32_t index) {
+    const croc_catalog *catalog = state->catalog;
+    const croc_shape *shape = state->shape;
     const croc_kernel *kernel = &catalog->kernels[index - 1];
     bool is_portable = kernel->layout == CROC_ANY_LAYOUT;
     if ((shape->needs_portable && !is_portable) || !croc_kernel_takes(catalog, kernel, shape->factors[0].rounding,
@@ -137,29 +163,44 @@ static bool consider(const croc_catalog *catalog, uint32_t units, const croc_sha
         return false;
     }
     uint64_t wanted[CROC_SPLIT_CHOICES] = {shape->splits};
-    size_t count = shape->splits ? 1 : croc_split_choices(&kernel->traits, units, shape, wanted);
-    for (size_t i = 0; i < count; i++) {
+    size_t choices = shape->splits ? 1 : croc_split_choices(&kernel->traits, state->units, shape, wanted);
+    croc_plan plans[CROC_SPLIT_CHOICES];
+    size_t count = 0;
+    for (size_t i = 0; i < choices; i++) {
         split(&tried, wanted[i], &plan);
-        plan.cycles = croc_cost(&catalog->machine, units, kernel, shape, &plan);
-        if (!best->kernel || plan.cycles < best->cycles) {
-            *best = plan;
+        if (count == 0 || plan.splits != plans[count - 1].splits) {
+            plan.cycles = croc_cost(&catalog->machine, state->units, kernel, shape, &plan);
+            plans[count++] = plan;
         }
     }
+    enter(state, plans, count);
     return room == shape->room && !tried.needs_partials;
 }
 
-croc_plan croc_select(const croc_catalog *catalog, uint32_t units, const croc_shape *shape) {
-    croc_plan best = {0};
-    if (shape->kernel) {
-        if (shape->kernel <= catalog->count) {
-            consider(catalog, units, shape, shape->kernel, &best);
+static croc_plan winner_of(contest state) {
+    const croc_catalog *catalog = state.catalog;
+    if (state.shape->kernel) {
+        if (state.shape->kernel <= catalog->count) {
+            consider(&state, state.shape->kernel);
         }
-        return best;
+        return state.best;
     }
     /* The portable kernels come last, and their costs are rough, so they compete only with repacking. */
     bool is_served = false;
     for (uint32_t i = 0; i < catalog->count && !(is_served && catalog->kernels[i].layout == CROC_ANY_LAYOUT); i++) {
-        is_served |= consider(catalog, units, shape, i + 1, &best);
+        is_served |= consider(&state, i + 1);
     }
-    return best;
+    return state.best;
+}
+
+croc_plan croc_select_by_model(const croc_catalog *catalog, uint32_t units, const croc_shape *shape) {
+    return winner_of((contest){catalog, units, shape, .modelled_best = 0});
+}
+
+/* No survey has triangles. */
+croc_plan croc_select(const croc_catalog *catalog, uint32_t units, const croc_shape *shape) {
+    const croc_plan plan = croc_select_by_model(catalog, units, shape);
+    return plan.kernel && catalog->kernels[plan.kernel - 1].traits.own_weights && !shape->is_triangle
+               ? winner_of((contest){catalog, units, shape, .modelled_best = plan.cycles})
+               : plan;
 }

@@ -16,6 +16,9 @@ typedef struct {
 } croc_plan;
 
 /* The plan that the cost model takes to be fastest, within what the shape demands. */
+croc_plan croc_select_by_model(const croc_catalog *catalog, uint32_t units, const croc_shape *shape);
+
+/* The same with the table's corrections, if it has any, which take several times as long. */
 croc_plan croc_select(const croc_catalog *catalog, uint32_t units, const croc_shape *shape);
 
 /* Whether the kernel multiplies factors of these types, be it after repacking. */
@@ -29,8 +32,8 @@ static inline bool croc_is_transposed(const croc_kernel *kernel, size_t factor) 
     return kernel->layout >> (1 - factor) & 1;
 }
 
-/* How many work items get a compute unit, or a cluster of them, to themselves. Clusters of more than two reach 120 of an
- * H100's 132 units, by cuOccupancyMaxActiveClusters. */
+/* How many work items get a compute unit, or a cluster of them, to themselves. Clusters of more than two reach 120 of
+ * an H100's 132 units, by cuOccupancyMaxActiveClusters. */
 static inline uint64_t croc_places(const croc_kernel_traits *traits, uint32_t units) {
     return croc_max((traits->cluster > 2 ? units - units / 11 : units) / traits->cluster, 1);
 }

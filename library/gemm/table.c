@@ -1,5 +1,6 @@
 /* Reads a solution table, trusting nothing in it. */
 #include "catalog.h"
+#include "correction_format.h"
 #include "seal.h"
 
 #include <msgpack.h>
@@ -75,6 +76,33 @@ static const char *read_kernel(const msgpack_object *row, croc_kernel *kernel) {
     return NULL;
 }
 
+static const char *read_weights(const msgpack_object *table, croc_catalog *catalog) {
+    const msgpack_object *list = find(table, CROC_KEY_WEIGHTS, MSGPACK_OBJECT_ARRAY);
+    if (!list || list->via.array.size > CROC_MOST_WEIGHTS) {
+        return "it has no list of at most 131,072 weights";
+    }
+    catalog->weights = calloc(list->via.array.size + 1, sizeof *catalog->weights);
+    if (!catalog->weights) {
+        return "there is no host memory for it";
+    }
+    for (; catalog->weight_count < list->via.array.size; catalog->weight_count++) {
+        const msgpack_object *weight = &list->via.array.ptr[catalog->weight_count];
+        bool is_whole =
+            weight->type == MSGPACK_OBJECT_POSITIVE_INTEGER || weight->type == MSGPACK_OBJECT_NEGATIVE_INTEGER;
+        if (!is_whole || weight->via.i64 < -CROC_MOST_WEIGHT || weight->via.i64 > CROC_MOST_WEIGHT) {
+            return "a weight is out of range";
+        }
+        catalog->weights[catalog->weight_count] = (float)weight->via.i64 / CROC_WEIGHT_UNIT;
+    }
+    return NULL;
+}
+
+static bool has_its_weights(const croc_kernel_traits *traits, size_t count) {
+    return !traits->own_weights ||
+           (traits->shared_weights && (size_t)traits->shared_weights - 1 + CROC_SHARED_WEIGHTS <= count &&
+            (size_t)traits->own_weights - 1 + CROC_OWN_WEIGHTS <= count);
+}
+
 static const char *read_exact_rows(const msgpack_object *table, croc_catalog *catalog) {
     const msgpack_object *rows = find(table, CROC_KEY_EXACT, MSGPACK_OBJECT_ARRAY);
     if (!rows) {
@@ -121,11 +149,15 @@ static const char *read_table(const msgpack_object *table, const char *target, u
     if (!read_word(table, CROC_KEY_SOURCE, catalog->source, sizeof catalog->source)) {
         return "it does not say where its costs come from";
     }
+    const char *fault = read_weights(table, catalog);
+    if (fault) {
+        return fault;
+    }
     for (; catalog->count < rows->via.array.size; catalog->count++) {
         croc_kernel *kernel = &catalog->kernels[catalog->count];
-        const char *fault = read_kernel(&rows->via.array.ptr[catalog->count], kernel);
-        if (fault) {
-            return fault;
+        fault = read_kernel(&rows->via.array.ptr[catalog->count], kernel);
+        if (fault || !has_its_weights(&kernel->traits, catalog->weight_count)) {
+            return fault ? fault : "a kernel's weights are out of range";
         }
         kernel->function.table_checksum = checksum;
         catalog->layouts[kernel->type] |= 1U << kernel->layout;
@@ -135,6 +167,7 @@ static const char *read_table(const msgpack_object *table, const char *target, u
 
 void croc_catalog_free(croc_catalog *catalog) {
     free(catalog ? catalog->tuned : NULL);
+    free(catalog ? catalog->weights : NULL);
     free(catalog);
 }
 

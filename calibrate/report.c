@@ -1,0 +1,120 @@
+#include "report.h"
+
+#include "support.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { WEIGHTS_A_LINE = 24 };
+
+/* Of base-2 logarithms of ratios of times. */
+typedef struct {
+    double sum, squares, most;
+    size_t count, large;
+} losses;
+
+#define LARGE_PERCENT 15.0
+
+static double percent(double logarithm) {
+    return 100 * (exp2(logarithm) - 1);
+}
+
+static void add_loss(losses *all, double loss) {
+    all->sum += loss;
+    all->squares += loss * loss;
+    all->most = fmax(all->most, loss);
+    all->count++;
+    all->large += percent(loss) > LARGE_PERCENT;
+}
+
+static void print_losses(FILE *out, const losses *all) {
+    fprintf(out, "%5.2f%% on average, %5.1f%% at most, over %.0f%% on %zu of %zu problems\n",
+            percent(all->sum / fmax((double)all->count, 1)), percent(all->most), LARGE_PERCENT, all->large, all->count);
+}
+
+/* With no weights, by the model alone. */
+static losses regret_of(const training_set *set, const network *weights) {
+    losses all = {0};
+    for (size_t i = 0; i < set->race_count; i++) {
+        const example *chosen = NULL;
+        float least = INFINITY;
+        for (const example *plan = set->races[i].first; is_held_out(i) && plan < set->races[i].end; plan++) {
+            croc_layers layers;
+            float cycles = weights ? predict(weights, plan, &layers) : plan->modelled;
+            if (plan->is_rival && cycles < least) {
+                least = cycles;
+                chosen = plan;
+            }
+        }
+        if (chosen) {
+            add_loss(&all, chosen->measured - set->races[i].best);
+        }
+    }
+    return all;
+}
+
+void report_regret(FILE *out, const training_set *set, const network *weights) {
+    const losses before = regret_of(set, NULL);
+    const losses after = regret_of(set, weights);
+    fputs("  the model alone loses  ", out);
+    print_losses(out, &before);
+    fputs("  with the corrections   ", out);
+    print_losses(out, &after);
+}
+
+static void print_list(FILE *out, const float *weights, size_t count) {
+    fputc('[', out);
+    for (size_t i = 0; i < count; i++) {
+        float whole = fminf(fmaxf(weights[i] * CROC_WEIGHT_UNIT, -CROC_MOST_WEIGHT), CROC_MOST_WEIGHT);
+        fprintf(out, "%s%s%ld", i ? "," : "", i % WEIGHTS_A_LINE ? "" : "\n          ", lroundf(whole));
+    }
+    fputs("]\n", out);
+}
+
+void report_weights(FILE *out, const training_set *set, const network *weights, const char *types) {
+    fprintf(out, "  - types: [%s]\n    shared: ", types);
+    print_list(out, (const float *)&weights->shared, CROC_SHARED_WEIGHTS);
+    fputs("    kernels:\n", out);
+    for (size_t i = 0; i < set->family_count; i++) {
+        fprintf(out, "      - name: %s\n        weights: ", set->families[i]);
+        print_list(out, (const float *)&weights->own[i], CROC_OWN_WEIGHTS);
+    }
+}
+
+/* A problem with no timed plan left would get one that the survey thought too slow to time. */
+static losses losses_without(const training_set *set, const bool is_dropped[MOST_FAMILIES]) {
+    losses all = {0};
+    for (const race *each = set->races; each < set->races + set->race_count; each++) {
+        float best = each->best + log2f((float)CROC_RIVAL_RATIO);
+        for (const example *plan = each->first; plan < each->end; plan++) {
+            best = is_dropped[plan->family] ? best : fminf(best, plan->measured);
+        }
+        add_loss(&all, best - each->best);
+    }
+    return all;
+}
+
+/* The squares protect a kernel that few problems need, but need badly. */
+static double harm_of(const losses *all) {
+    return all->sum + 3 * all->squares;
+}
+
+void report_worth(FILE *out, const training_set *set) {
+    bool is_dropped[MOST_FAMILIES] = {false};
+    for (size_t left = set->family_count; left > 1; left--) {
+        losses least = {.sum = INFINITY};
+        size_t victim = 0;
+        for (size_t family = 0; family < set->family_count; family++) {
+            if (!is_dropped[family]) {
+                is_dropped[family] = true;
+                const losses all = losses_without(set, is_dropped);
+                is_dropped[family] = false;
+                victim = harm_of(&all) < harm_of(&least) ? family : victim;
+                least = victim == family ? all : least;
+            }
+        }
+        is_dropped[victim] = true;
+        fprintf(out, "%4zu without %-44s", left - 1, set->families[victim]);
+        print_losses(out, &least);
+    }
+}

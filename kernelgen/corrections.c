@@ -1,0 +1,91 @@
+/* Reads the weights that crocblas-calibrate has fitted, and gives each kernel the places of its own. */
+#include "correction_format.h"
+#include "logic_parser.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+/* Returns where they start, counting from 1; or 0. */
+static uint32_t read_weights(reader *in, const yaml_node_t *row, const char *key, size_t count, logic *out) {
+    const yaml_node_t *list = reader_require(in, row, key);
+    if (!list) {
+        return 0;
+    }
+    if (!reader_item(in, list, count - 1) || reader_item(in, list, count)) {
+        return reader_fail(in, list, "'%s' must list %zu numbers", key, count);
+    }
+    if (out->weight_count + count > CROC_MOST_WEIGHTS) {
+        return reader_fail(in, list, "a target has at most %d weights", CROC_MOST_WEIGHTS);
+    }
+    for (size_t i = 0; i < count; i++) {
+        const char *text = reader_text(reader_item(in, list, i));
+        char *end = NULL;
+        long value = strtol(text, &end, 10);
+        if (end == text || *end || value < -CROC_MOST_WEIGHT || value > CROC_MOST_WEIGHT) {
+            return reader_fail(in, reader_item(in, list, i), "a weight must be a whole number within %d of 0, not '%s'",
+                               CROC_MOST_WEIGHT, text);
+        }
+        out->weights[out->weight_count + i] = (int16_t)value;
+    }
+    out->weight_count += count;
+    return (uint32_t)(out->weight_count - count + 1);
+}
+
+static bool read_kernel(reader *in, const yaml_node_t *row, uint64_t types, uint32_t shared, logic *out) {
+    static const char *const keys[] = {"name", "weights", NULL};
+    const yaml_node_t *name =
+        reader_mapping(in, row, "a row of 'kernels'", keys) ? reader_require(in, row, "name") : NULL;
+    uint32_t own = name ? read_weights(in, row, "weights", CROC_OWN_WEIGHTS, out) : 0;
+    if (!own) {
+        return false;
+    }
+    bool is_known = false;
+    for (logic_kernel *kernel = out->kernels; kernel < out->kernels + out->kernel_count; kernel++) {
+        if ((types >> kernel->spec.type & 1) &&
+            strcasecmp(croc_choices_in(kernel->spec.name), reader_text(name)) == 0) {
+            kernel->shared_weights = shared;
+            kernel->own_weights = own;
+            is_known = true;
+        }
+    }
+    if (!is_known) {
+        reader_fail(in, row, "ignoring this row, since %s makes no kernel '%s'. Fit the corrections again.", out->path,
+                    reader_text(name));
+    }
+    return true;
+}
+
+static bool read_network(reader *in, const yaml_node_t *row, logic *out) {
+    static const char *const keys[] = {"types", "shared", "kernels", NULL};
+    uint64_t types = 0;
+    if (!reader_mapping(in, row, "a row of 'corrections'", keys) || !logic_parse_types(in, row, &types)) {
+        return false;
+    }
+    uint32_t shared = read_weights(in, row, "shared", CROC_SHARED_WEIGHTS, out);
+    const yaml_node_t *kernels = shared ? reader_require(in, row, "kernels") : NULL;
+    for (size_t i = 0; kernels && reader_item(in, kernels, i); i++) {
+        if (!read_kernel(in, reader_item(in, kernels, i), types, shared, out)) {
+            return false;
+        }
+    }
+    return kernels != NULL;
+}
+
+static bool read_root(logic_parser *parser) {
+    static const char *const keys[] = {"version", "targets", "source", "corrections", NULL};
+    reader *in = &parser->in;
+    const char *source = NULL;
+    const yaml_node_t *root = logic_parse_head(parser, "a file of corrections", keys, &source);
+    const yaml_node_t *rows = root ? reader_require(in, root, "corrections") : NULL;
+    for (size_t i = 0; rows && reader_item(in, rows, i); i++) {
+        if (!read_network(in, reader_item(in, rows, i), parser->out)) {
+            return false;
+        }
+    }
+    return rows != NULL;
+}
+
+bool logic_read_corrections(const char *path, logic *out) {
+    return logic_parse_file(path, LOGIC_MAX_EXACT_BYTES, out, read_root);
+}
