@@ -18,7 +18,7 @@ function(add_reader name source seed)
   endif()
 endfunction()
 
-string(REPEAT "3," 2711 shared_weights)
+string(REPEAT "3," 2903 shared_weights)
 string(REPEAT "-2," 72 own_weights)
 set(corrections "${CMAKE_CURRENT_BINARY_DIR}/corrections.yaml")
 configure_file(seeds/corrections.yaml.in "${corrections}")

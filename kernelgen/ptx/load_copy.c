@@ -117,8 +117,8 @@ static void put_copies(ptx_writer *w, copy_shape shape) {
     put(w, "}");
 }
 
-/* Copies and goes to COPIED, or falls through. A cp.async that is cut short still reads its whole width, so a ragged end
- * takes a narrower one. */
+/* Copies and goes to COPIED, or falls through. A cp.async that is cut short still reads its whole width, so a ragged
+ * end takes a narrower one. */
 static void put_if_aligned(ptx_writer *w, const ptx_operand *operand, uint32_t width) {
     const char *end = operand->k_major ? "k" : operand->limit;
     uint32_t element_bytes = w->plan->element_bytes;

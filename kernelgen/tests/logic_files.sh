@@ -57,7 +57,7 @@ refused() {
 
 check "a clean file" generate good.yaml clean
 cp -r clean kept
-check "without ptxas, PTX is shipped" grep -q 'wgmma.mma_async' clean/sm_90a-bf16.ptx
+check "without ptxas, PTX is shipped" grep -q 'wgmma.mma_async' clean/sm_90a-bf16-TN.ptx
 "$kernelgen" --dump clean/sm_90a.dat >dump.yaml
 check "a row overrules a cycle count" grep -q 'step_cycles: 777,.* name: gemm_bf16_TN_128x128x64_w8x1_stages6,' dump.yaml
 check "names list the choices" diff - <("$kernelgen" --target sm_90a --logic good.yaml --list) <<'END'

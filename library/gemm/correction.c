@@ -8,10 +8,15 @@
 
 enum { VECTOR_BYTES = 16, ALIGNMENT_BITS = 7 };
 
+/* fminf and fmaxf would be calls. */
+static float clamp(float value, float least, float most) {
+    return value > least ? value < most ? value : most : least;
+}
+
 /* From -2 at 2^least to 2 at 2^most, and level beyond, where no survey reaches. */
 static float on_scale(double value, int least, int most) {
     float place = (log2f((float)value) - (float)least) / (float)(most - least);
-    return 4 * fminf(fmaxf(place, 0), 1) - 2;
+    return 4 * clamp(place, 0, 1) - 2;
 }
 
 static float sign_of(bool is_so) {
@@ -24,8 +29,13 @@ static float fullness(uint64_t extent, uint64_t piece) {
 }
 
 static uint64_t alignment_of(uint64_t stride) {
-    uint64_t bits = stride | CROC_MAX_ALIGNMENT;
-    return bits & -bits;
+    return stride & -stride;
+}
+
+/* The part of a stride that lies between the lines, times 4. */
+static float padding_of(uint64_t stride, uint64_t extent, uint32_t type) {
+    uint64_t line = extent * croc_types[type].bytes;
+    return stride > line ? 4 * (float)(stride - line) / (float)stride : 0;
 }
 
 void croc_features_of(const croc_machine *machine, uint32_t units, const croc_kernel *kernel, const croc_shape *shape,
@@ -72,6 +82,10 @@ void croc_features_of(const croc_machine *machine, uint32_t units, const croc_ke
         on_scale(input_bytes / machine->bytes_per_cycle / plan->cycles, -6, 0),
         on_scale(output_bytes / machine->bytes_per_cycle / plan->cycles, -6, 0),
         on_scale(input_bytes + output_bytes, 14, 30),
+        padding_of(a->line_stride, a->lines & CROC_LINES_ARE_COLUMNS ? shape->m : shape->k, a->type),
+        padding_of(b->line_stride, b->lines & CROC_LINES_ARE_COLUMNS ? shape->k : shape->n, b->type),
+        padding_of(shape->output_stride, shape->m, shape->output_type),
+        on_scale((double)croc_max(alignment_of(a->line_stride), alignment_of(b->line_stride)), ALIGNMENT_BITS, 15),
     };
     _Static_assert(sizeof values == CROC_FEATURES * sizeof *features, "the network takes each feature");
     memcpy(features, values, sizeof values);
@@ -113,5 +127,5 @@ double croc_corrected_cycles(const croc_catalog *catalog, uint32_t units, const 
     float output =
         croc_network_run((const croc_shared_weights *)&catalog->weights[kernel->traits.shared_weights - 1],
                          (const croc_own_weights *)&catalog->weights[kernel->traits.own_weights - 1], &layers);
-    return plan->cycles * exp2f(fminf(fmaxf(output, -MOST_CORRECTION), MOST_CORRECTION));
+    return plan->cycles * exp2f(clamp(output, -MOST_CORRECTION, MOST_CORRECTION));
 }

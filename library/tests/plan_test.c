@@ -1,6 +1,7 @@
 /* What the selector and the launcher make of problems, seen by a runtime that only records. Its catalog has what no
  * simulated chip needs: tensor maps, clusters and persistent grids. */
 #include "check.h"
+#include "correction_format.h"
 #include "driver.h"
 #include "portable_args.h"
 #include "run.h"
@@ -282,6 +283,48 @@ static void test_remainders(void) {
     CHECK(rest->b.offset == 0 && seen.launches[1].args.d.offset == 66 * problem.d.at.batch_stride);
 }
 
+static void test_clusters(void) {
+    const croc_problem problem = product(CROC_BF16, 8192, 384, 64);
+    run(&problem, MAPPED);
+    CHECK(seen.launches[0].args.band_height.value == 3 && seen.launches[0].args.band_tiles.value == 3 * 32);
+    CHECK(croc_places(&(croc_kernel_traits){.cluster = 4}, 132) == 30);
+}
+
+/* The table is taken to have a kernel for NT, so that nothing else would make the library transpose B. */
+static void test_thin_b(void) {
+    croc_catalog *catalog = device.catalog;
+    catalog->layouts[CROC_BF16] |= 1 << CROC_NT;
+    catalog->kernels[MAPPED - 1].traits.tile_n = 32;
+    for (int64_t n = 32; n <= 33; n++) {
+        croc_problem problem = product(CROC_BF16, 1 << 20, n, 64);
+        problem.b = croc_view_transposed(tight(CROC_BF16, n, 64));
+        CHECK(runs(&problem, n == 32 ? "pack mapped" : "portable"));
+    }
+    catalog->kernels[MAPPED - 1].traits.tile_n = 128;
+    catalog->layouts[CROC_BF16] = 1 << CROC_NN;
+}
+
+static void test_corrections(void) {
+    static struct {
+        croc_shared_weights shared;
+        croc_own_weights own;
+    } weights = {.own.last_bias = 1};
+    croc_catalog *catalog = device.catalog;
+    croc_kernel_traits *traits = &catalog->kernels[MAPPED - 1].traits;
+    const croc_problem problem = product(CROC_BF16, 4096, 4096, 4096);
+    croc_shape shape = croc_shape_of(&problem);
+    double modelled = croc_select(catalog, UNITS, &shape).cycles;
+    catalog->weights = (float *)&weights;
+    traits->shared_weights = 1;
+    traits->own_weights = 1 + CROC_SHARED_WEIGHTS;
+    CHECK(croc_select(catalog, UNITS, &shape).cycles == 2 * modelled);
+    weights.own.last_bias = -60;
+    CHECK(croc_select(catalog, UNITS, &shape).cycles > modelled / 3);
+    shape.is_triangle = true;
+    CHECK(croc_select(catalog, UNITS, &shape).cycles == croc_select_by_model(catalog, UNITS, &shape).cycles);
+    traits->own_weights = 0;
+}
+
 static bool divides_exactly(croc_divisor by) {
     uint32_t last_multiple = INT32_MAX / by.value * by.value;
     const uint32_t hardest[] = {0, by.value - 1, by.value, last_multiple - 1, last_multiple, INT32_MAX};
@@ -326,6 +369,9 @@ int main(void) {
     test_repacking();
     test_splits();
     test_remainders();
+    test_clusters();
+    test_thin_b();
+    test_corrections();
     test_huge_problems();
     return failures != 0;
 }
