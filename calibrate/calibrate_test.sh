@@ -56,7 +56,7 @@ expect 1 'see --help' calibrate --fit
 sed 's/name: 64x32/name: 96x32/' corrections.yaml >stale.yaml
 expect 0 "stale.yaml:[0-9]+: ignoring this row" generate --corrections stale.yaml
 sed '$s/,[^,]*]/]/; $s/^ *[^,]*]/1,1]/' corrections.yaml >cut.yaml
-expect 1 "'weights' must list 73 numbers" generate --corrections cut.yaml
+expect 1 "'weights' must list 97 numbers" generate --corrections cut.yaml
 sed 's/^version: 1/version: 2/' corrections.yaml >newer.yaml
 expect 1 'needs a newer kernelgen' generate --corrections newer.yaml
 finish

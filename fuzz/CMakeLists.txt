@@ -18,8 +18,8 @@ function(add_reader name source seed)
   endif()
 endfunction()
 
-string(REPEAT "3," 2903 shared_weights)
-string(REPEAT "-2," 72 own_weights)
+string(REPEAT "3," 4383 shared_weights)
+string(REPEAT "-2," 96 own_weights)
 set(corrections "${CMAKE_CURRENT_BINARY_DIR}/corrections.yaml")
 configure_file(seeds/corrections.yaml.in "${corrections}")
 add_custom_command(OUTPUT gfx942.dat DEPENDS kernelgen seeds/gfx.yaml seeds/exact.yaml "${corrections}" VERBATIM
