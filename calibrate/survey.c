@@ -4,6 +4,7 @@
 
 #include "correction.h"
 #include "cost.h"
+#include "csv.h"
 #include "draw.h"
 #include "element.h"
 #include "gpu.h"
@@ -146,26 +147,26 @@ static void time_plans(surveyor *self, sample plans[], size_t count, uint32_t ca
     }
 }
 
-/* Long problems are drawn the less often, so that each length gets no more than an equal share of the time. */
-static bool survey_one(surveyor *self, const survey_problem *problem, FILE *out) {
+/* Returns the lines written. Long problems are timed the less often, so that they do not take all the time. */
+static size_t survey_one(surveyor *self, const survey_problem *problem, FILE *out) {
     const croc_problem whole = problem_of(problem);
     const croc_shape shape = shape_of(problem);
     double cycles = croc_select(self->catalog, problem->units, &shape).cycles;
     if (span_of(&whole, &whole.a) + span_of(&whole, &whole.b) > self->inputs.size / 2 ||
         span_of(&whole, &whole.c) > self->outputs.size / 2 ||
         draw_fraction(&self->random) * cycles > USUAL_MOST_CYCLES) {
-        return false;
+        return 0;
     }
     sample plans[MOST_PLANS];
     size_t count = choose_plans(self, problem, cycles, plans);
     if (count < 2) {
-        return false;
+        return 0;
     }
     time_plans(self, plans, count, (uint32_t)fmin(ceil(GRAPH_CYCLES / cycles), MOST_CALLS));
     for (size_t i = 0; i < count; i++) {
         sample_write(out, self->catalog, &plans[i]);
     }
-    return true;
+    return count;
 }
 
 static void check_catalog(const surveyor *self) {
@@ -198,9 +199,12 @@ void survey(const croc_catalog *catalog, croc_type input, double seconds, uint64
     }
     samples_write_header(out);
     size_t problems = 0;
-    for (double deadline = host_microseconds() + seconds * 1e6; host_microseconds() < deadline;) {
+    double deadline = host_microseconds() + seconds * 1e6;
+    for (size_t lines = 1; host_microseconds() < deadline && lines + MOST_PLANS < CROC_CSV_LINES;) {
         const survey_problem problem = draw_problem(input, (uint32_t)gpu_compute_units(), &self.random);
-        problems += survey_one(&self, &problem, out);
+        size_t written = survey_one(&self, &problem, out);
+        lines += written;
+        problems += written > 0;
     }
     fprintf(stderr, "%zu problems timed on %s.\n", problems, crocblas_device_name(self.handle));
     rocblas_destroy_handle(self.handle);

@@ -72,9 +72,11 @@ static bool is_rival(const kernel_info *kernel, const kernel_info *chosen, const
     if (kernel->any_layout || (strcmp(wanted, "all") != 0 && !strstr(kernel->name, wanted))) {
         return false;
     }
-    return chosen->any_layout ? kernel_may_serve(kernel, &item->problem)
-                              : kernel->type == chosen->type && kernel->xf32 == chosen->xf32 &&
-                                    kernel->trans_a == chosen->trans_a && kernel->trans_b == chosen->trans_b;
+    bool reads_in_place = kernel_may_serve(kernel, &item->problem);
+    bool has_chosen_layout = kernel->trans_a == chosen->trans_a && kernel->trans_b == chosen->trans_b;
+    return chosen->any_layout
+               ? reads_in_place
+               : kernel->type == chosen->type && kernel->xf32 == chosen->xf32 && (reads_in_place || has_chosen_layout);
 }
 
 /* Tries other cuts of k than the model's, or those that --splits lists. */
