@@ -48,26 +48,22 @@ static void number_items(croc_gemm_args *args, const croc_launch *launch, uint64
     args->last_band_height = rows % height ? croc_divisor_of(rows % height) : args->band_height;
 }
 
-/* A view from `first` on, for `batches` batches. A batch stride that nothing uses is 0, and so breaks no alignment. */
-static croc_view slice(croc_view view, uint64_t first, uint64_t batches) {
-    croc_view_advance(&view, 0, 0, (int64_t)first);
-    if (batches == 1 || view.is_array) {
-        view.at.batch_stride = 0;
-    }
-    return view;
+/* A batch stride that nothing uses is 0, and so breaks no alignment. */
+static int64_t batch_stride_of(const croc_view *view, uint64_t batches) {
+    return batches == 1 || view->is_array ? 0 : view->at.batch_stride;
 }
 
-static croc_tensor tensor_of(croc_view view, croc_type type, bool is_transposed, const uint64_t extents[3],
+static croc_tensor tensor_of(const croc_view *view, croc_type type, bool is_transposed, const uint64_t extents[3],
                              uint32_t box_lines) {
-    uint64_t line_stride = (uint64_t)(is_transposed ? view.at.row_stride : view.at.column_stride);
-    bool is_shared = view.at.batch_stride == 0;
-    croc_tensor tensor = {view.at.base + (uint64_t)view.at.offset,
+    uint64_t line_stride = (uint64_t)(is_transposed ? view->at.row_stride : view->at.column_stride);
+    uint64_t batch_stride = (uint64_t)batch_stride_of(view, extents[2]);
+    croc_tensor tensor = {view->at.base + (uint64_t)view->at.offset,
                           type,
-                          {extents[is_transposed], extents[!is_transposed], is_shared ? 1 : extents[2], 1},
-                          {line_stride, is_shared ? line_stride : (uint64_t)view.at.batch_stride, line_stride},
+                          {extents[is_transposed], extents[!is_transposed], batch_stride ? extents[2] : 1, 1},
+                          {line_stride, batch_stride ? batch_stride : line_stride, line_stride},
                           .box_lines = box_lines};
-    if (view.is_array) {
-        tensor.address = view.at.base / CROC_MAP_UNIT * CROC_MAP_UNIT;
+    if (view->is_array) {
+        tensor.address = view->at.base / CROC_MAP_UNIT * CROC_MAP_UNIT;
         tensor.strides[1] = CROC_MAP_UNIT;
         tensor.strides[2] = (uint64_t)1 << CROC_MAP_HIGH_SHIFT;
         tensor.extents[2] = tensor.strides[2] / CROC_MAP_UNIT;
@@ -76,14 +72,14 @@ static croc_tensor tensor_of(croc_view view, croc_type type, bool is_transposed,
     return tensor;
 }
 
-static croc_result map_factor(const croc_device *device, const croc_launch *launch, croc_view view, size_t side,
+static croc_result map_factor(const croc_device *device, const croc_launch *launch, const croc_view *view, size_t side,
                               uint64_t batches, croc_gemm_mapped_args *args) {
     const croc_kernel_traits *traits = launch->traits;
-    const uint64_t extents[] = {args->common.m, args->common.k, args->common.n};
+    uint64_t rows = side == 0 ? args->common.m : args->common.k;
+    uint64_t columns = side == 0 ? args->common.k : args->common.n;
     bool is_transposed = launch->layout & (side == 0 ? CROC_TN : CROC_NT);
-    croc_tensor tensor =
-        tensor_of(view, launch->type, is_transposed, (const uint64_t[]){extents[side], extents[side + 1], batches},
-                  side == 0 ? traits->box_a : traits->box_b);
+    croc_tensor tensor = tensor_of(view, launch->type, is_transposed, (const uint64_t[]){rows, columns, batches},
+                                   side == 0 ? traits->box_a : traits->box_b);
     if (is_transposed == (side == 0)) {
         tensor.box_lines = (uint32_t)croc_min(tensor.box_lines, tensor.extents[1]);
         /* A factor that is read once streams from memory, which is a few percent faster in longer runs. */
@@ -104,21 +100,22 @@ static croc_result map_output(const croc_device *device, const croc_launch *laun
     }
     common->flags |= bit(true, flag);
     const croc_tensor tensor =
-        tensor_of(*view, view->type, false, (const uint64_t[]){common->m, common->n, batches}, launch->traits->box_d);
+        tensor_of(view, view->type, false, (const uint64_t[]){common->m, common->n, batches}, launch->traits->box_d);
     return croc_device_map(device, &tensor, flag == CROC_GEMM_D_IS_MAPPED ? &args->d : &args->c);
 }
 
-static croc_result map_operands(const croc_device *device, const croc_launch *launch, const croc_view views[4],
-                                uint64_t batches, bool reads_c, croc_gemm_mapped_args *args) {
+static croc_result map_operands(const croc_device *device, const croc_launch *launch, const croc_problem *problem,
+                                croc_gemm_mapped_args *args) {
+    uint64_t batches = (uint64_t)problem->batches;
     croc_result result = CROC_OK;
-    for (size_t side = 0; side < 2 && args->common.k > 0 && !result; side++) {
-        result = map_factor(device, launch, views[side], side, batches, args);
+    for (size_t side = 0; side < 2 && problem->k > 0 && !result; side++) {
+        result = map_factor(device, launch, side == 0 ? &problem->a : &problem->b, side, batches, args);
     }
-    result = result ? result : map_output(device, launch, &views[3], batches, CROC_GEMM_D_IS_MAPPED, args);
-    bool has_arrays = views[0].is_array || views[1].is_array || views[2].is_array;
-    return result || !reads_c || has_arrays
+    result = result ? result : map_output(device, launch, &problem->d, batches, CROC_GEMM_D_IS_MAPPED, args);
+    bool has_arrays = problem->a.is_array || problem->b.is_array || problem->c.is_array;
+    return result || has_arrays || !croc_reads_c(problem)
                ? result
-               : map_output(device, launch, &views[2], batches, CROC_GEMM_C_IS_MAPPED, args);
+               : map_output(device, launch, &problem->c, batches, CROC_GEMM_C_IS_MAPPED, args);
 }
 
 static croc_result launch_items(const croc_queue *queue, const croc_launch *launch, argument_block *block,
@@ -143,6 +140,22 @@ static croc_result launch_items(const croc_queue *queue, const croc_launch *laun
                                    launch->layout == CROC_ANY_LAYOUT ? sizeof block->portable : bytes);
     }
     return result;
+}
+
+static void set_operand(croc_operand *operand, const croc_view *view, int64_t batches) {
+    *operand = view->at;
+    operand->batch_stride = batch_stride_of(view, (uint64_t)batches);
+}
+
+static croc_result launch_batches(const croc_queue *queue, const croc_launch *launch, const croc_problem *problem,
+                                  uint64_t items_a_batch, argument_block *block) {
+    set_operand(&block->common.a, &problem->a, problem->batches);
+    set_operand(&block->common.b, &problem->b, problem->batches);
+    set_operand(&block->common.c, &problem->c, problem->batches);
+    set_operand(&block->common.d, &problem->d, problem->batches);
+    block->common.flags = flags_of(launch, problem);
+    croc_result result = launch->traits->box_a ? map_operands(queue->device, launch, problem, &block->mapped) : CROC_OK;
+    return result ? result : launch_items(queue, launch, block, items_a_batch * (uint64_t)problem->batches);
 }
 
 static void fill_portable(croc_portable_args *args, const croc_launch *launch, const croc_problem *problem) {
@@ -183,21 +196,19 @@ croc_result croc_launch_run(const croc_queue *queue, const croc_launch *launch, 
         fill_portable(&block.portable, launch, problem);
     }
     uint64_t items_a_batch = rows * columns * launch->splits;
+    if ((uint64_t)problem->batches * items_a_batch <= queue->device->max_items) {
+        return launch_batches(queue, launch, problem, items_a_batch, &block);
+    }
     uint64_t most_batches = croc_max(queue->device->max_items / items_a_batch, 1);
     croc_result result = CROC_OK;
-    for (uint64_t first = 0; first < (uint64_t)problem->batches && !result; first += most_batches) {
-        uint64_t batches = croc_min((uint64_t)problem->batches - first, most_batches);
-        const croc_view views[] = {slice(problem->a, first, batches), slice(problem->b, first, batches),
-                                   slice(problem->c, first, batches), slice(problem->d, first, batches)};
-        block.common.a = views[0].at;
-        block.common.b = views[1].at;
-        block.common.c = views[2].at;
-        block.common.d = views[3].at;
-        block.common.flags = flags_of(launch, problem);
-        if (launch->traits->box_a) {
-            result = map_operands(queue->device, launch, views, batches, croc_reads_c(problem), &block.mapped);
+    for (int64_t first = 0; first < problem->batches && !result; first += (int64_t)most_batches) {
+        croc_problem part = *problem;
+        part.batches = (int64_t)croc_min((uint64_t)(problem->batches - first), most_batches);
+        croc_view *const views[] = {&part.a, &part.b, &part.c, &part.d};
+        for (size_t i = 0; i < sizeof views / sizeof *views; i++) {
+            croc_view_advance(views[i], 0, 0, first);
         }
-        result = result ? result : launch_items(queue, launch, &block, items_a_batch * batches);
+        result = launch_batches(queue, launch, &part, items_a_batch, &block);
     }
     return result;
 }

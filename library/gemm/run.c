@@ -57,9 +57,20 @@ static croc_result repack(const croc_queue *queue, croc_catalog *catalog, const 
     return croc_matrix_pack(queue, catalog, &copy);
 }
 
-static croc_result carry_out(const croc_queue *queue, croc_catalog *catalog, const croc_plan *plan, uint64_t workspace,
-                             const croc_problem *problem) {
+static croc_launch launch_of(croc_catalog *catalog, const croc_plan *plan, const croc_problem *problem) {
     croc_kernel *kernel = &catalog->kernels[plan->kernel - 1];
+    return (croc_launch){.function = &kernel->function,
+                         .traits = &kernel->traits,
+                         .layout = kernel->layout,
+                         .type = kernel->type,
+                         .is_wide = plan->partials.bytes || problem->d.type != croc_types[kernel->type].output,
+                         .splits = plan->splits,
+                         .k_per_split = plan->k_per_split,
+                         .split_stride = (int64_t)plan->partials.matrix_stride};
+}
+
+static croc_result run_in_workspace(const croc_queue *queue, croc_catalog *catalog, const croc_plan *plan,
+                                    uint64_t workspace, const croc_problem *problem) {
     croc_problem product = *problem;
     for (size_t side = 0; side < 2; side++) {
         croc_result result =
@@ -70,19 +81,12 @@ static croc_result carry_out(const croc_queue *queue, croc_catalog *catalog, con
         workspace += plan->packs[side].bytes;
     }
     const croc_padding *partials = &plan->partials;
-    const croc_launch launch = {.function = &kernel->function,
-                                .traits = &kernel->traits,
-                                .layout = kernel->layout,
-                                .type = kernel->type,
-                                .is_wide = partials->bytes || problem->d.type != croc_types[kernel->type].output,
-                                .splits = plan->splits,
-                                .k_per_split = plan->k_per_split,
-                                .split_stride = (int64_t)partials->matrix_stride};
+    const croc_launch launch = launch_of(catalog, plan, problem);
     if (!partials->bytes) {
         return croc_launch_run(queue, &launch, &product);
     }
     product.beta = (croc_value){0};
-    product.c = product.d = workspace_view(workspace, croc_types[kernel->type].sum, partials->line_stride,
+    product.c = product.d = workspace_view(workspace, croc_types[launch.type].sum, partials->line_stride,
                                            partials->matrix_stride * plan->splits);
     croc_problem total = *problem;
     total.a = product.d;
@@ -98,22 +102,21 @@ static croc_shape demand(const croc_context *context, const croc_problem *piece,
     return shape;
 }
 
-/* Decides on a plan whose kernel is loaded. The portable kernels stand in for one whose file is lost. */
-static croc_result settle(croc_context *context, croc_catalog *catalog, croc_shape *shape, croc_plan *plan) {
-    *plan = decide(context, catalog, shape)->plan;
-    if (!plan->kernel || context->queue.is_dry) {
+/* Loads the plan's kernel. The portable kernels stand in for one whose file is lost. */
+static croc_result settle(croc_context *context, croc_catalog *catalog, croc_decision *decision) {
+    if (!decision->plan.kernel || context->queue.is_dry) {
         return CROC_OK;
     }
-    croc_kernel *kernel = &catalog->kernels[plan->kernel - 1];
+    croc_kernel *kernel = &catalog->kernels[decision->plan.kernel - 1];
     croc_result result = croc_device_load(context->queue.device, &kernel->function);
     if (result != CROC_DAMAGED) {
         return result;
     }
-    if (shape->kernel) {
+    if (decision->shape.kernel) {
         return croc_fail(result, "the file of %s is lost. Leave the choice of kernel to the library.", kernel->name);
     }
-    shape->needs_portable = true;
-    *plan = decide(context, catalog, shape)->plan;
+    decision->shape.needs_portable = true;
+    *decision = *decide(context, catalog, &decision->shape);
     return CROC_OK;
 }
 
@@ -129,36 +132,42 @@ static croc_result refuse(uint32_t demanded_kernel, bool is_starved) {
 }
 
 static croc_result run_product(croc_context *context, croc_catalog *catalog, const croc_problem *piece,
-                               croc_choice demanded, croc_plan *plan) {
+                               croc_decision *decision) {
     croc_queue *queue = &context->queue;
-    croc_shape shape = demand(context, piece, demanded);
+    const croc_plan *plan = &decision->plan;
     croc_scratch scratch = {0};
-    croc_result result = settle(context, catalog, &shape, plan);
+    croc_result result = settle(context, catalog, decision);
     bool is_starved =
         !result &&
         !croc_workspace_take(queue, plan->packs[0].bytes + plan->packs[1].bytes + plan->partials.bytes, &scratch);
     if (is_starved) {
-        shape.room = 0;
-        result = settle(context, catalog, &shape, plan);
+        decision->shape.room = 0;
+        *decision = *decide(context, catalog, &decision->shape);
+        result = settle(context, catalog, decision);
     }
     if (result || !plan->kernel) {
-        return result ? result : refuse(demanded.kernel, is_starved);
+        return result ? result : refuse(decision->shape.kernel, is_starved);
     }
     if (context->explanation) {
-        croc_report_plan(context, catalog, &shape, plan);
+        croc_report_plan(context, catalog, &decision->shape, plan);
     }
-    result = carry_out(queue, catalog, plan, scratch.address, piece);
+    if (!scratch.bytes) {
+        const croc_launch launch = launch_of(catalog, plan, piece);
+        return croc_launch_run(queue, &launch, piece);
+    }
+    result = run_in_workspace(queue, catalog, plan, scratch.address, piece);
     croc_result returned = croc_workspace_return(queue, &scratch);
     return result ? result : returned;
 }
 
 static croc_result run_piece(croc_context *context, croc_catalog *catalog, const croc_problem *piece,
-                             croc_choice demanded) {
-    croc_plan plan = {0};
-    croc_result result = piece->k == 0 && !demanded.kernel ? croc_matrix_map(&context->queue, catalog, piece, 0, 0)
-                                                           : run_product(context, catalog, piece, demanded, &plan);
+                             const croc_decision *remembered) {
+    croc_decision decision = *remembered;
+    bool multiplies = piece->k > 0 || decision.shape.kernel;
+    croc_result result = multiplies ? run_product(context, catalog, piece, &decision)
+                                    : croc_matrix_map(&context->queue, catalog, piece, 0, 0);
     if (!result && !context->queue.is_dry) {
-        context->last = (croc_choice){plan.kernel, plan.splits};
+        context->last = multiplies ? (croc_choice){decision.plan.kernel, decision.plan.splits} : (croc_choice){0};
     }
     return result;
 }
@@ -192,27 +201,31 @@ static croc_problem cut(const croc_problem *problem, corner at, int64_t most) {
     return piece;
 }
 
+static const croc_decision *decide_on(croc_context *context, const croc_catalog *catalog, const croc_problem *piece,
+                                      croc_choice demanded) {
+    const croc_shape shape = demand(context, piece, demanded);
+    return decide(context, catalog, &shape);
+}
+
 /* The bulk runs last, so that it is the kernel on record. */
 static croc_result run_divided(croc_context *context, croc_catalog *catalog, const croc_problem *piece,
                                croc_choice demanded) {
-    const croc_shape shape = demand(context, piece, demanded);
-    const croc_division division = decide(context, catalog, &shape)->division;
-    croc_problem bulk = *piece;
-    if (division.bulk) {
-        if (context->explanation) {
-            croc_report_division(context, division);
-        }
-        corner at = {0};
-        int64_t *const starts[] = {[CROC_ROWS] = &at.row, [CROC_COLUMNS] = &at.column, [CROC_BATCHES] = &at.batch};
-        int64_t *const extents[] = {[CROC_ROWS] = &bulk.m, [CROC_COLUMNS] = &bulk.n, [CROC_BATCHES] = &bulk.batches};
-        *starts[division.axis] = *extents[division.axis] = division.bulk;
-        const croc_problem rest = cut(piece, at, INT64_MAX);
-        croc_result result = run_piece(context, catalog, &rest, demanded);
-        if (result) {
-            return result;
-        }
+    const croc_decision *whole = decide_on(context, catalog, piece, demanded);
+    const croc_division division = whole->division;
+    if (!division.bulk) {
+        return run_piece(context, catalog, piece, whole);
     }
-    return run_piece(context, catalog, &bulk, demanded);
+    if (context->explanation) {
+        croc_report_division(context, division);
+    }
+    croc_problem bulk = *piece;
+    corner at = {0};
+    int64_t *const starts[] = {[CROC_ROWS] = &at.row, [CROC_COLUMNS] = &at.column, [CROC_BATCHES] = &at.batch};
+    int64_t *const extents[] = {[CROC_ROWS] = &bulk.m, [CROC_COLUMNS] = &bulk.n, [CROC_BATCHES] = &bulk.batches};
+    *starts[division.axis] = *extents[division.axis] = division.bulk;
+    const croc_problem rest = cut(piece, at, INT64_MAX);
+    croc_result result = run_piece(context, catalog, &rest, decide_on(context, catalog, &rest, demanded));
+    return result ? result : run_piece(context, catalog, &bulk, decide_on(context, catalog, &bulk, demanded));
 }
 
 /* Counts like an odometer, with k fastest. Returns false after the last piece. */
@@ -233,6 +246,9 @@ croc_result croc_gemm_run(croc_context *context, const croc_problem *problem, cr
     croc_catalog *catalog = NULL;
     croc_result result = croc_catalog_of(context->queue.device, &catalog);
     int64_t most = context->queue.device->max_extent;
+    if (!result && problem->m <= most && problem->n <= most && problem->k <= most && problem->batches <= most) {
+        return run_divided(context, catalog, problem, demanded);
+    }
     corner at = {0};
     for (bool has_more = true; has_more && !result; has_more = advance(&at, problem, most)) {
         if ((problem->triangle != CROC_LOWER || at.row >= at.column) &&

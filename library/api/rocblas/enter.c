@@ -8,18 +8,19 @@
 
 static void unpack(croc_entry *entry, va_list arguments) {
     croc_call *call = &entry->call;
-    const croc_family *family = entry->family;
-    for (const croc_parameter *parameter = family->parameters; parameter < family->parameters + family->count;
-         parameter++) {
+    const rocblas_datatype *types = entry->precision->types;
+    const croc_form form = call->form;
+    const bool is_wide = call->is_wide;
+    const croc_parameter *end = entry->family->parameters + entry->family->count;
+    for (const croc_parameter *parameter = entry->family->parameters; parameter < end; parameter++) {
         void *member = (char *)call + parameter->offset;
-        rocblas_datatype type = entry->precision->types[parameter->type];
-        if (!croc_form_has(call->form, parameter)) {
+        if (!croc_form_has(form, parameter)) {
             continue;
         }
         switch ((croc_parameter_kind)parameter->kind) {
         case CROC_INTEGER_PARAMETER:
         case CROC_COUNT_PARAMETER:
-            *(int64_t *)member = call->is_wide ? va_arg(arguments, int64_t) : (int64_t)va_arg(arguments, int32_t);
+            *(int64_t *)member = is_wide ? va_arg(arguments, int64_t) : (int64_t)va_arg(arguments, int32_t);
             break;
         case CROC_STRIDE_PARAMETER:
         case CROC_LONG_PARAMETER:
@@ -35,11 +36,11 @@ static void unpack(croc_entry *entry, va_list arguments) {
             break;
         case CROC_SCALAR_PARAMETER:
             ((croc_call_scalar *)member)->pointer = va_arg(arguments, const void *);
-            ((croc_call_scalar *)member)->type |= type;
+            ((croc_call_scalar *)member)->type |= types[parameter->type];
             break;
         case CROC_OPERAND_PARAMETER:
             ((croc_call_operand *)member)->pointer = va_arg(arguments, const void *);
-            ((croc_call_operand *)member)->type |= type;
+            ((croc_call_operand *)member)->type |= types[parameter->type];
             break;
         }
     }

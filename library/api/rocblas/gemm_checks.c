@@ -66,9 +66,9 @@ static rocblas_status check_operands(const croc_call *call, croc_type scalar_typ
 }
 
 /* op(operand), which is `rows` by `columns`. */
-static croc_view view_of(const croc_call *call, const croc_call_operand *operand, int64_t rows, int64_t columns) {
-    return croc_general_of(call, operand, stored_rows(operand, rows, columns), stored_rows(operand, columns, rows))
-        .view;
+static void read_view(const croc_call *call, const croc_call_operand *operand, int64_t rows, int64_t columns,
+                      croc_view *view) {
+    croc_read_dense(call, operand, stored_rows(operand, rows, columns), stored_rows(operand, columns, rows), view);
 }
 
 /* Fills in all but the scalars. */
@@ -77,10 +77,14 @@ static rocblas_status describe(const croc_call *call, int64_t m, const croc_call
     problem->n = call->n;
     problem->k = call->k;
     problem->batches = call->batch_count;
-    problem->a = view_of(call, &call->a, m, call->k);
-    problem->b = view_of(call, &call->b, call->k, call->n);
-    problem->c = call->uplo ? croc_triangular_of(call, &call->c, m).view : view_of(call, &call->c, m, call->n);
-    problem->d = d == &call->c ? problem->c : view_of(call, d, m, call->n);
+    read_view(call, &call->a, m, call->k, &problem->a);
+    read_view(call, &call->b, call->k, call->n, &problem->b);
+    if (call->uplo) {
+        problem->c = problem->d = croc_triangular_of(call, &call->c, m).view;
+    } else {
+        read_view(call, &call->c, m, call->n, &problem->c);
+        read_view(call, d, m, call->n, &problem->d);
+    }
     problem->triangle = CROC_WHOLE;
     problem->a_rounding = problem->a.type;
     problem->b_rounding = problem->b.type;

@@ -87,6 +87,18 @@ croc_matrix croc_general_of(const croc_call *call, const croc_call_operand *oper
                     call->traits & CROC_BAND_CALL ? croc_matrix_band(matrix, call->kl, call->ku) : matrix);
 }
 
+void croc_read_dense(const croc_call *call, const croc_call_operand *operand, int64_t rows, int64_t columns,
+                     croc_view *view) {
+    *view = stored_view(call, operand);
+    if (call->handle->census) {
+        const croc_matrix stored = croc_matrix_dense(*view, rows, columns);
+        note(call, operand, &stored);
+    }
+    if (operand->operation > rocblas_operation_none) {
+        *view = croc_view_transposed(*view);
+    }
+}
+
 static croc_matrix square_of(const croc_call *call, const croc_call_operand *operand, int64_t n, croc_mirror mirror) {
     bool is_lower = call->uplo == rocblas_fill_lower;
     croc_matrix matrix = croc_matrix_dense(stored_view(call, operand), n, n);

@@ -20,6 +20,10 @@ croc_view croc_view_of(const croc_call *call, const croc_call_operand *operand);
 /* op(operand), which is `rows` by `columns` as it is stored. It is a band of kl and ku if the call's traits say so. */
 croc_matrix croc_general_of(const croc_call *call, const croc_call_operand *operand, int64_t rows, int64_t columns);
 
+/* The view of croc_general_of, without a band. Writing it in place spares every GEMM several copies. */
+void croc_read_dense(const croc_call *call, const croc_call_operand *operand, int64_t rows, int64_t columns,
+                     croc_view *view);
+
 /* op(operand), which is n by n, and has the triangle `uplo` stored: whole, packed or a band of k, as the call's traits
  * say. Its diagonal is as `diag` says. */
 croc_matrix croc_triangular_of(const croc_call *call, const croc_call_operand *operand, int64_t n);
