@@ -74,7 +74,9 @@ static const char *types_served(const sample_list *samples, croc_type type) {
 static void study(const croc_catalog *catalog, const char *target, char **paths, bool fits) {
     sample_list samples = {0};
     for (; *paths; paths++) {
-        samples_read(&samples, *paths, catalog);
+        if (!samples_read(&samples, *paths, catalog)) {
+            exit(EXIT_FAILURE);
+        }
     }
     if (samples.count == 0) {
         die("the files have no times of the table's kernels");

@@ -105,7 +105,7 @@ static bool read_line(const croc_csv *csv, const croc_catalog *catalog, sample *
     return true;
 }
 
-void samples_read(sample_list *list, const char *path, const croc_catalog *catalog) {
+bool samples_read(sample_list *list, const char *path, const croc_catalog *catalog) {
     croc_csv_column columns[COLUMN_COUNT + 1] = {{NULL, false}};
     for (size_t i = 0; i < COLUMN_COUNT; i++) {
         columns[i] = (croc_csv_column){title_of(i), true};
@@ -115,11 +115,10 @@ void samples_read(sample_list *list, const char *path, const croc_catalog *catal
         die("cannot open %s: %s", path, strerror(errno));
     }
     size_t strangers = 0;
-    while (croc_csv_next(&csv)) {
+    bool is_sound = true;
+    while (is_sound && croc_csv_next(&csv)) {
         sample line = {0};
-        if (!read_line(&csv, catalog, &line)) {
-            exit(EXIT_FAILURE);
-        }
+        is_sound = read_line(&csv, catalog, &line);
         strangers += !line.kernel;
         if (line.kernel) {
             list->items = host_grow(list->items, list->count, sizeof *list->items);
@@ -127,10 +126,11 @@ void samples_read(sample_list *list, const char *path, const croc_catalog *catal
         }
     }
     fclose(csv.file);
-    if (csv.has_failed) {
-        exit(EXIT_FAILURE);
+    if (!is_sound || csv.has_failed) {
+        return false;
     }
     if (strangers) {
         fprintf(stderr, "%s: leaving out %zu lines, whose kernels the table lacks.\n", path, strangers);
     }
+    return true;
 }

@@ -35,7 +35,7 @@ typedef struct {
     size_t count;
 } sample_list;
 
-/* Adds a survey's lines, but for those whose kernel the table lacks. Ends the program if the file has a fault. */
-void samples_read(sample_list *list, const char *path, const croc_catalog *catalog);
+/* Adds a survey's lines, but for those whose kernel the table lacks. At a fault it says so, and returns false. */
+bool samples_read(sample_list *list, const char *path, const croc_catalog *catalog);
 
 #endif
