@@ -2,6 +2,7 @@
  *
  * These readers end the program on a mistake. The linker sends that here, and what they held is then freed for them. */
 #include "bench.h"
+#include "aliases.h"
 #include "target.h"
 
 #include <setjmp.h>
@@ -66,8 +67,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     static bench_options options;
     if (!options.iters) {
         options = options_from_command_line(1, (char *[]){"bench", NULL});
-        /* The list of routines is made on first use, and stays. */
-        routine_count();
+        /* The lists of routines and of their names are made on first use, and stay. */
+        aliases_named("");
         if (__sanitizer_install_malloc_and_free_hooks) {
             __sanitizer_install_malloc_and_free_hooks(note_allocation, note_release);
         }

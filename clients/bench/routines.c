@@ -1,5 +1,6 @@
 #include "routines.h"
 
+#include "aliases.h"
 #include "counts.h"
 #include "support.h"
 #include "workload.h"
@@ -50,14 +51,6 @@ static int fit_of(const blas_entry *entry, const bench_options *o) {
     return 1 + (entry->real_scalar == (elements[scalar].parts == 1)) + (y && y->type == o->types[OPERAND_C]);
 }
 
-/* AMD's bench also takes "dot" and "ger" for complex types. */
-static bool is_called(const blas_entry *entry, const char *name) {
-    const char *own = entry->bench_name;
-    bool is_unconjugated = strncmp(own, "dotu", 4) == 0 || strncmp(own, "geru", 4) == 0;
-    return strcasecmp(own, name) == 0 ||
-           (is_unconjugated && strncasecmp(own, name, 3) == 0 && strcasecmp(own + 4, name + 3) == 0);
-}
-
 /* Takes "gemm", or a function's name as the profile log has it, such as "rocblas_sgemm_64". */
 static const blas_entry *find_entry(const bench_job *job) {
     const bench_options *o = &job->options;
@@ -74,25 +67,17 @@ static const blas_entry *find_entry(const bench_job *job) {
     bool has_suffix = length > 3 && strcmp(given + length - 3, "_64") == 0;
     bool is_64 = has_suffix || o->api;
     char name[NAME_SIZE + 3] = "";
-    char full_name[NAME_SIZE + 3] = "";
     append(name, sizeof name, "%.*s", (int)length - 3 * has_suffix, given);
-    append(full_name, sizeof full_name, "%s%s", name, is_64 ? "_64" : "");
 
     const blas_entry *best = NULL;
     int best_fit = 0;
     bool is_known = false;
-    for (routine_id id = 0; id < routine_count(); id++) {
-        const blas_routine *routine = routine_at(id);
-        for (int i = 0; i < routine->count && routine_columns(id); i++) {
-            const blas_entry *entry = &routine->entries[i];
-            int fit = strcasecmp(entry->name, full_name) == 0;
-            if (is_called(entry, name)) {
-                is_known = true;
-                fit = entry->is_64 == is_64 ? fit_of(entry, o) : 0;
-            }
-            best = fit > best_fit ? entry : best;
-            best_fit = fit > best_fit ? fit : best_fit;
-        }
+    const alias_range named = aliases_named(name);
+    for (const entry_alias *alias = named.first; alias < named.end; alias++) {
+        int fit = alias->entry->is_64 != is_64 ? 0 : alias->has_precision ? 1 : fit_of(alias->entry, o);
+        is_known |= !alias->has_precision;
+        best = fit > best_fit ? alias->entry : best;
+        best_fit = fit > best_fit ? fit : best_fit;
     }
     if (!best && is_known) {
         die_at(job->where, "%s has no precision %s%s", o->function, elements[precision_of(o)].rocblas_name,

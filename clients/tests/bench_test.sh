@@ -89,7 +89,17 @@ expect 0 '^N,N,5,5,5,' bench --yaml lists.yaml -i 1
 also '^[NT],N,(1,2|3,4),7,' 4
 expect 0 '^N,N,5,5,5,' bench --yaml lists.yaml -i 1 --name_filter oth
 also '^transA' 1
+# A list that a merge brings in counts only where nothing replaces it.
+printf -- '- &a {function: gemm, M: [1, 2], N: [3, 4], K: 5}\n- {<<: *a, m: 6}\n' >replaced.yaml
+expect 0 '^N,N,6,3,5,' bench --yaml replaced.yaml -i 1
+also '^N,N,6,[34],5,' 2
+printf -- '- {<<: [{M: 7, N: 8}, {function: gemm, M: [1, 2], K: 9}]}\n' >merged.yaml
+expect 0 '^N,N,7,8,9,' bench --yaml merged.yaml -i 1
+also '^N,N,' 1
 
+refuse --yaml '- function: gemv\n  transA: [N, T]\n  TRANSA: [N, T]\n' "input:3: 'TRANSA' is given twice"
+refuse --yaml '- {<<: [gemm]}\n' "input:1: '<<' takes a mapping"
+refuse --yaml 'Tests: [{function: gemm}]\nTests: [{function: gemv}]\n' "input:2: 'Tests' is given twice"
 refuse --yaml '- {function: gemm}\n- {function: gemm, MM: 1}\n' "input:2: there is no setting 'MM'"
 refuse --yaml '- {function: gemm}\n- {M: 1}\n' 'input:2: no routine is named'
 refuse --yaml '- {function: gemm, M: []}\n' "input:1: the list of 'M' is empty"
