@@ -44,7 +44,8 @@ static int by_name_and_place(const void *left, const void *right) {
 static void list_aliases(void) {
     for (routine_id id = 0; id < routine_count(); id++) {
         const blas_routine *routine = routine_at(id);
-        for (int i = 0; i < routine->count && routine_columns(id); i++) {
+        int count = routine_columns(id) ? routine->count : 0;
+        for (int i = 0; i < count; i++) {
             add_entry(&routine->entries[i]);
         }
     }

@@ -48,15 +48,10 @@ static void number_items(croc_gemm_args *args, const croc_launch *launch, uint64
     args->last_band_height = rows % height ? croc_divisor_of(rows % height) : args->band_height;
 }
 
-/* A batch stride that nothing uses is 0, and so breaks no alignment. */
-static int64_t batch_stride_of(const croc_view *view, uint64_t batches) {
-    return batches == 1 || view->is_array ? 0 : view->at.batch_stride;
-}
-
 static croc_tensor tensor_of(const croc_view *view, croc_type type, bool is_transposed, const uint64_t extents[3],
                              uint32_t box_lines) {
     uint64_t line_stride = (uint64_t)(is_transposed ? view->at.row_stride : view->at.column_stride);
-    uint64_t batch_stride = (uint64_t)batch_stride_of(view, extents[2]);
+    uint64_t batch_stride = (uint64_t)croc_batch_stride_of(view, (int64_t)extents[2]);
     croc_tensor tensor = {view->at.base + (uint64_t)view->at.offset,
                           type,
                           {extents[is_transposed], extents[!is_transposed], batch_stride ? extents[2] : 1, 1},
@@ -144,7 +139,7 @@ static croc_result launch_items(const croc_queue *queue, const croc_launch *laun
 
 static void set_operand(croc_operand *operand, const croc_view *view, int64_t batches) {
     *operand = view->at;
-    operand->batch_stride = batch_stride_of(view, (uint64_t)batches);
+    operand->batch_stride = croc_batch_stride_of(view, batches);
 }
 
 static croc_result launch_batches(const croc_queue *queue, const croc_launch *launch, const croc_problem *problem,

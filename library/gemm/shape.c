@@ -15,7 +15,7 @@ croc_operand_shape croc_operand_shape_of(const croc_view *view, int64_t batches)
     bool by_columns = at->row_stride == bytes && at->column_stride >= 0;
     bool by_rows = at->column_stride == bytes && at->row_stride >= 0;
     uint64_t line_stride = (uint64_t)(by_columns ? at->column_stride : at->row_stride);
-    uint64_t batch_stride = view->is_array || batches == 1 ? 0 : (uint64_t)at->batch_stride;
+    uint64_t batch_stride = (uint64_t)croc_batch_stride_of(view, batches);
     uint64_t address = (view->is_array ? 0 : at->base) + (uint64_t)at->offset;
     uint64_t bits = address | line_stride | batch_stride | CROC_MAX_ALIGNMENT;
     return (croc_operand_shape){

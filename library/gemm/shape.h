@@ -31,6 +31,11 @@ typedef struct {
 
 _Static_assert(sizeof(croc_shape) == 80, "a shape must have no padding");
 
+/* A batch stride that nothing uses is 0, and so breaks no alignment. */
+static inline int64_t croc_batch_stride_of(const croc_view *view, int64_t batches) {
+    return batches == 1 || view->is_array ? 0 : view->at.batch_stride;
+}
+
 croc_operand_shape croc_operand_shape_of(const croc_view *view, int64_t batches);
 
 /* The problem's extents must be at most CROC_GEMM_MAX_EXTENT. */
