@@ -312,7 +312,8 @@ INLINE void write_solved(const croc_leaf_solve_args *args, const strip *work, ui
 }
 
 INLINE void solve_strip(const croc_leaf_solve_args *args, const strip *work, sum alpha) {
-    const place mine = {thread_id() % TILE, thread_id() / TILE * SHARE};
+    const place at = place_in(&args->b);
+    const place mine = {at.row, at.column * SHARE};
     sum ahead[GROUPS];
     sum rest[GROUPS][SHARE];
     sum divisor = from_real(1);
