@@ -43,6 +43,7 @@ typedef struct croc_driver {
     const char *const *libraries; /* null-ended, the newest first */
     const croc_symbol *symbols;
     const croc_bundle *bundle;
+    const struct croc_staging *staging; /* what only callers with host operands need */
 
     int (*start)(void *library, int *device_count);
     const char *(*explain)(int error);

@@ -1,0 +1,33 @@
+/* What the OpenCL binding has beyond device.h. The loader is bound with dlopen, so nothing links it. */
+#ifndef CROC_OPENCL_H
+#define CROC_OPENCL_H
+
+#include "device.h"
+
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+
+/* The device of a command queue, within the queue's context. A croc_queue on it takes that queue as its stream, and
+ * needs no croc_device_enter. */
+croc_result croc_opencl_device(cl_command_queue commands, croc_device **device);
+
+/* The address that stands for the buffer's first byte, until it is revoked. Only kernels and copies can use it.
+ *
+ * An array of pointers cannot hold such addresses. It holds distances in bytes instead, and its view's offset is the
+ * address that they count from. */
+croc_result croc_opencl_lend(cl_mem buffer, uint64_t *address);
+void croc_opencl_revoke(uint64_t address);
+
+/* Gives the caller an event that completes with all that is queued. */
+croc_result croc_opencl_mark(const croc_queue *queue, cl_event *event);
+
+/* OpenCL's code for the calling thread's last failure, or CL_SUCCESS. Reading clears it. */
+cl_int croc_opencl_take_error(void);
+
+/* Compiles every kernel that the device can run into the disk cache. */
+croc_result croc_opencl_fill_cache(cl_device_id device);
+
+/* Releases the kernels, workspace and contexts of all devices that have no open queue. */
+void croc_opencl_forget(void);
+
+#endif
