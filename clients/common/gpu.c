@@ -1,51 +1,16 @@
 #include "gpu.h"
 
+#include "gpu_runtime.h"
 #include "support.h"
 
 #include <dlfcn.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <strings.h>
 
-/* The two runtimes agree on these signatures, given that a CUdeviceptr is passed as a pointer is. */
-typedef struct {
-    int (*init)(unsigned flags);
-    int (*device_count)(int *count);
-    int (*attribute)(int *value, int attribute, int device);
-    int (*memory_info)(size_t *available, size_t *total);
-    int (*allocate)(void **memory, size_t bytes);
-    int (*free)(void *memory);
-    int (*upload)(void *device, const void *host, size_t bytes);
-    int (*download)(void *host, const void *device, size_t bytes);
-    int (*copy)(void *to, const void *from, size_t bytes);
-    int (*fill)(void *device, unsigned char value, size_t bytes);
-    int (*finish)(void);
-    int (*stream_create)(void **stream, unsigned flags);
-    int (*stream_destroy)(void *stream);
-    int (*event_create)(void **event, unsigned flags);
-    int (*event_record)(void *event, void *stream);
-    int (*event_elapsed)(float *milliseconds, void *start, void *stop);
-    int (*event_destroy)(void *event);
-    int (*capture_begin)(void *stream, int mode);
-    int (*capture_end)(void *stream, void **graph);
-    int (*instantiate)(void **executable, void *graph, unsigned long long flags);
-    int (*graph_destroy)(void *graph);
-    int (*launch)(void *executable, void *stream);
-    int (*executable_destroy)(void *executable);
+typedef enum { HIP, CUDA, OPENCL, VENDOR_COUNT } vendor;
 
-    int (*hip_set_device)(int device);
-    const char *(*hip_error_name)(int error);
-
-    int (*cuda_device)(int *device, int ordinal);
-    int (*cuda_retain_context)(void **context, int device);
-    int (*cuda_set_context)(void *context);
-    int (*cuda_error_name)(int error, const char **name);
-    int (*cuda_load_module)(void **module, const char *ptx);
-    int (*cuda_function)(void **function, void *module, const char *name);
-    int (*cuda_launch)(void *function, unsigned groups_x, unsigned groups_y, unsigned groups_z, unsigned threads_x,
-                       unsigned threads_y, unsigned threads_z, unsigned shared_bytes, void *stream, void **parameters,
-                       void **extra);
-} runtime_calls;
-
-typedef enum { HIP, CUDA, VENDOR_COUNT } vendor;
+static const char *const vendor_names[VENDOR_COUNT] = {"hip", "cuda", "opencl"};
 
 static const struct {
     size_t offset;
@@ -92,8 +57,8 @@ static const struct {
     {"libamdhip64.so.7", HIP}, {"libamdhip64.so.6", HIP}, {"libamdhip64.so.5", HIP}, {"libcuda.so.1", CUDA}};
 
 /* hipDeviceAttribute_t in hip_runtime_api.h, and CUdevice_attribute in cuda.h. */
-static const int l2_attribute[VENDOR_COUNT] = {19, 38};
-static const int compute_units_attribute[VENDOR_COUNT] = {63, 16};
+static const int l2_attribute[VENDOR_COUNT] = {19, 38, OPENCL_CACHE_BYTES};
+static const int compute_units_attribute[VENDOR_COUNT] = {63, 16, OPENCL_COMPUTE_UNITS};
 enum { CAPTURE_MODE_GLOBAL = 0 };
 
 static runtime_calls calls;
@@ -103,7 +68,11 @@ static _Thread_local int current_device;
 
 static const char *error_name(int error) {
     const char *name = NULL;
-    if (bound_vendor == HIP) {
+    if (bound_vendor == OPENCL) {
+        static _Thread_local char text[sizeof "OpenCL's error -2147483648"];
+        snprintf(text, sizeof text, "OpenCL's error %d", error);
+        name = text;
+    } else if (bound_vendor == HIP) {
         name = calls.hip_error_name(error);
     } else {
         calls.cuda_error_name(error, &name);
@@ -117,8 +86,14 @@ static void check(int error, const char *action) {
     }
 }
 
+/* The variable binds the library to one runtime, and is the only way to OpenCL. */
+static bool is_allowed(vendor which) {
+    const char *chosen = getenv("CROCBLAS_RUNTIME");
+    return chosen && *chosen ? strcasecmp(chosen, vendor_names[which]) == 0 : which != OPENCL;
+}
+
 static void bind_runtime(size_t index, int mode) {
-    void *library = dlopen(runtimes[index].file, RTLD_NOW | mode);
+    void *library = is_allowed(runtimes[index].vendor) ? dlopen(runtimes[index].file, RTLD_NOW | mode) : NULL;
     if (!library) {
         return;
     }
@@ -135,6 +110,10 @@ static void bind_runtime(size_t index, int mode) {
 }
 
 int gpu_open(void) {
+    if (is_allowed(OPENCL)) {
+        bound_vendor = OPENCL;
+        device_count = opencl_open(&calls);
+    }
     /* A runtime that is loaded already comes first, as it does in the library. */
     const int modes[] = {RTLD_NOLOAD, 0};
     for (size_t pass = 0; pass < COUNT_OF(modes); pass++) {
@@ -152,6 +131,10 @@ void gpu_select(int device) {
     if (device < 0 || device >= device_count) {
         die("there is no device %d: the runtime has %d", device, device_count);
     }
+    if (bound_vendor == OPENCL) {
+        opencl_select(device);
+        return;
+    }
     if (bound_vendor == HIP) {
         check(calls.hip_set_device(device), "select the device");
         current_device = device;
@@ -165,6 +148,10 @@ void gpu_select(int device) {
 
 bool gpu_is_nvidia(void) {
     return bound_vendor == CUDA;
+}
+
+bool gpu_is_opencl(void) {
+    return bound_vendor == OPENCL;
 }
 
 bool gpu_is_simulated(void) {
@@ -276,6 +263,9 @@ void gpu_event_destroy(void *event) {
 }
 
 void gpu_capture_begin(void *stream) {
+    if (gpu_is_opencl()) {
+        die("OpenCL has no graphs");
+    }
     check(calls.capture_begin(stream, CAPTURE_MODE_GLOBAL), "begin a capture");
 }
 

@@ -1,5 +1,5 @@
-/* Memory, streams, events and graphs on HIP or the CUDA driver, whichever has a device. A call that fails ends the
- * program with a message, unless it says otherwise. */
+/* Memory, streams, events and graphs on HIP or the CUDA driver, whichever has a device, or on the runtime that
+ * CROCBLAS_RUNTIME names. A call that fails ends the program with a message, unless it says otherwise. */
 #ifndef CLIENTS_GPU_H
 #define CLIENTS_GPU_H
 
@@ -10,6 +10,10 @@
 int gpu_open(void);
 void gpu_select(int device);
 bool gpu_is_nvidia(void);
+/* Then there are no graphs and no arrays of pointers, and crocblas_opencl_buffer finds a pointer's cl_mem. */
+bool gpu_is_opencl(void);
+/* The cl_command_queue of a stream, the null one too. */
+void *gpu_opencl_queue(void *stream);
 bool gpu_is_simulated(void);
 /* Under gfxsim --estimate, which times large problems without computing them. */
 bool gpu_only_estimates(void);

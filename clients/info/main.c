@@ -10,10 +10,12 @@
 
 static const char usage[] = "Usage: crocblas-info\n"
                             "       crocblas-info --explain -r bf16_r -m 4096 -n 32 -k 14336 [OPTION]...\n"
-                            "       crocblas-info --self-test [--device N]\n"
+                            "       crocblas-info [--compile] [--self-test] [--device N]\n"
                             "Shows each GPU, its runtime and its catalog, and checks the catalog's files.\n\n"
                             "  --explain    say why a problem gets its kernel. It takes rocblas-bench's flags for the\n"
                             "               problem, --shapes and --yaml too, and neither runs nor allocates it\n"
+                            "  --compile    also compile the kernels that the catalog lacks, which on OpenCL are all,\n"
+                            "               into the disk cache, so that no program has to wait for them\n"
                             "  --self-test  also run every GEMM kernel and every routine once, check the results, and\n"
                             "               time three large products. It takes about a minute for each GPU\n"
                             "  --device N   only this GPU\n\n"
@@ -39,15 +41,19 @@ static void print_library(void) {
     printf("librocblas %s: %s\n", version, is_placed ? library.dli_fname : "linked in");
 }
 
-static bool describe(int device) {
+static bool describe(int device, bool compiles) {
     rocblas_handle handle = NULL;
     if (rocblas_create_handle(&handle) != rocblas_status_success) {
         return false;
     }
     printf("Device %d: ", device);
     bool is_whole = crocblas_describe(handle, stdout) == rocblas_status_success;
+    bool is_compiled = compiles && crocblas_preload(handle) == rocblas_status_success;
+    if (compiles) {
+        printf("  compiled: %s\n", is_compiled ? "all kernels" : "not all kernels");
+    }
     rocblas_destroy_handle(handle);
-    return is_whole;
+    return is_whole && is_compiled == compiles;
 }
 
 /* A size query makes the same plans as a call, and needs no operands. */
@@ -80,6 +86,7 @@ static bool explain(const bench_options *options) {
 int main(int argc, char **argv) {
     bool explains = take_flag(&argc, argv, "--explain");
     bool tests = take_flag(&argc, argv, "--self-test");
+    bool compiles = take_flag(&argc, argv, "--compile");
     bench_options options = options_from_command_line(argc, argv);
     if (options.help && argc > 1) {
         fputs(usage, stdout);
@@ -87,20 +94,20 @@ int main(int argc, char **argv) {
     }
     setvbuf(stdout, NULL, _IOLBF, 0);
     options.is_table = true;
-    if (explains && !tests && argc > 1) {
+    if (explains && !tests && !compiles && argc > 1) {
         return explain(&options) ? EXIT_SUCCESS : EXIT_FAILURE;
     }
     bool names_device = argc > 1 && strncmp(argv[1], "--device", strlen("--device")) == 0;
     if (explains || argc > (names_device ? 3 : 1)) {
-        die("give --explain with a problem, or else at most --self-test and --device; see --help");
+        die("give --explain with a problem, or else at most --compile, --self-test and --device; see --help");
     }
     print_library();
     int count = gpu_open();
-    bool is_well = count > 0 || describe(0);
+    bool is_well = count > 0 || describe(0, false);
     int first = (int)options.device;
     for (int device = first; count > 0 && device < (names_device ? first + 1 : count); device++) {
         gpu_select(device);
-        is_well &= describe(device);
+        is_well &= describe(device, compiles);
         options.device = device;
         is_well &= !tests || self_test(&options);
     }

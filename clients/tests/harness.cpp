@@ -118,6 +118,9 @@ Problem &Problem::guarded() {
 trial_spec Problem::spec() const {
     trial_spec spec = spec_;
     blas_problem &p = spec.problem;
+    const bool is_reversed = p.form == FORM_BATCHED;
+    // OpenCL has no arrays of pointers.
+    p.form = is_reversed && gpu_is_opencl() ? FORM_STRIDED : p.form;
     const formula f = formula_of(&p);
     for (int operand = 0; operand < OPERAND_RESULT; operand++) {
         operand_shape s = f.shapes[operand];
@@ -138,7 +141,7 @@ trial_spec Problem::spec() const {
         // The problems of a pointer array lie in reverse, so that no usual stride from the first reaches them.
         const int64_t stride = pad(s.storage == STORAGE_FULL ? s.ld * s.columns : shape_extent(&s), 0);
         p.operands[operand].ld = s.ld;
-        p.operands[operand].stride = p.form == FORM_BATCHED ? -stride : stride;
+        p.operands[operand].stride = is_reversed ? -stride : stride;
         spec.lead[operand] = padding == aligned ? vector : padding == unaligned;
         if (is_guarded_ && has_bit(f.writes, operand)) {
             spec.tail = std::max<int64_t>(8 * std::abs(s.ld), is_gemm(&p) ? 0 : 1024);

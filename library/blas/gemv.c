@@ -197,7 +197,7 @@ static croc_result run_mirrored(croc_queue *queue, plan *p, const croc_matrix *a
     }
     bool is_triangle = a->first_row == a->first_column && a->rows == a->columns && width == a->columns;
     bool is_done = false;
-    croc_result result = is_triangle ? run_mirrored_once(queue, *p, &is_done) : CROC_OK;
+    croc_result result = is_triangle && !queue->device->lacks_warps ? run_mirrored_once(queue, *p, &is_done) : CROC_OK;
     if (is_done) {
         return result;
     }

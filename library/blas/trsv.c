@@ -31,35 +31,38 @@ static croc_matrix reversed(croc_matrix matrix) {
     return matrix;
 }
 
-static int64_t panel_of(const croc_matrix *a) {
-    return a->rows <= SMALL_SOLVE ? CROC_NARROW_PANEL : CROC_WIDE_PANEL(croc_types[a->view.type].bytes);
+static int64_t panel_of(const croc_queue *queue, const croc_matrix *a) {
+    return a->rows <= SMALL_SOLVE || queue->device->lacks_warps ? CROC_NARROW_PANEL
+                                                                : CROC_WIDE_PANEL(croc_types[a->view.type].bytes);
 }
 
 /* The threads that one launch needs for a whole solve. */
-static int64_t team_for(const croc_matrix *a) {
-    return croc_least(a->rows, band_of(a) + panel_of(a));
+static int64_t team_for(const croc_queue *queue, const croc_matrix *a) {
+    return croc_least(a->rows, band_of(a) + panel_of(queue, a));
 }
 
 static croc_result substitute(const croc_queue *queue, int64_t batches, const croc_matrix *a, const croc_matrix *x) {
     static const croc_portable wide = {"level2", "croc_substitute"};
     static const croc_portable narrow = {"level2", "croc_substitute_narrow"};
     const croc_matrix unknowns = is_lower(a) ? *x : reversed(*x);
-    croc_substitution_args args = {{.batches = batches, .row_bits = croc_bits_for(team_for(a), CROC_THREAD_BITS)},
-                                   croc_matrix_view(&unknowns),
-                                   is_lower(a) ? *a : reversed(*a)};
+    croc_substitution_args args = {
+        {.batches = batches, .row_bits = croc_bits_for(team_for(queue, a), CROC_THREAD_BITS)},
+        croc_matrix_view(&unknowns),
+        is_lower(a) ? *a : reversed(*a)};
     args.a.below = band_of(a);
-    return croc_teams_launch(queue, panel_of(a) == CROC_NARROW_PANEL ? &narrow : &wide, a->view.type, &args.teams,
-                             sizeof args, 1, 1);
+    return croc_teams_launch(queue, panel_of(queue, a) == CROC_NARROW_PANEL ? &narrow : &wide, a->view.type,
+                             &args.teams, sizeof args, 1, 1);
 }
 
-/* Leaves `is_done` false if the workspace has no room for the mailboxes, or the counter cannot number the links. */
+/* Leaves `is_done` false if the workspace has no room for the mailboxes, the counter cannot number the links, or the
+ * device cannot chain. */
 static croc_result run_chain(croc_context *context, int64_t batches, const croc_matrix *a, const croc_matrix *x,
                              bool *is_done) {
     static const croc_portable opening = {"level2", "croc_open_chain"};
     static const croc_portable kernel = {"level2", "croc_substitute_chained"};
     croc_queue *queue = &context->queue;
-    int64_t links = croc_pieces(a->rows, 2 * panel_of(a));
-    if (links > INT32_MAX / batches) {
+    int64_t links = croc_pieces(a->rows, 2 * panel_of(queue, a));
+    if (links > INT32_MAX / batches || queue->device->lacks_warps) {
         return CROC_OK;
     }
     int64_t bytes = CROC_WORKSPACE_ALIGNMENT + 2 * batches * a->rows * croc_types[a->view.type].bytes;
@@ -129,7 +132,7 @@ croc_result croc_trsv(croc_context *context, int64_t batches, const croc_matrix 
     if (a->rows == 0 || batches == 0) {
         return CROC_OK;
     }
-    if (team_for(a) <= BLOCK) {
+    if (team_for(&context->queue, a) <= BLOCK) {
         return substitute(&context->queue, batches, a, x);
     }
     bool is_done = false;

@@ -66,7 +66,7 @@ croc_result croc_rotm(croc_context *context, int64_t batches, const croc_matrix 
         args.parameters = *parameters;
     }
     for (int64_t i = 0; is_on_host && !context->queue.is_dry && i < CROC_ROTM_PARAMETERS; i++) {
-        args.values[i] = read_cell(on_host(parameters, 0, i), parameters->type).re;
+        memcpy(&args.values[i], on_host(parameters, 0, i), croc_types[parameters->type].bytes);
     }
     return launch_map(context, &kernel, &args.map, sizeof args, batches, true, true);
 }

@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { WORD_BYTES = sizeof(uint64_t), SEAL_BYTES = sizeof "\n// 0123456789abcdef\n" - 1, BLOCK_BYTES = 16384 };
+enum { WORD_BYTES = sizeof(uint64_t), BLOCK_BYTES = 16384 };
 
 /* Each step can be undone, so a change within one word always shows. A first GEMM waits for this over several
  * megabytes, which rules out a cryptographic hash. */
@@ -47,7 +47,7 @@ bool croc_table_is_whole(const char *table, size_t size) {
 }
 
 /* The seal that the file's first `size` bytes call for. */
-static const char *make_seal(int file, off_t size, uint64_t hash, char seal[SEAL_BYTES + 1]) {
+static const char *make_seal(int file, off_t size, uint64_t hash, char seal[CROC_SEAL_BYTES + 1]) {
     char block[BLOCK_BYTES];
     for (off_t at = 0; at < size; at += BLOCK_BYTES) {
         size_t wanted = size - at < BLOCK_BYTES ? (size_t)(size - at) : BLOCK_BYTES;
@@ -57,22 +57,22 @@ static const char *make_seal(int file, off_t size, uint64_t hash, char seal[SEAL
         }
         hash = croc_checksum(hash, block, wanted);
     }
-    snprintf(seal, SEAL_BYTES + 1, "\n// %016" PRIx64 "\n", hash);
+    snprintf(seal, CROC_SEAL_BYTES + 1, "\n// %016" PRIx64 "\n", hash);
     return NULL;
 }
 
 static const char *add(int file, off_t size, uint64_t hash) {
-    char seal[SEAL_BYTES + 1];
+    char seal[CROC_SEAL_BYTES + 1];
     const char *fault = make_seal(file, size, hash, seal);
-    return fault || pwrite(file, seal, SEAL_BYTES, size) == SEAL_BYTES ? fault : "its seal cannot be written";
+    return fault || pwrite(file, seal, CROC_SEAL_BYTES, size) == CROC_SEAL_BYTES ? fault : "its seal cannot be written";
 }
 
 static const char *check(int file, off_t size, uint64_t hash) {
-    char expected[SEAL_BYTES + 1];
-    char found[SEAL_BYTES];
-    const char *fault = make_seal(file, size - SEAL_BYTES, hash, expected);
-    bool is_whole = !fault && pread(file, found, SEAL_BYTES, size - SEAL_BYTES) == SEAL_BYTES &&
-                    memcmp(found, expected, SEAL_BYTES) == 0;
+    char expected[CROC_SEAL_BYTES + 1];
+    char found[CROC_SEAL_BYTES];
+    const char *fault = make_seal(file, size - CROC_SEAL_BYTES, hash, expected);
+    bool is_whole = !fault && pread(file, found, CROC_SEAL_BYTES, size - CROC_SEAL_BYTES) == CROC_SEAL_BYTES &&
+                    memcmp(found, expected, CROC_SEAL_BYTES) == 0;
     return fault || is_whole ? fault : "it is damaged, or from another build";
 }
 

@@ -10,7 +10,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { CROC_NO_TABLE = 0 };
+enum { CROC_NO_TABLE = 0, CROC_SEAL_BYTES = sizeof "\n// 0123456789abcdef\n" - 1 };
 
 /* Each differs between releases, and between builds whose kernels take other arguments. */
 uint64_t croc_checksum(uint64_t seed, const void *bytes, size_t size);

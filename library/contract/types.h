@@ -22,6 +22,8 @@ typedef enum {
     CROC_TYPE_COUNT
 } croc_type;
 
+#ifndef __OPENCL_C_VERSION__
+
 typedef struct {
     const char *name; /* in logic files, tables, kernel names and file names */
     uint32_t bytes;
@@ -35,4 +37,5 @@ extern const croc_type_info croc_types[CROC_TYPE_COUNT];
 /* Letter case is ignored. Returns CROC_TYPE_COUNT for an unknown name. */
 croc_type croc_type_named(const char *name);
 
+#endif
 #endif

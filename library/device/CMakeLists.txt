@@ -1,5 +1,7 @@
 add_library(croc_device STATIC bundle.c comgr.c cuda.c device.c driver.c hip.c kernel_cache.c modules.c
   packed_module.c portable.c queue.c result.c)
+file(GLOB opencl_sources CONFIGURE_DEPENDS opencl/*.c)
+target_sources(croc_device PRIVATE ${opencl_sources})
 target_include_directories(croc_device PUBLIC .)
 target_compile_definitions(croc_device PRIVATE CROC_NVIDIA_SUFFIX="${nvidia_suffix}")
 target_link_libraries(croc_device PUBLIC croc_contract croc_portable_args Threads::Threads PRIVATE PkgConfig::ZSTD ${CMAKE_DL_LIBS})

@@ -71,7 +71,22 @@ static croc_result add_device(const croc_driver *driver, const croc_place *place
     return CROC_OK;
 }
 
+croc_result croc_device_at(const croc_driver *driver, const croc_place *place, croc_device **device) {
+    pthread_mutex_lock(&devices_lock);
+    croc_device *known = devices;
+    while (known && (known->driver != driver || known->place.id != place->id)) {
+        known = known->next;
+    }
+    croc_result result = known ? CROC_OK : add_device(driver, place);
+    if (!result) {
+        *device = known ? known : devices;
+    }
+    pthread_mutex_unlock(&devices_lock);
+    return result;
+}
+
 croc_result croc_device_current(croc_device **device) {
+    *device = NULL;
     const croc_driver *driver = croc_driver_bind();
     if (!driver) {
         return CROC_FAILED;
@@ -79,19 +94,13 @@ croc_result croc_device_current(croc_device **device) {
     int mode = croc_capture_relax(driver);
     croc_place place = {0};
     croc_result result = croc_driver_check(driver, driver->locate(&place), "find the current device");
-    pthread_mutex_lock(&devices_lock);
-    croc_device *known = devices;
-    while (known && known->place.id != place.id) {
-        known = known->next;
-    }
-    if (!result && !known) {
-        result = add_device(driver, &place);
-        known = devices;
-    }
-    pthread_mutex_unlock(&devices_lock);
+    result = result ? result : croc_device_at(driver, &place, device);
     croc_capture_restore(driver, mode);
-    *device = result ? NULL : known;
     return result;
+}
+
+bool croc_device_sums(const croc_device *device, croc_type sum) {
+    return device->driver != &croc_opencl_driver || device->has_f64 || (sum != CROC_F64 && sum != CROC_C64);
 }
 
 croc_result croc_device_enter(const croc_device *device, croc_place *previous) {
@@ -110,7 +119,9 @@ croc_runtime croc_device_runtime(const croc_device *device) {
     void *address = NULL;
     memcpy((void *)&address, (const void *)&device->driver->get_version, sizeof address);
     Dl_info library;
-    if (dladdr(address, &library)) {
+    if (device->driver->build) {
+        runtime.path = device->driver->libraries[0];
+    } else if (dladdr(address, &library)) {
         runtime.path = library.dli_fname;
     }
     return runtime;

@@ -19,7 +19,7 @@ enum { CROC_NAME_BYTES = 256, CROC_TARGET_BYTES = 32, CROC_WORKSPACE_ALIGNMENT =
 typedef struct {
     uint64_t id; /* never reused for another place */
     int ordinal;
-    void *context; /* CUDA's alone */
+    void *context; /* unused by HIP */
 } croc_place;
 
 /* Lasts as long as the process. */
@@ -27,6 +27,13 @@ typedef struct croc_device {
     char name[CROC_NAME_BYTES];
     char target[CROC_TARGET_BYTES];
     uint32_t units;
+    bool lacks_warps; /* kernels that exchange values in a warp, or wait for other workgroups, cannot run */
+
+    /* Only OpenCL sets these. */
+    const char *vendor;                 /* of a GPU, in lower case, or empty */
+    uint32_t max_threads, shared_bytes; /* of a workgroup */
+    bool has_f16, has_f64, is_processor;
+
     const char *folder;        /* of the catalog */
     const char *module_suffix; /* of the portable kernels' files */
 
@@ -54,6 +61,7 @@ typedef struct {
     uint64_t table_checksum; /* for a generated kernel */
     const char *module;      /* for a portable one: its source file's name, less ".c" */
     croc_type sum;           /* and the type that that is compiled for */
+    const char *options;     /* for OpenCL's compiler, or NULL */
     bool may_start_early;    /* it waits for the kernel before it by itself */
     _Atomic(void *) loaded;
 } croc_function;
@@ -100,6 +108,9 @@ typedef struct {
 
 /* The calling thread's device. The first call binds the runtime. */
 croc_result croc_device_current(croc_device **device);
+
+/* Whether it has arithmetic in that sum type. */
+bool croc_device_sums(const croc_device *device, croc_type sum);
 
 /* Everything below needs its device to be current: these make it so, and put back what was. */
 croc_result croc_device_enter(const croc_device *device, croc_place *previous);

@@ -3,11 +3,19 @@
 
 #include <dlfcn.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
-enum { DRIVER_COUNT = 2, REASON_BYTES = 256 };
+enum { DRIVER_COUNT = 3, REASON_BYTES = 256 };
 
-static croc_driver *const drivers[DRIVER_COUNT] = {&croc_hip_driver, &croc_cuda_driver};
+/* OpenCL's pointers are of another kind, so a program gets them only by asking. */
+static const struct {
+    const char *name;
+    croc_driver *driver;
+    bool is_usual;
+} runtimes[DRIVER_COUNT] = {
+    {"hip", &croc_hip_driver, true}, {"cuda", &croc_cuda_driver, true}, {"opencl", &croc_opencl_driver, false}};
 
 static const croc_driver *bound;
 static char reasons[DRIVER_COUNT][REASON_BYTES]; /* empty until a library of that driver has been tried */
@@ -42,13 +50,23 @@ static bool start(const croc_driver *driver, void *library, const char *name, ch
     return !error && count > 0;
 }
 
+static const char *chosen_runtime(void) {
+    const char *chosen = getenv("CROCBLAS_RUNTIME");
+    return chosen && *chosen ? chosen : NULL;
+}
+
+static bool is_allowed(size_t runtime) {
+    return chosen_runtime() ? strcasecmp(chosen_runtime(), runtimes[runtime].name) == 0 : runtimes[runtime].is_usual;
+}
+
 /* One library a driver at most is opened, and stays: two versions of a runtime cannot share a process. */
 static void try_drivers(int dlopen_flags) {
     for (size_t i = 0; i < DRIVER_COUNT; i++) {
-        for (const char *const *name = drivers[i]->libraries; *name && !bound && !reasons[i][0]; name++) {
+        for (const char *const *name = runtimes[i].driver->libraries;
+             *name && is_allowed(i) && !bound && !reasons[i][0]; name++) {
             void *library = dlopen(*name, RTLD_LAZY | dlopen_flags);
-            if (library && start(drivers[i], library, *name, reasons[i])) {
-                bound = drivers[i];
+            if (library && start(runtimes[i].driver, library, *name, reasons[i])) {
+                bound = runtimes[i].driver;
             }
         }
     }
@@ -59,10 +77,25 @@ static void choose_driver(void) {
     try_drivers(RTLD_NOLOAD);
     try_drivers(0);
     for (size_t i = 0; i < DRIVER_COUNT; i++) {
-        const char *name = drivers[i]->libraries[0];
-        if (!reasons[i][0]) {
+        const char *name = runtimes[i].driver->libraries[0];
+        if (is_allowed(i) && !reasons[i][0]) {
             snprintf(reasons[i], REASON_BYTES, "%.*s cannot be loaded", (int)strcspn(name, "."), name);
         }
+    }
+}
+
+static void explain_failure(void) {
+    size_t tried = 0;
+    while (tried < DRIVER_COUNT && !is_allowed(tried)) {
+        tried++;
+    }
+    if (tried == DRIVER_COUNT) {
+        croc_fail(CROC_FAILED, "CROCBLAS_RUNTIME is '%s'. Unset it, or give hip, cuda or opencl.", chosen_runtime());
+    } else if (chosen_runtime()) {
+        croc_fail(CROC_FAILED, "no GPU: %s. Install its driver, or unset CROCBLAS_RUNTIME.", reasons[tried]);
+    } else {
+        croc_fail(CROC_FAILED, "no GPU: %s, and %s. Install ROCm or NVIDIA's driver, or run under gfxsim.", reasons[0],
+                  reasons[1]);
     }
 }
 
@@ -70,8 +103,7 @@ const croc_driver *croc_driver_bind(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, choose_driver);
     if (!bound) {
-        croc_fail(CROC_FAILED, "no GPU: %s, and %s. Install ROCm or NVIDIA's driver, or run under gfxsim.", reasons[0],
-                  reasons[1]);
+        explain_failure();
     }
     return bound;
 }

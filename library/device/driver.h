@@ -57,6 +57,7 @@ typedef struct croc_driver {
     int (*copy_lines)(const croc_copy *copy, void *stream);
     int (*map)(const croc_tensor *tensor, croc_tensor_map *map);
     void (*compile)(croc_compilation *job);
+    croc_result (*build)(croc_device *device, croc_function *function); /* for a runtime that has no modules */
 
     /* Bound straight to the runtime's own functions. */
     int (*load_module)(void **module, const char *path);
@@ -69,16 +70,19 @@ typedef struct croc_driver {
     int (*get_pointer_attribute)(void *value, int attribute, const void *pointer);
     int (*create_pool)(void **pool, const croc_pool_properties *properties);
     int (*set_pool_attribute)(void *pool, int attribute, void *value);
-    int (*destroy_pool)(void *pool);
+    int (*destroy_pool)(void *pool); /* NULL where `describe` gives a pool that lasts */
     int (*allocate)(uint64_t *address, size_t bytes, void *pool, void *stream);
     int (*release)(uint64_t address, void *stream);
     int (*forget_error)(void); /* NULL where the runtime keeps no last error */
 } croc_driver;
 
-extern croc_driver croc_hip_driver, croc_cuda_driver;
+extern croc_driver croc_hip_driver, croc_cuda_driver, croc_opencl_driver;
 
 /* The process's runtime, bound on the first call. Without one, it says why and returns NULL. */
 const croc_driver *croc_driver_bind(void);
+
+/* The device at a place, which is added if it is new. */
+croc_result croc_device_at(const croc_driver *driver, const croc_place *place, croc_device **device);
 
 /* Returns NULL, or the first name that the library lacks. */
 const char *croc_bind_symbols(void *library, const croc_symbol *symbols);

@@ -30,6 +30,23 @@ bool croc_cache_path(const croc_bundle *bundle, const char *file, char path[PATH
     return croc_cache_folder(folder) && snprintf(path, PATH_MAX, "%s/%016" PRIx64 "-%s", folder, key, file) < PATH_MAX;
 }
 
+void *croc_cache_fetch(const char *path, const char *file, size_t *size) {
+    FILE *in = croc_seal_check(path, file, CROC_NO_TABLE) ? NULL : fopen(path, "rbe");
+    if (!in) {
+        return NULL;
+    }
+    struct stat about;
+    *size =
+        fstat(fileno(in), &about) == 0 && about.st_size > CROC_SEAL_BYTES ? (size_t)about.st_size - CROC_SEAL_BYTES : 0;
+    void *image = *size ? malloc(*size) : NULL;
+    if (image && fread(image, *size, 1, in) != 1) {
+        free(image);
+        image = NULL;
+    }
+    fclose(in);
+    return image;
+}
+
 static void make_folders_above(char *path) {
     for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';

@@ -13,6 +13,9 @@ bool croc_cache_folder(char folder[PATH_MAX]);
 /* Where the module that the catalog calls `file` is kept, when it is compiled from `bundle`. */
 bool croc_cache_path(const croc_bundle *bundle, const char *file, char path[PATH_MAX]);
 
+/* The module without its seal, for the caller to free. NULL unless it is there and whole. */
+void *croc_cache_fetch(const char *path, const char *file, size_t *size);
+
 /* A reader sees the whole sealed module or none, however many processes write it at once. */
 void croc_cache_store(const char *path, const char *file, const void *image, size_t size);
 

@@ -38,7 +38,7 @@ static void catalog_path(const croc_device *device, const croc_function *functio
 const char *croc_device_check(const croc_device *device, const croc_function *function) {
     char path[PATH_MAX];
     catalog_path(device, function, path);
-    return croc_seal_check(path, function->file, function->table_checksum);
+    return device->driver->build ? NULL : croc_seal_check(path, function->file, function->table_checksum);
 }
 
 static croc_result check_load(const croc_device *device, const croc_function *function, int error) {
@@ -134,7 +134,10 @@ croc_result croc_device_load(croc_device *device, croc_function *function) {
     }
     pthread_mutex_lock(&device->lock);
     int mode = croc_capture_relax(device->driver);
-    croc_result result = function->loaded ? CROC_OK : load_function(device, function);
+    croc_result result = CROC_OK;
+    if (!function->loaded) {
+        result = (device->driver->build ? device->driver->build : load_function)(device, function);
+    }
     croc_capture_restore(device->driver, mode);
     pthread_mutex_unlock(&device->lock);
     return result;

@@ -8,8 +8,12 @@
 #include <CL/cl.h>
 
 /* The device of a command queue, within the queue's context. A croc_queue on it takes that queue as its stream, and
- * needs no croc_device_enter. */
+ * needs no croc_device_enter. It is good until croc_opencl_forget finds it with no open queue. */
 croc_result croc_opencl_device(cl_command_queue commands, croc_device **device);
+
+/* Chooses the device that croc_device_current gives this thread, in a context of the library's own. `commands` receives
+ * the queue that a null stream stands for. Devices count from 0 across all platforms, the GPUs first. */
+croc_result croc_opencl_select(int ordinal, cl_command_queue *commands);
 
 /* The address that stands for the buffer's first byte, until it is revoked. Only kernels and copies can use it.
  *
@@ -18,14 +22,14 @@ croc_result croc_opencl_device(cl_command_queue commands, croc_device **device);
 croc_result croc_opencl_lend(cl_mem buffer, uint64_t *address);
 void croc_opencl_revoke(uint64_t address);
 
+/* The buffer that an address lies in or near, and its distance from the start. NULL if none is lent there. */
+cl_mem croc_opencl_buffer_at(uint64_t address, int64_t *distance);
+
 /* Gives the caller an event that completes with all that is queued. */
 croc_result croc_opencl_mark(const croc_queue *queue, cl_event *event);
 
 /* OpenCL's code for the calling thread's last failure, or CL_SUCCESS. Reading clears it. */
 cl_int croc_opencl_take_error(void);
-
-/* Compiles every kernel that the device can run into the disk cache. */
-croc_result croc_opencl_fill_cache(cl_device_id device);
 
 /* Releases the kernels, workspace and contexts of all devices that have no open queue. */
 void croc_opencl_forget(void);

@@ -11,7 +11,7 @@ void croc_queue_open(croc_queue *queue, croc_device *device) {
 void croc_queue_close(croc_queue *queue) {
     croc_device *device = queue->device;
     pthread_mutex_lock(&device->lock);
-    if (--device->open_queues == 0 && device->pool) {
+    if (--device->open_queues == 0 && device->pool && device->driver->destroy_pool) {
         /* The runtime keeps the pool until its queued frees have run. Failure is not reported, since handles are
          * often destroyed at exit, after the runtime has shut down. */
         int mode = croc_capture_relax(device->driver);
@@ -118,7 +118,8 @@ size_t croc_workspace_room(const croc_queue *queue) {
 }
 
 bool croc_workspace_take(croc_queue *queue, size_t bytes, croc_scratch *scratch) {
-    *scratch = (croc_scratch){queue->workspace + misalignment(queue) + queue->taken_bytes, .bytes = 0};
+    *scratch =
+        (croc_scratch){queue->workspace ? queue->workspace + misalignment(queue) + queue->taken_bytes : 0, .bytes = 0};
     if (bytes == 0) {
         return true;
     }

@@ -15,12 +15,18 @@ enum { SUM_TYPE = CROC_C32, REAL_TYPE = CROC_F32 };
 enum { SUM_TYPE = CROC_C64, REAL_TYPE = CROC_F64 };
 #endif
 
+#if defined(SUM_f32) || defined(SUM_c32)
+#define BY_PRECISION(for_float, for_double) for_float
+#else
+#define BY_PRECISION(for_float, for_double) for_double
+#endif
+
 INLINE real absolute(real a) {
-    return _Generic(a, float: __builtin_fabsf, double: __builtin_fabs)(a);
+    return BY_PRECISION(__builtin_fabsf, __builtin_fabs)(a);
 }
 
 INLINE real square_root(real a) {
-    return _Generic(a, float: __builtin_sqrtf, double: __builtin_sqrt)(a);
+    return BY_PRECISION(__builtin_sqrtf, __builtin_sqrt)(a);
 }
 
 #if defined(SUM_c32) || defined(SUM_c64)
@@ -103,6 +109,8 @@ INLINE sum scale(sum factor, sum a) {
     return IS_COMPLEX && imaginary_part(factor) == 0 ? multiply_by_real(real_part(factor), a) : multiply(factor, a);
 }
 
+#if HAS_WARPS
+
 /* exchange_word for a whole value. */
 INLINE sum exchange(sum value, uint32_t lane_mask) {
     uint32_t words[sizeof value / sizeof(uint32_t)];
@@ -114,6 +122,8 @@ INLINE sum exchange(sum value, uint32_t lane_mask) {
     __builtin_memcpy(&value, words, sizeof value);
     return value;
 }
+
+#endif
 
 /* Memory may hold the sum type or one of half its size: f16 or bf16 for f32, f32 for f64, and for a complex type its
  * real one. */

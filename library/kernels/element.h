@@ -125,7 +125,7 @@ INLINE sum decode(stored element, uint32_t type) {
         return fp8_decode(element, type);
     }
     if (type == CROC_F16) {
-        return (float)__builtin_bit_cast(_Float16, (uint16_t)element);
+        return widen_half((uint16_t)element);
     }
     return float_of(type == CROC_BF16 ? element << 16 : element);
 }
@@ -140,7 +140,7 @@ INLINE stored encode(sum value, uint32_t type, dither place) {
         return fp8_encode(value, type, noise_at(value, place));
     }
     if (type == CROC_F16) {
-        return __builtin_bit_cast(uint16_t, (_Float16)value);
+        return round_to_half(value);
     }
     if (type == CROC_BF16) {
         return __builtin_isnan(value) ? bits >> 16 | 0x40 : (bits + 0x7fff + (bits >> 16 & 1)) >> 16;

@@ -13,11 +13,15 @@ typedef struct {
 } fp8_format;
 
 INLINE float float_of(uint32_t bits) {
-    return __builtin_bit_cast(float, bits);
+    float value = 0;
+    __builtin_memcpy(&value, &bits, sizeof value);
+    return value;
 }
 
 INLINE uint32_t bits_of(float value) {
-    return __builtin_bit_cast(uint32_t, value);
+    uint32_t bits = 0;
+    __builtin_memcpy(&bits, &value, sizeof bits);
+    return bits;
 }
 
 INLINE fp8_format fp8_format_of(uint32_t type) {

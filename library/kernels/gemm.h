@@ -13,7 +13,9 @@ enum {
     PITCH = TILE + RUN /* spreads the stores of one row or column over the banks */
 };
 
-SHARED_STORAGE sum tile_a[DEPTH][PITCH], tile_b[DEPTH][PITCH];
+typedef struct {
+    sum a[DEPTH][PITCH], b[DEPTH][PITCH];
+} tile_pair;
 
 /* A thread's share of the tiles of A, or of B transposed. Load i is at line + i * line_step, depth + i * depth_step. */
 typedef struct {
@@ -62,21 +64,22 @@ INLINE void share(const loader *from, SHARED sum (*tile)[PITCH], uint32_t roundi
     }
 }
 
-INLINE void multiply_tiles(sum totals[BLOCK * BLOCK], uint32_t row, uint32_t column, uint32_t depth) {
+INLINE void multiply_tiles(SHARED const tile_pair *tiles, sum totals[BLOCK * BLOCK], uint32_t row, uint32_t column,
+                           uint32_t depth) {
 #pragma unroll 1
     for (uint32_t first = 0; first < depth; first += BLOCK) {
 #pragma unroll
         for (uint32_t k = first; k < first + BLOCK; k++) {
 #pragma unroll
             for (uint32_t i = 0; i < BLOCK * BLOCK; i++) {
-                totals[i] = multiply_add(tile_a[k][row + i % BLOCK], tile_b[k][column + i / BLOCK], totals[i]);
+                totals[i] = multiply_add(tiles->a[k][row + i % BLOCK], tiles->b[k][column + i / BLOCK], totals[i]);
             }
         }
     }
 }
 
 /* `row` and `column` are where the thread's block lies in the tile. */
-INLINE void accumulate(const croc_portable_args *all, item work, uint32_t row, uint32_t column,
+INLINE void accumulate(const croc_portable_args *all, SHARED tile_pair *tiles, item work, uint32_t row, uint32_t column,
                        sum totals[BLOCK * BLOCK]) {
     const croc_gemm_args *args = &all->common;
     uint32_t k = work.split * args->k_per_split;
@@ -103,20 +106,21 @@ INLINE void accumulate(const croc_portable_args *all, item work, uint32_t row, u
         fetch(&a, k_left);
         fetch(&b, k_left);
         if (is_inside) {
-            multiply_tiles(totals, row, column, shared_depth);
+            multiply_tiles(tiles, totals, row, column, shared_depth);
         }
         if (k_left == 0) {
             return;
         }
         barrier();
-        share(&a, tile_a, all->rounding_mode, k);
-        share(&b, tile_b, all->rounding_mode, k);
+        share(&a, tiles->a, all->rounding_mode, k);
+        share(&b, tiles->b, all->rounding_mode, k);
         barrier();
         shared_depth = k_left < DEPTH ? k_left : DEPTH;
     }
 }
 
 KERNEL croc_gemm(const croc_portable_args all) {
+    SHARED_STORAGE tile_pair tiles;
     await_earlier_kernels();
     const croc_gemm_args *args = &all.common;
     item work = locate(args);
@@ -129,7 +133,7 @@ KERNEL croc_gemm(const croc_portable_args all) {
     sum totals[BLOCK * BLOCK] = {0};
     sum alpha = args->k == 0 ? (sum){0} : read_alpha(args);
     if (!is_zero(alpha)) {
-        accumulate(&all, work, row, column, totals);
+        accumulate(&all, &tiles, work, row, column, totals);
     }
     row += work.tile_row * TILE;
     column += work.tile_column * TILE;

@@ -1,4 +1,7 @@
-/* All that differs between GPU vendors in freestanding C. */
+/* All that differs between GPU vendors in freestanding C, and between that and OpenCL C.
+ *
+ * A kernel starts with the line `KERNEL name(const block args) {` and ends with a brace in the first column, since the
+ * OpenCL binding compiles each alone, under a first line of its own. device/opencl/blocks.c must know its block. */
 #ifndef CROC_GPU_H
 #define CROC_GPU_H
 
@@ -6,9 +9,24 @@
 
 #define INLINE static inline __attribute__((always_inline))
 #define UNUSED __attribute__((unused))
+
+#if defined(__OPENCL_C_VERSION__)
+#include "opencl_c.h"
+#else
+
 #define GLOBAL __attribute__((address_space(1)))
 #define SHARED __attribute__((address_space(3)))
 #define SHARED_STORAGE static SHARED __attribute__((loader_uninitialized, aligned(16)))
+#define CONSTANT static const
+#define HAS_WARPS 1
+
+INLINE float widen_half(uint16_t bits) {
+    return (float)__builtin_bit_cast(_Float16, bits);
+}
+
+INLINE uint16_t round_to_half(float value) {
+    return __builtin_bit_cast(uint16_t, (_Float16)value);
+}
 
 #if defined(__AMDGPU__)
 
@@ -117,5 +135,6 @@ INLINE void doze(void) {
     __asm__ volatile("nanosleep.u32 700;");
 }
 
+#endif
 #endif
 #endif

@@ -33,9 +33,8 @@ INLINE chunk load_short(uint64_t address, uint32_t count) {
     return loaded;
 }
 
-SHARED_STORAGE chunk team_totals[CROC_PORTABLE_THREADS];
-
 KERNEL croc_map(const croc_portable_args all) {
+    SHARED_STORAGE chunk team_totals[CROC_PORTABLE_THREADS];
     await_earlier_kernels();
     const croc_gemm_args *args = &all.common;
     item work = locate(args);
@@ -124,10 +123,9 @@ KERNEL croc_copy(const croc_portable_args all) {
 
 enum { PACK_COLUMNS = CROC_PORTABLE_THREADS / CROC_PACK_TILE, PACK_LOADS = CROC_PACK_TILE / PACK_COLUMNS };
 
-SHARED_STORAGE stored pack_tile[CROC_PACK_TILE][CROC_PACK_TILE + 1];
-
 /* Threads read along A's shorter stride, and write down D's columns. */
 KERNEL croc_pack(const croc_portable_args all) {
+    SHARED_STORAGE stored pack_tile[CROC_PACK_TILE][CROC_PACK_TILE + 1];
     await_earlier_kernels();
     const croc_gemm_args *args = &all.common;
     if (is_zero(read_alpha(args))) {

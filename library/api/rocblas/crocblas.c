@@ -1,4 +1,6 @@
 #include "handle.h"
+#include "opencl.h"
+#include "preload.h"
 #include "report.h"
 
 #include <rocblas/crocblas.h>
@@ -54,4 +56,51 @@ rocblas_status crocblas_explain(rocblas_handle handle, FILE *out) {
     }
     handle->context.explanation = out;
     return rocblas_status_success;
+}
+
+rocblas_status crocblas_preload(rocblas_handle handle) {
+    if (!handle) {
+        return rocblas_status_invalid_handle;
+    }
+    croc_device *device = handle->context.queue.device;
+    croc_place previous = {0};
+    croc_result result = croc_device_enter(device, &previous);
+    if (!result) {
+        result = croc_preload(device);
+        croc_device_leave(device, &previous);
+    }
+    return croc_status_of(result);
+}
+
+rocblas_status crocblas_opencl_select(rocblas_int device, void **command_queue) {
+    cl_command_queue commands = NULL;
+    if (!command_queue) {
+        return rocblas_status_invalid_pointer;
+    }
+    croc_result result = croc_opencl_select(device, &commands);
+    *command_queue = commands;
+    return croc_status_of(result);
+}
+
+rocblas_status crocblas_opencl_lend(void *buffer, void **pointer) {
+    uint64_t address = 0;
+    if (!buffer || !pointer) {
+        return rocblas_status_invalid_pointer;
+    }
+    croc_result result = croc_opencl_lend(buffer, &address);
+    *pointer = (void *)(uintptr_t)address;
+    return croc_status_of(result);
+}
+
+void *crocblas_opencl_buffer(const void *pointer, size_t *offset) {
+    int64_t distance = 0;
+    cl_mem buffer = croc_opencl_buffer_at((uintptr_t)pointer, &distance);
+    if (offset) {
+        *offset = (size_t)distance;
+    }
+    return buffer;
+}
+
+void crocblas_opencl_revoke(void *pointer) {
+    croc_opencl_revoke((uintptr_t)pointer);
 }

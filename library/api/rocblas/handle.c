@@ -3,7 +3,7 @@
 
 #include "log.h"
 #include "log_file.h"
-#include "portable.h"
+#include "preload.h"
 #include "version.h"
 
 #include <ctype.h>
@@ -66,16 +66,10 @@ rocblas_pointer_mode rocblas_pointer_to_mode(void *ptr) {
                                                                                        : rocblas_pointer_mode_host;
 }
 
-static croc_result load(croc_device *device, croc_function *function, void *state) {
-    (void)state;
-    croc_result result = croc_device_load(device, function);
-    return result == CROC_DAMAGED ? CROC_OK : result;
-}
-
 void rocblas_initialize(void) {
     croc_device *device = NULL;
-    if (croc_device_current(&device) == CROC_OK && croc_catalog_visit(device, load, NULL) == CROC_OK) {
-        croc_portable_visit(device, load, NULL);
+    if (croc_device_current(&device) == CROC_OK) {
+        croc_preload(device);
     }
 }
 

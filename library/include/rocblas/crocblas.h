@@ -38,6 +38,25 @@ ROCBLAS_EXPORT rocblas_status crocblas_describe(rocblas_handle handle, FILE *out
  *  other routines. NULL stops that. The text is for people, and may change. */
 ROCBLAS_EXPORT rocblas_status crocblas_explain(rocblas_handle handle, FILE *out);
 
+/** rocblas_initialize for the handle's device, with a status. What must be compiled goes into the disk cache. */
+ROCBLAS_EXPORT rocblas_status crocblas_preload(rocblas_handle handle);
+
+/* With CROCBLAS_RUNTIME=opencl, a stream is a cl_command_queue, and device pointers come from crocblas_opencl_lend. */
+
+/** Makes the calling thread's new handles use OpenCL's device number `device`, and gives the cl_command_queue that a
+ *  null stream stands for there. Buffers and other queues must belong to its context. */
+ROCBLAS_EXPORT rocblas_status crocblas_opencl_select(rocblas_int device, void **command_queue);
+
+/** A device pointer to the start of a cl_mem. It may be moved within the buffer, but not read or put in an array. */
+ROCBLAS_EXPORT rocblas_status crocblas_opencl_lend(void *buffer, void **pointer);
+
+/** The cl_mem that a pointer lies in, or NULL if it lies in none. `offset`, unless NULL, receives its place in bytes.
+ */
+ROCBLAS_EXPORT void *crocblas_opencl_buffer(const void *pointer, size_t *offset);
+
+/** Ends the use of a pointer, as soon as no call is to take it. Work that is queued goes on. */
+ROCBLAS_EXPORT void crocblas_opencl_revoke(void *pointer);
+
 #ifdef __cplusplus
 }
 #endif

@@ -22,8 +22,8 @@ typedef struct {
 
 typedef struct {
     croc_map_args map;
-    croc_view parameters; /* or if its base is 0, the values below */
-    double values[CROC_ROTM_PARAMETERS];
+    croc_view parameters;                  /* or if its base is 0, the values below */
+    uint64_t values[CROC_ROTM_PARAMETERS]; /* each starts with a number of the vectors' type */
 } croc_rotm_args;
 
 /* Work item i of `parts` takes spans i, i + parts and so on. With one part it writes the result. With more it leaves a

@@ -17,9 +17,9 @@ _Static_assert(sizeof(tally) <= CROC_TALLY_BYTES, "the host makes room for talli
 
 /* Scaled or not, a square is a normal number, and 2^40 of them do not overflow. */
 #if defined(SUM_f32) || defined(SUM_c32)
-static const real least_middling = 0x1p-50F, most_middling = 0x1p40F, small_scale = 0x1p88F, large_scale = 0x1p-88F;
+CONSTANT real least_middling = 0x1p-50F, most_middling = 0x1p40F, small_scale = 0x1p88F, large_scale = 0x1p-88F;
 #else
-static const real least_middling = 0x1p-500, most_middling = 0x1p480, small_scale = 0x1p570, large_scale = 0x1p-544;
+CONSTANT real least_middling = 0x1p-500, most_middling = 0x1p480, small_scale = 0x1p570, large_scale = 0x1p-544;
 #endif
 
 INLINE bool seeks(reduction kind) {
@@ -117,9 +117,9 @@ INLINE void count_spans(reduction kind, const croc_reduce_args *args, task work,
     }
 }
 
-enum { LANES = 32 };
+enum { LANES = HAS_WARPS ? 32 : 1, TEAMS = THREADS / LANES };
 
-SHARED_STORAGE tally team_tallies[THREADS / LANES];
+#if HAS_WARPS
 
 /* Leaves the tally of the first `lanes` of a team of LANES threads in its first. */
 INLINE void join_lanes(reduction kind, tally *total, int64_t lanes) {
@@ -138,6 +138,39 @@ INLINE void join_lanes(reduction kind, tally *total, int64_t lanes) {
         join(kind, total, more);
     }
 }
+
+/* Leaves the tally of the first `threads` in the first. */
+INLINE void join_threads(reduction kind, tally *total, int64_t threads, SHARED tally *team_tallies) {
+    join_lanes(kind, total, threads);
+    if (threads <= LANES) {
+        return;
+    }
+    if (thread_id() % LANES == 0) {
+        team_tallies[thread_id() / LANES] = trimmed(kind, *total);
+    }
+    barrier();
+    if (thread_id() < LANES) {
+        *total = trimmed(kind, team_tallies[thread_id() % TEAMS]);
+        join_lanes(kind, total, TEAMS);
+    }
+}
+
+#else
+
+INLINE void join_threads(reduction kind, tally *total, UNUSED int64_t threads, SHARED tally *team_tallies) {
+#pragma unroll 1
+    for (uint32_t gap = THREADS / 2; gap > 0; gap /= 2) {
+        if (thread_id() - gap < gap) {
+            team_tallies[thread_id()] = trimmed(kind, *total);
+        }
+        barrier();
+        if (thread_id() < gap) {
+            join(kind, total, team_tallies[thread_id() + gap]);
+        }
+    }
+}
+
+#endif
 
 INLINE real norm_of(tally total) {
     if (total.at[2] > 0) {
@@ -161,11 +194,11 @@ INLINE void write_result(reduction kind, const croc_reduce_args *args, int64_t b
     }
 }
 
-INLINE void reduce(reduction kind, const croc_reduce_args *args) {
+INLINE void reduce(reduction kind, const croc_reduce_args *args, SHARED tally *team_tallies) {
     task work = begin(&args->grid);
     tally total = {{seeks(kind) ? -(real)__builtin_inff() : 0}, .index = 0};
     int64_t busy_threads = args->is_joining ? args->parts : args->n;
-    if (busy_threads <= LANES && thread_id() >= LANES) {
+    if (HAS_WARPS && busy_threads <= LANES && thread_id() >= LANES) {
         return;
     }
     GLOBAL tally *tallies = (GLOBAL tally *)args->tallies + work.batch * args->parts;
@@ -176,18 +209,7 @@ INLINE void reduce(reduction kind, const croc_reduce_args *args) {
     } else if (args->n) {
         count_spans(kind, args, work, &total);
     }
-    join_lanes(kind, &total, busy_threads);
-    if (busy_threads > LANES) {
-        if (thread_id() % LANES == 0) {
-            team_tallies[thread_id() / LANES] = trimmed(kind, total);
-        }
-        barrier();
-        if (thread_id() >= LANES) {
-            return;
-        }
-        total = trimmed(kind, team_tallies[thread_id() % (THREADS / LANES)]);
-        join_lanes(kind, &total, THREADS / LANES);
-    }
+    join_threads(kind, &total, busy_threads, team_tallies);
     if (thread_id() == 0 && args->parts > 1 && !args->is_joining) {
         tallies[work.item] = trimmed(kind, total);
     } else if (thread_id() == 0) {
@@ -196,23 +218,28 @@ INLINE void reduce(reduction kind, const croc_reduce_args *args) {
 }
 
 KERNEL croc_dot(const croc_reduce_args args) {
-    reduce(DOT, &args);
+    SHARED_STORAGE tally team_tallies[TEAMS];
+    reduce(DOT, &args, team_tallies);
 }
 
 KERNEL croc_asum(const croc_reduce_args args) {
-    reduce(ASUM, &args);
+    SHARED_STORAGE tally team_tallies[TEAMS];
+    reduce(ASUM, &args, team_tallies);
 }
 
 KERNEL croc_nrm2(const croc_reduce_args args) {
-    reduce(NRM2, &args);
+    SHARED_STORAGE tally team_tallies[TEAMS];
+    reduce(NRM2, &args, team_tallies);
 }
 
 KERNEL croc_iamax(const croc_reduce_args args) {
-    reduce(IAMAX, &args);
+    SHARED_STORAGE tally team_tallies[TEAMS];
+    reduce(IAMAX, &args, team_tallies);
 }
 
 KERNEL croc_iamin(const croc_reduce_args args) {
-    reduce(IAMIN, &args);
+    SHARED_STORAGE tally team_tallies[TEAMS];
+    reduce(IAMIN, &args, team_tallies);
 }
 
 #endif

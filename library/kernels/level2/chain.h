@@ -8,6 +8,8 @@
 
 #include "substitution.h"
 
+#if HAS_WARPS
+
 enum {
     LINK = 2 * WIDE_PANEL,
     SHARERS = THREADS / LINK, /* neighbouring threads that share a row, so loads suit either way that A lies */
@@ -21,7 +23,7 @@ SHARED_STORAGE union {
     uint32_t words[LINK * WORDS];
     sum unknowns[LINK];
 } received[2];
-SHARED_STORAGE sum row_sums[LINK];
+SHARED_STORAGE sum row_sums[LINK], solved[LINK];
 SHARED_STORAGE uint32_t ticket;
 
 INLINE void post(uint64_t mailbox, int64_t row, sum unknown) {
@@ -107,7 +109,8 @@ INLINE void solve_panel(const croc_matrix *a, const solver *me, uint64_t mailbox
     if (thread_id() / WARP != panel) {
         return;
     }
-    sum unknown = solve_triangle(a, &me->own, add(me->right_side, negate(row_sums[me->place])), WIDE_PANEL, WIDE_PANEL);
+    sum unknown =
+        solve_triangle(a, &me->own, add(me->right_side, negate(row_sums[me->place])), WIDE_PANEL, WIDE_PANEL, 0);
     if (me->is_live) {
         post(mailbox, me->row, unknown);
         solved[me->place] = unknown;
@@ -161,4 +164,5 @@ KERNEL croc_substitute_chained(const croc_chain_args args) {
     }
 }
 
+#endif
 #endif

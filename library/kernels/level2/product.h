@@ -12,7 +12,7 @@ typedef enum {
     FOLDED    /* down the first side, and then across the second */
 } walk;
 
-SHARED_STORAGE sum thread_sums[LINES][THREADS];
+typedef sum thread_sums[THREADS];
 
 typedef struct {
     seat me;
@@ -48,19 +48,21 @@ INLINE void add_patch(const croc_matrix *a, patch *p, product *work, walk way, b
     }
 }
 
+#if HAS_WARPS
+
 /* Sums each column over a warp. Partners split the columns between them, so the first rounds halve the work. */
 INLINE void write_column_sums(const croc_matrix *a, const product *work, int64_t column, sum sums[LINES]) {
     uint32_t lane = work->me.row_lane;
 #pragma unroll
     for (uint32_t round = 1; round <= CROC_WARP_BITS; round++) {
-        uint32_t partner = WARP >> round, half = LINES >> round;
+        uint32_t partner = WARP >> round, kept = LINES >> round;
         bool keeps_second = lane & partner;
 #pragma unroll
-        for (uint32_t i = 0; i < half; i++) {
-            sum first = sums[i], second = sums[i + half];
+        for (uint32_t i = 0; i < kept; i++) {
+            sum first = sums[i], second = sums[i + kept];
             sums[i] = add(keeps_second ? second : first, exchange(keeps_second ? first : second, partner));
         }
-        if (half == 0) {
+        if (kept == 0) {
             sums[0] = add(sums[0], exchange(sums[0], partner));
         }
     }
@@ -69,6 +71,8 @@ INLINE void write_column_sums(const croc_matrix *a, const product *work, int64_t
         write_element(work->tile_slot + (uint64_t)column * sizeof(sum), SUM_TYPE, sums[0]);
     }
 }
+
+#endif
 
 /* Visits only the columns that the tile has stored, so a band costs what its width does. */
 INLINE void add_side(const croc_product_args *args, const croc_matrix *a, product *work, walk way, shape s) {
@@ -87,9 +91,11 @@ INLINE void add_side(const croc_product_args *args, const croc_matrix *a, produc
         } else {
             add_patch(a, &p, work, way, false, column_sums);
         }
+#if HAS_WARPS
         if (way == MIRRORED) {
             write_column_sums(a, work, column, column_sums);
         }
+#endif
     }
 }
 
@@ -108,29 +114,30 @@ INLINE void add_sides(const croc_product_args *args, product *work, walk way) {
     }
 }
 
-INLINE void publish_sums(const sum sums[], int32_t count) {
+INLINE void publish_sums(SHARED thread_sums *board, const sum sums[], int32_t count) {
 #pragma unroll
     for (int32_t i = 0; i < count; i++) {
-        thread_sums[i][thread_id()] = sums[i];
+        board[i][thread_id()] = sums[i];
     }
 }
 
 /* Leaves each row's total in the first column lane. Every thread has finished reading by the first barrier. */
-INLINE void join_sums(const croc_product_args *args, const seat *me, bool is_live, sum sums[], int32_t count) {
+INLINE void join_sums(const croc_product_args *args, SHARED thread_sums *board, const seat *me, bool is_live,
+                      sum sums[], int32_t count) {
     if (args->teams.column_bits == 0 && !args->is_in_place) {
         return;
     }
     if (is_live) {
-        publish_sums(sums, count);
+        publish_sums(board, sums, count);
     }
     barrier();
-    for (uint32_t half = 1U << args->teams.column_bits >> 1; half > 0; half /= 2) {
-        if (is_live && me->column_lane < half) {
+    for (uint32_t gap = 1U << args->teams.column_bits >> 1; gap > 0; gap /= 2) {
+        if (is_live && me->column_lane < gap) {
 #pragma unroll
             for (int32_t i = 0; i < count; i++) {
-                sums[i] = add(sums[i], thread_sums[i][thread_id() + (half << args->teams.row_bits)]);
+                sums[i] = add(sums[i], board[i][thread_id() + (gap << args->teams.row_bits)]);
             }
-            publish_sums(sums, count);
+            publish_sums(board, sums, count);
         }
         barrier();
     }
@@ -164,7 +171,7 @@ INLINE uint32_t type_of_y(const croc_product_args *args) {
     return (uint32_t)SUM_TYPE == CROC_F32 ? args->y.type : SUM_TYPE;
 }
 
-INLINE void multiply_vector(const croc_product_args *args, walk way) {
+INLINE void multiply_vector(const croc_product_args *args, SHARED thread_sums *board, walk way) {
     int32_t height = way == ACROSS ? LINES : RUN;
     int64_t rows = args->sides[0].rows;
     product work = {.me = take_seat(&args->teams)};
@@ -183,7 +190,7 @@ INLINE void multiply_vector(const croc_product_args *args, walk way) {
         }
         add_sides(args, &work, way);
     }
-    join_sums(args, &work.me, is_live, work.sums, height);
+    join_sums(args, board, &work.me, is_live, work.sums, height);
     if (!is_live || work.me.column_lane != 0) {
         return;
     }
@@ -201,25 +208,34 @@ INLINE void multiply_vector(const croc_product_args *args, walk way) {
 }
 
 KERNEL croc_product_down(const croc_product_args args) {
-    multiply_vector(&args, DOWN);
+    SHARED_STORAGE thread_sums board[LINES];
+    multiply_vector(&args, board, DOWN);
 }
 
 KERNEL croc_product_across(const croc_product_args args) {
-    multiply_vector(&args, ACROSS);
+    SHARED_STORAGE thread_sums board[LINES];
+    multiply_vector(&args, board, ACROSS);
 }
+
+#if HAS_WARPS
 
 /* Reads a triangle once, for both its uses. The workgroup is one team, with a warp along the rows. */
 KERNEL croc_product_mirrored(const croc_product_args args) {
-    multiply_vector(&args, MIRRORED);
+    SHARED_STORAGE thread_sums board[LINES];
+    multiply_vector(&args, board, MIRRORED);
 }
+
+#endif
 
 /* Reads a triangle twice, and needs no workspace. */
 KERNEL croc_product_folded(const croc_product_args args) {
-    multiply_vector(&args, FOLDED);
+    SHARED_STORAGE thread_sums board[LINES];
+    multiply_vector(&args, board, FOLDED);
 }
 
 /* Sums the slots, which the team takes as the columns of a matrix. A thread has one row. */
 KERNEL croc_gather(const croc_product_args args) {
+    SHARED_STORAGE thread_sums board[1];
     seat me = take_seat(&args.teams);
     int64_t row = (me.tile << args.teams.row_bits) + me.row_lane;
     bool is_live = me.batch < args.teams.batches && row < args.sides[0].rows;
@@ -243,7 +259,7 @@ KERNEL croc_gather(const croc_product_args args) {
             total = add(total, terms[i]);
         }
     }
-    join_sums(&args, &me, is_live, &total, 1);
+    join_sums(&args, board, &me, is_live, &total, 1);
     if (is_live && me.column_lane == 0) {
         write_y(&args, me.batch, row, alpha, &total, 1, type_of_y(&args));
     }

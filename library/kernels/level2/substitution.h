@@ -8,8 +8,6 @@
 
 enum { WIDE_PANEL = CROC_WIDE_PANEL(sizeof(sum)) };
 
-SHARED_STORAGE sum solved[THREADS];
-
 /* What a row has stored in a panel, left of the diagonal. */
 typedef struct {
     uint32_t present;
@@ -50,9 +48,8 @@ INLINE void read_equation(const croc_matrix *a, uint64_t start, int64_t row, int
     sum diagonal = a->has_unit_diagonal ? from_real(1) : read_element(address_of(a, start, row, row), SUM_TYPE);
     read_strip(a, start, row, row & -panel, panel, false, &own->left);
     own->lift = 1;
-    if (absolute(real_part(diagonal)) + absolute(imaginary_part(diagonal)) <
-        _Generic(own->lift, float: 0x1p-126F, double: 0x1p-1022)) {
-        own->lift = _Generic(own->lift, float: 0x1p24F, double: 0x1p53);
+    if (absolute(real_part(diagonal)) + absolute(imaginary_part(diagonal)) < BY_PRECISION(0x1p-126F, 0x1p-1022)) {
+        own->lift = BY_PRECISION(0x1p24F, 0x1p53);
 #pragma unroll
         for (int32_t j = 0; j < panel; j++) {
             own->left.at[j] = multiply_by_real(own->lift, own->left.at[j]);
@@ -65,14 +62,30 @@ INLINE sum divided(const croc_matrix *a, const equation *own, sum rest) {
     return IS_COMPLEX && a->has_unit_diagonal ? rest : multiply(rest, own->reciprocal);
 }
 
-/* A whole warp calls this. Teams that are narrower than the panel share it. */
-INLINE sum solve_triangle(const croc_matrix *a, const equation *own, sum rest, int32_t panel, uint32_t team) {
+/* The unknown of thread j, among `width` neighbours. */
+INLINE sum pass_on(sum unknown, uint32_t j, uint32_t width, UNUSED SHARED sum *board) {
+    uint32_t partner = (thread_id() ^ j) & (width - 1);
+#if HAS_WARPS
+    return exchange(unknown, partner);
+#else
+    if (partner == 0) {
+        board[thread_id()] = unknown;
+    }
+    barrier();
+    return board[thread_id() ^ partner];
+#endif
+}
+
+/* A whole warp calls this, or else the whole workgroup, with a board. Teams narrower than the panel share a warp. */
+INLINE sum solve_triangle(const croc_matrix *a, const equation *own, sum rest, int32_t panel, uint32_t team,
+                          SHARED sum *board) {
     int32_t width = panel == WIDE_PANEL ? panel : (int32_t)least(team, panel);
     rest = multiply_by_real(own->lift, rest);
 #pragma unroll
     for (int32_t j = 0; j < panel - 1; j++) {
-        if (j < width - 1) {
-            sum unknown = exchange(divided(a, own, rest), (thread_id() ^ (uint32_t)j) & (uint32_t)(width - 1));
+        /* PoCL's time to compile grows exponentially with the barriers that lie in branches. */
+        if (!HAS_WARPS || j < width - 1) {
+            sum unknown = pass_on(divided(a, own, rest), (uint32_t)j, (uint32_t)width, board);
             rest = has_bit(own->left.present, j) ? multiply_add(negate(own->left.at[j]), unknown, rest) : rest;
         }
     }
@@ -80,7 +93,7 @@ INLINE sum solve_triangle(const croc_matrix *a, const equation *own, sum rest, i
 }
 
 /* conj(A) * z = x is solved as A * conj(z) = conj(x). */
-INLINE void substitute(const croc_substitution_args *args, int32_t panel) {
+INLINE void substitute(const croc_substitution_args *args, int32_t panel, SHARED sum *solved) {
     const croc_matrix *a = &args->a;
     seat me = take_seat(&args->teams);
     uint32_t team = 1U << args->teams.row_bits;
@@ -106,8 +119,8 @@ INLINE void substitute(const croc_substitution_args *args, int32_t panel) {
         } else if (subtracts) {
             read_strip(a, start, row, veiled(first, a->columns), panel, false, &other);
         }
-        if (is_warp_live && (((uint32_t)first ^ me.row_lane) & (team - 1)) < WARP) {
-            sum unknown = solve_triangle(a, &own, rest, panel, team);
+        if (!HAS_WARPS || (is_warp_live && (((uint32_t)first ^ me.row_lane) & (team - 1)) < WARP)) {
+            sum unknown = solve_triangle(a, &own, rest, panel, team, solved + THREADS);
             if (has_turn && row < rows) {
                 solved[thread_id()] = unknown;
                 write_element(address_in(&x, row), SUM_TYPE, conjugate_if(a->view.is_conjugate, unknown));
@@ -127,13 +140,19 @@ INLINE void substitute(const croc_substitution_args *args, int32_t panel) {
     }
 }
 
+#if HAS_WARPS
+
 KERNEL croc_substitute(const croc_substitution_args args) {
-    substitute(&args, WIDE_PANEL);
+    SHARED_STORAGE sum solved[THREADS];
+    substitute(&args, WIDE_PANEL, solved);
 }
+
+#endif
 
 /* Needs far fewer registers, so more problems of a batch run at once. */
 KERNEL croc_substitute_narrow(const croc_substitution_args args) {
-    substitute(&args, CROC_NARROW_PANEL);
+    SHARED_STORAGE sum solved[HAS_WARPS ? THREADS : 2 * THREADS];
+    substitute(&args, CROC_NARROW_PANEL, solved);
 }
 
 #endif

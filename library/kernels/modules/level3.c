@@ -54,7 +54,9 @@ INLINE void write_narrowed(uint64_t address, uint32_t type, sum value) {
     ((GLOBAL float *)address)[1] = (float)imaginary_part(value);
 }
 
-SHARED_STORAGE sum left_tile[TILE][TILE + BLOCK], right_tile[TILE][TILE + BLOCK];
+typedef struct {
+    sum left[TILE][TILE + BLOCK], right[TILE][TILE + BLOCK];
+} tile_pair;
 
 /* A thread's share of a tile is every LINES-th element of one row. What lies outside is 0. */
 INLINE void read_dense(const croc_view *view, uint64_t corner, uint32_t rows, uint32_t columns, sum share[SHARE]) {
@@ -68,8 +70,8 @@ INLINE void read_dense(const croc_view *view, uint64_t corner, uint32_t rows, ui
     }
 }
 
-/* The tile of A at (top, first), as left_tile[column][row]. */
-INLINE void publish_left(const croc_matrix *a, uint64_t start, int64_t top, int64_t first) {
+/* The tile of A at (top, first), as tiles->left[column][row]. */
+INLINE void publish_left(SHARED tile_pair *tiles, const croc_matrix *a, uint64_t start, int64_t top, int64_t first) {
     uint32_t rows = within_tile(a->rows - top);
     uint32_t depth = within_tile(a->columns - first);
     place at = place_in(&a->view);
@@ -87,12 +89,12 @@ INLINE void publish_left(const croc_matrix *a, uint64_t start, int64_t top, int6
     }
 #pragma unroll
     for (uint32_t i = 0; i < SHARE; i++) {
-        left_tile[at.column + i * LINES][at.row] = conjugate_if(is_dense && a->view.is_conjugate, share[i]);
+        tiles->left[at.column + i * LINES][at.row] = conjugate_if(is_dense && a->view.is_conjugate, share[i]);
     }
 }
 
-INLINE void accumulate(const croc_tile_product_args *args, int64_t batch, int64_t top, int64_t left, place mine,
-                       sum totals[BLOCK * BLOCK]) {
+INLINE void accumulate(const croc_tile_product_args *args, SHARED tile_pair *tiles, int64_t batch, int64_t top,
+                       int64_t left, place mine, sum totals[BLOCK * BLOCK]) {
     uint64_t a_start = start_of(&args->a.view, batch);
     uint64_t b_start = start_of(&args->b, batch);
     uint32_t columns = within_tile(args->c.columns - left);
@@ -102,10 +104,10 @@ INLINE void accumulate(const croc_tile_product_args *args, int64_t batch, int64_
         uint32_t depth = within_tile(args->a.columns - first);
         sum share[SHARE] = {0};
         read_dense(&args->b, b_start + far_distance(&args->b, (uint64_t)first, (uint64_t)left), depth, columns, share);
-        publish_left(&args->a, a_start, top, first);
+        publish_left(tiles, &args->a, a_start, top, first);
 #pragma unroll
         for (uint32_t i = 0; i < SHARE; i++) {
-            right_tile[at.row][at.column + i * LINES] = conjugate_if(args->b.is_conjugate, share[i]);
+            tiles->right[at.row][at.column + i * LINES] = conjugate_if(args->b.is_conjugate, share[i]);
         }
         barrier();
         for (uint32_t step = 0; step < depth && is_inside; step += SHARE) {
@@ -113,8 +115,8 @@ INLINE void accumulate(const croc_tile_product_args *args, int64_t batch, int64_
             for (uint32_t k = step; k < step + SHARE; k++) {
 #pragma unroll
                 for (uint32_t i = 0; i < BLOCK * BLOCK; i++) {
-                    totals[i] = multiply_add(left_tile[k][mine.row + i % BLOCK], right_tile[k][mine.column + i / BLOCK],
-                                             totals[i]);
+                    totals[i] = multiply_add(tiles->left[k][mine.row + i % BLOCK],
+                                             tiles->right[k][mine.column + i / BLOCK], totals[i]);
                 }
             }
         }
@@ -123,6 +125,7 @@ INLINE void accumulate(const croc_tile_product_args *args, int64_t batch, int64_
 }
 
 KERNEL croc_tile_product(const croc_tile_product_args args) {
+    SHARED_STORAGE tile_pair tiles;
     task work = begin(&args.grid);
     const croc_matrix *c = &args.c;
     int64_t strip = args.tile_rows == 1 ? work.item : (int64_t)((uint64_t)work.item / (uint64_t)args.tile_rows);
@@ -139,7 +142,7 @@ KERNEL croc_tile_product(const croc_tile_product_args args) {
     place mine = lies_across(&c->view) ? (place){slow, fast} : (place){fast, slow};
     sum totals[BLOCK * BLOCK] = {0};
     if (!is_zero(alpha)) {
-        accumulate(&args, work.batch, top, left, mine, totals);
+        accumulate(&args, &tiles, work.batch, top, left, mine, totals);
     }
     uint32_t rows = within_tile(c->rows - top);
     uint32_t columns = within_tile(c->columns - left);
@@ -218,9 +221,10 @@ typedef struct {
     uint32_t order, columns;
 } strip;
 
-/* The negated STEP columns of A, from the top of the tile that the step is in. */
-SHARED_STORAGE sum panel[STEP][CROC_PANEL_ORDER + BLOCK];
-SHARED_STORAGE sum solved[STEP][TILE + BLOCK], reciprocals[CROC_PANEL_ORDER];
+typedef struct {
+    sum panel[STEP][CROC_PANEL_ORDER + BLOCK]; /* the negated STEP columns of A, from the top of the step's tile */
+    sum solved[STEP][TILE + BLOCK], reciprocals[CROC_PANEL_ORDER];
+} board;
 
 INLINE void fetch_panel(const croc_view *a, const strip *work, uint32_t first, sum share[GROUPS]) {
     place at = place_in(a);
@@ -234,41 +238,41 @@ INLINE void fetch_panel(const croc_view *a, const strip *work, uint32_t first, s
     }
 }
 
-INLINE void publish_panel(const croc_view *a, const sum share[GROUPS]) {
+INLINE void publish_panel(SHARED board *common, const croc_view *a, const sum share[GROUPS]) {
     place at = place_in(a);
 #pragma unroll
     for (uint32_t group = 0; group < GROUPS; group++) {
-        panel[at.column][at.row + group * TILE] = negate(conjugate_if(a->is_conjugate, share[group]));
+        common->panel[at.column][at.row + group * TILE] = negate(conjugate_if(a->is_conjugate, share[group]));
     }
 }
 
-INLINE void substitute(uint32_t first) {
+INLINE void substitute(SHARED board *common, uint32_t first) {
     sum x[STEP];
 #pragma unroll
     for (uint32_t i = 0; i < STEP; i++) {
-        x[i] = solved[i][thread_id()];
+        x[i] = common->solved[i][thread_id()];
     }
 #pragma unroll
     for (uint32_t k = 0; k < STEP; k++) {
-        x[k] = multiply(x[k], reciprocals[first + k]);
-        solved[k][thread_id()] = x[k];
+        x[k] = multiply(x[k], common->reciprocals[first + k]);
+        common->solved[k][thread_id()] = x[k];
 #pragma unroll
         for (uint32_t i = k + 1; i < STEP; i++) {
-            x[i] = multiply_add(panel[k][first % TILE + i], x[k], x[i]);
+            x[i] = multiply_add(common->panel[k][first % TILE + i], x[k], x[i]);
         }
     }
 }
 
 /* `groups` is a constant, so that the loop has no branch to keep its loads from overlapping. */
-INLINE void subtract_solved(place mine, uint32_t groups, sum rest[GROUPS][SHARE]) {
+INLINE void subtract_solved(SHARED board *common, place mine, uint32_t groups, sum rest[GROUPS][SHARE]) {
 #pragma unroll 2
     for (uint32_t k = 0; k < STEP; k++) {
 #pragma unroll
         for (uint32_t i = 0; i < GROUPS * SHARE; i++) {
             if (i / SHARE < groups) {
                 rest[i / SHARE][i % SHARE] =
-                    multiply_add(panel[k][mine.row + i / SHARE * TILE], solved[k][mine.column + i % SHARE],
-                                 rest[i / SHARE][i % SHARE]);
+                    multiply_add(common->panel[k][mine.row + i / SHARE * TILE],
+                                 common->solved[k][mine.column + i % SHARE], rest[i / SHARE][i % SHARE]);
             }
         }
     }
@@ -301,17 +305,17 @@ INLINE void read_strip(const croc_leaf_solve_args *args, const strip *work, plac
 }
 
 /* Each thread writes one element of the step. */
-INLINE void write_solved(const croc_leaf_solve_args *args, const strip *work, uint32_t first) {
+INLINE void write_solved(SHARED board *common, const croc_leaf_solve_args *args, const strip *work, uint32_t first) {
     place at = lies_across(&args->b) ? (place){thread_id() / TILE, thread_id() % TILE}
                                      : (place){thread_id() % STEP, thread_id() / STEP};
     if (first + at.row < work->order && at.column < work->columns) {
-        sum value = solved[at.row][at.column];
+        sum value = common->solved[at.row][at.column];
         write_element(work->b + distance(&args->b, first, 0) + distance(&args->b, at.row, at.column), SUM_TYPE,
                       args->inverts && first + at.row < at.column ? from_real(0) : value);
     }
 }
 
-INLINE void solve_strip(const croc_leaf_solve_args *args, const strip *work, sum alpha) {
+INLINE void solve_strip(SHARED board *common, const croc_leaf_solve_args *args, const strip *work, sum alpha) {
     const place at = place_in(&args->b);
     const place mine = {at.row, at.column * SHARE};
     sum ahead[GROUPS];
@@ -323,16 +327,16 @@ INLINE void solve_strip(const croc_leaf_solve_args *args, const strip *work, sum
     fetch_panel(&args->a, work, 0, ahead);
     read_strip(args, work, mine, alpha, rest);
     if (thread_id() < CROC_PANEL_ORDER) {
-        reciprocals[thread_id()] = quotient(from_real(1), divisor);
+        common->reciprocals[thread_id()] = quotient(from_real(1), divisor);
     }
     for (uint32_t first = 0; first < work->order; first += STEP) {
         uint32_t top = first / TILE * TILE;
         bool has_more = first + STEP < work->order;
-        publish_panel(&args->a, ahead);
+        publish_panel(common, &args->a, ahead);
         if (top + mine.row - first < STEP) {
 #pragma unroll
             for (uint32_t i = 0; i < SHARE; i++) {
-                solved[mine.row % STEP][mine.column + i] = rest[0][i];
+                common->solved[mine.row % STEP][mine.column + i] = rest[0][i];
             }
         }
         barrier();
@@ -340,14 +344,14 @@ INLINE void solve_strip(const croc_leaf_solve_args *args, const strip *work, sum
             fetch_panel(&args->a, work, first + STEP, ahead);
         }
         if (thread_id() < work->columns) {
-            substitute(first);
+            substitute(common, first);
         }
         barrier();
-        write_solved(args, work, first);
+        write_solved(common, args, work, first);
 #pragma unroll
         for (uint32_t groups = 1; groups <= GROUPS; groups++) {
             if (has_more && mine.column < work->columns && groups == (work->order - top + TILE - 1) / TILE) {
-                subtract_solved(mine, groups, rest);
+                subtract_solved(common, mine, groups, rest);
             }
         }
         if ((first + STEP) % TILE == 0) {
@@ -361,6 +365,7 @@ INLINE void solve_strip(const croc_leaf_solve_args *args, const strip *work, sum
 }
 
 KERNEL croc_solve_strips(const croc_leaf_solve_args args) {
+    SHARED_STORAGE board common;
     task item = begin(&args.grid);
     sum alpha = read_value(&args.alpha, item.batch);
     strip work = {.b = start_of(&args.b, item.batch) + far_distance(&args.b, 0, (uint64_t)item.item * TILE),
@@ -379,7 +384,7 @@ KERNEL croc_solve_strips(const croc_leaf_solve_args args) {
 
     /* A strip of the inverse needs no column of A to its left, so the strips may overwrite A in this order. */
     for (;;) {
-        solve_strip(&args, &work, alpha);
+        solve_strip(&common, &args, &work, alpha);
         if (!args.inverts || work.order <= TILE) {
             return;
         }

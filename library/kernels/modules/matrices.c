@@ -4,8 +4,6 @@
 
 enum { TILE = CROC_MATRIX_TILE, LINES = THREADS / TILE, SHARE = TILE / LINES };
 
-SHARED_STORAGE sum tiles[2][TILE][TILE + 1];
-
 typedef struct {
     int64_t row, column;
 } corner;
@@ -96,6 +94,7 @@ INLINE void write_share(const croc_matrix *matrix, int64_t batch, corner at, con
 }
 
 KERNEL croc_add(const croc_add_args args) {
+    SHARED_STORAGE sum tiles[2][TILE][TILE + 1];
     task work = begin(&args.grid);
     corner at = corner_of(&args.c, work.item);
     int64_t diagonal = diagonal_of(&args.c, at.row, at.column);
@@ -122,6 +121,7 @@ KERNEL croc_add(const croc_add_args args) {
 }
 
 KERNEL croc_hadamard(const croc_hadamard_args args) {
+    SHARED_STORAGE sum tiles[2][TILE][TILE + 1];
     task work = begin(&args.grid);
     corner at = corner_of(&args.c, work.item);
     sum a[SHARE];
@@ -140,7 +140,7 @@ KERNEL croc_hadamard(const croc_hadamard_args args) {
 #if defined(SUM_f32) || defined(SUM_f64)
 
 INLINE real minimum(real a, real b) {
-    return _Generic(a, float: __builtin_fminf, double: __builtin_fmin)(a, b);
+    return BY_PRECISION(__builtin_fminf, __builtin_fmin)(a, b);
 }
 
 INLINE void publish_scaled(const croc_matrix *matrix, int64_t batch, corner at, real alpha,
@@ -155,6 +155,7 @@ INLINE void publish_scaled(const croc_matrix *matrix, int64_t batch, corner at, 
 }
 
 KERNEL croc_tropical(const croc_tropical_args args) {
+    SHARED_STORAGE sum tiles[2][TILE][TILE + 1];
     task work = begin(&args.grid);
     corner at = corner_of(&args.d, work.item);
     real alpha = args.a.columns ? read_value(&args.alpha, work.batch) : 0;

@@ -1,0 +1,49 @@
+/* What the files of the OpenCL binding share. Each function that returns int gives a code of croc_opencl_note. */
+#ifndef CROC_OPENCL_BINDING_H
+#define CROC_OPENCL_BINDING_H
+
+#include "calls.h"
+
+enum { CROC_SPARE_BUFFERS = 8 };
+
+typedef struct {
+    cl_mem buffer;
+    size_t bytes;
+    cl_command_queue commands; /* whose work may still use it, so that no other may */
+} croc_spare;
+
+/* A device within a context. */
+typedef struct croc_site {
+    croc_device *device;
+    cl_device_id id;
+    cl_context context;        /* NULL once it is forgotten, and then another context may move in */
+    cl_command_queue commands; /* only in a context of the library's own */
+    struct croc_site *next;
+
+    /* The device's lock guards these. */
+    struct croc_program *programs;
+    croc_spare spares[CROC_SPARE_BUFFERS]; /* the newest first */
+} croc_site;
+
+/* sites.c */
+int croc_site_count(void *library, int *device_count);
+int croc_site_locate(croc_place *place);
+int croc_site_describe(croc_device *device);
+int croc_site_enter(const croc_place *place, croc_place *previous);
+int croc_site_leave(const croc_place *place, const croc_place *previous);
+
+/* The command queue of a stream. Its next command will wait for all earlier ones, even if it runs them out of order. */
+int croc_site_line_up(void *stream, cl_command_queue *commands);
+
+/* memory.c */
+int croc_buffer_allocate(uint64_t *address, size_t bytes, void *site, void *stream);
+int croc_buffer_release(uint64_t address, void *stream);
+int croc_buffer_copy(const croc_copy *copy, void *stream);
+void croc_buffer_drop_spares(croc_site *site);
+
+/* program.c */
+croc_result croc_program_load(croc_device *device, croc_function *function);
+int croc_program_launch(const croc_function *function, uint32_t groups, void *stream, void *arguments, size_t bytes);
+void croc_program_drop_all(croc_site *site);
+
+#endif

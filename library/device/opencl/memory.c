@@ -1,0 +1,192 @@
+/* OpenCL 1.2 gives a buffer no address, so each that is in use gets a made-up range of its own. The layers above then
+ * reckon as they do on any GPU, and a launch or a copy turns an address back into a buffer and a distance. */
+#include "binding.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A range has 2^41 bytes, with the buffer's start in the middle, since a view's base may lie before it. No real pointer
+ * is as high as the first range. */
+enum { RANGE_BITS = 41, FIRST_RANGE = 1 << 21, MOST_RANGES = 1 << 20, FIRST_ROOM = 64 };
+
+typedef struct {
+    cl_mem buffer;
+    croc_site *owner; /* of workspace */
+    size_t bytes;     /* likewise */
+} loan;
+
+static pthread_mutex_t loans_lock = PTHREAD_MUTEX_INITIALIZER;
+static loan *loans;
+static size_t loan_room;
+
+static uint64_t start_of(uint64_t range) {
+    return (FIRST_RANGE + range) << RANGE_BITS;
+}
+
+static uint64_t range_of(uint64_t address) {
+    return ((address + ((uint64_t)1 << (RANGE_BITS - 1))) >> RANGE_BITS) - FIRST_RANGE;
+}
+
+static bool make_room(void) {
+    size_t room = loan_room ? 2 * loan_room : FIRST_ROOM;
+    loan *larger = room <= MOST_RANGES ? realloc(loans, room * sizeof *loans) : NULL;
+    if (larger) {
+        memset(larger + loan_room, 0, (room - loan_room) * sizeof *loans);
+        loans = larger;
+        loan_room = room;
+    }
+    return larger;
+}
+
+static int lend(loan lent, uint64_t *address) {
+    pthread_mutex_lock(&loans_lock);
+    size_t range = 0;
+    while (range < loan_room && loans[range].buffer) {
+        range++;
+    }
+    bool has_room = range < loan_room || make_room();
+    if (has_room) {
+        loans[range] = lent;
+        *address = start_of(range);
+    }
+    pthread_mutex_unlock(&loans_lock);
+    return croc_opencl_note(has_room ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY);
+}
+
+static loan look_up(uint64_t address, bool ends) {
+    uint64_t range = range_of(address);
+    loan found = {0};
+    pthread_mutex_lock(&loans_lock);
+    if (range < loan_room) {
+        found = loans[range];
+        loans[range].buffer = ends ? NULL : found.buffer;
+    }
+    pthread_mutex_unlock(&loans_lock);
+    return found;
+}
+
+croc_result croc_opencl_lend(cl_mem buffer, uint64_t *address) {
+    int error = buffer ? lend((loan){.buffer = buffer}, address) : croc_opencl_note(CL_INVALID_MEM_OBJECT);
+    return croc_driver_check(&croc_opencl_driver, error, "take the buffer");
+}
+
+void croc_opencl_revoke(uint64_t address) {
+    look_up(address, true);
+}
+
+cl_mem croc_opencl_buffer_at(uint64_t address, int64_t *distance) {
+    *distance = (int64_t)(address - start_of(range_of(address)));
+    return look_up(address, false).buffer;
+}
+
+void croc_buffer_drop_spares(croc_site *site) {
+    for (size_t i = 0; i < CROC_SPARE_BUFFERS; i++) {
+        if (site->spares[i].buffer) {
+            croc_cl.release_buffer(site->spares[i].buffer);
+        }
+        site->spares[i] = (croc_spare){0};
+    }
+}
+
+/* The smallest that will do. A queue lives until its work is done, so a new one at its address has none to wait for. */
+static croc_spare take_spare(croc_site *site, size_t bytes, cl_command_queue commands) {
+    pthread_mutex_lock(&site->device->lock);
+    croc_spare *best = NULL;
+    for (croc_spare *spare = site->spares; spare < site->spares + CROC_SPARE_BUFFERS; spare++) {
+        if (spare->commands == commands && spare->bytes >= bytes && (!best || spare->bytes < best->bytes)) {
+            best = spare;
+        }
+    }
+    const croc_spare taken = best ? *best : (croc_spare){.bytes = bytes};
+    if (best) {
+        *best = (croc_spare){0};
+    }
+    pthread_mutex_unlock(&site->device->lock);
+    return taken;
+}
+
+int croc_buffer_allocate(uint64_t *address, size_t bytes, void *site, void *stream) {
+    croc_site *owner = site;
+    croc_spare spare = take_spare(owner, bytes, stream ? stream : owner->commands);
+    cl_int error = CL_SUCCESS;
+    if (!spare.buffer) {
+        spare.buffer = croc_cl.create_buffer(owner->context, CL_MEM_READ_WRITE, bytes, NULL, &error);
+    }
+    int failure = error ? croc_opencl_note(error) : lend((loan){spare.buffer, owner, spare.bytes}, address);
+    if (failure && spare.buffer) {
+        croc_cl.release_buffer(spare.buffer);
+    }
+    return failure;
+}
+
+/* OpenCL keeps a released buffer until the queued work is done with it. */
+int croc_buffer_release(uint64_t address, void *stream) {
+    const loan ended = look_up(address, true);
+    croc_site *site = ended.owner;
+    if (!ended.buffer || !site) {
+        return croc_opencl_note(CL_INVALID_MEM_OBJECT);
+    }
+    croc_spare kept[CROC_SPARE_BUFFERS] = {{ended.buffer, ended.bytes, stream ? stream : site->commands}};
+    size_t count = 1;
+    size_t bytes = ended.bytes;
+    pthread_mutex_lock(&site->device->lock);
+    for (croc_spare *spare = site->spares; spare < site->spares + CROC_SPARE_BUFFERS; spare++) {
+        if (spare->buffer && count < CROC_SPARE_BUFFERS && bytes + spare->bytes <= CROC_DEFAULT_WORKSPACE_BYTES) {
+            bytes += spare->bytes;
+            kept[count++] = *spare;
+            *spare = (croc_spare){0};
+        }
+    }
+    croc_buffer_drop_spares(site);
+    memcpy(site->spares, kept, sizeof kept);
+    pthread_mutex_unlock(&site->device->lock);
+    return 0;
+}
+
+/* The lines go through a buffer of their own, so that the host's memory is free at once and nothing waits. */
+static cl_int upload(const croc_copy *copy, cl_command_queue commands, cl_mem buffer, const size_t origin[3]) {
+    cl_context context = NULL;
+    cl_int error = croc_cl.get_buffer_info(buffer, CL_MEM_CONTEXT, sizeof(cl_context), (void *)&context, NULL);
+    char *packed = copy->height > 1 ? malloc(copy->width * copy->height) : NULL;
+    if (error || (copy->height > 1 && !packed)) {
+        free(packed);
+        return error ? error : CL_OUT_OF_HOST_MEMORY;
+    }
+    for (size_t i = 0; packed && i < copy->height; i++) {
+        memcpy(packed + i * copy->width, (const char *)copy->from + i * copy->from_pitch, copy->width);
+    }
+    cl_mem lines = croc_cl.create_buffer(context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, copy->width * copy->height,
+                                         packed ? packed : (void *)copy->from, &error);
+    free(packed);
+    if (error) {
+        return error;
+    }
+    const size_t corner[3] = {0};
+    const size_t extent[] = {copy->width, copy->height, 1};
+    error = copy->height > 1 ? croc_cl.copy_lines(commands, lines, buffer, corner, origin, extent, 0, 0, copy->to_pitch,
+                                                  0, 0, NULL, NULL)
+                             : croc_cl.copy_line(commands, lines, buffer, 0, origin[0], copy->width, 0, NULL, NULL);
+    croc_cl.release_buffer(lines);
+    return error;
+}
+
+static cl_int download(const croc_copy *copy, cl_command_queue commands, cl_mem buffer, const size_t origin[3]) {
+    const size_t corner[3] = {0};
+    const size_t extent[] = {copy->width, copy->height, 1};
+    return copy->height > 1
+               ? croc_cl.read_lines(commands, buffer, CL_FALSE, origin, corner, extent, copy->from_pitch, 0,
+                                    copy->to_pitch, 0, copy->to, 0, NULL, NULL)
+               : croc_cl.read_line(commands, buffer, CL_FALSE, origin[0], copy->width, copy->to, 0, NULL, NULL);
+}
+
+int croc_buffer_copy(const croc_copy *copy, void *stream) {
+    int64_t distance = 0;
+    cl_mem buffer = croc_opencl_buffer_at((uintptr_t)(copy->is_upload ? copy->to : copy->from), &distance);
+    cl_command_queue commands = NULL;
+    int error = buffer ? croc_site_line_up(stream, &commands) : croc_opencl_note(CL_INVALID_MEM_OBJECT);
+    if (error || !copy->width || !copy->height) {
+        return error;
+    }
+    const size_t origin[3] = {(size_t)distance};
+    return croc_opencl_note((copy->is_upload ? upload : download)(copy, commands, buffer, origin));
+}
