@@ -428,6 +428,9 @@ TEST_F(Streams, ThreadsWithTheirOwnHandles) {
 
 // Run alone, this makes the process's first call, which loads a kernel, under capture.
 TEST(Capture, NewHandleAndFirstCall) {
+    if (gpu_is_opencl()) {
+        GTEST_SKIP() << "OpenCL has no graphs";
+    }
     ASSERT_GT(settings.devices, 0);
     const Stream stream = make_stream();
     for (const Problem &problem : {deep_problem(), deep_problem().device_scalars().batch(FORM_BATCHED, 2),

@@ -176,6 +176,9 @@ TEST_P(Resources, QueryRunsNothingAndBitsRepeat) {
 
 // A result on the host would have to be waited for, so such routines are captured in device pointer mode.
 TEST_P(Resources, GraphReplays) {
+    if (gpu_is_opencl()) {
+        GTEST_SKIP() << "OpenCL has no graphs";
+    }
     trial_spec spec = demanding();
     const formula f = formula_of(&spec.problem);
     spec.device_scalars |= f.shapes[UNKNOWN].residence == BY_POINTER_MODE;
