@@ -54,7 +54,7 @@ typedef struct croc_driver {
     int (*get_function)(void *module, const croc_function *function, void **loaded);
     int (*launch)(const croc_function *function, uint32_t groups, void *stream, void *arguments, size_t bytes);
     int (*copy_line)(const croc_copy *copy, void *stream);
-    int (*copy_lines)(const croc_copy *copy, void *stream);
+    int (*copy_lines)(const croc_copy *copy, void *stream); /* or NULL */
     int (*map)(const croc_tensor *tensor, croc_tensor_map *map);
     void (*compile)(croc_compilation *job);
     croc_result (*build)(croc_device *device, croc_function *function); /* for a runtime that has no modules */

@@ -40,8 +40,8 @@ croc_result croc_queue_copy(const croc_queue *queue, const croc_copy *copy) {
         line.height = 1;
     }
     int error = 0;
-    /* Both runtimes report the largest pitch as an int. */
-    if (line.height > 1 && copy->to_pitch <= INT32_MAX && copy->from_pitch <= INT32_MAX) {
+    /* HIP and CUDA report the largest pitch as an int. */
+    if (line.height > 1 && driver->copy_lines && copy->to_pitch <= INT32_MAX && copy->from_pitch <= INT32_MAX) {
         error = driver->copy_lines(copy, queue->stream);
     } else {
         for (size_t i = 0; i < line.height && !error; i++) {

@@ -20,9 +20,7 @@ typedef struct {
     __typeof__(clCreateBuffer) *create_buffer;
     __typeof__(clGetMemObjectInfo) *get_buffer_info;
     __typeof__(clReleaseMemObject) *release_buffer;
-    __typeof__(clEnqueueCopyBufferRect) *copy_lines;
     __typeof__(clEnqueueCopyBuffer) *copy_line;
-    __typeof__(clEnqueueReadBufferRect) *read_lines;
     __typeof__(clEnqueueReadBuffer) *read_line;
     __typeof__(clCreateProgramWithSource) *program_of_source;
     __typeof__(clCreateProgramWithBinary) *program_of_binary;

@@ -143,50 +143,31 @@ int croc_buffer_release(uint64_t address, void *stream) {
     return 0;
 }
 
-/* The lines go through a buffer of their own, so that the host's memory is free at once and nothing waits. */
-static cl_int upload(const croc_copy *copy, cl_command_queue commands, cl_mem buffer, const size_t origin[3]) {
+/* The bytes go through a buffer of their own, so that the host's memory is free at once and nothing waits. */
+static cl_int upload(const croc_copy *copy, cl_command_queue commands, cl_mem buffer, size_t offset) {
     cl_context context = NULL;
     cl_int error = croc_cl.get_buffer_info(buffer, CL_MEM_CONTEXT, sizeof(cl_context), (void *)&context, NULL);
-    char *packed = copy->height > 1 ? malloc(copy->width * copy->height) : NULL;
-    if (error || (copy->height > 1 && !packed)) {
-        free(packed);
-        return error ? error : CL_OUT_OF_HOST_MEMORY;
+    cl_mem line = error ? NULL
+                        : croc_cl.create_buffer(context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, copy->width,
+                                                (void *)copy->from, &error);
+    if (!error) {
+        error = croc_cl.copy_line(commands, line, buffer, 0, offset, copy->width, 0, NULL, NULL);
+        croc_cl.release_buffer(line);
     }
-    for (size_t i = 0; packed && i < copy->height; i++) {
-        memcpy(packed + i * copy->width, (const char *)copy->from + i * copy->from_pitch, copy->width);
-    }
-    cl_mem lines = croc_cl.create_buffer(context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, copy->width * copy->height,
-                                         packed ? packed : (void *)copy->from, &error);
-    free(packed);
-    if (error) {
-        return error;
-    }
-    const size_t corner[3] = {0};
-    const size_t extent[] = {copy->width, copy->height, 1};
-    error = copy->height > 1 ? croc_cl.copy_lines(commands, lines, buffer, corner, origin, extent, 0, 0, copy->to_pitch,
-                                                  0, 0, NULL, NULL)
-                             : croc_cl.copy_line(commands, lines, buffer, 0, origin[0], copy->width, 0, NULL, NULL);
-    croc_cl.release_buffer(lines);
     return error;
 }
 
-static cl_int download(const croc_copy *copy, cl_command_queue commands, cl_mem buffer, const size_t origin[3]) {
-    const size_t corner[3] = {0};
-    const size_t extent[] = {copy->width, copy->height, 1};
-    return copy->height > 1
-               ? croc_cl.read_lines(commands, buffer, CL_FALSE, origin, corner, extent, copy->from_pitch, 0,
-                                    copy->to_pitch, 0, copy->to, 0, NULL, NULL)
-               : croc_cl.read_line(commands, buffer, CL_FALSE, origin[0], copy->width, copy->to, 0, NULL, NULL);
-}
-
+/* One line. OpenCL's copies of rectangles would not do for more: NVIDIA's refuse some that lie within the buffer. */
 int croc_buffer_copy(const croc_copy *copy, void *stream) {
     int64_t distance = 0;
     cl_mem buffer = croc_opencl_buffer_at((uintptr_t)(copy->is_upload ? copy->to : copy->from), &distance);
     cl_command_queue commands = NULL;
     int error = buffer ? croc_site_line_up(stream, &commands) : croc_opencl_note(CL_INVALID_MEM_OBJECT);
-    if (error || !copy->width || !copy->height) {
+    if (error || !copy->width) {
         return error;
     }
-    const size_t origin[3] = {(size_t)distance};
-    return croc_opencl_note((copy->is_upload ? upload : download)(copy, commands, buffer, origin));
+    size_t offset = (size_t)distance;
+    return croc_opencl_note(
+        copy->is_upload ? upload(copy, commands, buffer, offset)
+                        : croc_cl.read_line(commands, buffer, CL_FALSE, offset, copy->width, copy->to, 0, NULL, NULL));
 }

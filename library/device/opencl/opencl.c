@@ -64,7 +64,6 @@ croc_driver croc_opencl_driver = {
     .build = croc_program_load,
     .launch = croc_program_launch,
     .copy_line = croc_buffer_copy,
-    .copy_lines = croc_buffer_copy,
     .get_version = get_version,
     .exchange_capture_mode = exchange_capture_mode,
     .is_capturing = is_capturing,
