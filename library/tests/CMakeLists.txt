@@ -12,6 +12,12 @@ list(GET CROCBLAS_TARGETS 0 any_target)
 add_library_test(table croc_gemm)
 add_test(NAME library-table COMMAND library-table-test "${CROCBLAS_CATALOG_DIR}/${any_target}.dat" ${any_target})
 
+add_library_test(opencl_source croc_device)
+file(GLOB modules CONFIGURE_DEPENDS ../kernels/modules/*.c)
+list(TRANSFORM modules REPLACE ".*/(.+)\\.c$" "\\1")
+add_test(NAME library-opencl-source COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/opencl_source_test.sh" "${CROCBLAS_CLANG}"
+  $<TARGET_FILE:library-opencl_source-test> portable ${modules})
+
 add_library_test(fp8 clients_common)
 foreach(name repack fault level3 shortage)
   add_library_test(${name} clients_common croc_blas)
