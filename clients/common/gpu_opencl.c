@@ -53,6 +53,14 @@ static const struct {
     {"clReleaseEvent", &cl.release_event},
 };
 
+/* Found by name, since a program that checks hipBLAS must not link our library. */
+static struct {
+    __typeof__(crocblas_opencl_select) *select;
+    __typeof__(crocblas_opencl_lend) *lend;
+    __typeof__(crocblas_opencl_buffer) *buffer;
+    __typeof__(crocblas_opencl_revoke) *revoke;
+} ours;
+
 static _Thread_local struct {
     cl_command_queue commands;
     cl_context context;
@@ -64,7 +72,7 @@ static cl_command_queue streams[MOST_STREAMS];
 
 void opencl_select(int device) {
     void *commands = NULL;
-    if (crocblas_opencl_select(device, &commands) ||
+    if (ours.select(device, &commands) ||
         cl.get_queue_info(commands, CL_QUEUE_CONTEXT, sizeof(cl_context), (void *)&selected.context, NULL) ||
         cl.get_queue_info(commands, CL_QUEUE_DEVICE, sizeof(cl_device_id), (void *)&selected.id, NULL)) {
         die("cannot select OpenCL's device %d", device);
@@ -119,18 +127,18 @@ static int allocate(void **memory, size_t bytes) {
     cl_int error = CL_SUCCESS;
     commands_of(NULL);
     cl_mem buffer = cl.create_buffer(selected.context, CL_MEM_READ_WRITE, bytes, NULL, &error);
-    return error || !crocblas_opencl_lend(buffer, memory) ? error : CL_OUT_OF_HOST_MEMORY;
+    return error || !ours.lend(buffer, memory) ? error : CL_OUT_OF_HOST_MEMORY;
 }
 
 static int release(void *memory) {
-    cl_mem buffer = crocblas_opencl_buffer(memory, NULL);
-    crocblas_opencl_revoke(memory);
+    cl_mem buffer = ours.buffer(memory, NULL);
+    ours.revoke(memory);
     return cl.release_buffer(buffer);
 }
 
 static int upload(void *device, const void *host, size_t bytes) {
     size_t offset = 0;
-    cl_mem buffer = crocblas_opencl_buffer(device, &offset);
+    cl_mem buffer = ours.buffer(device, &offset);
     cl_int error = finish();
     error = error ? error : cl.write(selected.commands, buffer, CL_TRUE, offset, bytes, host, 0, NULL, NULL);
     return error ? error : finish();
@@ -138,7 +146,7 @@ static int upload(void *device, const void *host, size_t bytes) {
 
 static int download(void *host, const void *device, size_t bytes) {
     size_t offset = 0;
-    cl_mem buffer = crocblas_opencl_buffer(device, &offset);
+    cl_mem buffer = ours.buffer(device, &offset);
     cl_int error = finish();
     return error ? error : cl.read(selected.commands, buffer, CL_TRUE, offset, bytes, host, 0, NULL, NULL);
 }
@@ -146,8 +154,8 @@ static int download(void *host, const void *device, size_t bytes) {
 static int copy(void *to, const void *from, size_t bytes) {
     size_t to_offset = 0;
     size_t from_offset = 0;
-    cl_mem target = crocblas_opencl_buffer(to, &to_offset);
-    cl_mem source = crocblas_opencl_buffer(from, &from_offset);
+    cl_mem target = ours.buffer(to, &to_offset);
+    cl_mem source = ours.buffer(from, &from_offset);
     cl_int error = finish();
     error = error ? error : cl.copy(selected.commands, source, target, from_offset, to_offset, bytes, 0, NULL, NULL);
     return error ? error : finish();
@@ -155,7 +163,7 @@ static int copy(void *to, const void *from, size_t bytes) {
 
 static int fill(void *device, unsigned char value, size_t bytes) {
     size_t offset = 0;
-    cl_mem buffer = crocblas_opencl_buffer(device, &offset);
+    cl_mem buffer = ours.buffer(device, &offset);
     cl_int error = finish();
     error = error ? error : cl.fill(selected.commands, buffer, &value, 1, offset, bytes, 0, NULL, NULL);
     return error ? error : finish();
@@ -228,6 +236,10 @@ int opencl_open(runtime_calls *calls) {
     for (size_t i = 0; i < COUNT_OF(symbols); i++) {
         bind_symbol(library, symbols[i].name, symbols[i].slot);
     }
+    bind_symbol(RTLD_DEFAULT, "crocblas_opencl_select", (void *)&ours.select);
+    bind_symbol(RTLD_DEFAULT, "crocblas_opencl_lend", (void *)&ours.lend);
+    bind_symbol(RTLD_DEFAULT, "crocblas_opencl_buffer", (void *)&ours.buffer);
+    bind_symbol(RTLD_DEFAULT, "crocblas_opencl_revoke", (void *)&ours.revoke);
     *calls = (runtime_calls){.attribute = attribute,
                              .memory_info = memory_info,
                              .allocate = allocate,

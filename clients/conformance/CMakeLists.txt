@@ -14,9 +14,9 @@ target_link_libraries(test-shim PRIVATE rocblas_headers ${CMAKE_DL_LIBS})
 set_target_properties(test-shim PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 
 # It must not bring librocblas.so.5, or hipBLAS would bind to that.
-add_executable(hipblas-check hipblas/check.c ../common/gpu.c ../common/support.c)
+add_executable(hipblas-check hipblas/check.c ../common/gpu.c ../common/gpu_opencl.c ../common/support.c)
 target_include_directories(hipblas-check PRIVATE ../common)
-target_link_libraries(hipblas-check PRIVATE ${CMAKE_DL_LIBS} m)
+target_link_libraries(hipblas-check PRIVATE rocblas_headers Threads::Threads ${CMAKE_DL_LIBS} m)
 
 set(amd_targets ${CROCBLAS_TARGETS})
 list(FILTER amd_targets INCLUDE REGEX "^gfx")
