@@ -70,7 +70,8 @@ static score check_routines(bench *self, bench_options options) {
         const blas_routine *routine = routine_at(id);
         for (int i = 0; i < routine->count && has_formula(id) && routine_columns(id) && id != GEMM_EX3; i++) {
             const blas_entry *entry = &routine->entries[i];
-            if (!entry->is_64 && entry_find(entry, ROLE_HANDLE, NO_OPERAND)) {
+            bool is_offered = entry->form != FORM_BATCHED || !gpu_is_opencl();
+            if (is_offered && !entry->is_64 && entry_find(entry, ROLE_HANDLE, NO_OPERAND)) {
                 snprintf(options.function, sizeof options.function, "%s", entry->name);
                 blas_problem typed;
                 problem_in_types(entry, 0, &typed);

@@ -18,7 +18,8 @@
     }
 #define FLAGGED(kind, start, flag) {kind, 1 << (flag) % 8, (start), offsetof(croc_gemm_args, flags) + (flag) / 8}
 #define OPERAND(member, flag)                                                                                          \
-    ADDRESS(offsetof(croc_gemm_args, member)), FLAGGED(CROC_OFFSET_FIELD, offsetof(croc_gemm_args, member.offset), flag)
+    ADDRESS(offsetof(croc_gemm_args, member)),                                                                         \
+        FLAGGED(CROC_OFFSET_FIELD, offsetof(croc_gemm_args, member) + offsetof(croc_operand, offset), flag)
 #define GEMM_FIELDS                                                                                                    \
     OPERAND(a, CROC_GEMM_A_IS_ARRAY), OPERAND(b, CROC_GEMM_B_IS_ARRAY), OPERAND(c, CROC_GEMM_C_IS_ARRAY),              \
         OPERAND(d, CROC_GEMM_D_IS_ARRAY),                                                                              \

@@ -203,11 +203,11 @@ void croc_program_drop_all(croc_site *site) {
 }
 
 /* Leaves a distance in place of the field's address. */
-static cl_int take_buffer(const croc_field *field, uint64_t words[], cl_mem *buffer) {
+static cl_int take_buffer(const croc_field *field, const uint64_t given[], uint64_t words[], cl_mem *buffer) {
     uint64_t *word = &words[field->place / sizeof *words];
     bool is_address = !field->flag_mask || ((const uint8_t *)words)[field->flag_place] & field->flag_mask;
     /* An array that a call does not use may be null. Its base is the word before. */
-    if (!is_address || (field->kind == CROC_OFFSET_FIELD ? !buffer[-1] : !*word)) {
+    if (!is_address || (field->kind == CROC_OFFSET_FIELD ? !given[field->place / sizeof *words - 1] : !*word)) {
         return CL_SUCCESS;
     }
     int64_t distance = 0;
@@ -228,7 +228,7 @@ int croc_program_launch(const croc_function *function, uint32_t groups, void *st
     cl_uint count = 0;
     cl_int error = CL_SUCCESS;
     for (; block->fields[count].kind && !error; count++) {
-        error = take_buffer(&block->fields[count], words, &buffers[count]);
+        error = take_buffer(&block->fields[count], arguments, words, &buffers[count]);
     }
     cl_command_queue commands = NULL;
     int failure = error ? croc_opencl_note(error) : croc_site_line_up(stream, &commands);
