@@ -1,5 +1,6 @@
 #include "vectors.h"
 
+#include "extras_args.h"
 #include "portable.h"
 #include "rotation.h"
 
@@ -34,6 +35,15 @@ croc_result croc_map(croc_context *context, croc_mapping mapping, int64_t batche
         .n = x->rows, .x = croc_matrix_view(x), .y = croc_matrix_view(y), .alpha = alpha, .beta = beta};
     return launch_map(context, &rows[mapping].kernel, &args, sizeof args, batches, rows[mapping].writes_x,
                       rows[mapping].writes_y);
+}
+
+croc_result croc_add_products(croc_context *context, croc_value alpha, const croc_matrix *x, const croc_matrix *y,
+                              croc_value beta, const croc_matrix *z) {
+    static const croc_portable kernel = {"extras", "croc_add_products"};
+    croc_add_products_args args = {
+        .n = z->rows, croc_matrix_view(x), croc_matrix_view(y), croc_matrix_view(z), alpha, beta};
+    return croc_portable_launch(&context->queue, &kernel, croc_types[z->view.type].sum, &args.grid, sizeof args,
+                                croc_pieces(args.n, CROC_PORTABLE_THREADS), 1);
 }
 
 static void *on_host(const croc_view *view, int64_t batch, int64_t row) {
@@ -123,7 +133,8 @@ croc_result croc_reduce(croc_context *context, croc_reduction reduction, croc_ty
     static const croc_portable kernels[] = {
         [CROC_DOT] = {"level1", "croc_dot"},     [CROC_ASUM] = {"level1", "croc_asum"},
         [CROC_NRM2] = {"level1", "croc_nrm2"},   [CROC_IAMAX] = {"level1", "croc_iamax"},
-        [CROC_IAMIN] = {"level1", "croc_iamin"},
+        [CROC_IAMIN] = {"level1", "croc_iamin"}, [CROC_SUM] = {"extras", "croc_sum"},
+        [CROC_IMAX] = {"extras", "croc_imax"},   [CROC_IMIN] = {"extras", "croc_imin"},
     };
     croc_queue *queue = &context->queue;
     size_t bytes = (size_t)batches * results->bytes;
@@ -138,7 +149,8 @@ croc_result croc_reduce(croc_context *context, croc_reduction reduction, croc_ty
                              .y = croc_matrix_view(y),
                              .results = results->is_on_host ? staged.address : (uintptr_t)results->address,
                              .result_bytes = results->bytes,
-                             .result_type = results->type};
+                             .result_type = results->type,
+                             .counts_from_zero = results->counts_from_zero};
     result = result ? result : launch_reduction(queue, &kernels[reduction], sum, &args, batches);
     bool downloads = results->is_on_host && !queue->is_dry;
     if (!result && downloads) {

@@ -21,14 +21,20 @@ croc_result croc_map(croc_context *context, croc_mapping mapping, int64_t batche
 croc_result croc_rotm(croc_context *context, int64_t batches, const croc_matrix *x, const croc_matrix *y,
                       const croc_view *parameters, bool is_on_host);
 
-typedef enum { CROC_DOT, CROC_ASUM, CROC_NRM2, CROC_IAMAX, CROC_IAMIN } croc_reduction;
+/* z[i] = alpha * x[i] * y[i] + beta * z[i], on OpenCL alone. What 0 scales is not read. */
+croc_result croc_add_products(croc_context *context, croc_value alpha, const croc_matrix *x, const croc_matrix *y,
+                              croc_value beta, const croc_matrix *z);
+
+/* The last three run on OpenCL alone. imax and imin compare real parts. */
+typedef enum { CROC_DOT, CROC_ASUM, CROC_NRM2, CROC_IAMAX, CROC_IAMIN, CROC_SUM, CROC_IMAX, CROC_IMIN } croc_reduction;
 
 /* One number a batch, side by side. */
 typedef struct {
     void *address;
-    croc_type type; /* unless they are indices, which count from 1 */
+    croc_type type; /* unless they are indices */
     uint32_t bytes;
-    bool is_on_host; /* the call then waits for them */
+    bool is_on_host;       /* the call then waits for them */
+    bool counts_from_zero; /* rather than from 1 */
 } croc_results;
 
 /* Only dot reads y, and only it heeds x's conjugation. Empty vectors give zeros. */

@@ -1,5 +1,7 @@
 #include "portable.h"
 
+#include "driver.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -67,11 +69,13 @@ croc_result croc_portable_launch(const croc_queue *queue, const croc_portable *k
 }
 
 croc_result croc_portable_visit(croc_device *device, croc_visitor *visit, void *state) {
-    static const croc_portable modules[] = {CROC_PORTABLE_MODULES};
+    static const croc_portable modules[] = {CROC_PORTABLE_MODULES, {.module = "extras"}};
     static const croc_type sums[] = {CROC_F32, CROC_F64, CROC_C32, CROC_C64};
     enum { SUM_COUNT = sizeof sums / sizeof *sums };
     croc_result result = CROC_OK;
-    for (size_t i = 0; i < sizeof modules / sizeof *modules * SUM_COUNT && !result; i++) {
+    /* No catalog has the last, so it is only for a runtime that builds its kernels. */
+    size_t count = sizeof modules / sizeof *modules - !device->driver->build;
+    for (size_t i = 0; i < count * SUM_COUNT && !result; i++) {
         croc_function *function = NULL;
         result = find(device, &modules[i / SUM_COUNT], sums[i % SUM_COUNT], &function);
         result = result ? result : visit(device, function, state);

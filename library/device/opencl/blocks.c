@@ -1,5 +1,6 @@
 #include "blocks.h"
 
+#include "extras_args.h"
 #include "level1_args.h"
 #include "level2_args.h"
 #include "level3_args.h"
@@ -61,6 +62,10 @@ static const croc_block blocks[] = {
     {BLOCK(tropical),
      {VALUE(AT(tropical, alpha)), VALUE(AT(tropical, beta)), VIEW(AT(tropical, a)), VIEW(AT(tropical, b)),
       VIEW(AT(tropical, c)), VIEW(AT(tropical, d))}},
+    {BLOCK(add_products),
+     {VIEW(AT(add_products, x)), VIEW(AT(add_products, y)), VIEW(AT(add_products, z)), VALUE(AT(add_products, alpha)),
+      VALUE(AT(add_products, beta))}},
+    {BLOCK(fold), {VIEW(AT(fold, image)), VIEW(AT(fold, unfolded))}},
     {BLOCK(scan), {ADDRESS(AT(scan, factor)), VIEW(AT(scan, matrix)), ADDRESS(AT(scan, findings))}},
 };
 

@@ -36,7 +36,7 @@ typedef struct {
     uint32_t parts;
     uint32_t result_bytes;
     croc_type result_type;
-    bool is_joining;
+    bool is_joining, counts_from_zero;
 } croc_reduce_args;
 
 /* Each thread takes one problem. rotation.h says what the cells are. */

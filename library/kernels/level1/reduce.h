@@ -1,13 +1,13 @@
-/* The kernels that make one number of a vector. */
+/* How a kernel makes one number of a vector. */
 #ifndef CROC_LEVEL1_REDUCE_H
 #define CROC_LEVEL1_REDUCE_H
 
 #include "span.h"
 
-typedef enum { DOT, ASUM, NRM2, IAMAX, IAMIN } reduction;
+typedef enum { DOT, ASUM, NRM2, IAMAX, IAMIN, SUM, IMAX, IMIN } reduction;
 
-/* dot has the two parts of its sum here, and asum its one. nrm2 has three sums of squares: of middling numbers, and of
- * small and large ones, scaled. iamax and iamin have the best rank so far, and its index. */
+/* dot and sum have the two parts of their sums here, and asum its one. nrm2 has three sums of squares: of middling
+ * numbers, and of small and large ones, scaled. Those that seek have the best rank so far, and its index. */
 typedef struct {
     real at[3];
     int64_t index;
@@ -23,15 +23,21 @@ CONSTANT real least_middling = 0x1p-500, most_middling = 0x1p480, small_scale = 
 #endif
 
 INLINE bool seeks(reduction kind) {
-    return kind == IAMAX || kind == IAMIN;
+    return kind == IAMAX || kind == IAMIN || kind == IMAX || kind == IMIN;
 }
 
 INLINE uint32_t reals_of(reduction kind) {
-    return kind == NRM2 ? 3 : 1 + (kind == DOT && IS_COMPLEX);
+    return kind == NRM2 ? 3 : 1 + ((kind == DOT || kind == SUM) && IS_COMPLEX);
 }
 
 INLINE real size_of(sum x) {
     return IS_COMPLEX ? absolute(real_part(x)) + absolute(imaginary_part(x)) : absolute(real_part(x));
+}
+
+/* The greater, the better. */
+INLINE real rank_of(reduction kind, sum x) {
+    real size = kind == IMAX || kind == IMIN ? real_part(x) : size_of(x);
+    return kind == IAMAX || kind == IMAX ? size : -size;
 }
 
 INLINE void count_square(tally *total, real x) {
@@ -51,6 +57,9 @@ INLINE void count(reduction kind, tally *total, sum x, sum y, int64_t index) {
         sum more = multiply_add(x, y, from_parts(total->at[0], total->at[1]));
         total->at[0] = real_part(more);
         total->at[1] = imaginary_part(more);
+    } else if (kind == SUM) {
+        total->at[0] += real_part(x);
+        total->at[1] += imaginary_part(x);
     } else if (kind == ASUM) {
         total->at[0] += size_of(x);
     } else if (kind == NRM2) {
@@ -59,7 +68,7 @@ INLINE void count(reduction kind, tally *total, sum x, sum y, int64_t index) {
             count_square(total, imaginary_part(x));
         }
     } else {
-        real rank = kind == IAMAX ? size_of(x) : -size_of(x);
+        real rank = rank_of(kind, x);
         total->index = rank > total->at[0] ? index : total->index;
         total->at[0] = rank > total->at[0] ? rank : total->at[0];
     }
@@ -88,7 +97,8 @@ INLINE void count_spans(reduction kind, const croc_reduce_args *args, task work,
     vector y = kind == DOT ? open_vector(&args->y, work.batch) : x;
     bool is_conjugate = kind == DOT && args->x.is_conjugate;
     /* As in the reference BLAS, a NaN is found only if it comes first. */
-    if (seeks(kind) && work.item == 0 && thread_id() == 0 && __builtin_isnan(size_of(read_element(x.start, x.type)))) {
+    if (seeks(kind) && work.item == 0 && thread_id() == 0 &&
+        __builtin_isnan(rank_of(kind, read_element(x.start, x.type)))) {
         total->at[0] = (real)__builtin_inff();
     }
     int64_t first = work.item * SPAN;
@@ -183,7 +193,7 @@ INLINE real norm_of(tally total) {
 
 INLINE void write_result(reduction kind, const croc_reduce_args *args, int64_t batch, tally total) {
     uint64_t address = args->results + (uint64_t)batch * args->result_bytes;
-    int64_t place = args->n ? total.index + 1 : 0;
+    int64_t place = args->n ? total.index + !args->counts_from_zero : 0;
     if (!seeks(kind)) {
         sum value = kind == NRM2 ? from_real(norm_of(total)) : from_parts(total.at[0], total.at[1]);
         write_element(address, args->result_type, value);
@@ -215,31 +225,6 @@ INLINE void reduce(reduction kind, const croc_reduce_args *args, SHARED tally *t
     } else if (thread_id() == 0) {
         write_result(kind, args, work.batch, total);
     }
-}
-
-KERNEL croc_dot(const croc_reduce_args args) {
-    SHARED_STORAGE tally team_tallies[TEAMS];
-    reduce(DOT, &args, team_tallies);
-}
-
-KERNEL croc_asum(const croc_reduce_args args) {
-    SHARED_STORAGE tally team_tallies[TEAMS];
-    reduce(ASUM, &args, team_tallies);
-}
-
-KERNEL croc_nrm2(const croc_reduce_args args) {
-    SHARED_STORAGE tally team_tallies[TEAMS];
-    reduce(NRM2, &args, team_tallies);
-}
-
-KERNEL croc_iamax(const croc_reduce_args args) {
-    SHARED_STORAGE tally team_tallies[TEAMS];
-    reduce(IAMAX, &args, team_tallies);
-}
-
-KERNEL croc_iamin(const croc_reduce_args args) {
-    SHARED_STORAGE tally team_tallies[TEAMS];
-    reduce(IAMIN, &args, team_tallies);
 }
 
 #endif

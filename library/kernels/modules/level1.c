@@ -2,6 +2,31 @@
 #include "level1/reduce.h"
 #include "rotation.h"
 
+KERNEL croc_dot(const croc_reduce_args args) {
+    SHARED_STORAGE tally team_tallies[TEAMS];
+    reduce(DOT, &args, team_tallies);
+}
+
+KERNEL croc_asum(const croc_reduce_args args) {
+    SHARED_STORAGE tally team_tallies[TEAMS];
+    reduce(ASUM, &args, team_tallies);
+}
+
+KERNEL croc_nrm2(const croc_reduce_args args) {
+    SHARED_STORAGE tally team_tallies[TEAMS];
+    reduce(NRM2, &args, team_tallies);
+}
+
+KERNEL croc_iamax(const croc_reduce_args args) {
+    SHARED_STORAGE tally team_tallies[TEAMS];
+    reduce(IAMAX, &args, team_tallies);
+}
+
+KERNEL croc_iamin(const croc_reduce_args args) {
+    SHARED_STORAGE tally team_tallies[TEAMS];
+    reduce(IAMIN, &args, team_tallies);
+}
+
 KERNEL croc_make_rotations(const croc_rotation_args args) {
     int64_t batch = begin(&args.grid).item * THREADS + thread_id();
     if (batch >= args.count) {
