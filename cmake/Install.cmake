@@ -34,7 +34,7 @@ if(BUILD_FILE_REORG_BACKWARD_COMPATIBILITY)
   endforeach()
 endif()
 
-install(DIRECTORY "${PROJECT_BINARY_DIR}/include/" TYPE INCLUDE COMPONENT devel)
+install(DIRECTORY "${PROJECT_BINARY_DIR}/include/" TYPE INCLUDE COMPONENT devel PATTERN "clblast*" EXCLUDE)
 configure_file("${templates}/rocblas-config.cmake.in" "${made}/rocblas-config.cmake" @ONLY)
 write_basic_package_version_file("${made}/rocblas-config-version.cmake"
   VERSION ${CROCBLAS_API_VERSION} COMPATIBILITY AnyNewerVersion)

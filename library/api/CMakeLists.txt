@@ -83,6 +83,7 @@ set_target_properties(rocblas4 PROPERTIES SUFFIX .so.4)
 add_rocblas(rocblas0 0 2.47.0)
 set_target_properties(rocblas0 PROPERTIES SUFFIX .so.0)
 
+add_subdirectory(clblast)
 add_subdirectory(internal)
 
 if(BUILD_TESTING)

@@ -11,9 +11,15 @@
  * needs no croc_device_enter. It is good until croc_opencl_forget finds it with no open queue. */
 croc_result croc_opencl_device(cl_command_queue commands, croc_device **device);
 
+/* The same, within any context that has it, or else a new one. */
+croc_result croc_opencl_any_device(cl_device_id id, croc_device **device);
+
 /* Chooses the device that croc_device_current gives this thread, in a context of the library's own. `commands` receives
  * the queue that a null stream stands for. Devices count from 0 across all platforms, the GPUs first. */
 croc_result croc_opencl_select(int ordinal, cl_command_queue *commands);
+
+/* False, with no message, unless it is a buffer of the queue's context. */
+bool croc_opencl_size(const croc_queue *queue, cl_mem buffer, size_t *bytes);
 
 /* The address that stands for the buffer's first byte, until it is revoked. Only kernels and copies can use it.
  *

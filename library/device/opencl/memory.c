@@ -65,6 +65,16 @@ static loan look_up(uint64_t address, bool ends) {
     return found;
 }
 
+bool croc_opencl_size(const croc_queue *queue, cl_mem buffer, size_t *bytes) {
+    const croc_site *site = queue->device->place.context;
+    cl_context context = NULL;
+    cl_mem_object_type type = 0;
+    return buffer && !croc_cl.get_buffer_info(buffer, CL_MEM_CONTEXT, sizeof(cl_context), (void *)&context, NULL) &&
+           !croc_cl.get_buffer_info(buffer, CL_MEM_TYPE, sizeof type, &type, NULL) &&
+           !croc_cl.get_buffer_info(buffer, CL_MEM_SIZE, sizeof *bytes, bytes, NULL) && context == site->context &&
+           type == CL_MEM_OBJECT_BUFFER;
+}
+
 croc_result croc_opencl_lend(cl_mem buffer, uint64_t *address) {
     int error = buffer ? lend((loan){.buffer = buffer}, address) : croc_opencl_note(CL_INVALID_MEM_OBJECT);
     return croc_driver_check(&croc_opencl_driver, error, "take the buffer");

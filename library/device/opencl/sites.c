@@ -150,6 +150,26 @@ croc_result croc_opencl_device(cl_command_queue commands, croc_device **device) 
     return result;
 }
 
+croc_result croc_opencl_any_device(cl_device_id id, croc_device **device) {
+    croc_result result = croc_opencl_bind();
+    pthread_mutex_lock(&sites_lock);
+    croc_site *site = sites;
+    while (site && (site->id != id || !site->context)) {
+        site = site->next;
+    }
+    if (!site && !result) {
+        cl_int error = CL_SUCCESS;
+        cl_context context = croc_cl.create_context(NULL, 1, &id, NULL, NULL, &error);
+        result = error ? check(error, "open the device") : settle(id, context, 0, &site);
+        if (!error) {
+            croc_cl.release_context(context);
+        }
+    }
+    pthread_mutex_unlock(&sites_lock);
+    *device = site ? site->device : NULL;
+    return result;
+}
+
 /* Under sites_lock. */
 static int open_own_site(int ordinal) {
     cl_int error = CL_SUCCESS;

@@ -1,0 +1,24 @@
+add_test(NAME exports-clblast COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/exports_test.sh" $<TARGET_FILE:clblast>
+  "${include_dir}/clblast_c.h" "${PROJECT_SOURCE_DIR}/library/api/tests/abi/libclblast.so.1.txt")
+add_test(NAME clblast-install COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/install_test.sh" "${CMAKE_COMMAND}"
+  "${PROJECT_BINARY_DIR}" "${CMAKE_INSTALL_LIBDIR}" "${CMAKE_C_COMPILER}" "${CMAKE_CXX_COMPILER}")
+
+find_package(OpenCL QUIET)
+if(NOT OpenCL_FOUND)
+  message(STATUS "The tests of libclblast's routines are left out: they need the OpenCL loader")
+  return()
+endif()
+
+add_library(precision-layer MODULE precision_layer.c)
+set_target_properties(precision-layer PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/libexec")
+
+file(GLOB test_sources CONFIGURE_DEPENDS *.cpp)
+add_executable(clblast-test ${test_sources})
+target_link_libraries(clblast-test PRIVATE clblast OpenCL::OpenCL GTest::gtest_main Threads::Threads)
+target_compile_options(clblast-test PRIVATE -O0) # it compiles far longer than it runs
+add_dependencies(clblast-test precision-layer)
+
+set(layered "${CMAKE_COMMAND}" -E env OPENCL_LAYERS=$<TARGET_FILE:precision-layer>)
+add_test(NAME clblast COMMAND ${layered} $<TARGET_FILE:clblast-test> --gtest_brief=1 "--gtest_filter=-*/*:Large.*")
+add_test(NAME clblast-single-only COMMAND ${layered} CROCBLAS_TEST_SINGLE_ONLY=1 $<TARGET_FILE:clblast-test>
+  --gtest_brief=1 "--gtest_filter=Status.Precision*")

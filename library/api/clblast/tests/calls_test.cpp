@@ -1,0 +1,212 @@
+// How calls behave: events, queues, threads, caches, workspace, and inputs that have broken CLBlast.
+#include "harness.h"
+
+#include <future>
+#include <thread>
+
+using namespace clblast;
+using std::cref;
+
+namespace {
+
+const Kind &f32 = kind<float>;
+constexpr Layout by_columns = Layout::kColMajor;
+constexpr Transpose plain = Transpose::kNo;
+
+cl_int state_of(cl_event event) {
+    cl_int state = CL_INVALID_EVENT;
+    clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, nullptr);
+    return state;
+}
+
+// Each step needs the one before it. The first copies host arrays that are gone at once, and the last takes workspace.
+struct Chain {
+    static constexpr size_t n = 15000;
+    Queue &on;
+    const Operand x{f32, vector(n), nullptr, on}, y{f32, vector(n), nullptr, on}, total{f32, vector(1), nullptr, on};
+
+    void queue_up(cl_event *event) {
+        std::vector<size_t> offsets = {y.offset + n / 3, y.offset, y.offset + 2 * n / 3};
+        std::vector<float> alphas(3, 2);
+        ASSERT_OK(AxpyBatched(n / 3, alphas.data(), x.buffer, offsets.data(), 1, y.buffer, offsets.data(), 1, 3,
+                              &on.commands));
+        offsets.assign(3, 0);
+        alphas.assign(3, NAN);
+        ASSERT_OK(Axpy(n, -3.F, ALL(y), ALL(x), &on.commands));
+        ASSERT_OK(Sum<float>(n, AT(total), ALL(x), &on.commands, event));
+    }
+
+    void check() {
+        EXPECT_TRUE(total.is(product(constant(1), scaled(-5, cref(x), -3, cref(y)), n)));
+    }
+};
+
+// The queue is held up, so a call that waited for it would never return.
+void run_behind_a_gate(Queue &on) {
+    Chain chain{on};
+    cl_event gate = clCreateUserEvent(on.context, nullptr), done = nullptr;
+    ASSERT_OK(clEnqueueMarkerWithWaitList(on.commands, 1, &gate, nullptr));
+    auto calls = std::async(std::launch::async, [&] { chain.queue_up(&done); });
+    bool has_returned = calls.wait_for(std::chrono::minutes(5)) == std::future_status::ready;
+    EXPECT_TRUE(has_returned && state_of(done) > CL_COMPLETE);
+    ASSERT_OK(clSetUserEventStatus(gate, CL_COMPLETE));
+    calls.get();
+    ASSERT_OK(clWaitForEvents(1, &done));
+    chain.check();
+    ASSERT_OK(clReleaseEvent(done));
+    ASSERT_OK(clReleaseEvent(gate));
+}
+
+TEST(Queues, CallsDoNotBlock) {
+    run_behind_a_gate(common());
+}
+
+TEST(Queues, OutOfOrder) {
+    cl_command_queue_properties abilities = 0;
+    ASSERT_OK(clGetDeviceInfo(device(), CL_DEVICE_QUEUE_PROPERTIES, sizeof abilities, &abilities, nullptr));
+    if (!(abilities & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)) {
+        GTEST_SKIP() << "the device has only queues that keep order";
+    }
+    Queue unordered(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, common().context);
+    for (int round = 0; round < 10; round++) {
+        run_behind_a_gate(unordered);
+    }
+}
+
+TEST(Queues, ThreadsAndContextsWhileTheCacheIsCleared) {
+    auto work = [](int number) {
+        Queue own(0, number % 2 ? common().context : nullptr);
+        for (int round = 0; round < 4; round++) {
+            Chain chain{own};
+            chain.queue_up(nullptr);
+            if (number == round) {
+                ASSERT_OK(ClearCache());
+            }
+            chain.check();
+        }
+    };
+    std::future<void> threads[4];
+    for (int i = 0; i < 4; i++) {
+        threads[i] = std::async(std::launch::async, work, i);
+    }
+    for (auto &thread : threads) {
+        thread.get();
+    }
+}
+
+// Programs time a call by its event.
+TEST(Queues, AnEventHasTimes) {
+    Queue timed(CL_QUEUE_PROFILING_ENABLE, common().context);
+    Chain chain{timed};
+    cl_event done = nullptr;
+    chain.queue_up(&done);
+    ASSERT_OK(clWaitForEvents(1, &done));
+    cl_ulong end = 0;
+    ASSERT_OK(clGetEventProfilingInfo(done, CL_PROFILING_COMMAND_END, sizeof end, &end, nullptr));
+    EXPECT_GT(end, 0U);
+    ASSERT_OK(clReleaseEvent(done));
+}
+
+TEST(Cache, ClearingLetsAContextGo) {
+    Queue own;
+    auto holders = [&] {
+        cl_uint count = 0;
+        clGetContextInfo(own.context, CL_CONTEXT_REFERENCE_COUNT, sizeof count, &count, nullptr);
+        return count;
+    };
+    Chain chain{own};
+    const cl_uint before = holders();
+    chain.queue_up(nullptr);
+    chain.check();
+    ASSERT_OK(ClearCache());
+    // A driver may drop the references of finished commands a little later.
+    for (int tries = 0; tries < 1000 && holders() > before; tries++) {
+        std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    }
+    EXPECT_EQ(holders(), before);
+}
+
+TEST(Buffers, SubBuffers) {
+    const size_t skipped = 1024, n = 50;
+    const Operand whole(f32, vector(skipped + n));
+    const cl_buffer_region region = {skipped * sizeof(float), n * sizeof(float)};
+    cl_mem part = clCreateSubBuffer(whole.buffer, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, nullptr);
+    const Operand y(f32, vector(n));
+    EXPECT_EQ(Axpy(n, 1.F, part, 1, 1, ALL(y), queue()), StatusCode::kInsufficientMemoryX);
+    ASSERT_OK(Axpy(n, 1.F, part, 0, 1, ALL(y), queue()));
+    EXPECT_TRUE(y.is([&](size_t i, size_t) { return y(i) + whole(skipped - whole.offset + i); }));
+    ASSERT_OK(clReleaseMemObject(part));
+}
+
+// A long sum into one small tile is split, and so takes workspace on any device with several compute units.
+TEST(Buffers, TempBuffer) {
+    const size_t m = 3, n = 2, k = 40000;
+    const Operand a(f32, {m, k}), b(f32, {k, n});
+    size_t bytes = SIZE_MAX;
+    ASSERT_OK(GemmTempBufferSize<float>(by_columns, plain, plain, m, n, k, a.offset, a.step, b.offset, b.step, a.offset,
+                                        a.step, queue(), bytes));
+    RecordProperty("bytes", static_cast<int>(bytes));
+    const Operand temp(f32, vector(bytes / sizeof(float) + 1)), tiny(f32, vector(1));
+    for (cl_mem buffer : {temp.buffer, cl_mem{}, tiny.buffer}) {
+        const Operand c(f32, {m, n}, constant(NAN));
+        bool fits = buffer != tiny.buffer || bytes == 0;
+        EXPECT_EQ(Gemm(by_columns, plain, plain, m, n, k, 2.F, ALL(a), ALL(b), 0.F, ALL(c), queue(), nullptr, buffer),
+                  fits ? StatusCode::kSuccess : StatusCode::kInsufficientMemoryTemp);
+        EXPECT_TRUE(c.is(fits ? scaled(2, product(cref(a), cref(b), k)) : constant(NAN)));
+    }
+    EXPECT_EQ(static_cast<bool>(temp.is(cref(temp))), bytes == 0) << "the buffer is used if it is asked for";
+}
+
+TEST(Reported, TriangularRoutinesTakeAnExactStridedVector) {
+    const size_t n = 5;
+    const Operand x(f32, vector(n, 3));
+    const Triangle lower = Triangle::kLower;
+    const Diagonal unit = Diagonal::kUnit;
+    const Operand full(f32, square(n, by_columns, lower));
+    const Operand band(f32, square(n, by_columns, lower, Storage::kBand, n - 1), cref(full));
+    const Operand packed(f32, square(n, by_columns, lower, Storage::kPacked), cref(full));
+    const Formula once = product(with_diagonal(full, unit), cref(x), n);
+    ASSERT_OK(Trmv<float>(by_columns, lower, plain, unit, n, ALL(full), ALL(x), queue()));
+    ASSERT_OK(Tbsv<float>(by_columns, lower, plain, unit, n, n - 1, ALL(band), ALL(x), queue()));
+    ASSERT_OK(Tpmv<float>(by_columns, lower, plain, unit, n, AT(packed), ALL(x), queue()));
+    EXPECT_TRUE(x.is(once));
+    ASSERT_OK(Tbmv<float>(by_columns, lower, plain, unit, n, n - 1, ALL(band), ALL(x), queue()));
+    ASSERT_OK(Trsv<float>(by_columns, lower, plain, unit, n, ALL(full), ALL(x), queue()));
+    ASSERT_OK(Tpsv<float>(by_columns, lower, plain, unit, n, AT(packed), ALL(x), queue()));
+    EXPECT_TRUE(x.is(cref(x)));
+}
+
+TEST(Reported, TheFirstOfATieWhateverTheOffsetAndIncrement) {
+    const Operand x(f32, vector(4, 2), listed({1, 3, 1, 3})), index(kind<cl_uint>, vector(1));
+    ASSERT_OK(Amax<float>(3, AT(index), x.buffer, x.offset + x.step, x.step, queue()));
+    EXPECT_TRUE(index.is(constant(0)));
+    ASSERT_OK(Amax<float>(4, AT(index), ALL(x), queue()));
+    EXPECT_TRUE(index.is(constant(1)));
+}
+
+TEST(Reported, NoStaleOutputAndNoOverflow) {
+    const Operand a(f32, {9, 7}), x(f32, vector(7)), y(f32, vector(9), constant(NAN));
+    ASSERT_OK(Gemv(by_columns, plain, 9, 7, 1.F, ALL(a), ALL(x), 0.F, ALL(y), queue()));
+    EXPECT_TRUE(y.is(product(cref(a), cref(x), 7)));
+    const Operand large(f32, vector(2), listed({0x3p70, 0x4p70})), length(f32, vector(1));
+    ASSERT_OK(Nrm2<float>(2, AT(length), ALL(large), queue()));
+    EXPECT_TRUE(length.is(constant(0x5p70)));
+}
+
+TEST(Half, ConvertsEveryValueAndRoundsToEven) {
+    for (half bits = 0; bits < 0x7c00; bits++) {
+        int exponent = bits >> 10, fraction = bits & 0x3ff;
+        float unit = std::ldexp(1.F, std::max(exponent, 1) - 25);
+        float value = unit * static_cast<float>(exponent ? fraction + 1024 : fraction), tie = value + unit / 2;
+        ASSERT_EQ(HalfToFloat(bits), value);
+        ASSERT_EQ(HalfToFloat(bits | 0x8000), -value);
+        ASSERT_EQ(FloatToHalf(-value), bits | 0x8000);
+        ASSERT_EQ(FloatToHalf(std::nextafter(tie, 0.F)), bits);
+        ASSERT_EQ(FloatToHalf(tie), bits + bits % 2);
+        ASSERT_EQ(FloatToHalf(std::nextafter(tie, INFINITY)), bits + 1);
+    }
+    EXPECT_EQ(HalfToFloat(FloatToHalf(-1e9F)), -INFINITY);
+    EXPECT_TRUE(std::isnan(HalfToFloat(FloatToHalf(NAN))));
+}
+
+} // namespace
