@@ -25,3 +25,8 @@ if(BUILD_TESTING AND amd_targets)
   add_test(NAME conformance-commands COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/commands_test.sh"
     "${PROJECT_BINARY_DIR}/bin" ${target} "${CROCBLAS_CATALOG_DIR}")
 endif()
+
+add_library(clblast-shim MODULE clblast/shim.cpp)
+target_link_libraries(clblast-shim PRIVATE clblast)
+target_compile_options(clblast-shim PRIVATE -O0)
+set_target_properties(clblast-shim PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
