@@ -68,7 +68,10 @@ croc_result face_gemm_strided(face_job *job, const face_call *call) {
 }
 
 croc_result face_gemm_temp_size(face_job *job, const face_call *call) {
-    face_refuse(job, call->temp_buffer_size ? CLBlastSuccess : CLBlastInvalidValue);
+    if (!call->temp_buffer_size) {
+        face_refuse(job, CLBlastInvalidValue);
+        return CROC_OK;
+    }
     job->is_query = true;
     const croc_product product = product_of(job, call);
     return job->status ? CROC_OK : measure(job->context, product, call->temp_buffer_size);

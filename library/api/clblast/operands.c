@@ -52,7 +52,7 @@ static size_t last_offset(face_job *job, const face_operand *operand) {
     }
     face_refuse(job, operand->offsets ? CLBlastSuccess : CLBlastInvalidValue);
     size_t last = 0;
-    for (size_t i = 0; i < count && !job->status; i++) {
+    for (size_t i = 0; i < count && operand->offsets && !job->status; i++) {
         last = operand->offsets[i] > last ? operand->offsets[i] : last;
     }
     return last;

@@ -172,8 +172,10 @@ struct TypeNames {
 
 using EveryType = testing::Types<float, double, std::complex<float>, std::complex<double>, half>;
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the name is being declared
 #define TYPED_SUITE(name, types)                                                                                       \
     template <typename T> using name = Typed<T>;                                                                       \
     TYPED_TEST_SUITE(name, types, TypeNames)
+// NOLINTEND(bugprone-macro-parentheses)
 
 #endif
