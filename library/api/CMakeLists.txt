@@ -85,6 +85,7 @@ set_target_properties(rocblas0 PROPERTIES SUFFIX .so.0)
 
 add_subdirectory(clblast)
 add_subdirectory(internal)
+add_subdirectory(netlib)
 
 if(BUILD_TESTING)
   add_subdirectory(tests)

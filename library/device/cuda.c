@@ -1,5 +1,5 @@
 /* The CUDA driver, version 12 or newer. Signatures and constants are those of cuda.h. */
-#include "driver.h"
+#include "staging.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -52,6 +52,8 @@ typedef struct {
     launch_attribute *attributes;
     unsigned attribute_count;
 } launch_config;
+
+static void *runtime;
 
 static struct {
     int (*init)(unsigned flags);
@@ -119,7 +121,7 @@ static const croc_symbol symbols[] = {
 };
 
 static int start(void *library, int *device_count) {
-    (void)library;
+    runtime = library;
     int error = cuda.init(0);
     return error ? error : cuda.get_device_count(device_count);
 }
@@ -130,13 +132,17 @@ static const char *explain(int error) {
     return text ? text : "unknown error";
 }
 
+static int find_place(int ordinal, croc_place *place) {
+    int error = cuda.get_device(&place->ordinal, ordinal);
+    return error ? error : cuda.retain_primary(&place->context, place->ordinal);
+}
+
 /* A thread with no context gets the first device's primary one, as it would from CUDA's runtime. Modules die with
  * their context, whose address may be used again, so a place goes by the context's id. */
 static int locate(croc_place *place) {
     int error = cuda.get_context(&place->context);
     if (!error && !place->context) {
-        error = cuda.get_device(&place->ordinal, 0);
-        error = error ? error : cuda.retain_primary(&place->context, place->ordinal);
+        error = find_place(0, place);
         error = error ? error : cuda.set_context(place->context);
     }
     unsigned long long id = 0;
@@ -280,9 +286,32 @@ static void compile(croc_compilation *job) {
     }
 }
 
+static const char *bind_staging(void);
+
+static croc_staging staging = {.bind = bind_staging, .find_place = find_place};
+
+static const char *bind_staging(void) {
+    static const croc_symbol needed[] = {
+        {"cuDeviceGetCount", .slot = &staging.count_devices},
+        {"cuMemGetInfo_v2", .slot = &staging.measure_memory},
+        {"cuMemAlloc_v2", .slot = &staging.allocate},
+        {"cuMemFree_v2", .slot = &staging.release},
+        {"cuMemHostAlloc", .slot = &staging.pin},
+        {"cuMemFreeHost", .slot = &staging.unpin},
+        {"cuStreamCreate", .slot = &staging.create_stream},
+        {"cuEventCreate", .slot = &staging.create_event},
+        {"cuEventRecord", .slot = &staging.record_event},
+        {"cuStreamWaitEvent", .slot = &staging.follow_event},
+        {"cuEventSynchronize", .slot = &staging.await_event},
+        {.name = NULL},
+    };
+    return croc_bind_symbols(runtime, needed);
+}
+
 croc_driver croc_cuda_driver = {
     .libraries = (const char *const[]){"libcuda.so.1", NULL},
     .symbols = symbols,
+    .staging = &staging,
     .bundle = &croc_ptx_bundle,
     .compile = compile,
     .start = start,

@@ -22,13 +22,16 @@ __attribute__((constructor)) static void find_library_folder(void) {
     }
 }
 
+/* From the library's folder. A library that lies elsewhere defines its own. */
+__attribute__((weak)) const char *croc_catalog_path = "rocblas/library";
+
 static char *catalog_folder(void) {
     const char *chosen = secure_getenv("CROCBLAS_CATALOG");
     if (chosen && *chosen) {
         return strdup(chosen);
     }
     char *folder = NULL;
-    return asprintf(&folder, "%s/rocblas/library", library_folder) < 0 ? NULL : folder;
+    return asprintf(&folder, "%s/%s", library_folder, croc_catalog_path) < 0 ? NULL : folder;
 }
 
 static croc_result set_limits(croc_device *device) {

@@ -1,5 +1,5 @@
 /* The HIP runtime, versions 5 to 7. Signatures and constants are those of hip_runtime_api.h. */
-#include "driver.h"
+#include "staging.h"
 
 #include <dlfcn.h>
 #include <stdio.h>
@@ -21,6 +21,7 @@ enum {
 
 static const char properties_of_hip_6[] = "hipGetDevicePropertiesR0600";
 static size_t architecture_at;
+static void *runtime;
 
 static struct {
     int (*get_device_count)(int *count);
@@ -65,6 +66,7 @@ static const croc_symbol symbols[] = {
 };
 
 static int start(void *library, int *device_count) {
+    runtime = library;
     architecture_at = dlsym(library, properties_of_hip_6) ? ARCHITECTURE_AT_HIP_6 : ARCHITECTURE_AT_HIP_5;
     return hip.get_device_count(device_count);
 }
@@ -122,9 +124,37 @@ static int copy_lines(const croc_copy *copy, void *stream) {
                        direction(copy), stream);
 }
 
+static int find_place(int ordinal, croc_place *place) {
+    place->ordinal = ordinal;
+    return 0;
+}
+
+static const char *bind_staging(void);
+
+static croc_staging staging = {.bind = bind_staging, .find_place = find_place};
+
+static const char *bind_staging(void) {
+    static const croc_symbol needed[] = {
+        {"hipGetDeviceCount", .slot = &staging.count_devices},
+        {"hipMemGetInfo", .slot = &staging.measure_memory},
+        {"hipMalloc", .slot = &staging.allocate},
+        {"hipFree", .slot = &staging.release},
+        {"hipHostMalloc", .slot = &staging.pin},
+        {"hipHostFree", .slot = &staging.unpin},
+        {"hipStreamCreateWithFlags", .slot = &staging.create_stream},
+        {"hipEventCreateWithFlags", .slot = &staging.create_event},
+        {"hipEventRecord", .slot = &staging.record_event},
+        {"hipStreamWaitEvent", .slot = &staging.follow_event},
+        {"hipEventSynchronize", .slot = &staging.await_event},
+        {.name = NULL},
+    };
+    return croc_bind_symbols(runtime, needed);
+}
+
 croc_driver croc_hip_driver = {
     .libraries = (const char *const[]){"libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5", NULL},
     .symbols = symbols,
+    .staging = &staging,
     .bundle = &croc_source_bundle,
     .compile = croc_comgr_compile,
     .start = start,

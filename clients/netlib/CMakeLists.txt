@@ -1,0 +1,32 @@
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/libexec")
+
+add_executable(netlib-timer timer.c)
+target_link_libraries(netlib-timer PRIVATE ${CMAKE_DL_LIBS} m)
+
+if(NOT BUILD_TESTING)
+  return()
+endif()
+
+add_executable(netlib-test test.c)
+target_link_libraries(netlib-test PRIVATE Threads::Threads ${CMAKE_DL_LIBS} m)
+add_dependencies(netlib-test netlib)
+
+set(amd_targets ${CROCBLAS_TARGETS})
+list(FILTER amd_targets INCLUDE REGEX "^gfx")
+if(NOT amd_targets OR NOT TARGET gfxsim)
+  return()
+endif()
+list(GET amd_targets 0 target)
+if(gfx90a IN_LIST amd_targets)
+  set(target gfx90a)
+endif()
+add_test(NAME netlib COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/netlib_test.sh"
+  "${PROJECT_BINARY_DIR}/bin" ${target} "${CROCBLAS_CATALOG_DIR}")
+
+# The suite would install what it lacks, which is not for a test to do.
+find_program(CROCBLAS_NETLIB_TESTER xblat3d PATHS "/usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/blas")
+if(CROCBLAS_NETLIB_TESTER)
+  add_test(NAME netlib-testers COMMAND "${PROJECT_SOURCE_DIR}/clients/conformance/run" netlib --arch ${target} --jobs 1
+    --filter "*-*.tiles")
+  set_tests_properties(netlib-testers PROPERTIES ENVIRONMENT "CROCBLAS_BUILD=${PROJECT_BINARY_DIR}" COST 100)
+endif()

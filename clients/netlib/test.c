@@ -1,0 +1,203 @@
+/* netlib-test LIBRARY ORACLE SCENE SIZE [ROUTINE] compares the double complex Level 3 routines of two libraries, on
+ * problems about SIZE across. What a call may not read is NaN, and what it may not write must keep its bits. */
+#include <complex.h>
+#include <dlfcn.h>
+#include <math.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { MOST_LETTERS = 4, MOST_POINTERS = 13, THREADS = 4, FORKS = 8, PADDING = 3 };
+
+typedef double complex number;
+
+/* Fortran passes only addresses, and then the strings' lengths, which may be left out if they are 1. */
+typedef void routine(void *, void *, void *, void *, void *, void *, void *, void *, void *, void *, void *, void *,
+                     void *);
+
+typedef struct {
+    const char *name;
+    const char *letters[MOST_LETTERS]; /* the values of each */
+    const char *rest; /* m, n and k; a and b for the scalars; A, B and C for a matrix with its leading dimension */
+} family;
+
+static const family families[] = {
+    {"zgemm_", {"NTC", "NTC"}, "mnkaABbC"},
+    {"zsymm_", {"LR", "UL"}, "mnaABbC"},
+    {"zhemm_", {"LR", "UL"}, "mnaABbC"},
+    {"zsyrk_", {"UL", "NT"}, "nkaAbC"},
+    {"zherk_", {"UL", "NC"}, "nkaAbC"},
+    {"zsyr2k_", {"UL", "NT"}, "nkaABbC"},
+    {"zher2k_", {"UL", "NC"}, "nkaABbC"},
+    {"ztrmm_", {"LR", "UL", "NTC", "NU"}, "mnaAC"},
+    {"ztrsm_", {"LR", "UL", "NTC", "NU"}, "mnaAC"},
+};
+
+static void *libraries[2];
+static int size;
+static const char *only;
+static atomic_int failures;
+
+/* Only `rows` by `columns` of it are numbers, or their triangle `uplo`. A triangle is far from singular. */
+static number *make_matrix(int rows, int columns, char uplo, unsigned seed) {
+    number *matrix = malloc((size_t)(size + PADDING) * (size_t)size * sizeof *matrix);
+    if (!matrix) {
+        exit(EXIT_FAILURE);
+    }
+    for (int j = 0; j < size; j++) {
+        for (int i = 0; i < size + PADDING; i++) {
+            number value = CMPLX(rand_r(&seed) % 19 - 9, rand_r(&seed) % 17 - 8) / 12;
+            bool is_there = i < rows && j < columns && (uplo == 'U' ? i <= j : uplo != 'L' || i >= j);
+            value = !uplo ? value : i == j ? value + 3 : value / size;
+            matrix[(size_t)j * (size_t)(size + PADDING) + (size_t)i] = is_there ? value : CMPLX(NAN, NAN);
+        }
+    }
+    return matrix;
+}
+
+/* Returns C. Every third call has beta = 0, and every seventh alpha = 0. */
+static number *call(void *library, const family *tested, char letters[], int count, unsigned turn) {
+    bool is_update = tested->rest[0] == 'n';
+    bool has_side = !is_update && !strchr(tested->rest, 'k');
+    int extents[] = {is_update ? size - 1 : size, size - 1, size - 2};
+    int step = size + PADDING;
+    number scalars[] = {turn % 7 == 6 ? 0 : CMPLX(0.5, -2), turn % 3 == 2 ? 0 : CMPLX(-1.5, 1)};
+    bool reads_factors = scalars[0] != 0;
+    bool reads_c = strchr(tested->rest, 'b') ? scalars[1] != 0 : reads_factors;
+    number *matrices[] = {
+        make_matrix(reads_factors ? size : 0, size, (char)(has_side ? letters[1] : 0), turn),
+        make_matrix(reads_factors ? size : 0, size, 0, turn + 1),
+        make_matrix(reads_c ? extents[0] : 0, extents[1], (char)(is_update ? letters[0] : 0), turn + 2)};
+    void *p[MOST_POINTERS] = {0};
+    for (int i = 0; i < count; i++) {
+        p[i] = &letters[i];
+    }
+    for (const char *each = tested->rest; *each; each++) {
+        if (*each <= 'C') {
+            p[count++] = matrices[*each - 'A'];
+            p[count++] = &step;
+        } else {
+            p[count++] = *each <= 'b' ? (void *)&scalars[*each - 'a'] : &extents[*each == 'k' ? 2 : *each - 'm'];
+        }
+    }
+    void *address = dlsym(library, tested->name);
+    routine *function = NULL;
+    memcpy((void *)&function, (const void *)&address, sizeof address);
+    function(p[0], p[1], p[2], p[3], p[4], p[5], p[6], p[7], p[8], p[9], p[10], p[11], p[12]);
+    free(matrices[0]);
+    free(matrices[1]);
+    return matrices[2];
+}
+
+static void compare(const family *tested, char letters[], int count, unsigned turn) {
+    number *found = call(libraries[0], tested, letters, count, turn);
+    number *expected = call(libraries[1], tested, letters, count, turn);
+    for (size_t i = 0; i < (size_t)(size + PADDING) * (size_t)size; i++) {
+        bool is_same = memcmp((const char *)&found[i], (const char *)&expected[i], sizeof *found) == 0;
+        if (!is_same && !(cabs(found[i] - expected[i]) <= 1e-13 * size)) {
+            printf("%s %.*s: element %zu is %g%+gi, not %g%+gi\n", tested->name, count, letters, i, creal(found[i]),
+                   cimag(found[i]), creal(expected[i]), cimag(expected[i]));
+            failures++;
+            break;
+        }
+    }
+    free(found);
+    free(expected);
+}
+
+/* Each choice of letters for each routine, or with `is_brief` the first. */
+static void *compare_all(void *is_brief) {
+    unsigned turn = 0;
+    for (const family *tested = families; tested < families + sizeof families / sizeof *families; tested++) {
+        for (size_t choice = 0; (!only || strcmp(only, tested->name) == 0) && !(choice && is_brief); choice++) {
+            char letters[MOST_LETTERS];
+            int count = 0;
+            size_t rest = choice;
+            for (; count < MOST_LETTERS && tested->letters[count]; count++) {
+                letters[count] = tested->letters[count][rest % strlen(tested->letters[count])];
+                rest /= strlen(tested->letters[count]);
+            }
+            if (rest) {
+                break;
+            }
+            compare(tested, letters, count, turn++);
+        }
+    }
+    return NULL;
+}
+
+static void compare_in_child(void) {
+    fflush(stdout);
+    pid_t child = fork();
+    if (child == 0) {
+        alarm(60);
+        compare_all(&size);
+        exit(failures != 0);
+    }
+    int status = 0;
+    failures += child < 0 || waitpid(child, &status, 0) < 0 || status != 0;
+}
+
+/* One child comes before the device's first use, and the others while threads are using it. */
+static void compare_in_threads(int forks) {
+    if (forks) {
+        compare_in_child();
+        compare_all(&size);
+    }
+    pthread_t threads[THREADS];
+    for (int i = 0; i < THREADS; i++) {
+        if (pthread_create(&threads[i], NULL, compare_all, NULL)) {
+            exit(EXIT_FAILURE);
+        }
+    }
+    for (int i = 0; i < forks; i++) {
+        compare_in_child();
+    }
+    for (int i = 0; i < THREADS; i++) {
+        pthread_join(threads[i], NULL);
+    }
+}
+
+/* The library's own handlers must name the argument as the caller counts it, and return. */
+static void pass_bad_arguments(void) {
+    enum { ROW_MAJOR = 101, NO_TRANS = 111 };
+    void (*fortran)(const char *, const int *, const int *, void *, void *, const int *, void *, const int *, void *,
+                    void *, const int *) = NULL;
+    void (*cblas)(int, int, int, int, int, int, double, void *, int, void *, int, double, void *, int) = NULL;
+    void *addresses[] = {dlsym(libraries[0], "dgemv_"), dlsym(libraries[0], "cblas_dgemm")};
+    memcpy((void *)&fortran, (const void *)&addresses[0], sizeof *addresses);
+    memcpy((void *)&cblas, (const void *)&addresses[1], sizeof *addresses);
+    fortran("n", &size, &size, &(double){1}, NULL, &(int){1}, NULL, &size, &(double){1}, NULL, &size);
+    cblas(ROW_MAJOR, NO_TRANS, NO_TRANS, size, size, size, 1, NULL, 1, NULL, size, 1, NULL, size);
+    cblas(ROW_MAJOR, NO_TRANS, 0, size, size, size, 1, NULL, size, NULL, size, 1, NULL, size);
+}
+
+int main(int argc, char **argv) {
+    size = argc > 4 ? (int)strtol(argv[4], NULL, 10) : 0;
+    const char *scene = size > 2 ? argv[3] : "";
+    only = argc > 5 ? argv[5] : NULL;
+    for (int i = 0; i < 2 && *scene; i++) {
+        libraries[i] = dlopen(argv[i + 1], RTLD_LAZY);
+        if (!libraries[i]) {
+            puts(dlerror());
+            return EXIT_FAILURE;
+        }
+    }
+    if (strcmp(scene, "all") == 0 || strcmp(scene, "brief") == 0) {
+        compare_all(*scene == 'b' ? &size : NULL);
+    } else if (strcmp(scene, "threads") == 0 || strcmp(scene, "forks") == 0) {
+        compare_in_threads(*scene == 'f' ? FORKS : 0);
+    } else if (strcmp(scene, "errors") == 0) {
+        pass_bad_arguments();
+    } else {
+        puts("usage: netlib-test LIBRARY ORACLE all|brief|threads|forks|errors SIZE [ROUTINE]");
+        return EXIT_FAILURE;
+    }
+    puts(failures ? "Some results are wrong." : "The results are right.");
+    return failures != 0;
+}

@@ -1,0 +1,12 @@
+/* Copies between the caller's memory and a buffer laid out as the device wants it. Large ones use several threads,
+ * since one cannot keep up with the bus. Only the thread that holds the stage may call these. */
+#ifndef CROC_NETLIB_COPIER_H
+#define CROC_NETLIB_COPIER_H
+
+#include "operands.h"
+
+/* Both touch only the elements that the block has. */
+void netlib_gather(const netlib_operand *operand, void *buffer);
+void netlib_scatter(const netlib_operand *operand, const void *buffer);
+
+#endif

@@ -1,0 +1,71 @@
+/* A program replaces xerbla or cblas_xerbla by defining it. Such a handler may read the two variables here, to learn
+ * that a position is that of the transposed call, and it need not return. */
+#include "errors.h"
+
+#include "checks.h"
+#include "result.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+enum { FORTRAN_NAME_LETTERS = 6, NAME_BYTES = 64 };
+
+NETLIB_EXPORT int RowMajorStrg, CBLAS_CallFromC;
+
+static const char cblas_prefix[] = "cblas_";
+
+/* Weak, so that no compiler binds the calls below to them. */
+NETLIB_EXPORT __attribute__((weak, format(printf, 3, 4))) void cblas_xerbla(int position, const char *name,
+                                                                            const char *format, ...) {
+    for (const netlib_routine *routine = netlib_routines; routine->name && RowMajorStrg; routine++) {
+        if (strncmp(name, cblas_prefix, strlen(cblas_prefix)) == 0 &&
+            strcmp(name + strlen(cblas_prefix), routine->name) == 0) {
+            position = netlib_row_major_position(routine, position - 1) + 1;
+        }
+    }
+    if (position) {
+        croc_fail(CROC_FAILED, "parameter %d to routine %s was incorrect, so the call did nothing.", position, name);
+    }
+    va_list arguments;
+    va_start(arguments, format);
+    vfprintf(stderr, format, arguments);
+    va_end(arguments);
+}
+
+/* C programs may pass no length, so the name also ends at a blank or a null. */
+NETLIB_EXPORT __attribute__((weak)) void xerbla_(const char *name, const int *position, size_t length) {
+    char trimmed[NAME_BYTES] = "";
+    for (size_t i = 0; i < length && i + 1 < sizeof trimmed && name[i] && name[i] != ' '; i++) {
+        trimmed[i] = name[i];
+    }
+    for (const netlib_routine *routine = netlib_routines; routine->name && CBLAS_CallFromC; routine++) {
+        if (strcasecmp(trimmed, routine->name) == 0) {
+            cblas_xerbla(*position + 1, routine->cblas->name, "%s", "");
+            return;
+        }
+    }
+    croc_fail(CROC_FAILED, "parameter %d to routine %s was incorrect, so the call did nothing.", *position, trimmed);
+}
+
+NETLIB_EXPORT void xerbla_array_(const char *name, const int *length, const int *position) {
+    xerbla_(name, position, *length > 0 ? (size_t)*length : 0);
+}
+
+void netlib_report(const netlib_call *call, int position) {
+    char name[FORTRAN_NAME_LETTERS + 1] = "      ";
+    for (size_t i = 0; call->routine->name[i]; i++) {
+        name[i] = netlib_upper(call->routine->name[i]);
+    }
+    CBLAS_CallFromC = call->is_cblas;
+    RowMajorStrg = call->layout == NETLIB_ROW_MAJOR;
+    xerbla_(name, &position, FORTRAN_NAME_LETTERS);
+    CBLAS_CallFromC = RowMajorStrg = 0;
+}
+
+void netlib_report_enum(const netlib_routine *routine, int position, bool is_row_major) {
+    RowMajorStrg = is_row_major;
+    cblas_xerbla(position, routine->cblas->name, "%s", "");
+    RowMajorStrg = 0;
+}

@@ -1,0 +1,11 @@
+/* From a call to the routines of library/blas. */
+#ifndef CROC_NETLIB_LAUNCH_H
+#define CROC_NETLIB_LAUNCH_H
+
+#include "call.h"
+#include "run.h"
+
+/* Queues a checked, column-major call that changes something, and whose arrays are on the device. */
+croc_result netlib_launch(croc_context *context, const netlib_call *call);
+
+#endif

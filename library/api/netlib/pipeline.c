@@ -1,0 +1,235 @@
+/* The arena is cut into slots, which keep the tiles that were used last. A tile goes up through a pinned buffer on one
+ * stream, is used on a second, and if it is part of the result comes down on a third. It reaches the caller's memory
+ * whole or not at all, and in order. */
+#include "pipeline.h"
+
+#include "copier.h"
+#include "launch.h"
+#include "settings.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    LARGE_EDGE = 2048, /* a product of two such tiles fills a large GPU */
+    SMALL_EDGE = 1024,
+    OVERLAPPING_TILES = 16, /* with fewer, the first upload and the last download are much of the time */
+    STEP_TILES = 3,
+    LEAST_SLOTS = NETLIB_BUFFERS + STEP_TILES + 1,
+    MOST_SLOTS = 2048
+};
+
+typedef struct {
+    netlib_block block; /* that it holds, or all 0 */
+    int64_t last_step;  /* to use it, from 1 */
+    bool is_dirty;      /* newer than the caller's memory, so it must stay */
+} slot;
+
+/* A tile of the result. */
+typedef struct {
+    netlib_operand operand;
+    slot *slot;
+    int64_t tile;
+} output;
+
+typedef struct {
+    netlib_stage *stage;
+    netlib_progress *progress;
+    slot *slots;
+    int64_t slot_count;
+    size_t slot_bytes;
+    int64_t step, uploads, downloads, commits; /* counts of each */
+    output current, downloading[NETLIB_BUFFERS];
+} pipeline;
+
+static int64_t least_of(int64_t first, int64_t second) {
+    return first < second ? first : second;
+}
+
+static uint64_t address_of(const pipeline *pipe, const slot *held) {
+    return pipe->stage->arena + (size_t)(held - pipe->slots) * pipe->slot_bytes;
+}
+
+static void **event_of(const pipeline *pipe, int64_t step) {
+    return &pipe->stage->step_events[step % NETLIB_STEP_EVENTS];
+}
+
+/* The slot that has the block, or else the best one to put it in. There are enough for one to be free. */
+static slot *find_slot(const pipeline *pipe, const netlib_block *block) {
+    slot *best = NULL;
+    for (slot *each = pipe->slots; each < pipe->slots + pipe->slot_count; each++) {
+        if (each->block.address == block->address && memcmp(&each->block, block, sizeof *block) == 0) {
+            return each;
+        }
+        if (each->is_dirty) {
+            continue;
+        }
+        bool is_empty = !each->block.address;
+        if (!best || (is_empty == !best->block.address ? each->last_step < best->last_step : is_empty)) {
+            best = each;
+        }
+    }
+    return best;
+}
+
+/* A step whose event has been used again is known to be complete. */
+static croc_result upload(pipeline *pipe, const netlib_operand *operand, const slot *target) {
+    netlib_stage *stage = pipe->stage;
+    netlib_buffer *buffer = &stage->inbound[pipe->uploads++ % NETLIB_BUFFERS];
+    croc_result result = netlib_stage_take_buffer(stage, buffer, operand->bytes);
+    if (result) {
+        return result;
+    }
+    netlib_gather(operand, buffer->memory);
+    if (target->last_step && pipe->step - target->last_step < NETLIB_STEP_EVENTS) {
+        result = croc_staging_follow(&stage->uploads, *event_of(pipe, target->last_step));
+    }
+    result = result
+                 ? result
+                 : netlib_stage_copy(&stage->uploads, buffer->memory, address_of(pipe, target), operand->bytes, true);
+    result = result ? result : croc_staging_record(&stage->uploads, &buffer->copied);
+    return result ? result : croc_staging_follow(&stage->context.queue, buffer->copied);
+}
+
+static croc_result place(pipeline *pipe, const netlib_operand *operand, void **address) {
+    slot *held = find_slot(pipe, &operand->block);
+    if (!held) {
+        return CROC_NO_MEMORY;
+    }
+    bool is_there = memcmp(&held->block, &operand->block, sizeof held->block) == 0;
+    croc_result result = is_there || !operand->is_read ? CROC_OK : upload(pipe, operand, held);
+    held->block = operand->block;
+    held->last_step = pipe->step;
+    if (operand->is_written) {
+        held->is_dirty = true;
+        pipe->current.operand = *operand;
+        pipe->current.slot = held;
+    }
+    *address = (void *)address_of(pipe, held);
+    return result;
+}
+
+static croc_result run_step(const netlib_call *step, void *state) {
+    pipeline *pipe = state;
+    netlib_stage *stage = pipe->stage;
+    void **done = event_of(pipe, ++pipe->step);
+    croc_result result = pipe->step > NETLIB_STEP_EVENTS ? croc_staging_await(stage->device, *done) : CROC_OK;
+    netlib_call moved = *step;
+    for (netlib_role role = NETLIB_A; role <= NETLIB_C && !result; role++) {
+        const netlib_operand operand = netlib_operand_of(step, role);
+        moved.arrays[role] = (void *)stage->arena;
+        moved.steps[role] = operand.step;
+        result = operand.bytes ? place(pipe, &operand, &moved.arrays[role]) : CROC_OK;
+    }
+    result = result ? result : netlib_launch(&stage->context, &moved);
+    return result ? result : croc_staging_record(&stage->context.queue, done);
+}
+
+/* Only a solve reads its result again. */
+static croc_result commit(pipeline *pipe) {
+    const output *oldest = &pipe->downloading[pipe->commits % NETLIB_BUFFERS];
+    const netlib_buffer *buffer = &pipe->stage->outbound[pipe->commits % NETLIB_BUFFERS];
+    croc_result result = croc_staging_await(pipe->stage->device, buffer->copied);
+    if (result) {
+        return result;
+    }
+    netlib_scatter(&oldest->operand, buffer->memory);
+    pipe->commits++;
+    pipe->progress->finished = oldest->tile + 1;
+    oldest->slot->is_dirty = false;
+    if (pipe->progress->tiling.call->routine->kind != NETLIB_TRSM) {
+        oldest->slot->block = (netlib_block){0};
+    }
+    return CROC_OK;
+}
+
+static croc_result download(pipeline *pipe) {
+    netlib_stage *stage = pipe->stage;
+    netlib_buffer *buffer = &stage->outbound[pipe->downloads % NETLIB_BUFFERS];
+    size_t bytes = pipe->current.operand.bytes;
+    croc_result result = pipe->downloads - pipe->commits == NETLIB_BUFFERS ? commit(pipe) : CROC_OK;
+    result = result ? result : netlib_stage_take_buffer(stage, buffer, bytes);
+    result = result ? result : croc_staging_follow(&stage->downloads, *event_of(pipe, pipe->step));
+    result = result ? result
+                    : netlib_stage_copy(&stage->downloads, buffer->memory, address_of(pipe, pipe->current.slot), bytes,
+                                        false);
+    pipe->downloading[pipe->downloads++ % NETLIB_BUFFERS] = pipe->current;
+    return result ? result : croc_staging_record(&stage->downloads, &buffer->copied);
+}
+
+static croc_result run_tiles(pipeline *pipe) {
+    const netlib_tiling *tiling = &pipe->progress->tiling;
+    croc_result result = CROC_OK;
+    for (int64_t tile = 0; tile < tiling->rows * tiling->columns && !result; tile++) {
+        pipe->current = (output){.tile = tile};
+        result = netlib_visit_steps(tiling, tile, run_step, pipe);
+        result = result || !pipe->current.slot ? result : download(pipe);
+    }
+    while (!result && pipe->commits < pipe->downloads) {
+        result = commit(pipe);
+    }
+    return result;
+}
+
+/* The tiles that one row or one column of the result's tiles reads. */
+static int64_t panel_tiles(const netlib_tiling *tiling) {
+    return tiling->depth * (tiling->call->routine->kind == NETLIB_SYR2K ? 2 : 1);
+}
+
+/* With so many, no tile is uploaded twice. */
+static int64_t wanted_slots(const netlib_tiling *tiling) {
+    int64_t panels = least_of(tiling->rows + tiling->columns, MOST_SLOTS);
+    return least_of(panels * panel_tiles(tiling) + LEAST_SLOTS, MOST_SLOTS);
+}
+
+static size_t largest_tile_bytes(const netlib_call *call, int64_t edge) {
+    size_t largest = 0;
+    for (netlib_role role = NETLIB_A; role <= NETLIB_C; role++) {
+        const netlib_extents extents = netlib_extents_of(call, role);
+        size_t bytes =
+            netlib_copy_bytes(least_of(extents.rows, edge), least_of(extents.columns, edge), call->routine->type);
+        largest = call->routine->roles >> role & 1 && bytes > largest ? bytes : largest;
+    }
+    return largest;
+}
+
+static int64_t preferred_edge(const netlib_call *call) {
+    if (netlib_read_settings()->tile) {
+        return netlib_read_settings()->tile;
+    }
+    const netlib_tiling large = netlib_tiling_of(call, LARGE_EDGE);
+    return large.rows * large.columns >= OVERLAPPING_TILES ? LARGE_EDGE : SMALL_EDGE;
+}
+
+/* Where the operands do not fit, a band's panels stay while the other factor's pass through, two at a time. */
+static croc_result plan(pipeline *pipe, const netlib_call *call) {
+    netlib_tiling *tiling = &pipe->progress->tiling;
+    *tiling = netlib_tiling_of(call, preferred_edge(call));
+    pipe->slot_bytes = largest_tile_bytes(call, tiling->edge);
+    croc_result result = netlib_stage_reserve(pipe->stage, (size_t)wanted_slots(tiling) * pipe->slot_bytes);
+    size_t room = pipe->stage->arena_bytes;
+    while (room / LEAST_SLOTS < pipe->slot_bytes && tiling->edge > 1) {
+        *tiling = netlib_tiling_of(call, tiling->edge / 2);
+        pipe->slot_bytes = largest_tile_bytes(call, tiling->edge);
+    }
+    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): the result has an element */
+    pipe->slot_count = least_of((int64_t)(room / pipe->slot_bytes), wanted_slots(tiling));
+    int64_t band = (pipe->slot_count - LEAST_SLOTS) / panel_tiles(tiling) - 2;
+    if (band < tiling->rows && (pipe->slot_count < wanted_slots(tiling) || pipe->slot_count == MOST_SLOTS)) {
+        tiling->band = band > 1 ? band : 1;
+    }
+    return result || pipe->slot_count >= LEAST_SLOTS ? result : CROC_NO_MEMORY;
+}
+
+croc_result netlib_run_tiled(netlib_stage *stage, const netlib_call *call, netlib_progress *progress) {
+    pipeline pipe = {stage, .progress = progress};
+    progress->finished = 0;
+    croc_result result = plan(&pipe, call);
+    if (result) {
+        return result;
+    }
+    pipe.slots = calloc((size_t)pipe.slot_count, sizeof *pipe.slots);
+    result = pipe.slots ? run_tiles(&pipe) : CROC_NO_MEMORY;
+    free(pipe.slots);
+    return result;
+}

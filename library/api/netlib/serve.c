@@ -1,0 +1,111 @@
+/* Decides where each call runs, and gives to the system's BLAS whatever the device leaves undone. */
+#include "checks.h"
+#include "host.h"
+#include "operands.h"
+#include "pipeline.h"
+#include "settings.h"
+#include "whole.h"
+
+#include <inttypes.h>
+
+enum { MOST_WHOLE_BYTES = 1 << 20 }; /* of a Level 3 call: below this, there is nothing to gain by overlapping copies */
+
+const netlib_call netlib_blank_call;
+
+static struct {
+    _Atomic uint64_t whole, tiled, on_host;
+} counts;
+
+static void forget_counts(void) {
+    counts.whole = counts.tiled = counts.on_host = 0;
+}
+
+__attribute__((constructor)) static void count_each_process_apart(void) {
+    pthread_atfork(NULL, NULL, forget_counts);
+}
+
+__attribute__((destructor)) static void report(void) {
+    uint64_t on_device = counts.whole + counts.tiled;
+    if (on_device + counts.on_host == 0 || !netlib_read_settings()->reports) {
+        return;
+    }
+    char device[2 * CROC_NAME_BYTES] = "the device";
+    if (on_device) {
+        snprintf(device, sizeof device, "device %d (%s)", netlib_stage_device()->place.ordinal,
+                 netlib_stage_device()->name);
+    }
+    croc_fail(CROC_OK, "%" PRIu64 " calls ran on %s, %" PRIu64 " of them in tiles, and %" PRIu64 " on %s.", on_device,
+              device, (uint64_t)counts.tiled, (uint64_t)counts.on_host,
+              counts.on_host ? netlib_host_path() : "the host");
+}
+
+/* Levels 1 and 2 use each element a few times at most, so the host is done before the device would have it. */
+static bool is_worth_copying(const netlib_call *call, const netlib_settings *settings) {
+    const netlib_routine *routine = call->routine;
+    if (settings->min_flops == 0 || routine->kind < NETLIB_LEVEL_3) {
+        return settings->min_flops == 0;
+    }
+    int m = routine->checked >> NETLIB_M & 1 ? call->m : call->n;
+    int k = call->side == 'L' ? m : call->side ? call->n : call->k;
+    double flops_a_term =
+        (routine->kind == NETLIB_SYRK || call->diag ? 1 : 2) * (croc_types[routine->type].is_complex ? 4 : 1);
+    return m >= settings->min_extent && call->n >= settings->min_extent && k >= settings->min_extent &&
+           flops_a_term * m * call->n * k >= settings->min_flops && netlib_multiplies(call);
+}
+
+static bool needs_tiles(const netlib_call *call, const netlib_settings *settings) {
+    if (call->routine->kind < NETLIB_LEVEL_3) {
+        return false;
+    }
+    size_t bytes = netlib_whole_bytes(call);
+    int tile = settings->tile;
+    return bytes > MOST_WHOLE_BYTES || bytes > settings->memory_bytes ||
+           (tile && (call->m > tile || call->n > tile || call->k > tile));
+}
+
+static croc_result run_step_on_host(const netlib_call *step, void *state) {
+    (void)state;
+    step->routine->forward(step, netlib_host_insist(step->routine->fortran));
+    return CROC_OK;
+}
+
+/* Returns false if the call is still to be made, with the caller's memory as it was. */
+static bool offload(const netlib_call *call, const netlib_settings *settings) {
+    if (netlib_changes_nothing(call)) {
+        return true;
+    }
+    netlib_stage *stage = netlib_stage_hold();
+    if (!stage) {
+        return false;
+    }
+    netlib_progress progress = {0};
+    bool is_tiled = needs_tiles(call, settings);
+    croc_result result = is_tiled ? netlib_run_tiled(stage, call, &progress) : netlib_run_whole(stage, call);
+    netlib_stage_yield(stage, result);
+    if (!result) {
+        ++*(is_tiled ? &counts.tiled : &counts.whole);
+    } else if (progress.finished) {
+        for (int64_t tile = progress.finished; tile < progress.tiling.rows * progress.tiling.columns; tile++) {
+            netlib_visit_steps(&progress.tiling, tile, run_step_on_host, NULL);
+        }
+        counts.on_host++;
+    }
+    return !result || progress.finished;
+}
+
+netlib_function *netlib_serve(netlib_call *call) {
+    if (!netlib_check(call)) {
+        return NULL;
+    }
+    const netlib_settings *settings = netlib_read_settings();
+    netlib_symbol *symbol = call->is_cblas ? call->routine->cblas : call->routine->fortran;
+    netlib_function *function = is_worth_copying(call, settings) ? NULL : netlib_host_function(symbol);
+    if (!function && offload(call, settings)) {
+        return NULL;
+    }
+    function = function ? function : netlib_host_insist(symbol);
+    if (settings->reports) {
+        counts.on_host++;
+    }
+    return function;
+}

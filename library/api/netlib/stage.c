@@ -1,0 +1,159 @@
+#include "stage.h"
+
+#include "settings.h"
+
+/* The arena takes at most half of what is free, since ranks may share a device, and outlasts its call only if small. */
+enum { FREE_SHARE = 2, KEPT_SHARE = 8, LEAST_ARENA_BYTES = 1 << 12, LEAST_GROWTH_BYTES = 1 << 16 };
+
+const char *croc_catalog_path = "../rocblas/library";
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static netlib_stage only_stage;
+static size_t kept_bytes;
+static atomic_bool is_started, is_closed;
+static _Atomic(const croc_device *) used_device;
+
+/* No runtime works in a child of a process that has started it, and the lock's holder may be gone. */
+static void close_in_child(void) {
+    is_closed = is_closed || is_started;
+}
+
+__attribute__((constructor)) static void watch_forks(void) {
+    pthread_atfork(NULL, NULL, close_in_child);
+}
+
+static croc_result open_queues(netlib_stage *stage) {
+    croc_result result = croc_staging_open_queue(stage->device, &stage->context.queue);
+    result = result ? result : croc_staging_open_queue(stage->device, &stage->uploads);
+    return result ? result : croc_staging_open_queue(stage->device, &stage->downloads);
+}
+
+static croc_result enter(netlib_stage *stage) {
+    bool is_first = !stage->device;
+    croc_result result = is_first ? croc_staging_choose(netlib_read_settings()->local_rank, &stage->device) : CROC_OK;
+    result = result ? result : croc_staging_enter(stage->device, &stage->visit);
+    if (!result && is_first) {
+        used_device = stage->device;
+        result = open_queues(stage);
+        if (result) {
+            croc_staging_leave(stage->device, &stage->visit);
+        }
+    }
+    return result;
+}
+
+static void unlock(netlib_stage *stage, bool closes) {
+    if (closes && !atomic_exchange(&is_closed, true)) {
+        croc_fail(CROC_FAILED, "the system's BLAS does all the work from here on.");
+    }
+    int cancel_state = stage->cancel_state;
+    fesetenv(&stage->floating_point);
+    pthread_mutex_unlock(&lock);
+    pthread_setcancelstate(cancel_state, NULL);
+}
+
+/* A runtime is no place to be cancelled in, nor to meet the floating-point traps that a Fortran program may set. */
+netlib_stage *netlib_stage_hold(void) {
+    if (is_closed) {
+        return NULL;
+    }
+    is_started = true;
+    int cancel_state = 0;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+    pthread_mutex_lock(&lock);
+    netlib_stage *stage = &only_stage;
+    stage->cancel_state = cancel_state;
+    feholdexcept(&stage->floating_point);
+    if (is_closed || enter(stage)) {
+        unlock(stage, true);
+        return NULL;
+    }
+    return stage;
+}
+
+static croc_result release_arena(netlib_stage *stage) {
+    croc_result result = stage->arena_bytes ? croc_staging_release(stage->device, stage->arena) : CROC_OK;
+    stage->arena_bytes = 0;
+    return result;
+}
+
+static croc_result drain(const netlib_stage *stage) {
+    croc_result result = croc_queue_wait(&stage->uploads);
+    result = result ? result : croc_queue_wait(&stage->context.queue);
+    return result ? result : croc_queue_wait(&stage->downloads);
+}
+
+void netlib_stage_yield(netlib_stage *stage, croc_result result) {
+    static bool has_warned;
+    if (result == CROC_NO_MEMORY && !has_warned) {
+        has_warned = true;
+        croc_fail(result, "memory is too short for a call on the device, so the system's BLAS takes it, and any like "
+                          "it. Free some, or raise CROCBLAS_OFFLOAD_MEMORY if it is set.");
+    }
+    croc_result tidied = result ? drain(stage) : CROC_OK;
+    if (!tidied && (result || stage->arena_bytes > kept_bytes)) {
+        tidied = release_arena(stage);
+    }
+    croc_staging_leave(stage->device, &stage->visit);
+    unlock(stage, tidied || (result && result != CROC_NO_MEMORY));
+}
+
+static size_t least_of(size_t first, size_t second) {
+    return first < second ? first : second;
+}
+
+/* Calls often grow step by step, and each new allocation waits for the whole device. */
+static size_t with_room_to_grow(size_t bytes) {
+    size_t grain = LEAST_GROWTH_BYTES;
+    while (grain * 4 < bytes) {
+        grain *= 2;
+    }
+    return bytes + -bytes % grain;
+}
+
+croc_result netlib_stage_reserve(netlib_stage *stage, size_t wanted) {
+    size_t limit = netlib_read_settings()->memory_bytes;
+    if (stage->arena_bytes >= least_of(wanted, limit)) {
+        return CROC_OK;
+    }
+    size_t free_bytes = 0;
+    size_t total_bytes = 0;
+    croc_result result = release_arena(stage);
+    result = result ? result : croc_staging_measure(stage->device, &free_bytes, &total_bytes);
+    if (result) {
+        return result;
+    }
+    kept_bytes = total_bytes / KEPT_SHARE;
+    limit = least_of(limit, free_bytes / FREE_SHARE);
+    for (size_t bytes = least_of(with_room_to_grow(least_of(wanted, limit)), limit); bytes >= LEAST_ARENA_BYTES;
+         bytes /= 2) {
+        if (croc_staging_allocate(stage->device, bytes, &stage->arena)) {
+            stage->arena_bytes = bytes;
+            break;
+        }
+    }
+    return CROC_OK;
+}
+
+croc_result netlib_stage_take_buffer(const netlib_stage *stage, netlib_buffer *buffer, size_t bytes) {
+    croc_result result = buffer->copied ? croc_staging_await(stage->device, buffer->copied) : CROC_OK;
+    if (result || buffer->bytes >= bytes) {
+        return result;
+    }
+    result = buffer->bytes ? croc_staging_unpin(stage->device, buffer->memory) : CROC_OK;
+    buffer->bytes = 0;
+    if (!result && croc_staging_pin(stage->device, with_room_to_grow(bytes), &buffer->memory)) {
+        buffer->bytes = with_room_to_grow(bytes);
+    }
+    return result || buffer->bytes ? result : CROC_NO_MEMORY;
+}
+
+croc_result netlib_stage_copy(const croc_queue *queue, void *host, uint64_t address, size_t bytes, bool is_upload) {
+    const croc_copy copy = {is_upload ? (void *)address : host, is_upload ? host : (void *)address, .width = bytes,
+                            .height = 1, .is_upload = is_upload};
+    return croc_queue_copy(queue, &copy);
+}
+
+const croc_device *netlib_stage_device(void) {
+    return used_device;
+}

@@ -1,0 +1,53 @@
+/* The process's device, with the streams and memory that operands pass through. One call holds it at a time. */
+#ifndef CROC_NETLIB_STAGE_H
+#define CROC_NETLIB_STAGE_H
+
+#include "run.h"
+#include "staging.h"
+
+#include <fenv.h>
+
+enum { NETLIB_BUFFERS = 4, NETLIB_STEP_EVENTS = 64 };
+
+/* Pinned memory, and the event of the latest copy that used it. */
+typedef struct {
+    void *memory;
+    size_t bytes;
+    void *copied;
+} netlib_buffer;
+
+typedef struct {
+    croc_device *device;
+    croc_context context; /* whose queue computes */
+    croc_queue uploads, downloads;
+    netlib_buffer inbound[NETLIB_BUFFERS], outbound[NETLIB_BUFFERS];
+    void *step_events[NETLIB_STEP_EVENTS];
+    uint64_t arena;
+    size_t arena_bytes;
+
+    /* The holder's own, to be put back. */
+    croc_visit visit;
+    fenv_t floating_point;
+    int cancel_state;
+} netlib_stage;
+
+/* Waits for the stage, and makes its device current. NULL if there is no device, if it has failed, or in the child of a
+ * process that had used it. */
+netlib_stage *netlib_stage_hold(void);
+
+/* After any failure but a shortage of memory, the device is not used again. */
+void netlib_stage_yield(netlib_stage *stage, croc_result result);
+
+/* Makes the arena `wanted` bytes long, or as long as the device and the settings allow. */
+croc_result netlib_stage_reserve(netlib_stage *stage, size_t wanted);
+
+/* Waits for the buffer's latest copy, and makes it `bytes` long. CROC_NO_MEMORY prints nothing. */
+croc_result netlib_stage_take_buffer(const netlib_stage *stage, netlib_buffer *buffer, size_t bytes);
+
+/* Queues a copy between the host and the device. */
+croc_result netlib_stage_copy(const croc_queue *queue, void *host, uint64_t address, size_t bytes, bool is_upload);
+
+/* NULL until a call has used one. */
+const croc_device *netlib_stage_device(void);
+
+#endif

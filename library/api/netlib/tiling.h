@@ -1,0 +1,26 @@
+/* A Level 3 call as steps on square tiles. Each step is itself a call on the caller's memory, so the system's BLAS can
+ * take over from the device between any two tiles of the result. */
+#ifndef CROC_NETLIB_TILING_H
+#define CROC_NETLIB_TILING_H
+
+#include "call.h"
+#include "result.h"
+
+typedef struct {
+    const netlib_call *call;
+    const netlib_routine *gemm; /* of the call's type */
+    int64_t edge;
+    int64_t rows, columns, depth; /* the tiles of the result each way, and along a sum */
+    int64_t band;                 /* the rows of tiles that are finished before the next start */
+} netlib_tiling;
+
+/* With one band. */
+netlib_tiling netlib_tiling_of(const netlib_call *call, int64_t edge);
+
+typedef croc_result netlib_step_visitor(const netlib_call *step, void *state);
+
+/* Visits the steps that make one tile of the result. The tiles are numbered, below rows * columns, in an order in which
+ * trmm and trsm can work in place. One outside the stored triangle has no steps. */
+croc_result netlib_visit_steps(const netlib_tiling *tiling, int64_t tile, netlib_step_visitor *visit, void *state);
+
+#endif

@@ -1,0 +1,93 @@
+#include "staging.h"
+
+static const croc_staging *staging_of(const croc_device *device) {
+    return device->driver->staging;
+}
+
+static croc_result describe_place(const croc_driver *driver, const croc_place *place, croc_device **device) {
+    croc_place previous = {0};
+    croc_result result = croc_driver_check(driver, driver->enter(place, &previous), "switch to the chosen device");
+    if (result) {
+        return result;
+    }
+    result = croc_device_current(device);
+    croc_result left = croc_driver_check(driver, driver->leave(place, &previous), "switch back to the caller's device");
+    return result ? result : left;
+}
+
+croc_result croc_staging_choose(uint32_t rank, croc_device **device) {
+    const croc_driver *driver = croc_driver_bind();
+    if (!driver) {
+        return CROC_FAILED;
+    }
+    const croc_staging *staging = driver->staging;
+    const char *missing = staging ? staging->bind() : "streams and pinned memory";
+    if (missing) {
+        return croc_fail(CROC_FAILED, "%s lacks %s. Install a newer one.", driver->libraries[0], missing);
+    }
+    int mode = croc_capture_relax(driver);
+    int count = 0;
+    croc_place place = {0};
+    int error = staging->count_devices(&count);
+    if (!error) {
+        error = count > 0 ? staging->find_place((int)(rank % (uint32_t)count), &place) : DRIVER_NO_DEVICE;
+    }
+    croc_capture_restore(driver, mode);
+    croc_result result = croc_driver_check(driver, error, "choose a device");
+    return result ? result : describe_place(driver, &place, device);
+}
+
+croc_result croc_staging_enter(const croc_device *device, croc_visit *visit) {
+    croc_result result = croc_device_enter(device, &visit->place);
+    visit->capture_mode = result ? 0 : croc_capture_relax(device->driver);
+    return result;
+}
+
+void croc_staging_leave(const croc_device *device, const croc_visit *visit) {
+    croc_capture_restore(device->driver, visit->capture_mode);
+    croc_device_leave(device, &visit->place);
+}
+
+croc_result croc_staging_measure(const croc_device *device, size_t *free_bytes, size_t *total_bytes) {
+    return croc_driver_check(device->driver, staging_of(device)->measure_memory(free_bytes, total_bytes),
+                             "measure the device's memory");
+}
+
+bool croc_staging_allocate(const croc_device *device, size_t bytes, uint64_t *address) {
+    return croc_succeeds_quietly(device->driver, staging_of(device)->allocate(address, bytes));
+}
+
+croc_result croc_staging_release(const croc_device *device, uint64_t address) {
+    return croc_driver_check(device->driver, staging_of(device)->release(address), "free device memory");
+}
+
+bool croc_staging_pin(const croc_device *device, size_t bytes, void **memory) {
+    return croc_succeeds_quietly(device->driver, staging_of(device)->pin(memory, bytes, 0));
+}
+
+croc_result croc_staging_unpin(const croc_device *device, void *memory) {
+    return croc_driver_check(device->driver, staging_of(device)->unpin(memory), "free pinned memory");
+}
+
+croc_result croc_staging_open_queue(croc_device *device, croc_queue *queue) {
+    croc_queue_open(queue, device);
+    return croc_driver_check(device->driver,
+                             staging_of(device)->create_stream(&queue->stream, DRIVER_STREAM_NON_BLOCKING),
+                             "create a stream");
+}
+
+croc_result croc_staging_record(const croc_queue *queue, void **event) {
+    const croc_staging *staging = staging_of(queue->device);
+    int error = *event ? 0 : staging->create_event(event, DRIVER_EVENT_DISABLE_TIMING);
+    return croc_driver_check(queue->device->driver, error ? error : staging->record_event(*event, queue->stream),
+                             "record an event");
+}
+
+croc_result croc_staging_follow(const croc_queue *queue, void *event) {
+    return croc_driver_check(queue->device->driver, staging_of(queue->device)->follow_event(queue->stream, event, 0),
+                             "make a stream wait for an event");
+}
+
+croc_result croc_staging_await(const croc_device *device, void *event) {
+    return croc_driver_check(device->driver, staging_of(device)->await_event(event), "wait for an event");
+}

@@ -1,0 +1,59 @@
+/* What a caller with operands on the host needs beyond device.h: a choice of device, and memory, streams and events of
+ * its own. The runtime's functions for these are bound on first use, so no other caller depends on them. */
+#ifndef CROC_STAGING_H
+#define CROC_STAGING_H
+
+#include "driver.h"
+
+/* HIP copied these flags from CUDA too. */
+enum { DRIVER_STREAM_NON_BLOCKING = 1, DRIVER_EVENT_DISABLE_TIMING = 2 };
+
+/* Each function that returns int gives the runtime's own error code. */
+typedef struct croc_staging {
+    const char *(*bind)(void); /* returns NULL, or the first name that the runtime lacks */
+    int (*count_devices)(int *count);
+    int (*find_place)(int ordinal, croc_place *place);
+    int (*measure_memory)(size_t *free_bytes, size_t *total_bytes);
+    int (*allocate)(uint64_t *address, size_t bytes);
+    int (*release)(uint64_t address);
+    int (*pin)(void **memory, size_t bytes, unsigned flags);
+    int (*unpin)(void *memory);
+    int (*create_stream)(void **stream, unsigned flags);
+    int (*create_event)(void **event, unsigned flags);
+    int (*record_event)(void *event, void *stream);
+    int (*follow_event)(void *stream, void *event, unsigned flags);
+    int (*await_event)(void *event);
+} croc_staging;
+
+/* The device that is `rank` places on, counting round and round. The calling thread's own device stays as it is. */
+croc_result croc_staging_choose(uint32_t rank, croc_device **device);
+
+typedef struct {
+    croc_place place;
+    int capture_mode;
+} croc_visit;
+
+/* All that follows must lie between these two. */
+croc_result croc_staging_enter(const croc_device *device, croc_visit *visit);
+void croc_staging_leave(const croc_device *device, const croc_visit *visit);
+
+croc_result croc_staging_measure(const croc_device *device, size_t *free_bytes, size_t *total_bytes);
+
+/* Failing to get memory prints nothing, since the caller may do with less. No queued work may use what is given back.
+ */
+bool croc_staging_allocate(const croc_device *device, size_t bytes, uint64_t *address);
+croc_result croc_staging_release(const croc_device *device, uint64_t address);
+bool croc_staging_pin(const croc_device *device, size_t bytes, void **memory);
+croc_result croc_staging_unpin(const croc_device *device, void *memory);
+
+/* Opens a queue on a new stream, which waits for no other. Streams and events last as long as the process. */
+croc_result croc_staging_open_queue(croc_device *device, croc_queue *queue);
+
+/* Makes the event complete with all that is queued. A null one is created first. */
+croc_result croc_staging_record(const croc_queue *queue, void **event);
+
+/* The queue's later work, or else the host, waits for what the event stands for now. */
+croc_result croc_staging_follow(const croc_queue *queue, void *event);
+croc_result croc_staging_await(const croc_device *device, void *event);
+
+#endif
