@@ -8,6 +8,8 @@ string(REGEX REPLACE "/$" "" lib_to_prefix "${lib_to_prefix}")
 
 install(TARGETS rocblas LIBRARY COMPONENT runtime NAMELINK_COMPONENT devel)
 install(TARGETS rocblas4 rocblas0 LIBRARY COMPONENT runtime)
+# Each of the other faces is installed only when its component is asked for. This one lies off every search path too.
+install(TARGETS netlib LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}/netlib" COMPONENT netlib EXCLUDE_FROM_ALL)
 foreach(target IN LISTS CROCBLAS_TARGETS)
   install(DIRECTORY "${CROCBLAS_CATALOG_DIR}" DESTINATION "${CMAKE_INSTALL_LIBDIR}/rocblas" COMPONENT data
     FILES_MATCHING PATTERN "${target}.dat" PATTERN "${target}-*")

@@ -1,0 +1,5 @@
+#include <clblast.h>
+
+int main() {
+    return clblast::ClearCache() != clblast::StatusCode::kSuccess;
+}
