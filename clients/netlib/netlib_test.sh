@@ -79,6 +79,16 @@ expect 0 ' 333 calls ran on device 0' env CROCBLAS_OFFLOAD_MIN_FLOPS=0 "${simula
 also ' 9 calls ran on device 0' 1
 also ' 0 calls ran on the device.* [1-9] on /' 8
 
+# OpenCL, where PoCL is installed. A processor is taken only when OpenCL is asked for by name.
+if [[ -e /etc/OpenCL/vendors/pocl.icd ]]; then
+    cp /etc/OpenCL/vendors/pocl.icd .
+    export CROCBLAS_OFFLOAD_MIN_FLOPS=0 CROCBLAS_OFFLOAD_TILE=8 CROCBLAS_OFFLOAD_MEMORY=1e4
+    expect 0 "$right" "$bin/gfxsim" --arch none -- "${program[@]}" brief 20 zgemm_
+    also 'ran on device.*(pthread|cpu)' 0
+    expect 0 ' 1 calls ran on device 0.* 1 of them in tiles' "${strict[@]}" CROCBLAS_RUNTIME=opencl "${program[@]}" brief 20 zgemm_
+    unset CROCBLAS_OFFLOAD_{MIN_FLOPS,TILE,MEMORY}
+fi
+
 three=("$bin/gfxsim" --arch "$target,$target,$target" -- "${program[@]}" brief 4 zgemm_)
 for variable in OMPI_COMM_WORLD_LOCAL_RANK MV2_COMM_WORLD_LOCAL_RANK MVP_COMM_WORLD_LOCAL_RANK MPI_LOCALRANKID \
     PALS_LOCAL_RANKID SLURM_LOCALID; do

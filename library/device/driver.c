@@ -99,13 +99,21 @@ static void explain_failure(void) {
     }
 }
 
-const croc_driver *croc_driver_bind(void) {
+static const croc_driver *find_driver(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, choose_driver);
-    if (!bound) {
+    return bound;
+}
+
+const croc_driver *croc_driver_bind(void) {
+    if (!find_driver()) {
         explain_failure();
     }
     return bound;
+}
+
+const croc_driver *croc_driver_bind_any(void) {
+    return !find_driver() && !chosen_runtime() && croc_opencl_has_gpu() ? &croc_opencl_driver : croc_driver_bind();
 }
 
 bool croc_succeeds_quietly(const croc_driver *driver, int error) {

@@ -81,6 +81,10 @@ extern croc_driver croc_hip_driver, croc_cuda_driver, croc_opencl_driver;
 /* The process's runtime, bound on the first call. Without one, it says why and returns NULL. */
 const croc_driver *croc_driver_bind(void);
 
+/* The same for a caller that gives out no device pointers, to whom an OpenCL GPU is as good as any. */
+const croc_driver *croc_driver_bind_any(void);
+bool croc_opencl_has_gpu(void);
+
 /* The device at a place, which is added if it is new. */
 croc_result croc_device_at(const croc_driver *driver, const croc_place *place, croc_device **device);
 

@@ -10,18 +10,20 @@ static croc_result describe_place(const croc_driver *driver, const croc_place *p
     if (result) {
         return result;
     }
-    result = croc_device_current(device);
+    croc_place found = {0};
+    result = croc_driver_check(driver, driver->locate(&found), "find the chosen device");
+    result = result ? result : croc_device_at(driver, &found, device);
     croc_result left = croc_driver_check(driver, driver->leave(place, &previous), "switch back to the caller's device");
     return result ? result : left;
 }
 
 croc_result croc_staging_choose(uint32_t rank, croc_device **device) {
-    const croc_driver *driver = croc_driver_bind();
+    const croc_driver *driver = croc_driver_bind_any();
     if (!driver) {
         return CROC_FAILED;
     }
     const croc_staging *staging = driver->staging;
-    const char *missing = staging ? staging->bind() : "streams and pinned memory";
+    const char *missing = staging->bind();
     if (missing) {
         return croc_fail(CROC_FAILED, "%s lacks %s. Install a newer one.", driver->libraries[0], missing);
     }
@@ -32,9 +34,10 @@ croc_result croc_staging_choose(uint32_t rank, croc_device **device) {
     if (!error) {
         error = count > 0 ? staging->find_place((int)(rank % (uint32_t)count), &place) : DRIVER_NO_DEVICE;
     }
-    croc_capture_restore(driver, mode);
     croc_result result = croc_driver_check(driver, error, "choose a device");
-    return result ? result : describe_place(driver, &place, device);
+    result = result ? result : describe_place(driver, &place, device);
+    croc_capture_restore(driver, mode);
+    return result;
 }
 
 croc_result croc_staging_enter(const croc_device *device, croc_visit *visit) {
@@ -74,6 +77,17 @@ croc_result croc_staging_open_queue(croc_device *device, croc_queue *queue) {
     return croc_driver_check(device->driver,
                              staging_of(device)->create_stream(&queue->stream, DRIVER_STREAM_NON_BLOCKING),
                              "create a stream");
+}
+
+croc_result croc_staging_copy(const croc_queue *queue, void *host, uint64_t address, size_t bytes, bool is_upload) {
+    const croc_staging *staging = staging_of(queue->device);
+    if (is_upload && staging->upload) {
+        return croc_driver_check(queue->device->driver, staging->upload(address, host, bytes, queue->stream),
+                                 "copy to the device");
+    }
+    const croc_copy copy = {is_upload ? (void *)address : host, is_upload ? host : (void *)address, .width = bytes,
+                            .height = 1, .is_upload = is_upload};
+    return croc_queue_copy(queue, &copy);
 }
 
 croc_result croc_staging_record(const croc_queue *queue, void **event) {

@@ -19,6 +19,7 @@ typedef struct croc_staging {
     int (*pin)(void **memory, size_t bytes, unsigned flags);
     int (*unpin)(void *memory);
     int (*create_stream)(void **stream, unsigned flags);
+    int (*upload)(uint64_t address, const void *from, size_t bytes, void *stream); /* NULL where copy_line is as fast */
     int (*create_event)(void **event, unsigned flags);
     int (*record_event)(void *event, void *stream);
     int (*follow_event)(void *stream, void *event, unsigned flags);
@@ -46,8 +47,11 @@ croc_result croc_staging_release(const croc_device *device, uint64_t address);
 bool croc_staging_pin(const croc_device *device, size_t bytes, void **memory);
 croc_result croc_staging_unpin(const croc_device *device, void *memory);
 
-/* Opens a queue on a new stream, which waits for no other. Streams and events last as long as the process. */
+/* Opens a queue on a new stream; under OpenCL, all share one. Streams and events last as long as the process. */
 croc_result croc_staging_open_queue(croc_device *device, croc_queue *queue);
+
+/* Queues a copy. The host's memory is in use until that is complete. */
+croc_result croc_staging_copy(const croc_queue *queue, void *host, uint64_t address, size_t bytes, bool is_upload);
 
 /* Makes the event complete with all that is queued. A null one is created first. */
 croc_result croc_staging_record(const croc_queue *queue, void **event);

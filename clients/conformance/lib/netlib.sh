@@ -11,7 +11,7 @@ need_packages() {
 }
 
 # on_device GPU COUNT COMMAND...: runs it on our library and so many of that GPU. Every call must run on the device,
-# since there is no other BLAS to take it.
+# since there is no other BLAS to take it. `gpu` is whichever real device the library finds.
 on_device() {
     local launcher=() devices
     devices=$(yes "$1" | head -n "$2" | paste -sd,)

@@ -18,13 +18,15 @@ run_case() {
         --mca btl self,vader --mca mpi_yield_when_idle 1 "$program" </dev/null >output 2>&1
     status=$?
     [ "$2" != hpl ] || sed -n '/^Begin of HPL section/,/^End of HPL section/p' hpccoutf.txt >>output
-    awk -v status="$status" -v is_simulated="$([ "$1" = gpu ] || echo 1)" '
+    # QR.dat asks for 32 trapezoidal factorizations with more rows than columns, which the tester refuses on any BLAS.
+    awk -v refused="$([[ $2 == *qr ]] && echo 32 || echo 0)" -v status="$status" -v is_simulated="$([ "$1" = gpu ] || echo 1)" '
         /tests completed and passed/ { passed += $1 }
-        /tests completed and failed|tests skipped/ { others += $1 }
-        /FAILED/ { others++ }
+        /tests completed and failed/ { failed += $1 }
+        /tests skipped/ { skipped += $1 }
+        /FAILED/ { failed++ }
         /^crocBLAS: .* ran on device .* and 0 on the host/ { ranks++; calls += $2; devices += !seen[$7]++ }
         END {
-            reason = status ? "it ended with " status : others || !passed ? "some test failed or was skipped" \
+            reason = status ? "it ended with " status : failed || skipped != refused || !passed ? "some test failed or was skipped" \
                    : ranks != 4 || (is_simulated && devices != 4) ? "the ranks did not each use a device" : ""
             print reason ? reason : passed " residual checks, " calls " calls on " devices " devices"
             exit reason != ""

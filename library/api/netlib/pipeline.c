@@ -86,7 +86,7 @@ static croc_result upload(pipeline *pipe, const netlib_operand *operand, const s
     }
     result = result
                  ? result
-                 : netlib_stage_copy(&stage->uploads, buffer->memory, address_of(pipe, target), operand->bytes, true);
+                 : croc_staging_copy(&stage->uploads, buffer->memory, address_of(pipe, target), operand->bytes, true);
     result = result ? result : croc_staging_record(&stage->uploads, &buffer->copied);
     return result ? result : croc_staging_follow(&stage->context.queue, buffer->copied);
 }
@@ -151,7 +151,7 @@ static croc_result download(pipeline *pipe) {
     result = result ? result : netlib_stage_take_buffer(stage, buffer, bytes);
     result = result ? result : croc_staging_follow(&stage->downloads, *event_of(pipe, pipe->step));
     result = result ? result
-                    : netlib_stage_copy(&stage->downloads, buffer->memory, address_of(pipe, pipe->current.slot), bytes,
+                    : croc_staging_copy(&stage->downloads, buffer->memory, address_of(pipe, pipe->current.slot), bytes,
                                         false);
     pipe->downloading[pipe->downloads++ % NETLIB_BUFFERS] = pipe->current;
     return result ? result : croc_staging_record(&stage->downloads, &buffer->copied);

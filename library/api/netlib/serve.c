@@ -78,6 +78,11 @@ static bool offload(const netlib_call *call, const netlib_settings *settings) {
     if (!stage) {
         return false;
     }
+    if (!croc_device_sums(stage->device, call->routine->type) ||
+        !croc_device_sums(stage->device, call->routine->result_type)) {
+        netlib_stage_yield(stage, CROC_OK);
+        return false;
+    }
     netlib_progress progress = {0};
     bool is_tiled = needs_tiles(call, settings);
     croc_result result = is_tiled ? netlib_run_tiled(stage, call, &progress) : netlib_run_whole(stage, call);

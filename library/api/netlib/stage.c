@@ -148,12 +148,6 @@ croc_result netlib_stage_take_buffer(const netlib_stage *stage, netlib_buffer *b
     return result || buffer->bytes ? result : CROC_NO_MEMORY;
 }
 
-croc_result netlib_stage_copy(const croc_queue *queue, void *host, uint64_t address, size_t bytes, bool is_upload) {
-    const croc_copy copy = {is_upload ? (void *)address : host, is_upload ? host : (void *)address, .width = bytes,
-                            .height = 1, .is_upload = is_upload};
-    return croc_queue_copy(queue, &copy);
-}
-
 const croc_device *netlib_stage_device(void) {
     return used_device;
 }

@@ -44,9 +44,6 @@ croc_result netlib_stage_reserve(netlib_stage *stage, size_t wanted);
 /* Waits for the buffer's latest copy, and makes it `bytes` long. CROC_NO_MEMORY prints nothing. */
 croc_result netlib_stage_take_buffer(const netlib_stage *stage, netlib_buffer *buffer, size_t bytes);
 
-/* Queues a copy between the host and the device. */
-croc_result netlib_stage_copy(const croc_queue *queue, void *host, uint64_t address, size_t bytes, bool is_upload);
-
 /* NULL until a call has used one. */
 const croc_device *netlib_stage_device(void);
 

@@ -45,10 +45,10 @@ static croc_result run_through(netlib_stage *stage, const netlib_call *call, con
         }
     }
     size_t first = laid->first_written;
-    croc_result result = netlib_stage_copy(queue, buffer, stage->arena, laid->bytes, true);
+    croc_result result = croc_staging_copy(queue, buffer, stage->arena, laid->bytes, true);
     result = result ? result : netlib_launch(&stage->context, &moved);
     result =
-        result ? result : netlib_stage_copy(queue, buffer + first, stage->arena + first, laid->bytes - first, false);
+        result ? result : croc_staging_copy(queue, buffer + first, stage->arena + first, laid->bytes - first, false);
 
     /* Even after a failure, since a queued copy may still use the buffer. */
     croc_result waited = croc_queue_wait(queue);

@@ -27,6 +27,7 @@ typedef struct croc_site {
 
 /* sites.c */
 int croc_site_count(void *library, int *device_count);
+int croc_site_count_gpus(void); /* and other devices that are no processor */
 int croc_site_locate(croc_place *place);
 int croc_site_describe(croc_device *device);
 int croc_site_enter(const croc_place *place, croc_place *previous);
@@ -40,6 +41,9 @@ int croc_buffer_allocate(uint64_t *address, size_t bytes, void *site, void *stre
 int croc_buffer_release(uint64_t address, void *stream);
 int croc_buffer_copy(const croc_copy *copy, void *stream);
 void croc_buffer_drop_spares(croc_site *site);
+
+/* staging.c */
+extern const struct croc_staging croc_opencl_staging;
 
 /* program.c */
 croc_result croc_program_load(croc_device *device, croc_function *function);

@@ -22,6 +22,12 @@ typedef struct {
     __typeof__(clReleaseMemObject) *release_buffer;
     __typeof__(clEnqueueCopyBuffer) *copy_line;
     __typeof__(clEnqueueReadBuffer) *read_line;
+    __typeof__(clFlush) *flush;
+    __typeof__(clEnqueueWriteBuffer) *write_line;
+    __typeof__(clEnqueueMapBuffer) *map;
+    __typeof__(clEnqueueUnmapMemObject) *unmap;
+    __typeof__(clWaitForEvents) *await;
+    __typeof__(clReleaseEvent) *release_event;
     __typeof__(clCreateProgramWithSource) *program_of_source;
     __typeof__(clCreateProgramWithBinary) *program_of_binary;
     __typeof__(clBuildProgram) *build_program;

@@ -55,6 +55,7 @@ static int forget_error(void) {
 croc_driver croc_opencl_driver = {
     .libraries = croc_opencl_libraries,
     .symbols = (const croc_symbol[]){{.name = NULL}},
+    .staging = &croc_opencl_staging,
     .start = start,
     .explain = croc_opencl_explain,
     .locate = croc_site_locate,

@@ -11,7 +11,7 @@ static pthread_mutex_t sites_lock = PTHREAD_MUTEX_INITIALIZER;
 static croc_site *sites;
 
 static cl_device_id listed[MOST_DEVICES];
-static cl_uint listed_count;
+static cl_uint listed_count, gpu_count;
 static croc_site *own_sites[MOST_DEVICES];
 
 static _Thread_local int chosen_ordinal;
@@ -31,6 +31,7 @@ static void list_devices(void) {
                 listed_count += count < room ? count : room;
             }
         }
+        gpu_count = kinds[kind] == CL_DEVICE_TYPE_CPU ? gpu_count : listed_count;
     }
 }
 
@@ -40,6 +41,12 @@ int croc_site_count(void *library, int *device_count) {
     pthread_once(&once, list_devices);
     *device_count = (int)listed_count;
     return 0;
+}
+
+int croc_site_count_gpus(void) {
+    int count = 0;
+    croc_site_count(NULL, &count);
+    return (int)gpu_count;
 }
 
 static const char *vendor_named(cl_uint id) {
