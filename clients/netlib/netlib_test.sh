@@ -14,8 +14,9 @@ right='results are right'
 
 if [[ $reference == */blas/* ]]; then
     exports() { nm --dynamic --defined-only --format=just-symbols "$1"; }
-    expect 0 '^crocblas_netlib$' comm -3 <(exports "$ours") <(exports "$reference")
-    also . 1
+    expect 0 '^crocblas_netlib$' comm -3 <(exports "$ours") <(exports "$reference" | grep -v gemmtr)
+    also gemmtr 8
+    also . 9
 fi
 expect 0 'soname: \[libblas.so.3\]' readelf --dynamic "$ours"
 also 'NEEDED.*(hip|cuda|OpenCL|blas)' 0
@@ -58,6 +59,9 @@ for settings in '5 1e9 18' '4 6500 15' '4 4096 18' '64 2e4 40'; do
     also ' 81 calls ran on device 0.* 81 of them in tiles, and 0 on'
 done
 expect 0 ' 1 of them in tiles' "${strict[@]}" "${simulated[@]}" -- "${program[@]}" brief 260 zherk_
+for tile in 4 64; do
+    expect 0 ' 18 calls ran on device 0' "${strict[@]}" CROCBLAS_OFFLOAD_TILE=$tile "${simulated[@]}" -- "${program[@]}" all 15 zgemmtr_
+done
 
 # A failure before, amid and after the first finished tiles, and in a call that goes whole.
 failing() {

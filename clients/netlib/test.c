@@ -28,6 +28,7 @@ typedef struct {
 
 static const family families[] = {
     {"zgemm_", {"NTC", "NTC"}, "mnkaABbC"},
+    {"zgemmtr_", {"UL", "NTC", "NTC"}, "nkaABbC"},
     {"zsymm_", {"LR", "UL"}, "mnaABbC"},
     {"zhemm_", {"LR", "UL"}, "mnaABbC"},
     {"zsyrk_", {"UL", "NT"}, "nkaAbC"},
@@ -51,10 +52,11 @@ static number *make_matrix(int rows, int columns, char uplo, unsigned seed) {
     }
     for (int j = 0; j < size; j++) {
         for (int i = 0; i < size + PADDING; i++) {
-            number value = CMPLX(rand_r(&seed) % 19 - 9, rand_r(&seed) % 17 - 8) / 12;
+            number value = (rand_r(&seed) % 19 - 9) / 12.0;
+            value += (rand_r(&seed) % 17 - 8) / 12.0 * I;
             bool is_there = i < rows && j < columns && (uplo == 'U' ? i <= j : uplo != 'L' || i >= j);
             value = !uplo ? value : i == j ? value + 3 : value / size;
-            matrix[(size_t)j * (size_t)(size + PADDING) + (size_t)i] = is_there ? value : CMPLX(NAN, NAN);
+            matrix[(size_t)j * (size_t)(size + PADDING) + (size_t)i] = is_there ? value : NAN * (1 + I);
         }
     }
     return matrix;
@@ -66,7 +68,7 @@ static number *call(void *library, const family *tested, char letters[], int cou
     bool has_side = !is_update && !strchr(tested->rest, 'k');
     int extents[] = {is_update ? size - 1 : size, size - 1, size - 2};
     int step = size + PADDING;
-    number scalars[] = {turn % 7 == 6 ? 0 : CMPLX(0.5, -2), turn % 3 == 2 ? 0 : CMPLX(-1.5, 1)};
+    number scalars[] = {turn % 7 == 6 ? 0 : 0.5 - 2 * I, turn % 3 == 2 ? 0 : -1.5 + I};
     bool reads_factors = scalars[0] != 0;
     bool reads_c = strchr(tested->rest, 'b') ? scalars[1] != 0 : reads_factors;
     number *matrices[] = {
@@ -86,9 +88,18 @@ static number *call(void *library, const family *tested, char letters[], int cou
         }
     }
     void *address = dlsym(library, tested->name);
+    if (!address) { /* an oracle too old for zgemmtr has zgemm, whose other triangle is put back below */
+        address = dlsym(library, "zgemm_");
+        p[0] = p[1], p[1] = p[2], p[2] = p[3];
+    }
     routine *function = NULL;
     memcpy((void *)&function, (const void *)&address, sizeof address);
     function(p[0], p[1], p[2], p[3], p[4], p[5], p[6], p[7], p[8], p[9], p[10], p[11], p[12]);
+    for (int j = 0; j < size && p[0] != letters; j++) {
+        for (int i = letters[0] == 'U' ? j + 1 : 0; i < (letters[0] == 'U' ? size : j); i++) {
+            matrices[2][(size_t)j * (size_t)step + (size_t)i] = NAN * (1 + I);
+        }
+    }
     free(matrices[0]);
     free(matrices[1]);
     return matrices[2];
@@ -110,12 +121,17 @@ static void compare(const family *tested, char letters[], int count, unsigned tu
     free(expected);
 }
 
+/* Many a system's BLAS lacks zgemmtr, so it has to be named. */
+static bool is_chosen(const family *tested) {
+    return only ? strcmp(only, tested->name) == 0 : strcmp(tested->name, "zgemmtr_") != 0;
+}
+
 /* Each choice of letters for each routine, or with `is_brief` the first. */
 static void *compare_all(void *is_brief) {
     unsigned turn = 0;
     for (const family *tested = families; tested < families + sizeof families / sizeof *families; tested++) {
-        for (size_t choice = 0; (!only || strcmp(only, tested->name) == 0) && !(choice && is_brief); choice++) {
-            char letters[MOST_LETTERS];
+        for (size_t choice = 0; is_chosen(tested) && !(choice && is_brief); choice++) {
+            char letters[MOST_LETTERS] = {0};
             int count = 0;
             size_t rest = choice;
             for (; count < MOST_LETTERS && tested->letters[count]; count++) {

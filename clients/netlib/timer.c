@@ -1,4 +1,4 @@
-/* netlib-timer LIBRARY M N K BETA REPEATS times dgemm_ of any library on malloc's memory, and checks the result. It
+/* netlib-timer LIBRARY M N K BETA REPEATS times dgemm_ of any library on pageable memory, and checks the result. It
  * prints the first call's seconds, the median of the later ones, and that in TFLOP/s. */
 #include <dlfcn.h>
 #include <math.h>
@@ -31,7 +31,8 @@ static double *random_matrix(int rows, int columns) {
     return matrix;
 }
 
-/* Overwrites `product`. */
+/* NOLINTBEGIN(clang-analyzer-security.ArrayBound,clang-analyzer-core.UndefinedBinaryOperatorResult): it loses track of
+ * rows * columns */
 static void multiply(const double *matrix, int rows, int columns, const double *vector, double *product) {
     memset(product, 0, (size_t)rows * sizeof *product);
     for (int j = 0; j < columns; j++, matrix += rows) {
@@ -81,6 +82,8 @@ static bool measure(dgemm *routine, int m, int n, int k, double beta, int repeat
     }
     return is_right;
 }
+
+/* NOLINTEND(clang-analyzer-security.ArrayBound,clang-analyzer-core.UndefinedBinaryOperatorResult) */
 
 /* -1 unless the text is a number from 0 to `most`. */
 static int number_of(const char *text, int most) {

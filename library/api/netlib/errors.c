@@ -10,7 +10,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { FORTRAN_NAME_LETTERS = 6, NAME_BYTES = 64 };
+enum { NAME_BYTES = 64 };
 
 NETLIB_EXPORT int RowMajorStrg, CBLAS_CallFromC;
 
@@ -54,13 +54,13 @@ NETLIB_EXPORT void xerbla_array_(const char *name, const int *length, const int 
 }
 
 void netlib_report(const netlib_call *call, int position) {
-    char name[FORTRAN_NAME_LETTERS + 1] = "      ";
+    char name[NAME_BYTES] = "      "; /* older handlers take every name to have six letters */
     for (size_t i = 0; call->routine->name[i]; i++) {
         name[i] = netlib_upper(call->routine->name[i]);
     }
     CBLAS_CallFromC = call->is_cblas;
     RowMajorStrg = call->layout == NETLIB_ROW_MAJOR;
-    xerbla_(name, &position, FORTRAN_NAME_LETTERS);
+    xerbla_(name, &position, strlen(name));
     CBLAS_CallFromC = RowMajorStrg = 0;
 }
 

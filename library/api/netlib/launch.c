@@ -47,11 +47,15 @@ static croc_matrix general_of(const netlib_call *call) {
     return has_trait(call, CROC_BAND_CALL) ? croc_matrix_band(dense, call->kl, call->ku) : dense;
 }
 
+static croc_triangle triangle_of(const netlib_call *call) {
+    return call->uplo == 'L' ? CROC_LOWER : call->uplo == 'U' ? CROC_UPPER : CROC_WHOLE;
+}
+
 /* Triangular in a routine that takes `diag`, and otherwise mirrored. */
 static croc_matrix square_of(const netlib_call *call, netlib_role role) {
     int64_t order = netlib_extents_of(call, role).columns;
     croc_matrix matrix = croc_matrix_dense(view_of(call, role), order, order);
-    croc_triangle triangle = call->uplo == 'L' ? CROC_LOWER : CROC_UPPER;
+    croc_triangle triangle = triangle_of(call);
     if (has_trait(call, CROC_BAND_CALL)) {
         matrix = croc_matrix_band(matrix, triangle == CROC_LOWER ? call->k : 0, triangle == CROC_LOWER ? 0 : call->k);
     } else {
@@ -135,7 +139,7 @@ static croc_result multiply_general(croc_context *context, const netlib_call *ca
     const croc_product product =
         product_of(call, operated(call->trans, dense_of(call, NETLIB_A)),
                    operated(call->trans_b, dense_of(call, NETLIB_B)), dense_of(call, NETLIB_C));
-    return croc_dense_product(context, &product, CROC_WHOLE);
+    return croc_dense_product(context, &product, triangle_of(call));
 }
 
 /* A problem with A on the right is solved as its transpose. */

@@ -96,7 +96,7 @@ static void lay_out_matrix(netlib_operand *operand, const netlib_call *call, net
     block->rows = block->bottom = extents.rows;
     block->columns = extents.columns;
     block->step = call->steps[role];
-    bool is_update = routine->kind == NETLIB_SYRK || routine->kind == NETLIB_SYR2K;
+    bool is_update = routine->kind >= NETLIB_LEVEL_3 && !call->side;
     if (routine->traits & CROC_BAND_CALL) {
         block->top = call->uplo == 'U' ? call->k : call->ku;
         block->bottom = block->top + (call->uplo ? call->n : call->m);

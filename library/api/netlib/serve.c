@@ -47,8 +47,8 @@ static bool is_worth_copying(const netlib_call *call, const netlib_settings *set
     }
     int m = routine->checked >> NETLIB_M & 1 ? call->m : call->n;
     int k = call->side == 'L' ? m : call->side ? call->n : call->k;
-    double flops_a_term =
-        (routine->kind == NETLIB_SYRK || call->diag ? 1 : 2) * (croc_types[routine->type].is_complex ? 4 : 1);
+    bool is_halved = call->uplo && routine->kind != NETLIB_SYMM && routine->kind != NETLIB_SYR2K;
+    double flops_a_term = (is_halved ? 1 : 2) * (croc_types[routine->type].is_complex ? 4 : 1);
     return m >= settings->min_extent && call->n >= settings->min_extent && k >= settings->min_extent &&
            flops_a_term * m * call->n * k >= settings->min_flops && netlib_multiplies(call);
 }

@@ -72,12 +72,16 @@ static void take(walk *at, const netlib_call *step) {
     at->beta = croc_value_one(step->routine->type).bits;
 }
 
-static void add_product(walk *at, croc_scalar alpha, factor left, factor right) {
-    const netlib_call model = {at->tiling->gemm, .trans = left.trans, .trans_b = right.trans, .alpha = alpha};
-    netlib_call step = step_of(at, &model, left.column);
+static void take_product(walk *at, const netlib_call *model, factor left, factor right) {
+    netlib_call step = step_of(at, model, left.column);
     point(&step, NETLIB_A, at->tiling, left);
     point(&step, NETLIB_B, at->tiling, right);
     take(at, &step);
+}
+
+static void add_product(walk *at, croc_scalar alpha, factor left, factor right) {
+    const netlib_call model = {at->tiling->gemm, .trans = left.trans, .trans_b = right.trans, .alpha = alpha};
+    take_product(at, &model, left, right);
 }
 
 static char mirroring(const netlib_call *call) {
@@ -90,9 +94,10 @@ static bool is_stored(const netlib_call *call, int64_t row, int64_t column) {
 
 static void walk_general(walk *at) {
     const netlib_call *call = at->tiling->call;
+    const netlib_call model = {at->tiling->gemm, .trans = call->trans, .trans_b = call->trans_b, .alpha = call->alpha};
     for (int64_t inner = 0; inner < at->tiling->depth; inner++) {
-        add_product(at, call->alpha, (factor){NETLIB_A, call->trans, at->row, inner},
-                    (factor){NETLIB_B, call->trans_b, inner, at->column});
+        take_product(at, at->row == at->column ? call : &model, (factor){NETLIB_A, call->trans, at->row, inner},
+                     (factor){NETLIB_B, call->trans_b, inner, at->column});
     }
 }
 
@@ -102,14 +107,11 @@ static void walk_update(walk *at) {
     char mirrored = (char)(call->trans == 'N' ? mirroring(call) : 'N');
     croc_scalar second_alpha =
         mirroring(call) == 'C' ? netlib_conjugate(call->alpha, call->routine->type) : call->alpha;
-    for (int64_t inner = 0; inner < at->tiling->depth && is_stored(call, at->row, at->column); inner++) {
+    for (int64_t inner = 0; inner < at->tiling->depth; inner++) {
         const factor a = {NETLIB_A, call->trans, at->row, inner};
         const factor b = {second, call->trans, at->row, inner};
         if (at->row == at->column) {
-            netlib_call step = step_of(at, call, inner);
-            point(&step, NETLIB_A, at->tiling, a);
-            point(&step, second, at->tiling, b);
-            take(at, &step);
+            take_product(at, call, a, b);
             continue;
         }
         add_product(at, call->alpha, a, (factor){second, mirrored, inner, at->column});
@@ -178,6 +180,10 @@ croc_result netlib_visit_steps(const netlib_tiling *tiling, int64_t tile, netlib
         at.row = tiling->rows - 1 - at.row;
         at.column = tiling->columns - 1 - at.column;
     }
-    (call->side ? walk_square : call->uplo ? walk_update : walk_general)(&at);
+    if (call->side) {
+        walk_square(&at);
+    } else if (!call->uplo || is_stored(call, at.row, at.column)) {
+        (call->trans_b ? walk_general : walk_update)(&at);
+    }
     return at.result;
 }

@@ -94,7 +94,7 @@ static const char *value_type(const routine *given, binding to) {
     if (!given->result.parameter || has_result_argument(given, to)) {
         return "void";
     }
-    if (to == CBLAS && given->result.parameter->passing == INDEX) {
+    if (to == CBLAS && given->result.type == CROC_I32) {
         return "size_t";
     }
     return c_types[given->has_addend ? given->type : given->result.type];
@@ -186,7 +186,7 @@ static void print_ending(const routine *given, binding to) {
     } else if (given->has_addend) {
         printf("\n    return (%s)(result + %saddend);", type, to == FORTRAN ? "*" : "");
     } else if (is_function) {
-        bool counts_from_0 = to == CBLAS && given->result.parameter->passing == INDEX;
+        bool counts_from_0 = to == CBLAS && given->result.type == CROC_I32;
         printf("\n    return %s;", counts_from_0 ? "result > 0 ? (size_t)result - 1 : 0" : "result");
     }
     printf("\n}\n\n");

@@ -54,6 +54,7 @@ const netlib_family netlib_families[] = {
     {"?hpr2", "c z", NETLIB_SYR2, "uplo n alpha x incx y incy a!", HERMITIAN | PACKED},
 
     {"?gemm", "s d c z", NETLIB_GEMM, "trans trans_b m n k alpha a lda b ldb beta c! ldc", NONE},
+    {"?gemmtr", "s d c z", NETLIB_GEMM, "uplo trans trans_b n k alpha a lda b ldb beta c! ldc", NONE},
     {"?symm", "s d c z", NETLIB_SYMM, "side uplo m n alpha a lda b ldb beta c! ldc", NONE},
     {"?hemm", "c z", NETLIB_SYMM, "side uplo m n alpha a lda b ldb beta c! ldc", HERMITIAN},
     {"?syrk", "s d c z", NETLIB_SYRK, "uplo trans n k alpha a lda beta c! ldc", NONE},
