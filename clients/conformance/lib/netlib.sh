@@ -38,15 +38,17 @@ is_chosen() {
 # run_cases NAME...: calls `run_case GPU NAME` for each GPU and chosen name, each in a folder of its own. That leaves the
 # program's words in the file `output`, and prints why it failed or returns 0.
 run_cases() {
-    local gpus gpu name
+    local gpus gpu name at_once
     build=$(realpath "$build") gfxsim=$(realpath "$gfxsim")
     need_files "$build/lib/netlib/libblas.so.3"
     split_list gpus "${arch:-gfx90a}"
     for gpu in "${gpus[@]}"; do
         [ "$gpu" = gpu ] || "$gfxsim" --arch "$gpu" true || exit 2
+        # Processes that share a real GPU wait for their turns on it in every call.
+        [ "$gpu" = gpu ] && at_once=1 || at_once=$jobs
         for name; do
             is_chosen "$name" || continue
-            while (($(jobs -rp | wc -l) >= jobs)); do
+            while (($(jobs -rp | wc -l) >= at_once)); do
                 wait -n
             done
             judge_case "$gpu" "$name" &

@@ -14,7 +14,7 @@ run_case() {
     [[ $2 != *.tiles ]] || export CROCBLAS_OFFLOAD_TILE=4 CROCBLAS_OFFLOAD_MEMORY=4096
     on_device "$1" 1 "$testers/$program" <"$input" >output 2>&1
     status=$?
-    [[ $program != xblat[23]? ]] || cat ./*.out >>output
+    [[ $program != xblat[23]? ]] || cat ./*.out >>output 2>&1
     awk -v status="$status" -v is_cblas="$([[ $program == *cblat* ]] && echo 1)" '
         FILENAME != "output" { routines += $2 == "T" && $1 ~ /^[A-Za-z]/ && length($1) > 3; next }
         /Test of subprogram/ { announced++ }

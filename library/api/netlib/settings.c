@@ -8,9 +8,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Below either, the copies take longer than a good BLAS on a server's cores: see docs/netlib.md. */
+/* Much below either, the copies take longer than a good BLAS on a server's cores: see docs/netlib.md. */
 static const double default_min_flops = 1e9;
-enum { DEFAULT_MIN_EXTENT = 64, LARGEST_TILE = 1 << 15 };
+enum { DEFAULT_MIN_EXTENT = 192, LARGEST_TILE = 1 << 15 };
 
 /* A launcher's own comes before Slurm's, which under mpirun is that of the launcher's daemon. */
 static const char *const rank_variables[] = {
