@@ -7,7 +7,9 @@ set(CPACK_PACKAGE_CONTACT "The crocBLAS authors <crocblas@example.org>" CACHE ST
 
 set(components data clients netlib)
 if(TARGET clblast)
-  list(APPEND components clblast)
+  # A library's package may hold no headers, so package-files.cmake moves them into this component.
+  install(DIRECTORY DESTINATION "${CMAKE_INSTALL_LIBDIR}" COMPONENT clblast_devel EXCLUDE_FROM_ALL)
+  list(APPEND components clblast clblast_devel)
 endif()
 if(TARGET gfxsim)
   list(APPEND components simulator)
