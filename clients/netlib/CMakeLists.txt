@@ -10,6 +10,8 @@ endif()
 add_executable(netlib-test test.c)
 target_link_libraries(netlib-test PRIVATE Threads::Threads ${CMAKE_DL_LIBS} m)
 add_dependencies(netlib-test netlib)
+add_executable(netlib-level1-test level1_test.c)
+target_link_libraries(netlib-level1-test PRIVATE netlib m)
 
 set(amd_targets ${CROCBLAS_TARGETS})
 list(FILTER amd_targets INCLUDE REGEX "^gfx")

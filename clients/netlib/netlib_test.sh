@@ -44,6 +44,9 @@ expect 0 'parameter 6 to routine DGEMV' "${program[@]}" errors 4
 also 'parameter 9 to routine cblas_dgemm'
 also 'parameter 3 to routine cblas_dgemm'
 
+expect 0 ' 9 calls ran on device 0' "${strict[@]}" "${simulated[@]}" -- "$bin/../libexec/netlib-level1-test"
+expect 0 'parameter 4 to routine DGETRF was' "$bin/../libexec/netlib-level1-test"
+
 # With no GPU, and then with nothing at all.
 expect 0 "$right" env CROCBLAS_OFFLOAD_MIN_FLOPS=0 "$bin/gfxsim" --arch none -- "${program[@]}" all 9
 if ! grep -q 'ran on device' output; then # NVIDIA's driver is not the simulator's to hide
