@@ -45,8 +45,8 @@ static double positive(const char *const given[FLAG_COUNT], flag which) {
     return value;
 }
 
-static croc_catalog *read_catalog(const char *path, char target[CROC_TARGET_BYTES]) {
-    snprintf(target, CROC_TARGET_BYTES, "%.*s", (int)strcspn(basename(path), "."), basename(path));
+static croc_catalog *read_catalog(const char *path, char target[CROC_TABLE_TARGET_BYTES]) {
+    snprintf(target, CROC_TABLE_TARGET_BYTES, "%.*s", (int)strcspn(basename(path), "."), basename(path));
     file_bytes table = read_whole(path);
     croc_catalog *catalog = NULL;
     const char *fault = croc_table_parse(table.bytes, table.size, target, 0, &catalog);
@@ -124,7 +124,7 @@ int main(int argc, char **argv) {
     if (!given[TABLE] || !!given[SURVEY] + !!given[FIT] + !!given[RANK] != 1 || !given[SURVEY] != (optind < argc)) {
         die("give --table, and either --survey with a type, or --fit or --rank with files; see --help");
     }
-    char target[CROC_TARGET_BYTES];
+    char target[CROC_TABLE_TARGET_BYTES];
     croc_catalog *catalog = read_catalog(given[TABLE], target);
     if (given[SURVEY]) {
         croc_type type = croc_type_named(given[SURVEY]);

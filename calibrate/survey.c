@@ -117,23 +117,38 @@ static size_t choose_plans(surveyor *self, const survey_problem *problem, double
     return count;
 }
 
+static void make_calls(surveyor *self, const sample *plan, uint32_t calls) {
+    crocblas_pin_kernel(self->handle, (rocblas_int)plan->kernel, (rocblas_int)plan->splits);
+    for (uint32_t i = 0; i < calls; i++) {
+        call(self, &plan->problem);
+    }
+}
+
+/* OpenCL has no graphs, so there the calls are made again. */
+static void replay(surveyor *self, void *graph, const sample *plan, uint32_t calls) {
+    if (graph) {
+        gpu_graph_launch(graph, self->stream);
+    } else {
+        make_calls(self, plan, calls);
+    }
+}
+
 /* A graph's first launch uploads it, and runs while the host records the next. */
 static void time_plans(surveyor *self, sample plans[], size_t count, uint32_t calls) {
-    void *graphs[MOST_PLANS];
+    void *graphs[MOST_PLANS] = {NULL};
     for (size_t i = 0; i < count; i++) {
-        crocblas_pin_kernel(self->handle, (rocblas_int)plans[i].kernel, (rocblas_int)plans[i].splits);
-        gpu_capture_begin(self->stream);
-        for (uint32_t j = 0; j < calls; j++) {
-            call(self, &plans[i].problem);
+        if (!gpu_is_opencl()) {
+            gpu_capture_begin(self->stream);
+            make_calls(self, &plans[i], calls);
+            graphs[i] = gpu_capture_end(self->stream);
         }
-        graphs[i] = gpu_capture_end(self->stream);
-        gpu_graph_launch(graphs[i], self->stream);
+        replay(self, graphs[i], &plans[i], 1);
     }
     /* Once more, so that the device has work while the host queues the first timed launch. */
-    gpu_graph_launch(graphs[count / 2], self->stream);
+    replay(self, graphs[count / 2], &plans[count / 2], calls);
     gpu_event_record(self->events[0], self->stream);
     for (size_t i = 0; i < count; i++) {
-        gpu_graph_launch(graphs[i], self->stream);
+        replay(self, graphs[i], &plans[i], calls);
         gpu_event_record(self->events[i + 1], self->stream);
     }
     const char *error = gpu_finish();
@@ -143,7 +158,9 @@ static void time_plans(surveyor *self, sample plans[], size_t count, uint32_t ca
     for (size_t i = 0; i < count; i++) {
         double microseconds = gpu_microseconds_between(self->events[i], self->events[i + 1]);
         plans[i].nanoseconds = (uint32_t)fmax(1e3 * microseconds / calls, 1);
-        gpu_graph_destroy(graphs[i]);
+        if (graphs[i]) {
+            gpu_graph_destroy(graphs[i]);
+        }
     }
 }
 

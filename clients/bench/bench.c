@@ -79,7 +79,7 @@ static void require_a_kernel(rocblas_handle handle, const char *part) {
 }
 
 bench bench_open(const bench_options *options) {
-    bench self = {0};
+    bench self = {.peer = peer_of(options->compare)};
     if (gpu_open()) {
         gpu_select((int)options->device);
     }

@@ -2,6 +2,7 @@
 #ifndef BENCH_BENCH_H
 #define BENCH_BENCH_H
 
+#include "peer.h"
 #include "routines.h"
 #include "workload.h"
 
@@ -15,6 +16,7 @@ typedef struct {
 typedef struct {
     rocblas_handle handle;
     void *stream;
+    const peer_library *peer; /* or null */
     workload *workload;
     void *workspace;
     int64_t workspace_bytes;

@@ -1,11 +1,12 @@
 /* Signatures and constants are those of CUDA 13's cublas_api.h and library_types.h. */
-#include "cublas.h"
+#include "peer.h"
 
 #include "gpu.h"
 #include "support.h"
 
 #include <ctype.h>
 #include <dlfcn.h>
+#include <stdio.h>
 #include <string.h>
 
 enum { COMPUTE_32F = 68, COMPUTE_64F = 70, COMPUTE_32I = 72, COMPUTE_32F_FAST_TF32 = 77, GEMM_DEFAULT = -1 };
@@ -60,7 +61,7 @@ static void check(int status, const char *action) {
     }
 }
 
-void cublas_load(void) {
+static void cublas_load(void) {
     static const char *const files[] = {"libcublas.so.13", "libcublas.so.12", "/usr/local/cuda/lib64/libcublas.so",
                                         "libcublas.so"};
     if (!gpu_is_nvidia()) {
@@ -77,7 +78,7 @@ void cublas_load(void) {
     }
 }
 
-int cublas_open(void *stream, size_t workspace_bytes) {
+static const char *cublas_open(void *stream, size_t workspace_bytes) {
     cublas_load();
     int version = 0;
     workspace = gpu_allocate(workspace_bytes);
@@ -86,10 +87,12 @@ int cublas_open(void *stream, size_t workspace_bytes) {
     /* Setting the stream resets the workspace, so it comes first. */
     check(calls.set_stream(handle, stream), "take the stream");
     check(calls.set_workspace(handle, workspace, workspace_bytes), "take the workspace");
-    return version;
+    static char text[40];
+    snprintf(text, sizeof text, "%d.%d.%d", version / 10000, version / 100 % 100, version % 100);
+    return text;
 }
 
-void cublas_close(void) {
+static void cublas_close(void) {
     check(calls.destroy(handle), "destroy its handle");
     gpu_free(workspace);
 }
@@ -181,7 +184,7 @@ static int64_t translate(const entry_argument *given, const blas_problem *p, int
     }
 }
 
-const char *cublas_call(const blas_problem *problem, const blas_pointers *pointers, rocblas_pointer_mode mode) {
+static const char *cublas_call(const blas_problem *problem, const blas_pointers *pointers, rocblas_pointer_mode mode) {
     check(calls.set_pointer_mode(handle, mode == rocblas_pointer_mode_device), "take the pointer mode");
     if (is_gemm(problem) && problem->routine != GEMM_TRIANGLE) {
         return call_gemm(problem, pointers);
@@ -199,3 +202,6 @@ const char *cublas_call(const blas_problem *problem, const blas_pointers *pointe
     int status = entry_invoke(entry, function, values);
     return status ? calls.status_name(status) : NULL;
 }
+
+/* By default cuBLAS may add up the parts of a split sum in the output's type. */
+const peer_library cublas_peer = {"cuBLAS", "cublas", .slack = 32, cublas_load, cublas_open, cublas_close, cublas_call};

@@ -1,5 +1,4 @@
 /* The host's share of a GEMM: a new handle with its first call, and a repeated call beside a bare launch. */
-#include "cublas.h"
 #include "gpu.h"
 #include "support.h"
 #include "timing.h"
@@ -8,7 +7,7 @@
 #include <stdio.h>
 
 /* A burst is short enough for the runtime's queue to take it without waiting. */
-enum { BURST = 100, ROUNDS = 101, SIMULATED_BURST = 2, CUBLAS_WORKSPACE_BYTES = 32 << 20 };
+enum { BURST = 100, ROUNDS = 101, SIMULATED_BURST = 2, PEER_WORKSPACE_BYTES = 32 << 20 };
 
 typedef struct {
     bench bench;
@@ -39,8 +38,8 @@ static void call_ours(const setup *self) {
     require(status ? rocblas_status_to_string(status) : NULL);
 }
 
-static void call_cublas(const setup *self) {
-    require(cublas_call(&self->problem, &self->pointers[LANE_CUBLAS], rocblas_pointer_mode_host));
+static void call_peer(const setup *self) {
+    require(self->bench.peer->call(&self->problem, &self->pointers[LANE_PEER], rocblas_pointer_mode_host));
 }
 
 static void launch_bare(const setup *self) {
@@ -53,8 +52,8 @@ static void open_ours(setup *self) {
     require(status ? rocblas_status_to_string(status) : NULL);
 }
 
-static void open_cublas(setup *self) {
-    cublas_open(self->bench.stream, CUBLAS_WORKSPACE_BYTES);
+static void open_peer(setup *self) {
+    self->bench.peer->open(self->bench.stream, PEER_WORKSPACE_BYTES);
 }
 
 static const struct {
@@ -62,10 +61,14 @@ static const struct {
     void (*open)(setup *self);
     void (*call)(const setup *self);
 } callers[] = {[LANE_OURS] = {"crocBLAS", open_ours, call_ours},
-               [LANE_CUBLAS] = {"cuBLAS", open_cublas, call_cublas},
+               [LANE_PEER] = {NULL, open_peer, call_peer},
                {"bare launch", NULL, launch_bare}};
 
 enum { BARE = COUNT_OF(callers) - 1 };
+
+static const char *name_of(const setup *self, int who) {
+    return who == LANE_PEER ? self->bench.peer->name : callers[who].name;
+}
 
 static double time_first_call(setup *self, int who) {
     workload_reset(self->bench.workload, who);
@@ -76,8 +79,9 @@ static double time_first_call(setup *self, int who) {
     callers[who].call(self);
     require(gpu_finish());
     double microseconds = host_microseconds() - start;
-    if (!gpu_only_estimates() && !workload_check(self->bench.workload, who, 1, who ? CUBLAS_SLACK : 0).is_right) {
-        die("the result of %s is wrong", callers[who].name);
+    if (!gpu_only_estimates() &&
+        !workload_check(self->bench.workload, who, 1, who ? self->bench.peer->slack : 0).is_right) {
+        die("the result of %s is wrong", name_of(self, who));
     }
     return microseconds;
 }
@@ -104,17 +108,18 @@ void latency_report(const job_list *jobs) {
         die("no GPU was found");
     }
     gpu_select((int)options->device);
-    self.bench = (bench){.stream = gpu_stream_create(), .workload = workload_create()};
+    self.bench =
+        (bench){.stream = gpu_stream_create(), .peer = peer_of(options->compare), .workload = workload_create()};
     workload_load(self.bench.workload,
                   &(workload_spec){self.problem, DATA_NORMAL, .copies = 1, .lanes = options->compare ? 2 : 1});
-    const bool takes_part[] = {[LANE_OURS] = true, [LANE_CUBLAS] = options->compare, [BARE] = gpu_is_nvidia()};
+    const bool takes_part[] = {[LANE_OURS] = true, [LANE_PEER] = options->compare, [BARE] = gpu_is_nvidia()};
     if (takes_part[BARE]) {
         self.empty_kernel = gpu_empty_kernel();
     }
     double first[BARE] = {time_first_call(&self, LANE_OURS)};
-    if (takes_part[LANE_CUBLAS]) {
-        cublas_load();
-        first[LANE_CUBLAS] = time_first_call(&self, LANE_CUBLAS);
+    if (takes_part[LANE_PEER]) {
+        self.bench.peer->load();
+        first[LANE_PEER] = time_first_call(&self, LANE_PEER);
     }
     double times[COUNT_OF(callers)][ROUNDS] = {{0}};
     for (int round = 0; round < ROUNDS; round++) {
@@ -126,15 +131,15 @@ void latency_report(const job_list *jobs) {
            crocblas_device_name(self.bench.handle), crocblas_device_target(self.bench.handle));
     for (int who = 0; who <= BARE; who++) {
         if (takes_part[who]) {
-            printf("%s,", callers[who].name);
+            printf("%s,", name_of(&self, who));
             if (who != BARE) {
                 printf("%.2f", first[who] / 1e3);
             }
             printf(",%.2f\n", median_of(times[who], ROUNDS));
         }
     }
-    if (takes_part[LANE_CUBLAS]) {
-        cublas_close();
+    if (takes_part[LANE_PEER]) {
+        self.bench.peer->close();
     }
     bench_close(&self.bench);
 }

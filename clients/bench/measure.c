@@ -1,6 +1,5 @@
 #include "measure.h"
 
-#include "cublas.h"
 #include "gpu.h"
 
 #include <rocblas/crocblas.h>
@@ -35,7 +34,7 @@ measurement measure_begin(bench *self, const bench_case *item) {
     measurement entry = {
         .item = item,
         .ours = {.bench = self, .problem = &item->problem, .lane = LANE_OURS, .copies = copies},
-        .peer = {.bench = self, .problem = &item->problem, .lane = LANE_CUBLAS, .copies = copies},
+        .peer = {.bench = self, .problem = &item->problem, .lane = LANE_PEER, .copies = copies},
         .checks = o->unit_check || (o->verify == NOT_GIVEN ? checks_unasked : o->verify != 0),
         .budget_microseconds = 1e3 * (double)milliseconds,
         .best_microseconds = INFINITY,
@@ -44,11 +43,12 @@ measurement measure_begin(bench *self, const bench_case *item) {
     bool is_blank = gpu_is_simulated() && !entry.checks;
     bench_load(self, &(workload_spec){item->problem, data, is_blank, copies, o->compare ? 2 : 1, false});
     if (o->compare) {
-        workload_reset(self->workload, LANE_CUBLAS);
+        workload_reset(self->workload, LANE_PEER);
         const char *refusal = contender_probe(&entry.peer);
         entry.has_peer = !refusal;
         if (refusal) {
-            fprintf(stderr, "cuBLAS is left out of %s: %s\n", problem_describe(&item->problem).text, refusal);
+            fprintf(stderr, "%s is left out of %s: %s\n", self->peer->name, problem_describe(&item->problem).text,
+                    refusal);
         }
     }
     return entry;
@@ -60,7 +60,7 @@ const char *measure_try(measurement *entry, kernel_choice *choice) {
     if (status != rocblas_status_success) {
         return rocblas_status_to_string(status);
     }
-    entry->pinned = *choice;
+    entry->ours.pinned = *choice;
     workload_reset(self->workload, LANE_OURS);
     const char *refusal = contender_probe(&entry->ours);
     const blas_problem *p = entry->ours.problem;
@@ -75,7 +75,7 @@ static void race(measurement *entry) {
     contender *const contenders[] = {&entry->ours, &entry->peer};
     int count = entry->has_peer ? 2 : 1;
     for (int i = 0; i < count; i++) {
-        if (!contenders[i]->graph) {
+        if (!contenders[i]->calls) {
             /* The first call has loaded the kernel, so this one gives a fair estimate. */
             contender_probe(contenders[i]);
             contender_record(contenders[i], entry->budget_microseconds);
@@ -95,14 +95,14 @@ static trial_verdict check(const measurement *entry, const contender *who) {
         return (trial_verdict){.is_right = true};
     }
     workload *data = who->bench->workload;
-    int64_t copies = who->graph ? who->copies : 1;
+    int64_t copies = who->calls ? who->copies : 1;
     if (workload_accumulates(data)) {
         workload_reset(data, (int)who->lane);
         for (int64_t copy = 0; copy < copies; copy++) {
             contender_call(who, copy);
         }
     }
-    return workload_check(data, (int)who->lane, copies, who->lane == LANE_CUBLAS ? CUBLAS_SLACK : 0);
+    return workload_check(data, (int)who->lane, copies, who->lane == LANE_PEER ? who->bench->peer->slack : 0);
 }
 
 void measure_time(measurement *entry) {
@@ -120,7 +120,7 @@ void measure_time(measurement *entry) {
     contender_release(&entry->ours);
     if (entry->our_verdict.is_right && entry->ours.microseconds < entry->best_microseconds) {
         entry->best_microseconds = entry->ours.microseconds;
-        entry->best = entry->pinned;
+        entry->best = entry->ours.pinned;
     }
 }
 
@@ -130,6 +130,7 @@ duel_times measure_duel(measurement *entry, kernel_choice challenger) {
     double budget_microseconds = DUEL_TIME_FACTOR * entry->budget_microseconds;
     for (int i = 0; i < 2; i++) {
         crocblas_pin_kernel(entry->ours.bench->handle, choices[i].kernel, choices[i].splits);
+        rivals[i].pinned = choices[i];
         contender_probe(&rivals[i]);
         if (budget_microseconds > 0) {
             contender_record(&rivals[i], entry->budget_microseconds);

@@ -1,20 +1,15 @@
-/* Times and checks one problem for a table: with any kernel, and beside cuBLAS if the options say so. */
+/* Times and checks one problem for a table: with any kernel, and beside a peer if the options say so. */
 #ifndef BENCH_MEASURE_H
 #define BENCH_MEASURE_H
 
 #include "timing.h"
-
-/* 0 leaves either to the library. */
-typedef struct {
-    rocblas_int kernel, splits;
-} kernel_choice;
 
 typedef struct {
     const bench_case *item;
     contender ours, peer;
     bool has_peer, checks;
     double budget_microseconds;
-    kernel_choice pinned, best; /* the latest, and the fastest with a right result, as they were asked for */
+    kernel_choice best; /* the fastest with a right result, as it was asked for */
     double best_microseconds;
     trial_verdict our_verdict, peer_verdict;
 } measurement;

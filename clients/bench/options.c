@@ -1,6 +1,7 @@
 #include "options.h"
 
 #include "element.h"
+#include "peer.h"
 #include "support.h"
 
 #include <errno.h>
@@ -75,7 +76,7 @@ static const choice gemm_flags[] = {{"none", rocblas_gemm_flags_none},
                                     {"fp16_alt_impl_rnz", rocblas_gemm_flags_fp16_alt_impl_rnz},
                                     {"stochastic_rounding", rocblas_gemm_flags_stochastic_rounding},
                                     {0}};
-static const choice peers[] = {{"cublas", 1}, {0}};
+static const choice peers[] = {{"cublas", PEER_CUBLAS}, {"clblast", PEER_CLBLAST}, {0}};
 
 #define AT(member) offsetof(bench_options, member)
 

@@ -2,7 +2,6 @@
 #include "measure.h"
 
 #include "counts.h"
-#include "cublas.h"
 #include "support.h"
 
 #include <inttypes.h>
@@ -29,12 +28,14 @@ void table_begin(bench *self, const bench_options *options, const job_list *jobs
     }
     if (options->compare) {
         bool is_larger = options->workspace > TABLE_WORKSPACE_BYTES;
-        int version = cublas_open(self->stream, is_larger ? (size_t)options->workspace : TABLE_WORKSPACE_BYTES);
-        printf("# cuBLAS %d.%d.%d\n", version / 10000, version / 100 % 100, version % 100);
+        printf("# %s %s\n", self->peer->name,
+               self->peer->open(self->stream, is_larger ? (size_t)options->workspace : TABLE_WORKSPACE_BYTES));
     }
-    printf("group,type,transa,transb,m,n,k,batch,pinned,kernel,splits,us,tflops,error%s%s\n",
-           options->compare ? ",cublas_us,cublas_tflops,cublas_error,ratio" : "",
-           self->has_other_routines ? ",function,options,gbps" : "");
+    printf("group,type,transa,transb,m,n,k,batch,pinned,kernel,splits,us,tflops,error");
+    if (options->compare) {
+        printf(",%s_us,%s_tflops,%s_error,ratio", self->peer->column, self->peer->column, self->peer->column);
+    }
+    puts(self->has_other_routines ? ",function,options,gbps" : "");
 }
 
 void table_end(const bench *self, const bench_options *options) {
@@ -42,8 +43,8 @@ void table_end(const bench *self, const bench_options *options) {
         printf("# geometric mean of %ld: %.4g TFLOP/s\n", self->tflops.count, mean_value(&self->tflops));
     }
     if (self->ratio.count) {
-        printf("# geometric mean of %ld: %.3f times the speed of cuBLAS\n", self->ratio.count,
-               mean_value(&self->ratio));
+        printf("# geometric mean of %ld: %.3f times the speed of %s\n", self->ratio.count, mean_value(&self->ratio),
+               self->peer->name);
     }
     if (self->best_gain.count && wants_sweep(options)) {
         printf("# geometric mean of %ld: the best line is %.3f times as fast as the library's choice\n",
@@ -51,7 +52,7 @@ void table_end(const bench *self, const bench_options *options) {
         printf("# at most %.3f times, on %s\n", self->largest_gain, problem_describe(&self->most_improved).text);
     }
     if (options->compare) {
-        cublas_close();
+        self->peer->close();
     }
 }
 
@@ -151,7 +152,7 @@ static bool report_line(measurement *entry, kernel_choice used, bool is_pinned) 
         bench_fail(self, entry->ours.problem, *name ? name : "the check", ours.fault);
     }
     if (!peer.is_right) {
-        bench_fail(self, entry->ours.problem, "cuBLAS", peer.fault);
+        bench_fail(self, entry->ours.problem, self->peer->name, peer.fault);
     }
     return ours.is_right;
 }

@@ -1,6 +1,5 @@
 #include "timing.h"
 
-#include "cublas.h"
 #include "gpu.h"
 #include "support.h"
 
@@ -12,8 +11,8 @@ enum { LEAST_ROUNDS = 3, MOST_ROUNDS = 41, GRAPH_MICROSECONDS = 2000, MOST_GRAPH
 
 const char *contender_call(const contender *self, int64_t copy) {
     blas_pointers pointers = workload_pointers(self->bench->workload, (int)self->lane, copy);
-    if (self->lane == LANE_CUBLAS) {
-        return cublas_call(self->problem, &pointers, workload_pointer_mode(self->bench->workload));
+    if (self->lane == LANE_PEER) {
+        return self->bench->peer->call(self->problem, &pointers, workload_pointer_mode(self->bench->workload));
     }
     rocblas_status status = blas_call(self->bench->handle, self->problem, &pointers);
     return status == rocblas_status_success ? NULL : rocblas_status_to_string(status);
@@ -43,18 +42,36 @@ const char *contender_probe(contender *self) {
     return refusal;
 }
 
+static void make_calls(const contender *self) {
+    for (int64_t call = 0; call < self->calls; call++) {
+        const char *refusal = contender_call(self, call % self->copies);
+        if (refusal) {
+            die("%s %s on %s", refusal, gpu_is_opencl() ? "in a repeated call" : "under graph capture",
+                problem_describe(self->problem).text);
+        }
+    }
+}
+
+static void replay(const contender *self) {
+    if (self->graph) {
+        gpu_graph_launch(self->graph, self->bench->stream);
+        return;
+    }
+    if (self->lane == LANE_OURS) {
+        crocblas_pin_kernel(self->bench->handle, self->pinned.kernel, self->pinned.splits);
+    }
+    make_calls(self);
+}
+
 void contender_record(contender *self, double budget_microseconds) {
     double length = fmin(GRAPH_MICROSECONDS, budget_microseconds / LEAST_ROUNDS);
     double calls = fmin(length / fmax(self->microseconds, 1), MOST_GRAPH_CALLS);
     self->calls = self->copies * (int64_t)fmax(ceil(calls / (double)self->copies), 1);
-    gpu_capture_begin(self->bench->stream);
-    for (int64_t call = 0; call < self->calls; call++) {
-        const char *refusal = contender_call(self, call % self->copies);
-        if (refusal) {
-            die("%s under graph capture on %s", refusal, problem_describe(self->problem).text);
-        }
+    if (!gpu_is_opencl()) {
+        gpu_capture_begin(self->bench->stream);
+        make_calls(self);
+        self->graph = gpu_capture_end(self->bench->stream);
     }
-    self->graph = gpu_capture_end(self->bench->stream);
 }
 
 void contender_release(contender *self) {
@@ -62,6 +79,7 @@ void contender_release(contender *self) {
         gpu_graph_destroy(self->graph);
         self->graph = NULL;
     }
+    self->calls = 0;
 }
 
 static int compare_times(const void *left, const void *right) {
@@ -88,7 +106,7 @@ void contenders_race(contender *const contenders[], int count, double budget_mic
     }
     /* An untimed round uploads the graphs, and keeps the device busy while the host queues the others. */
     for (int turn = -count; turn < rounds * count; turn++) {
-        gpu_graph_launch(contenders[(turn + count) % count]->graph, stream);
+        replay(contenders[(turn + count) % count]);
         if (turn >= -1) {
             gpu_event_record(events[turn + 1], stream);
         }

@@ -1,19 +1,25 @@
-/* Times the library, alone or in turns with cuBLAS, on the problem that the workload holds. */
+/* Times the library, alone or in turns with a peer, on the problem that the workload holds. */
 #ifndef BENCH_TIMING_H
 #define BENCH_TIMING_H
 
 #include "bench.h"
 
-typedef enum { LANE_OURS, LANE_CUBLAS } lane;
+typedef enum { LANE_OURS, LANE_PEER } lane;
+
+/* 0 leaves either to the library. */
+typedef struct {
+    rocblas_int kernel, splits;
+} kernel_choice;
 
 typedef struct {
     bench *bench;
     const blas_problem *problem;
     lane lane;
     int64_t copies;
+    kernel_choice pinned;
     double microseconds; /* of one call: a first estimate, and then the median */
-    void *graph;
-    int64_t calls; /* in the graph */
+    void *graph;         /* null on OpenCL, which has none: a replay makes the calls again */
+    int64_t calls;       /* in a replay; 0 until they are recorded */
 } contender;
 
 /* Makes one call on a copy of the operands. Returns null, or why it was refused. */

@@ -1,0 +1,183 @@
+/* Signatures and constants are those of CLBlast 1.5's clblast_c.h. */
+#include "peer.h"
+
+#include "gpu.h"
+#include "support.h"
+
+#include <dlfcn.h>
+#include <ffi.h>
+#include <rocblas/crocblas.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { COLUMN_MAJOR = 102, MOST_ARGUMENTS = 24 };
+
+/* The functions of each precision. */
+typedef enum { TEMPORARY_SIZE, PLAIN, STRIDED, FUNCTION_COUNT } function;
+
+static ffi_type *two_floats[] = {&ffi_type_float, &ffi_type_float, NULL};
+static ffi_type *two_doubles[] = {&ffi_type_double, &ffi_type_double, NULL};
+static ffi_type float2 = {.type = FFI_TYPE_STRUCT, .elements = two_floats};
+static ffi_type double2 = {.type = FFI_TYPE_STRUCT, .elements = two_doubles};
+
+static struct {
+    char letter;
+    ffi_type *scalar;
+    void (*functions[FUNCTION_COUNT])(void);
+} precisions[NO_TYPE + 1] = {[F16] = {'H', .scalar = &ffi_type_uint16},
+                             [F32] = {'S', .scalar = &ffi_type_float},
+                             [F64] = {'D', .scalar = &ffi_type_double},
+                             [C32] = {'C', .scalar = &float2},
+                             [C64] = {'Z', .scalar = &double2}};
+
+static const char *path;
+static void *commands;
+
+/* Without one, CLBlast would allocate in every call that pads its operands. */
+static void *temporary;
+static size_t temporary_bytes;
+
+/* A bare name would find this project's own libclblast.so.1, which lies beside librocblas. */
+static void clblast_load(void) {
+    static const char *const usual[] = {"/usr/lib/" MULTIARCH "/libclblast.so.1", "/usr/lib64/libclblast.so.1",
+                                        "/usr/lib/libclblast.so.1", "/usr/local/lib/libclblast.so.1"};
+    static const char *const endings[] = {
+        [TEMPORARY_SIZE] = "GemmTempBufferSize", [PLAIN] = "gemmWithTempBuffer", [STRIDED] = "gemmStridedBatched"};
+    if (!gpu_is_opencl()) {
+        die("--compare clblast needs an OpenCL device; set CROCBLAS_RUNTIME=opencl");
+    }
+    const char *given = getenv("CROCBLAS_BENCH_CLBLAST");
+    bool is_given = given && *given;
+    void *library = NULL;
+    for (size_t i = 0; i < (is_given ? 1 : COUNT_OF(usual)) && !library; i++) {
+        path = is_given ? given : usual[i];
+        library = dlopen(path, RTLD_NOW);
+    }
+    if (!library) {
+        die("cannot load CLBlast (%s); install it, or put its file in CROCBLAS_BENCH_CLBLAST", dlerror());
+    }
+    /* clblast::ClearCache(), which is inline in ours. */
+    if (!dlsym(library, "_ZN7clblast10ClearCacheEv")) {
+        die("%s is not the original CLBlast; put that file in CROCBLAS_BENCH_CLBLAST", path);
+    }
+    for (size_t type = 0; type < COUNT_OF(precisions); type++) {
+        for (size_t which = 0; precisions[type].letter && which < FUNCTION_COUNT; which++) {
+            char name[64] = "";
+            append(name, sizeof name, "CLBlast%c%s", precisions[type].letter, endings[which]);
+            bind_symbol(library, name, (void *)&precisions[type].functions[which]);
+        }
+    }
+}
+
+static const char *clblast_open(void *stream, size_t workspace_bytes) {
+    (void)workspace_bytes;
+    clblast_load();
+    commands = gpu_opencl_queue(stream);
+    return path;
+}
+
+static void clblast_close(void) {
+    gpu_free(temporary);
+    temporary = NULL;
+    temporary_bytes = 0;
+}
+
+typedef struct {
+    unsigned count;
+    ffi_type *types[MOST_ARGUMENTS];
+    void *values[MOST_ARGUMENTS];
+    uintptr_t words[MOST_ARGUMENTS];
+} argument_list;
+
+static void add_value(argument_list *list, ffi_type *type, const void *value) {
+    list->types[list->count] = type;
+    list->values[list->count++] = (void *)value;
+}
+
+/* A size, a handle or an enumerator: each takes a whole register or slot. */
+static void add_word(argument_list *list, uintptr_t word) {
+    list->words[list->count] = word;
+    add_value(list, &ffi_type_pointer, &list->words[list->count]);
+}
+
+static void add_matrix(argument_list *list, function which, const blas_operand *matrix, const void *address) {
+    size_t offset = 0;
+    void *buffer = crocblas_opencl_buffer(address, &offset);
+    if (which != TEMPORARY_SIZE) {
+        add_word(list, (uintptr_t)buffer);
+    }
+    add_word(list, offset / elements[matrix->type].bytes);
+    add_word(list, (uintptr_t)matrix->ld);
+    if (which == STRIDED) {
+        add_word(list, (uintptr_t)matrix->stride);
+    }
+}
+
+/* `last` is where the size goes, or the temporary buffer. CLBlast numbers its transposes as rocBLAS does. */
+static int invoke(function which, const blas_problem *p, const blas_pointers *pointers, void *last) {
+    element_type type = p->operands[OPERAND_A].type;
+    number scalars[2];
+    element_write(type, &scalars[0], element_read(p->compute, pointers->alpha));
+    element_write(type, &scalars[1], element_read(p->compute, pointers->beta));
+    argument_list list = {0};
+    const int64_t leading[] = {COLUMN_MAJOR, p->trans_a, p->trans_b, p->m, p->n, p->k};
+    for (size_t i = 0; i < COUNT_OF(leading); i++) {
+        add_word(&list, (uintptr_t)leading[i]);
+    }
+    const int matrices[] = {OPERAND_A, OPERAND_B, OPERAND_D};
+    for (size_t i = 0; i < COUNT_OF(matrices); i++) {
+        if (which != TEMPORARY_SIZE && matrices[i] != OPERAND_B) {
+            add_value(&list, precisions[type].scalar, &scalars[matrices[i] == OPERAND_D]);
+        }
+        add_matrix(&list, which, &p->operands[matrices[i]], pointers->operands[matrices[i]]);
+    }
+    if (which == STRIDED) {
+        add_word(&list, (uintptr_t)p->batch_count);
+    }
+    add_word(&list, (uintptr_t)&commands);
+    if (which != TEMPORARY_SIZE) {
+        add_word(&list, 0); /* no event */
+    }
+    if (which != STRIDED) {
+        add_word(&list, (uintptr_t)last);
+    }
+    ffi_cif interface;
+    if (ffi_prep_cif(&interface, FFI_DEFAULT_ABI, list.count, &ffi_type_sint, list.types) != FFI_OK) {
+        die("libffi cannot call CLBlast");
+    }
+    ffi_sarg status = 0;
+    ffi_call(&interface, precisions[type].functions[which], &status, list.values);
+    return (int)status;
+}
+
+static int call_plain(const blas_problem *problem, const blas_pointers *pointers) {
+    size_t bytes = 0;
+    int status = invoke(TEMPORARY_SIZE, problem, pointers, &bytes);
+    if (!status && bytes > temporary_bytes) {
+        gpu_free(temporary);
+        temporary = gpu_allocate(bytes);
+        temporary_bytes = bytes;
+    }
+    size_t offset = 0;
+    return status ? status
+                  : invoke(PLAIN, problem, pointers, temporary ? crocblas_opencl_buffer(temporary, &offset) : NULL);
+}
+
+static const char *clblast_call(const blas_problem *problem, const blas_pointers *pointers, rocblas_pointer_mode mode) {
+    const blas_operand *operands = problem->operands;
+    element_type type = operands[OPERAND_A].type;
+    if (!is_gemm(problem) || problem->routine == GEMM_TRIANGLE || problem->form == FORM_BATCHED ||
+        problem->separate_d || mode != rocblas_pointer_mode_host) {
+        return "the bench compares only GEMM in place, plain or strided";
+    }
+    if (!precisions[type].letter || operands[OPERAND_B].type != type || operands[OPERAND_D].type != type) {
+        return "it has no GEMM in these types";
+    }
+    int status = problem->batch_count == 1 ? call_plain(problem, pointers) : invoke(STRIDED, problem, pointers, NULL);
+    static char refusal[32];
+    snprintf(refusal, sizeof refusal, "its status is %d", status);
+    return status ? refusal : NULL;
+}
+
+const peer_library clblast_peer = {"CLBlast",    "clblast",     .slack = 0,  clblast_load,
+                                   clblast_open, clblast_close, clblast_call};
