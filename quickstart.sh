@@ -20,7 +20,7 @@ esac
 
 simulated_target=gfx942
 # One target for each logic file, which is to say each family.
-test_targets=$(sed -nE 's/^targets: *\[(\w+).*/\1/p' logic/*.yaml | paste -sd ';')
+test_targets=$(sed -nE 's/^targets: *\[((gfx|sm_)\w+).*/\1/p' logic/*.yaml | paste -sd ';')
 
 # Prints the target of the first GPU that a kernel driver shows, or nothing.
 find_gpu() {

@@ -10,7 +10,7 @@ install(TARGETS rocblas LIBRARY COMPONENT runtime NAMELINK_COMPONENT devel)
 install(TARGETS rocblas4 rocblas0 LIBRARY COMPONENT runtime)
 # Each of the other faces is installed only when its component is asked for. This one lies off every search path too.
 install(TARGETS netlib LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}/netlib" COMPONENT netlib EXCLUDE_FROM_ALL)
-foreach(target IN LISTS CROCBLAS_TARGETS)
+foreach(target IN LISTS CROCBLAS_TARGETS CROCBLAS_OPENCL_TARGETS)
   install(DIRECTORY "${CROCBLAS_CATALOG_DIR}" DESTINATION "${CMAKE_INSTALL_LIBDIR}/rocblas" COMPONENT data
     FILES_MATCHING PATTERN "${target}.dat" PATTERN "${target}-*")
 endforeach()

@@ -1,15 +1,20 @@
 # Sets CROCBLAS_TARGETS from GPU_TARGETS, and CROCBLAS_LOGIC_<target> to the logic file that serves each.
-# CROCBLAS_COMPILABLE is every chip that the LLVM knows.
+# CROCBLAS_COMPILABLE is every chip that the LLVM knows. CROCBLAS_OPENCL_TARGETS are tables alone, and are always built.
 file(GLOB logic_files CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/logic/*.yaml")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${logic_files})
 set(known_targets "")
+set(CROCBLAS_OPENCL_TARGETS "")
 foreach(logic IN LISTS logic_files)
   file(STRINGS "${logic}" line REGEX "^targets:")
-  string(REGEX MATCHALL "(gfx|sm_)[0-9a-z]+" served "${line}")
+  string(REGEX MATCHALL "(gfx|sm_|opencl)[-0-9a-z]*" served "${line}")
   foreach(target IN LISTS served)
     set(CROCBLAS_LOGIC_${target} "${logic}")
+    if(target MATCHES "^opencl")
+      list(APPEND CROCBLAS_OPENCL_TARGETS ${target})
+    else()
+      list(APPEND known_targets ${target})
+    endif()
   endforeach()
-  list(APPEND known_targets ${served})
 endforeach()
 
 if(NOT DEFINED AMDGPU_TARGETS)

@@ -25,8 +25,11 @@ configure_file(seeds/corrections.yaml.in "${corrections}")
 add_custom_command(OUTPUT gfx942.dat DEPENDS kernelgen seeds/gfx.yaml seeds/exact.yaml "${corrections}" VERBATIM
   COMMAND kernelgen --target gfx942 --logic "${seeds}/gfx.yaml" --exact "${seeds}/exact.yaml" --corrections "${corrections}"
     --output .)
-add_reader(table "table.c;gfx942.dat" "${CMAKE_CURRENT_BINARY_DIR}/gfx942.dat" croc_gemm)
-add_reader(logic logic.c "${seeds}/gfx.yaml;${seeds}/ptx.yaml;${seeds}/exact.yaml;${corrections}" kernelgen_core)
+add_custom_command(OUTPUT opencl.dat DEPENDS kernelgen seeds/opencl.yaml VERBATIM
+  COMMAND kernelgen --target opencl --logic "${seeds}/opencl.yaml" --output .)
+add_reader(table "table.c;gfx942.dat;opencl.dat"
+  "${CMAKE_CURRENT_BINARY_DIR}/gfx942.dat;${CMAKE_CURRENT_BINARY_DIR}/opencl.dat" croc_gemm)
+add_reader(logic logic.c "${seeds}/gfx.yaml;${seeds}/ptx.yaml;${seeds}/opencl.yaml;${seeds}/exact.yaml;${corrections}" kernelgen_core)
 target_compile_definitions(fuzz-logic PRIVATE "SEEDS=\"${seeds}\"")
 add_reader(overrides overrides.c "${seeds}/overrides.csv" croc_gemm)
 add_reader(survey survey.c "${seeds}/survey.csv" calibrate_samples)

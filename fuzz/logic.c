@@ -10,7 +10,10 @@ static void emit_some(const logic *file) {
     for (size_t i = 0; out && i < file->kernel_count && i < EMITTED_KERNELS; i++) {
         croc_kernel_traits traits = {0};
         refusal why = {""};
-        bool is_built = file->backend->emit(file->target, &file->kernels[i].spec, 1, out, &traits, &why) == 1;
+        source_kernel source;
+        const kernel_spec *spec = &file->kernels[i].spec;
+        bool is_built = file->backend->configure ? file->backend->configure(spec, &traits, &source, &why)
+                                                 : file->backend->emit(file->target, spec, 1, out, &traits, &why) == 1;
         promise(is_built ? traits.threads > 0 : *why.reason, "a row gives a kernel or a reason");
     }
     if (out) {
@@ -23,7 +26,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     const char *path = as_file(bytes, size);
     logic file;
     if (logic_read(path, targets[size % (sizeof targets / sizeof *targets)], &file) ||
-        logic_read(path, "sm_90a", &file)) {
+        logic_read(path, "sm_90a", &file) || logic_read(path, CROC_OPENCL_TARGET, &file)) {
         emit_some(&file);
     } else {
         promise(logic_read(SEEDS "/gfx.yaml", "gfx942", &file), "the seed is sound");

@@ -31,6 +31,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     croc_table_stamp(memcpy(table, bytes, size), size);
     croc_catalog *catalog = NULL;
     const char *fault = croc_table_parse(table, size, "gfx942", 0, &catalog);
+    fault = fault ? croc_table_parse(table, size, CROC_OPENCL_TARGET, 0, &catalog) : NULL;
     free(table);
     promise(!fault != !catalog, "a table gives a catalog or a reason");
     for (uint32_t i = 0; catalog && i < catalog->count; i++) {

@@ -6,11 +6,12 @@ target_link_libraries(kernelgen PRIVATE kernelgen_core)
 set_source_files_properties(main.c PROPERTIES COMPILE_DEFINITIONS
   "DEFAULT_LLVM_MC=\"${CROCBLAS_LLVM_MC}\";DEFAULT_LLD=\"${CROCBLAS_LLD}\";DEFAULT_PTXAS=\"$<$<BOOL:${CROCBLAS_PTXAS}>:${CROCBLAS_PTXAS}>\"")
 add_subdirectory(gfx)
+add_subdirectory(opencl)
 add_subdirectory(ptx)
 
 file(MAKE_DIRECTORY "${CROCBLAS_CATALOG_DIR}")
 add_custom_target(catalog ALL)
-foreach(target IN LISTS CROCBLAS_TARGETS)
+foreach(target IN LISTS CROCBLAS_TARGETS CROCBLAS_OPENCL_TARGETS)
   set(table "${CROCBLAS_CATALOG_DIR}/${target}.dat")
   file(GLOB tuned CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/logic/exact/${target}.yaml"
     "${PROJECT_SOURCE_DIR}/logic/corrections/${target}.yaml")

@@ -16,6 +16,7 @@ typedef struct {
     const char *const *words; /* null-ended choices, stored as an index; NULL for a number up to `most` */
     uint32_t most;
     uint32_t preset; /* the value where a row is silent; such a value stays out of the kernel's name */
+    bool is_hint;    /* for the selector alone, and so never in the name */
 } spec_option;
 
 /* The choices that make one kernel. */
@@ -27,6 +28,13 @@ typedef struct {
     uint32_t waves_m, waves_n;          /* how the multiplying waves divide the tile */
     uint32_t options[SPEC_MAX_OPTIONS]; /* in the order of backend.options */
 } kernel_spec;
+
+/* A kernel that the library compiles from its own source. */
+typedef struct {
+    const char *module;
+    char options[CROC_OPTIONS_BYTES];
+    uint32_t shared_bytes;
+} source_kernel;
 
 typedef struct {
     char reason[REFUSAL_BYTES];
@@ -65,9 +73,13 @@ typedef struct {
     /* Turns the text at `source` into the module at `module`. Temporary files go beside `source`, in a folder
      * that the core removes. */
     bool (*assemble)(const char *target, const toolchain *tools, const char *source, const char *module);
+
+    /* A back end that writes no code has this in place of the three above. */
+    bool (*configure)(const kernel_spec *spec, croc_kernel_traits *traits, source_kernel *source, refusal *why);
 } backend;
 
 extern const backend gfx_backend;
+extern const backend opencl_backend;
 extern const backend ptx_backend;
 
 #endif

@@ -64,6 +64,9 @@ static void name_modules(builder *build) {
 }
 
 static bool is_first_of_module(const builder *build, size_t kernel) {
+    if (build->built[kernel].source.module) {
+        return false;
+    }
     size_t first = 0;
     while (strcmp(build->built[first].module, build->built[kernel].module) != 0) {
         first++;
@@ -118,14 +121,36 @@ static bool publish(const builder *build, const char *name, const char *folder) 
     return true;
 }
 
+static bool configure(const logic *file, const logic_kernel *kernel, built_kernel *built) {
+    refusal why = {""};
+    if (!file->backend->configure(&kernel->spec, &built->traits, &built->source, &why)) {
+        return report_refusal(file, kernel, &why);
+    }
+    logic_overrule(kernel, &built->traits);
+    return true;
+}
+
+static bool build_kernels(builder *build) {
+    const logic *file = build->file;
+    bool is_built = true;
+    if (file->backend->configure) {
+        for (size_t i = 0; i < file->kernel_count && is_built; i++) {
+            is_built = configure(file, &file->kernels[i], &build->built[i]);
+        }
+        return is_built;
+    }
+    name_modules(build);
+    for (size_t i = 0; i < file->kernel_count && is_built; i++) {
+        is_built = !is_first_of_module(build, i) || build_module(build, build->built[i].module);
+    }
+    return is_built;
+}
+
 /* Nothing reaches `folder` until all is built, so a mistake in a logic file leaves the old catalog whole. */
 static bool build_and_publish(builder *build, const char *folder) {
     const logic *file = build->file;
-    name_modules(build);
-    for (size_t i = 0; i < file->kernel_count; i++) {
-        if (is_first_of_module(build, i) && !build_module(build, build->built[i].module)) {
-            return false;
-        }
+    if (!build_kernels(build)) {
+        return false;
     }
     char table[MODULE_NAME_BYTES];
     char path[PATH_MAX];
@@ -150,6 +175,7 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
 
 bool catalog_build(const logic *file, const toolchain *tools, const char *folder) {
     static builder build;
+    memset(build.built, 0, file->kernel_count * sizeof *build.built);
     build.file = file;
     build.tools = tools;
     if (!join_path(build.scratch, folder, ".kernelgen-XXXXXX")) {
@@ -164,13 +190,21 @@ bool catalog_build(const logic *file, const toolchain *tools, const char *folder
     return built;
 }
 
+static bool print_kernel(const logic *file, const logic_kernel *kernel, FILE *out) {
+    built_kernel built = {0};
+    if (file->backend->configure) {
+        return configure(file, kernel, &built) &&
+               fprintf(out, "%s.c %s\n", built.source.module, built.source.options) > 0;
+    }
+    refusal why = {""};
+    return file->backend->emit(file->target, &kernel->spec, 1, out, &built.traits, &why) == 1 ||
+           report_refusal(file, kernel, &why);
+}
+
 bool catalog_print_kernel(const logic *file, const char *name, FILE *out) {
     for (const logic_kernel *kernel = file->kernels; kernel < file->kernels + file->kernel_count; kernel++) {
         if (strcmp(kernel->spec.name, name) == 0) {
-            croc_kernel_traits traits = {0};
-            refusal why = {""};
-            return file->backend->emit(file->target, &kernel->spec, 1, out, &traits, &why) == 1 ||
-                   report_refusal(file, kernel, &why);
+            return print_kernel(file, kernel, out);
         }
     }
     fprintf(stderr, "%s: no row makes %s for %s; --list shows the names\n", file->path, name, file->target);

@@ -8,7 +8,7 @@
 
 enum { MAX_KEYS = 32, MAX_TILE_EXTENT = 4096, USUAL_EXPOSED_PERCENT = 12 };
 
-static const backend *const backends[] = {&gfx_backend, &ptx_backend};
+static const backend *const backends[] = {&gfx_backend, &opencl_backend, &ptx_backend};
 
 static const croc_field overruled_fields[] = {
     {"band_height", offsetof(croc_kernel_traits, band_height), 1},
@@ -105,7 +105,7 @@ static bool name_kernel(kernel_spec *spec, const spec_option *options) {
                                      spec->tile_n, spec->tile_k, spec->waves_m, spec->waves_n);
     for (size_t i = 0; options[i].key && length < sizeof spec->name; i++) {
         uint32_t value = spec->options[i];
-        if (value == options[i].preset) {
+        if (value == options[i].preset || options[i].is_hint) {
             continue;
         }
         char *end = spec->name + length;
@@ -216,7 +216,9 @@ static bool read_targets(logic_parser *parser, const yaml_node_t *root) {
             return reader_fail(in, list, "a file has at most %d targets", LOGIC_MAX_TARGETS);
         }
         parser->targets[i] = reader_text(reader_item(in, list, i));
-        if (!listed && strcasecmp(parser->targets[i], out->target) == 0) {
+        /* The tuner knows every OpenCL device by one target, so its rows may join any OpenCL table. */
+        bool is_joined = out->backend == &opencl_backend && strcasecmp(parser->targets[i], CROC_OPENCL_TARGET) == 0;
+        if (!listed && (is_joined || strcasecmp(parser->targets[i], out->target) == 0)) {
             parser->target_index = i;
             listed = true;
         }

@@ -11,7 +11,7 @@ static const char usage[] =
     "actions:\n"
     "  --output FOLDER                 build the target's code objects and table\n"
     "  --list                          print the kernels' names\n"
-    "  --print KERNEL                  print one kernel's commented assembly\n"
+    "  --print KERNEL                  print one kernel's commented assembly, or for OpenCL its macros\n"
     "tools, which default to those that the build found:\n"
     "  --llvm-mc PATH  --lld PATH  --ptxas PATH (--ptxas '' ships PTX for the driver to compile)\n";
 

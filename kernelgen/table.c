@@ -42,11 +42,17 @@ static void pack_table(FILE *out, const logic *file, const built_kernel *built) 
     msgpack_pack_array(&packer, file->kernel_count);
     for (size_t i = 0; i < file->kernel_count; i++) {
         const kernel_spec *spec = &file->kernels[i].spec;
-        pack_record(&packer, croc_kernel_fields, &built[i].traits, 4);
+        const source_kernel *source = &built[i].source;
+        pack_record(&packer, croc_kernel_fields, &built[i].traits, source->module ? 6 : 4);
         pack_pair(&packer, CROC_KEY_NAME, spec->name);
-        pack_pair(&packer, CROC_KEY_FILE, built[i].module);
+        pack_pair(&packer, CROC_KEY_FILE, source->module ? source->module : built[i].module);
         pack_pair(&packer, CROC_KEY_TYPE, croc_types[spec->type].name);
         pack_pair(&packer, CROC_KEY_LAYOUT, croc_layout_names[spec->layout]);
+        if (source->module) {
+            pack_pair(&packer, CROC_KEY_OPTIONS, source->options);
+            pack_text(&packer, CROC_KEY_SHARED_BYTES);
+            msgpack_pack_uint32(&packer, source->shared_bytes);
+        }
     }
     pack_text(&packer, CROC_KEY_EXACT);
     msgpack_pack_array(&packer, file->exact_count);

@@ -9,6 +9,7 @@ enum { MODULE_NAME_BYTES = 64 };
 typedef struct {
     char module[MODULE_NAME_BYTES];
     croc_kernel_traits traits;
+    source_kernel source; /* if it has a module, that stands in for the one above */
 } built_kernel;
 
 /* `built` runs parallel to the logic's kernels. Both functions say on stderr why they fail. */

@@ -54,7 +54,7 @@ foreach(target IN LISTS amd_targets)
   add_simulated_test(routines-${target} ${device} ${thin_suites} --seed=${seed})
 endforeach()
 
-foreach(script bench coverage opencl replay setups)
+foreach(script bench coverage opencl replay setups tiled)
   add_test(NAME ${script} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${script}_test.sh"
     "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" ${usual} "${CROCBLAS_CATALOG_DIR}")
 endforeach()

@@ -7,10 +7,10 @@
 #include <stdlib.h>
 
 static const spec_option options[OPTION_COUNT + 1] = {
-    [OPTION_STAGES] = {"stages", NULL, 2, 2},
-    [OPTION_LANES] = {"lanes", NULL, 64, 0},
-    [OPTION_DEPTH] = {"depth", NULL, 64, 0},
-    [OPTION_FRAGMENTS] = {"fragments", NULL, 8, 2},
+    [OPTION_STAGES] = {"stages", NULL, 2, .preset = 2},
+    [OPTION_LANES] = {"lanes", NULL, 64, .preset = 0},
+    [OPTION_DEPTH] = {"depth", NULL, 64, .preset = 0},
+    [OPTION_FRAGMENTS] = {"fragments", NULL, 8, .preset = 2},
 };
 
 static bool serves(const char *target) {
@@ -82,4 +82,4 @@ static bool assemble(const char *target, const toolchain *tools, const char *sou
     return run_tool(assembler) && run_tool(linker);
 }
 
-const backend gfx_backend = {serves, options, .has_module_a_layout = false, emit, suffix, assemble};
+const backend gfx_backend = {serves, options, .has_module_a_layout = false, emit, suffix, .assemble = assemble};

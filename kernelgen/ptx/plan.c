@@ -37,10 +37,10 @@ static const char *const loader_words[] = {
     [LOADER_TMA] = "tma", [LOADER_COPY] = "copy", [LOADER_DIRECT] = "direct", NULL};
 
 const spec_option ptx_options[] = {
-    [OPTION_LOADER] = {"loader", loader_words, 0, LOADER_TMA},
-    [OPTION_STAGES] = {"stages", NULL, 32, 4},
-    [OPTION_CLUSTER] = {"cluster", NULL, 4, 1},
-    [OPTION_RESIDENT] = {"resident", NULL, 32, 1},
+    [OPTION_LOADER] = {"loader", loader_words, 0, .preset = LOADER_TMA},
+    [OPTION_STAGES] = {"stages", NULL, 32, .preset = 4},
+    [OPTION_CLUSTER] = {"cluster", NULL, 4, .preset = 1},
+    [OPTION_RESIDENT] = {"resident", NULL, 32, .preset = 1},
     {NULL, NULL, 0, 0},
 };
 

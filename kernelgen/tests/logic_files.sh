@@ -5,7 +5,7 @@ kernelgen=$1
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch" || exit 1
-passed=0 failed=0
+passed=0 failed=0 target=sm_90a
 
 cat >good.yaml <<'END'
 version: 1
@@ -30,7 +30,7 @@ check() {
 }
 
 generate() {
-    "$kernelgen" --target sm_90a --logic "$1" --output "$2" --ptxas '' 2>messages
+    "$kernelgen" --target "$target" --logic "$1" --output "$2" --ptxas '' 2>messages
 }
 
 gives_clean_catalog() {
@@ -104,6 +104,42 @@ check "deep nesting" fails_with deep.yaml "deep.yaml:1: nesting may be at most 1
 seq -f '- &a%g x' 2000 >anchors.yaml
 check "many anchors" fails_with anchors.yaml "anchors.yaml:1025: a file may have at most 1,024 anchors"
 check "a missing file" fails_with absent.yaml "absent.yaml: No such file or directory"
+
+target=opencl-some-gpu
+cat >good.yaml <<'END'
+version: 1
+targets: [opencl-some-gpu]
+source: modelled
+machine: {bytes_per_cycle: 400, launch_cycles: 4000}
+kernels:
+  - {types: [f32], layouts: [TN], tile: 64x32x16, waves: 2x2, multiplier: mma, resident: 5}
+END
+rm -r clean kept
+check "a clean OpenCL file" generate good.yaml clean
+cp -r clean kept
+check "its table is all" test "$(ls clean)" = $target.dat
+name=gemm_f32_TN_64x32x16_w2x2_mma
+check "a hint is in the row, not the name" grep -q "resident: 5,.* name: $name,.* shared_bytes: 14336}" \
+    <("$kernelgen" --dump clean/$target.dat)
+check "its macros are printed" grep -q '^tiled.c -DTILE_M=64 .*-DA_IS_TRANSPOSED=1 -DB_IS_TRANSPOSED=0 .*-DUSES_MMA=1' \
+    <("$kernelgen" --target $target --logic good.yaml --print $name)
+printf '%s\n' 'version: 1' 'targets: [opencl]' 'source: measured' \
+    "exact: [{input: f32, output: f32, layout: TN, m: 77, n: 8, k: 9, kernel: $name}]" >exact.yaml
+"$kernelgen" --target $target --logic good.yaml --exact exact.yaml --output tuned
+check "the tuner's rows join any OpenCL table" grep -q '{m: 77,' <("$kernelgen" --dump tuned/$target.dat)
+refused '2s/-some-gpu//' 2 "'targets' does not list $target"
+
+# unbuildable TYPE TILE WAVES REASON
+unbuildable() {
+    refused "6s/f32/$1/; 6s/64x32x16/$2/; 6s/2x2/$3/" 6 "gemm_$1_TN_$2_w$3_mma cannot be built for $target: $4"
+}
+unbuildable i8 64x32x16 2x2 "OpenCL's types are f16, f32, f64, c32 and c64"
+unbuildable f32 96x32x16 2x2 "the numbers of tile and waves must be powers of two"
+unbuildable f32 512x512x16 8x8 "a workgroup has at most 32 waves"
+unbuildable f32 64x8x16 2x2 "a wave's part of the tile must be at least 16x8"
+unbuildable f64 128x128x16 1x1 "a thread's sums would take more than 256 registers"
+unbuildable f32 64x32x4 2x2 "the tile's k must be from 8 to 256"
+unbuildable c64 16x8x64 1x1 "32 threads cannot load a line of 64 elements at once"
 
 echo "$passed passed, $failed failed"
 ((failed == 0))

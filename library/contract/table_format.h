@@ -9,7 +9,11 @@
  *     weights: an array of the whole numbers of correction_format.h, which may be empty
  *     checksum: a 64-bit number, which ends the file: see seal.h
  *
- * `file` is the code object that holds the symbol `name`, in the table's folder. */
+ * `file` is the code object that holds the symbol `name`, in the table's folder.
+ *
+ * In an OpenCL table, `file` is instead a source file of library/kernels, less ".c", whose kernel is
+ * CROC_SOURCE_KERNEL. Each row also has `options`, the macros that it is compiled with, and `shared_bytes`, which it
+ * then declares. */
 #ifndef CROC_TABLE_FORMAT_H
 #define CROC_TABLE_FORMAT_H
 
@@ -18,7 +22,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { CROC_TABLE_VERSION = 1, CROC_TABLE_MAX_BYTES = 4 << 20 };
+enum { CROC_TABLE_VERSION = 1, CROC_TABLE_MAX_BYTES = 4 << 20, CROC_TABLE_TARGET_BYTES = 56, CROC_OPTIONS_BYTES = 160 };
+
+/* The target of every OpenCL device, and of the default table. The other OpenCL tables add '-' and words to it. */
+#define CROC_OPENCL_TARGET "opencl"
+#define CROC_SOURCE_KERNEL "croc_tiled_gemm"
 
 #define CROC_KEY_VERSION "version"
 #define CROC_KEY_TARGET "target"
@@ -32,6 +40,8 @@ enum { CROC_TABLE_VERSION = 1, CROC_TABLE_MAX_BYTES = 4 << 20 };
 #define CROC_KEY_FILE "file"
 #define CROC_KEY_TYPE "type"
 #define CROC_KEY_LAYOUT "layout"
+#define CROC_KEY_OPTIONS "options"
+#define CROC_KEY_SHARED_BYTES "shared_bytes"
 
 /* Bit 1 is set when A is transposed, bit 0 when B is. */
 typedef enum { CROC_NN, CROC_NT, CROC_TN, CROC_TT, CROC_LAYOUT_COUNT } croc_layout;

@@ -23,10 +23,13 @@ croc_result croc_device_judge_fault(croc_device *device, const char *file, const
                          device->folder, file, strerror(errno));
     }
     if (!atomic_exchange(&device->has_warned, true)) {
-        croc_fail(CROC_DAMAGED,
-                  "cannot use %s/%s: %s. Slower kernels will stand in, and may be compiled now. Install crocBLAS anew, "
-                  "built with -DGPU_TARGETS=%s.",
-                  device->folder, file, fault, device->target);
+        /* Every build has OpenCL's tables. */
+        bool is_opencl = device->driver == &croc_opencl_driver;
+        croc_fail(
+            CROC_DAMAGED,
+            "cannot use %s/%s: %s. Slower kernels will stand in, and may be compiled now. Install crocBLAS anew%s%s.",
+            device->folder, file, fault,
+            is_opencl ? "" : ", built with -DGPU_TARGETS=", is_opencl ? "" : device->target);
     }
     return CROC_DAMAGED;
 }

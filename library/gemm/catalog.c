@@ -1,5 +1,6 @@
 #include "catalog.h"
 
+#include "opencl_table.h"
 #include "portable_args.h"
 #include "tuned.h"
 
@@ -80,7 +81,8 @@ static void add_portable_kernels(const croc_device *device, croc_catalog *catalo
 }
 
 /* Returns NULL, or what is wrong. */
-static const char *read_table(const croc_device *device, const char *name, char *bytes, croc_catalog **catalog) {
+static const char *read_table(const croc_device *device, const char *target, const char *name, char *bytes,
+                              croc_catalog **catalog) {
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/%s", device->folder, name);
     FILE *file = fopen(path, "rbe");
@@ -90,15 +92,21 @@ static const char *read_table(const croc_device *device, const char *name, char 
     size_t size = fread(bytes, 1, CROC_TABLE_MAX_BYTES + 1, file);
     const char *fault = ferror(file) ? strerror(errno) : NULL;
     fclose(file);
-    return fault ? fault : croc_table_parse(bytes, size, device->target, PORTABLE_COUNT, catalog);
+    return fault ? fault : croc_table_parse(bytes, size, target, PORTABLE_COUNT, catalog);
 }
 
 static croc_result read_catalog(croc_device *device, croc_catalog **catalog) {
+    bool is_opencl = strcmp(device->target, CROC_OPENCL_TARGET) == 0;
+    char target[CROC_TABLE_TARGET_BYTES];
+    snprintf(target, sizeof target, "%s", device->target);
+    if (is_opencl) {
+        croc_opencl_table_find(device, target);
+    }
     char name[CROC_FILE_NAME_BYTES];
-    snprintf(name, sizeof name, "%s.dat", device->target);
+    snprintf(name, sizeof name, "%s.dat", target);
     char *bytes = malloc(CROC_TABLE_MAX_BYTES + 1);
     errno = 0;
-    const char *fault = bytes ? read_table(device, name, bytes, catalog) : NULL;
+    const char *fault = bytes ? read_table(device, target, name, bytes, catalog) : NULL;
     croc_result result = fault ? croc_device_judge_fault(device, name, fault) : CROC_OK;
     free(bytes);
     if (result == CROC_NO_MEMORY) {
@@ -110,6 +118,9 @@ static croc_result read_catalog(croc_device *device, croc_catalog **catalog) {
     if (!*catalog) {
         croc_fail(CROC_NO_MEMORY, "out of host memory.");
         return CROC_NO_MEMORY;
+    }
+    if (is_opencl) {
+        croc_opencl_table_trim(device, *catalog);
     }
     add_portable_kernels(device, *catalog);
     if (fault) {

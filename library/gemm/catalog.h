@@ -16,6 +16,11 @@ typedef struct {
     croc_kernel_traits traits;
     croc_function function;
     char name[CROC_KERNEL_NAME_BYTES], file[CROC_FILE_NAME_BYTES];
+
+    /* Of a row that OpenCL compiles; the others have no options. */
+    char options[CROC_OPTIONS_BYTES];
+    uint32_t shared_bytes;
+    atomic_bool has_failed_to_compile;
 } croc_kernel;
 
 /* The portable kernels of one sum type that are not GEMMs. */
@@ -25,7 +30,8 @@ typedef struct {
 } croc_matrix_kernels;
 
 typedef struct croc_catalog {
-    char source[CROC_TARGET_BYTES]; /* of the costs; empty without a table */
+    char table[CROC_TABLE_TARGET_BYTES]; /* its file's name, less ".dat" */
+    char source[CROC_TARGET_BYTES];      /* of the costs; empty without a table */
     croc_machine machine;
     uint32_t layouts[CROC_TYPE_COUNT]; /* bit n: the table has a kernel of this type and layout n */
     croc_matrix_kernels matrix[CROC_TYPE_COUNT];
@@ -47,6 +53,9 @@ croc_result croc_catalog_visit(croc_device *device, croc_visitor *visit, void *s
 
 /* The device's own kind of CROC_F8 or CROC_BF8: that type, or its FNUZ twin. */
 croc_type croc_native_fp8(const croc_device *device, croc_type type);
+
+/* Makes the function of a table's row, which points into the row. */
+void croc_kernel_name_function(croc_kernel *kernel);
 
 /* Parses a table into a new catalog, with room for `spare` more kernels. Returns NULL, or what is wrong. */
 const char *croc_table_parse(const char *bytes, size_t size, const char *target, size_t spare, croc_catalog **catalog);

@@ -49,6 +49,9 @@ croc_result croc_report_device(croc_device *device, FILE *out) {
         }
         fprintf(out, "  table:    %" PRIu32 " GEMM kernels with %s costs, %zu exact rows, %zu overrides\n",
                 catalog->count, catalog->source, catalog->tuned_count - overrides, overrides);
+        if (strcmp(device->target, CROC_OPENCL_TARGET) == 0) {
+            fprintf(out, "  file:     %s.dat\n", catalog->table);
+        }
         croc_catalog_visit(device, check_file, &seen);
         result = croc_portable_visit(device, check_file, &seen);
         fprintf(out, "  modules:  %zu of %zu whole\n", seen.count - seen.lost, seen.count);

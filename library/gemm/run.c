@@ -102,18 +102,33 @@ static croc_shape demand(const croc_context *context, const croc_problem *piece,
     return shape;
 }
 
+/* A row that the device's compiler refuses counts as lost, and is not tried again. */
+static croc_result load(croc_device *device, croc_kernel *kernel) {
+    if (kernel->function.loaded) {
+        return CROC_OK;
+    }
+    croc_result result = kernel->has_failed_to_compile ? CROC_DAMAGED : croc_device_load(device, &kernel->function);
+    if (result == CROC_NO_CATALOG && *kernel->options) {
+        kernel->has_failed_to_compile = true;
+        return croc_fail(CROC_DAMAGED, "a slower kernel will stand in for %s.", kernel->name);
+    }
+    return result;
+}
+
 /* Loads the plan's kernel. The portable kernels stand in for one whose file is lost. */
 static croc_result settle(croc_context *context, croc_catalog *catalog, croc_decision *decision) {
     if (!decision->plan.kernel || context->queue.is_dry) {
         return CROC_OK;
     }
     croc_kernel *kernel = &catalog->kernels[decision->plan.kernel - 1];
-    croc_result result = croc_device_load(context->queue.device, &kernel->function);
+    croc_result result = load(context->queue.device, kernel);
     if (result != CROC_DAMAGED) {
         return result;
     }
     if (decision->shape.kernel) {
-        return croc_fail(result, "the file of %s is lost. Leave the choice of kernel to the library.", kernel->name);
+        return croc_fail(result, "%s%s %s. Leave the choice of kernel to the library.",
+                         *kernel->options ? "" : "the file of ", kernel->name,
+                         *kernel->options ? "does not compile" : "is lost");
     }
     decision->shape.needs_portable = true;
     *decision = *decide(context, catalog, &decision->shape);

@@ -22,15 +22,33 @@ static const msgpack_object *find(const msgpack_object *map, const char *key, ms
     return NULL;
 }
 
-/* A word names a symbol or a file in the table's folder, and may be printed. */
-static bool read_word(const msgpack_object *map, const char *key, char *word, size_t room) {
+#define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
+
+static bool read_text(const msgpack_object *map, const char *key, const char *characters, char *word, size_t room) {
     const msgpack_object *text = find(map, key, MSGPACK_OBJECT_STR);
     if (!text || text->via.str.size == 0 || text->via.str.size >= room) {
         return false;
     }
     memcpy(word, text->via.str.ptr, text->via.str.size);
     word[text->via.str.size] = '\0';
-    return strspn(word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.") == text->via.str.size;
+    return strspn(word, characters) == text->via.str.size;
+}
+
+/* A word names a symbol or a file in the table's folder, and may be printed. */
+static bool read_word(const msgpack_object *map, const char *key, char *word, size_t room) {
+    return read_text(map, key, NAME_CHARACTERS "-.", word, room);
+}
+
+/* A compiler gets nothing from a table but definitions of macros, with a space between two. */
+static bool defines_macros(const char *options) {
+    while (strncmp(options, "-D", 2) == 0 && strspn(options + 2, NAME_CHARACTERS)) {
+        options += 2 + strspn(options + 2, NAME_CHARACTERS "=");
+        if (*options != ' ') {
+            return *options == '\0';
+        }
+        options++;
+    }
+    return false;
 }
 
 static bool read_fields(const msgpack_object *map, const croc_field *fields, void *record) {
@@ -53,7 +71,24 @@ static bool is_launchable(const croc_kernel_traits *traits) {
            traits->box_a <= MAX_BOX && traits->box_b <= MAX_BOX && traits->box_d <= MAX_BOX;
 }
 
-static const char *read_kernel(const msgpack_object *row, croc_kernel *kernel) {
+static bool read_source(const msgpack_object *row, croc_kernel *kernel) {
+    static const croc_field fields[] = {{CROC_KEY_SHARED_BYTES, offsetof(croc_kernel, shared_bytes), 0}, {NULL, 0, 0}};
+    return read_text(row, CROC_KEY_OPTIONS, NAME_CHARACTERS "-= ", kernel->options, sizeof kernel->options) &&
+           defines_macros(kernel->options) && read_fields(row, fields, kernel);
+}
+
+void croc_kernel_name_function(croc_kernel *kernel) {
+    kernel->function = (croc_function){kernel->file, kernel->name, kernel->traits.threads,
+                                       kernel->traits.dynamic_shared_bytes, .loaded = NULL};
+    if (*kernel->options) {
+        kernel->function.symbol = CROC_SOURCE_KERNEL;
+        kernel->function.module = kernel->file;
+        kernel->function.sum = croc_types[kernel->type].sum;
+        kernel->function.options = kernel->options;
+    }
+}
+
+static const char *read_kernel(const msgpack_object *row, bool is_opencl, croc_kernel *kernel) {
     char type[CROC_TARGET_BYTES];
     char layout[CROC_TARGET_BYTES];
     if (!read_word(row, CROC_KEY_NAME, kernel->name, sizeof kernel->name) ||
@@ -71,8 +106,10 @@ static const char *read_kernel(const msgpack_object *row, croc_kernel *kernel) {
     if (!read_fields(row, croc_kernel_fields, &kernel->traits) || !is_launchable(&kernel->traits)) {
         return "one of a kernel's numbers is missing or out of range";
     }
-    kernel->function = (croc_function){kernel->file, kernel->name, kernel->traits.threads,
-                                       kernel->traits.dynamic_shared_bytes, .loaded = NULL};
+    if (is_opencl && !read_source(row, kernel)) {
+        return "a kernel's options or shared_bytes are missing or malformed";
+    }
+    croc_kernel_name_function(kernel);
     return NULL;
 }
 
@@ -130,7 +167,7 @@ static const char *read_table(const msgpack_object *table, const char *target, u
     if (!version || version->via.u64 != CROC_TABLE_VERSION) {
         return "its version is not the one that this library reads";
     }
-    char named[CROC_TARGET_BYTES];
+    char named[CROC_TABLE_TARGET_BYTES];
     if (!read_word(table, CROC_KEY_TARGET, named, sizeof named) || strcmp(named, target) != 0) {
         return "it is for another target";
     }
@@ -153,9 +190,11 @@ static const char *read_table(const msgpack_object *table, const char *target, u
     if (fault) {
         return fault;
     }
+    memcpy(catalog->table, named, strlen(named) + 1);
+    bool is_opencl = strncmp(named, CROC_OPENCL_TARGET, strlen(CROC_OPENCL_TARGET)) == 0;
     for (; catalog->count < rows->via.array.size; catalog->count++) {
         croc_kernel *kernel = &catalog->kernels[catalog->count];
-        fault = read_kernel(&rows->via.array.ptr[catalog->count], kernel);
+        fault = read_kernel(&rows->via.array.ptr[catalog->count], is_opencl, kernel);
         if (fault || !has_its_weights(&kernel->traits, catalog->weight_count)) {
             return fault ? fault : "a kernel's weights are out of range";
         }

@@ -93,13 +93,24 @@ foreach(source portable.c ${sources} modules/extras.c)
   endif()
 endforeach()
 
+# Only OpenCL compiles the tiled GEMM, with the macros of a table's row and a first line of its own.
+if(CROCBLAS_CLANG_TIDY)
+  set(tiled_flags -x cl -cl-std=CL1.2 --target=nvptx64-nvidia-nvcl -nogpulib -Wall -Wextra -Wshadow -Wconversion
+    "-I${here}/freestanding" "-I${here}" "-I${here}/host" "-I${here}/../contract" "-DKERNEL=kernel void"
+    -DTILE_M=64 -DTILE_N=32 -DTILE_K=16 -DWAVES_M=2 -DWAVES_N=1 -DA_IS_TRANSPOSED=1 -DB_IS_TRANSPOSED=1)
+  set(check "${CROCBLAS_CLANG_TIDY}" --quiet --header-filter=tiled_ "${here}/tiled.c" -- ${tiled_flags})
+  add_custom_target(tidy-kernels-tiled COMMAND ${check} -DSUM_f32 -DIS_HALF=1 -DUSES_MMA=0
+    COMMAND ${check} -DSUM_c64 -DIS_HALF=0 -DUSES_MMA=1 VERBATIM)
+endif()
+
 foreach(target IN LISTS CROCBLAS_TARGETS)
   add_custom_target(portable-${target} DEPENDS ${files_${target}})
   add_dependencies(catalog-${target} portable-${target})
 endforeach()
 
 file(GLOB texts CONFIGURE_DEPENDS *.[ch] freestanding/*.h host/*.h level?/*.h modules/*.c
-  "${PROJECT_SOURCE_DIR}/library/contract/gemm_args.h" "${PROJECT_SOURCE_DIR}/library/contract/types.h")
+  "${PROJECT_SOURCE_DIR}/library/contract/gemm_args.h" "${PROJECT_SOURCE_DIR}/library/contract/types.h"
+  "${PROJECT_SOURCE_DIR}/library/contract/tiled_layout.h")
 foreach(text IN LISTS texts)
   string(REGEX MATCH "(level./)?[^/]+$" name "${text}")
   list(APPEND embedded_sources ${name} "${text}")

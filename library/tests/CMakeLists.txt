@@ -17,6 +17,8 @@ file(GLOB modules CONFIGURE_DEPENDS ../kernels/modules/*.c)
 list(TRANSFORM modules REPLACE ".*/(.+)\\.c$" "\\1")
 add_test(NAME library-opencl-source COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/opencl_source_test.sh" "${CROCBLAS_CLANG}"
   $<TARGET_FILE:library-opencl_source-test> portable ${modules})
+add_library_test(opencl_table croc_gemm)
+add_test(NAME library-opencl-table COMMAND library-opencl_table-test "${CROCBLAS_CATALOG_DIR}/opencl.dat")
 
 add_library_test(fp8 clients_common)
 foreach(name repack fault level3 shortage)

@@ -1,0 +1,1 @@
+target_sources(kernelgen_core PRIVATE backend.c)
