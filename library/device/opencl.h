@@ -31,7 +31,11 @@ void croc_opencl_revoke(uint64_t address);
 /* The buffer that an address lies in or near, and its distance from the start. NULL if none is lent there. */
 cl_mem croc_opencl_buffer_at(uint64_t address, int64_t *distance);
 
-/* Gives the caller an event that completes with all that is queued. */
+/* Has the calling thread's launches make events, until its next croc_opencl_mark. */
+void croc_opencl_watch(void);
+
+/* Gives the caller an event that completes with all that is queued. After croc_opencl_watch it is the last launch's, if
+ * there was one, and so has that kernel's times. A null `event` only ends the watch. */
 croc_result croc_opencl_mark(const croc_queue *queue, cl_event *event);
 
 /* OpenCL's code for the calling thread's last failure, or CL_SUCCESS. Reading clears it. */

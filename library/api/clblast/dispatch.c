@@ -79,9 +79,7 @@ static void finish(face_job *job) {
     while (job->scratch_count) {
         face_refuse(job, face_status_of(croc_workspace_return(queue, &job->scratches[--job->scratch_count])));
     }
-    if (!job->status && job->call->event) {
-        job->status = face_status_of(croc_opencl_mark(queue, job->call->event));
-    }
+    face_refuse(job, face_status_of(croc_opencl_mark(queue, job->status ? NULL : job->call->event)));
     while (job->loan_count) {
         croc_opencl_revoke(job->loans[--job->loan_count]);
     }
@@ -97,6 +95,9 @@ static CLBlastStatusCode run(face_core *core, const face_call *call) {
     }
     face_job job = {call, open_context(device, *call->queue), .sum = croc_types[call->type].sum,
                     .batches = (int64_t)call->batch_count};
+    if (call->event) {
+        croc_opencl_watch();
+    }
     face_refuse(&job, face_status_of(core(&job, call)));
     finish(&job);
     return job.status;

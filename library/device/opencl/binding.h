@@ -36,6 +36,9 @@ int croc_site_leave(const croc_place *place, const croc_place *previous);
 /* The command queue of a stream. Its next command will wait for all earlier ones, even if it runs them out of order. */
 int croc_site_line_up(void *stream, cl_command_queue *commands);
 
+/* events.c: where a launch puts its event, or NULL if none is wanted. */
+cl_event *croc_next_event(void);
+
 /* memory.c */
 int croc_buffer_allocate(uint64_t *address, size_t bytes, void *site, void *stream);
 int croc_buffer_release(uint64_t address, void *stream);

@@ -242,7 +242,9 @@ int croc_program_launch(const croc_function *function, uint32_t groups, void *st
     for (cl_uint i = 0; i < count && !error; i++) {
         error = croc_cl.set_argument(program->kernel, i + 1, sizeof(cl_mem), (const void *)&buffers[i]);
     }
-    error = error ? error : croc_cl.launch(commands, program->kernel, 1, NULL, &all_threads, &threads, 0, NULL, NULL);
+    error =
+        error ? error
+              : croc_cl.launch(commands, program->kernel, 1, NULL, &all_threads, &threads, 0, NULL, croc_next_event());
     pthread_mutex_unlock(&program->lock);
     return croc_opencl_note(error);
 }

@@ -252,11 +252,6 @@ int croc_site_line_up(void *stream, cl_command_queue *commands) {
     return croc_opencl_note(is_unordered ? croc_cl.barrier(*commands, 0, NULL, NULL) : error);
 }
 
-croc_result croc_opencl_mark(const croc_queue *queue, cl_event *event) {
-    const croc_site *site = queue->device->place.context;
-    return check(croc_cl.marker(queue->stream ? queue->stream : site->commands, 0, NULL, event), "make an event");
-}
-
 void croc_opencl_forget(void) {
     pthread_mutex_lock(&sites_lock);
     for (croc_site *site = sites; site; site = site->next) {

@@ -1,6 +1,7 @@
 // How calls behave: events, queues, threads, caches, workspace, and inputs that have broken CLBlast.
 #include "harness.h"
 
+#include <filesystem>
 #include <future>
 #include <thread>
 
@@ -95,16 +96,50 @@ TEST(Queues, ThreadsAndContextsWhileTheCacheIsCleared) {
 }
 
 // Programs time a call by its event.
-TEST(Queues, AnEventHasTimes) {
+TEST(Queues, TheEventIsAKernels) {
     Queue timed(CL_QUEUE_PROFILING_ENABLE, common().context);
     Chain chain{timed};
     cl_event done = nullptr;
     chain.queue_up(&done);
     ASSERT_OK(clWaitForEvents(1, &done));
+    cl_command_type command = 0;
     cl_ulong end = 0;
+    ASSERT_OK(clGetEventInfo(done, CL_EVENT_COMMAND_TYPE, sizeof command, &command, nullptr));
     ASSERT_OK(clGetEventProfilingInfo(done, CL_PROFILING_COMMAND_END, sizeof end, &end, nullptr));
+    EXPECT_EQ(command, cl_command_type{CL_COMMAND_NDRANGE_KERNEL});
     EXPECT_GT(end, 0U);
     ASSERT_OK(clReleaseEvent(done));
+}
+
+TEST(Queues, ACallWithNoWorkHasAnEvent) {
+    const Operand a(f32, {2, 2});
+    cl_event done = nullptr;
+    ASSERT_OK(Gemm(by_columns, plain, plain, 2, 2, 2, 0.F, ALL(a), ALL(a), 1.F, ALL(a), queue(), &done));
+    ASSERT_OK(clWaitForEvents(1, &done));
+    ASSERT_OK(clReleaseEvent(done));
+}
+
+TEST(Large, AFilledCacheServesANewContext) {
+    std::string folder = testing::TempDir() + "clblast-cache-XXXXXX";
+    ASSERT_TRUE(mkdtemp(folder.data()));
+    const char *chosen = getenv("CROCBLAS_KERNEL_CACHE");
+    const std::string usual = chosen ? chosen : "";
+    setenv("CROCBLAS_KERNEL_CACHE", folder.c_str(), 1);
+    auto files = [&] { return std::distance(std::filesystem::directory_iterator(folder), {}); };
+    EXPECT_EQ(ClearCache(), StatusCode::kSuccess);
+    EXPECT_EQ(FillCache(device()), StatusCode::kSuccess);
+    const auto filled = files();
+    Queue own;
+    Chain chain{own};
+    chain.queue_up(nullptr);
+    chain.check();
+    const Operand a(f32, {70, 70}, nullptr, own), c(f32, {70, 70}, nullptr, own);
+    EXPECT_EQ(Gemm(by_columns, plain, plain, 70, 70, 70, 1.F, ALL(a), ALL(a), 0.F, ALL(c), &own.commands),
+              StatusCode::kSuccess);
+    EXPECT_GT(filled, 0);
+    EXPECT_EQ(files(), filled);
+    setenv("CROCBLAS_KERNEL_CACHE", usual.c_str(), 1);
+    std::filesystem::remove_all(folder);
 }
 
 TEST(Cache, ClearingLetsAContextGo) {
