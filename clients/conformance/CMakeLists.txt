@@ -30,3 +30,9 @@ add_library(clblast-shim MODULE clblast/shim.cpp)
 target_link_libraries(clblast-shim PRIVATE clblast)
 target_compile_options(clblast-shim PRIVATE -O0)
 set_target_properties(clblast-shim PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+
+find_program(CROCBLAS_CLBLAST_TEST clblast_test_xaxpy)
+if(CROCBLAS_CLBLAST_TEST AND TARGET precision-layer)
+  add_test(NAME clblast-suite COMMAND "${CMAKE_COMMAND}" -E env "CROCBLAS_BUILD=${PROJECT_BINARY_DIR}"
+    "${CMAKE_CURRENT_SOURCE_DIR}/run" clblast --function axpy --jobs 1)
+endif()

@@ -64,5 +64,5 @@ run_suite() {
     done
     wait
     cat "$work"/clblast_test_x* | awk '/^PASS/ { ran += $4; refused += $7 }
-        END { print ran + 0 " cases ran, and " refused + 0 " were refused for their leading dimensions" }'
+        END { print ran + 0 " cases ran, and " refused + 0 " had bad arguments and were refused" }'
 }

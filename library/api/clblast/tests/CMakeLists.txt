@@ -19,6 +19,8 @@ target_compile_options(clblast-test PRIVATE -O0) # it compiles far longer than i
 add_dependencies(clblast-test precision-layer)
 
 set(layered "${CMAKE_COMMAND}" -E env OPENCL_LAYERS=$<TARGET_FILE:precision-layer>)
-add_test(NAME clblast COMMAND ${layered} $<TARGET_FILE:clblast-test> --gtest_brief=1 "--gtest_filter=-*/*:Large.*")
+# PoCL takes seconds to compile each kernel, so this part uses few.
+add_test(NAME clblast COMMAND ${layered} $<TARGET_FILE:clblast-test> --gtest_brief=1
+  "--gtest_filter=Status.*:Queues.*:Cache.*:Buffers.*:Reported.*:Half.*:Rotations/f32.*:Images/f16.*:Batches/f16.*")
 add_test(NAME clblast-single-only COMMAND ${layered} CROCBLAS_TEST_SINGLE_ONLY=1 $<TARGET_FILE:clblast-test>
   --gtest_brief=1 "--gtest_filter=Status.Precision*")

@@ -70,8 +70,8 @@ struct Kind {
 };
 
 template <typename T>
-const Kind kind = {sizeof(T), is_complex<T>, [](void *p, Number x) { *static_cast<T *>(p) = to<T>(x); },
-                   [](const void *p) { return from(*static_cast<const T *>(p)); }};
+constexpr Kind kind = {sizeof(T), is_complex<T>, [](void *p, Number x) { *static_cast<T *>(p) = to<T>(x); },
+                       [](const void *p) { return from(*static_cast<const T *>(p)); }};
 
 enum class Storage { kFull, kBand, kPacked };
 
@@ -161,8 +161,8 @@ template <typename T> class Typed : public testing::Test {
 };
 
 // Scalars that are complex where the type is.
-template <typename T> const Number alpha = from(to<T>({2, -1}));
-template <typename T> const Number beta = from(to<T>({-3, 2}));
+template <typename T> constexpr Number alpha(2, is_complex<T> ? -1 : 0);
+template <typename T> constexpr Number beta(-3, is_complex<T> ? 2 : 0);
 
 struct TypeNames {
     template <typename T> static std::string GetName(int /*index*/) {

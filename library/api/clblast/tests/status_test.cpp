@@ -117,7 +117,7 @@ TEST(Status, SizesOptionsAndQueues) {
     EXPECT_EQ(gemm(by_columns, plain, 4, 0, 4, queue()), S::kInvalidDimension);
     EXPECT_EQ(gemm(by_columns, plain, 4, 4, 0, queue()), S::kInvalidDimension);
     EXPECT_EQ(gemm(by_columns, plain, 4, SIZE_MAX, 4, queue()), S::kInsufficientMemoryB);
-    EXPECT_EQ(gemm(Layout{}, plain, 4, 4, 4, queue()), S::kInvalidValue);
+    EXPECT_EQ(gemm(Layout{100}, plain, 4, 4, 4, queue()), S::kInvalidValue);
     EXPECT_EQ(gemm(by_columns, Transpose{114}, 4, 4, 4, queue()), S::kInvalidValue);
     EXPECT_EQ(gemm(by_columns, plain, 4, 4, 4, &none), S::kInvalidCommandQueue);
     EXPECT_EQ(gemm(by_columns, plain, 4, 4, 4, nullptr), S::kInvalidCommandQueue);
