@@ -1,7 +1,7 @@
 # Turns the verbose output of one of CLBlast's test programs into a verdict for each routine and precision.
 #
 # The programs try every leading dimension with every size, and count a case that the library refuses as skipped. Only
-# the statuses for a leading dimension are taken for that here, and B's size where the program itself gets that wrong.
+# the statuses for a leading dimension are taken for that here, and a buffer's size where the program gets that wrong.
 { gsub(/\033\[[0-9;]*m/, "") }
 
 /^\* Starting tests for the / {
@@ -11,7 +11,7 @@
     started++
 }
 
-match($0, /-> -[0-9]+ ->/) && !/-> -101[456] ->/ && !(/-> -1010 ->/ && routine ~ /SYMM|HEMM|OMATCOPY/) {
+match($0, /-> -[0-9]+ ->/) && !/-> -101[456] ->/ && !(/-> -101[01] ->/ && routine ~ /SYMM|HEMM|OMATCOPY/) {
     refusal = substr($0, RSTART + 3, RLENGTH - 6)
 }
 

@@ -25,6 +25,9 @@ set(exports "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
 target_link_options(clblast PRIVATE "LINKER:--version-script=${exports},-z,nodelete,--hash-style=both"
   "$<$<NOT:$<BOOL:${CROCBLAS_FUZZ}>>:LINKER:--no-undefined>")
 set_target_properties(clblast PROPERTIES SOVERSION 1 LINK_DEPENDS "${exports}")
+foreach(target IN LISTS CROCBLAS_OPENCL_TARGETS)
+  add_dependencies(clblast catalog-${target})
+endforeach()
 
 include(CMakePackageConfigHelpers)
 file(RELATIVE_PATH lib_to_prefix "/${CMAKE_INSTALL_LIBDIR}" "/")
