@@ -316,8 +316,7 @@ INLINE void write_solved(SHARED board *common, const croc_leaf_solve_args *args,
 }
 
 INLINE void solve_strip(SHARED board *common, const croc_leaf_solve_args *args, const strip *work, sum alpha) {
-    const place at = place_in(&args->b);
-    const place mine = {at.row, at.column * SHARE};
+    const place mine = {thread_id() % TILE, thread_id() / TILE * SHARE};
     sum ahead[GROUPS];
     sum rest[GROUPS][SHARE];
     sum divisor = from_real(1);
