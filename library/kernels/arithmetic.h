@@ -177,18 +177,11 @@ INLINE uint32_t element_bytes(uint32_t type) {
 
 /* RUN neighbours in one access. The address must be a multiple of their bytes. */
 INLINE chunk read_chunk(uint64_t address, uint32_t type) {
-    chunk values;
     if (type == SUM_TYPE) {
-#if defined(__OPENCL_C_VERSION__)
-        /* NVIDIA's compiler gets a swap wrong if its chunks come straight from memory as structs. */
-        uint4 whole = *(GLOBAL const uint4 *)address;
-        __builtin_memcpy(&values, &whole, sizeof values);
-        return values;
-#else
         return *(GLOBAL const chunk *)address;
-#endif
     }
     uint64_t bits = *(GLOBAL const uint64_t *)address;
+    chunk values;
 #pragma unroll
     for (uint32_t i = 0; i < RUN; i++) {
         narrow element;

@@ -9,17 +9,15 @@ enum { READS_Y = 1, WRITES_X = 2, WRITES_Y = 4, USES_ALL = READS_Y | WRITES_X | 
 
 typedef enum { AXPY, SCAL, SWAP, ROTATE } rule;
 
-/* The factors are alpha, or for a rotation a 2 by 2 matrix, by columns. */
+/* The factors are alpha, or for a rotation a 2 by 2 matrix, by columns. A swap changes nothing here, but
+ * writes crosswise, since NVIDIA's OpenCL gets an exchange of double complex structs wrong. */
 INLINE void apply(rule kind, const sum factors[], sum *x, sum *y) {
     sum old_x = *x;
     if (kind == AXPY) {
         *y = multiply_add(*factors, old_x, *y);
     } else if (kind == SCAL) {
         *x = scale(*factors, old_x);
-    } else if (kind == SWAP) {
-        *x = *y;
-        *y = old_x;
-    } else {
+    } else if (kind == ROTATE) {
         *x = add(scale(factors[0], old_x), scale(factors[2], *y));
         *y = add(scale(factors[1], old_x), scale(factors[3], *y));
     }
@@ -47,10 +45,10 @@ INLINE void map(const croc_map_args *args, task work, uint32_t uses, rule kind, 
                 apply(kind, factors, &xs[i].at[j], &ys[i].at[j]);
             }
             if (uses & WRITES_X) {
-                write_chunk(address_in(x, chunk_at(first, i)), x.type, xs[i]);
+                write_chunk(address_in(x, chunk_at(first, i)), x.type, (kind == SWAP ? ys : xs)[i]);
             }
             if (uses & WRITES_Y) {
-                write_chunk(address_in(y, chunk_at(first, i)), x.type, ys[i]);
+                write_chunk(address_in(y, chunk_at(first, i)), x.type, (kind == SWAP ? xs : ys)[i]);
             }
         }
         return;
@@ -61,10 +59,10 @@ INLINE void map(const croc_map_args *args, task work, uint32_t uses, rule kind, 
         sum y_i = uses & READS_Y ? read_element(address_in(y, i), x.type) : x_i;
         apply(kind, factors, &x_i, &y_i);
         if (uses & WRITES_X) {
-            write_element(address_in(x, i), x.type, x_i);
+            write_element(address_in(x, i), x.type, kind == SWAP ? y_i : x_i);
         }
         if (uses & WRITES_Y) {
-            write_element(address_in(y, i), x.type, y_i);
+            write_element(address_in(y, i), x.type, kind == SWAP ? x_i : y_i);
         }
     }
 }
