@@ -1,18 +1,10 @@
 #include "entry.h"
 
+#include "words.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-static bool is_word(const char *text, const char *name) {
-    size_t length = strcspn(text, " !:");
-    return strlen(name) == length && strncmp(text, name, length) == 0;
-}
-
-static const char *next_word(const char *text) {
-    text += strcspn(text, " ");
-    return text + strspn(text, " ");
-}
 
 static _Noreturn void reject(const api_family *family, const char *why, const char *word) {
     fprintf(stderr, "API table: family %s: %s '%.*s'\n", family->name, why, (int)strcspn(word, " "), word);

@@ -1,5 +1,6 @@
 /* netlibgen FILE writes the wrappers of libblas.so.3, and the routines' descriptors, from the table. */
 #include "table.h"
+#include "words.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -31,16 +32,6 @@ static const char *const c_types[CROC_TYPE_COUNT] = {[CROC_F32] = "float",
                                                      [CROC_C32] = "float _Complex",
                                                      [CROC_C64] = "double _Complex",
                                                      [CROC_I32] = "int"};
-
-static bool is_word(const char *text, const char *name) {
-    size_t length = strcspn(text, " !:");
-    return strlen(name) == length && strncmp(text, name, length) == 0;
-}
-
-static const char *next_word(const char *text) {
-    text += strcspn(text, " ");
-    return text + strspn(text, " ");
-}
 
 static _Noreturn void reject(const netlib_family *family, const char *word) {
     fprintf(stderr, "Netlib table: family %s: unknown or surplus word at '%s'\n", family->name, word);
