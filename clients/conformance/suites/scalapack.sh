@@ -13,9 +13,10 @@ run_case() {
     else
         cp "$testers"/{LU,LLT,QR}.dat .
     fi
-    # The ranks are all on this machine, and must not spin while they share its processors.
+    # The ranks are all on this machine, and must not spin while they share its processors. They have a limit,
+    # since ScaLAPACK's condition estimate can deadlock: Reference-ScaLAPACK/scalapack#121.
     on_device "$1" 4 mpirun.openmpi --allow-run-as-root --oversubscribe --bind-to none --host localhost:4 -np 4 \
-        --mca btl self,vader --mca mpi_yield_when_idle 1 "$program" </dev/null >output 2>&1
+        --timeout 600 --mca btl self,vader --mca mpi_yield_when_idle 1 "$program" </dev/null >output 2>&1
     status=$?
     [ "$2" != hpl ] || sed -n '/^Begin of HPL section/,/^End of HPL section/p' hpccoutf.txt >>output
     # QR.dat asks for 32 trapezoidal factorizations with more rows than columns, which the tester refuses on any BLAS.
