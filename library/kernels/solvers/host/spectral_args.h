@@ -1,0 +1,33 @@
+/* The argument block of solver_spectral.c.
+ *
+ * While a matrix is reduced, it stands for A - own * other^H, where the two panels have `terms` columns. Each reflector
+ * adds terms, and a GEMM takes them into A when the panels are full. */
+#ifndef CROC_SPECTRAL_ARGS_H
+#define CROC_SPECTRAL_ARGS_H
+
+#include "operand.h"
+
+enum {
+    CROC_REDUCTION_TERMS = 64, /* of full panels */
+    CROC_REDUCTION_ROWS = 128  /* of a work item */
+};
+
+/* Vectors are contiguous, and like the panels they number their rows as the whole matrix does. A sum over all rows is
+ * left in reports, which the next launch adds up in a fixed order. */
+typedef struct {
+    croc_grid grid;
+    croc_view a;
+    uint64_t own, other;                /* the panels, with A's rows and A's columns */
+    uint64_t current;                   /* the column, with all terms taken in */
+    uint64_t product;                   /* A^H * v */
+    uint64_t partner;                   /* tau times the product, with all terms taken in */
+    uint64_t squares, dots, curvatures; /* reports */
+    uint64_t diagonal, beta, tau;       /* one number each, and the first two real */
+    int64_t panel_step;                 /* in elements */
+    int64_t column, pivot;              /* of the reflector v, and the row of its 1 */
+    int64_t top, first, end;            /* work items start at `top`, and the rows in [first, end) count */
+    uint32_t terms, earlier_items;      /* the work items of the launch before */
+    bool is_hermitian;
+} croc_reduction_args;
+
+#endif

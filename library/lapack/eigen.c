@@ -1,0 +1,52 @@
+#include "auxiliary.h"
+#include "condensed.h"
+#include "matrices.h"
+#include "qr.h"
+#include "reduction.h"
+#include "spectral.h"
+
+static croc_matrix hermitian(const croc_matrix *block, croc_triangle triangle) {
+    croc_matrix matrix = croc_triangle_of(block, triangle, false);
+    matrix.mirror = CROC_HERMITIAN;
+    return matrix;
+}
+
+/* The reduction works on a lower triangle in `copy`, from its second column on. A first column of zeros, whose tau is
+ * 0, then puts the reflectors where QR has them, and spares GEMM blocks that start at an odd row. */
+static croc_result decompose(croc_context *context, const croc_matrix *a, const croc_matrix *source,
+                             const croc_matrix *copy, croc_spectrum *spectrum) {
+    int64_t n = a->rows;
+    const croc_matrix square = croc_matrix_block(*copy, 0, 1, n, n);
+    const croc_matrix lower = hermitian(&square, CROC_LOWER);
+    const croc_matrix vectors[2] = {*a};
+    croc_condensed form;
+    croc_result result = croc_take_condensed(context, spectrum, &form);
+    const croc_matrix tau = croc_matrix_block(form.taus, 0, 0, n, 1);
+    result = result ? result : croc_assign(context, 1, croc_spectrum_scale(spectrum), source, &lower);
+    result = result ? result : croc_tridiagonalize(context, &lower, &form.bands, &tau);
+    result = result ? result : croc_solve_condensed(context, &form, vectors, spectrum);
+    if (!result && !spectrum->info && spectrum->routine == CROC_STEDC) {
+        const croc_value zero = {.type = spectrum->type};
+        const croc_matrix first = croc_matrix_block(*copy, 0, 0, n, 1);
+        const croc_matrix reflectors = croc_matrix_block(*copy, 0, 0, n, n);
+        result = croc_fill(context, 1, zero, zero, &first);
+        result = result ? result : croc_reflect(context, 1, &reflectors, &tau, false, a);
+    }
+    return croc_return_after(context, &form.scratch, result);
+}
+
+croc_result croc_eigen(croc_context *context, const croc_matrix *a, croc_triangle triangle, bool wants_vectors,
+                       void *values, int32_t *info) {
+    croc_spectrum spectrum = {wants_vectors ? CROC_STEDC : CROC_STERF, a->view.type, a->rows, .values = values};
+    const croc_matrix source = hermitian(a, triangle);
+    croc_result result = a->rows ? croc_begin_spectrum(context, &source, &spectrum) : CROC_OK;
+    if (a->rows && !result && !spectrum.info) {
+        croc_matrix copy;
+        croc_scratch scratch;
+        result = croc_take_matrix(context, 1, a->view.type, a->rows, a->rows + 1, &copy, &scratch);
+        result =
+            croc_return_after(context, &scratch, result ? result : decompose(context, a, &source, &copy, &spectrum));
+    }
+    *info = spectrum.info;
+    return result;
+}

@@ -1,0 +1,107 @@
+#include "system_lapack.h"
+
+#include "driver.h"
+
+#include <dlfcn.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { FAULT_BYTES = 512, PRECISIONS = 2 };
+
+#define LIBRARY "liblapack.so.3"
+
+/* Fortran passes the length of each letter after the other arguments. */
+static struct {
+    void (*sterf)(const int32_t *n, void *d, void *e, int32_t *info);
+    void (*stedc)(const char *compz, const int32_t *n, void *d, void *e, void *z, const int32_t *ldz, void *work,
+                  const int32_t *lwork, int32_t *iwork, const int32_t *liwork, int32_t *info, size_t);
+    void (*bdsqr)(const char *uplo, const int32_t *n, const int32_t *ncvt, const int32_t *nru, const int32_t *ncc,
+                  void *d, void *e, void *vt, const int32_t *ldvt, void *u, const int32_t *ldu, void *c,
+                  const int32_t *ldc, void *work, int32_t *info, size_t);
+    void (*bdsdc)(const char *uplo, const char *compq, const int32_t *n, void *d, void *e, void *u, const int32_t *ldu,
+                  void *vt, const int32_t *ldvt, void *q, int32_t *iq, void *work, int32_t *iwork, int32_t *info,
+                  size_t, size_t);
+} lapack[PRECISIONS];
+
+static char fault[FAULT_BYTES]; /* empty if LAPACK is bound */
+
+/* The sizes of the work arrays are polynomials in the order, whose constant term comes first. The largest order is the
+ * last at which they fit in 32 bits. */
+static const struct {
+    const char *name;
+    int64_t reals[3], integers[3], largest_order;
+} needs[CROC_BAND_ROUTINE_COUNT] = {[CROC_STERF] = {"sterf", {1}, {1}, INT32_MAX},
+                                    [CROC_STEDC] = {"stedc", {1, 4, 1}, {3, 5}, 46338},
+                                    [CROC_BDSQR] = {"bdsqr", {0, 4}, {1}, INT32_MAX / 4},
+                                    [CROC_BDSDC] = {"bdsdc", {0, 4, 3}, {0, 8}, 26754}};
+
+static void load_lapack(void) {
+    static const croc_symbol symbols[] = {{.name = "ssterf_", &lapack[0].sterf},
+                                          {.name = "dsterf_", &lapack[1].sterf},
+                                          {.name = "sstedc_", &lapack[0].stedc},
+                                          {.name = "dstedc_", &lapack[1].stedc},
+                                          {.name = "sbdsqr_", &lapack[0].bdsqr},
+                                          {.name = "dbdsqr_", &lapack[1].bdsqr},
+                                          {.name = "sbdsdc_", &lapack[0].bdsdc},
+                                          {.name = "dbdsdc_", &lapack[1].bdsdc},
+                                          {0}};
+    void *library = dlopen(LIBRARY, RTLD_LAZY);
+    if (!library) {
+        snprintf(fault, sizeof fault, "cannot be loaded (%s)", dlerror());
+        return;
+    }
+    const char *missing = croc_bind_symbols(library, symbols);
+    if (missing) {
+        snprintf(fault, sizeof fault, "lacks %s", missing);
+    }
+}
+
+croc_result croc_lapack_admit(croc_band_routine routine, int64_t order) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (order > needs[routine].largest_order) {
+        return croc_fail(CROC_FAILED,
+                         "order %" PRId64 " is too large: LAPACK's %s can count its workspace only up to order %" PRId64
+                         ". Ask for values alone, or for a smaller problem.",
+                         order, needs[routine].name, needs[routine].largest_order);
+    }
+    pthread_once(&once, load_lapack);
+    return *fault ? croc_fail(CROC_FAILED,
+                              "eigenvalues and singular values need " LIBRARY ", which %s. Install OpenBLAS or LAPACK.",
+                              fault)
+                  : CROC_OK;
+}
+
+static int32_t evaluate(const int64_t polynomial[3], int64_t order) {
+    return (int32_t)(polynomial[0] + order * (polynomial[1] + order * polynomial[2]));
+}
+
+croc_result croc_lapack_solve(const croc_band_problem *problem, int32_t *info) {
+    const int32_t n = (int32_t)problem->order, none = 0, one = 1;
+    const int32_t reals = evaluate(needs[problem->routine].reals, n);
+    const int32_t integers = evaluate(needs[problem->routine].integers, n);
+    size_t real_bytes = (size_t)reals * croc_types[problem->type].bytes;
+    void *work = malloc(real_bytes + (size_t)integers * sizeof(int32_t));
+    if (!work) {
+        return croc_fail(CROC_NO_MEMORY, "the host lacks %zu bytes for LAPACK's workspace.", real_bytes);
+    }
+    int32_t *iwork = (int32_t *)((char *)work + real_bytes);
+    void *d = problem->diagonal, *e = problem->neighbours, *const *vectors = problem->vectors;
+    size_t precision = problem->type == CROC_F64;
+    switch (problem->routine) {
+    case CROC_STERF:
+        lapack[precision].sterf(&n, d, e, info);
+        break;
+    case CROC_STEDC:
+        lapack[precision].stedc("I", &n, d, e, vectors[0], &n, work, &reals, iwork, &integers, info, 1);
+        break;
+    case CROC_BDSQR:
+        lapack[precision].bdsqr("U", &n, &none, &none, &none, d, e, work, &one, work, &one, work, &one, work, info, 1);
+        break;
+    default:
+        lapack[precision].bdsdc("U", "I", &n, d, e, vectors[0], &n, vectors[1], &n, work, iwork, work, iwork, info, 1,
+                                1);
+    }
+    free(work);
+    return CROC_OK;
+}
