@@ -1,6 +1,8 @@
-add_executable(netlibgen generator/main.c generator/table.c)
-target_include_directories(netlibgen PRIVATE . ../table)
-target_link_libraries(netlibgen PRIVATE croc_contract)
+add_library(netlib_table STATIC generator/routine.c generator/table.c)
+target_include_directories(netlib_table PUBLIC . generator ../table)
+target_link_libraries(netlib_table PUBLIC croc_contract)
+add_executable(netlibgen generator/main.c)
+target_link_libraries(netlibgen PRIVATE netlib_table)
 set_target_properties(netlibgen PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 add_custom_command(OUTPUT wrappers.c COMMAND netlibgen wrappers.c DEPENDS netlibgen VERBATIM)
 

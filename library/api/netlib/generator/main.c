@@ -1,29 +1,9 @@
 /* netlibgen FILE writes the wrappers of libblas.so.3, and the routines' descriptors, from the table. */
-#include "table.h"
-#include "words.h"
+#include "routine.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum { NAME_BYTES = 16 };
-
-typedef struct {
-    const netlib_parameter *parameter;
-    croc_type type;
-    bool is_written;
-} argument;
-
-/* One precision of a family. */
-typedef struct {
-    const netlib_family *family;
-    size_t row;
-    char name[NAME_BYTES];
-    croc_type type;
-    argument arguments[NETLIB_MAX_ARGUMENTS], result; /* a subroutine's result has no parameter */
-    size_t count;
-    bool has_addend;
-} routine;
 
 typedef enum { FORTRAN, CBLAS } binding;
 
@@ -32,39 +12,6 @@ static const char *const c_types[CROC_TYPE_COUNT] = {[CROC_F32] = "float",
                                                      [CROC_C32] = "float _Complex",
                                                      [CROC_C64] = "double _Complex",
                                                      [CROC_I32] = "int"};
-
-static _Noreturn void reject(const netlib_family *family, const char *word) {
-    fprintf(stderr, "Netlib table: family %s: unknown or surplus word at '%s'\n", family->name, word);
-    exit(EXIT_FAILURE);
-}
-
-static routine read_routine(const netlib_family *family, const char *precision_name, size_t row) {
-    const netlib_precision *precision = netlib_precisions;
-    while (precision->name && !is_word(precision_name, precision->name)) {
-        precision++;
-    }
-    if (!precision->name) {
-        reject(family, precision_name);
-    }
-    routine read = {family, row, .type = precision->types[0]};
-    int before = (int)strcspn(family->name, "?");
-    snprintf(read.name, sizeof read.name, "%.*s%s%s", before, family->name, precision->name, family->name + before + 1);
-    for (const char *word = family->parameters; *word; word = next_word(word)) {
-        const netlib_parameter *parameter = netlib_parameters;
-        while (parameter->name && !is_word(word, parameter->name)) {
-            parameter++;
-        }
-        if (!parameter->name || read.count == NETLIB_MAX_ARGUMENTS) {
-            reject(family, word);
-        }
-        char mark = word[strcspn(word, " !:")];
-        const argument given = {parameter, parameter->passing == INDEX ? CROC_I32 : precision->types[mark == ':'],
-                                mark == '!'};
-        *(parameter->role == NETLIB_RESULT ? &read.result : &read.arguments[read.count++]) = given;
-        read.has_addend |= parameter->passing == ADDEND;
-    }
-    return read;
-}
 
 static bool has_layout(const routine *given, binding to) {
     return to == CBLAS && given->family->kind >= NETLIB_LEVEL_2;
@@ -240,37 +187,12 @@ static void define_functions(const routine *given) {
 }
 
 static void describe(const routine *given) {
-    unsigned roles = given->result.parameter ? 1U << NETLIB_RESULT : 0;
-    unsigned written_roles = roles;
-    unsigned checked = 0;
-    printf("    {\"%s\", %d, %uU, %d, %d, .arguments = {", given->name, given->family->kind, given->family->traits,
-           given->type, given->result.type);
-    for (const argument *each = given->arguments; each < given->arguments + given->count; each++) {
-        const netlib_parameter *parameter = each->parameter;
-        unsigned number = parameter->argument + (parameter->argument == NETLIB_STEP ? parameter->role : 0);
-        printf("%u, ", number);
-        checked |= 1U << number;
-        if (parameter->passing == ARRAY || parameter->passing == CELL) {
-            roles |= 1U << parameter->role;
-            written_roles |= (unsigned)each->is_written << parameter->role;
-        }
-    }
-    printf("},\n     .roles = %uU, .written_roles = %uU, .checked = %uU,\n", roles, written_roles, checked);
+    begin_descriptor(given);
     printf("     .fortran = &symbol_%zu_%d, .cblas = &symbol_%zu_%d", given->row, FORTRAN, given->row, CBLAS);
     if (given->family->kind >= NETLIB_LEVEL_3) {
         printf(", .forward = forward_%s", given->name);
     }
     printf("},\n");
-}
-
-static void visit_routines(void (*visit)(const routine *given)) {
-    size_t row = 0;
-    for (const netlib_family *family = netlib_families; family->name; family++) {
-        for (const char *word = family->precisions; *word; word = next_word(word)) {
-            const routine read = read_routine(family, word, row++);
-            visit(&read);
-        }
-    }
 }
 
 int main(int argc, char **argv) {
@@ -280,9 +202,9 @@ int main(int argc, char **argv) {
     }
     if (freopen(argv[1], "w", stdout)) {
         printf("#include \"call.h\"\n\n#include <string.h>\n\n");
-        visit_routines(define_functions);
+        visit_routines(netlib_families, define_functions);
         printf("const netlib_routine netlib_routines[] = {\n");
-        visit_routines(describe);
+        visit_routines(netlib_families, describe);
         printf("    {.name = NULL},\n};\n");
         if (fclose(stdout) == 0) {
             return EXIT_SUCCESS;

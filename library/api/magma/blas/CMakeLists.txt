@@ -1,0 +1,11 @@
+add_executable(magmablasgen generator.c)
+target_link_libraries(magmablasgen PRIVATE netlib_table)
+set_target_properties(magmablasgen PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+set(header "${include_dir}/magmablas.h")
+add_custom_command(OUTPUT "${header}" wrappers.c COMMAND magmablasgen "${header}" wrappers.c DEPENDS magmablasgen VERBATIM)
+
+set(netlib ../../netlib)
+add_library(magma_blas OBJECT "${header}" wrappers.c serve.c ${netlib}/checks.c ${netlib}/launch.c ${netlib}/operands.c)
+target_include_directories(magma_blas PRIVATE . ../runtime ${netlib} ../../table "${include_dir}")
+target_link_libraries(magma_blas PRIVATE croc_blas)
+target_link_libraries(magma PRIVATE magma_blas)
