@@ -86,6 +86,8 @@ set_target_properties(rocblas0 PROPERTIES SUFFIX .so.0)
 add_subdirectory(clblast)
 add_subdirectory(internal)
 add_subdirectory(netlib)
+add_subdirectory(magma)
+add_subdirectory(magma_sparse)
 
 if(BUILD_TESTING)
   add_subdirectory(tests)

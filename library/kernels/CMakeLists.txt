@@ -1,10 +1,12 @@
 # For the host: the argument blocks alone.
 add_library(croc_portable_args INTERFACE)
 target_include_directories(croc_portable_args INTERFACE host)
+add_library(croc_solver_args INTERFACE)
+target_include_directories(croc_solver_args INTERFACE solvers/host)
 
 set(here "${CMAKE_CURRENT_SOURCE_DIR}")
 set(flags -x c -std=c11 -ffreestanding -nogpulib -fno-math-errno -O2 -Wall -Wextra -Wshadow -Wconversion
-  -nostdinc "-I${here}/freestanding" "-I${here}" "-I${here}/host" "-I${here}/../contract")
+  -nostdinc "-I${here}/freestanding" "-I${here}" "-I${here}/host" "-I${here}/solvers/host" "-I${here}/../contract")
 if(CROCBLAS_WERROR)
   list(APPEND flags -Werror)
 endif()
@@ -13,7 +15,7 @@ string(REGEX MATCH "[0-9]+" threads "${threads}")
 set(amd_flags --target=amdgcn-amd-amdhsa -mcode-object-version=4
   -Xclang -default-function-attr -Xclang amdgpu-flat-work-group-size=${threads},${threads})
 set(ptx_flags --target=nvptx64-nvidia-cuda --cuda-feature=+ptx80 -S)
-file(MAKE_DIRECTORY "${CROCBLAS_CATALOG_DIR}")
+file(MAKE_DIRECTORY "${CROCBLAS_CATALOG_DIR}" "${bundle_dir}/solvers")
 
 add_library(tool_files STATIC tools/files.c)
 target_link_libraries(tool_files PUBLIC croc_seal PRIVATE PkgConfig::ZSTD)
@@ -49,13 +51,13 @@ function(compile_module source target sum)
   set(files_${target} ${files_${target}} "${file}" PARENT_SCOPE)
 endfunction()
 
-# Compiles `source` for the library to embed, and appends its name and file to the list `embedded_ptx`.
-function(embed_module source sum)
+# Compiles `source` for a library to embed, and appends its name and file to the list named by `list`.
+function(embed_module source sum list)
   cmake_path(GET source STEM module)
   set(file "${bundle_dir}/${module}-${sum}.ptx")
   add_custom_command(OUTPUT "${file}" COMMAND "${CROCBLAS_CLANG}" ${flags} ${ptx_flags} -march=sm_80 -DSUM_${sum}
     "${here}/${source}" -MD -MF "${file}.d" -o "${file}" DEPENDS "${here}/${source}" DEPFILE "${file}.d" VERBATIM)
-  set(embedded_ptx ${embedded_ptx} ${module}-${sum} "${file}" PARENT_SCOPE)
+  set(${list} ${${list}} ${module}-${sum} "${file}" PARENT_SCOPE)
 endfunction()
 
 # After the name come pairs of a name and a file.
@@ -68,7 +70,8 @@ endfunction()
 find_program(CROCBLAS_CLANG_TIDY clang-tidy PATHS "${CROCBLAS_LLVM_BINDIR}" NO_DEFAULT_PATH)
 
 list(TRANSFORM portable_modules REPLACE "(.+)" "modules/\\1.c" OUTPUT_VARIABLE sources)
-foreach(source portable.c ${sources} modules/extras.c)
+file(GLOB solver_modules CONFIGURE_DEPENDS RELATIVE "${here}" solvers/*.c)
+foreach(source portable.c ${sources} modules/extras.c ${solver_modules})
   set(sums f32 f64 c32 c64)
   if(source STREQUAL portable.c)
     list(APPEND sums i32)
@@ -79,8 +82,10 @@ foreach(source portable.c ${sources} modules/extras.c)
       foreach(target IN LISTS CROCBLAS_TARGETS)
         compile_module(${source} ${target} ${sum})
       endforeach()
-      if(sm_80 IN_LIST CROCBLAS_COMPILABLE)
-        embed_module(${source} ${sum})
+      if(sm_80 IN_LIST CROCBLAS_COMPILABLE AND source IN_LIST solver_modules)
+        embed_module(${source} ${sum} solver_ptx)
+      elseif(sm_80 IN_LIST CROCBLAS_COMPILABLE)
+        embed_module(${source} ${sum} embedded_ptx)
       endif()
     endif()
     list(APPEND checks
@@ -118,3 +123,14 @@ endforeach()
 add_bundle(sources ${embedded_sources})
 add_bundle(ptx ${embedded_ptx})
 add_custom_target(bundles DEPENDS "${bundle_dir}/sources.zst" "${bundle_dir}/ptx.zst")
+
+# Only the libraries that have the solvers embed their kernels.
+file(GLOB texts CONFIGURE_DEPENDS solvers/*.[ch] solvers/host/*.h)
+foreach(text IN LISTS texts)
+  cmake_path(GET text FILENAME name)
+  list(APPEND solver_sources ${name} "${text}")
+endforeach()
+add_bundle(solvers/sources ${embedded_sources} ${solver_sources})
+add_bundle(solvers/ptx ${embedded_ptx} ${solver_ptx})
+add_custom_target(solver-bundles DEPENDS "${bundle_dir}/solvers/sources.zst" "${bundle_dir}/solvers/ptx.zst")
+add_dependencies(solver-bundles bundles)

@@ -1,0 +1,111 @@
+/* QR, eigenvalues and the SVD. */
+#include "kind.h"
+#include "qr.h"
+#include "spectral.h"
+
+static croc_result factor(dense_job *job) {
+    croc_result result = croc_qr(job->context, job->batches, &job->operands[DENSE_A], &job->operands[DENSE_TAU]);
+    bool has_infos = dense_takes(job->call, DENSE_ARRAY + DENSE_INFOS);
+    return result || !has_infos ? result
+                                : croc_clear_infos(job->context, job->batches, job->call->routine->type, job->infos);
+}
+
+static croc_result solve(dense_job *job) {
+    const croc_matrix *operands = job->operands;
+    croc_result result = dense_settle(job, croc_find_zero_pivot(job->context, 1, &operands[DENSE_A], job->infos));
+    return result || job->info
+               ? result
+               : croc_qr_solve(job->context, 1, &operands[DENSE_A], &operands[DENSE_TAU], &operands[DENSE_B]);
+}
+
+static croc_result factor_and_solve(dense_job *job) {
+    croc_result result = factor(job);
+    return result ? result : solve(job);
+}
+
+/* The transpose of Q is the adjoint of its conjugate. */
+static croc_result multiply(dense_job *job) {
+    const croc_matrix *operands = job->operands;
+    bool is_adjoint = job->call->numbers[DENSE_TRANS] != MagmaNoTrans;
+    if (job->call->numbers[DENSE_SIDE] == MagmaLeft) {
+        return croc_reflect(job->context, 1, &operands[DENSE_A], &operands[DENSE_TAU], is_adjoint, &operands[DENSE_C]);
+    }
+    const croc_matrix v = croc_matrix_conjugated(operands[DENSE_A]);
+    const croc_matrix tau = croc_matrix_conjugated(operands[DENSE_TAU]);
+    const croc_matrix c = croc_matrix_transposed(operands[DENSE_C]);
+    return croc_reflect(job->context, 1, &v, &tau, !is_adjoint, &c);
+}
+
+static croc_result form(dense_job *job) {
+    return croc_form_q(job->context, &job->operands[DENSE_A], &job->operands[DENSE_TAU]);
+}
+
+static croc_result find_eigenvalues(dense_job *job) {
+    const dense_call *call = job->call;
+    return croc_eigen(job->context, &job->operands[DENSE_A], dense_triangle(call), call->numbers[DENSE_JOB] == MagmaVec,
+                      call->values, &job->info);
+}
+
+/* Vectors that replace A are made beside it first. */
+static croc_result find_singular_values(dense_job *job) {
+    const dense_call *call = job->call;
+    const croc_matrix *a = &job->operands[DENSE_A];
+    croc_matrix u = job->operands[DENSE_B];
+    croc_matrix vt = job->operands[DENSE_C];
+    u.rows = a->rows;
+    vt.columns = a->columns;
+    croc_matrix *apart = call->numbers[DENSE_JOB_U] == MagmaOverwriteVec    ? &u
+                         : call->numbers[DENSE_JOB_VT] == MagmaOverwriteVec ? &vt
+                                                                            : NULL;
+    int64_t least = dense_extent_of(call, DENSE_LEAST);
+    const croc_matrix replaced =
+        croc_matrix_block(*a, 0, 0, apart == &u ? a->rows : least, apart == &u ? least : a->columns);
+    croc_scratch scratch = {0};
+    croc_result result =
+        apart ? croc_take_matrix(job->context, 1, a->view.type, replaced.rows, replaced.columns, apart, &scratch)
+              : CROC_OK;
+    result = result ? result : croc_svd(job->context, a, &u, &vt, call->values, &job->info);
+    result = result || !apart ? result : croc_copy_matrix(job->context, 1, apart, &replaced);
+    return croc_return_after(job->context, &scratch, result);
+}
+
+static uint64_t find_bad_tall(const dense_call *call) {
+    const int32_t *numbers = call->numbers;
+    return dense_flag(DENSE_TRANS, numbers[DENSE_TRANS] != MagmaNoTrans) |
+           dense_flag(DENSE_N, numbers[DENSE_N] > numbers[DENSE_M]) |
+           dense_flag(DENSE_K, numbers[DENSE_K] > numbers[DENSE_N]);
+}
+
+static uint64_t find_bad_product(const dense_call *call) {
+    return dense_flag(DENSE_TRANS,
+                      call->numbers[DENSE_TRANS] == MagmaTrans && croc_types[call->routine->type].is_complex) |
+           dense_flag(DENSE_K, call->numbers[DENSE_K] > dense_extent_of(call, DENSE_ORDER));
+}
+
+static uint64_t find_bad_jobs(const dense_call *call) {
+    const int32_t *numbers = call->numbers;
+    return dense_flag(DENSE_JOB_VT,
+                      numbers[DENSE_JOB_U] == MagmaOverwriteVec && numbers[DENSE_JOB_VT] == MagmaOverwriteVec);
+}
+
+#define GENERAL(access) [DENSE_A] = {DENSE_M, DENSE_N, access}
+#define SIDES [DENSE_B] = {DENSE_M, DENSE_NRHS, DENSE_UPDATES}
+#define TAU(count, access) [DENSE_TAU] = {count, DENSE_ONE, access}
+
+const dense_kind dense_geqrf = {factor,
+                                .shapes = {GENERAL(DENSE_UPDATES), TAU(DENSE_LEAST, DENSE_WRITES), DENSE_HAS_INFOS}};
+const dense_kind dense_geqrs = {
+    solve, {GENERAL(DENSE_READS), SIDES, TAU(DENSE_N, DENSE_READS), DENSE_HAS_INFOS}, find_bad_tall};
+const dense_kind dense_gels = {
+    factor_and_solve, {GENERAL(DENSE_UPDATES), SIDES, TAU(DENSE_N, DENSE_WRITES), DENSE_HAS_INFOS}, find_bad_tall};
+const dense_kind dense_unmqr = {multiply,
+                                {[DENSE_A] = {DENSE_ORDER, DENSE_K, DENSE_READS},
+                                 [DENSE_C] = {DENSE_M, DENSE_N, DENSE_UPDATES},
+                                 TAU(DENSE_K, DENSE_READS)},
+                                find_bad_product};
+const dense_kind dense_ungqr = {form, {GENERAL(DENSE_UPDATES), TAU(DENSE_K, DENSE_READS)}, find_bad_tall};
+const dense_kind dense_heevd = {find_eigenvalues, .shapes = {[DENSE_A] = {DENSE_N, DENSE_N, DENSE_UPDATES}}};
+const dense_kind dense_gesvd = {find_singular_values,
+                                {GENERAL(DENSE_UPDATES), [DENSE_B] = {DENSE_U_ROWS, DENSE_U_COLUMNS, DENSE_WRITES},
+                                 [DENSE_C] = {DENSE_VT_ROWS, DENSE_VT_COLUMNS, DENSE_WRITES}},
+                                find_bad_jobs};

@@ -1,0 +1,39 @@
+/* Cholesky on a panel: the lower triangle at its top, and the rows below that. */
+#ifndef CROC_CHOLESKY_PANEL_H
+#define CROC_CHOLESKY_PANEL_H
+
+#include "team.h"
+
+KERNEL croc_cholesky_panel(const croc_panel_args args) {
+    SHARED_STORAGE sum columns[2][THREADS];
+    const member me = join_team(&args);
+    uint32_t stored_columns = me.row < args.columns ? me.row + 1 : args.columns;
+    sum row[WIDTH];
+    load_row(&args, &me, stored_columns, row);
+    uint32_t failure = 0;
+    uint32_t turned = 0;
+    for (; turned < args.columns; turned += TURN) {
+#pragma unroll
+        for (uint32_t i = 0; i < TURN; i++) {
+            if (turned + i < args.columns) {
+                columns[i % 2][thread_id()] = row[i];
+                barrier();
+                SHARED const sum *column = &columns[i % 2][me.first_thread + turned];
+                real square = real_part(column[i]);
+                failure = failure || square > 0 ? failure : turned + i + 1;
+                real root = square_root(square);
+                real inverse = 1 / root;
+                row[i] =
+                    me.row == turned + i ? from_real(square > 0 ? root : square) : multiply_by_real(inverse, row[i]);
+                subtract_row(row, i, args.columns - turned, multiply_by_real(inverse, row[i]), column, true);
+            }
+        }
+        turn_row(row);
+    }
+    store_row(&args, &me, me.row, stored_columns, turned, row);
+    if (me.has_row && me.row == 0) {
+        record_failure(args.infos, me.batch, args.offset == 0, args.offset, failure);
+    }
+}
+
+#endif

@@ -1,0 +1,40 @@
+/* What the threads of the solvers' workgroups do together. A warp is 32 threads here, on every target. */
+#ifndef CROC_COOPERATE_H
+#define CROC_COOPERATE_H
+
+#include "access.h"
+
+enum { LANE_BITS = 5, LANES = 1 << LANE_BITS, WARPS = THREADS / LANES };
+
+/* A barrier that orders the workgroup's accesses to global memory too. */
+INLINE void global_barrier(void) {
+#if defined(__AMDGPU__)
+    __builtin_amdgcn_fence(__ATOMIC_RELEASE, "workgroup");
+    __builtin_amdgcn_s_barrier();
+    __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "workgroup");
+#else
+    barrier();
+#endif
+}
+
+INLINE sum warp_sum(sum value) {
+#pragma unroll
+    for (uint32_t mask = 1; mask < LANES; mask *= 2) {
+        value = add(value, exchange(value, mask));
+    }
+    return value;
+}
+
+/* The bits of a magnitude order as it does, with NaN above all else. */
+typedef BY_PRECISION(uint32_t, uint64_t) real_bits;
+
+INLINE real_bits order_of(real value) {
+    return __builtin_bit_cast(real_bits, absolute(value));
+}
+
+/* The address of an element of a dense view, from the start of its batch. */
+INLINE GLOBAL sum *element_at(const croc_view *view, uint64_t start, int64_t row, int64_t column) {
+    return (GLOBAL sum *)(start + (uint64_t)(row * view->at.row_stride + column * view->at.column_stride));
+}
+
+#endif

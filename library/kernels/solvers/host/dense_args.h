@@ -1,0 +1,109 @@
+/* The argument blocks of solver_dense.c. Pivots and infos are int32_t, and count from 1 as LAPACK's do. */
+#ifndef CROC_DENSE_ARGS_H
+#define CROC_DENSE_ARGS_H
+
+#include "portable_args.h"
+
+enum {
+    CROC_PANEL_COLUMNS = 32,
+    CROC_PANEL_ROWS = CROC_PORTABLE_THREADS, /* that one workgroup holds at a time */
+    CROC_LEAST_TEAM_BITS = 2,
+    CROC_SWAP_COLUMNS = 8,
+    CROC_VARIED_TILE = 32
+};
+
+/* Factors a panel that one workgroup holds. LU and Cholesky are launched as one batch, and each team of threads takes
+ * a matrix. */
+typedef struct {
+    croc_grid grid;
+    croc_view a, results; /* the pivots, or tau */
+    uint64_t infos;
+    int64_t batches;
+    uint32_t rows, columns, team_bits;
+    int32_t offset; /* the columns before the panel. The first panel sets the infos, and the others keep a failure */
+} croc_panel_args;
+
+/* A taller panel takes a launch for each column, and one more. Launch j finishes column j - 1 from the reports that
+ * the workgroups of the launch before have left, and leaves their reports on column j. */
+typedef struct {
+    croc_grid grid;
+    croc_view a, results; /* the pivots, or tau */
+    uint64_t infos;
+    uint64_t reports; /* for each batch, two sets of one for each workgroup, which launches use in turn */
+    uint64_t places;  /* LU's: for each batch, an int32_t for each row */
+    int64_t rows;
+    uint32_t columns, column, groups;
+    int32_t offset;
+} croc_step_args;
+
+/* A report of LU's is two words. One of QR's is this many elements. */
+enum { CROC_LU_REPORT_BYTES = 16, CROC_QR_REPORT_ELEMENTS = 2 * CROC_PANEL_COLUMNS + 2 };
+
+/* Exchanges each of `count` rows from `first` with the one that its pivot names, which is the first for row `first`.
+ * A work item is CROC_SWAP_COLUMNS columns. */
+typedef struct {
+    croc_grid grid;
+    croc_view a, pivots;
+    int64_t columns;
+    int32_t first, count;
+    bool is_backward;
+} croc_swap_args;
+
+/* A work item is a piece of a column. */
+typedef struct {
+    croc_grid grid;
+    croc_value off_diagonal, diagonal;
+    croc_matrix a;
+    int64_t pieces; /* of a column */
+} croc_fill_args;
+
+typedef struct {
+    croc_grid grid;
+    croc_view a;
+    uint64_t infos;
+    int64_t order;
+} croc_zero_pivot_args;
+
+/* One real for each column: the sum of its magnitudes, or the largest. A work item is 2^column_bits columns. */
+typedef struct {
+    croc_grid grid;
+    croc_matrix a;
+    uint64_t norms;
+    uint32_t column_bits;
+    bool adds;
+} croc_norm_args;
+
+/* Makes an array of `count` addresses. */
+typedef struct {
+    croc_grid grid;
+    uint64_t array, first;
+    int64_t stride, count;
+} croc_pointer_args;
+
+/* Where the sizes of each product are: each an array of int32_t. */
+typedef enum {
+    CROC_VARIED_M,
+    CROC_VARIED_N,
+    CROC_VARIED_K,
+    CROC_VARIED_A_STEP,
+    CROC_VARIED_B_STEP,
+    CROC_VARIED_C_STEP,
+    CROC_VARIED_COUNT
+} croc_varied_size;
+
+/* Products of many sizes. A work item is a tile of C. In the views, a stride of 0 stands for the product's own step. */
+typedef struct {
+    croc_grid grid;
+    croc_value alpha, beta;
+    croc_view a, b, c;
+    uint64_t sizes[CROC_VARIED_COUNT];
+    uint32_t tile_rows;
+} croc_varied_args;
+
+/* Such a product is worth a GEMM of its own, and the kernel passes over it. */
+static inline bool croc_is_large_product(int32_t m, int32_t n, int32_t k) {
+    enum { LARGE_EXTENT = 1024, LARGE_WORK = 1 << 26 };
+    return m > LARGE_EXTENT || n > LARGE_EXTENT || (int64_t)m * n * k >= LARGE_WORK;
+}
+
+#endif

@@ -1,0 +1,48 @@
+/* Small steps that the solvers share. */
+#ifndef CROC_AUXILIARY_H
+#define CROC_AUXILIARY_H
+
+#include "block_product.h"
+
+/* A dense matrix in workspace, with aligned columns, even beyond the workspace's limit. The caller returns the scratch,
+ * after a failure too. */
+croc_result croc_take_matrix(croc_context *context, int64_t batches, croc_type type, int64_t rows, int64_t columns,
+                             croc_matrix *matrix, croc_scratch *scratch);
+
+/* Copies between a dense matrix that is stored by columns and the host's, whose columns are `step` elements apart. A
+ * download waits for the queue. */
+croc_result croc_upload(croc_context *context, const void *host, int64_t step, const croc_matrix *matrix);
+croc_result croc_download(croc_context *context, const croc_matrix *matrix, void *host, int64_t step);
+
+/* The same block as a whole of its own, so that its structure counts from its own corner. */
+croc_matrix croc_matrix_alone(const croc_matrix *block);
+croc_matrix croc_triangle_of(const croc_matrix *block, croc_triangle triangle, bool has_unit_diagonal);
+croc_matrix croc_adjoint_of(const croc_matrix *matrix);
+
+/* B = A, on B's stored elements. */
+croc_result croc_copy_matrix(croc_context *context, int64_t batches, const croc_matrix *a, const croc_matrix *b);
+
+/* The same between single and double precision, for one matrix. */
+croc_result croc_change_precision(croc_context *context, const croc_matrix *a, const croc_matrix *b);
+
+/* Sets A's stored elements. */
+croc_result croc_fill(croc_context *context, int64_t batches, croc_value off_diagonal, croc_value diagonal,
+                      const croc_matrix *a);
+
+/* C -= A * B, for dense matrices. */
+croc_result croc_subtract_product(croc_context *context, int64_t batches, const croc_matrix *a, const croc_matrix *b,
+                                  const croc_matrix *c);
+
+/* Sets each batch's int32_t at `infos` to the place of the first 0 on the diagonal, from 1, or else to 0. */
+croc_result croc_find_zero_pivot(croc_context *context, int64_t batches, const croc_matrix *a, uint64_t infos);
+
+/* `type` is any whose kernels are in use. */
+croc_result croc_clear_infos(croc_context *context, int64_t batches, croc_type type, uint64_t infos);
+
+/* Waits for one matrix's info. */
+croc_result croc_read_info(croc_context *context, uint64_t address, int32_t *info);
+
+/* Makes an array of the addresses of a strided batch. */
+croc_result croc_make_pointers(croc_context *context, int64_t batches, const croc_view *strided, uint64_t array);
+
+#endif

@@ -1,0 +1,94 @@
+/* Halving the columns leaves most of the work to a few large GEMMs. */
+#include "lu.h"
+
+#include "block_solve.h"
+#include "panels.h"
+#include "teams.h"
+
+croc_result croc_swap_rows(croc_context *context, int64_t batches, const croc_matrix *a, int64_t first,
+                           const croc_matrix *pivots, bool is_backward) {
+    static const croc_portable kernel = {"solver_dense", "croc_swap_rows"};
+    croc_swap_args args = {.a = croc_matrix_view(a),
+                           .pivots = croc_matrix_view(pivots),
+                           .columns = a->columns,
+                           .first = (int32_t)first,
+                           .count = (int32_t)pivots->rows,
+                           .is_backward = is_backward};
+    return croc_portable_launch(&context->queue, &kernel, a->view.type, &args.grid, sizeof args,
+                                croc_pieces(a->columns, CROC_SWAP_COLUMNS), batches);
+}
+
+/* Gives some columns the exchanges that were chosen in others. */
+static croc_result swap(const croc_factoring *job, croc_range chosen, croc_range columns) {
+    const croc_matrix block = croc_block_of(&job->a, (croc_range){0, job->a.rows}, columns);
+    const croc_matrix pivots = croc_rows_of(&job->results, chosen);
+    return croc_swap_rows(job->context, job->batches, &block, chosen.first, &pivots, false);
+}
+
+static croc_result factor_panel(const croc_factoring *job, croc_range columns) {
+    static const croc_portable whole = {"solver_dense", "croc_lu_panel"};
+    static const croc_portable step = {"solver_dense", "croc_lu_step"};
+    const croc_matrix panel = croc_panel_of(&job->a, columns);
+    if (panel.rows <= CROC_PANEL_ROWS) {
+        return croc_launch_panel(job, &whole, &panel, columns.first, true);
+    }
+    croc_result result = croc_launch_steps(job, &step, columns, CROC_LU_REPORT_BYTES, sizeof(int32_t));
+    return result ? result : swap(job, columns, columns);
+}
+
+/* Brings the late columns up to date with the early ones. */
+static croc_result update(const croc_factoring *job, croc_halves halves) {
+    const croc_range below = {halves.late.first, job->a.rows - halves.late.first};
+    const croc_matrix square = croc_block_of(&job->a, halves.early, halves.early);
+    const croc_matrix triangle = croc_triangle_of(&square, CROC_LOWER, true);
+    const croc_matrix upper = croc_block_of(&job->a, halves.early, halves.late);
+    const croc_matrix lower = croc_block_of(&job->a, below, halves.early);
+    const croc_matrix rest = croc_block_of(&job->a, below, halves.late);
+    croc_result result = swap(job, halves.early, halves.late);
+    if (!result) {
+        result = croc_block_solve(job->context, job->batches, croc_value_one(upper.view.type), &triangle, &upper);
+    }
+    return result ? result : croc_subtract_product(job->context, job->batches, &lower, &upper, &rest);
+}
+
+static croc_result factor(const croc_factoring *job, croc_range columns) {
+    if (columns.count <= CROC_PANEL_COLUMNS) {
+        return factor_panel(job, columns);
+    }
+    const croc_halves halves = croc_halve_columns(columns);
+    croc_result result = factor(job, halves.early);
+    result = result ? result : update(job, halves);
+    result = result ? result : factor(job, halves.late);
+    return result ? result : swap(job, halves.late, halves.early);
+}
+
+croc_result croc_lu(croc_context *context, int64_t batches, const croc_matrix *a, const croc_matrix *pivots,
+                    uint64_t infos) {
+    const croc_factoring job = {context, batches, *a, *pivots, infos};
+    int64_t factored = a->columns <= CROC_PANEL_COLUMNS ? a->columns : croc_least(a->rows, a->columns);
+    const croc_halves parts = {{0, factored}, {factored, a->columns - factored}};
+    croc_result result = factor(&job, parts.early);
+    return result || parts.late.count == 0 ? result : update(&job, parts);
+}
+
+croc_result croc_lu_solve(croc_context *context, int64_t batches, const croc_matrix *factors, const croc_matrix *pivots,
+                          bool is_transposed, const croc_matrix *b) {
+    const croc_value one = croc_value_one(b->view.type);
+    const croc_matrix lower = croc_triangle_of(factors, CROC_LOWER, !is_transposed);
+    const croc_matrix upper = croc_triangle_of(factors, CROC_UPPER, is_transposed);
+    croc_result result = is_transposed ? CROC_OK : croc_swap_rows(context, batches, b, 0, pivots, false);
+    result = result ? result : croc_block_solve(context, batches, one, &lower, b);
+    result = result ? result : croc_block_solve(context, batches, one, &upper, b);
+    return result || !is_transposed ? result : croc_swap_rows(context, batches, b, 0, pivots, true);
+}
+
+/* As LAPACK does, it solves X * L = inverse(U), which keeps X * A near the identity. */
+croc_result croc_lu_invert(croc_context *context, int64_t batches, const croc_matrix *factors,
+                           const croc_matrix *pivots, const croc_matrix *inverse) {
+    const croc_matrix upper = croc_triangle_of(factors, CROC_UPPER, false);
+    const croc_matrix divisor = croc_matrix_transposed(croc_triangle_of(factors, CROC_LOWER, true));
+    const croc_matrix turned = croc_matrix_transposed(*inverse);
+    croc_result result = croc_block_invert(context, batches, &upper, inverse);
+    result = result ? result : croc_block_solve(context, batches, croc_value_one(upper.view.type), &divisor, &turned);
+    return result ? result : croc_swap_rows(context, batches, &turned, 0, pivots, true);
+}

@@ -1,0 +1,60 @@
+#include "panels.h"
+
+#include "teams.h"
+
+croc_matrix croc_panel_of(const croc_matrix *a, croc_range columns) {
+    return croc_block_of(a, (croc_range){columns.first, a->rows - columns.first}, columns);
+}
+
+croc_halves croc_halve_columns(croc_range columns) {
+    const croc_halves halves = croc_halves_of(&(croc_matrix){.rows = columns.count, .above = 0});
+    return (croc_halves){{columns.first, halves.early.count}, {columns.first + halves.late.first, halves.late.count}};
+}
+
+static croc_view results_from(const croc_factoring *job, int64_t offset) {
+    croc_view view = croc_matrix_view(&job->results);
+    croc_view_advance(&view, offset, 0, 0);
+    return view;
+}
+
+croc_result croc_launch_panel(const croc_factoring *job, const croc_portable *kernel, const croc_matrix *panel,
+                              int64_t offset, bool shares_groups) {
+    int64_t threads = croc_most(croc_most(panel->rows, panel->columns), 1 << CROC_LEAST_TEAM_BITS);
+    croc_panel_args args = {.a = croc_matrix_view(panel),
+                            .results = results_from(job, offset),
+                            .infos = job->infos,
+                            .batches = job->batches,
+                            .rows = (uint32_t)panel->rows,
+                            .columns = (uint32_t)panel->columns,
+                            .team_bits = croc_bits_for(threads, UINT32_MAX),
+                            .offset = (int32_t)offset};
+    int64_t items = shares_groups ? croc_pieces(job->batches, CROC_PORTABLE_THREADS >> args.team_bits) : 1;
+    return croc_portable_launch(&job->context->queue, kernel, panel->view.type, &args.grid, sizeof args, items,
+                                shares_groups ? 1 : job->batches);
+}
+
+croc_result croc_launch_steps(const croc_factoring *job, const croc_portable *kernel, croc_range columns,
+                              size_t report_bytes, size_t row_bytes) {
+    croc_queue *queue = &job->context->queue;
+    const croc_matrix panel = croc_panel_of(&job->a, columns);
+    /* Every workgroup reads every report, with a thread for each. */
+    int64_t most_groups = croc_least(CROC_PORTABLE_THREADS, queue->device->max_groups);
+    int64_t groups = croc_least(croc_pieces(panel.rows, CROC_PANEL_ROWS), most_groups);
+    size_t all_reports = 2 * (size_t)(job->batches * groups) * report_bytes;
+    croc_scratch scratch;
+    croc_result result =
+        croc_workspace_insist(queue, all_reports + (size_t)(job->batches * panel.rows) * row_bytes, &scratch);
+    croc_step_args args = {.a = croc_matrix_view(&panel),
+                           .results = results_from(job, columns.first),
+                           .infos = job->infos,
+                           .reports = scratch.address,
+                           .places = scratch.address + all_reports,
+                           .rows = panel.rows,
+                           .columns = (uint32_t)columns.count,
+                           .groups = (uint32_t)groups,
+                           .offset = (int32_t)columns.first};
+    for (; args.column <= args.columns && !result; args.column++) {
+        result = croc_portable_launch(queue, kernel, panel.view.type, &args.grid, sizeof args, groups, job->batches);
+    }
+    return croc_return_after(job->context, &scratch, result);
+}

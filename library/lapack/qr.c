@@ -1,0 +1,144 @@
+/* A block of reflectors is I - V * T * V^H, where T = inverse(I + D * S) * D, D has tau on its diagonal, and S is the
+ * strict upper triangle of V^H * V. Solving with that triangle takes the place of forming T. */
+#include "qr.h"
+
+#include "block_solve.h"
+#include "matrices.h"
+#include "panels.h"
+#include "teams.h"
+
+/* The k of the large GEMMs. A wider block wastes more work on V^H * V. */
+enum { BLOCK = 256 };
+
+/* Row i of A times tau[i]. */
+static croc_result scale_rows(croc_context *context, int64_t batches, const croc_matrix *tau, const croc_matrix *a) {
+    croc_matrix spread = croc_matrix_alone(tau);
+    spread.columns = a->columns;
+    spread.view.at.column_stride = 0;
+    return croc_hadamard(context, batches, &spread, a, a);
+}
+
+typedef struct {
+    croc_matrix v, gram, w; /* V with its ones and zeros, V^H * V and V^H * C */
+} block_workspace;
+
+static croc_result reflect_through(croc_context *context, int64_t batches, const block_workspace *work,
+                                   const croc_matrix *tau, bool is_adjoint, const croc_matrix *c) {
+    croc_type type = c->view.type;
+    const croc_value one = croc_value_one(type);
+    const croc_product square = {batches, one, .sum = type, .a = croc_adjoint_of(&work->v), work->v, work->gram};
+    const croc_product projection = {batches, one, .sum = type, .a = square.a, *c, work->w};
+    const croc_matrix triangle = croc_triangle_of(&work->gram, CROC_UPPER, true);
+    const croc_matrix divisor = is_adjoint ? croc_adjoint_of(&triangle) : triangle;
+    const croc_matrix conjugate_tau = croc_matrix_conjugated(*tau);
+    croc_result result = croc_dense_product(context, &square, CROC_WHOLE);
+    result = result ? result : scale_rows(context, batches, tau, &work->gram);
+    result = result ? result : croc_dense_product(context, &projection, CROC_WHOLE);
+    result = result || is_adjoint ? result : scale_rows(context, batches, tau, &work->w);
+    result = result ? result : croc_block_solve(context, batches, one, &divisor, &work->w);
+    result = result || !is_adjoint ? result : scale_rows(context, batches, &conjugate_tau, &work->w);
+    return result ? result : croc_subtract_product(context, batches, &work->v, &work->w, c);
+}
+
+static croc_result reflect_block(croc_context *context, int64_t batches, const croc_matrix *v, const croc_matrix *tau,
+                                 bool is_adjoint, const croc_matrix *c) {
+    croc_type type = c->view.type;
+    const croc_matrix trapezoid = croc_triangle_of(v, CROC_LOWER, true);
+    block_workspace work;
+    croc_matrix both;
+    croc_scratch scratches[2] = {0};
+    croc_result result = croc_take_matrix(context, batches, type, v->rows, v->columns, &work.v, &scratches[0]);
+    if (!result) {
+        result = croc_take_matrix(context, batches, type, v->columns, v->columns + c->columns, &both, &scratches[1]);
+        work.gram = croc_matrix_block(both, 0, 0, v->columns, v->columns);
+        work.w = croc_matrix_block(both, 0, v->columns, v->columns, c->columns);
+    }
+    result = result ? result : croc_copy_matrix(context, batches, &trapezoid, &work.v);
+    result = result ? result : reflect_through(context, batches, &work, tau, is_adjoint, c);
+    return croc_return_after(context, &scratches[0], croc_return_after(context, &scratches[1], result));
+}
+
+static croc_range block_at(int64_t index, int64_t columns) {
+    return (croc_range){index * BLOCK, croc_least(BLOCK, columns - index * BLOCK)};
+}
+
+/* Applies the reflectors in some columns of V to the rows of C that they reach. */
+static croc_result reflect_by(croc_context *context, int64_t batches, const croc_matrix *v, const croc_matrix *tau,
+                              croc_range columns, bool is_adjoint, const croc_matrix *c) {
+    const croc_matrix panel = croc_panel_of(v, columns);
+    const croc_matrix own_tau = croc_rows_of(tau, columns);
+    const croc_matrix reached = croc_rows_of(c, (croc_range){columns.first, panel.rows});
+    return c->columns ? reflect_block(context, batches, &panel, &own_tau, is_adjoint, &reached) : CROC_OK;
+}
+
+croc_result croc_reflect(croc_context *context, int64_t batches, const croc_matrix *v, const croc_matrix *tau,
+                         bool is_adjoint, const croc_matrix *c) {
+    int64_t blocks = croc_pieces(v->columns, BLOCK);
+    croc_result result = CROC_OK;
+    for (int64_t i = 0; i < blocks && !result; i++) {
+        result =
+            reflect_by(context, batches, v, tau, block_at(is_adjoint ? i : blocks - 1 - i, v->columns), is_adjoint, c);
+    }
+    return result;
+}
+
+static croc_result update(const croc_factoring *job, croc_halves halves) {
+    const croc_matrix late = croc_block_of(&job->a, (croc_range){0, job->a.rows}, halves.late);
+    return reflect_by(job->context, job->batches, &job->a, &job->results, halves.early, true, &late);
+}
+
+static croc_result factor(const croc_factoring *job, croc_range columns) {
+    static const croc_portable whole = {"solver_dense", "croc_qr_panel"};
+    static const croc_portable step = {"solver_dense", "croc_qr_step"};
+    if (columns.count > CROC_PANEL_COLUMNS) {
+        const croc_halves halves = croc_halve_columns(columns);
+        croc_result result = factor(job, halves.early);
+        result = result ? result : update(job, halves);
+        return result ? result : factor(job, halves.late);
+    }
+    const croc_matrix panel = croc_panel_of(&job->a, columns);
+    size_t report_bytes = (size_t)CROC_QR_REPORT_ELEMENTS * croc_types[panel.view.type].bytes;
+    return panel.rows <= CROC_PANEL_ROWS ? croc_launch_panel(job, &whole, &panel, columns.first, false)
+                                         : croc_launch_steps(job, &step, columns, report_bytes, 0);
+}
+
+croc_result croc_qr(croc_context *context, int64_t batches, const croc_matrix *a, const croc_matrix *tau) {
+    const croc_factoring job = {context, batches, *a, .results = *tau};
+    int64_t factored = a->rows && a->columns <= CROC_PANEL_COLUMNS ? a->columns : croc_least(a->rows, a->columns);
+    croc_result result = CROC_OK;
+    for (int64_t i = 0; i < croc_pieces(factored, BLOCK) && !result; i++) {
+        const croc_range block = block_at(i, factored);
+        int64_t end = block.first + block.count;
+        result = factor(&job, block);
+        result = result ? result : update(&job, (croc_halves){block, {end, a->columns - end}});
+    }
+    return result;
+}
+
+/* From the last block back, so that each meets columns of the identity to its left, which it leaves alone. */
+croc_result croc_form_q(croc_context *context, const croc_matrix *a, const croc_matrix *tau) {
+    croc_type type = a->view.type;
+    const croc_matrix whole = croc_matrix_alone(a);
+    const croc_matrix reflectors = croc_matrix_block(whole, 0, 0, a->rows, tau->rows);
+    croc_matrix v;
+    croc_scratch scratch;
+    croc_result result = croc_take_matrix(context, 1, type, a->rows, tau->rows, &v, &scratch);
+    result = result ? result : croc_copy_matrix(context, 1, &reflectors, &v);
+    result = result ? result : croc_fill(context, 1, (croc_value){0}, croc_value_one(type), &whole);
+    for (int64_t i = croc_pieces(tau->rows, BLOCK) - 1; i >= 0 && !result; i--) {
+        const croc_range block = block_at(i, tau->rows);
+        const croc_matrix right = croc_matrix_block(whole, 0, block.first, a->rows, a->columns - block.first);
+        result = reflect_by(context, 1, &v, tau, block, false, &right);
+    }
+    return croc_return_after(context, &scratch, result);
+}
+
+croc_result croc_qr_solve(croc_context *context, int64_t batches, const croc_matrix *factors, const croc_matrix *tau,
+                          const croc_matrix *b) {
+    const croc_range top = {0, factors->columns};
+    const croc_matrix square = croc_rows_of(factors, top);
+    const croc_matrix r = croc_triangle_of(&square, CROC_UPPER, false);
+    const croc_matrix x = croc_rows_of(b, top);
+    croc_result result = croc_reflect(context, batches, factors, tau, true, b);
+    return result ? result : croc_block_solve(context, batches, croc_value_one(x.view.type), &r, &x);
+}

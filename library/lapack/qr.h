@@ -1,0 +1,24 @@
+/* Householder QR, in LAPACK's layout. Q is the product of the I - tau * v * v^H, first to last, where each v is a
+ * column below the diagonal, after a 1 that is not stored. `tau` is a vector. */
+#ifndef CROC_QR_H
+#define CROC_QR_H
+
+#include "run.h"
+#include "structure.h"
+
+/* A is dense, is not conjugated, and may be stored by rows. */
+croc_result croc_qr(croc_context *context, int64_t batches, const croc_matrix *a, const croc_matrix *tau);
+
+/* C = Q * C, or Q^H * C, for the reflectors in all the columns of V, which is a dense block with C's rows. V and tau
+ * may be conjugated, and V and C stored by rows, so a product from the right is the transpose of this one. */
+croc_result croc_reflect(croc_context *context, int64_t batches, const croc_matrix *v, const croc_matrix *tau,
+                         bool is_adjoint, const croc_matrix *c);
+
+/* Replaces A, whose first tau->rows columns hold reflectors, with the first columns of Q. */
+croc_result croc_form_q(croc_context *context, const croc_matrix *a, const croc_matrix *tau);
+
+/* B's first rows become the X for which A * X is nearest to B, from the factors of an A that is not wide. */
+croc_result croc_qr_solve(croc_context *context, int64_t batches, const croc_matrix *factors, const croc_matrix *tau,
+                          const croc_matrix *b);
+
+#endif
