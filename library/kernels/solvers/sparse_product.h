@@ -1,0 +1,272 @@
+/* A sparse matrix times a vector.
+ *
+ * In CSR, the entries and the ends of the rows lie along one path, and each workgroup takes an equal part of it. It
+ * finds its rows by a search, so nothing is kept between calls. It then goes through its entries a tile at a time:
+ * neighbouring threads load neighbouring entries, a scan sums the products within each row, and a row's thread collects
+ * the result. No step depends on the lengths of the rows. A second kernel joins the rows that span parts. */
+#ifndef CROC_SPARSE_PRODUCT_H
+#define CROC_SPARSE_PRODUCT_H
+
+#include "sparse_access.h"
+
+enum {
+    SHARE = sizeof(sum) > sizeof(double) ? 4 : 8, /* of a tile's entries, for each thread */
+    TILE = SHARE * THREADS,
+    WARP_ENTRIES = SHARE * LANES,
+    DIGIT_BITS = 8, /* of a row's number, that one round of the search finds */
+    DIGITS = 32 / DIGIT_BITS,
+    NO_ROW = -1
+};
+
+_Static_assert(1 << DIGIT_BITS == THREADS && (int)CROC_SEAMS_A_GROUP == (int)WARPS, "a thread a digit, a warp a seam");
+
+typedef struct {
+    sum open_sum;        /* of the row that a later part ends */
+    uint32_t first_row;  /* which this part ends */
+    uint32_t first_part; /* that has any of that row; this one, if there is nothing to join */
+} seam;
+
+_Static_assert(sizeof(seam) <= CROC_SEAM_BYTES, "the host allocates the seams");
+
+SHARED_STORAGE sum products[TILE + THREADS], warp_tails[WARPS];
+SHARED_STORAGE uint32_t found_rows[DIGITS][2];
+
+/* A byte for each entry, which is 1 where a row starts. */
+SHARED_STORAGE union {
+    uint8_t of_entry[THREADS][sizeof(uint64_t)];
+    uint64_t of_thread[THREADS];
+} heads;
+
+/* The gaps let threads go through their own shares with no bank conflicts. */
+INLINE uint32_t slot_of(uint32_t entry) {
+    return entry + entry / SHARE;
+}
+
+INLINE void write_row(const croc_spmv_args *args, uint32_t row, sum total) {
+    sum beta = read_value(&args->beta, 0);
+    sum result = scale(read_value(&args->alpha, 0), total);
+    values_at(args->z)[row] = is_zero(beta) ? result : add(result, scale(beta, values_at(args->y)[row]));
+}
+
+/* Index 0 is where a part starts, and 1 where the next does. */
+typedef struct {
+    uint32_t rows[2], entries[2];
+} stretch;
+
+INLINE bool starts_by(const croc_spmv_args *args, uint32_t row, uint32_t place) {
+    uint32_t start = indices_at(args->a.starts)[lower_of(row, args->rows)];
+    return row + start <= place && row <= args->rows;
+}
+
+/* Finds the last row that starts by each of two places on the path. */
+INLINE stretch find_stretch(const croc_spmv_args *args, const uint32_t places[2]) {
+    stretch found = {0};
+#pragma nounroll
+    for (uint32_t digit = (31 - (uint32_t)__builtin_clz(args->rows)) / DIGIT_BITS + 1; digit-- > 0;) {
+        uint32_t step = 1U << digit * DIGIT_BITS;
+        bool is_last[2];
+#pragma unroll
+        for (uint32_t end = 0; end < 2; end++) {
+            uint32_t row = found.rows[end] + thread_id() * step;
+            bool own_starts = starts_by(args, row, places[end]);
+            bool next_starts = starts_by(args, row + step, places[end]);
+            is_last[end] = (own_starts || thread_id() == 0) && (!next_starts || thread_id() == THREADS - 1);
+        }
+#pragma unroll
+        for (uint32_t end = 0; end < 2; end++) {
+            if (is_last[end]) {
+                found_rows[digit][end] = found.rows[end] + thread_id() * step;
+            }
+        }
+        barrier();
+        found.rows[0] = found_rows[digit][0];
+        found.rows[1] = found_rows[digit][1];
+    }
+    found.entries[0] = places[0] - found.rows[0];
+    found.entries[1] = places[1] - found.rows[1];
+    return found;
+}
+
+/* A row's entries within the part. A thread has every THREADS-th row, and after its last, `first` is NO_ROW. */
+typedef struct {
+    uint32_t row, first, end;
+} row_span;
+
+INLINE row_span span_of(const croc_spmv_args *args, const stretch *part, uint32_t row) {
+    if (row > part->rows[1] || row >= args->rows) {
+        return (row_span){row, (uint32_t)NO_ROW, (uint32_t)NO_ROW};
+    }
+    GLOBAL const uint32_t *starts = indices_at(args->a.starts) + row;
+    return (row_span){row, higher_of(starts[0], part->entries[0]), lower_of(starts[1], part->entries[1])};
+}
+
+typedef struct {
+    uint32_t columns[SHARE];
+    sum values[SHARE];
+} tile_entries;
+
+/* Past the part's end its last entry repeats, and no row collects it. */
+INLINE void load_tile(const croc_sparse_arrays *a, uint32_t tile, uint32_t end, tile_entries *loaded) {
+#pragma unroll
+    for (uint32_t i = 0; i < SHARE; i++) {
+        uint32_t entry = lower_of(tile + i * THREADS + thread_id(), end - 1);
+        loaded->columns[i] = stream_index(indices_at(a->indices) + entry);
+        loaded->values[i] = stream_value(values_at(a->values) + entry);
+    }
+}
+
+/* The rows are marked while the vector's elements are on their way. */
+INLINE void share_products(const croc_spmv_args *args, const stretch *part, uint32_t tile, row_span span,
+                           const tile_entries *loaded) {
+    sum elements[SHARE];
+#pragma unroll
+    for (uint32_t i = 0; i < SHARE; i++) {
+        elements[i] = values_at(args->x)[loaded->columns[i]];
+    }
+    for (; span.first < tile + TILE; span = span_of(args, part, span.row + THREADS)) {
+        if (span.first >= tile && span.first < span.end) {
+            heads.of_entry[(span.first - tile) / SHARE][(span.first - tile) % SHARE] = 1;
+        }
+    }
+#pragma unroll
+    for (uint32_t i = 0; i < SHARE; i++) {
+        products[slot_of(thread_id()) + slot_of(i * THREADS)] = multiply(loaded->values[i], elements[i]);
+    }
+}
+
+/* Each product becomes the sum of its row so far, within its warp's entries. */
+INLINE void scan_products(void) {
+    SHARED sum *own = &products[thread_id() * (SHARE + 1)];
+    uint64_t own_heads = heads.of_thread[thread_id()];
+    heads.of_thread[thread_id()] = 0;
+    sum terms[SHARE];
+    sum tail = from_real(0);
+#pragma unroll
+    for (uint32_t i = 0; i < SHARE; i++) {
+        terms[i] = own[i];
+        tail = own_heads >> 8 * i & 1 ? terms[i] : add(tail, terms[i]);
+    }
+    /* Blocks of lanes double. `tail` follows the block's last head, and `running` leads up to this thread. */
+    sum running = from_real(0);
+    bool has_head = own_heads != 0;
+    bool follows_head = false;
+#pragma unroll
+    for (uint32_t mask = 1; mask < LANES; mask *= 2) {
+        sum other_tail = exchange(tail, mask);
+        bool other_has_head = exchange_word(has_head, mask);
+        bool is_later = thread_id() & mask;
+        running = is_later && !follows_head ? add(other_tail, running) : running;
+        follows_head |= is_later && other_has_head;
+        sum later_tail = is_later ? tail : other_tail;
+        tail = (is_later ? has_head : other_has_head) ? later_tail : add(tail, other_tail);
+        has_head |= other_has_head;
+    }
+    if (thread_id() % LANES == 0) {
+        warp_tails[thread_id() / LANES] = tail;
+    }
+#pragma unroll
+    for (uint32_t i = 0; i < SHARE; i++) {
+        running = own_heads >> 8 * i & 1 ? terms[i] : add(running, terms[i]);
+        own[i] = running;
+    }
+}
+
+/* Adds what the tile has of a row. */
+INLINE sum collect(sum total, const row_span *span, uint32_t tile) {
+    uint32_t first = higher_of(span->first, tile);
+    uint32_t end = lower_of(span->end, tile + TILE);
+    if (first >= end) {
+        return total;
+    }
+    uint32_t last = end - 1 - tile;
+#pragma nounroll
+    for (uint32_t warp = (first - tile) / WARP_ENTRIES; warp < last / WARP_ENTRIES; warp++) {
+        total = add(total, warp_tails[warp]);
+    }
+    return add(total, products[slot_of(last)]);
+}
+
+INLINE row_span close_row(const croc_spmv_args *args, const stretch *part, GLOBAL seam *own, uint32_t row, sum total) {
+    const row_span next = span_of(args, part, row + THREADS);
+    if (row == part->rows[1]) {
+        own->open_sum = total;
+    } else {
+        write_row(args, row, total);
+    }
+    return next;
+}
+
+KERNEL croc_csr_product(const croc_spmv_args args) {
+    uint32_t index = (uint32_t)begin(&args.grid).item;
+    heads.of_thread[thread_id()] = 0;
+    uint32_t length = args.rows + indices_at(args.a.starts)[args.rows];
+    uint32_t quota = length / args.parts + 1;
+    uint32_t place = (uint64_t)index * quota < length ? index * quota : length;
+    const stretch part = find_stretch(&args, (const uint32_t[]){place, place + lower_of(quota, length - place)});
+
+    uint32_t tile = part.entries[0] / LANES * LANES;
+    tile_entries loaded = {0};
+    if (tile < part.entries[1]) {
+        load_tile(&args.a, tile, part.entries[1], &loaded);
+    }
+    row_span span = span_of(&args, &part, part.rows[0] + thread_id());
+    GLOBAL seam *own = (GLOBAL seam *)args.seams + index;
+    if (thread_id() == 0 && args.parts > 1) {
+        bool ends_row = part.rows[0] < part.rows[1];
+        own->first_row = part.rows[0];
+        own->first_part = ends_row ? (part.rows[0] + indices_at(args.a.starts)[part.rows[0]]) / quota : index;
+    }
+    sum total = from_real(0);
+    for (; tile < part.entries[1]; tile += TILE) {
+        share_products(&args, &part, tile, span, &loaded);
+        if (tile + TILE < part.entries[1]) {
+            load_tile(&args.a, tile + TILE, part.entries[1], &loaded);
+        }
+        barrier();
+        scan_products();
+        barrier();
+        for (total = collect(total, &span, tile); span.end <= tile + TILE; total = collect(from_real(0), &span, tile)) {
+            span = close_row(&args, &part, own, span.row, total);
+        }
+        barrier();
+    }
+    /* A part with no entries still has rows. */
+    while (span.first != (uint32_t)NO_ROW) {
+        span = close_row(&args, &part, own, span.row, from_real(0));
+    }
+}
+
+KERNEL croc_csr_join(const croc_spmv_args args) {
+    uint32_t index = (uint32_t)begin(&args.grid).item * WARPS + thread_id() / LANES;
+    GLOBAL const seam *seams = (GLOBAL const seam *)args.seams;
+    uint32_t first_part = index < args.parts ? seams[index].first_part : index;
+    uint32_t row = index < args.parts ? seams[index].first_row : 0;
+    sum total = from_real(0);
+    for (uint32_t earlier = first_part + thread_id() % LANES; earlier < index; earlier += LANES) {
+        total = add(total, seams[earlier].open_sum);
+    }
+    total = warp_sum(total);
+    if (thread_id() % LANES == 0 && first_part < index) {
+        values_at(args.z)[row] = add(values_at(args.z)[row], scale(read_value(&args.alpha, 0), total));
+    }
+}
+
+/* Zeros are passed over, since padding would carry a NaN in x's first element to other rows. */
+KERNEL croc_sliced_product(const croc_spmv_args args) {
+    uint32_t row = (uint32_t)begin(&args.grid).item * THREADS + thread_id();
+    if (row >= args.rows) {
+        return;
+    }
+    GLOBAL const uint32_t *starts = indices_at(args.a.starts) + row / args.slice_rows;
+    uint32_t end = starts[1];
+    sum total = from_real(0);
+#pragma unroll 4
+    for (uint32_t entry = starts[0] + row % args.slice_rows; entry < end; entry += args.slice_rows) {
+        sum value = values_at(args.a.values)[entry];
+        sum element = values_at(args.x)[indices_at(args.a.indices)[entry]];
+        total = is_zero(value) ? total : multiply_add(value, element, total);
+    }
+    write_row(&args, row, total);
+}
+
+#endif

@@ -1,0 +1,380 @@
+#include "market.h"
+
+#include <errno.h>
+#include <locale.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum { MOST_WORDS = 5, FIRST_ROOM = 1024 };
+
+typedef enum { COORDINATE, ARRAY } layout;
+typedef enum { REAL, INTEGER, COMPLEX, PATTERN } field;
+typedef enum { GENERAL, SYMMETRIC, SKEW, HERMITIAN } symmetry;
+
+typedef struct {
+    double parts[2];
+    int32_t row, column;
+    int64_t line; /* negated for a mirror image */
+} entry;
+
+typedef struct {
+    FILE *file;
+    const char *name;
+    int32_t limit;
+    croc_result result; /* the first failure */
+
+    int64_t line;
+    char text[CROC_MARKET_LINE + 1];
+    char *words[MOST_WORDS];
+    int word_count; /* those that `words` has no room for included */
+
+    layout layout;
+    field field;
+    symmetry symmetry;
+    croc_sparse matrix;
+    entry *entries;
+    size_t count, room;
+} reader;
+
+__attribute__((format(printf, 2, 3))) static bool refuse(reader *in, const char *format, ...) {
+    char cause[256];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+    if (!in->result) {
+        in->result = croc_fail(CROC_UNSUITED, "%s, line %lld: %s.", in->name, (long long)in->line, cause);
+    }
+    return false;
+}
+
+static void split_words(reader *in) {
+    static const char blanks[] = " \t\v\f";
+    static const char byte_order_mark[] = "\xef\xbb\xbf";
+    char *start = in->text + (strncmp(in->text, byte_order_mark, 3) == 0 ? 3 : 0);
+    char *rest = NULL;
+    in->word_count = 0;
+    for (char *word = strtok_r(start, blanks, &rest); word; word = strtok_r(NULL, blanks, &rest)) {
+        if (in->word_count++ < MOST_WORDS) {
+            in->words[in->word_count - 1] = word;
+        }
+    }
+}
+
+/* A line ends with LF, CRLF or CR. Returns false at the end of the file, and on failure. */
+static bool read_line(reader *in, bool drops_comment) {
+    int letter = getc_unlocked(in->file);
+    bool has_line = letter != EOF;
+    in->line += has_line;
+    size_t length = 0;
+    for (bool is_comment = false; letter != EOF && letter != '\n' && letter != '\r'; letter = getc_unlocked(in->file)) {
+        is_comment |= drops_comment && letter == '%';
+        if (letter == 0) {
+            return refuse(in, "this is not plain text. Unpack the file, or save it as UTF-8");
+        }
+        if (!is_comment && length == CROC_MARKET_LINE) {
+            return refuse(in, "the line is longer than %d characters", CROC_MARKET_LINE);
+        }
+        if (!is_comment) {
+            in->text[length++] = (char)letter;
+        }
+    }
+    if (letter == '\r' && (letter = getc_unlocked(in->file)) != '\n') {
+        ungetc(letter, in->file);
+    }
+    if (letter == EOF && ferror(in->file)) {
+        in->result = croc_fail(CROC_FAILED, "cannot read %s: %s.", in->name, strerror(errno));
+        return false;
+    }
+    in->text[length] = 0;
+    split_words(in);
+    return has_line;
+}
+
+static bool read_words(reader *in, bool drops_comments) {
+    while (read_line(in, drops_comments)) {
+        if (in->word_count > 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool read_banner(reader *in) {
+    static const struct {
+        const char *name, *choices[5], *listed;
+    } slots[] = {
+        {"object", {"matrix"}, "matrix"},
+        {"format", {"coordinate", "array"}, "coordinate or array"},
+        {"field", {"real", "integer", "complex", "pattern"}, "real, integer, complex or pattern"},
+        {"symmetry",
+         {"general", "symmetric", "skew-symmetric", "hermitian"},
+         "general, symmetric, skew-symmetric or hermitian"},
+    };
+    if (!read_words(in, false)) {
+        in->line += !in->line;
+        return refuse(in, "the file is empty");
+    }
+    if (in->word_count != MOST_WORDS || strcasecmp(in->words[0] + strspn(in->words[0], "%"), "MatrixMarket") != 0) {
+        return refuse(in, "expected a header such as \"%%%%MatrixMarket matrix coordinate real general\"");
+    }
+    unsigned chosen[MOST_WORDS - 1] = {0};
+    for (size_t i = 0; i < MOST_WORDS - 1; i++) {
+        /* Many programs write the field so, though the format does not name it. */
+        const char *word = strcasecmp(in->words[i + 1], "double") == 0 ? "real" : in->words[i + 1];
+        while (slots[i].choices[chosen[i]] && strcasecmp(word, slots[i].choices[chosen[i]]) != 0) {
+            chosen[i]++;
+        }
+        if (!slots[i].choices[chosen[i]]) {
+            return refuse(in, "the %s is \"%.40s\", and must be %s", slots[i].name, in->words[i + 1], slots[i].listed);
+        }
+    }
+    in->layout = (layout)chosen[1];
+    in->field = (field)chosen[2];
+    in->symmetry = (symmetry)chosen[3];
+    return in->field != PATTERN || (in->layout == COORDINATE && in->symmetry != SKEW) ||
+           refuse(in, "a pattern cannot be an array, or skew-symmetric");
+}
+
+static bool parse_count(reader *in, const char *word, const char *what, int32_t least, int32_t most, int32_t *count) {
+    char *end = NULL;
+    long long value = strtoll(word, &end, 10);
+    if (*end || value < least || value > most) {
+        return refuse(in, "the %s is \"%.40s\", and must be a whole number from %d to %d", what, word, least, most);
+    }
+    *count = (int32_t)value;
+    return true;
+}
+
+static bool read_sizes(reader *in, int32_t *listed) {
+    croc_sparse *a = &in->matrix;
+    if (!read_words(in, true) || in->word_count != (in->layout == ARRAY ? 2 : 3)) {
+        return refuse(in, "expected the numbers of %s",
+                      in->layout == ARRAY ? "rows and columns" : "rows, columns and entries");
+    }
+    if (!parse_count(in, in->words[0], "number of rows", 0, in->limit, &a->rows) ||
+        !parse_count(in, in->words[1], "number of columns", 0, in->limit, &a->columns)) {
+        return false;
+    }
+    if (in->symmetry != GENERAL && a->rows != a->columns) {
+        return refuse(in, "a matrix with a symmetry must be square, and this is %d by %d", a->rows, a->columns);
+    }
+    if (in->layout == COORDINATE) {
+        return parse_count(in, in->words[2], "number of entries", 0, in->limit, listed);
+    }
+    int64_t all = (int64_t)a->rows * a->columns;
+    *listed = (int32_t)(in->symmetry == GENERAL ? all : (all + (in->symmetry == SKEW ? -a->rows : a->rows)) / 2);
+    return all <= in->limit || refuse(in, "the array has more than %d entries", in->limit);
+}
+
+static bool is_single(croc_type type) {
+    return type == CROC_F32 || type == CROC_C32;
+}
+
+static bool overflows(const reader *in, double value) {
+    return is_single(in->matrix.type) ? isinf((float)value) : isinf(value);
+}
+
+static bool parse_value(reader *in, char *word, double *value) {
+    char *end = NULL;
+    errno = 0;
+    *value = strtod(word, &end);
+    /* Fortran's exponent of double precision. */
+    if (*end == 'd' || *end == 'D') {
+        char *mark = end;
+        char letter = *mark;
+        *mark = 'e';
+        errno = 0;
+        *value = strtod(word, &end);
+        *mark = letter;
+    }
+    if (*end) {
+        return refuse(in, "\"%.40s\" is not a number%s", word, *end == ',' ? ". Write a decimal point" : "");
+    }
+    if (overflows(in, *value) && (errno == ERANGE || isfinite(*value))) {
+        return refuse(in, "%.40s is too large for %s precision", word, is_single(in->matrix.type) ? "single" : "double");
+    }
+    return in->field != INTEGER || *value == floor(*value) ||
+           refuse(in, "%.40s is not an integer, which the header promises", word);
+}
+
+static bool keep(reader *in, entry kept) {
+    if (in->count == (size_t)in->limit) {
+        return refuse(in, "with both triangles, the matrix has more than %d entries", in->limit);
+    }
+    /* The room grows with what is read, since the size line may promise anything. */
+    if (in->count == in->room) {
+        in->room += in->room / 2 + FIRST_ROOM;
+        entry *grown = reallocarray(in->entries, in->room, sizeof *grown);
+        if (!grown) {
+            in->result = croc_fail(CROC_NO_MEMORY, "%s does not fit in host memory.", in->name);
+            return false;
+        }
+        in->entries = grown;
+    }
+    in->entries[in->count++] = kept;
+    return true;
+}
+
+static bool keep_with_mirror(reader *in, entry read) {
+    bool is_real = read.parts[1] == 0;
+    bool is_zero = is_real && read.parts[0] == 0;
+    if (!is_real && !croc_types[in->matrix.type].is_complex) {
+        return refuse(in, "the entry has an imaginary part. Read the file in a complex precision");
+    }
+    if (read.row == read.column && (in->symmetry == SKEW ? !is_zero : in->symmetry == HERMITIAN && !is_real)) {
+        return refuse(in, "the diagonal of a %s",
+                      in->symmetry == SKEW ? "skew-symmetric matrix must be zero" : "Hermitian matrix must be real");
+    }
+    if (in->layout == ARRAY && is_zero) {
+        return true;
+    }
+    const entry mirror = {{in->symmetry == SKEW ? -read.parts[0] : read.parts[0],
+                           in->symmetry == SYMMETRIC ? read.parts[1] : -read.parts[1]},
+                          .row = read.column,
+                          .column = read.row,
+                          .line = -read.line};
+    return keep(in, read) && (in->symmetry == GENERAL || read.row == read.column || keep(in, mirror));
+}
+
+/* An array's entry is at `row` and `column`, which count from 1. */
+static bool read_entry(reader *in, int32_t row, int32_t column) {
+    static const struct {
+        int count;
+        const char *words;
+    } values[] = {[REAL] = {1, "a value"},
+                  [INTEGER] = {1, "a value"},
+                  [COMPLEX] = {2, "a real and an imaginary part"},
+                  [PATTERN] = {0, "no value"}};
+    int indices = in->layout == COORDINATE ? 2 : 0;
+    if (in->word_count != indices + values[in->field].count) {
+        return refuse(in, "expected %s%s, and found %d word%s", indices ? "a row, a column and " : "",
+                      values[in->field].words, in->word_count, in->word_count == 1 ? "" : "s");
+    }
+    if (indices && !(parse_count(in, in->words[0], "row", 1, in->matrix.rows, &row) &&
+                     parse_count(in, in->words[1], "column", 1, in->matrix.columns, &column))) {
+        return false;
+    }
+    entry read = {{1, 0}, row - 1, column - 1, in->line};
+    for (int part = 0; part < values[in->field].count; part++) {
+        if (!parse_value(in, in->words[indices + part], &read.parts[part])) {
+            return false;
+        }
+    }
+    return keep_with_mirror(in, read);
+}
+
+static int32_t top_of(const reader *in, int32_t column) {
+    return in->symmetry == GENERAL ? 1 : column + (in->symmetry == SKEW);
+}
+
+static bool read_entries(reader *in, int32_t listed) {
+    int32_t column = 1;
+    int32_t row = top_of(in, column);
+    for (int32_t done = 0; done < listed; done++) {
+        if (!read_words(in, true)) {
+            return refuse(in, "the file ends after %d of its %d entries", done, listed);
+        }
+        if (!read_entry(in, row, column)) {
+            return false;
+        }
+        if (in->layout == ARRAY) {
+            row = row < in->matrix.rows ? row + 1 : top_of(in, ++column);
+        }
+    }
+    return read_words(in, true) ? refuse(in, "the file has more than the %d entries that it announces", listed)
+                                : !in->result;
+}
+
+static int compare_columns(const void *left, const void *right, void *entries) {
+    int32_t first = *(const int32_t *)left;
+    int32_t second = *(const int32_t *)right;
+    int32_t difference = ((const entry *)entries)[first].column - ((const entry *)entries)[second].column;
+    return difference ? difference : first - second;
+}
+
+static bool add_duplicate(reader *in, entry *total, const entry *next) {
+    in->line = llabs(next->line);
+    /* Adding them would double a symmetric matrix that lists both triangles. */
+    if ((total->line < 0) != (next->line < 0)) {
+        return refuse(in, "line %lld has this entry's mirror image. List one triangle, or call the matrix general",
+                      llabs(total->line));
+    }
+    for (int part = 0; part < 2; part++) {
+        bool are_finite = isfinite(total->parts[part]) && isfinite(next->parts[part]);
+        total->parts[part] += next->parts[part];
+        if (are_finite && overflows(in, total->parts[part])) {
+            return refuse(in, "the sum with the entry on line %lld overflows", llabs(total->line));
+        }
+    }
+    return true;
+}
+
+static void store(croc_sparse *a, const entry *total) {
+    const float singles[] = {(float)total->parts[0], (float)total->parts[1]};
+    size_t bytes = croc_types[a->type].bytes;
+    memcpy((char *)a->values + (size_t)a->entries * bytes, is_single(a->type) ? (const void *)singles : total->parts,
+           bytes);
+    a->indices[a->entries++] = total->column;
+}
+
+/* The array of indices first holds the entries' order, and is overwritten no faster than that is used. */
+static void assemble(reader *in) {
+    croc_sparse *a = &in->matrix;
+    int32_t count = a->entries = (int32_t)in->count;
+    if ((in->result = croc_sparse_allocate(a))) {
+        return;
+    }
+    int32_t *order = a->indices;
+    for (int32_t i = 0; i < count; i++) {
+        a->starts[in->entries[i].row]++;
+    }
+    for (int32_t row = 0; row < a->rows; row++) {
+        a->starts[row + 1] += a->starts[row];
+    }
+    for (int32_t i = count; i-- > 0;) {
+        order[--a->starts[in->entries[i].row]] = i;
+    }
+    a->entries = 0;
+    for (int32_t row = 0, next = 0; row < a->rows; row++) {
+        int32_t end = a->starts[row + 1];
+        if (end - next > 1) {
+            qsort_r(order + next, (size_t)(end - next), sizeof *order, compare_columns, in->entries);
+        }
+        while (next < end) {
+            entry total = in->entries[order[next++]];
+            while (next < end && in->entries[order[next]].column == total.column) {
+                if (!add_duplicate(in, &total, &in->entries[order[next++]])) {
+                    return;
+                }
+            }
+            store(a, &total);
+        }
+        a->starts[row + 1] = a->entries;
+    }
+}
+
+croc_result croc_market_read(FILE *file, const char *name, croc_type type, int32_t limit, croc_market *market) {
+    /* The program's locale may have a decimal comma, or other capitals. */
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    if (!plain) {
+        return croc_fail(CROC_NO_MEMORY, "out of host memory.");
+    }
+    locale_t previous = uselocale(plain);
+    reader in = {file, name, limit, .matrix.type = type};
+    int32_t listed = 0;
+    if (read_banner(&in) && read_sizes(&in, &listed) && read_entries(&in, listed)) {
+        assemble(&in);
+    }
+    uselocale(previous);
+    freelocale(plain);
+    free(in.entries);
+    if (in.result) {
+        croc_sparse_free(&in.matrix);
+    }
+    *market = (croc_market){in.matrix, in.symmetry == SYMMETRIC || in.symmetry == HERMITIAN};
+    return in.result;
+}

@@ -1,0 +1,81 @@
+#include "preconditioner.h"
+
+#include "portable.h"
+
+/* Keeps a launch short, for a device that also drives a display. */
+enum { MOST_LEVELS_A_LAUNCH = 4096 };
+
+static int32_t width_of(const croc_levels *levels, uint32_t level) {
+    return levels->bounds[level + 1] - levels->bounds[level];
+}
+
+/* A level that one workgroup holds shares its launch with the like levels after it. `range` is in `grid`'s block. */
+static croc_result run_levels(const croc_queue *queue, const croc_portable *kernel, const croc_factor *factor,
+                              croc_grid *grid, size_t bytes, croc_level_range *range) {
+    const croc_levels *levels = factor->levels;
+    *range = (croc_level_range){factor->order, factor->order + (uint64_t)factor->matrix.rows * sizeof(int32_t), 0, 0};
+    croc_result result = CROC_OK;
+    for (; range->first < (uint32_t)levels->count && !result; range->first = range->end) {
+        int64_t groups = croc_pieces(width_of(levels, range->end++), CROC_PORTABLE_THREADS);
+        while (groups == 1 && range->end < (uint32_t)levels->count &&
+               range->end - range->first < MOST_LEVELS_A_LAUNCH &&
+               width_of(levels, range->end) <= CROC_PORTABLE_THREADS) {
+            range->end++;
+        }
+        result = croc_portable_launch(queue, kernel, factor->matrix.type, grid, bytes, groups, 1);
+    }
+    return result;
+}
+
+static croc_result factorize(const croc_queue *queue, const croc_preconditioner *m, croc_incomplete_args *args) {
+    static const croc_portable jacobi = {"solver_sparse", "croc_invert_diagonal"};
+    static const croc_portable ilu = {"solver_sparse", "croc_factor_levels"};
+    if (m->kind == CROC_JACOBI) {
+        args->upper.values = m->reciprocals;
+        return croc_portable_launch(queue, &jacobi, m->type, &args->grid, sizeof *args,
+                                    croc_pieces(m->rows, CROC_PORTABLE_THREADS), 1);
+    }
+    args->lower = croc_arrays_of(&m->lower.matrix);
+    args->upper = croc_arrays_of(&m->upper.matrix);
+    return run_levels(queue, &ilu, &m->lower, &args->grid, sizeof *args, &args->levels);
+}
+
+croc_result croc_preconditioner_set_up(croc_queue *queue, const croc_preconditioner *m, const croc_sparse *a) {
+    if (m->kind == CROC_IDENTITY) {
+        return CROC_OK;
+    }
+    uint32_t fault = UINT32_MAX;
+    croc_scratch scratch = {0};
+    croc_result result = croc_workspace_insist(queue, sizeof fault, &scratch);
+    croc_incomplete_args args = {.a = croc_arrays_of(a), .fault = scratch.address, .rows = (uint32_t)m->rows};
+    result = result ? result : croc_sparse_copy(queue, (void *)args.fault, &fault, sizeof fault, true);
+    result = result ? result : factorize(queue, m, &args);
+    result = result ? result : croc_sparse_copy(queue, &fault, (void *)args.fault, sizeof fault, false);
+    croc_result returned = croc_workspace_return(queue, &scratch);
+    if (result || returned || fault == UINT32_MAX) {
+        return result ? result : returned;
+    }
+    bool is_jacobi = m->kind == CROC_JACOBI;
+    const char *zero = is_jacobi ? "is zero or missing" : "is zero";
+    return croc_fail(CROC_UNSUITED, "%s: the pivot of row %u, counting from 0, %s.", is_jacobi ? "Jacobi" : "ILU(0)",
+                     fault / 2, fault % 2 ? "is not finite, or too small to divide by" : zero);
+}
+
+static croc_result sweep(const croc_queue *queue, const croc_factor *factor, bool is_upper, uint64_t b, uint64_t x) {
+    static const croc_portable kernel = {"solver_sparse", "croc_sweep_levels"};
+    croc_sweep_args args = {.factor = croc_arrays_of(&factor->matrix), b, x, is_upper};
+    return run_levels(queue, &kernel, factor, &args.grid, sizeof args, &args.levels);
+}
+
+croc_result croc_precondition(const croc_queue *queue, const croc_preconditioner *m, croc_factors factors, uint64_t b,
+                              uint64_t x) {
+    static const croc_portable weigh = {"solver_sparse", "croc_weigh"};
+    bool has_left = factors & CROC_LEFT_FACTOR;
+    if (m->kind == CROC_ILU) {
+        croc_result result = has_left ? sweep(queue, &m->lower, false, b, x) : CROC_OK;
+        return result || !(factors & CROC_RIGHT_FACTOR) ? result : sweep(queue, &m->upper, true, has_left ? x : b, x);
+    }
+    croc_weigh_args args = {.n = m->rows, .x = b, .y = m->kind == CROC_JACOBI && has_left ? m->reciprocals : 0, .z = x};
+    return croc_portable_launch(queue, &weigh, m->type, &args.grid, sizeof args,
+                                args.y || b != x ? croc_pieces(args.n, CROC_ELEMENTS_A_GROUP) : 0, 1);
+}

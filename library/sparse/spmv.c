@@ -1,0 +1,50 @@
+#include "spmv.h"
+
+#include "teams.h"
+
+/* A compute unit holds three workgroups: by their registers on NVIDIA, and by their shared memory on AMD. A part is
+ * long enough to repay its search, and short enough that the parts in flight find their stretch of x in the cache. */
+enum { PARTS_A_UNIT = 3, SHORTEST_PART = 2000, LONGEST_PART = 24000 };
+
+/* Whole rounds of the device, so that none is left half idle. */
+static int64_t parts_of(const croc_device *device, const croc_sparse *a) {
+    int64_t length = (int64_t)a->rows + a->entries;
+    int64_t round = (int64_t)device->units * PARTS_A_UNIT;
+    return croc_least(croc_pieces(length, SHORTEST_PART), croc_pieces(length, round * LONGEST_PART) * round);
+}
+
+croc_result croc_spmv(croc_queue *queue, croc_value alpha, const croc_sparse *a, uint64_t x, croc_value beta,
+                      uint64_t y, uint64_t z) {
+    static const croc_portable sliced = {"solver_sparse", "croc_sliced_product"};
+    static const croc_portable product = {"solver_sparse", "croc_csr_product"};
+    static const croc_portable join = {"solver_sparse", "croc_csr_join"};
+    croc_spmv_args args = {.a = croc_arrays_of(a), x, y, z, .alpha = alpha, beta, (uint32_t)a->rows};
+    if (a->slice_rows || a->rows == 0) {
+        args.slice_rows = (uint32_t)a->slice_rows;
+        return croc_portable_launch(queue, &sliced, a->type, &args.grid, sizeof args,
+                                    croc_pieces(a->rows, CROC_PORTABLE_THREADS), 1);
+    }
+    args.parts = (uint32_t)parts_of(queue->device, a);
+    croc_scratch seams = {0};
+    croc_result result = croc_workspace_insist(queue, args.parts > 1 ? (size_t)args.parts * CROC_SEAM_BYTES : 0, &seams);
+    args.seams = seams.address;
+    result = result ? result : croc_portable_launch(queue, &product, a->type, &args.grid, sizeof args, args.parts, 1);
+    if (!result && args.parts > 1) {
+        result = croc_portable_launch(queue, &join, a->type, &args.grid, sizeof args,
+                                      croc_pieces(args.parts, CROC_SEAMS_A_GROUP), 1);
+    }
+    croc_result returned = croc_workspace_return(queue, &seams);
+    return result ? result : returned;
+}
+
+croc_result croc_sparse_fill(const croc_queue *queue, croc_type type, croc_sparse_fill_args args) {
+    static const croc_portable kernel = {"solver_sparse", "croc_sparse_fill"};
+    return croc_portable_launch(queue, &kernel, type, &args.grid, sizeof args,
+                                croc_pieces(args.n, CROC_ELEMENTS_A_GROUP), 1);
+}
+
+croc_result croc_sparse_copy(const croc_queue *queue, void *to, const void *from, size_t bytes, bool is_upload) {
+    const croc_copy copy = {to, from, .width = bytes, .height = 1, .is_upload = is_upload};
+    croc_result result = bytes ? croc_queue_copy(queue, &copy) : CROC_OK;
+    return result ? result : croc_queue_wait(queue);
+}
