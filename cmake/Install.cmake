@@ -12,7 +12,7 @@ install(TARGETS rocblas4 rocblas0 LIBRARY COMPONENT runtime)
 install(TARGETS netlib LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}/netlib" COMPONENT netlib EXCLUDE_FROM_ALL)
 foreach(target IN LISTS CROCBLAS_TARGETS CROCBLAS_OPENCL_TARGETS)
   install(DIRECTORY "${CROCBLAS_CATALOG_DIR}" DESTINATION "${CMAKE_INSTALL_LIBDIR}/rocblas" COMPONENT data
-    FILES_MATCHING PATTERN "${target}.dat" PATTERN "${target}-*")
+    FILES_MATCHING PATTERN "${target}.dat" PATTERN "${target}-*" PATTERN "${target}-solver_*" EXCLUDE)
 endforeach()
 install(FILES README.md LICENSE.md DESTINATION "${CROCBLAS_DOC_DIR}" COMPONENT data)
 install(DIRECTORY docs DESTINATION "${CROCBLAS_DOC_DIR}" COMPONENT data)
@@ -36,7 +36,8 @@ if(BUILD_FILE_REORG_BACKWARD_COMPATIBILITY)
   endforeach()
 endif()
 
-install(DIRECTORY "${PROJECT_BINARY_DIR}/include/" TYPE INCLUDE COMPONENT devel PATTERN "clblast*" EXCLUDE)
+install(DIRECTORY "${PROJECT_BINARY_DIR}/include/" TYPE INCLUDE COMPONENT devel PATTERN "clblast*" EXCLUDE
+  PATTERN "magma*" EXCLUDE)
 configure_file("${templates}/rocblas-config.cmake.in" "${made}/rocblas-config.cmake" @ONLY)
 write_basic_package_version_file("${made}/rocblas-config-version.cmake"
   VERSION ${CROCBLAS_API_VERSION} COMPATIBILITY AnyNewerVersion)
@@ -44,6 +45,21 @@ install(FILES "${made}/rocblas-config.cmake" "${made}/rocblas-config-version.cma
   DESTINATION "${CMAKE_INSTALL_LIBDIR}/cmake/rocblas" COMPONENT devel)
 configure_file("${templates}/rocblas.pc.in" "${made}/rocblas.pc" @ONLY)
 install(FILES "${made}/rocblas.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig" COMPONENT devel)
+
+# MAGMA's face has headers and kernels of its own, which the other components leave out.
+set(component COMPONENT magma EXCLUDE_FROM_ALL)
+install(TARGETS magma magma_sparse LIBRARY ${component})
+install(DIRECTORY "${PROJECT_BINARY_DIR}/include/" TYPE INCLUDE ${component}
+  FILES_MATCHING PATTERN "magma*" PATTERN rocblas EXCLUDE)
+foreach(target IN LISTS CROCBLAS_TARGETS)
+  install(DIRECTORY "${CROCBLAS_CATALOG_DIR}" DESTINATION "${CMAKE_INSTALL_LIBDIR}/rocblas" ${component}
+    FILES_MATCHING PATTERN "${target}-solver_*")
+endforeach()
+file(STRINGS library/api/magma/include/magma_types.h magma_version REGEX "^#define MAGMA_VERSION_M")
+list(TRANSFORM magma_version REPLACE ".* " "")
+list(JOIN magma_version . magma_version)
+configure_file("${templates}/magma.pc.in" "${made}/magma.pc" @ONLY)
+install(FILES "${made}/magma.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig" ${component})
 
 # A tool's manual page is its --help, so the two cannot part.
 function(install_tool tool component summary page)

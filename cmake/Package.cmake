@@ -5,18 +5,18 @@ set(ROCM_USE_DEV_COMPONENT ON)
 set(CPACK_GENERATOR DEB CACHE STRING "What the target `package` makes: DEB, RPM or both")
 set(CPACK_PACKAGE_CONTACT "The crocBLAS authors <crocblas@example.org>" CACHE STRING "Who answers for the packages")
 
-set(components data clients netlib)
-if(TARGET clblast)
-  # A library's package may hold no headers, so package-files.cmake moves them into this component.
-  install(DIRECTORY DESTINATION "${CMAKE_INSTALL_LIBDIR}" COMPONENT clblast_devel EXCLUDE_FROM_ALL)
-  list(APPEND components clblast clblast_devel)
-endif()
+# A library's package may hold no headers or kernels, so package-files.cmake moves them into these components.
+set(split_components clblast_devel magma_devel magma_data)
+foreach(component IN LISTS split_components)
+  install(DIRECTORY DESTINATION "${CMAKE_INSTALL_LIBDIR}" COMPONENT ${component} EXCLUDE_FROM_ALL)
+endforeach()
+set(components data clients netlib clblast magma ${split_components})
 if(TARGET gfxsim)
   list(APPEND components simulator)
 endif()
 set(made "${PROJECT_BINARY_DIR}/package")
-# These two register the libraries' folder, each in a file of its own, since either may be installed alone.
-foreach(package crocblas crocblas-clblast)
+# These register the libraries' folder, each in a file of its own, since any may be installed alone.
+foreach(package crocblas crocblas-clblast crocblas-magma)
   foreach(file deb/postinst deb/postrm rpm/post rpm/postun)
     cmake_path(GET file FILENAME name)
     configure_file(${file}.in "${made}/${package}/${name}" @ONLY)

@@ -181,7 +181,7 @@ static inline char lapacke_const(int option) {
 }
 
 /* The forms for each type: magma_dmalloc, magma_zsetmatrix, lapack_trans_const and their kin. */
-#include "magma_typed.h"
+#include "magma_typed.inc"
 
 #ifdef __cplusplus
 }

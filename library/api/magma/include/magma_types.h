@@ -112,6 +112,6 @@ typedef const magmaDoubleComplex *magmaDoubleComplex_const_ptr;
 #define MAGMA_NOTCONVERGED (-205)
 
 /* MAGMA_Z_MAKE, MAGMA_D_ONE and their kin. */
-#include "magma_scalars.h"
+#include "magma_scalars.inc"
 
 #endif
