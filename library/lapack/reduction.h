@@ -1,6 +1,6 @@
 /* Householder reductions to real tridiagonal and bidiagonal form, with no wait for the device. The matrix is not empty,
- * and the sum of its squares does not overflow. `bands` is real, with the diagonal in one column and its neighbour in
- * the next. A reflector lies in A as in LAPACK's layout, and its tau in the row that has its 1. */
+ * and the sum of its squares does not overflow. `bands` holds doubles, with the diagonal in one column and its
+ * neighbour in the next. A reflector lies in A as in LAPACK's layout, and its tau in the row that has its 1. */
 #ifndef CROC_REDUCTION_H
 #define CROC_REDUCTION_H
 

@@ -7,22 +7,24 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { FAULT_BYTES = 512, PRECISIONS = 2 };
+enum { FAULT_BYTES = 512 };
 
 #define LIBRARY "liblapack.so.3"
 
 /* Fortran passes the length of each letter after the other arguments. */
 static struct {
-    void (*sterf)(const int32_t *n, void *d, void *e, int32_t *info);
-    void (*stedc)(const char *compz, const int32_t *n, void *d, void *e, void *z, const int32_t *ldz, void *work,
-                  const int32_t *lwork, int32_t *iwork, const int32_t *liwork, int32_t *info, size_t);
+    void (*sterf)(const int32_t *n, double *d, double *e, int32_t *info);
+    void (*stedc)(const char *compz, const int32_t *n, double *d, double *e, double *z, const int32_t *ldz,
+                  double *work, const int32_t *lwork, int32_t *iwork, const int32_t *liwork, int32_t *info, size_t);
     void (*bdsqr)(const char *uplo, const int32_t *n, const int32_t *ncvt, const int32_t *nru, const int32_t *ncc,
-                  void *d, void *e, void *vt, const int32_t *ldvt, void *u, const int32_t *ldu, void *c,
-                  const int32_t *ldc, void *work, int32_t *info, size_t);
-    void (*bdsdc)(const char *uplo, const char *compq, const int32_t *n, void *d, void *e, void *u, const int32_t *ldu,
-                  void *vt, const int32_t *ldvt, void *q, int32_t *iq, void *work, int32_t *iwork, int32_t *info,
-                  size_t, size_t);
-} lapack[PRECISIONS];
+                  double *d, double *e, double *vt, const int32_t *ldvt, double *u, const int32_t *ldu, double *c,
+                  const int32_t *ldc, double *work, int32_t *info, size_t);
+    void (*bdsdc)(const char *uplo, const char *compq, const int32_t *n, double *d, double *e, double *u,
+                  const int32_t *ldu, double *vt, const int32_t *ldvt, double *q, int32_t *iq, double *work,
+                  int32_t *iwork, int32_t *info, size_t, size_t);
+    void (*laed4)(const int32_t *n, const int32_t *i, const double *d, const double *z, double *delta,
+                  const double *rho, double *dlam, int32_t *info);
+} lapack;
 
 static char fault[FAULT_BYTES]; /* empty if LAPACK is bound */
 
@@ -37,15 +39,9 @@ static const struct {
                                     [CROC_BDSDC] = {"bdsdc", {0, 4, 3}, {0, 8}, 26754}};
 
 static void load_lapack(void) {
-    static const croc_symbol symbols[] = {{.name = "ssterf_", &lapack[0].sterf},
-                                          {.name = "dsterf_", &lapack[1].sterf},
-                                          {.name = "sstedc_", &lapack[0].stedc},
-                                          {.name = "dstedc_", &lapack[1].stedc},
-                                          {.name = "sbdsqr_", &lapack[0].bdsqr},
-                                          {.name = "dbdsqr_", &lapack[1].bdsqr},
-                                          {.name = "sbdsdc_", &lapack[0].bdsdc},
-                                          {.name = "dbdsdc_", &lapack[1].bdsdc},
-                                          {0}};
+    static const croc_symbol symbols[] = {{.name = "dsterf_", &lapack.sterf}, {.name = "dstedc_", &lapack.stedc},
+                                          {.name = "dbdsqr_", &lapack.bdsqr}, {.name = "dbdsdc_", &lapack.bdsdc},
+                                          {.name = "dlaed4_", &lapack.laed4}, {0}};
     void *library = dlopen(LIBRARY, RTLD_LAZY);
     if (!library) {
         snprintf(fault, sizeof fault, "cannot be loaded (%s)", dlerror());
@@ -80,28 +76,33 @@ croc_result croc_lapack_solve(const croc_band_problem *problem, int32_t *info) {
     const int32_t n = (int32_t)problem->order, none = 0, one = 1;
     const int32_t reals = evaluate(needs[problem->routine].reals, n);
     const int32_t integers = evaluate(needs[problem->routine].integers, n);
-    size_t real_bytes = (size_t)reals * croc_types[problem->type].bytes;
-    void *work = malloc(real_bytes + (size_t)integers * sizeof(int32_t));
+    size_t real_bytes = (size_t)reals * sizeof(double);
+    double *work = malloc(real_bytes + (size_t)integers * sizeof(int32_t));
     if (!work) {
         return croc_fail(CROC_NO_MEMORY, "the host lacks %zu bytes for LAPACK's workspace.", real_bytes);
     }
-    int32_t *iwork = (int32_t *)((char *)work + real_bytes);
-    void *d = problem->diagonal, *e = problem->neighbours, *const *vectors = problem->vectors;
-    size_t precision = problem->type == CROC_F64;
+    int32_t *iwork = (int32_t *)(work + reals);
+    double *d = problem->diagonal, *e = problem->neighbours, *const *vectors = problem->vectors;
     switch (problem->routine) {
     case CROC_STERF:
-        lapack[precision].sterf(&n, d, e, info);
+        lapack.sterf(&n, d, e, info);
         break;
     case CROC_STEDC:
-        lapack[precision].stedc("I", &n, d, e, vectors[0], &n, work, &reals, iwork, &integers, info, 1);
+        lapack.stedc("I", &n, d, e, vectors[0], &n, work, &reals, iwork, &integers, info, 1);
         break;
     case CROC_BDSQR:
-        lapack[precision].bdsqr("U", &n, &none, &none, &none, d, e, work, &one, work, &one, work, &one, work, info, 1);
+        lapack.bdsqr("U", &n, &none, &none, &none, d, e, work, &one, work, &one, work, &one, work, info, 1);
         break;
     default:
-        lapack[precision].bdsdc("U", "I", &n, d, e, vectors[0], &n, vectors[1], &n, work, iwork, work, iwork, info, 1,
-                                1);
+        lapack.bdsdc("U", "I", &n, d, e, vectors[0], &n, vectors[1], &n, work, iwork, work, iwork, info, 1, 1);
     }
     free(work);
     return CROC_OK;
+}
+
+int32_t croc_lapack_secular_root(int32_t order, int32_t index, const double *poles, const double *weights, double rho,
+                                 double *deltas, double *root) {
+    int32_t number = index + 1, info = 0;
+    lapack.laed4(&order, &number, poles, weights, deltas, &rho, root, &info);
+    return info;
 }

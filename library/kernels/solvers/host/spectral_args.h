@@ -1,18 +1,18 @@
-/* The argument block of solver_spectral.c.
- *
- * While a matrix is reduced, it stands for A - own * other^H, where the two panels have `terms` columns. Each reflector
- * adds terms, and a GEMM takes them into A when the panels are full. */
+/* The argument blocks of solver_spectral.c. */
 #ifndef CROC_SPECTRAL_ARGS_H
 #define CROC_SPECTRAL_ARGS_H
 
-#include "operand.h"
+#include "portable_args.h"
 
 enum {
     CROC_REDUCTION_TERMS = 64, /* of full panels */
     CROC_REDUCTION_ROWS = 128  /* of a work item */
 };
 
-/* Vectors are contiguous, and like the panels they number their rows as the whole matrix does. A sum over all rows is
+/* While a matrix is reduced, it stands for A - own * other^H, where the two panels have `terms` columns. Each reflector
+ * adds terms, and a GEMM takes them into A when the panels are full.
+ *
+ * Vectors are contiguous, and like the panels they number their rows as the whole matrix does. A sum over all rows is
  * left in reports, which the next launch adds up in a fixed order. */
 typedef struct {
     croc_grid grid;
@@ -22,12 +22,30 @@ typedef struct {
     uint64_t product;                   /* A^H * v */
     uint64_t partner;                   /* tau times the product, with all terms taken in */
     uint64_t squares, dots, curvatures; /* reports */
-    uint64_t diagonal, beta, tau;       /* one number each, and the first two real */
+    uint64_t diagonal, beta, tau;       /* one number each, and the first two of type double */
     int64_t panel_step;                 /* in elements */
     int64_t column, pivot;              /* of the reflector v, and the row of its 1 */
     int64_t top, first, end;            /* work items start at `top`, and the rows in [first, end) count */
     uint32_t terms, earlier_items;      /* the work items of the launch before */
     bool is_hermitian;
 } croc_reduction_args;
+
+/* What becomes of a column when two halves of a tridiagonal problem merge. The kept columns come first, and each has a
+ * pole and a root of the secular equation. The deflated ones follow, and are rotated from the last back. */
+typedef struct {
+    double pole, weight;
+    double origin, offset; /* the root is their sum, and the origin is the pole nearest to it */
+    double cosine, sine;
+    int32_t source, partner; /* columns of the halves. A deflated one that needs no rotation is its own partner */
+} croc_merged_column;
+
+enum { CROC_MERGE_ROOTS = CROC_PORTABLE_THREADS / 32 }; /* of a work item, which gives each a warp */
+
+typedef struct {
+    croc_grid grid;
+    croc_view from, to; /* dense, and the first of type double */
+    uint64_t columns;   /* an array of croc_merged_column. A gather with none keeps the order */
+    int32_t order, kept;
+} croc_merge_args;
 
 #endif

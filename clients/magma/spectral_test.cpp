@@ -1,0 +1,409 @@
+// heevd and gesvd, under the ratios of LAPACK's own tests.
+#include "harness.h"
+#include "residuals.h"
+
+#include <algorithm>
+#include <cfloat>
+
+namespace {
+
+// The real routines are the complex ones without rwork.
+template <typename Routine> auto as_heevd(Routine syevd) {
+    return [=](auto jobz, auto uplo, int n, auto &a, int lda, auto &w, auto &work, int lwork, auto &, int,
+               auto &...rest) { return syevd(jobz, uplo, n, a, lda, w, work, lwork, rest...); };
+}
+
+template <typename Routine> auto as_heevd_gpu(Routine syevd) {
+    return [=](auto jobz, auto uplo, int n, auto &a, int lda, auto &w, auto &wa, int ldwa, auto &work, int lwork,
+               auto &, int, auto &...rest) { return syevd(jobz, uplo, n, a, lda, w, wa, ldwa, work, lwork, rest...); };
+}
+
+template <typename Routine> auto as_complex_gesvd(Routine gesvd) {
+    return [=](auto jobu, auto jobvt, int m, int n, auto &a, int lda, auto &s, auto &u, int ldu, auto &vt, int ldvt,
+               auto &work, int lwork, auto &,
+               auto &info) { return gesvd(jobu, jobvt, m, n, a, lda, s, u, ldu, vt, ldvt, work, lwork, info); };
+}
+
+// What a call gave: A = left * diag(values) * right, as far as those were asked for.
+struct Decomposition {
+    int info;
+    Matrix values, left, right;
+};
+
+int info_of(int returned, int stored) {
+    expect_equal("the returned value", returned, stored);
+    return stored;
+}
+
+// The work arrays have the one element that a query asks for.
+int call_heevd(const Precision &p, Place place, magma_vec_t jobz, magma_uplo_t uplo, int n, const Operand &a, int lda,
+               const Operand &w) {
+    const auto on_the_host = family(as_heevd(magma_ssyevd), as_heevd(magma_dsyevd), magma_cheevd, magma_zheevd);
+    const auto on_the_device =
+        family(as_heevd_gpu(magma_ssyevd_gpu), as_heevd_gpu(magma_dsyevd_gpu), magma_cheevd_gpu, magma_zheevd_gpu);
+    const Operand work = output(p, 1, 1, on_host), rwork = output(p.real(), 1, 1, on_host);
+    const Integers iwork(1, on_host);
+    int info = INT32_MIN;
+    const int returned =
+        place == on_host ? on_the_host(p, jobz, uplo, n, a, lda, w, work, 1, rwork, 1, iwork, 1, &info)
+                         : on_the_device(p, jobz, uplo, n, a, lda, w, work, lda, work, 1, rwork, 1, iwork, 1, &info);
+    return info_of(returned, info);
+}
+
+Decomposition heevd(const Precision &p, Place place, magma_vec_t jobz, magma_uplo_t uplo, const Matrix &a) {
+    const Operand operand(p, hermitian_input(p, uplo, a), place), w = output(p.real(), a.rows, 1, on_host);
+    const int info = call_heevd(p, place, jobz, uplo, a.rows, operand, operand.ld, w);
+    const Matrix z = operand.read();
+    if (jobz == MagmaNoVec) {
+        expect_other_triangle_kept(uplo, z);
+    }
+    return {info, w.read(), z, adjoint(z)};
+}
+
+Decomposition gesvd(const Precision &p, magma_vec_t jobu, magma_vec_t jobvt, const Matrix &a) {
+    const auto routine =
+        family(as_complex_gesvd(magma_sgesvd), as_complex_gesvd(magma_dgesvd), magma_cgesvd, magma_zgesvd);
+    const int m = a.rows, n = a.columns, order = std::min(m, n);
+    const auto count = [&](magma_vec_t job, int all) {
+        return job == MagmaAllVec ? all : job == MagmaSomeVec ? order : 0;
+    };
+    const Operand operand(p, a, on_host), s = output(p.real(), order, 1, on_host);
+    const Operand u = output(p, m, count(jobu, m), on_host), vt = output(p, count(jobvt, n), n, on_host);
+    const Operand work = output(p, 1, 1, on_host), rwork = output(p.real(), 1, 1, on_host);
+    int info = INT32_MIN;
+    const int returned =
+        routine(p, jobu, jobvt, m, n, operand, operand.ld, s, u, u.ld, vt, vt.ld, work, 1, rwork, &info);
+    const Matrix after = operand.read();
+    return {info_of(returned, info), s.read(), jobu == MagmaOverwriteVec ? after.block(0, 0, m, order) : u.read(),
+            jobvt == MagmaOverwriteVec ? after.block(0, 0, order, n) : vt.read()};
+}
+
+Matrix scaled_columns(Matrix a, const Matrix &factors) {
+    for (int j = 0; j < a.columns; j++) {
+        for (int i = 0; i < a.rows; i++) {
+            a(i, j) *= factors(j, 0).real();
+        }
+    }
+    return a;
+}
+
+// Products of large matrices take the host too long, so those are judged by what they do to random vectors.
+Matrix probes(const Precision &p, int rows) {
+    if (rows <= largest_full_order) {
+        return identity(rows, rows);
+    }
+    const Matrix x = random_matrix(p, rows, 8);
+    return (1 / norm(x)) * x;
+}
+
+void expect_unitary(const Precision &p, const Matrix &q) {
+    const Matrix x = probes(p, q.columns);
+    expect_small(p, "I - Q^H Q", norm(x - product(MagmaConjTrans, q, q * x)), q.rows);
+}
+
+void expect_decomposition(const Precision &p, const Matrix &a, const Decomposition &found) {
+    const int order = found.values.rows;
+    const Matrix x = probes(p, a.columns), left = scaled_columns(found.left.block(0, 0, a.rows, order), found.values);
+    expect_small(p, "A less the product of its factors",
+                 norm(a * x - left * (found.right.block(0, 0, order, a.columns) * x)) / std::max(a.rows, a.columns),
+                 norm(a));
+    expect_unitary(p, found.left);
+    expect_unitary(p, adjoint(found.right));
+}
+
+void expect_same_values(const Precision &p, const Matrix &found, const Matrix &expected) {
+    expect_small(p, "the difference of the values", norm(found - expected, MagmaMaxNorm) / std::sqrt(expected.rows),
+                 norm(expected, MagmaMaxNorm));
+}
+
+bool is_less(const Number &a, const Number &b) {
+    return a.real() < b.real();
+}
+
+// Returns the values.
+Matrix check_heevd(const Precision &p, Place place, magma_uplo_t uplo, const Matrix &a) {
+    const Trace trace("order %d, uplo %d, place %d", a.rows, uplo, place);
+    const Decomposition with = heevd(p, place, MagmaVec, uplo, a), without = heevd(p, place, MagmaNoVec, uplo, a);
+    for (const Decomposition *found : {&with, &without}) {
+        expect_equal("info", found->info, 0);
+        const std::vector<Number> &w = found->values.values;
+        expect_true("the values ascend", std::is_sorted(w.begin(), w.end(), is_less));
+    }
+    expect_decomposition(p, hermitian(uplo, a), with);
+    expect_same_values(p, without.values, with.values);
+    return with.values;
+}
+
+void expect_singular_values(const Decomposition &found) {
+    const std::vector<Number> &s = found.values.values;
+    expect_equal("info", found.info, 0);
+    expect_true("the values descend", std::is_sorted(s.rbegin(), s.rend(), is_less));
+    expect_true("no value is negative", s.empty() || s.back().real() >= 0);
+}
+
+Matrix check_gesvd(const Precision &p, magma_vec_t job, const Matrix &a) {
+    const Trace trace("%d by %d, job %d", a.rows, a.columns, job);
+    const Decomposition with = gesvd(p, job, job, a), without = gesvd(p, MagmaNoVec, MagmaNoVec, a);
+    expect_singular_values(with);
+    expect_singular_values(without);
+    expect_decomposition(p, a, with);
+    expect_same_values(p, without.values, with.values);
+    return with.values;
+}
+
+struct NamedSpectrum {
+    const char *name;
+    Spectrum spectrum;
+};
+
+// `symmetry` is latms's.
+std::vector<NamedSpectrum> spectra(const Precision &p, char symmetry) {
+    const double worst = 1 / p.epsilon();
+    return {{"even", {symmetry, worst, 1, -1, -1, 4}},
+            {"ill-conditioned", {symmetry, worst}},
+            {"clustered at the bottom", {symmetry, worst, 1, -1, -1, 1}},
+            {"clustered at the top", {symmetry, worst, 1, -1, -1, 2}},
+            {"diagonal", {symmetry, worst, 1, 0, 0}},
+            {"near underflow", {symmetry, 100, p.tiny()}},
+            {"near overflow", {symmetry, 100, 1 / p.tiny()}}};
+}
+
+Matrix ascending(std::vector<double> values) {
+    std::sort(values.begin(), values.end());
+    Matrix column(static_cast<int>(values.size()), 1);
+    column.values.assign(values.begin(), values.end());
+    return column;
+}
+
+// Matrices whose columns vanish on the way, or are so small beside the largest that their squares do.
+std::vector<Matrix> degenerate_matrices(const Precision &p, int rows, int columns, char symmetry) {
+    const Matrix thin = random_matrix(p, std::max(rows, columns), 3);
+    const Matrix deficient = rounded(p, thin * adjoint(thin)).block(0, 0, rows, columns);
+    std::vector<Matrix> all = {Matrix(rows, columns), Matrix(rows, columns, 1), deficient};
+    const double least = p.is_single ? FLT_MIN : DBL_MIN;
+    for (const double scale : {std::sqrt(least) / 16, least / 1024}) {
+        all.push_back(rounded(p, scale * latms(p, rows, columns, {symmetry})));
+        all.back()(0, 0) = 1;
+    }
+    return all;
+}
+
+void expect_no_values(const Decomposition &found) {
+    expect_true("info is positive", found.info > 0);
+    expect_equal("the values", found.values, Matrix(found.values.rows, 1, NAN));
+}
+
+using Heevd = PrecisionTest;
+
+// A panel has 32 reflectors, and above order 64 the tridiagonal problem is divided.
+TEST_P(Heevd, SmallOrders) {
+    for (const int n : {1, 2, 3, 17, 33, 34}) {
+        const Matrix a = latms(p, n, n, {'H', 100});
+        check_heevd(p, n % 2 ? on_host : on_device, MagmaLower, a);
+        check_heevd(p, n % 2 ? on_device : on_host, MagmaUpper, a);
+    }
+}
+
+TEST_P(Heevd, EmptyMatrix) {
+    for (const Place place : {on_host, on_device}) {
+        expect_equal("info", heevd(p, place, MagmaVec, MagmaLower, Matrix(0, 0)).info, 0);
+    }
+}
+
+TEST_P(Heevd, TwoHalves) {
+    check_heevd(p, on_device, MagmaLower, latms(p, 67, 67, {'H', 100}));
+}
+
+TEST_P(Heevd, Spectra) {
+    for (const NamedSpectrum &kind : spectra(p, 'H')) {
+        const Trace trace("%s", kind.name);
+        std::vector<double> values;
+        const Matrix found = check_heevd(p, on_device, MagmaLower, latms(p, 27, 27, kind.spectrum, &values));
+        expect_same_values(p, found, ascending(values));
+    }
+}
+
+TEST_P(Heevd, DegenerateMatrices) {
+    int number = 0;
+    for (const Matrix &a : degenerate_matrices(p, 27, 27, 'H')) {
+        const Trace trace("matrix %d", number++);
+        check_heevd(p, on_device, MagmaUpper, a);
+    }
+}
+
+TEST_P(Heevd, MatricesThatAreNotFinite) {
+    for (const double bad : {NAN, INFINITY}) {
+        for (const int n : {1, 30}) {
+            Matrix a = latms(p, n, n, {'H'});
+            a(n - 1, n / 2) = bad;
+            expect_no_values(heevd(p, on_device, MagmaVec, MagmaLower, a));
+            expect_no_values(heevd(p, on_host, MagmaNoVec, MagmaLower, a));
+        }
+    }
+}
+
+IN_EVERY_PRECISION(Heevd);
+
+// Merging is the same in every precision.
+using HeevdMerges = PrecisionTest;
+
+TEST_P(HeevdMerges, EveryKindOfDeflation) {
+    constexpr int cut = 64, n = 70;
+    const struct {
+        const char *name;
+        double (*diagonal)(int), (*neighbour)(int);
+    } cases[] = {
+        {"all deflated", [](int i) { return 1.0 * i; }, [](int i) { return i == cut ? 0.0 : 1; }},
+        {"one root", [](int) { return 1.0; }, [](int i) { return i == cut ? 0.5 : 0; }},
+        {"two roots", [](int i) { return 1.0 * i; }, [](int i) { return i == cut ? -3.0 : 0; }},
+        {"three roots", [](int i) { return 1.0 * i; }, [](int i) { return i == cut || i == cut + 1 ? 2.0 : 0; }},
+        {"none deflated", [](int) { return 2.0; }, [](int) { return -1.0; }},
+        {"glued copies", [](int i) { return std::abs(i % 8 - 3.5); }, [](int i) { return i % 8 ? 1 : 1e-13; }}};
+    for (const auto &tridiagonal : cases) {
+        const Trace trace("%s", tridiagonal.name);
+        Matrix a(n, n);
+        for (int i = 0; i < n; i++) {
+            a(i, std::max(i - 1, 0)) = tridiagonal.neighbour(i);
+            a(i, i) = tridiagonal.diagonal(i);
+        }
+        check_heevd(p, on_device, MagmaLower, a);
+    }
+}
+
+IN_PRECISIONS(HeevdMerges, precision_d);
+
+using Gesvd = PrecisionTest;
+
+// From 8 rows for 5 columns, QR comes first.
+TEST_P(Gesvd, SmallShapes) {
+    const int shapes[][2] = {{1, 1}, {2, 1}, {2, 2}, {3, 2}, {15, 10}, {16, 10}, {35, 33}};
+    for (const auto &[m, n] : shapes) {
+        check_gesvd(p, m % 2 ? MagmaAllVec : MagmaSomeVec, latms(p, m, n, {'N', 100}));
+        check_gesvd(p, m % 2 ? MagmaSomeVec : MagmaAllVec, latms(p, n, m, {'N', 100}));
+    }
+}
+
+TEST_P(Gesvd, EmptyMatrices) {
+    for (const Matrix &a : {Matrix(0, 0), Matrix(3, 0), Matrix(0, 3)}) {
+        expect_equal("info", gesvd(p, MagmaAllVec, MagmaAllVec, a).info, 0);
+    }
+}
+
+// One side's vectors do not depend on what is asked of the other.
+TEST_P(Gesvd, Jobs) {
+    const magma_vec_t jobs[][2] = {{MagmaAllVec, MagmaNoVec},         {MagmaNoVec, MagmaAllVec},
+                                   {MagmaOverwriteVec, MagmaSomeVec}, {MagmaSomeVec, MagmaOverwriteVec},
+                                   {MagmaOverwriteVec, MagmaNoVec},   {MagmaNoVec, MagmaOverwriteVec}};
+    for (const Matrix &a : {latms(p, 5, 4), latms(p, 4, 5), latms(p, 9, 3), latms(p, 3, 9)}) {
+        const Decomposition all = gesvd(p, MagmaAllVec, MagmaAllVec, a);
+        expect_decomposition(p, a, all);
+        for (const auto &[jobu, jobvt] : jobs) {
+            const Trace trace("%d by %d, jobs %d and %d", a.rows, a.columns, jobu, jobvt);
+            const Decomposition found = gesvd(p, jobu, jobvt, a);
+            expect_singular_values(found);
+            expect_same_values(p, found.values, all.values);
+            expect_small(p, "the change in U", norm(found.left - all.left.block(0, 0, a.rows, found.left.columns)),
+                         a.rows);
+            expect_small(p, "the change in VT", norm(found.right - all.right.block(0, 0, found.right.rows, a.columns)),
+                         a.columns);
+        }
+    }
+}
+
+TEST_P(Gesvd, Spectra) {
+    const int shapes[][2] = {{28, 26}, {12, 30}, {12, 14}};
+    size_t turn = 0;
+    for (const NamedSpectrum &kind : spectra(p, 'N')) {
+        const Trace trace("%s", kind.name);
+        const auto [m, n] = shapes[turn++ % std::size(shapes)];
+        std::vector<double> values;
+        Matrix found = check_gesvd(p, MagmaSomeVec, latms(p, m, n, kind.spectrum, &values));
+        std::reverse(found.values.begin(), found.values.end());
+        expect_same_values(p, found, ascending(values));
+    }
+}
+
+TEST_P(Gesvd, DegenerateMatrices) {
+    for (const int m : {13, 24}) {
+        int number = 0;
+        for (const Matrix &a : degenerate_matrices(p, m, 12, 'N')) {
+            const Trace trace("matrix %d", number++);
+            check_gesvd(p, MagmaAllVec, a);
+        }
+    }
+}
+
+TEST_P(Gesvd, MatricesThatAreNotFinite) {
+    for (const double bad : {NAN, -INFINITY}) {
+        for (Matrix a : {latms(p, 1, 1), latms(p, 30, 30), latms(p, 4, 30)}) {
+            a(a.rows / 2, a.columns - 1) = bad;
+            expect_no_values(gesvd(p, MagmaSomeVec, MagmaSomeVec, a));
+            expect_no_values(gesvd(p, MagmaNoVec, MagmaNoVec, a));
+        }
+    }
+}
+
+IN_EVERY_PRECISION(Gesvd);
+
+// A workgroup has 128 rows. Above 256, the Hermitian product changes its method, reflectors come in several blocks,
+// and threads share the roots of a merger.
+using LongSpectral = PrecisionTest;
+
+TEST_P(LongSpectral, Heevd) {
+    for (const int n : {32, 64, 65, 128, 129, 257, 290}) {
+        check_heevd(p, on_device, n % 2 ? MagmaLower : MagmaUpper, latms(p, n, n, {'H', 10}));
+    }
+}
+
+TEST_P(LongSpectral, Spectra) {
+    for (const NamedSpectrum &kind : spectra(p, 'H')) {
+        const Trace trace("%s", kind.name);
+        check_heevd(p, on_device, MagmaLower, latms(p, 136, 136, kind.spectrum));
+    }
+}
+
+TEST_P(LongSpectral, Gesvd) {
+    const int shapes[][2] = {{32, 32}, {66, 65}, {130, 129}, {100, 150}, {300, 34}, {34, 300}, {260, 258}};
+    for (const auto &[m, n] : shapes) {
+        check_gesvd(p, MagmaAllVec, latms(p, m, n, {'N', 1e4}));
+    }
+}
+
+TEST_P(LongSpectral, DegenerateMatrices) {
+    for (const Matrix &a : degenerate_matrices(p, 70, 70, 'H')) {
+        check_heevd(p, on_device, MagmaLower, a);
+        check_gesvd(p, MagmaSomeVec, a);
+    }
+}
+
+IN_EVERY_PRECISION(LongSpectral);
+
+// Most of the SVD's time is the host's LAPACK's, which needs a fast BLAS.
+using HardwareSpectral = HardwareTest;
+
+TEST_P(HardwareSpectral, Heevd) {
+    for (const int n : {1000, 4225}) {
+        check_heevd(p, on_host, MagmaUpper, large_latms(p, n, n, {'H', 1 / p.epsilon()}));
+    }
+}
+
+TEST_P(HardwareSpectral, Gesvd) {
+    const int shapes[][2] = {{1000, 1000}, {4225, 4100}, {1500, 2000}, {20000, 600}, {600, 20000}};
+    for (const auto &[m, n] : shapes) {
+        check_gesvd(p, MagmaSomeVec, large_latms(p, m, n, {'N', 1 / p.epsilon()}));
+    }
+}
+
+IN_EVERY_PRECISION(HardwareSpectral);
+
+using HardwareLargestSpectral = HardwareTest;
+
+TEST_P(HardwareLargestSpectral, Heevd) {
+    for (const int n : {8192, 16384}) {
+        check_heevd(p, on_device, MagmaLower, large_latms(p, n, n, {'H', 1e6}));
+    }
+}
+
+IN_PRECISIONS(HardwareLargestSpectral, precision_d);
+
+} // namespace

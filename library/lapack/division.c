@@ -1,0 +1,194 @@
+#include "division.h"
+
+#include "auxiliary.h"
+#include "secular.h"
+#include "teams.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { COLUMN_DOUBLES = sizeof(croc_merged_column) / sizeof(double) };
+
+typedef struct {
+    croc_context *context;
+    double *diagonal, *neighbours;
+    int32_t info;
+
+    /* On the host. `room` holds a leaf's vectors, or a merger's z. */
+    double *room;
+    croc_merged_column *columns;
+
+    /* On the device. Each solved part's vectors are a block on the diagonal of `vectors`, which is 0 elsewhere. */
+    croc_matrix vectors, gathered, secular;
+    uint64_t plan;
+} division;
+
+croc_result croc_upload_and_wait(croc_context *context, const void *host, const croc_matrix *matrix) {
+    croc_result result = croc_upload(context, host, matrix->rows, matrix);
+    return result ? result : croc_queue_wait(&context->queue);
+}
+
+croc_result croc_gather_columns(croc_context *context, const croc_matrix *from, uint64_t columns,
+                                const croc_matrix *to) {
+    static const croc_portable kernel = {"solver_spectral", "croc_gather_columns"};
+    croc_merge_args args = {.from = croc_matrix_view(from), croc_matrix_view(to), columns, (int32_t)to->rows};
+    return croc_portable_launch(&context->queue, &kernel, to->view.type, &args.grid, sizeof args,
+                                croc_pieces(to->rows, CROC_PORTABLE_THREADS), to->columns);
+}
+
+static croc_result send_plan(const division *d, int64_t order) {
+    const croc_matrix plan = croc_matrix_at(d->plan, CROC_F64, order * COLUMN_DOUBLES, 1);
+    return croc_upload_and_wait(d->context, d->columns, &plan);
+}
+
+static croc_result solve_leaf(division *d, croc_range part) {
+    const croc_band_problem leaf = {
+        CROC_STEDC, part.count, d->diagonal + part.first, d->neighbours + part.first, {d->room}};
+    const croc_matrix block = croc_block_of(&d->vectors, part, part);
+    croc_result result = croc_lapack_solve(&leaf, &d->info);
+    return result ? result : croc_upload_and_wait(d->context, d->room, &block);
+}
+
+/* z joins the rows of the halves' vectors that meet at the cut. */
+static croc_result fetch_z(const division *d, croc_range part, croc_halves halves) {
+    const croc_matrix z = croc_matrix_block(d->gathered, 0, 0, part.count, 1);
+    const croc_range sides[2] = {halves.early, halves.late};
+    croc_result result = CROC_OK;
+    for (int64_t i = 0; i < 2 && !result; i++) {
+        const croc_matrix row =
+            croc_matrix_transposed(croc_block_of(&d->vectors, (croc_range){halves.late.first - 1 + i, 1}, sides[i]));
+        const croc_matrix half = croc_rows_of(&z, (croc_range){sides[i].first - part.first, sides[i].count});
+        result = croc_copy_matrix(d->context, 1, &row, &half);
+    }
+    return result ? result : croc_download(d->context, &z, d->room, part.count);
+}
+
+static croc_result launch(const division *d, const croc_portable *kernel, const croc_matrix *block,
+                          const croc_merger *merger, int64_t items) {
+    croc_merge_args args = {
+        .from = croc_matrix_view(block), croc_matrix_view(&d->secular), d->plan, merger->order, merger->kept};
+    return croc_portable_launch(&d->context->queue, kernel, CROC_F64, &args.grid, sizeof args, items, 1);
+}
+
+static croc_result make_secular_vectors(const division *d, const croc_merger *merger, const croc_matrix *secular) {
+    static const croc_portable weights = {"solver_spectral", "croc_restore_weights"};
+    static const croc_portable vectors = {"solver_spectral", "croc_secular_vectors"};
+    if (merger->kept <= CROC_SMALL_SECULAR_ORDER) {
+        return croc_upload_and_wait(d->context, merger->small_vectors, secular);
+    }
+    int64_t items = croc_pieces(merger->kept, CROC_MERGE_ROOTS);
+    croc_result result = launch(d, &weights, secular, merger, items);
+    return result ? result : launch(d, &vectors, secular, merger, items);
+}
+
+static croc_result merge_vectors(const division *d, const croc_merger *merger, const croc_matrix *block) {
+    static const croc_portable rotate = {"solver_spectral", "croc_rotate_deflated"};
+    const croc_range all = {0, merger->order}, kept = {0, merger->kept}, rest = {kept.count, all.count - kept.count};
+    const croc_matrix gathered = croc_block_of(&d->gathered, all, all);
+    const croc_matrix deflated = croc_block_of(&gathered, all, rest), last = croc_block_of(block, all, rest);
+    const croc_product product = {1,
+                                  croc_value_one(CROC_F64),
+                                  {.type = CROC_F64},
+                                  CROC_F64,
+                                  croc_block_of(&gathered, all, kept),
+                                  croc_block_of(&d->secular, kept, kept),
+                                  croc_block_of(block, all, kept)};
+    croc_result result = send_plan(d, all.count);
+    if (!result && merger->has_rotations) {
+        result = launch(d, &rotate, block, merger, croc_pieces(all.count, CROC_PORTABLE_THREADS));
+    }
+    result = result ? result : croc_gather_columns(d->context, block, d->plan, &gathered);
+    result = result ? result : croc_copy_matrix(d->context, 1, &deflated, &last);
+    if (result || kept.count == 0) {
+        return result;
+    }
+    result = make_secular_vectors(d, merger, &product.b);
+    return result ? result : croc_dense_product(d->context, &product, CROC_WHOLE);
+}
+
+static croc_result merge(division *d, croc_range part, croc_halves halves, double link) {
+    croc_result result = fetch_z(d, part, halves);
+    if (result) {
+        return result;
+    }
+    for (int64_t i = 0; i < part.count; i++) {
+        d->room[i] *= i < halves.early.count ? M_SQRT1_2 : copysign(M_SQRT1_2, link);
+    }
+    croc_merger merger = {(int32_t)part.count, 2 * fabs(link), d->diagonal + part.first, d->room,
+                          .columns = d->columns};
+    const croc_matrix block = croc_block_of(&d->vectors, part, part);
+    result = croc_plan_merger(&merger);
+    d->info = !result && !merger.has_converged;
+    return result || d->info ? result : merge_vectors(d, &merger, &block);
+}
+
+/* Leaves the part's values on its diagonal, in the order of its vectors. */
+static croc_result solve_part(division *d, croc_range part) {
+    if (part.count <= CROC_LEAF_ORDER) {
+        return solve_leaf(d, part);
+    }
+    int64_t early = croc_pieces(part.count, CROC_LEAF_ORDER) / 2 * CROC_LEAF_ORDER, cut = part.first + early;
+    const croc_halves halves = {{part.first, early}, {cut, part.count - early}};
+    double link = d->neighbours[cut - 1];
+    d->diagonal[cut - 1] -= fabs(link);
+    d->diagonal[cut] -= fabs(link);
+    croc_result result = solve_part(d, halves.early);
+    result = result || d->info ? result : solve_part(d, halves.late);
+    return result || d->info ? result : merge(d, part, halves, link);
+}
+
+/* Brings the norm near 1, and returns the exponent that it had. */
+static int normalize(const division *d, int64_t order) {
+    double largest = 0;
+    d->neighbours[order - 1] = 0;
+    for (int64_t i = 0; i < order; i++) {
+        largest = fmax(largest, fmax(fabs(d->diagonal[i]), fabs(d->neighbours[i])));
+    }
+    int exponent = largest > 0 ? ilogb(largest) : 0;
+    for (int64_t i = 0; i < order; i++) {
+        d->diagonal[i] = ldexp(d->diagonal[i], -exponent);
+        d->neighbours[i] = ldexp(d->neighbours[i], -exponent);
+    }
+    return exponent;
+}
+
+static croc_result solve_whole(division *d, const croc_matrix *vectors) {
+    const croc_value zero = {.type = CROC_F64};
+    int64_t order = vectors->rows;
+    int exponent = normalize(d, order);
+    croc_result result = croc_fill(d->context, 1, zero, zero, &d->vectors);
+    result = result ? result : solve_part(d, (croc_range){0, order});
+    if (result || d->info) {
+        return result;
+    }
+    croc_sort_columns(d->diagonal, (int32_t)order, d->columns);
+    for (int64_t i = 0; i < order; i++) {
+        d->diagonal[i] = ldexp(d->columns[i].pole, exponent);
+    }
+    result = send_plan(d, order);
+    return result ? result : croc_gather_columns(d->context, &d->vectors, d->plan, vectors);
+}
+
+croc_result croc_divide_and_conquer(croc_context *context, const croc_band_problem *problem, const croc_matrix *vectors,
+                                    int32_t *info) {
+    int64_t n = problem->order;
+    croc_matrix work;
+    croc_scratch scratch;
+    croc_result result = croc_take_matrix(context, 1, CROC_F64, n, 3 * n + COLUMN_DOUBLES, &work, &scratch);
+    division d = {context,
+                  problem->diagonal,
+                  problem->neighbours,
+                  .room = malloc((size_t)croc_most(n, (int64_t)CROC_LEAF_ORDER * CROC_LEAF_ORDER) * sizeof(double)),
+                  .columns = malloc((size_t)n * sizeof(croc_merged_column)),
+                  .vectors = croc_matrix_block(work, 0, 0, n, n),
+                  .gathered = croc_matrix_block(work, 0, n, n, n),
+                  .secular = croc_matrix_block(work, 0, 2 * n, n, n),
+                  .plan = scratch.address + (uint64_t)(3 * n * work.view.at.column_stride)};
+    if (!result) {
+        result = d.room && d.columns ? solve_whole(&d, vectors) : croc_fail(CROC_NO_MEMORY, "out of host memory.");
+    }
+    free(d.room);
+    free(d.columns);
+    *info = d.info;
+    return croc_return_after(context, &scratch, result);
+}

@@ -1,0 +1,144 @@
+#include "secular.h"
+
+#include "system_lapack.h"
+#include "teams.h"
+
+#include <float.h>
+#include <math.h>
+#include <sched.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Fewer roots take less time than starting their thread does. */
+enum { ROOTS_A_THREAD = 128, MOST_THREADS = 32 };
+
+static int compare_poles(const void *first, const void *second) {
+    const croc_merged_column *a = first, *b = second;
+    return a->pole == b->pole ? a->source - b->source : a->pole < b->pole ? -1 : 1;
+}
+
+void croc_sort_columns(const double *values, int32_t order, croc_merged_column *columns) {
+    for (int32_t i = 0; i < order; i++) {
+        columns[i] = (croc_merged_column){values[i], .source = i, .partner = i};
+    }
+    qsort(columns, (size_t)order, sizeof *columns, compare_poles);
+}
+
+/* That of LAPACK's laed2. */
+static double tolerance_of(const croc_merger *merger) {
+    double largest = 0;
+    for (int32_t i = 0; i < merger->order; i++) {
+        largest = fmax(largest, fmax(fabs(merger->values[i]), fabs(merger->z[i])));
+    }
+    return 4 * DBL_EPSILON * largest;
+}
+
+/* Moves the lower's weight to the upper, if their poles are so close that the rotation leaves them diagonal. */
+static bool rotate_away(croc_merged_column *lower, croc_merged_column *upper, double tolerance) {
+    double weight = hypot(lower->weight, upper->weight);
+    double cosine = upper->weight / weight, sine = -lower->weight / weight, gap = upper->pole - lower->pole;
+    if (fabs(gap * cosine * sine) > tolerance) {
+        return false;
+    }
+    lower->partner = upper->source;
+    lower->cosine = cosine;
+    lower->sine = sine;
+    lower->pole += gap * sine * sine;
+    upper->pole -= gap * sine * sine;
+    upper->weight = weight;
+    return true;
+}
+
+/* Keeps the columns whose poles are distinct, and whose weights matter. The others are eigenvectors already. */
+static void deflate(croc_merger *merger, const croc_merged_column *sorted) {
+    double tolerance = tolerance_of(merger);
+    croc_merged_column *columns = merger->columns;
+    int32_t kept = 0, deflated = merger->order;
+    for (int32_t i = 0; i < merger->order; i++) {
+        croc_merged_column next = sorted[i];
+        next.weight = merger->z[next.source];
+        if (merger->rho * fabs(next.weight) <= tolerance) {
+            columns[--deflated] = next;
+        } else if (kept > 0 && rotate_away(&columns[kept - 1], &next, tolerance)) {
+            columns[--deflated] = columns[kept - 1];
+            columns[kept - 1] = next;
+            merger->has_rotations = true;
+        } else {
+            columns[kept++] = next;
+        }
+    }
+    merger->kept = kept;
+}
+
+/* Threads take the roots in turn. Each root is found alone, so the results do not depend on the threads. */
+typedef struct {
+    croc_merger *merger;
+    const double *poles;
+    double *deltas; /* `kept` for each thread */
+    atomic_int threads, roots;
+    atomic_bool has_failed;
+} search;
+
+static void *find_roots(void *state) {
+    search *s = state;
+    croc_merger *merger = s->merger;
+    int32_t kept = merger->kept;
+    double *deltas = s->deltas + (int64_t)s->threads++ * kept;
+    for (int32_t i = s->roots++; i < kept; i = s->roots++) {
+        if (croc_lapack_secular_root(kept, i, s->poles, merger->z, merger->rho, deltas, &merger->values[i])) {
+            s->has_failed = true;
+        }
+        if (kept <= CROC_SMALL_SECULAR_ORDER) {
+            memcpy(merger->small_vectors + (int64_t)i * kept, deltas, (size_t)kept * sizeof *deltas);
+            continue;
+        }
+        int32_t nearest = i + 1 < kept && fabs(deltas[i + 1]) < fabs(deltas[i]) ? i + 1 : i;
+        merger->columns[i].origin = s->poles[nearest];
+        merger->columns[i].offset = -deltas[nearest];
+    }
+    return NULL;
+}
+
+static int64_t threads_for(int32_t roots) {
+    cpu_set_t allowed;
+    int processors = sched_getaffinity(0, sizeof allowed, &allowed) ? 1 : CPU_COUNT(&allowed);
+    return croc_most(1, croc_least(croc_least(processors, MOST_THREADS), roots / ROOTS_A_THREAD));
+}
+
+/* The caller is one of the threads. `room` has `kept` elements for each, and as many again. */
+static void solve_secular(croc_merger *merger, int64_t threads, double *room) {
+    for (int32_t i = 0; i < merger->order; i++) {
+        merger->values[i] = merger->columns[i].pole;
+        merger->z[i] = merger->columns[i].weight;
+    }
+    search s = {merger, room, .deltas = room + merger->kept};
+    memcpy(room, merger->values, (size_t)merger->kept * sizeof *room);
+
+    /* The others do the work of a thread that does not start. */
+    pthread_t helpers[MOST_THREADS];
+    int64_t started = 0;
+    while (started + 1 < threads && pthread_create(&helpers[started], NULL, find_roots, &s) == 0) {
+        started++;
+    }
+    find_roots(&s);
+    while (started > 0) {
+        pthread_join(helpers[--started], NULL);
+    }
+    merger->has_converged = !s.has_failed;
+}
+
+croc_result croc_plan_merger(croc_merger *merger) {
+    size_t order = (size_t)merger->order;
+    croc_merged_column *sorted = malloc(order * sizeof *sorted);
+    int64_t threads = threads_for(merger->order);
+    double *room = malloc((size_t)(threads + 1) * order * sizeof *room);
+    croc_result result = sorted && room ? CROC_OK : CROC_NO_MEMORY;
+    if (!result) {
+        croc_sort_columns(merger->values, merger->order, sorted);
+        deflate(merger, sorted);
+        solve_secular(merger, croc_least(threads, merger->kept / ROOTS_A_THREAD), room);
+    }
+    free(sorted);
+    free(room);
+    return result ? croc_fail(result, "out of host memory.") : CROC_OK;
+}
