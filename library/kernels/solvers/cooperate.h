@@ -32,6 +32,12 @@ INLINE real_bits order_of(real value) {
     return __builtin_bit_cast(real_bits, absolute(value));
 }
 
+/* Or 0. It goes by parts, since clang may keep a struct that it copies whole in memory. */
+INLINE sum load_if(bool is_there, GLOBAL const sum *element) {
+    GLOBAL const real *parts = (GLOBAL const real *)element;
+    return is_there ? from_parts(parts[0], parts[IS_COMPLEX]) : from_real(0);
+}
+
 /* The address of an element of a dense view, from the start of its batch. */
 INLINE GLOBAL sum *element_at(const croc_view *view, uint64_t start, int64_t row, int64_t column) {
     return (GLOBAL sum *)(start + (uint64_t)(row * view->at.row_stride + column * view->at.column_stride));

@@ -185,18 +185,17 @@ KERNEL croc_swap_rows(const croc_swap_args args) {
         for (uint32_t later = swap >= left ? 0 : left < ROUND ? left : ROUND; later > 0; later--) {
             source = place_after_swap(source, pairs[later - 1][0], pairs[later - 1][1]);
         }
-        sum values[CROC_SWAP_COLUMNS] = {0};
+        sum values[CROC_SWAP_COLUMNS];
 #pragma unroll
         for (uint32_t i = 0; i < CROC_SWAP_COLUMNS; i++) {
-            if (source != row && first_column + i < args.columns) {
-                values[i] = *element_at(&args.a, start, source, first_column + i);
-            }
+            bool moves = source != row && first_column + i < args.columns;
+            values[i] = load_if(moves, element_at(&args.a, start, source, first_column + i));
         }
         global_barrier();
 #pragma unroll
         for (uint32_t i = 0; i < CROC_SWAP_COLUMNS; i++) {
             if (source != row && first_column + i < args.columns) {
-                *element_at(&args.a, start, row, first_column + i) = values[i];
+                write_element((uint64_t)element_at(&args.a, start, row, first_column + i), SUM_TYPE, values[i]);
             }
         }
         global_barrier();

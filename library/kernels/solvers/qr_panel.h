@@ -97,7 +97,7 @@ INLINE void move_tile(panel_tile *tile, const croc_view *a, uint64_t start, uint
             bool is_there = own_column(c) >= first_column && own_column(c) < columns && own_row(r) < tile->rows;
             GLOBAL sum *element = element_at(a, start, tile->first_row + own_row(r), own_column(c));
             if (!stores) {
-                tile->at[c][r] = is_there ? *element : from_real(0);
+                tile->at[c][r] = load_if(is_there, element);
             } else if (is_there) {
                 *element = tile->at[c][r];
             }

@@ -28,7 +28,7 @@ INLINE member join_team(const croc_panel_args *args) {
 INLINE void load_row(const croc_panel_args *args, const member *me, uint32_t columns, sum row[WIDTH]) {
 #pragma unroll
     for (uint32_t k = 0; k < WIDTH; k++) {
-        row[k] = me->has_row && k < columns ? *element_at(&args->a, me->start, me->row, k) : from_real(0);
+        row[k] = load_if(me->has_row && k < columns, element_at(&args->a, me->start, me->row, k));
     }
 }
 

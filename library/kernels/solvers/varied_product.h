@@ -35,7 +35,7 @@ INLINE void stage_strip(const factor_strip *strip, int64_t first_k, int32_t k, S
         uint32_t line = runs_down ? fast : slow;
         uint32_t depth = runs_down ? slow : fast;
         bool is_there = (int32_t)line < strip->lines && first_k + depth < k;
-        sum value = is_there ? *element_at(&strip->view, strip->start, line, first_k + depth) : from_real(0);
+        sum value = load_if(is_there, element_at(&strip->view, strip->start, line, first_k + depth));
         tile[depth][line] = conjugate_if(strip->view.is_conjugate, value);
     }
 }

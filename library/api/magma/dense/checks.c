@@ -46,6 +46,11 @@ bool dense_is_query(const dense_call *call) {
     return lengths[DENSE_WORK] == -1 || lengths[DENSE_REAL_WORK] == -1 || lengths[DENSE_INTEGER_WORK] == -1;
 }
 
+bool dense_is_empty(const dense_call *call) {
+    return (dense_takes(call, DENSE_M) && call->numbers[DENSE_M] <= 0) ||
+           (dense_takes(call, DENSE_N) && call->numbers[DENSE_N] <= 0);
+}
+
 static uint64_t bad_options(const dense_call *call) {
     enum { MOST_CHOICES = 4 };
     static const int32_t choices[DENSE_M][MOST_CHOICES] = {
@@ -78,7 +83,7 @@ static bool is_factor_unread(const dense_call *call, dense_access access) {
 
 static uint64_t bad_arrays(const dense_call *call) {
     bool runs = !dense_is_query(call) && (!dense_takes(call, DENSE_BATCHES) || call->numbers[DENSE_BATCHES] > 0);
-    bool needs_data = runs && call->numbers[DENSE_N] > 0 && (!dense_takes(call, DENSE_M) || call->numbers[DENSE_M] > 0);
+    bool needs_data = runs && !dense_is_empty(call);
     uint64_t bad =
         dense_flag(DENSE_VALUES, needs_data && !call->values) | dense_flag(DENSE_ITERATIONS, !call->iterations);
     for (int role = DENSE_A; role < DENSE_ROLE_COUNT; role++) {
@@ -102,8 +107,8 @@ int32_t dense_check(const dense_call *call) {
     for (int count = DENSE_M; count <= DENSE_BATCHES; count++) {
         bad |= dense_flag(count, call->numbers[count] < 0);
     }
-    for (int length = DENSE_LENGTH; length < DENSE_STEP; length++) {
-        bad |= dense_flag(length, call->numbers[length] < -1);
+    for (int length = DENSE_LENGTH; length < DENSE_STEP && !dense_is_query(call); length++) {
+        bad |= dense_flag(length, call->numbers[length] < (dense_is_empty(call) ? 0 : 1));
     }
     return -dense_first_position(routine, bad | (routine->kind->find_bad ? routine->kind->find_bad(call) : 0));
 }

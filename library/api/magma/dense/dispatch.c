@@ -86,14 +86,11 @@ static croc_result run(dense_job *job) {
     return result ? result : waited;
 }
 
-static bool is_zero(const dense_call *call, int argument) {
-    return dense_takes(call, argument) && call->numbers[argument] == 0;
-}
-
 static int32_t serve_checked(dense_call *call) {
-    bool is_empty = is_zero(call, DENSE_M) || is_zero(call, DENSE_N);
+    bool is_empty = dense_is_empty(call);
+    int64_t batches = dense_takes(call, DENSE_BATCHES) ? call->numbers[DENSE_BATCHES] : 1;
     uint64_t infos = (uintptr_t)call->arrays[DENSE_INFOS];
-    if (dense_is_query(call) || is_zero(call, DENSE_BATCHES) || (is_empty && !infos)) {
+    if (dense_is_query(call) || batches == 0 || (is_empty && !infos)) {
         return 0;
     }
     magma_visit visit;
@@ -101,8 +98,7 @@ static int32_t serve_checked(dense_call *call) {
     if (status) {
         return status;
     }
-    dense_job job = {call, visit.context,
-                     .batches = dense_takes(call, DENSE_BATCHES) ? call->numbers[DENSE_BATCHES] : 1};
+    dense_job job = {call, visit.context, .batches = batches};
     croc_result result = is_empty ? croc_clear_infos(job.context, job.batches, call->routine->type, infos) : run(&job);
     magma_leave(&visit);
     return result ? magma_status_of(result) : job.info;

@@ -65,6 +65,7 @@ int32_t dense_first_position(const dense_routine *routine, uint64_t arguments);
 /* Minus the position of the first bad argument, or 0. */
 int32_t dense_check(const dense_call *call);
 bool dense_is_query(const dense_call *call);
+bool dense_is_empty(const dense_call *call);
 
 croc_triangle dense_triangle(const dense_call *call);
 croc_matrix dense_operated(int32_t trans, croc_matrix matrix);
