@@ -223,7 +223,8 @@ KERNEL croc_make_reflector(const croc_reduction_args args) {
     for (uint32_t i = 0; i < LANE_ROWS; i++) {
         int64_t row = shared_row(&args, item, i);
         bool is_below = row > args.pivot && row < args.end;
-        v[i] = is_below ? multiply(multiply_by_real(h.factor, v[i]), h.reciprocal) : from_real(row == args.pivot);
+        v[i] =
+            is_below ? multiply(multiply_by_real(h.factor, v[i]), h.reciprocal) : from_real(row == args.pivot ? 1 : 0);
         if (thread_id() / LANES == i && row < args.end) {
             term_at(&args, args.own, args.terms)[row] = v[i];
             if (is_below) {
