@@ -345,6 +345,18 @@ TEST_P(Gesvd, MatricesThatAreNotFinite) {
 
 IN_EVERY_PRECISION(Gesvd);
 
+TEST(GesvdLimit, VectorsOfAnOrderThatLapackCannotCountAreRefused) {
+    const auto query = [](magma_vec_t job, int n) {
+        double work = 0;
+        magma_int_t info = 1;
+        magma_dgesvd(job, job, n, n, nullptr, n, nullptr, nullptr, n, nullptr, n, &work, -1, &info);
+        return info;
+    };
+    EXPECT_EQ(query(MagmaAllVec, 26754), 0);
+    EXPECT_EQ(query(MagmaAllVec, 26755), MAGMA_ERR_NOT_SUPPORTED);
+    EXPECT_EQ(query(MagmaNoVec, 26755), 0);
+}
+
 // A workgroup has 128 rows. Above 256, the Hermitian product changes its method, reflectors come in several blocks,
 // and threads share the roots of a merger.
 using LongSpectral = PrecisionTest;

@@ -88,6 +88,9 @@ static croc_result run(dense_job *job) {
 
 static int32_t serve_checked(dense_call *call) {
     bool is_empty = dense_is_empty(call);
+    if (!is_empty && call->routine->kind->admit && call->routine->kind->admit(call)) {
+        return MAGMA_ERR_NOT_SUPPORTED;
+    }
     int64_t batches = dense_takes(call, DENSE_BATCHES) ? call->numbers[DENSE_BATCHES] : 1;
     uint64_t infos = (uintptr_t)call->arrays[DENSE_INFOS];
     if (dense_is_query(call) || batches == 0 || (is_empty && !infos)) {

@@ -107,9 +107,9 @@ const dense_kind dense_laset = {fill, .shapes = {[DENSE_A] = {DENSE_M, DENSE_N, 
 const dense_kind dense_transpose = {transpose, .shapes = {SOURCE, [DENSE_B] = {DENSE_N, DENSE_M, DENSE_WRITES}}};
 const dense_kind dense_transpose_square = {transpose, .shapes = {SQUARE(DENSE_A), SQUARE(DENSE_B)}};
 const dense_kind dense_lange = {measure, .shapes = {SOURCE}};
-const dense_kind dense_lanhe = {measure, {SQUARE(DENSE_A)}, find_bad_norm};
+const dense_kind dense_lanhe = {measure, {SQUARE(DENSE_A)}, .find_bad = find_bad_norm};
 const dense_kind dense_lag2 = {convert, .shapes = {SOURCE, [DENSE_B] = {DENSE_M, DENSE_N, DENSE_WRITES}}};
 const dense_kind dense_laswp = {
     swap,
     {[DENSE_A] = {DENSE_N, DENSE_LAST_ROW, DENSE_UPDATES}, [DENSE_PIVOTS] = {DENSE_ONE, DENSE_LAST_ROW, DENSE_READS}},
-    find_bad_swaps};
+    .find_bad = find_bad_swaps};

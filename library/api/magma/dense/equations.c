@@ -84,13 +84,13 @@ const dense_kind dense_getrf = {factor, .shapes = {[DENSE_A] = {DENSE_M, DENSE_N
                                                    [DENSE_PIVOTS] = {DENSE_LEAST, DENSE_ONE, DENSE_WRITES},
                                                    DENSE_HAS_INFOS}};
 const dense_kind dense_getrs = {
-    solve, {SQUARE(DENSE_READS), SIDES(DENSE_B, DENSE_UPDATES), PIVOTS(DENSE_READS)}, find_bad_pivots};
+    solve, {SQUARE(DENSE_READS), SIDES(DENSE_B, DENSE_UPDATES), PIVOTS(DENSE_READS)}, .find_bad = find_bad_pivots};
 const dense_kind dense_gesv = {factor_and_solve, .shapes = {SQUARE(DENSE_UPDATES), SIDES(DENSE_B, DENSE_UPDATES),
                                                             PIVOTS(DENSE_WRITES), DENSE_HAS_INFOS}};
 const dense_kind dense_getri = {
     invert_lu,
     {SQUARE(DENSE_UPDATES), [DENSE_B] = {DENSE_N, DENSE_N, DENSE_WRITES}, PIVOTS(DENSE_READS), DENSE_HAS_INFOS},
-    find_bad_pivots};
+    .find_bad = find_bad_pivots};
 const dense_kind dense_potrf = {factor, .shapes = {SQUARE(DENSE_UPDATES), DENSE_HAS_INFOS}};
 const dense_kind dense_potrs = {solve, .shapes = {SQUARE(DENSE_READS), SIDES(DENSE_B, DENSE_UPDATES)}};
 const dense_kind dense_posv = {factor_and_solve,

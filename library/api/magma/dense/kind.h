@@ -47,6 +47,7 @@ typedef struct dense_kind {
     croc_result (*run)(dense_job *job);
     dense_shape shapes[DENSE_ROLE_COUNT];
     uint64_t (*find_bad)(const dense_call *call); /* more than the shapes show, as bits of dense_argument; or NULL */
+    croc_result (*admit)(const dense_call *call); /* refuses a good call that is past a limit; or NULL */
 } dense_kind;
 
 static inline uint64_t dense_flag(int argument, bool is_bad) {

@@ -2,6 +2,7 @@
 #include "kind.h"
 #include "qr.h"
 #include "spectral.h"
+#include "system_lapack.h"
 
 static croc_result factor(dense_job *job) {
     croc_result result = croc_qr(job->context, job->batches, &job->operands[DENSE_A], &job->operands[DENSE_TAU]);
@@ -65,7 +66,7 @@ static croc_result find_singular_values(dense_job *job) {
         apart ? croc_take_matrix(job->context, 1, a->view.type, replaced.rows, replaced.columns, apart, &scratch)
               : CROC_OK;
     result = result ? result : croc_svd(job->context, a, &u, &vt, call->values, &job->info);
-    result = result || !apart ? result : croc_copy_matrix(job->context, 1, apart, &replaced);
+    result = result || job->info || !apart ? result : croc_copy_matrix(job->context, 1, apart, &replaced);
     return croc_return_after(job->context, &scratch, result);
 }
 
@@ -88,6 +89,11 @@ static uint64_t find_bad_jobs(const dense_call *call) {
                       numbers[DENSE_JOB_U] == MagmaOverwriteVec && numbers[DENSE_JOB_VT] == MagmaOverwriteVec);
 }
 
+static croc_result admit_svd(const dense_call *call) {
+    bool wants_vectors = call->numbers[DENSE_JOB_U] != MagmaNoVec || call->numbers[DENSE_JOB_VT] != MagmaNoVec;
+    return croc_lapack_admit(wants_vectors ? CROC_BDSDC : CROC_BDSQR, dense_extent_of(call, DENSE_LEAST));
+}
+
 #define GENERAL(access) [DENSE_A] = {DENSE_M, DENSE_N, access}
 #define SIDES [DENSE_B] = {DENSE_M, DENSE_NRHS, DENSE_UPDATES}
 #define TAU(count, access) [DENSE_TAU] = {count, DENSE_ONE, access}
@@ -95,17 +101,19 @@ static uint64_t find_bad_jobs(const dense_call *call) {
 const dense_kind dense_geqrf = {factor,
                                 .shapes = {GENERAL(DENSE_UPDATES), TAU(DENSE_LEAST, DENSE_WRITES), DENSE_HAS_INFOS}};
 const dense_kind dense_geqrs = {
-    solve, {GENERAL(DENSE_READS), SIDES, TAU(DENSE_N, DENSE_READS), DENSE_HAS_INFOS}, find_bad_tall};
-const dense_kind dense_gels = {
-    factor_and_solve, {GENERAL(DENSE_UPDATES), SIDES, TAU(DENSE_N, DENSE_WRITES), DENSE_HAS_INFOS}, find_bad_tall};
+    solve, {GENERAL(DENSE_READS), SIDES, TAU(DENSE_N, DENSE_READS), DENSE_HAS_INFOS}, .find_bad = find_bad_tall};
+const dense_kind dense_gels = {factor_and_solve,
+                               {GENERAL(DENSE_UPDATES), SIDES, TAU(DENSE_N, DENSE_WRITES), DENSE_HAS_INFOS},
+                               .find_bad = find_bad_tall};
 const dense_kind dense_unmqr = {multiply,
                                 {[DENSE_A] = {DENSE_ORDER, DENSE_K, DENSE_READS},
                                  [DENSE_C] = {DENSE_M, DENSE_N, DENSE_UPDATES},
                                  TAU(DENSE_K, DENSE_READS)},
-                                find_bad_product};
-const dense_kind dense_ungqr = {form, {GENERAL(DENSE_UPDATES), TAU(DENSE_K, DENSE_READS)}, find_bad_tall};
+                                .find_bad = find_bad_product};
+const dense_kind dense_ungqr = {form, {GENERAL(DENSE_UPDATES), TAU(DENSE_K, DENSE_READS)}, .find_bad = find_bad_tall};
 const dense_kind dense_heevd = {find_eigenvalues, .shapes = {[DENSE_A] = {DENSE_N, DENSE_N, DENSE_UPDATES}}};
 const dense_kind dense_gesvd = {find_singular_values,
                                 {GENERAL(DENSE_UPDATES), [DENSE_B] = {DENSE_U_ROWS, DENSE_U_COLUMNS, DENSE_WRITES},
                                  [DENSE_C] = {DENSE_VT_ROWS, DENSE_VT_COLUMNS, DENSE_WRITES}},
-                                find_bad_jobs};
+                                .find_bad = find_bad_jobs,
+                                admit_svd};
