@@ -1,3 +1,6 @@
+add_executable(crocblas-solver-bench bench/main.c bench/nvidia.c bench/own.c bench/problem.c)
+target_link_libraries(crocblas-solver-bench PRIVATE magma clients_bench ${CMAKE_DL_LIBS})
+
 if(NOT BUILD_TESTING)
   return()
 endif()
@@ -9,6 +12,47 @@ file(GLOB suites CONFIGURE_DEPENDS *_test.cpp)
 set(unoptimized cases.cpp harness.cpp residuals.cpp trials.cpp ${suites})
 add_executable(magma-test matrix.cpp operands.cpp ${unoptimized})
 target_link_libraries(magma-test
-  PRIVATE magma "${CROCBLAS_REFERENCE_TMGLIB}" "${CROCBLAS_REFERENCE_LAPACK}" clients_common GTest::gtest)
+  PRIVATE magma "${CROCBLAS_REFERENCE_TMGLIB}" "${CROCBLAS_REFERENCE_LAPACK}" clients_common GTest::gtest Threads::Threads)
 # The loops over elements are in the other two files.
 set_source_files_properties(${unoptimized} PROPERTIES COMPILE_OPTIONS -O0)
+
+add_library(solver_spoiler MODULE bench/spoiler.c)
+target_link_libraries(solver_spoiler PRIVATE magma ${CMAKE_DL_LIBS})
+set_target_properties(solver_spoiler PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+
+# A target with waves of 64 and one with waves of 32. Either may be missing.
+set(wide ${CROCBLAS_TARGETS})
+set(narrow ${CROCBLAS_TARGETS})
+list(FILTER wide INCLUDE REGEX "^gfx9")
+list(FILTER narrow INCLUDE REGEX "^gfx1")
+set(simulated ${narrow} ${wide})
+if(NOT simulated)
+  return()
+endif()
+list(POP_BACK simulated usual)
+
+function(add_magma_test name target filter)
+  add_test(NAME magma-${name}
+    COMMAND gfxsim --arch ${target} -- ${ARGN} $<TARGET_FILE:magma-test> --gtest_brief=1 --gtest_filter=${filter})
+endfunction()
+
+# The Long* suites are left to a run of the whole program.
+set(spectral "Heevd*:Gesvd*")
+set(left_out "Long*:Hardware*:Faults*")
+add_magma_test(dense ${usual} -${spectral}:${left_out})
+add_magma_test(spectral ${usual} ${spectral})
+add_magma_test(blocked ${usual} Long.*/s)
+add_magma_test(in-pieces ${usual} */d-${left_out} env CROCBLAS_TEST_LIMIT=48)
+if(wide AND narrow)
+  list(POP_BACK narrow other)
+  add_magma_test(${other} ${other} */s:*/z-${left_out})
+endif()
+
+function(add_magma_script name)
+  add_test(NAME magma-${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.sh"
+    "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" ${usual} "${CROCBLAS_CATALOG_DIR}" ${ARGN})
+endfunction()
+
+add_magma_script(bench $<TARGET_FILE:solver_spoiler>)
+add_magma_script(coverage)
+add_magma_script(faults 7)

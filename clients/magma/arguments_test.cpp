@@ -7,6 +7,14 @@ namespace {
 
 constexpr int order = 4;
 
+struct Address {
+    template <typename T> operator T *() const {
+        return static_cast<T *>(value);
+    }
+
+    void *value;
+};
+
 // Gives each argument a good value, but for the one at a chosen position. It notes the positions that it is asked for.
 class Spoiler {
   public:
@@ -29,6 +37,10 @@ class Spoiler {
 
     magma_uplo_t uplo(int position) {
         return (*this)(position, MagmaLower, MagmaFull);
+    }
+
+    Address array(int position, const Memory &memory) {
+        return {(*this)(position, static_cast<void *>(memory))};
     }
 
     std::set<int> positions;
@@ -277,6 +289,29 @@ TEST_P(Arguments, Auxiliary) {
         return static_cast<int>(FAMILY(magmablas_, lansy, lanhe)(p, v(1, MagmaMaxNorm, MagmaTwoNorm), v.uplo(2),
                                                                  v.size(3), a, v.ld(5), work, room, queue));
     });
+}
+
+// MAGMA checks neither of these, and would follow them out of its memory.
+TEST_P(Arguments, NullArraysAndWildPivots) {
+    const int n = order;
+    refuses("gesv", both, [&](Spoiler &v) {
+        return MAGMA(gesv)(p, n, n, v.array(3, host_a), n, v.array(5, pivots), v.array(6, host_b), n, &info);
+    });
+    refuses("posv_gpu", both, [&](Spoiler &v) {
+        return MAGMA(posv_gpu)(p, MagmaUpper, n, n, v.array(4, a), n, v.array(6, b), n, &info);
+    });
+    refuses("geqrf2_gpu", both,
+            [&](Spoiler &v) { return MAGMA(geqrf2_gpu)(p, n, n, v.array(3, a), n, v.array(5, tau), &info); });
+    refuses("getrf_batched", returned, [&](Spoiler &v) {
+        return MAGMA(getrf_batched)(p, n, n, v.array(3, as), n, v.array(5, pivot_arrays), v.array(6, infos), 1, queue);
+    });
+    for (const int wild : {0, -1, n + 1}) {
+        const auto rows = [&](Spoiler &v, int position) { return Integers({1, 2, 3, v(position, n, wild)}, on_host); };
+        refuses("getrs_gpu", both,
+                [&](Spoiler &v) { return MAGMA(getrs_gpu)(p, MagmaNoTrans, n, n, a, n, rows(v, 6), b, n, &info); });
+        refuses("getri_gpu", both,
+                [&](Spoiler &v) { return MAGMA(getri_gpu)(p, n, a, n, rows(v, 4), work, room, &info); });
+    }
 }
 
 using MixedArguments = Arguments;

@@ -1,6 +1,9 @@
 // LU, Cholesky and QR of one matrix, with their solves and inverses, and mixed-precision refinement.
 #include "harness.h"
+#include "residuals.h"
 #include "trials.h"
+
+#include <future>
 
 namespace {
 
@@ -192,6 +195,62 @@ TEST_P(Refinement, FallsBack) {
     }
     const Case hopeless = {"a condition of 1e12", latms(p, 12, 12, {'N', 1e12})};
     try_refinement(p, hopeless, MagmaFull, System(p, hopeless.a, 2, MagmaConjTrans), {-31, -2});
+}
+
+using Resources = PrecisionTest;
+IN_PRECISIONS(Resources, precision_s);
+
+TEST_P(Resources, ThreadsShareADevice) {
+    std::vector<std::future<void>> threads;
+    for (const int n : {20, 35, 41, 66}) {
+        threads.push_back(std::async(std::launch::async, [this, c = hermitian_case(p, n)] {
+            for (const Form form : forms) {
+                try_getrf(p, c, form);
+                try_potrf(p, c, MagmaLower, form);
+                try_geqrf(p, c, form);
+            }
+        }));
+    }
+    for (std::future<void> &thread : threads) {
+        thread.get();
+    }
+}
+
+TEST_P(Resources, ColumnsPast2To31Elements) {
+    constexpr int n = 35, ld = (1 << 26) + 1;
+    const size_t column_bytes = ld * p.bytes();
+    if (magma_mem_size(queue) < (n + 1) * column_bytes) {
+        GTEST_SKIP() << "needs 9 GiB";
+    }
+    const Memory far(on_device, (n - 1) * column_bytes + n * p.bytes());
+    const Info info;
+    const auto after = [&](const Matrix &a, const std::function<int()> &call) {
+        const Operand near(p, a);
+        MAGMABLAS(lacpy)(p, MagmaFull, n, n, near, near.ld, far, ld, queue);
+        magma_queue_sync(queue);
+        info.expect(call());
+        // A transfer finds the columns, so that lacpy cannot hide a mistake by making it twice.
+        Matrix result(n, n);
+        const Operand column = output(p, n, 1, on_host);
+        for (int j = 0; j < n; j++) {
+            magma_sgetvector(n, static_cast<float *>(far) + int64_t{ld} * j, 1, column, 1, queue);
+            result.set_block(0, j, column.read());
+        }
+        return result;
+    };
+    const Matrix general = general_case(p, n, n).a, definite = hermitian_case(p, n).a;
+    const Integers pivots(n, on_host);
+    const Operand tau = output(p, n, 1, on_host);
+    const Matrix lu = after(general, [&] { return magma_sgetrf_gpu(n, n, far, ld, pivots, info); });
+    expect_lu(p, general, lu, pivots.read());
+    expect_inverses(p,
+                    after(lu, [&] { return magma_sgetri_gpu(n, far, ld, pivots, output(p, n, 1024), n * 1024, info); }),
+                    general);
+    for (const magma_uplo_t uplo : triangles) {
+        expect_cholesky(p, uplo, definite, after(definite, [&] { return magma_spotrf_gpu(uplo, n, far, ld, info); }));
+    }
+    const Matrix qr = after(general, [&] { return magma_sgeqrf2_gpu(n, n, far, ld, tau, info); });
+    expect_qr(p, general, qr, tau.read());
 }
 
 using Long = PrecisionTest;

@@ -10,7 +10,7 @@ extern "C" {
 #include "support.h"
 }
 
-magma_queue_t queue;
+thread_local magma_queue_t queue;
 
 namespace {
 

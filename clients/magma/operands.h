@@ -6,8 +6,8 @@
 
 #include <memory>
 
-// Made before the first test. The operands' transfers use it, and wait for it alone.
-extern magma_queue_t queue;
+// Made before the first test, and null in other threads. The operands' transfers use it, and wait for it alone.
+extern thread_local magma_queue_t queue;
 
 enum Place { on_host, on_device };
 
