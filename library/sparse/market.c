@@ -1,5 +1,6 @@
 #include "market.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <locale.h>
 #include <math.h>
@@ -51,10 +52,16 @@ __attribute__((format(printf, 2, 3))) static bool refuse(reader *in, const char 
     return false;
 }
 
-static void split_words(reader *in) {
+static bool split_words(reader *in) {
     static const char blanks[] = " \t\v\f";
     static const char byte_order_mark[] = "\xef\xbb\xbf";
     char *start = in->text + (strncmp(in->text, byte_order_mark, 3) == 0 ? 3 : 0);
+    for (const char *letter = start; *letter; letter++) {
+        if (!isprint((unsigned char)*letter) && !strchr(blanks, *letter)) {
+            return refuse(in, "byte %td is 0x%02x. Only comments may have more than plain ASCII", letter - in->text + 1,
+                          (unsigned char)*letter);
+        }
+    }
     char *rest = NULL;
     in->word_count = 0;
     for (char *word = strtok_r(start, blanks, &rest); word; word = strtok_r(NULL, blanks, &rest)) {
@@ -62,6 +69,7 @@ static void split_words(reader *in) {
             in->words[in->word_count - 1] = word;
         }
     }
+    return true;
 }
 
 /* A line ends with LF, CRLF or CR. Returns false at the end of the file, and on failure. */
@@ -90,8 +98,7 @@ static bool read_line(reader *in, bool drops_comment) {
         return false;
     }
     in->text[length] = 0;
-    split_words(in);
-    return has_line;
+    return split_words(in) && has_line;
 }
 
 static bool read_words(reader *in, bool drops_comments) {
@@ -195,7 +202,8 @@ static bool parse_value(reader *in, char *word, double *value) {
         return refuse(in, "\"%.40s\" is not a number%s", word, *end == ',' ? ". Write a decimal point" : "");
     }
     if (overflows(in, *value) && (errno == ERANGE || isfinite(*value))) {
-        return refuse(in, "%.40s is too large for %s precision", word, is_single(in->matrix.type) ? "single" : "double");
+        return refuse(in, "%.40s is too large for %s precision", word,
+                      is_single(in->matrix.type) ? "single" : "double");
     }
     return in->field != INTEGER || *value == floor(*value) ||
            refuse(in, "%.40s is not an integer, which the header promises", word);

@@ -135,7 +135,8 @@ static void idr_step(croc_krylov *k, const idr_space *at, int64_t i) {
     croc_step_solve(k, corner, rest, CROC_LOWER, at->c);
     croc_step_assign(k, at->v, (croc_term){.vector = k->r});
     croc_step_expand(k, g, rest, at->c, true, at->v);
-    croc_step_assign(k, at->v, (croc_term){croc_step_precondition(k, at->v, at->v), {at->omega[0]}, {at->omega[1]}, false});
+    croc_step_assign(k, at->v,
+                     (croc_term){croc_step_precondition(k, at->v, at->v), {at->omega[0]}, {at->omega[1]}, false});
     croc_step_expand(k, u, rest, at->c, false, at->v);
     croc_step_multiply(k, at->v, g);
     if (i > 0) {
@@ -152,8 +153,8 @@ static void idr_step(croc_krylov *k, const idr_space *at, int64_t i) {
 static void idr(croc_krylov *k) {
     int64_t s = k->width;
     int64_t elements = k->pitch / croc_types[k->a->type].bytes;
-    idr_space at = {croc_vector_at(k, 0), croc_vector_at(k, 1), 2, 2 + s, 2 + 2 * s,
-                    .f = croc_scalar_at(k, CROC_FIRST_SCALAR + 2)};
+    idr_space at = {
+        croc_vector_at(k, 0), croc_vector_at(k, 1), 2, 2 + s, 2 + 2 * s, .f = croc_scalar_at(k, CROC_FIRST_SCALAR + 2)};
     at.c = croc_element(k, at.f, s);
     at.m = croc_element(k, at.c, s);
     croc_step_fill(k, (croc_sparse_fill_args){.n = s * elements, 1, croc_vector_at(k, at.p), .is_noise = true});

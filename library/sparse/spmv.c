@@ -2,14 +2,16 @@
 
 #include "teams.h"
 
-/* A compute unit holds three workgroups: by their registers on NVIDIA, and by their shared memory on AMD. A part is
- * long enough to repay its search, and short enough that the parts in flight find their stretch of x in the cache. */
-enum { PARTS_A_UNIT = 3, SHORTEST_PART = 2000, LONGEST_PART = 24000 };
+/* A part is long enough to repay its search, and short enough that those in flight find their x in the cache. */
+enum { SHORTEST_PART = 2000, LONGEST_PART = 24000 };
+
+/* The workgroups that a compute unit has registers and shared memory for. */
+static const int64_t parts_a_unit[CROC_TYPE_COUNT] = {[CROC_F32] = 4, [CROC_F64] = 3, [CROC_C32] = 3, [CROC_C64] = 3};
 
 /* Whole rounds of the device, so that none is left half idle. */
 static int64_t parts_of(const croc_device *device, const croc_sparse *a) {
     int64_t length = (int64_t)a->rows + a->entries;
-    int64_t round = (int64_t)device->units * PARTS_A_UNIT;
+    int64_t round = device->units * parts_a_unit[a->type];
     return croc_least(croc_pieces(length, SHORTEST_PART), croc_pieces(length, round * LONGEST_PART) * round);
 }
 
@@ -18,7 +20,7 @@ croc_result croc_spmv(croc_queue *queue, croc_value alpha, const croc_sparse *a,
     static const croc_portable sliced = {"solver_sparse", "croc_sliced_product"};
     static const croc_portable product = {"solver_sparse", "croc_csr_product"};
     static const croc_portable join = {"solver_sparse", "croc_csr_join"};
-    croc_spmv_args args = {.a = croc_arrays_of(a), x, y, z, .alpha = alpha, beta, (uint32_t)a->rows};
+    croc_spmv_args args = {.a = croc_arrays_of(a), x, y, z, .alpha = alpha.bits, beta.bits, (uint32_t)a->rows};
     if (a->slice_rows || a->rows == 0) {
         args.slice_rows = (uint32_t)a->slice_rows;
         return croc_portable_launch(queue, &sliced, a->type, &args.grid, sizeof args,
@@ -26,7 +28,8 @@ croc_result croc_spmv(croc_queue *queue, croc_value alpha, const croc_sparse *a,
     }
     args.parts = (uint32_t)parts_of(queue->device, a);
     croc_scratch seams = {0};
-    croc_result result = croc_workspace_insist(queue, args.parts > 1 ? (size_t)args.parts * CROC_SEAM_BYTES : 0, &seams);
+    croc_result result =
+        croc_workspace_insist(queue, args.parts > 1 ? (size_t)args.parts * CROC_SEAM_BYTES : 0, &seams);
     args.seams = seams.address;
     result = result ? result : croc_portable_launch(queue, &product, a->type, &args.grid, sizeof args, args.parts, 1);
     if (!result && args.parts > 1) {

@@ -6,7 +6,7 @@
 #include "sparse.h"
 #include "sparse_args.h"
 
-/* z = alpha * A * x + beta * y. With beta = 0, y is not read. z may be y, but not x. */
+/* z = alpha * A * x + beta * y, with scalars from the host. With beta = 0, y is not read. z may be y, but not x. */
 croc_result croc_spmv(croc_queue *queue, croc_value alpha, const croc_sparse *a, uint64_t x, croc_value beta,
                       uint64_t y, uint64_t z);
 

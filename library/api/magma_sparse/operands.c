@@ -34,8 +34,8 @@ void operand_check(sparse_call *call, const operand *given, const char *name) {
     const croc_sparse *at = &given->at;
     bool is_dense = given->format == Magma_DENSE;
     if (!is_dense && given->format != Magma_CSR && given->format != Magma_SELLP) {
-        call_fail(call, MAGMA_ERR_NOT_SUPPORTED, "%s has format %d. The formats are CSR, SELLP and DENSE",
-                  name, (int)given->format);
+        call_fail(call, MAGMA_ERR_NOT_SUPPORTED, "%s has format %d. The formats are CSR, SELLP and DENSE", name,
+                  (int)given->format);
     }
     check_location(call, given->location, name);
     check_extents(call, given, name);

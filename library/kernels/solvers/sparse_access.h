@@ -13,6 +13,12 @@ INLINE GLOBAL sum *values_at(uint64_t address) {
     return (GLOBAL sum *)address;
 }
 
+INLINE sum value_of(const croc_scalar *bits) {
+    sum number;
+    __builtin_memcpy(&number, bits, sizeof number);
+    return number;
+}
+
 INLINE uint32_t lower_of(uint32_t a, uint32_t b) {
     return a < b ? a : b;
 }

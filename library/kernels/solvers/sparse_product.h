@@ -43,8 +43,8 @@ INLINE uint32_t slot_of(uint32_t entry) {
 }
 
 INLINE void write_row(const croc_spmv_args *args, uint32_t row, sum total) {
-    sum beta = read_value(&args->beta, 0);
-    sum result = scale(read_value(&args->alpha, 0), total);
+    sum beta = value_of(&args->beta);
+    sum result = scale(value_of(&args->alpha), total);
     values_at(args->z)[row] = is_zero(beta) ? result : add(result, scale(beta, values_at(args->y)[row]));
 }
 
@@ -53,9 +53,10 @@ typedef struct {
     uint32_t rows[2], entries[2];
 } stretch;
 
-INLINE bool starts_by(const croc_spmv_args *args, uint32_t row, uint32_t place) {
+/* Where a row starts on the path. Rows that do not exist lie beyond every place. */
+INLINE uint32_t place_of(const croc_spmv_args *args, uint32_t row) {
     uint32_t start = indices_at(args->a.starts)[lower_of(row, args->rows)];
-    return row + start <= place && row <= args->rows;
+    return (row + start) | (row > args->rows ? ~0U : 0);
 }
 
 /* Finds the last row that starts by each of two places on the path. */
@@ -64,17 +65,18 @@ INLINE stretch find_stretch(const croc_spmv_args *args, const uint32_t places[2]
 #pragma nounroll
     for (uint32_t digit = (31 - (uint32_t)__builtin_clz(args->rows)) / DIGIT_BITS + 1; digit-- > 0;) {
         uint32_t step = 1U << digit * DIGIT_BITS;
-        bool is_last[2];
+        uint32_t own[2];
+        uint32_t next[2];
 #pragma unroll
         for (uint32_t end = 0; end < 2; end++) {
             uint32_t row = found.rows[end] + thread_id() * step;
-            bool own_starts = starts_by(args, row, places[end]);
-            bool next_starts = starts_by(args, row + step, places[end]);
-            is_last[end] = (own_starts || thread_id() == 0) && (!next_starts || thread_id() == THREADS - 1);
+            own[end] = place_of(args, row) & (thread_id() == 0 ? 0 : ~0U);
+            next[end] = place_of(args, row + step) | (thread_id() == THREADS - 1 ? ~0U : 0);
         }
 #pragma unroll
         for (uint32_t end = 0; end < 2; end++) {
-            if (is_last[end]) {
+            /* Both bounds in one comparison, so that no load waits behind a branch. */
+            if (places[end] - own[end] < next[end] - own[end]) {
                 found_rows[digit][end] = found.rows[end] + thread_id() * step;
             }
         }
@@ -146,20 +148,21 @@ INLINE void scan_products(void) {
         terms[i] = own[i];
         tail = own_heads >> 8 * i & 1 ? terms[i] : add(tail, terms[i]);
     }
-    /* Blocks of lanes double. `tail` follows the block's last head, and `running` leads up to this thread. */
+    /* Blocks of lanes double. `tail` follows the block's last head, and `running` leads up to this thread. A head is
+     * known by its thread's number plus 1, since flags would be compiled to branches. */
     sum running = from_real(0);
-    bool has_head = own_heads != 0;
-    bool follows_head = false;
+    uint32_t last_head = own_heads ? thread_id() + 1 : 0;
+    uint32_t earlier_head = 0;
 #pragma unroll
     for (uint32_t mask = 1; mask < LANES; mask *= 2) {
         sum other_tail = exchange(tail, mask);
-        bool other_has_head = exchange_word(has_head, mask);
+        uint32_t other_head = exchange_word(last_head, mask);
         bool is_later = thread_id() & mask;
-        running = is_later && !follows_head ? add(other_tail, running) : running;
-        follows_head |= is_later && other_has_head;
+        running = is_later && !earlier_head ? add(other_tail, running) : running;
+        earlier_head = is_later ? higher_of(earlier_head, other_head) : earlier_head;
+        last_head = higher_of(last_head, other_head);
         sum later_tail = is_later ? tail : other_tail;
-        tail = (is_later ? has_head : other_has_head) ? later_tail : add(tail, other_tail);
-        has_head |= other_has_head;
+        tail = last_head > ((thread_id() | mask) & ~(mask - 1)) ? later_tail : add(tail, other_tail);
     }
     if (thread_id() % LANES == 0) {
         warp_tails[thread_id() / LANES] = tail;
@@ -214,7 +217,7 @@ KERNEL croc_csr_product(const croc_spmv_args args) {
     if (thread_id() == 0 && args.parts > 1) {
         bool ends_row = part.rows[0] < part.rows[1];
         own->first_row = part.rows[0];
-        own->first_part = ends_row ? (part.rows[0] + indices_at(args.a.starts)[part.rows[0]]) / quota : index;
+        own->first_part = ends_row ? place_of(&args, part.rows[0]) / quota : index;
     }
     sum total = from_real(0);
     for (; tile < part.entries[1]; tile += TILE) {
@@ -247,7 +250,7 @@ KERNEL croc_csr_join(const croc_spmv_args args) {
     }
     total = warp_sum(total);
     if (thread_id() % LANES == 0 && first_part < index) {
-        values_at(args.z)[row] = add(values_at(args.z)[row], scale(read_value(&args.alpha, 0), total));
+        values_at(args.z)[row] = add(values_at(args.z)[row], scale(value_of(&args.alpha), total));
     }
 }
 

@@ -21,9 +21,10 @@ operand TYPED(operand_of)(const matrix *given) {
         return dense(given->num_rows, given->num_cols, given->val, given->memory_location);
     }
     int32_t slice_rows = given->storage_type == Magma_SELLP ? given->blocksize : 0;
-    return (operand){{SUM, given->num_rows, given->num_cols, given->nnz, slice_rows, given->row, given->col, given->val},
-                     format_of(given->storage_type),
-                     given->memory_location};
+    return (operand){
+        {SUM, given->num_rows, given->num_cols, given->nnz, slice_rows, given->row, given->col, given->val},
+        format_of(given->storage_type),
+        given->memory_location};
 }
 
 operand TYPED(vectors_of)(const matrix *given) {
@@ -55,7 +56,7 @@ void TYPED(adopt)(sparse_call *call, matrix *target, const operand *made, bool i
     bool is_dense = made->format == Magma_DENSE;
     /* A program may lend a matrix the arrays that it has just got from it. */
     bool keeps_arrays = !is_owned && target->ownership && target->val == at->values && target->row == at->starts &&
- target->col == at->indices;
+                        target->col == at->indices;
     if (!keeps_arrays) {
         MAGMA(mfree)(target, call->queue);
     }
@@ -67,7 +68,9 @@ void TYPED(adopt)(sparse_call *call, matrix *target, const operand *made, bool i
                        .num_rows = at->rows,
                        .num_cols = at->columns,
                        .nnz = at->entries,
-                       .max_nnz_row = is_dense ? at->columns : made->location == Magma_CPU ? croc_sparse_width(at) : 0,
+                       .max_nnz_row = is_dense                      ? at->columns
+                                      : made->location == Magma_CPU ? croc_sparse_width(at)
+                                                                    : 0,
                        .true_nnz = at->entries,
                        .ownership = is_owned || keeps_arrays ? MagmaTrue : MagmaFalse,
                        .val = at->values,
@@ -219,7 +222,8 @@ static void inherit(matrix *heir, const matrix *source) {
 magma_int_t MAGMA(mtransfer)(matrix A, matrix *B, magma_location_t src, magma_location_t dst, magma_queue_t queue) {
     sparse_call call = {__func__, .queue = queue};
     if (A.memory_location && A.memory_location != src) {
-        call_fail(&call, MAGMA_ERR_ILLEGAL_VALUE, "src is %d, but A's location is %d", (int)src, (int)A.memory_location);
+        call_fail(&call, MAGMA_ERR_ILLEGAL_VALUE, "src is %d, but A's location is %d", (int)src,
+                  (int)A.memory_location);
     }
     A.memory_location = src;
     const operand from = TYPED(operand_of)(&A);
@@ -247,7 +251,8 @@ magma_int_t MAGMA(mconvert)(matrix A, matrix *B, magma_storage_t old_format, mag
     const operand from = TYPED(operand_of)(&A);
     operand_check_matrix(&call, &from);
     if (format_of(old_format) != from.format) {
-        call_fail(&call, MAGMA_ERR_ILLEGAL_VALUE, "old_format is %d, but A's is %d", (int)old_format, (int)A.storage_type);
+        call_fail(&call, MAGMA_ERR_ILLEGAL_VALUE, "old_format is %d, but A's is %d", (int)old_format,
+                  (int)A.storage_type);
     }
     bool slices = new_format == Magma_SELLP;
     if (!slices && new_format != Magma_CSR) {

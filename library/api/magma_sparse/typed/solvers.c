@@ -92,9 +92,9 @@ static void report(sparse_call *call, const croc_progress *progress, solver_para
     if (progress->outcome == CROC_OUT_OF_ITERATIONS && !call->status) {
         call->status = progress->final_residual < progress->first_residual ? MAGMA_SLOW_CONVERGENCE : MAGMA_DIVERGENCE;
     } else if (progress->outcome != CROC_CONVERGED) {
-        call_fail(call, outcomes[progress->outcome].status, "%s. After %d iterations the residual is %g, and the tolerance %g",
-                  outcomes[progress->outcome].cause, progress->iterations, progress->final_residual,
-                  progress->tolerance);
+        call_fail(call, outcomes[progress->outcome].status,
+                  "%s. After %d iterations the residual is %g, and the tolerance %g", outcomes[progress->outcome].cause,
+                  progress->iterations, progress->final_residual, progress->tolerance);
     }
 }
 

@@ -5,7 +5,7 @@
 #include "portable_args.h"
 
 enum {
-    CROC_SEAM_BYTES = 24,  /* of workspace, for each part of a CSR product */
+    CROC_SEAM_BYTES = 24,   /* of workspace, for each part of a CSR product */
     CROC_SEAMS_A_GROUP = 8, /* in croc_csr_join */
     CROC_MOST_TERMS = 3,
     CROC_ELEMENTS_A_GROUP = 4 * CROC_PORTABLE_THREADS /* in the kernels that take each element alone */
@@ -20,7 +20,7 @@ typedef struct {
     croc_grid grid;
     croc_sparse_arrays a;
     uint64_t x, y, z, seams;
-    croc_value alpha, beta;
+    croc_scalar alpha, beta;
     uint32_t rows, parts, slice_rows;
 } croc_spmv_args;
 
