@@ -1,0 +1,192 @@
+#include "problems.h"
+
+#include "support.h"
+
+#include <stdlib.h>
+
+enum { NEIGHBOURS = 27, CENTRE = NEIGHBOURS / 2 };
+
+static number get(element_type type, const void *values, int64_t index) {
+    return element_read(type, (const char *)values + (size_t)index * elements[type].bytes);
+}
+
+static void put(element_type type, void *values, int64_t index, number value) {
+    element_write(type, (char *)values + (size_t)index * elements[type].bytes, value);
+}
+
+static host_csr csr_allocate(element_type type, int32_t rows, int32_t columns, int64_t entries) {
+    if (entries >= INT32_MAX) {
+        die("a matrix of %lld entries is too large", (long long)entries);
+    }
+    return (host_csr){type,
+                      rows,
+                      columns,
+                      host_allocate((size_t)rows + 1, sizeof(int32_t)),
+                      host_allocate((size_t)entries + 1, sizeof(int32_t)),
+                      host_allocate((size_t)entries + 1, elements[type].bytes)};
+}
+
+void csr_free(host_csr *a) {
+    free(a->starts);
+    free(a->indices);
+    free(a->values);
+}
+
+static int step_of(int neighbour, int axis) {
+    return (axis == 0 ? neighbour : axis == 1 ? neighbour / 3 : neighbour / 9) % 3 - 1;
+}
+
+static bool is_coupled(const grid *shape, int neighbour) {
+    int distance = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        distance += abs(step_of(neighbour, axis));
+        if (step_of(neighbour, axis) && shape->extents[axis] == 1) {
+            return false;
+        }
+    }
+    return shape->has_corners || distance <= 1;
+}
+
+/* The neighbour's number, or -1 beyond the grid. */
+static int32_t neighbour_of(const grid *shape, int32_t point, int neighbour) {
+    int32_t found = point;
+    for (int32_t axis = 0, stride = 1; axis < 3; stride *= shape->extents[axis++]) {
+        int32_t place = point / stride % shape->extents[axis] + step_of(neighbour, axis);
+        if (place < 0 || place >= shape->extents[axis]) {
+            return -1;
+        }
+        found += step_of(neighbour, axis) * stride;
+    }
+    return found;
+}
+
+host_csr csr_of_grid(element_type type, grid shape) {
+    int coupled[NEIGHBOURS];
+    int count = 0;
+    for (int neighbour = 0; neighbour < NEIGHBOURS; neighbour++) {
+        coupled[count] = neighbour;
+        count += is_coupled(&shape, neighbour);
+    }
+    int32_t rows = shape.extents[0] * shape.extents[1] * shape.extents[2];
+    host_csr a = csr_allocate(type, rows, rows, (int64_t)rows * count);
+    for (int32_t row = 0, entry = 0; row < rows; a.starts[++row] = entry) {
+        for (const int *neighbour = coupled; neighbour < coupled + count; neighbour++) {
+            int32_t column = neighbour_of(&shape, row, *neighbour);
+            if (column < 0) {
+                continue;
+            }
+            double side = column > row ? 1 : -1;
+            double size = side * shape.convection - 1;
+            double phase = elements[type].parts == 2 ? side * (0.3 + 0.01 * (double)(((int64_t)row + column) % 7)) : 0;
+            a.indices[entry] = column;
+            put(type, a.values, entry++,
+                *neighbour == CENTRE ? (number){count - 1, 0} : (number){size * cos(phase), size * sin(phase)});
+        }
+    }
+    return a;
+}
+
+static double uniform(uint64_t *state) {
+    return (double)(random_next(state) >> 11) * 0x1p-53;
+}
+
+static int compare_columns(const void *left, const void *right) {
+    return *(const int32_t *)left - *(const int32_t *)right;
+}
+
+host_csr csr_of_lengths(element_type type, int32_t rows, int32_t columns, const int32_t lengths[], bool is_skewed) {
+    int64_t entries = 0;
+    for (int32_t row = 0; row < rows; row++) {
+        entries += lengths[row];
+    }
+    host_csr a = csr_allocate(type, rows, columns, entries);
+    uint64_t state = 1;
+    for (int32_t row = 0; row < rows; row++) {
+        int32_t *own = a.indices + a.starts[row];
+        int32_t length = lengths[row];
+        a.starts[row + 1] = a.starts[row] + length;
+        /* Sorted draws from fewer columns, each moved on by its rank, are distinct if the row has room for that. */
+        int32_t spread = length <= columns;
+        for (int32_t i = 0; i < length; i++) {
+            double draw = uniform(&state);
+            own[i] = (int32_t)((is_skewed ? draw * draw * draw : draw) * (columns - spread * (length - 1)));
+        }
+        qsort(own, (size_t)length, sizeof *own, compare_columns);
+        for (int32_t i = 0; i < length; i++) {
+            own[i] += spread * i;
+        }
+    }
+    fill_with_integers(type, a.values, entries, 2);
+    return a;
+}
+
+host_csr csr_of_power_law(element_type type, int32_t rows, double mean_length, bool is_skewed) {
+    const double exponent = 1.25;
+    int32_t *lengths = host_allocate((size_t)rows + 1, sizeof *lengths);
+    uint64_t state = 3;
+    for (int32_t row = 0; row < rows; row++) {
+        double length = mean_length * (exponent - 1) / exponent * pow(1 - uniform(&state), -1 / exponent);
+        lengths[row] = random_next(&state) % 8 ? (int32_t)fmin(ceil(length), rows) : 0;
+    }
+    host_csr a = csr_of_lengths(type, rows, rows, lengths, is_skewed);
+    free(lengths);
+    return a;
+}
+
+void fill_with_integers(element_type type, void *values, int64_t count, uint64_t seed) {
+    static const double choices[] = {-2, -1, 1, 2};
+    for (int64_t i = 0; i < count; i++) {
+        uint64_t bits = random_next(&seed);
+        put(type, values, i, (number){choices[bits % 4], elements[type].parts == 2 ? choices[bits / 4 % 4] : 0});
+    }
+}
+
+typedef struct {
+    long double re, im;
+    double size; /* the sum of the terms' */
+} row_sum;
+
+static row_sum sum_row(const host_csr *a, int32_t row, const void *x) {
+    row_sum total = {0};
+    for (int32_t entry = a->starts[row]; entry < a->starts[row + 1]; entry++) {
+        const number left = get(a->type, a->values, entry);
+        const number right = get(a->type, x, a->indices[entry]);
+        total.re += (long double)left.re * right.re - (long double)left.im * right.im;
+        total.im += (long double)left.re * right.im + (long double)left.im * right.re;
+        total.size += number_size(left) * number_size(right);
+    }
+    return total;
+}
+
+void csr_multiply(const host_csr *a, number alpha, const void *x, number beta, void *y) {
+    for (int32_t row = 0; row < a->rows; row++) {
+        const row_sum total = sum_row(a, row, x);
+        const number product = number_product(alpha, (number){(double)total.re, (double)total.im});
+        const number kept = number_size(beta) == 0 ? beta : number_product(beta, get(a->type, y, row));
+        put(a->type, y, row, (number){product.re + kept.re, product.im + kept.im});
+    }
+}
+
+double csr_residual(const host_csr *a, const void *b, const void *x, double *noise) {
+    double norm = 0;
+    *noise = 0;
+    for (int32_t row = 0; row < a->rows; row++) {
+        const row_sum total = sum_row(a, row, x);
+        const number wanted = get(a->type, b, row);
+        norm = hypot(norm, hypot((double)(wanted.re - total.re), (double)(wanted.im - total.im)));
+        *noise = hypot(*noise, (a->starts[row + 1] - a->starts[row] + 2) * (total.size + number_size(wanted)));
+    }
+    *noise *= element_roundoff(a->type);
+    return norm;
+}
+
+int64_t first_difference(element_type type, const void *left, const void *right, int64_t count) {
+    for (int64_t i = 0; i < count; i++) {
+        const number a = get(type, left, i);
+        const number b = get(type, right, i);
+        if ((a.re != b.re || a.im != b.im) && !(isnan(number_size(a)) && isnan(number_size(b)))) {
+            return i;
+        }
+    }
+    return -1;
+}
