@@ -21,7 +21,7 @@ class Spoiler {
     explicit Spoiler(int position) : spoiled_(position) {
     }
 
-    template <typename T> T operator()(int position, T good, T bad = T()) {
+    template <typename T> T operator()(int position, T good, T bad = static_cast<T>(0)) {
         positions.insert(position);
         return position == spoiled_ ? bad : good;
     }
@@ -188,7 +188,9 @@ TEST_P(Arguments, Qr) {
             return FAMILY(magma_, orgqr2, ungqr2)(p, v.size(1), part(v, 2), part(v, 3), host_a, v.ld(5), tau, &info);
         });
         // Q's plain transpose is not offered for complex types.
-        const auto trans = [&](Spoiler &v) { return v(2, p.adjoint(), p.is_complex ? MagmaTrans : magma_trans_t()); };
+        const auto trans = [&](Spoiler &v) {
+            return v(2, p.adjoint(), p.is_complex ? MagmaTrans : static_cast<magma_trans_t>(0));
+        };
         refuses("unmqr", both, [&](Spoiler &v) {
             return FAMILY(magma_, ormqr, unmqr)(p, v(1, MagmaLeft), trans(v), v.size(3), v.size(4), part(v, 5), host_a,
                                                 v.ld(7), tau, host_b, v.ld(10), host_work, length(v, 12), &info);

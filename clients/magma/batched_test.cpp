@@ -10,11 +10,11 @@ using Cases = std::vector<Case>;
 
 // The kinds in turn, from one that depends on the shape. Every fifth general matrix has a NaN.
 Cases mixed_cases(const Precision &p, Shape shape, int count, bool is_hermitian) {
-    const std::vector<Kind> &kinds = is_hermitian ? hermitian_kinds : general_kinds;
     Cases cases;
     for (int i = 0; i < count; i++) {
-        const Kind kind = kinds[static_cast<size_t>(shape.m * 3 + i) % kinds.size()];
-        Case c = is_hermitian ? hermitian_case(p, shape.n, kind) : general_case(p, shape.m, shape.n, kind);
+        const auto turn = static_cast<size_t>(shape.m) * 3 + static_cast<size_t>(i);
+        Case c = is_hermitian ? hermitian_case(p, shape.n, hermitian_kinds[turn % std::size(hermitian_kinds)])
+                              : general_case(p, shape.m, shape.n, general_kinds[turn % std::size(general_kinds)]);
         if (!is_hermitian && i % 5 == 1 && !c.a.values.empty()) {
             c.has_nan = true;
             c.a.set_block(i % 2 * (shape.m - 1), 0, Matrix(i % 2 ? 1 : shape.m, 1, NAN));
@@ -390,6 +390,29 @@ TEST_P(LongBatched, LargerOrdersAndCounts) {
     try_vbatched(p, MagmaNoTrans, MagmaConjTrans, {{1, 1, 1}, {200, 150, 90}, {0, 9, 9}, {64, 64, 64}}, 1, 1);
 }
 
+using LongestBatched = PrecisionTest;
+IN_PRECISIONS(LongestBatched, precision_d);
+
+// More members than a grid's second and third dimensions hold, side by side in one allocation.
+TEST_P(LongestBatched, Getrf) {
+    constexpr int n = 3, size = 66001;
+    const Cases cases = mixed_cases(p, {n, n}, size, false);
+    std::vector<Matrix> matrices;
+    std::transform(cases.begin(), cases.end(), std::back_inserter(matrices), std::mem_fn(&Case::a));
+    const Operand a(p, joined(matrices));
+    const Integers pivots(n * size), infos(size);
+    const Memory a_array(on_device, size * sizeof(void *)), pivot_array(on_device, size * sizeof(void *));
+    MAGMA(set_pointer)(p, a_array, a, a.ld, 0, 0, (n + 1) * a.ld, size, queue);
+    magma_iset_pointer(pivot_array, pivots, 1, 0, 0, n, size, queue);
+    expect_status(MAGMA(getrf_batched)(p, n, n, a_array, a.ld, pivot_array, infos, size, queue));
+    const Matrix factors = a.read();
+    const std::vector<int> rows = pivots.read();
+    check_each("getrf", cases, &infos, [&](const Case &c, size_t i) {
+        expect_lu(p, c.a, factors.block(0, static_cast<int>(i) * (n + 1), n, n),
+                  {rows.data() + i * n, rows.data() + (i + 1) * n});
+    });
+}
+
 using FaultsBatched = PrecisionTest;
 IN_PRECISIONS(FaultsBatched, precision_d);
 
@@ -405,12 +428,4 @@ TEST_P(HardwareBatched, ManyAndLarge) {
     try_order(p, 17, 1001);
     try_order(p, 300, 13);
     try_vbatched(p, MagmaNoTrans, MagmaConjTrans, {{1, 1, 1}, {2000, 1500, 900}, {0, 9, 9}, {64, 64, 64}}, 1, 1);
-}
-
-// More members than a grid's second and third dimensions hold.
-using HardwareHugeBatched = HardwareTest;
-IN_PRECISIONS(HardwareHugeBatched, precision_d);
-
-TEST_P(HardwareHugeBatched, Gesv) {
-    try_gesv(p, 3, 66001, 1);
 }

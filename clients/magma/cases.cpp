@@ -2,13 +2,6 @@
 
 #include <algorithm>
 
-const std::vector<Kind> general_kinds = {well_conditioned, zero_first_column, diagonal_matrix, ill_conditioned,
-                                         nearly_singular,  zero_last_column,  near_underflow,  near_overflow,
-                                         zero_half,        upper_triangular,  lower_triangular};
-const std::vector<Kind> hermitian_kinds = {well_conditioned, zero_first_column, diagonal_matrix, ill_conditioned,
-                                           nearly_singular,  zero_last_column,  near_underflow,  near_overflow,
-                                           zero_half,        negative_diagonal, indefinite,      nan_diagonal};
-
 namespace {
 
 // LAPACK's latb4.

@@ -37,7 +37,12 @@ enum Kind {
     nan_diagonal,
 };
 
-extern const std::vector<Kind> general_kinds, hermitian_kinds;
+constexpr Kind general_kinds[] = {well_conditioned, zero_first_column, diagonal_matrix, ill_conditioned,
+                                  nearly_singular,  zero_last_column,  near_underflow,  near_overflow,
+                                  zero_half,        upper_triangular,  lower_triangular};
+constexpr Kind hermitian_kinds[] = {well_conditioned, zero_first_column, diagonal_matrix, ill_conditioned,
+                                    nearly_singular,  zero_last_column,  near_underflow,  near_overflow,
+                                    zero_half,        negative_diagonal, indefinite,      nan_diagonal};
 
 // Past this order, matrices come from large_latms, and residuals are estimated from a product with a random vector.
 constexpr int largest_full_order = 1200;

@@ -119,14 +119,6 @@ Matrix identity(int rows, int columns) {
     return triangle(MagmaUpper, Matrix(rows, columns), MagmaUnit);
 }
 
-Matrix diagonal(const Matrix &column) {
-    Matrix a(column.rows, column.rows);
-    for (int i = 0; i < a.rows; i++) {
-        a(i, i) = column(i, 0);
-    }
-    return a;
-}
-
 Matrix operator+(Matrix a, const Matrix &b) {
     require(a.rows == b.rows && a.columns == b.columns, "sum");
     std::transform(a.values.begin(), a.values.end(), b.values.begin(), a.values.begin(), std::plus<>());

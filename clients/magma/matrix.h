@@ -40,7 +40,6 @@ struct Matrix {
 };
 
 Matrix identity(int rows, int columns);
-Matrix diagonal(const Matrix &column);
 Matrix operator+(Matrix a, const Matrix &b);
 Matrix operator-(Matrix a, const Matrix &b);
 Matrix operator*(Number factor, Matrix a);
