@@ -2,7 +2,7 @@
 build_packages=(build-essential cmake ninja-build pkg-config rocm-cmake libmsgpack-dev libyaml-dev libblas-dev
     libffi-dev libzstd-dev opencl-c-headers zlib1g-dev llvm-22 llvm-22-dev clang-22 lld-22)
 test_packages=(clang-tools-22 libgtest-dev hipcc libamdhip64-dev libamd-comgr2 gfortran ocl-icd-opencl-dev
-    pocl-opencl-icd libblas-test clblast-tests libclblast1 liblapack-dev libtmglib-dev)
+    pocl-opencl-icd libblas-test clblast-tests libclblast1 liblapack-dev liblapacke-dev libtmglib-dev)
 lint_packages=(git clang-format-22 clang-tidy-22)
 
 install_missing() {
