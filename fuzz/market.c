@@ -20,10 +20,10 @@ static void check(const croc_sparse *a) {
     croc_sparse sliced = {0};
     croc_sparse back = {0};
     promise(!croc_sparse_slice(a, SLICE_ROWS, ALIGNMENT, &sliced) && !croc_sparse_check(&sliced) &&
-                !croc_sparse_unslice(&sliced, &back),
+                !croc_sparse_unslice(&sliced, &back) && back.rows == a->rows,
             "it can be sliced");
     /* A row that has only a zero in column 0 looks like padding. */
-    for (int32_t row = 0; row < a->rows; row++) {
+    for (int32_t row = 0; row < back.rows; row++) {
         size_t length = (size_t)(back.starts[row + 1] - back.starts[row]);
         size_t original = (size_t)(a->starts[row + 1] - a->starts[row]);
         promise((length == original || (original == 1 && a->indices[a->starts[row]] == 0)) &&

@@ -136,7 +136,7 @@ TEST_F(Market, NamesTheLineAndTheCause) {
 }
 
 TEST_F(Market, RefusesWhatThePrecisionCannotHold) {
-    magma_s_matrix a{};
+    magma_s_matrix a{}; // NOLINT(bugprone-invalid-enum-default-initialization): MAGMA's structs start as zeros
     EXPECT_REFUSAL(read<Single>(general("1 1 1\n1 1 1e39\n"), &a), MAGMA_ERR_NOT_SUPPORTED, "for single precision");
     EXPECT_REFUSAL(read<Single>(file("coordinate complex general", "1 1 1\n1 1 1 2\n"), &a), MAGMA_ERR_NOT_SUPPORTED,
                    "line 3: the entry has an imaginary part");

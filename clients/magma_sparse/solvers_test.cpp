@@ -10,6 +10,7 @@ using Doubles = std::vector<double>;
 
 const magma_solver_type methods[] = {Magma_PCG, Magma_PBICGSTAB, Magma_PGMRES, Magma_PIDR};
 
+// NOLINTBEGIN(bugprone-invalid-enum-default-initialization): MAGMA's structs start as zeros
 template <class P> class Solver : public Sparse<P> {
   protected:
     using typename Sparse<P>::Matrix;
@@ -83,6 +84,7 @@ template <class P> class Solver : public Sparse<P> {
     Values b, x;
     typename P::Options opts{};
 };
+// NOLINTEND(bugprone-invalid-enum-default-initialization)
 
 TYPED_TEST_SUITE(Solver, Precisions, );
 

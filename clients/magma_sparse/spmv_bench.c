@@ -117,10 +117,12 @@ static void multiply(const trial *t, int runner) {
         peer_multiply(&t->peers[runner]);
         return;
     }
+    /* NOLINTBEGIN(bugprone-invalid-enum-default-initialization): MAGMA's structs start as zeros */
     magma_int_t status = t->a.type == F32 ? magma_s_spmv(1, (magma_s_matrix){MATRIX}, (magma_s_matrix){VECTOR(t->x)}, 0,
                                                          (magma_s_matrix){VECTOR(t->y)}, t->queue)
                                           : magma_d_spmv(1, (magma_d_matrix){MATRIX}, (magma_d_matrix){VECTOR(t->x)}, 0,
                                                          (magma_d_matrix){VECTOR(t->y)}, t->queue);
+    /* NOLINTEND(bugprone-invalid-enum-default-initialization) */
     if (status) {
         die("the product fails: %s", magma_strerror(status));
     }

@@ -63,12 +63,14 @@ static bool split_words(reader *in) {
         }
     }
     char *rest = NULL;
-    in->word_count = 0;
+    int count = 0;
     for (char *word = strtok_r(start, blanks, &rest); word; word = strtok_r(NULL, blanks, &rest)) {
-        if (in->word_count++ < MOST_WORDS) {
-            in->words[in->word_count - 1] = word;
+        if (count < MOST_WORDS) {
+            in->words[count] = word;
         }
+        count++;
     }
+    in->word_count = count;
     return true;
 }
 
@@ -90,10 +92,11 @@ static bool read_line(reader *in, bool drops_comment) {
             in->text[length++] = (char)letter;
         }
     }
-    if (letter == '\r' && (letter = getc_unlocked(in->file)) != '\n') {
-        ungetc(letter, in->file);
+    int next = letter == '\r' ? getc_unlocked(in->file) : letter;
+    if (next != '\n' && next != EOF) {
+        ungetc(next, in->file);
     }
-    if (letter == EOF && ferror(in->file)) {
+    if (next == EOF && ferror(in->file)) {
         in->result = croc_fail(CROC_FAILED, "cannot read %s: %s.", in->name, strerror(errno));
         return false;
     }
@@ -333,7 +336,8 @@ static void store(croc_sparse *a, const entry *total) {
 static void assemble(reader *in) {
     croc_sparse *a = &in->matrix;
     int32_t count = a->entries = (int32_t)in->count;
-    if ((in->result = croc_sparse_allocate(a))) {
+    in->result = croc_sparse_allocate(a);
+    if (in->result) {
         return;
     }
     int32_t *order = a->indices;

@@ -70,6 +70,7 @@ static int64_t sliced_entry(const croc_sparse *sliced, int32_t row, int64_t plac
 
 static void copy_entry(const croc_sparse *to, int64_t target, const croc_sparse *from, int64_t source) {
     int64_t bytes = croc_types[to->type].bytes;
+    /* NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): it overlooks that the entries were counted first */
     to->indices[target] = from->indices[source];
     memcpy((char *)to->values + target * bytes, (const char *)from->values + source * bytes, (size_t)bytes);
 }

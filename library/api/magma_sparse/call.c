@@ -18,13 +18,6 @@ void call_fail(sparse_call *call, magma_int_t status, const char *format, ...) {
     }
 }
 
-bool call_needs(sparse_call *call, const void *pointer, const char *name) {
-    if (!pointer) {
-        call_fail(call, MAGMA_ERR_INVALID_PTR, "%s is null", name);
-    }
-    return pointer && !call->status;
-}
-
 bool call_on_host(sparse_call *call, croc_result result) {
     if (result && !call->status) {
         call->status = result == CROC_NO_MEMORY ? MAGMA_ERR_HOST_ALLOC : MAGMA_ERR_ILLEGAL_VALUE;

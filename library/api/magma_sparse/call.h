@@ -28,7 +28,13 @@ typedef struct {
 __attribute__((format(printf, 3, 4))) void call_fail(sparse_call *call, magma_int_t status, const char *format, ...);
 
 /* These return whether the call can go on. */
-bool call_needs(sparse_call *call, const void *pointer, const char *name);
+static inline bool call_needs(sparse_call *call, const void *pointer, const char *name) {
+    if (!pointer) {
+        call_fail(call, MAGMA_ERR_INVALID_PTR, "%s is null", name);
+    }
+    return pointer && !call->status;
+}
+
 bool call_enter(sparse_call *call);
 bool call_on_host(sparse_call *call, croc_result result);
 bool call_on_device(sparse_call *call, croc_result result);

@@ -138,7 +138,7 @@ INLINE void share_products(const croc_spmv_args *args, const stretch *part, uint
 
 /* Each product becomes the sum of its row so far, within its warp's entries. */
 INLINE void scan_products(void) {
-    SHARED sum *own = &products[thread_id() * (SHARE + 1)];
+    SHARED sum *own = &products[slot_of(thread_id() * SHARE)];
     uint64_t own_heads = heads.of_thread[thread_id()];
     heads.of_thread[thread_id()] = 0;
     sum terms[SHARE];

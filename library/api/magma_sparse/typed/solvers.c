@@ -173,6 +173,7 @@ magma_int_t MAGMA(solverinfo_init)(solver_parameters *solver_par, preconditioner
                                       .verbose = chosen.verbose};
     precond->numiter = precond->spmv_count = 0;
     precond->runtime = precond->setuptime = 0;
+    /* NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): MAGMA's structs start as zeros */
     precond->d = precond->L = precond->U = (matrix){.storage_type = Magma_CSR};
     precond->cuinfoL = precond->cuinfoU = (magma_solve_info_t){0};
     if (solver_par->verbose > 0 && solver_par->maxiter > 0) {
