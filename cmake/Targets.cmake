@@ -1,4 +1,5 @@
 # Sets CROCBLAS_TARGETS from GPU_TARGETS, and CROCBLAS_LOGIC_<target> to the logic file that serves each.
+# CROCBLAS_AMD_TARGETS are those that the simulator can run.
 # CROCBLAS_COMPILABLE is every chip that the LLVM knows. CROCBLAS_OPENCL_TARGETS are tables alone, and are always built.
 file(GLOB logic_files CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/logic/*.yaml")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${logic_files})
@@ -53,4 +54,6 @@ endif()
 if(NOT CROCBLAS_TARGETS)
   message(FATAL_ERROR "No target is left to build. Choose others with GPU_TARGETS, or another LLVM with CROCBLAS_LLVM_CONFIG.")
 endif()
+set(CROCBLAS_AMD_TARGETS ${CROCBLAS_TARGETS})
+list(FILTER CROCBLAS_AMD_TARGETS INCLUDE REGEX "^gfx")
 message(STATUS "GPU targets: ${CROCBLAS_TARGETS}")

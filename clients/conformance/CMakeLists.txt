@@ -18,10 +18,8 @@ add_executable(hipblas-check hipblas/check.c ../common/gpu.c ../common/gpu_openc
 target_include_directories(hipblas-check PRIVATE ../common)
 target_link_libraries(hipblas-check PRIVATE rocblas_headers Threads::Threads ${CMAKE_DL_LIBS} m)
 
-set(amd_targets ${CROCBLAS_TARGETS})
-list(FILTER amd_targets INCLUDE REGEX "^gfx")
-if(BUILD_TESTING AND amd_targets)
-  list(GET amd_targets 0 target)
+if(BUILD_TESTING AND CROCBLAS_AMD_TARGETS)
+  list(GET CROCBLAS_AMD_TARGETS 0 target)
   add_test(NAME conformance-commands COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/commands_test.sh"
     "${PROJECT_BINARY_DIR}/bin" ${target} "${CROCBLAS_CATALOG_DIR}")
 endif()

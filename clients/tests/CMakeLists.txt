@@ -4,9 +4,7 @@ target_link_libraries(rocblas-test PRIVATE clients_common GTest::gtest Threads::
 # The work is in the library and in clients_common, and the suites compile in half the time.
 target_compile_options(rocblas-test PRIVATE -O0)
 
-set(amd_targets ${CROCBLAS_TARGETS})
-list(FILTER amd_targets INCLUDE REGEX "^gfx")
-if(NOT amd_targets)
+if(NOT CROCBLAS_AMD_TARGETS)
   return()
 endif()
 
@@ -16,11 +14,11 @@ function(add_simulated_test name devices filter)
 endfunction()
 
 # One target stands for all where the target does not matter. gfx942 is the quickest to simulate.
-list(GET amd_targets -1 usual)
-if(gfx942 IN_LIST amd_targets)
+list(GET CROCBLAS_AMD_TARGETS -1 usual)
+if(gfx942 IN_LIST CROCBLAS_AMD_TARGETS)
   set(usual gfx942)
 endif()
-list(SUBLIST amd_targets 0 3 mixture)
+list(SUBLIST CROCBLAS_AMD_TARGETS 0 3 mixture)
 list(JOIN mixture , mixture)
 
 # Each suite is in one of these lists, or else runs on the usual target in the test `api`.
@@ -42,7 +40,7 @@ add_simulated_test(first-call-under-capture ${usual} Capture.*)
 add_simulated_test(mixed-devices ${usual},${mixture} Devices.*)
 
 set(seed 1)
-foreach(target IN LISTS amd_targets)
+foreach(target IN LISTS CROCBLAS_AMD_TARGETS)
   # One code object serves every setting: replay is the stricter one, and the suites take one ECC setting each.
   string(REGEX REPLACE "^gfx(9|101).*" "\\0:xnack+" device ${target})
   string(REGEX REPLACE "^gfx9(06|08|0a|42|50).*" "\\0:sramecc-" without_ecc ${device})
@@ -59,7 +57,7 @@ foreach(script bench coverage opencl replay setups tiled)
     "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" ${usual} "${CROCBLAS_CATALOG_DIR}")
 endforeach()
 # Debian 12's comgr knows no newer chip.
-if(gfx90a IN_LIST amd_targets)
+if(gfx90a IN_LIST CROCBLAS_AMD_TARGETS)
   add_test(NAME compile COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/compile_test.sh" "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" gfx90a "")
   set_tests_properties(compile PROPERTIES COST 100)
 endif()

@@ -26,15 +26,13 @@ foreach(name repack fault level3 shortage)
   target_include_directories(library-${name}-test PRIVATE ../api/rocblas)
 endforeach()
 
-set(simulated ${CROCBLAS_TARGETS})
-list(FILTER simulated INCLUDE REGEX "^gfx")
-if(NOT simulated)
+if(NOT CROCBLAS_AMD_TARGETS)
   return()
 endif()
-list(GET simulated 0 first)
+list(GET CROCBLAS_AMD_TARGETS 0 first)
 
 # One target of each FP8 encoding, where both are built.
-foreach(target IN LISTS simulated)
+foreach(target IN LISTS CROCBLAS_AMD_TARGETS)
   if(target STREQUAL first OR target MATCHES "^gfx(942|1201)$")
     add_test(NAME library-fp8-${target} COMMAND gfxsim --arch ${target} -- $<TARGET_FILE:library-fp8-test>)
   endif()

@@ -21,12 +21,10 @@ target_link_libraries(rocblas-auxiliary-test PRIVATE
 target_compile_options(rocblas-auxiliary-test PRIVATE -O0) # it compiles far longer than it runs
 add_dependencies(rocblas-auxiliary-test rocblas0 rocblas4)
 
-set(simulated ${CROCBLAS_TARGETS})
-list(FILTER simulated INCLUDE REGEX "^gfx")
-if(NOT simulated)
+if(NOT CROCBLAS_AMD_TARGETS)
   return()
 endif()
-list(GET simulated 0 first)
+list(GET CROCBLAS_AMD_TARGETS 0 first)
 add_test(NAME auxiliary COMMAND gfxsim --arch ${first} -- $<TARGET_FILE:rocblas-auxiliary-test> --gtest_brief=1)
 
 # CMake is not told of these two languages, since the build must not need their compilers.
@@ -45,6 +43,7 @@ else()
 endif()
 
 # The oldest hipcc that distributions ship, 5.2, knows these two of our targets.
+set(simulated ${CROCBLAS_AMD_TARGETS})
 list(FILTER simulated INCLUDE REGEX "^(gfx90a|gfx1030)$")
 find_program(CROCBLAS_HIPCC hipcc PATHS /opt/rocm/bin)
 if(CROCBLAS_HIPCC AND simulated)

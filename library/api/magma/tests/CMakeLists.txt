@@ -7,12 +7,10 @@ target_compile_options(magma-runtime-test PRIVATE -O0) # it compiles far longer 
 add_library(magma-solve OBJECT EXCLUDE_FROM_ALL solve.c) # for the linter's database
 target_link_libraries(magma-solve PRIVATE magma)
 
-set(simulated ${CROCBLAS_TARGETS})
-list(FILTER simulated INCLUDE REGEX "^gfx")
-if(NOT simulated)
+if(NOT CROCBLAS_AMD_TARGETS)
   return()
 endif()
-list(GET simulated 0 first)
+list(GET CROCBLAS_AMD_TARGETS 0 first)
 set(test $<TARGET_FILE:magma-runtime-test> --gtest_brief=1)
 add_test(NAME magma-runtime COMMAND gfxsim --arch ${first},${first}:cus=4 -- ${test} --gtest_filter=-NoRuntime.*)
 add_test(NAME magma-no-gpu COMMAND gfxsim --arch none -- env CROCBLAS_RUNTIME=hip ${test} --gtest_filter=NoRuntime.*)
