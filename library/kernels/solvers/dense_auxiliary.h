@@ -36,10 +36,13 @@ INLINE real larger_magnitude(real a, real b) {
 /* It squares only a ratio, and so overflows only with the result. */
 INLINE real modulus(sum value) {
     real re = absolute(real_part(value));
+    if (!IS_COMPLEX) {
+        return re;
+    }
     real im = absolute(imaginary_part(value));
     real large = larger_magnitude(re, im);
     real ratio = (re < im ? re : im) / large;
-    return IS_COMPLEX && ratio > 0 ? large * square_root(1 + ratio * ratio) : large;
+    return ratio > 0 ? large * square_root(1 + ratio * ratio) : large;
 }
 
 KERNEL croc_column_norms(const croc_norm_args args) {

@@ -23,7 +23,7 @@ typedef enum {
 } dense_extent;
 
 /* What a routine does with an array, which says which way one on the host is copied. */
-typedef enum { DENSE_READS = 1, DENSE_WRITES = 2, DENSE_UPDATES = DENSE_READS | DENSE_WRITES } dense_access;
+typedef enum { DENSE_IGNORES, DENSE_READS, DENSE_WRITES, DENSE_UPDATES = DENSE_READS | DENSE_WRITES } dense_access;
 
 typedef struct {
     uint8_t rows, columns; /* each a dense_extent */

@@ -85,11 +85,9 @@ static void print_prototype(const routine *given) {
 }
 
 static void declare(const routine *given) {
-    const dense_family *described = given->family;
-    while (!described->summary) {
-        described--;
-    }
-    printf("/** %s */\nMAGMA_EXPORT ", described->summary);
+    static const char *summary = "";
+    summary = given->family->summary ? given->family->summary : summary;
+    printf("/** %s */\nMAGMA_EXPORT ", summary);
     print_prototype(given);
     printf(";\n\n");
 }
