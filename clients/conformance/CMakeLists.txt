@@ -24,6 +24,10 @@ if(BUILD_TESTING AND CROCBLAS_AMD_TARGETS)
     "${PROJECT_BINARY_DIR}/bin" ${target} "${CROCBLAS_CATALOG_DIR}")
 endif()
 
+add_library(scalapack-shim MODULE scalapack/shim.c)
+target_link_libraries(scalapack-shim PRIVATE ${CMAKE_DL_LIBS})
+set_target_properties(scalapack-shim PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+
 add_library(clblast-shim MODULE clblast/shim.cpp)
 target_link_libraries(clblast-shim PRIVATE clblast)
 target_compile_options(clblast-shim PRIVATE -O0)

@@ -3,6 +3,7 @@
 . "$here/lib/netlib.sh"
 
 testers=/usr/lib/$(uname -m)-linux-gnu/scalapack/openmpi-tests
+shim=$(realpath -m "$build/libexec/scalapack-shim.so")
 hpl_input=/usr/share/doc/hpcc/examples/_hpccinf.txt
 
 run_case() {
@@ -13,10 +14,9 @@ run_case() {
     else
         cp "$testers"/{LU,LLT,QR}.dat .
     fi
-    # The ranks are all on this machine, and must not spin while they share its processors. They have a limit,
-    # since ScaLAPACK's condition estimate can deadlock: Reference-ScaLAPACK/scalapack#121.
-    on_device "$1" 4 mpirun.openmpi --allow-run-as-root --oversubscribe --bind-to none --host localhost:4 -np 4 \
-        --timeout 600 --mca btl self,vader --mca mpi_yield_when_idle 1 "$program" </dev/null >output 2>&1
+    # The ranks are all on this machine, and must not spin while they share its processors.
+    LD_PRELOAD=$shim on_device "$1" 4 mpirun.openmpi --allow-run-as-root --oversubscribe --bind-to none --host localhost:4 \
+        -np 4 --timeout 600 --mca btl self,vader --mca mpi_yield_when_idle 1 "$program" </dev/null >output 2>&1
     status=$?
     [ "$2" != hpl ] || sed -n '/^Begin of HPL section/,/^End of HPL section/p' hpccoutf.txt >>output
     # QR.dat asks for 32 trapezoidal factorizations with more rows than columns, which the tester refuses on any BLAS.
@@ -38,6 +38,7 @@ run_suite() {
     need_packages "$testers/xdlu" scalapack-mpi-test
     need_packages /usr/bin/mpirun.openmpi openmpi-bin
     need_packages "$hpl_input" hpcc
+    need_files "$shim"
     jobs=1
     run_cases x{s,d,c,z}{lu,llt,qr} hpl
 }
