@@ -2,7 +2,7 @@
 file(REAL_PATH "${CROCBLAS_LIBLLVM}" libllvm)
 
 add_library(sim_machine STATIC
-  archs.c module.c kernel.c syntax.c decode.c launch.c start.c group.c findings.c registers.c formats.c
+  archs.c module.c kernel.c syntax.c decode.c launch.c start.c group.c cooperative.c findings.c registers.c formats.c
   control.c scalar.c cross_lane.c matrix.c matrix_decode.c
   vector.c vector_decode.c vector_table.c vector_pipeline.c vector_integer.c vector_float.c
   memory.c memory_decode.c spaces.c lds.c atomics.c

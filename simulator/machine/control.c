@@ -23,6 +23,14 @@ static void run_trap(sim_wave *wave, const sim_instruction *instruction) {
     }
 }
 
+/* Only in a cooperative launch is there another workgroup to give way to. */
+static void run_sleep(sim_wave *wave, const sim_instruction *instruction) {
+    (void)instruction;
+    if (wave->group->launch->is_cooperative) {
+        wave->state = WAVE_ASLEEP;
+    }
+}
+
 static void run_branch(sim_wave *wave, const sim_instruction *instruction) {
     const sim_control_part *part = &instruction->control;
     uint64_t value = sim_scalar_value(wave, &part->operands[0]), shadow = sim_scalar_shadow(wave, &part->operands[0]);
@@ -131,6 +139,8 @@ static const struct {
     {"s_waitcnt", run_wait, "", IS_CONTROL | IS_WAIT, 0},
     {"s_nop", run_nothing, "", IS_CONTROL, 0},
     {"s_delay_alu", run_nothing, "", IS_CONTROL, 0},
+    {"s_sleep", run_sleep, "", IS_CONTROL, 0},
+    {"s_sleep_var", run_sleep, "", IS_CONTROL, 0},
     {"s_endpgm", run_end, "", IS_CONTROL, 0},
     {"s_trap", run_trap, "", IS_CONTROL, 0},
     {"s_branch", run_branch, "", IS_CONTROL | IS_BRANCH, ALWAYS},
@@ -175,8 +185,6 @@ static const struct {
 /* These change timing, caches or counters of things that compute kernels do not have. */
 static const char *const hints[] = {"s_clause",
                                     "s_setprio",
-                                    "s_sleep",
-                                    "s_sleep_var",
                                     "s_wakeup",
                                     "s_inst_prefetch",
                                     "s_waitcnt_expcnt",

@@ -76,7 +76,7 @@ void sim_count_sectors(sim_wave *wave, const sim_access *access, uint64_t lanes)
     }
     bool is_store = access->action != ACTION_LOAD;
     for (uint32_t i = 0; i < count; i++) {
-        uint64_t *slot = &wave->group->traffic->cached[(sectors[i] * 0x9e3779b97f4a7c15ULL >> 32) % CACHED_SECTORS];
+        uint64_t *slot = &wave->group->cached[(sectors[i] * 0x9e3779b97f4a7c15ULL >> 32) % CACHED_SECTORS];
         misses += is_store || *slot != sectors[i];
         *slot = is_store ? *slot : sectors[i];
     }

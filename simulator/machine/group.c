@@ -167,7 +167,7 @@ SIM_VECTORISED static void take_turn(sim_wave *wave) {
     }
 }
 
-static void start_group(sim_group *group, uint64_t number) {
+void sim_start_group(sim_group *group, uint64_t number) {
     const sim_launch *launch = group->launch;
     uint32_t size[3];
     for (int axis = 0; axis < 3; axis++) {
@@ -186,11 +186,14 @@ static void start_group(sim_group *group, uint64_t number) {
     }
 }
 
-void sim_run_group(sim_group *group, uint64_t number) {
-    start_group(group, number);
-    while (group->live_waves > 0 && !group->has_faulted) {
+void sim_resume_group(sim_group *group, uint64_t budget) {
+    for (uint32_t i = 0; i < group->wave_count; i++) {
+        sim_wave *wave = group->waves[i];
+        wave->state = wave->state == WAVE_ASLEEP ? WAVE_RUNNING : wave->state;
+    }
+    for (uint64_t spent = 0; spent < budget && group->live_waves > 0 && !group->has_faulted;) {
         sim_wave *waiting = NULL;
-        bool has_moved = false;
+        bool has_moved = false, has_sleeper = false;
         for (uint32_t i = 0; i < group->wave_count && !group->has_faulted; i++) {
             sim_wave *wave = group->waves[i];
             if (wave->state == WAVE_AT_BARRIER) {
@@ -198,12 +201,23 @@ void sim_run_group(sim_group *group, uint64_t number) {
                 waiting = wave;
             }
             if (wave->state == WAVE_RUNNING) {
+                uint64_t before = wave->executed;
                 take_turn(wave);
+                spent += wave->executed - before;
                 has_moved = true;
             }
+            has_sleeper |= wave->state == WAVE_ASLEEP;
+        }
+        if (!has_moved && has_sleeper) {
+            return;
         }
         if (!has_moved && waiting) {
             sim_report(waiting, SIM_TRAP, -1, "every wave waits for a barrier that cannot complete");
         }
     }
+}
+
+void sim_run_group(sim_group *group, uint64_t number) {
+    sim_start_group(group, number);
+    sim_resume_group(group, UINT64_MAX);
 }

@@ -8,7 +8,8 @@
 enum {
     LARGEST_LDS = 160 << 10,
     LARGEST_SCRATCH = 128 << 10, /* for each lane: the 13-bit WAVESIZE field counts KiB for 64 lanes */
-    KERNARG_ALIGNMENT = 16       /* the HSA ABI's least; compilers widen loads up to it */
+    KERNARG_ALIGNMENT = 16,      /* the HSA ABI's least; compilers widen loads up to it */
+    KEPT_WORKSPACES = 64
 };
 
 /* hsa_kernel_dispatch_packet_t, from the HSA runtime specification. */
@@ -28,9 +29,11 @@ typedef struct {
     size_t bytes;
 } buffer;
 
-/* Too large to allocate for each launch, so one is kept. */
-typedef struct {
+/* Holds one resident workgroup. A cooperative launch has a chain of them, and all use the segments of the first.
+ * They are too large to allocate for each launch, so one chain is kept. */
+typedef struct workspace {
     sim_group group;
+    struct workspace *next;
     _Alignas(64) dispatch_packet packet;
     queue_header queue;
     fenv_t caller_environment;
@@ -42,8 +45,17 @@ typedef struct {
 
 static _Atomic(workspace *) spare;
 
-static void free_workspace(workspace *space) {
+static workspace *new_workspace(void) {
+    workspace *space = aligned_alloc(_Alignof(workspace), sizeof *space);
     if (space) {
+        memset(space, 0, offsetof(workspace, lds));
+    }
+    return space;
+}
+
+static void free_workspaces(workspace *space) {
+    for (workspace *next = NULL; space; space = next) {
+        next = space->next;
         for (size_t i = 0; i < MAX_WAVES; i++) {
             free(space->waves[i].memory);
         }
@@ -54,7 +66,17 @@ static void free_workspace(workspace *space) {
 }
 
 __attribute__((destructor)) static void free_spare(void) {
-    free_workspace(atomic_exchange(&spare, NULL));
+    free_workspaces(atomic_exchange(&spare, NULL));
+}
+
+static void keep_workspaces(workspace *first) {
+    workspace *last = first;
+    for (size_t kept = 1; kept < KEPT_WORKSPACES && last->next; kept++) {
+        last = last->next;
+    }
+    free_workspaces(last->next);
+    last->next = NULL;
+    free_workspaces(atomic_exchange(&spare, first));
 }
 
 static void *reserve(buffer *kept, size_t bytes) {
@@ -72,6 +94,10 @@ static uint32_t group_size(const sim_launch *launch) {
 
 static uint32_t wave_count(const sim_kernel *kernel, const sim_launch *launch) {
     return (group_size(launch) + kernel->info.wave_size - 1) / kernel->info.wave_size;
+}
+
+uint64_t sim_group_count(const sim_group *group) {
+    return (uint64_t)group->counts[0] * group->counts[1] * group->counts[2];
 }
 
 uint32_t sim_waves_per_simd(const sim_kernel *kernel) {
@@ -144,15 +170,13 @@ static void fill_kernarg(workspace *space, uint16_t dimensions) {
     }
 }
 
-static bool prepare(workspace *space) {
+static bool house_group(workspace *space) {
     sim_group *group = &space->group;
     const sim_launch *launch = group->launch;
     const sim_kernel_info *info = &group->kernel->info;
-    size_t kernarg_bytes = launch->argument_bytes > info->kernarg_bytes ? launch->argument_bytes : info->kernarg_bytes;
-    kernarg_bytes = (kernarg_bytes + KERNARG_ALIGNMENT - 1) / KERNARG_ALIGNMENT * KERNARG_ALIGNMENT;
     size_t wave_scratch = (size_t)info->scratch_bytes * info->wave_size * 2;
     uint32_t waves = wave_count(group->kernel, launch);
-    if (!reserve(&space->kernarg, kernarg_bytes) || !reserve(&space->scratch, wave_scratch * waves)) {
+    if (!reserve(&space->scratch, wave_scratch * waves)) {
         return false;
     }
     for (uint32_t i = 0; i < waves; i++) {
@@ -163,6 +187,33 @@ static bool prepare(workspace *space) {
         group->waves[i]->scratch = (uint8_t *)space->scratch.memory + wave_scratch * i;
     }
     group->lds = (sim_lds){info->lds_bytes + launch->dynamic_lds_bytes, 0, space->lds, space->lds_shadow, space->cells};
+    return true;
+}
+
+static bool house_other_groups(workspace *space) {
+    for (uint64_t left = sim_group_count(&space->group) - 1; left > 0; left--, space = space->next) {
+        space->next = space->next ? space->next : new_workspace();
+        if (!space->next) {
+            return false;
+        }
+        space->next->group = space->group;
+        space->group.next = &space->next->group;
+        if (!house_group(space->next)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool prepare(workspace *space) {
+    sim_group *group = &space->group;
+    const sim_launch *launch = group->launch;
+    const sim_kernel_info *info = &group->kernel->info;
+    size_t kernarg_bytes = launch->argument_bytes > info->kernarg_bytes ? launch->argument_bytes : info->kernarg_bytes;
+    kernarg_bytes = (kernarg_bytes + KERNARG_ALIGNMENT - 1) / KERNARG_ALIGNMENT * KERNARG_ALIGNMENT;
+    if (!reserve(&space->kernarg, kernarg_bytes) || !house_group(space)) {
+        return false;
+    }
     group->kernarg = (sim_allocation){(uintptr_t)space->kernarg.memory, kernarg_bytes};
     group->packet = (sim_allocation){(uintptr_t)&space->packet, sizeof space->packet};
     group->queue = (sim_allocation){(uintptr_t)&space->queue, sizeof space->queue};
@@ -178,7 +229,7 @@ static bool prepare(workspace *space) {
         group->counts[axis] = (launch->grid[axis] - 1) / launch->group[axis] + 1;
     }
     fill_kernarg(space, space->packet.dimensions);
-    return true;
+    return !launch->is_cooperative || house_other_groups(space);
 }
 
 sim_group *sim_begin_launch(sim_kernel *kernel, const sim_launch *launch, const sim_host *host, sim_error *error) {
@@ -186,12 +237,7 @@ sim_group *sim_begin_launch(sim_kernel *kernel, const sim_launch *launch, const 
         return NULL;
     }
     workspace *space = atomic_exchange(&spare, NULL);
-    if (!space) {
-        space = aligned_alloc(_Alignof(workspace), sizeof *space);
-        if (space) {
-            memset(space, 0, offsetof(workspace, lds));
-        }
-    }
+    space = space ? space : new_workspace();
     if (space) {
         space->group = (sim_group){.kernel = kernel, .arch = kernel->module->arch, .launch = launch, .host = host};
         if (prepare(space)) {
@@ -201,7 +247,7 @@ sim_group *sim_begin_launch(sim_kernel *kernel, const sim_launch *launch, const 
             return &space->group;
         }
     }
-    free_workspace(space);
+    free_workspaces(space);
     sim_set_error(error, "the host has no memory to run %s", kernel->info.name);
     return NULL;
 }
@@ -217,7 +263,7 @@ sim_run_status sim_end_launch(sim_group *group, sim_error *error) {
     }
     workspace *space = (workspace *)group;
     fesetenv(&space->caller_environment);
-    free_workspace(atomic_exchange(&spare, space));
+    keep_workspaces(space);
     return status;
 }
 
@@ -226,9 +272,12 @@ sim_run_status sim_run(sim_kernel *kernel, const sim_launch *launch, const sim_h
     if (!group) {
         return SIM_REFUSED;
     }
-    uint64_t count = (uint64_t)group->counts[0] * group->counts[1] * group->counts[2];
-    for (uint64_t number = 0; number < count && !group->has_faulted; number++) {
-        sim_run_group(group, number);
+    if (launch->is_cooperative) {
+        sim_run_together(group);
+    } else {
+        for (uint64_t number = 0; number < sim_group_count(group) && !group->has_faulted; number++) {
+            sim_run_group(group, number);
+        }
     }
     return sim_end_launch(group, error);
 }

@@ -102,6 +102,8 @@ typedef struct {
 } sim_kernel_info;
 
 const sim_kernel_info *sim_kernel_describe(const sim_kernel *kernel);
+/* How many of its waves a SIMD has slots and VGPRs for. */
+uint32_t sim_waves_per_simd(const sim_kernel *kernel);
 
 /* ---- Findings ---- */
 
@@ -155,6 +157,7 @@ typedef struct {
     size_t argument_bytes;
     uint64_t instruction_limit; /* for one wave, past which it counts as deadlocked; 0 for none */
     bool is_lockstep;           /* a workgroup's waves take turns after every instruction */
+    bool is_cooperative;        /* all workgroups are resident, however many, and may wait for one another */
 } sim_launch;
 
 typedef enum {
@@ -196,7 +199,8 @@ typedef struct {
 } sim_profile;
 
 /* Estimates the whole launch by running a few of its workgroups, so the launch's results are incomplete. To have
- * both, call sim_run after it with `keep_memory` set here: the sampled workgroups' stores are then dropped. */
+ * both, call sim_run after it with `keep_memory` set here: the sampled workgroups' stores are then dropped.
+ * A cooperative launch cannot run in part, so this runs all of it, with its stores, and sim_run must not follow. */
 sim_run_status sim_estimate(sim_kernel *kernel, const sim_launch *launch, const sim_host *host, bool keep_memory,
                             sim_profile *profile, sim_error *error);
 

@@ -225,6 +225,8 @@ static uint64_t update(sim_wave *wave, const sim_memory_part *part, sim_access *
         memcpy(&old, access->at[lane], access->bytes);
         uint64_t updated =
             sim_apply_atomic(part, old, lane_value(wave, &part->data[0], lane), lane_value(wave, &part->data[1], lane));
+        /* An atomic that changes nothing may be a poll. */
+        wave->group->has_stored |= memcmp(&updated, &old, access->bytes) != 0;
         memcpy(access->at[lane], &updated, access->bytes);
         access->at[lane] = memcpy(access->staging[lane], &old, sizeof old);
     }

@@ -38,14 +38,42 @@ static uint32_t resident_groups(const sim_group *group, uint32_t waves) {
     return count > 0 ? count : 1;
 }
 
+static uint64_t sampled_number(const sim_group *group, uint32_t sample) {
+    static const double places[MAX_SAMPLES] = {1 / 6.0, 5 / 6.0, 1 / 2.0};
+    return (uint64_t)(places[sample] * (double)sim_group_count(group));
+}
+
+static sim_group *sampled_resident(sim_group *first, uint32_t sample) {
+    sim_group *group = first;
+    for (uint64_t left = sampled_number(first, sample); left > 0; left--) {
+        group = group->next;
+    }
+    return group;
+}
+
+/* No workgroup of a cooperative launch can run without the others, so all run, and the samples leave traces. */
+static void trace_together(sim_group *first, sim_trace traces[MAX_SAMPLES][MAX_WAVES]) {
+    for (uint32_t i = 0; i < MAX_SAMPLES && i < sim_group_count(first); i++) {
+        sim_group *sampled = sampled_resident(first, i);
+        sampled->traces = traces[i];
+        sampled->traffic = first->traffic;
+    }
+    sim_run_together(first);
+}
+
 /* Returns the workgroup's floating-point operations. */
-static double take_sample(sim_group *group, uint64_t number, sim_sample *sample) {
+static double take_sample(sim_group *group, uint32_t index, sim_sample *sample) {
     double flops = 0;
-    memset(group->traffic->cached, 0, sizeof group->traffic->cached);
-    sim_run_group(group, number);
-    sample->wave_count = group->wave_count;
+    const sim_group *sampled = group;
+    if (group->launch->is_cooperative) {
+        sampled = sampled_resident(group, index);
+    } else {
+        memset(group->cached, 0, sizeof group->cached);
+        sim_run_group(group, sampled_number(group, index));
+    }
+    sample->wave_count = sampled->wave_count;
     for (uint32_t wave = 0; wave < sample->wave_count && !group->has_faulted; wave++) {
-        sim_trace *trace = &group->traces[wave];
+        sim_trace *trace = &sampled->traces[wave];
         for (size_t step = 0; step < trace->count; step++) {
             flops += trace->steps[step].instruction->flops;
         }
@@ -58,12 +86,11 @@ static double take_sample(sim_group *group, uint64_t number, sim_sample *sample)
 
 /* An early and a late workgroup; and one between, unless those two did the same amount of work. */
 static void take_samples(sim_group *group, sim_sample *samples, sim_workload *workload, sim_profile *profile) {
-    static const double places[MAX_SAMPLES] = {1 / 6.0, 5 / 6.0, 1 / 2.0};
     for (uint32_t i = 0; i < MAX_SAMPLES; i++) {
         if (i > 0 && (i == profile->groups || group->has_faulted || (i == 2 && samples[0].tasks == samples[1].tasks))) {
             break;
         }
-        profile->flops += take_sample(group, (uint64_t)(places[i] * (double)profile->groups), &samples[i]);
+        profile->flops += take_sample(group, i, &samples[i]);
         if (samples[i].wave_count > workload->waves_per_group) {
             workload->waves_per_group = samples[i].wave_count;
         }
@@ -141,18 +168,22 @@ sim_run_status sim_estimate(sim_kernel *kernel, const sim_launch *launch, const 
     sim_traffic traffic = {0};
     sim_sample samples[MAX_SAMPLES] = {0};
     sim_workload workload = {.kernel = kernel, .waves_per_group = 1};
-    sim_trace traces[MAX_WAVES] = {0};
-    group->traces = traces;
+    sim_trace traces[MAX_SAMPLES][MAX_WAVES] = {0};
     group->traffic = &traffic;
-    group->drops_stores = keep_memory;
-    profile->groups = (uint64_t)group->counts[0] * group->counts[1] * group->counts[2];
+    if (launch->is_cooperative) {
+        trace_together(group, traces);
+    } else {
+        group->traces = traces[0];
+        group->drops_stores = keep_memory;
+    }
+    profile->groups = sim_group_count(group);
     take_samples(group, samples, &workload, profile);
     if (!group->has_faulted && !estimate(group, &workload, profile)) {
         group->is_out_of_memory = true;
     }
     for (size_t wave = 0; wave < MAX_WAVES; wave++) {
-        free(traces[wave].steps);
         for (size_t i = 0; i < MAX_SAMPLES; i++) {
+            free(traces[i][wave].steps);
             free(samples[i].plans[wave].tasks);
         }
     }

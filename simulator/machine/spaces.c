@@ -70,6 +70,7 @@ static void refuse_garbage(sim_wave *wave, const sim_access *access, uint32_t la
 
 SIM_VECTORISED void sim_reach_global(sim_wave *wave, sim_access *access, uint64_t lanes) {
     bool writes = access->action != ACTION_LOAD;
+    wave->group->has_stored |= access->action == ACTION_STORE && lanes;
     sim_allocation last = {0};
     uint64_t unchecked = lanes;
     sim_span span;

@@ -49,7 +49,7 @@ typedef struct {
 /* The MODE register. Its low byte has the rounding and denormal fields. */
 enum { MODE_DX10_CLAMP = 1 << 8, MODE_IEEE = 1 << 9, MODE_HALF_SATURATES = 1 << 23 };
 
-typedef enum { WAVE_RUNNING, WAVE_AT_BARRIER, WAVE_ENDED } sim_wave_state;
+typedef enum { WAVE_RUNNING, WAVE_AT_BARRIER, WAVE_ASLEEP, WAVE_ENDED } sim_wave_state;
 
 /* One executed instruction, for the cycle model. */
 typedef struct {
@@ -110,9 +110,8 @@ typedef struct {
 
 enum { KNOWN_ALLOCATIONS = 8, CACHED_SECTORS = 256 };
 
-/* What a sampled workgroup asks of memory. */
+/* What the sampled workgroups ask of memory. */
 typedef struct {
-    uint64_t cached[CACHED_SECTORS];
     uint32_t allocation_count;
     sim_allocation allocations[KNOWN_ALLOCATIONS];
     uint64_t misses[KNOWN_ALLOCATIONS][2]; /* of loads, and of stores */
@@ -123,9 +122,11 @@ struct sim_group {
     const sim_arch *arch;
     const sim_launch *launch;
     const sim_host *host;
-    bool has_faulted, is_out_of_memory, drops_stores;
+    sim_group *next; /* in a cooperative launch, the workgroup with the next number */
+    bool has_faulted, is_out_of_memory, drops_stores, has_stored;
     sim_trace *traces; /* one for each wave, or NULL */
     sim_traffic *traffic;
+    uint64_t cached[CACHED_SECTORS];
     uint32_t counts[3], id[3];
     uint32_t wave_count, live_waves, arrived;
     uint64_t barriers;
@@ -137,13 +138,18 @@ struct sim_group {
     sim_wave *waves[MAX_WAVES];
 };
 
-/* launch.c, start.c and group.c */
+/* launch.c, start.c, group.c and cooperative.c */
 sim_group *sim_begin_launch(sim_kernel *kernel, const sim_launch *launch, const sim_host *host, sim_error *error);
 sim_run_status sim_end_launch(sim_group *group, sim_error *error);
-uint32_t sim_waves_per_simd(const sim_kernel *kernel);
+uint64_t sim_group_count(const sim_group *group);
 uint32_t sim_simds_per_group(const sim_kernel *kernel);
 void sim_start_wave(sim_group *group, uint32_t index, const uint32_t size[3]);
+void sim_start_group(sim_group *group, uint64_t number);
+/* Runs it until it ends, until each wave that could go on has slept, or for about `budget` instructions. */
+void sim_resume_group(sim_group *group, uint64_t budget);
 void sim_run_group(sim_group *group, uint64_t number);
+/* Runs a whole cooperative launch. A fault in any workgroup shows in `first`. */
+void sim_run_together(sim_group *first);
 void sim_signal_barrier(sim_wave *wave);
 void sim_await_barrier(sim_wave *wave);
 void sim_end_wave(sim_wave *wave);

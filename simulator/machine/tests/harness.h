@@ -71,8 +71,8 @@ class Device {
     }
 
     static sim_launch launch(uint32_t groups, uint32_t group_size, const std::vector<uint64_t> &arguments) {
-        return {{groups * group_size, 1, 1}, {group_size, 1, 1}, 0,    arguments.data(),
-                arguments.size() * 8,        1U << 22,           false};
+        return {{groups * group_size, 1, 1}, {group_size, 1, 1}, 0,     arguments.data(),
+                arguments.size() * 8,        1U << 22,           false, false};
     }
 
     sim_run_status run(const std::string &name, uint32_t groups, uint32_t group_size,
