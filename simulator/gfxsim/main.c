@@ -20,7 +20,7 @@ static const char usage[] =
     "Runs a HIP program, and the programs that it starts, on simulated AMD GPUs.\n"
     "\n"
     "  --arch A[,B...]       one device for each entry, or 'none'. An entry may carry settings,\n"
-    "                        as in gfx90a:xnack+ or gfx90a:cus=110\n"
+    "                        as in gfx90a:xnack+, gfx90a:cus=110 or gfx90a:cooperative-\n"
     "  --borrow A            run a program's built-in kernels for A where it has none for the device\n"
     "  --profile             print each launch's modelled time, pipe use and stalls. Events give modelled time\n"
     "  --estimate            model each launch from a few workgroups and skip the rest. Results are incomplete\n"

@@ -105,7 +105,7 @@ hipError_t hipGraphAddEmptyNode(hipGraphNode_t *result, hipGraph_t parent, const
 hipError_t hipGraphAddKernelNode(hipGraphNode_t *result, hipGraph_t parent, const hipGraphNode_t *needs, size_t count,
                                  const hipKernelNodeParams *kernel) {
     work item;
-    hipError_t status = enter() ? describe_kernel_node(kernel, &item) : hipErrorNoDevice;
+    hipError_t status = enter() ? describe_kernel_node(kernel, false, &item) : hipErrorNoDevice;
     return leave(add(result, parent, needs, count, status, &item));
 }
 
@@ -186,7 +186,8 @@ hipError_t hipGraphNodeGetType(hipGraphNode_t member, hipGraphNodeType *type) {
 static hipError_t set_kernel(node *member, const hipKernelNodeParams *kernel) {
     work value;
     bool valid = member && handle_is(member, HANDLE_NODE) && member->item->type == hipGraphNodeTypeKernel;
-    hipError_t status = valid ? describe_kernel_node(kernel, &value) : hipErrorInvalidValue;
+    hipError_t status =
+        valid ? describe_kernel_node(kernel, member->item->kernel.launch.is_cooperative, &value) : hipErrorInvalidValue;
     work *item = status ? NULL : work_new(value);
     if (!item) {
         return status ? status : hipErrorOutOfMemory;

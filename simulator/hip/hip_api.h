@@ -150,6 +150,9 @@ const char *hipKernelNameRefByPtr(const void *host_address, hipStream_t target);
 hipError_t hipModuleLaunchKernel(hipFunction_t launched, unsigned groups_x, unsigned groups_y, unsigned groups_z,
                                  unsigned group_x, unsigned group_y, unsigned group_z, unsigned lds_bytes,
                                  hipStream_t target, void **arguments, void **extra);
+hipError_t hipModuleLaunchCooperativeKernel(hipFunction_t launched, unsigned groups_x, unsigned groups_y,
+                                            unsigned groups_z, unsigned group_x, unsigned group_y, unsigned group_z,
+                                            unsigned lds_bytes, hipStream_t target, void **arguments);
 hipError_t hipExtModuleLaunchKernel(hipFunction_t launched, uint32_t items_x, uint32_t items_y, uint32_t items_z,
                                     uint32_t group_x, uint32_t group_y, uint32_t group_z, size_t lds_bytes,
                                     hipStream_t target, void **arguments, void **extra, hipEvent_t start,

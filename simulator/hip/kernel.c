@@ -1,7 +1,8 @@
 /* Hands a launch to the machine, and answers questions about a kernel. */
 #include "module.h"
 
-enum { SIMDS_PER_UNIT = 4, VGPR_GRANULE = 8 };
+/* What ROCm/clr's occupancy formula takes a SIMD to hold. Only on gfx9 do waves share the SGPRs. */
+enum { SIMDS_PER_UNIT = 4, GFX9_WAVES = 8, RDNA_WAVES = 16, GFX9_SGPRS = 800, SGPR_GRANULE = 16 };
 
 /* The numbers of hipFunction_attribute and hipFuncAttribute. */
 enum {
@@ -44,20 +45,23 @@ double kernel_run(const function *launched, const sim_launch *launch, device *ru
     }
     const char *name = sim_kernel_describe(launched->kernel)->name;
     if (settings.trace) {
-        note("launch device=%d grid=%u,%u,%u group=%u,%u,%u kernel=%s", runner->id, launch->grid[0], launch->grid[1],
-             launch->grid[2], launch->group[0], launch->group[1], launch->group[2], name);
+        note("%slaunch device=%d grid=%u,%u,%u group=%u,%u,%u kernel=%s", launch->is_cooperative ? "cooperative " : "",
+             runner->id, launch->grid[0], launch->grid[1], launch->grid[2], launch->group[0], launch->group[1],
+             launch->group[2], name);
     }
     sim_host host = {find_allocation, report, runner};
     sim_profile profile = {0};
     sim_error error;
     sim_run_status status = SIM_RAN;
-    if (settings.profile || settings.estimate) {
+    bool is_modelled = settings.profile || settings.estimate;
+    if (is_modelled) {
         status = sim_estimate(launched->kernel, launch, &host, !settings.estimate, &profile, &error);
     }
     if (status == SIM_RAN && settings.profile) {
         sim_profile_print(&profile, stderr);
     }
-    if (status == SIM_RAN && !settings.estimate) {
+    bool has_run = is_modelled && launch->is_cooperative;
+    if (status == SIM_RAN && !settings.estimate && !has_run) {
         status = sim_run(launched->kernel, launch, &host, &error);
     }
     if (status == SIM_REFUSED) {
@@ -128,15 +132,15 @@ static uint32_t least(uint64_t a, uint64_t b) {
     return (uint32_t)(a < b ? a : b);
 }
 
-/* How many workgroups fit on what HIP calls a multiprocessor: a compute unit, or on RDNA a pair of them. */
-static int resident_groups(const function *asked, uint32_t group_size, size_t dynamic_lds_bytes) {
+int resident_groups(const function *asked, uint32_t group_size, size_t dynamic_lds_bytes) {
     const sim_kernel_info *kernel = sim_kernel_describe(asked->kernel);
     const sim_arch *arch = asked->module->device->arch;
     if (group_size > kernel->max_group_size || dynamic_lds_bytes > arch->lds_bytes) {
         return 0;
     }
-    uint32_t vgprs = kernel->vgprs ? kernel->vgprs + -kernel->vgprs % VGPR_GRANULE : VGPR_GRANULE;
-    uint32_t waves = least(arch->waves_per_simd, arch->vgprs_per_simd * arch->wave_size / kernel->wave_size / vgprs);
+    uint32_t sgprs = kernel->sgprs + -kernel->sgprs % SGPR_GRANULE;
+    uint32_t waves =
+        least(sim_waves_per_simd(asked->kernel), arch->major == 9 ? least(GFX9_WAVES, GFX9_SGPRS / sgprs) : RDNA_WAVES);
     uint32_t groups = waves * SIMDS_PER_UNIT / ((group_size + kernel->wave_size - 1) / kernel->wave_size);
     size_t lds_bytes = kernel->lds_bytes + dynamic_lds_bytes;
     return (int)(lds_bytes ? least(groups, arch->lds_bytes / lds_bytes) : groups);

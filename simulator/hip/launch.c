@@ -14,6 +14,7 @@ typedef struct {
     size_t lds_bytes;
     void **arguments; /* a pointer to each, or else */
     void **extra;     /* all of them in one buffer */
+    bool is_cooperative;
 } request;
 
 typedef struct {
@@ -31,6 +32,24 @@ static request request_for(dim3 groups, dim3 group, size_t lds_bytes, void **arg
                      .group = group,
                      .lds_bytes = lds_bytes,
                      .arguments = arguments};
+}
+
+static hipError_t check_cooperation(const request *asked, uint32_t group_size) {
+    const device *runner = asked->launched->module->device;
+    const char *name = sim_kernel_describe(asked->launched->kernel)->name;
+    if (!settings.has_cooperative_launch[runner->id]) {
+        note("cannot launch %s: device %d has no cooperative launches", name, runner->id);
+        return hipErrorLaunchFailure;
+    }
+    int capacity = resident_groups(asked->launched, group_size, asked->lds_bytes) * multiprocessors(runner);
+    /* Dividing cannot overflow, as the product of the three counts could. */
+    uint64_t room = (uint64_t)capacity / (asked->grid[0] / asked->group.x) / (asked->grid[1] / asked->group.y);
+    if (asked->grid[2] / asked->group.z > room) {
+        note("cannot launch %s cooperatively: device %d holds only %d of its workgroups at once", name, runner->id,
+             capacity);
+        return hipErrorCooperativeLaunchTooLarge;
+    }
+    return hipSuccess;
 }
 
 static hipError_t describe_shape(const request *asked, sim_launch *launch) {
@@ -62,7 +81,8 @@ static hipError_t describe_shape(const request *asked, sim_launch *launch) {
     launch->dynamic_lds_bytes = (uint32_t)asked->lds_bytes;
     launch->instruction_limit = settings.max_instructions;
     launch->is_lockstep = settings.lockstep;
-    return hipSuccess;
+    launch->is_cooperative = asked->is_cooperative;
+    return asked->is_cooperative ? check_cooperation(asked, (uint32_t)group_size) : hipSuccess;
 }
 
 /* Like HIP, this passes only what the kernel's metadata lists. Whatever else the kernel reads is poison. */
@@ -112,12 +132,13 @@ static hipError_t describe(const request *asked, work *item) {
     return status;
 }
 
-hipError_t describe_kernel_node(const hipKernelNodeParams *kernel, work *item) {
+hipError_t describe_kernel_node(const hipKernelNodeParams *kernel, bool is_cooperative, work *item) {
     if (!kernel) {
         return hipErrorInvalidValue;
     }
     request asked = request_for(kernel->gridDim, kernel->blockDim, kernel->sharedMemBytes, kernel->kernelParams);
     asked.extra = kernel->extra;
+    asked.is_cooperative = is_cooperative;
     asked.launched = kernel->func;
     hipError_t status = handle_is(kernel->func, HANDLE_FUNCTION)
                             ? hipSuccess
@@ -127,6 +148,20 @@ hipError_t describe_kernel_node(const hipKernelNodeParams *kernel, work *item) {
 
 static hipError_t no_such_stream(void) {
     return hip_major < 7 ? hipErrorInvalidValue : hipErrorContextIsDestroyed;
+}
+
+/* ROCm/clr 6.2 does not ask whether the stream is being captured, so the graph silently lacks the launch. */
+static hipError_t submit_past_capture(stream *target, work value) {
+    note("capture: HIP %d runs the cooperative launch of %s now, and leaves it out of the graph", hip_major,
+         sim_kernel_describe(value.kernel.function->kernel)->name);
+    tally_finding();
+    work *item = work_new(value);
+    if (!item) {
+        return hipErrorOutOfMemory;
+    }
+    hipError_t status = queue_push(target, item);
+    work_release(item);
+    return status;
 }
 
 static hipError_t submit(const request *asked, stream *target, hipEvent_t start, hipEvent_t stop) {
@@ -148,7 +183,8 @@ static hipError_t submit(const request *asked, stream *target, hipEvent_t start,
         free(item.owned);
         return status;
     }
-    status = stream_submit(target, item);
+    bool escapes_capture = asked->is_cooperative && target->capture && hip_major < 7;
+    status = escapes_capture ? submit_past_capture(target, item) : stream_submit(target, item);
     return !status && stop ? event_record(stop, target) : status;
 }
 
@@ -165,12 +201,23 @@ hipError_t hipModuleLaunchKernel(hipFunction_t launched, unsigned groups_x, unsi
                           : hipErrorInvalidValue);
 }
 
+hipError_t hipModuleLaunchCooperativeKernel(hipFunction_t launched, unsigned groups_x, unsigned groups_y,
+                                            unsigned groups_z, unsigned group_x, unsigned group_y, unsigned group_z,
+                                            unsigned lds_bytes, hipStream_t target, void **arguments) {
+    request asked =
+        request_for((dim3){groups_x, groups_y, groups_z}, (dim3){group_x, group_y, group_z}, lds_bytes, arguments);
+    asked.launched = launched;
+    asked.is_cooperative = true;
+    return leave(enter() ? submit(&asked, stream_named(target), NULL, NULL) : hipErrorNoDevice);
+}
+
 hipError_t hipExtModuleLaunchKernel(hipFunction_t launched, uint32_t items_x, uint32_t items_y, uint32_t items_z,
                                     uint32_t group_x, uint32_t group_y, uint32_t group_z, size_t lds_bytes,
                                     hipStream_t target, void **arguments, void **extra, hipEvent_t start,
                                     hipEvent_t stop, uint32_t flags) {
     (void)flags;
-    request asked = {launched, {items_x, items_y, items_z}, {group_x, group_y, group_z}, lds_bytes, arguments, extra};
+    request asked = {launched, {items_x, items_y, items_z}, {group_x, group_y, group_z}, lds_bytes, arguments, extra,
+                     false};
     return leave(enter() ? submit(&asked, stream_named(target), start, stop) : hipErrorNoDevice);
 }
 

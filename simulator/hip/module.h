@@ -36,7 +36,10 @@ void module_release(module *released);
 hipError_t function_find(const void *host_address, device *owner, function **result);
 hipError_t variable_find(const void *host_address, region *result);
 
-hipError_t describe_kernel_node(const hipKernelNodeParams *kernel, work *item);
+/* How many workgroups fit on what HIP calls a multiprocessor: a compute unit, or on RDNA a pair of them. */
+int resident_groups(const function *asked, uint32_t group_size, size_t dynamic_lds_bytes);
+
+hipError_t describe_kernel_node(const hipKernelNodeParams *kernel, bool is_cooperative, work *item);
 /* Gives the modelled time under --profile and --estimate, else 0. */
 double kernel_run(const function *launched, const sim_launch *launch, device *runner);
 

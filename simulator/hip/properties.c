@@ -35,6 +35,7 @@ static property_table properties_of(const device *asked) {
     /* Chosen so that the usual 2 x clock x width / 8 gives the product's bandwidth. */
     uint64_t bus_bits = arch->wave_size == 64 ? 4096 : 256;
     uint64_t memory_khz = (uint64_t)arch->memory_gb_per_s * 4000000 / bus_bits;
+    bool cooperates = settings.has_cooperative_launch[asked->id];
     return (property_table){{
         {84, {256, 288}, 8, heap_capacity(asked)},            /* totalGlobalMem */
         {74, {264, 296}, 8, arch->lds_bytes},                 /* sharedMemPerBlock */
@@ -73,6 +74,7 @@ static property_table properties_of(const device *asked) {
         {24, {772, 652}, 4, 1},                               /* managedMemory */
         {9, {780, 676}, 4, 1},                                /* concurrentManagedAccess */
         {4, {NONE, 684}, 4, 1},                               /* canUseHostPointerForRegisteredMem */
+        {10, {656, 688}, 4, cooperates},                      /* cooperativeLaunch */
         {75, {NONE, 696}, 8, arch->lds_bytes},                /* sharedMemPerBlockOptin */
         {25, {NONE, 712}, 4, threads / 1024},                 /* maxBlocksPerMultiProcessor */
         {90, {NONE, 728}, 4, 1},                              /* hostRegisterSupported */
@@ -143,7 +145,7 @@ static hipError_t read_attribute(int *value, int attribute, const device *asked)
     while (row->bytes && row->attribute != attribute) {
         row++;
     }
-    /* What has no row, such as textures and cooperative launches, is absent, and reads 0. */
+    /* What has no row, such as textures, is absent, and reads 0. */
     return give_int(value, row->value < INT32_MAX ? (int)row->value : INT32_MAX);
 }
 

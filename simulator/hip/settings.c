@@ -18,7 +18,11 @@ static bool read_count(const char *text, const char *suffix, uint64_t *count) {
     return isdigit((unsigned char)text[0]) && errno == 0 && *count > 0 && strcmp(end, suffix) == 0;
 }
 
-static bool read_feature(const char *word, sim_arch *arch, char *features) {
+static bool read_feature(const char *word, sim_arch *arch, char *features, bool *has_cooperative_launch) {
+    if (strcasecmp(word, "cooperative+") == 0 || strcasecmp(word, "cooperative-") == 0) {
+        *has_cooperative_launch = strchr(word, '+') != NULL;
+        return true;
+    }
     uint64_t units = 0;
     if (strncasecmp(word, "cus=", 4) == 0) {
         bool valid = read_count(word + 4, "", &units) && units <= MAX_COMPUTE_UNITS;
@@ -46,17 +50,20 @@ static bool read_device(char *entry, sim_settings *settings, sim_error *error) {
         return false;
     }
     sim_arch *arch = &settings->archs[settings->device_count];
+    bool *has_cooperative_launch = &settings->has_cooperative_launch[settings->device_count];
     char *features = settings->features[settings->device_count++];
     *arch = *known;
+    /* HIP offers it where Linux's kfd_gws_init sets up GWS, which today is on every family but this one. */
+    *has_cooperative_launch = known->family != SIM_GFX10_1;
     snprintf(features, sizeof settings->features[0], "%s", known->features);
     arch->features = features;
     char *rest = NULL;
     strtok_r(entry, ":", &rest);
     for (char *word = strtok_r(NULL, ":", &rest); word; word = strtok_r(NULL, ":", &rest)) {
-        if (!read_feature(word, arch, features)) {
+        if (!read_feature(word, arch, features, has_cooperative_launch)) {
             snprintf(error->text, sizeof error->text,
-                     "%s has no setting '%s'; it takes%s%s cus=N, with N%s from 1 to %d", known->name, word,
-                     strstr(features, "sramecc") ? " sramecc+, sramecc-," : "",
+                     "%s has no setting '%s'; it takes%s%s cooperative+, cooperative-, cus=N, with N%s from 1 to %d",
+                     known->name, word, strstr(features, "sramecc") ? " sramecc+, sramecc-," : "",
                      strstr(features, "xnack") ? " xnack+, xnack-," : "", arch->wave_size == 64 ? "" : " even and",
                      MAX_COMPUTE_UNITS);
             return false;

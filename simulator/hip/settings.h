@@ -29,6 +29,7 @@ typedef struct {
 typedef struct {
     sim_arch archs[MAX_DEVICES];
     char features[MAX_DEVICES][32]; /* archs point into these */
+    bool has_cooperative_launch[MAX_DEVICES];
     int device_count;
     const sim_arch *borrowed; /* whose code a fat binary runs if it has none for the device, or NULL */
     fault_range faults[FAULT_KIND_COUNT];

@@ -1,7 +1,7 @@
 set(kernels "${CMAKE_CURRENT_SOURCE_DIR}/kernels.hip")
 set(compile "${CROCBLAS_CLANG}" -x hip --cuda-device-only -nogpuinc -nogpulib -O2 "${kernels}" --offload-arch=gfx90a)
 add_custom_command(OUTPUT gfx90a.co plain.bundle compressed.bundle DEPENDS "${kernels}"
-  COMMAND ${compile} --no-gpu-bundle-output -o gfx90a.co
+  COMMAND ${compile} --no-gpu-bundle-output -mcode-object-version=4 -o gfx90a.co
   COMMAND ${compile} --offload-arch=gfx1201 -o plain.bundle
   COMMAND ${compile} --offload-arch=gfx1201 --offload-compress -o compressed.bundle)
 

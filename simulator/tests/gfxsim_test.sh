@@ -45,6 +45,12 @@ provoke 0 'failure into alloc 3.*PASSED' InjectedFailures --fail alloc:3,load:2 
 provoke 1 'FAILED' UnsynchronisedRead
 provoke 0 'launch device=0 grid=128,1,1 group=64,1,1 kernel=add' UnsynchronisedRead --eager --trace
 provoke 0 'kernel=add.*PASSED' ModelledTime --profile
+provoke 123 'capture: HIP 6 runs the cooperative launch of gather.*PASSED' CooperativeLaunchInACapture
+expect 0 'has no cooperative launches.*PASSED' --arch gfx90a:cooperative-,gfx1010,gfx1010:cooperative+ \
+    "$program" --gtest_filter=Provoke.NoCooperativeLaunches
+expect 0 'cooperative launch device=0.*kernel=gather us=.*PASSED' --arch gfx90a --profile --trace \
+    "$program" --gtest_filter='Hip.Cooperating*'
+expect 0 'PASSED  . 1 test' --arch gfx90a --estimate "$program" --gtest_filter='Hip.Cooperating*'
 expect 123 '2 findings' --arch gfx90a sh -c 'cd /; "$0" "$1"; "$0" "$1"; exit 0' "$program" --gtest_filter=Provoke.FreedMemory
 
 exit $((failures > 0))

@@ -52,6 +52,10 @@ static void check_properties(int device, const char *name, int warp_size) {
     int units = 0;
     OK(hipDeviceGetAttribute(&units, hipDeviceAttributeMultiprocessorCount, device));
     EXPECT(units > 0 && units == properties.multiProcessorCount);
+    int cooperates = 0;
+    OK(hipDeviceGetAttribute(&cooperates, hipDeviceAttributeCooperativeLaunch, device));
+    EXPECT(cooperates == 1 && properties.cooperativeLaunch == 1 && properties.cooperativeMultiDeviceLaunch == 0);
+    EXPECT(std::strcmp(hipGetErrorName(hipErrorCooperativeLaunchTooLarge), "hipErrorCooperativeLaunchTooLarge") == 0);
 }
 
 static void check_kernels(int device) {

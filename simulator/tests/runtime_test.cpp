@@ -17,6 +17,7 @@ namespace {
 
 constexpr size_t count = 100;
 constexpr size_t bytes = count * sizeof(int);
+constexpr int cooperative_launch_attribute = 10;
 
 int hip_major() {
     int version = 0;
@@ -76,6 +77,17 @@ class Hip : public testing::Test {
     hipError_t run(const char *name, void *argument) {
         void *arguments[] = {static_cast<void *>(&argument)};
         return hipModuleLaunchKernel(kernel(name), 1, 1, 1, 1, 1, 1, 0, nullptr, arguments, nullptr);
+    }
+
+    // Leaves `rounds` more in values[1] to values[groups]. values[0] must be zero.
+    hipError_t gather(hipStream_t stream, int groups, int rounds) {
+        struct {
+            int *counts;
+            int groups, rounds;
+        } gathering = {values, groups, rounds};
+        void *arguments[] = {&gathering};
+        return hipModuleLaunchCooperativeKernel(kernel("gather"), static_cast<unsigned>(groups), 1, 1, 128, 1, 1, 0,
+                                                stream, arguments);
     }
 
     hipError_t set(hipStream_t stream, int value) {
@@ -308,6 +320,61 @@ TEST_F(Hip, KeepsToTheLaunchLimits) {
     EXPECT_EQ(groups, 3);
 }
 
+TEST_F(Hip, OffersCooperativeLaunches) {
+    int cooperates = 0;
+    OK(hipDeviceGetAttribute(&cooperates, cooperative_launch_attribute, 0));
+    EXPECT_EQ(cooperates, 1);
+    std::vector<int> properties(1472 / sizeof(int));
+    OK(hipGetDeviceProperties(properties.data(), 0));
+    EXPECT_EQ(properties[656 / sizeof(int)], 1);
+    auto newer = reinterpret_cast<hipError_t (*)(void *, int)>(dlsym(RTLD_DEFAULT, "hipGetDevicePropertiesR0600"));
+    if (newer) {
+        OK(newer(properties.data(), 0));
+        EXPECT_EQ(properties[688 / sizeof(int)], 1);
+    }
+    EXPECT_NE(dlvsym(RTLD_DEFAULT, "hipModuleLaunchCooperativeKernel", "hip_5.5"), nullptr);
+}
+
+TEST_F(Hip, CooperatingWorkgroupsWaitForEachOtherInTheStreamsOrder) {
+    OK(set(nullptr, 1000));
+    OK(hipDeviceSynchronize());
+    OK(set(first, 0));
+    OK(gather(first, count - 1, 4));
+    OK(add(first, 1));
+    OK(hipStreamSynchronize(first));
+    EXPECT_EQ(values[0], 4 * (count - 1) + 1);
+    EXPECT_EQ(std::vector<int>(values + 1, values + count), std::vector<int>(count - 1, 5));
+}
+
+TEST_F(Hip, ACooperativeLaunchMustFitTheDevice) {
+    auto launch = [&](dim3 groups, unsigned lds) {
+        return hipModuleLaunchCooperativeKernel(kernel("narrow"), groups.x, groups.y, groups.z, 64, 1, 1, lds, first,
+                                                nullptr);
+    };
+    constexpr unsigned units = 104;
+    OK(launch({units * 3, 1, 1}, 20000));
+    EXPECT_EQ(launch({units * 3 + 1, 1, 1}, 20000), hipErrorCooperativeLaunchTooLarge);
+    OK(launch({units / 4, 2, 2}, 65536));
+    EXPECT_EQ(launch({units / 4 + 1, 2, 2}, 65536), hipErrorCooperativeLaunchTooLarge);
+    EXPECT_EQ(launch({units * 32 + 1, 1, 1}, 0), hipErrorCooperativeLaunchTooLarge);
+    EXPECT_EQ(launch({1 << 22, 1 << 21, 1 << 21}, 0), hipErrorCooperativeLaunchTooLarge);
+    EXPECT_EQ(launch({0, 1, 1}, 0), hipErrorInvalidValue);
+    OK(hipStreamSynchronize(first));
+}
+
+TEST_F(Hip, AGraphKeepsALaunchCooperative) {
+    if (hip_major() < 7) {
+        GTEST_SKIP() << "see Provoke.CooperativeLaunchInACapture";
+    }
+    hipGraph_t graph = nullptr;
+    OK(hipStreamBeginCapture(first, hipStreamCaptureModeGlobal));
+    OK(hipMemsetAsync(values, 0, sizeof(int), first));
+    OK(gather(first, 3, 2));
+    OK(hipStreamEndCapture(first, &graph));
+    replay(graph, 3);
+    EXPECT_EQ(values[3], 6);
+}
+
 TEST_F(Hip, TakesArgumentsInOneBufferAndCopiesThemAtOnce) {
     struct {
         int *values;
@@ -508,6 +575,25 @@ TEST_F(Provoke, EndlessLoop) {
     OK(set(nullptr, 1));
     OK(run("spin", values));
     EXPECT_NE(hipDeviceSynchronize(), hipSuccess);
+}
+
+TEST_F(Provoke, CooperativeLaunchInACapture) {
+    hipGraph_t graph = nullptr;
+    OK(hipStreamBeginCapture(first, hipStreamCaptureModeGlobal));
+    OK(gather(first, 3, 2));
+    OK(hipStreamEndCapture(first, &graph));
+    replay(graph, 3);
+    EXPECT_EQ(values[3], 2);
+}
+
+// For --arch gfx90a:cooperative-,gfx1010,gfx1010:cooperative+.
+TEST_F(Provoke, NoCooperativeLaunches) {
+    for (int device : {0, 1, 2}) {
+        int cooperates = -1;
+        OK(hipDeviceGetAttribute(&cooperates, cooperative_launch_attribute, device));
+        EXPECT_EQ(cooperates, device == 2);
+    }
+    EXPECT_EQ(gather(first, 1, 1), hipErrorLaunchFailure);
 }
 
 // For --fail alloc:3,load:2,launch:2+. The fixture has made the first allocation and the first load.
