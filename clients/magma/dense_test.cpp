@@ -17,7 +17,8 @@ Case nearly_dependent(int n, double corner, double last) {
 
 } // namespace
 
-// Panels are 32 wide and take one launch up to 256 rows. QR blocks by 256, and Cholesky, trsm and row swaps by 128.
+// Panels are 32 wide, and a workgroup holds 256 of their rows. QR blocks by 256, and Cholesky, trsm and row swaps by
+// 128.
 
 using Lu = PrecisionTest;
 IN_EVERY_PRECISION(Lu);
@@ -95,6 +96,7 @@ TEST_P(Cholesky, EveryForm) {
 }
 
 TEST_P(Cholesky, ChangesOfMethod) {
+    try_potrf(p, hermitian_case(p, 128, near_underflow), triangles[p.is_complex]);
     try_cholesky_chain(p, hermitian_case(p, 130), triangles[p.is_single], 2);
     try_potrf(p, hermitian_case(p, 129, zero_last_column), triangles[!p.is_single]);
 }
@@ -143,7 +145,7 @@ TEST_P(Qr, EveryFormAndOption) {
 }
 
 TEST_P(Qr, ChangesOfMethod) {
-    for (const Shape shape : {Shape{32, 32}, {33, 33}, {34, 70}, {256, 3}, {257, 3}}) {
+    for (const Shape shape : {Shape{32, 32}, {33, 33}, {34, 70}, {256, 3}, {257, 3}, {520, 34}}) {
         try_geqrf(p, general_case(p, shape.m, shape.n));
     }
     for (const Kind kind : {zero_half, upper_triangular, near_underflow, near_overflow}) {

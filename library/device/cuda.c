@@ -9,7 +9,9 @@ enum {
     ATTRIBUTE_MULTIPROCESSOR_COUNT = 16,
     ATTRIBUTE_CAPABILITY_MAJOR = 75,
     ATTRIBUTE_CAPABILITY_MINOR = 76,
+    ATTRIBUTE_COOPERATIVE_LAUNCH = 95,
     FUNCTION_MAX_DYNAMIC_SHARED_BYTES = 8,
+    LAUNCH_COOPERATIVE = 2,
     LAUNCH_PROGRAMMATIC_STREAM_SERIALIZATION = 6,
     LINKER_INPUT_PTX = 1,
     MEMORY_HOST = 1,
@@ -157,14 +159,17 @@ static int describe(croc_device *device) {
     int units = 0;
     int major = 0;
     int minor = 0;
+    int cooperates = 0;
     int error = cuda.get_name(device->name, sizeof device->name - 1, ordinal);
     error = error ? error : cuda.get_attribute(&units, ATTRIBUTE_MULTIPROCESSOR_COUNT, ordinal);
     error = error ? error : cuda.get_attribute(&major, ATTRIBUTE_CAPABILITY_MAJOR, ordinal);
     error = error ? error : cuda.get_attribute(&minor, ATTRIBUTE_CAPABILITY_MINOR, ordinal);
+    error = error ? error : cuda.get_attribute(&cooperates, ATTRIBUTE_COOPERATIVE_LAUNCH, ordinal);
 
     /* wgmma exists only in Hopper's own target. */
     snprintf(device->target, sizeof device->target, "sm_%d%d%s", major, minor, major == 9 && minor == 0 ? "a" : "");
     device->units = (uint32_t)units;
+    device->has_cooperative_launch = cooperates;
     device->module_suffix = CROC_NVIDIA_SUFFIX;
     return error;
 }
@@ -191,9 +196,14 @@ static int get_function(void *module, const croc_function *function, void **load
  * with griddepcontrol, before they touch memory. The embedded ones cannot, since they are for sm_80. */
 static int launch(const croc_function *function, uint32_t groups, void *stream, void *arguments, size_t bytes) {
     (void)bytes;
-    launch_attribute early = {LAUNCH_PROGRAMMATIC_STREAM_SERIALIZATION, {1}};
-    const launch_config config = {{groups, 1, 1}, {function->threads, 1, 1}, function->dynamic_shared_bytes, stream,
-                                  &early,         function->may_start_early};
+    launch_attribute attribute = {
+        function->is_cooperative ? LAUNCH_COOPERATIVE : LAUNCH_PROGRAMMATIC_STREAM_SERIALIZATION, {1}};
+    const launch_config config = {{groups, 1, 1},
+                                  {function->threads, 1, 1},
+                                  function->dynamic_shared_bytes,
+                                  stream,
+                                  &attribute,
+                                  function->is_cooperative || function->may_start_early};
     return cuda.launch(&config, function->loaded, &arguments, NULL);
 }
 

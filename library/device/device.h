@@ -28,6 +28,7 @@ typedef struct croc_device {
     char target[CROC_TARGET_BYTES];
     uint32_t units;
     bool lacks_warps; /* kernels that exchange values in a warp, or wait for other workgroups, cannot run */
+    bool has_cooperative_launch;
 
     /* Only OpenCL sets these. */
     const char *vendor;                 /* of a GPU, in lower case, or empty */
@@ -63,6 +64,7 @@ typedef struct {
     croc_type sum;           /* and the type that that is compiled for */
     const char *options;     /* for OpenCL's compiler, or NULL */
     bool may_start_early;    /* it waits for the kernel before it by itself */
+    bool is_cooperative;     /* its workgroups wait for one another, so all must run at once */
     _Atomic(void *) loaded;
 } croc_function;
 

@@ -6,6 +6,7 @@
 #include <string.h>
 
 enum {
+    ATTRIBUTE_COOPERATIVE_LAUNCH = 10,
     ATTRIBUTE_MULTIPROCESSOR_COUNT = 63,
     COPY_HOST_TO_DEVICE = 1,
     COPY_DEVICE_TO_HOST = 2,
@@ -32,6 +33,8 @@ static struct {
     int (*get_function)(void **function, void *module, const char *name);
     int (*launch)(void *function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x, unsigned block_y,
                   unsigned block_z, unsigned shared_bytes, void *stream, void **parameters, void **extra);
+    int (*launch_together)(void *function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x,
+                           unsigned block_y, unsigned block_z, unsigned shared_bytes, void *stream, void **parameters);
     int (*copy)(void *to, const void *from, size_t bytes, int kind, void *stream);
     int (*copy_2d)(void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t width, size_t height,
                    int kind, void *stream);
@@ -68,6 +71,9 @@ static const croc_symbol symbols[] = {
 static int start(void *library, int *device_count) {
     runtime = library;
     architecture_at = dlsym(library, properties_of_hip_6) ? ARCHITECTURE_AT_HIP_6 : ARCHITECTURE_AT_HIP_5;
+    /* HIP has had this since 5.5, and the library does without it. */
+    croc_bind_symbols(library, (const croc_symbol[]){{"hipModuleLaunchCooperativeKernel", .slot = &hip.launch_together},
+                                                     {.name = NULL}});
     return hip.get_device_count(device_count);
 }
 
@@ -80,14 +86,17 @@ static int locate(croc_place *place) {
 static int describe(croc_device *device) {
     _Alignas(8) char properties[PROPERTIES_BYTES] = {0};
     int units = 0;
+    int cooperates = 0;
     int error = hip.get_properties(properties, device->place.ordinal);
     error = error ? error : hip.get_attribute(&units, ATTRIBUTE_MULTIPROCESSOR_COUNT, device->place.ordinal);
+    error = error ? error : hip.get_attribute(&cooperates, ATTRIBUTE_COOPERATIVE_LAUNCH, device->place.ordinal);
 
     /* One code object serves all the feature settings that follow a colon. */
     const char *architecture = properties + architecture_at;
     snprintf(device->target, sizeof device->target, "%.*s", (int)strcspn(architecture, ":"), architecture);
     memcpy(device->name, properties, sizeof device->name - 1);
     device->units = (uint32_t)units;
+    device->has_cooperative_launch = cooperates && hip.launch_together;
     device->module_suffix = ".co";
     return error;
 }
@@ -106,6 +115,10 @@ static int get_function(void *module, const croc_function *function, void **load
 }
 
 static int launch(const croc_function *function, uint32_t groups, void *stream, void *arguments, size_t bytes) {
+    if (function->is_cooperative) {
+        return hip.launch_together(function->loaded, groups, 1, 1, function->threads, 1, 1,
+                                   function->dynamic_shared_bytes, stream, &arguments);
+    }
     void *extra[] = {(void *)LAUNCH_BUFFER_POINTER, arguments, (void *)LAUNCH_BUFFER_SIZE, &bytes, (void *)LAUNCH_END};
     return hip.launch(function->loaded, groups, 1, 1, function->threads, 1, 1, function->dynamic_shared_bytes, stream,
                       NULL, extra);

@@ -15,7 +15,8 @@ typedef struct croc_portable_function {
 } known_function;
 
 /* Threads that add one kernel at once each add their own entry, which is harmless. */
-static croc_result find(croc_device *device, const croc_portable *kernel, croc_type sum, croc_function **function) {
+static croc_result find(croc_device *device, const croc_portable *kernel, croc_type sum, bool is_cooperative,
+                        croc_function **function) {
     known_function *known = device->portable_functions[sum];
     while (known && known->kernel != kernel) {
         known = known->next;
@@ -25,10 +26,10 @@ static croc_result find(croc_device *device, const croc_portable *kernel, croc_t
         if (!known) {
             return croc_fail(CROC_NO_MEMORY, "out of host memory.");
         }
-        *known = (known_function){
-            kernel,
-            {known->file, kernel->symbol, .threads = CROC_PORTABLE_THREADS, .module = kernel->module, .sum = sum},
-            .next = NULL};
+        *known = (known_function){kernel,
+                                  {known->file, kernel->symbol, .threads = CROC_PORTABLE_THREADS,
+                                   .module = kernel->module, .sum = sum, .is_cooperative = is_cooperative},
+                                  .next = NULL};
         snprintf(known->file, sizeof known->file, "%s-%s-%s%s", device->target, kernel->module, croc_types[sum].name,
                  device->module_suffix);
         while (!atomic_compare_exchange_weak(&device->portable_functions[sum], &known->next, known)) {
@@ -49,15 +50,17 @@ static int64_t least(int64_t a, int64_t b) {
     return a < b ? a : b;
 }
 
-croc_result croc_portable_launch(const croc_queue *queue, const croc_portable *kernel, croc_type sum, croc_grid *grid,
-                                 size_t bytes, int64_t items, int64_t batches) {
+static croc_result launch(const croc_queue *queue, const croc_portable *kernel, croc_type sum, bool is_cooperative,
+                          croc_grid *grid, size_t bytes, int64_t items, int64_t batches) {
     if (queue->is_dry || items <= 0 || batches <= 0) {
         return CROC_OK;
     }
     croc_function *function = NULL;
-    croc_result result = find(queue->device, kernel, sum, &function);
-    int64_t most_items = least(items, queue->device->max_groups);
-    int64_t most_batches = queue->device->max_groups / most_items;
+    croc_result result = find(queue->device, kernel, sum, is_cooperative, &function);
+    int64_t most_groups =
+        is_cooperative ? least(queue->device->units, queue->device->max_groups) : queue->device->max_groups;
+    int64_t most_items = least(items, most_groups);
+    int64_t most_batches = most_groups / most_items;
     for (int64_t batch = 0; batch < batches && !result; batch += least(batches - batch, most_batches)) {
         for (int64_t item = 0; item < items && !result; item += grid->items.value) {
             *grid = (croc_grid){batch, item, croc_divisor_of((uint64_t)least(items - item, most_items))};
@@ -66,6 +69,24 @@ croc_result croc_portable_launch(const croc_queue *queue, const croc_portable *k
         }
     }
     return result;
+}
+
+croc_result croc_portable_launch(const croc_queue *queue, const croc_portable *kernel, croc_type sum, croc_grid *grid,
+                                 size_t bytes, int64_t items, int64_t batches) {
+    return launch(queue, kernel, sum, false, grid, bytes, items, batches);
+}
+
+/* Any kernel that can be launched fits a compute unit once. HIP 5 and 6 run a cooperative launch at once when they
+ * should capture it. */
+int64_t croc_most_cooperating(const croc_queue *queue) {
+    const croc_device *device = queue->device;
+    return device->has_cooperative_launch && !croc_queue_is_capturing(queue) ? least(device->units, device->max_groups)
+                                                                             : 0;
+}
+
+croc_result croc_cooperative_launch(const croc_queue *queue, const croc_portable *kernel, croc_type sum,
+                                    croc_grid *grid, size_t bytes, int64_t items, int64_t batches) {
+    return launch(queue, kernel, sum, true, grid, bytes, items, batches);
 }
 
 croc_result croc_portable_visit(croc_device *device, croc_visitor *visit, void *state) {
@@ -77,7 +98,7 @@ croc_result croc_portable_visit(croc_device *device, croc_visitor *visit, void *
     size_t count = sizeof modules / sizeof *modules - !device->driver->build;
     for (size_t i = 0; i < count * SUM_COUNT && !result; i++) {
         croc_function *function = NULL;
-        result = find(device, &modules[i / SUM_COUNT], sums[i % SUM_COUNT], &function);
+        result = find(device, &modules[i / SUM_COUNT], sums[i % SUM_COUNT], false, &function);
         result = result ? result : visit(device, function, state);
     }
     return result;

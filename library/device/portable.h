@@ -16,6 +16,12 @@ typedef struct {
 croc_result croc_portable_launch(const croc_queue *queue, const croc_portable *kernel, croc_type sum, croc_grid *grid,
                                  size_t bytes, int64_t items, int64_t batches);
 
+/* The same for a kernel whose workgroups wait for the others of their batch. `items` is at most what
+ * croc_most_cooperating gives, which may be 0. */
+croc_result croc_cooperative_launch(const croc_queue *queue, const croc_portable *kernel, croc_type sum,
+                                    croc_grid *grid, size_t bytes, int64_t items, int64_t batches);
+int64_t croc_most_cooperating(const croc_queue *queue);
+
 /* Visits each module, up to the first failure. */
 croc_result croc_portable_visit(croc_device *device, croc_visitor *visit, void *state);
 

@@ -8,6 +8,9 @@
 
 #include <string.h>
 
+/* Correcting and dividing a plan take the host longer than they can save a shorter product. */
+#define BRIEF_CYCLES 1e5
+
 /* The result lasts until the next call. */
 static const croc_decision *decide(croc_context *context, const croc_catalog *catalog, const croc_shape *shape) {
     uint64_t words[sizeof *shape / sizeof(uint64_t)];
@@ -20,6 +23,10 @@ static const croc_decision *decide(croc_context *context, const croc_catalog *ca
     if (memcmp(&decision->shape, words, sizeof words) != 0) {
         uint32_t units = context->queue.device->units;
         *decision = (croc_decision){*shape, .plan = croc_tuned_plan(catalog, units, shape)};
+        if (!decision->plan.kernel && shape->is_passing) {
+            const croc_plan modelled = croc_select_by_model(catalog, units, shape);
+            decision->plan = modelled.cycles < BRIEF_CYCLES ? modelled : decision->plan;
+        }
         if (!decision->plan.kernel) {
             decision->plan = croc_select(catalog, units, shape);
             decision->division = croc_divide(catalog, units, shape, &decision->plan);
@@ -99,6 +106,7 @@ static croc_shape demand(const croc_context *context, const croc_problem *piece,
     shape.room = croc_workspace_room(&context->queue);
     shape.kernel = demanded.kernel;
     shape.splits = demanded.splits;
+    shape.is_passing = context->has_passing_shapes;
     return shape;
 }
 

@@ -21,8 +21,9 @@ typedef struct {
 /* What a handle brings to every routine. */
 typedef struct {
     croc_queue queue;
-    croc_choice last;  /* what the latest GEMM ran; 0 if it needed no GEMM kernel */
-    FILE *explanation; /* gets the reasons for each plan, if not NULL */
+    croc_choice last;        /* what the latest GEMM ran; 0 if it needed no GEMM kernel */
+    FILE *explanation;       /* gets the reasons for each plan, if not NULL */
+    bool has_passing_shapes; /* as in a factorization, where most are met only once */
 
     /* Programs repeat a few shapes, and looking one up costs far less than selecting. */
     croc_decision remembered[1 << CROC_REMEMBERED_BITS];

@@ -25,8 +25,8 @@ typedef struct {
     uint64_t room;                 /* bytes of workspace */
     uint32_t m, n, k, batches;
     uint32_t kernel, splits; /* as the caller demands them, or 0 */
-    uint16_t output_type, is_triangle, reads_c;
-    bool allows_xf32, needs_portable;
+    uint16_t output_type, is_triangle;
+    bool reads_c, allows_xf32, needs_portable, is_passing;
 } croc_shape;
 
 _Static_assert(sizeof(croc_shape) == 80, "a shape must have no padding");

@@ -2,7 +2,6 @@
 #include "cholesky.h"
 
 #include "block_solve.h"
-#include "level3_args.h"
 #include "panels.h"
 #include "rank_k.h"
 
@@ -15,23 +14,24 @@ static croc_result subtract_square(const croc_factoring *job, const croc_matrix 
                               c->view.at.row_stride > c->view.at.column_stride ? CROC_UPPER : CROC_LOWER);
 }
 
-/* Factors these columns, down to the row before `bottom`. */
-static croc_result factor(const croc_factoring *job, croc_range columns, int64_t bottom) {
-    static const croc_portable kernel = {"solver_dense", "croc_cholesky_panel"};
-    const croc_range rows = {columns.first, bottom - columns.first};
-    const croc_range below = {columns.first + columns.count, rows.count - columns.count};
-    if (columns.count <= CROC_PANEL_ORDER && rows.count > CROC_PANEL_ROWS) {
-        const croc_matrix square = croc_block_of(&job->a, columns, columns);
-        const croc_matrix divisor = croc_matrix_conjugated(croc_triangle_of(&square, CROC_LOWER, false));
-        const croc_matrix dividend = croc_matrix_transposed(croc_block_of(&job->a, below, columns));
-        croc_result result = factor(job, columns, below.first);
-        return result ? result
-                      : croc_block_solve(job->context, job->batches, croc_value_one(square.view.type), &divisor,
-                                         &dividend);
-    }
-    if (columns.count <= CROC_PANEL_COLUMNS) {
-        const croc_matrix panel = croc_block_of(&job->a, rows, columns);
-        return croc_launch_panel(job, &kernel, &panel, columns.first, true);
+static croc_result factor_panel(const croc_factoring *job, croc_range columns, croc_range below) {
+    static const croc_portable narrow = {"solver_dense", "croc_cholesky_panel"};
+    static const croc_portable wide = {"solver_dense", "croc_cholesky_block"};
+    const croc_matrix square = croc_block_of(&job->a, columns, columns);
+    const croc_matrix divisor = croc_matrix_conjugated(croc_triangle_of(&square, CROC_LOWER, false));
+    const croc_matrix dividend = croc_matrix_transposed(croc_block_of(&job->a, below, columns));
+    bool is_narrow = columns.count <= CROC_PANEL_COLUMNS;
+    croc_result result = croc_launch_panel(job, is_narrow ? &narrow : &wide, &square, columns.first, is_narrow);
+    return result || below.count == 0
+               ? result
+               : croc_block_solve(job->context, job->batches, croc_value_one(square.view.type), &divisor, &dividend);
+}
+
+/* Factors these columns, down to the last row. */
+static croc_result factor(const croc_factoring *job, croc_range columns) {
+    const croc_range below = {columns.first + columns.count, job->a.rows - columns.first - columns.count};
+    if (columns.count <= CROC_CHOLESKY_ORDER) {
+        return factor_panel(job, columns, below);
     }
     const croc_halves halves = croc_halve_columns(columns);
     const croc_matrix beside = croc_block_of(&job->a, halves.late, halves.early);
@@ -39,17 +39,17 @@ static croc_result factor(const croc_factoring *job, croc_range columns, int64_t
     const croc_matrix square = croc_block_of(&job->a, halves.late, halves.late);
     const croc_matrix lower = croc_block_of(&job->a, below, halves.early);
     const croc_matrix rest = croc_block_of(&job->a, below, halves.late);
-    croc_result result = factor(job, halves.early, bottom);
+    croc_result result = factor(job, halves.early);
     result = result ? result : subtract_square(job, &beside, &square);
     result = result ? result : croc_subtract_product(job->context, job->batches, &lower, &mirror, &rest);
-    return result ? result : factor(job, halves.late, bottom);
+    return result ? result : factor(job, halves.late);
 }
 
 croc_result croc_cholesky(croc_context *context, int64_t batches, const croc_matrix *a, croc_triangle triangle,
                           uint64_t infos) {
     const croc_factoring job = {context, batches, triangle == CROC_LOWER ? *a : croc_matrix_transposed(*a),
                                 .infos = infos};
-    return factor(&job, (croc_range){0, a->columns}, a->rows);
+    return factor(&job, (croc_range){0, a->columns});
 }
 
 /* A = L * L^H. */

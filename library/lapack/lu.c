@@ -27,10 +27,14 @@ static croc_result swap(const croc_factoring *job, croc_range chosen, croc_range
 
 static croc_result factor_panel(const croc_factoring *job, croc_range columns) {
     static const croc_portable whole = {"solver_dense", "croc_lu_panel"};
+    static const croc_portable joint = {"solver_dense", "croc_lu_joint"};
     static const croc_portable step = {"solver_dense", "croc_lu_step"};
     const croc_matrix panel = croc_panel_of(&job->a, columns);
     if (panel.rows <= CROC_PANEL_ROWS) {
         return croc_launch_panel(job, &whole, &panel, columns.first, true);
+    }
+    if (croc_can_join(job, &panel)) {
+        return croc_launch_joint(job, &joint, columns);
     }
     croc_result result = croc_launch_steps(job, &step, columns, CROC_LU_REPORT_BYTES, sizeof(int32_t));
     return result ? result : swap(job, columns, columns);
@@ -64,11 +68,13 @@ static croc_result factor(const croc_factoring *job, croc_range columns) {
 
 croc_result croc_lu(croc_context *context, int64_t batches, const croc_matrix *a, const croc_matrix *pivots,
                     uint64_t infos) {
-    const croc_factoring job = {context, batches, *a, *pivots, infos};
+    croc_factoring job = {context, batches, *a, *pivots, .infos = infos};
     int64_t factored = a->columns <= CROC_PANEL_COLUMNS ? a->columns : croc_least(a->rows, a->columns);
     const croc_halves parts = {{0, factored}, {factored, a->columns - factored}};
-    croc_result result = factor(&job, parts.early);
-    return result || parts.late.count == 0 ? result : update(&job, parts);
+    croc_result result = croc_open_mailboxes(&job);
+    result = result ? result : factor(&job, parts.early);
+    result = result || parts.late.count == 0 ? result : update(&job, parts);
+    return croc_return_after(context, &job.mailboxes, result);
 }
 
 croc_result croc_lu_solve(croc_context *context, int64_t batches, const croc_matrix *factors, const croc_matrix *pivots,

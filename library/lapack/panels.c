@@ -17,20 +17,51 @@ static croc_view results_from(const croc_factoring *job, int64_t offset) {
     return view;
 }
 
+static croc_panel_args describe(const croc_factoring *job, const croc_matrix *panel, int64_t offset) {
+    int64_t threads = croc_most(croc_most(panel->rows, panel->columns), 1 << CROC_LEAST_TEAM_BITS);
+    return (croc_panel_args){.a = croc_matrix_view(panel),
+                             .results = results_from(job, offset),
+                             .infos = job->infos,
+                             .mailboxes = job->mailboxes.address,
+                             .batches = job->batches,
+                             .rows = (uint32_t)panel->rows,
+                             .columns = (uint32_t)panel->columns,
+                             .team_bits = croc_bits_for(threads, UINT32_MAX),
+                             .groups = (uint32_t)croc_pieces(panel->rows, CROC_PANEL_ROWS),
+                             .offset = (int32_t)offset};
+}
+
 croc_result croc_launch_panel(const croc_factoring *job, const croc_portable *kernel, const croc_matrix *panel,
                               int64_t offset, bool shares_groups) {
-    int64_t threads = croc_most(croc_most(panel->rows, panel->columns), 1 << CROC_LEAST_TEAM_BITS);
-    croc_panel_args args = {.a = croc_matrix_view(panel),
-                            .results = results_from(job, offset),
-                            .infos = job->infos,
-                            .batches = job->batches,
-                            .rows = (uint32_t)panel->rows,
-                            .columns = (uint32_t)panel->columns,
-                            .team_bits = croc_bits_for(threads, UINT32_MAX),
-                            .offset = (int32_t)offset};
+    croc_panel_args args = describe(job, panel, offset);
     int64_t items = shares_groups ? croc_pieces(job->batches, CROC_PORTABLE_THREADS >> args.team_bits) : 1;
     return croc_portable_launch(&job->context->queue, kernel, panel->view.type, &args.grid, sizeof args, items,
                                 shares_groups ? 1 : job->batches);
+}
+
+bool croc_can_join(const croc_factoring *job, const croc_matrix *panel) {
+    return croc_pieces(panel->rows, CROC_PANEL_ROWS) <= job->most_joined;
+}
+
+croc_result croc_open_mailboxes(croc_factoring *job) {
+    if (job->a.rows <= CROC_PANEL_ROWS) {
+        return CROC_OK;
+    }
+    job->most_joined = croc_least(croc_least(croc_pieces(job->a.rows, CROC_PANEL_ROWS), CROC_MOST_JOINED),
+                                  croc_most_cooperating(&job->context->queue));
+    croc_type type = job->a.view.type;
+    int64_t bytes = 2 * job->batches * job->most_joined * CROC_LETTERS * (int64_t)sizeof(uint64_t);
+    croc_matrix letters;
+    croc_result result =
+        croc_take_matrix(job->context, 1, type, bytes / croc_types[type].bytes, 1, &letters, &job->mailboxes);
+    return result ? result : croc_fill(job->context, 1, (croc_value){0}, (croc_value){0}, &letters);
+}
+
+croc_result croc_launch_joint(const croc_factoring *job, const croc_portable *kernel, croc_range columns) {
+    const croc_matrix panel = croc_panel_of(&job->a, columns);
+    croc_panel_args args = describe(job, &panel, columns.first);
+    return croc_cooperative_launch(&job->context->queue, kernel, panel.view.type, &args.grid, sizeof args, args.groups,
+                                   job->batches);
 }
 
 croc_result croc_launch_steps(const croc_factoring *job, const croc_portable *kernel, croc_range columns,

@@ -12,7 +12,12 @@ typedef struct {
     int64_t batches;
     croc_matrix a, results; /* a vector of pivots or of tau, if there is one */
     uint64_t infos;
+    int64_t most_joined; /* workgroups that may hold a panel together */
+    croc_scratch mailboxes;
 } croc_factoring;
+
+/* Lets workgroups join, if the device can. The caller returns the mailboxes, after a failure too. */
+croc_result croc_open_mailboxes(croc_factoring *job);
 
 /* The part of these columns from the diagonal down. */
 croc_matrix croc_panel_of(const croc_matrix *a, croc_range columns);
@@ -24,7 +29,11 @@ croc_halves croc_halve_columns(croc_range columns);
 croc_result croc_launch_panel(const croc_factoring *job, const croc_portable *kernel, const croc_matrix *panel,
                               int64_t offset, bool shares_groups);
 
-/* For a taller one. The kernel has workspace for its reports, and `row_bytes` more for each row. */
+/* For a taller one, whose workgroups may join. */
+bool croc_can_join(const croc_factoring *job, const croc_matrix *panel);
+croc_result croc_launch_joint(const croc_factoring *job, const croc_portable *kernel, croc_range columns);
+
+/* For any other. The kernel has workspace for its reports, and `row_bytes` more for each row. */
 croc_result croc_launch_steps(const croc_factoring *job, const croc_portable *kernel, croc_range columns,
                               size_t report_bytes, size_t row_bytes);
 

@@ -89,6 +89,7 @@ static croc_result update(const croc_factoring *job, croc_halves halves) {
 
 static croc_result factor(const croc_factoring *job, croc_range columns) {
     static const croc_portable whole = {"solver_dense", "croc_qr_panel"};
+    static const croc_portable joint = {"solver_dense", "croc_qr_joint"};
     static const croc_portable step = {"solver_dense", "croc_qr_step"};
     if (columns.count > CROC_PANEL_COLUMNS) {
         const croc_halves halves = croc_halve_columns(columns);
@@ -97,22 +98,25 @@ static croc_result factor(const croc_factoring *job, croc_range columns) {
         return result ? result : factor(job, halves.late);
     }
     const croc_matrix panel = croc_panel_of(&job->a, columns);
+    if (panel.rows <= CROC_PANEL_ROWS) {
+        return croc_launch_panel(job, &whole, &panel, columns.first, false);
+    }
     size_t report_bytes = (size_t)CROC_QR_REPORT_ELEMENTS * croc_types[panel.view.type].bytes;
-    return panel.rows <= CROC_PANEL_ROWS ? croc_launch_panel(job, &whole, &panel, columns.first, false)
-                                         : croc_launch_steps(job, &step, columns, report_bytes, 0);
+    return croc_can_join(job, &panel) ? croc_launch_joint(job, &joint, columns)
+                                      : croc_launch_steps(job, &step, columns, report_bytes, 0);
 }
 
 croc_result croc_qr(croc_context *context, int64_t batches, const croc_matrix *a, const croc_matrix *tau) {
-    const croc_factoring job = {context, batches, *a, .results = *tau};
+    croc_factoring job = {context, batches, *a, .results = *tau};
     int64_t factored = a->rows && a->columns <= CROC_PANEL_COLUMNS ? a->columns : croc_least(a->rows, a->columns);
-    croc_result result = CROC_OK;
+    croc_result result = croc_open_mailboxes(&job);
     for (int64_t i = 0; i < croc_pieces(factored, BLOCK) && !result; i++) {
         const croc_range block = block_at(i, factored);
         int64_t end = block.first + block.count;
         result = factor(&job, block);
         result = result ? result : update(&job, (croc_halves){block, {end, a->columns - end}});
     }
-    return result;
+    return croc_return_after(context, &job.mailboxes, result);
 }
 
 /* From the last block back, so that each meets columns of the identity to its left, which it leaves alone. */

@@ -1,4 +1,4 @@
-/* Cholesky on a panel: the lower triangle at its top, and the rows below that. */
+/* Cholesky on squares that are no wider than a panel. */
 #ifndef CROC_CHOLESKY_PANEL_H
 #define CROC_CHOLESKY_PANEL_H
 
@@ -7,7 +7,7 @@
 KERNEL croc_cholesky_panel(const croc_panel_args args) {
     SHARED_STORAGE sum columns[2][THREADS];
     const member me = join_team(&args);
-    uint32_t stored_columns = me.row < args.columns ? me.row + 1 : args.columns;
+    uint32_t stored_columns = me.row + 1;
     sum row[WIDTH];
     load_row(&args, &me, stored_columns, row);
     uint32_t failure = 0;
@@ -15,18 +15,15 @@ KERNEL croc_cholesky_panel(const croc_panel_args args) {
     for (; turned < args.columns; turned += TURN) {
 #pragma unroll
         for (uint32_t i = 0; i < TURN; i++) {
-            if (turned + i < args.columns) {
-                columns[i % 2][thread_id()] = row[i];
-                barrier();
-                SHARED const sum *column = &columns[i % 2][me.first_thread + turned];
-                real square = real_part(column[i]);
-                failure = failure || square > 0 ? failure : turned + i + 1;
-                real root = square_root(square);
-                real inverse = 1 / root;
-                row[i] =
-                    me.row == turned + i ? from_real(square > 0 ? root : square) : multiply_by_real(inverse, row[i]);
-                subtract_row(row, i, args.columns - turned, multiply_by_real(inverse, row[i]), column, true);
-            }
+            columns[i % 2][thread_id()] = row[i];
+            warp_barrier();
+            SHARED sum *column = &columns[i % 2][me.first_thread + turned];
+            real square = real_part(column[i]);
+            failure = failure || square > 0 || turned + i >= args.columns ? failure : turned + i + 1;
+            real root = square_root(square);
+            real inverse = 1 / root;
+            row[i] = me.row == turned + i ? from_real(square > 0 ? root : square) : multiply_by_real(inverse, row[i]);
+            subtract_row(row, i, args.columns - turned, multiply_by_real(inverse, row[i]), column, true);
         }
         turn_row(row);
     }

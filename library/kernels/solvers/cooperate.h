@@ -17,6 +17,39 @@ INLINE void global_barrier(void) {
 #endif
 }
 
+/* Orders a warp's accesses to shared memory. */
+INLINE void warp_barrier(void) {
+#if defined(__AMDGPU__)
+    __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
+    __builtin_amdgcn_wave_barrier();
+    __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
+#else
+    __nvvm_bar_warp_sync(~0U);
+#endif
+}
+
+INLINE uint32_t higher_of(uint32_t a, uint32_t b) {
+    return a > b ? a : b;
+}
+
+INLINE uint32_t lower_of(uint32_t a, uint32_t b) {
+    return a < b ? a : b;
+}
+
+/* All 32 lanes make the call. */
+INLINE uint32_t warp_max(uint32_t word) {
+#if defined(__AMDGPU__)
+    enum { SWAP_LANES = 0xb1, SWAP_PAIRS = 0x4e, MIRROR_EIGHT = 0x141, MIRROR_SIXTEEN = 0x140, ALL = 15 };
+    word = higher_of(word, (uint32_t)__builtin_amdgcn_update_dpp(0, (int)word, SWAP_LANES, ALL, ALL, true));
+    word = higher_of(word, (uint32_t)__builtin_amdgcn_update_dpp(0, (int)word, SWAP_PAIRS, ALL, ALL, true));
+    word = higher_of(word, (uint32_t)__builtin_amdgcn_update_dpp(0, (int)word, MIRROR_EIGHT, ALL, ALL, true));
+    word = higher_of(word, (uint32_t)__builtin_amdgcn_update_dpp(0, (int)word, MIRROR_SIXTEEN, ALL, ALL, true));
+    return higher_of(word, exchange_word(word, LANES / 2));
+#else
+    return __nvvm_redux_sync_umax(word, -1);
+#endif
+}
+
 INLINE sum warp_sum(sum value) {
 #pragma unroll
     for (uint32_t mask = 1; mask < LANES; mask *= 2) {

@@ -4,17 +4,13 @@
 #ifndef CROC_QR_PANEL_H
 #define CROC_QR_PANEL_H
 
-#include "cooperate.h"
-#include "dense_args.h"
+#include "mail.h"
 
 enum {
     OWN_COLUMNS = CROC_PANEL_COLUMNS / WARPS,
     OWN_ROWS = CROC_PANEL_ROWS / LANES,
     FRACTION_BITS = BY_PRECISION(23, 52),
-    BIAS = BY_PRECISION(127, 1023),
-    REPORT_TOPS = CROC_PANEL_COLUMNS, /* after the products comes the row on the diagonal */
-    REPORT_SQUARES = 2 * CROC_PANEL_COLUMNS,
-    REPORT_EXPONENT
+    BIAS = BY_PRECISION(127, 1023)
 };
 
 typedef struct {
@@ -24,9 +20,9 @@ typedef struct {
 
 /* Sums over some of the rows below the diagonal, with the column divided by 2^(exponent - BIAS). */
 typedef struct {
-    int32_t exponent;
-    real squares;
     sum products[OWN_COLUMNS];
+    real squares;
+    int32_t exponent;
 } column_sums;
 
 typedef struct {
@@ -73,13 +69,18 @@ INLINE void raise_exponent(column_sums *sums, int32_t exponent) {
     }
 }
 
-INLINE void sum_over_warp(column_sums *sums) {
-    int32_t exponent = sums->exponent;
+INLINE void add_sums(column_sums *sums, column_sums part) {
+    raise_exponent(sums, greater(sums->exponent, part.exponent));
+    raise_exponent(&part, sums->exponent);
+    sums->squares += part.squares;
 #pragma unroll
-    for (uint32_t mask = 1; mask < LANES; mask *= 2) {
-        exponent = greater(exponent, (int32_t)exchange_word((uint32_t)exponent, mask));
+    for (uint32_t c = 0; c < OWN_COLUMNS; c++) {
+        sums->products[c] = add(sums->products[c], part.products[c]);
     }
-    raise_exponent(sums, exponent);
+}
+
+INLINE void sum_over_warp(column_sums *sums) {
+    raise_exponent(sums, (int32_t)warp_max((uint32_t)sums->exponent));
     sums->squares = real_part(warp_sum(from_real(sums->squares)));
 #pragma unroll
     for (uint32_t c = 0; c < OWN_COLUMNS; c++) {
@@ -179,103 +180,99 @@ INLINE void reflect_tile(panel_tile *tile, const reflector *by, uint32_t column,
     }
 }
 
-KERNEL croc_qr_panel(const croc_panel_args args) {
-    SHARED_STORAGE sum published[2][CROC_PANEL_ROWS];
-    task work = begin(&args.grid);
-    uint64_t start = start_of(&args.a, work.batch);
-    uint64_t taus = start_of(&args.results, work.batch);
-    panel_tile tile = {.rows = args.rows};
-    move_tile(&tile, &args.a, start, 0, args.columns, false);
-    for (uint32_t column = 0; column < args.columns && column < args.rows; column++) {
-        publish_column(&tile, column, published[column % 2]);
-        column_sums sums = {.exponent = 1};
-        add_tile(&sums, &tile, column, published[column % 2]);
-        sum_over_warp(&sums);
-        sum tops[OWN_COLUMNS];
-#pragma unroll
-        for (uint32_t c = 0; c < OWN_COLUMNS; c++) {
-            tops[c] = exchange(tile.at[c][0], own_row(0) ^ column);
-        }
-        const reflector made = make_reflector(&sums, published[column % 2][column], tops);
-        reflect_tile(&tile, &made, column, published[column % 2]);
-        if (thread_id() == 0) {
-            *element_at(&args.results, taus, column, 0) = made.tau;
-        }
-    }
-    move_tile(&tile, &args.a, start, 0, args.columns, true);
+/* Each warp posts its own sums, with like words together. After all those comes the row on the diagonal. */
+enum { SUM_WORDS = (OWN_COLUMNS * sizeof(sum) + sizeof(real)) / sizeof(uint32_t) + 1 };
+
+_Static_assert(WARPS *SUM_WORDS + CROC_PANEL_COLUMNS * WORDS <= CROC_LETTERS, "the host allocates the mailboxes");
+
+INLINE uint32_t top_slot(const croc_panel_args *args, uint32_t column) {
+    return WARPS * SUM_WORDS * args->groups + column * WORDS;
 }
 
-INLINE GLOBAL sum *qr_report(const croc_step_args *args, int64_t batch, uint32_t column, int64_t group) {
-    return (GLOBAL sum *)args->reports + ((2 * batch + column % 2) * args->groups + group) * CROC_QR_REPORT_ELEMENTS;
+INLINE void post_tops(const croc_panel_args *args, mailbox box, const panel_tile *tile) {
+#pragma unroll
+    for (uint32_t c = 0; c < OWN_COLUMNS; c++) {
+        uint32_t words[WORDS];
+        __builtin_memcpy(words, &tile->at[c][0], sizeof words);
+        post(box, top_slot(args, own_column(c)), 1, WORDS, words);
+    }
 }
 
-INLINE reflector read_reports(const croc_step_args *args, int64_t batch, uint32_t column) {
-    column_sums sums = {.exponent = 1};
-    for (uint32_t group = own_row(0); group < args->groups; group += LANES) {
-        GLOBAL const sum *report = qr_report(args, batch, column, group);
-        int32_t exponent = (int32_t)real_part(report[REPORT_EXPONENT]);
-        raise_exponent(&sums, greater(sums.exponent, exponent));
-        real ratio = power_of_two(exponent - sums.exponent);
-        sums.squares += real_part(report[REPORT_SQUARES]) * ratio * ratio;
-#pragma unroll
-        for (uint32_t c = 0; c < OWN_COLUMNS; c++) {
-            sums.products[c] = add(sums.products[c], multiply_by_real(ratio, report[own_column(c)]));
-        }
+/* The lanes share the reading of the diagonal's row, which has most likely arrived before the sums. */
+INLINE reflector confer(const croc_panel_args *args, mailbox box, uint32_t group, uint32_t column, column_sums sums) {
+    uint32_t lane = own_row(0);
+    uint32_t first_slot = own_column(0) * SUM_WORDS * args->groups;
+    uint32_t words[SUM_WORDS];
+    __builtin_memcpy(words, &sums, sizeof words);
+    if (lane == 0) {
+        post(box, first_slot + group, args->groups, SUM_WORDS, words);
     }
-    GLOBAL const sum *top_row = qr_report(args, batch, column, 0) + REPORT_TOPS;
+    uint32_t slot = top_slot(args, lane < OWN_COLUMNS * WORDS ? own_column(lane / WORDS) : column) + lane % WORDS;
+    uint32_t top_word = 0;
+    bool has_top = look_for(box, slot, 0, 1, &top_word);
+    sums = (column_sums){.exponent = 1};
+    for (uint32_t other = lane; other < args->groups; other += LANES) {
+        receive(box, first_slot + other, args->groups, SUM_WORDS, words);
+        column_sums part;
+        __builtin_memcpy(&part, words, sizeof words);
+        add_sums(&sums, part);
+    }
+    if (!has_top) {
+        receive(box, slot, 0, 1, &top_word);
+    }
+    sum_over_warp(&sums);
+    uint32_t top_words[(OWN_COLUMNS + 1) * WORDS];
+#pragma unroll
+    for (uint32_t i = 0; i < (OWN_COLUMNS + 1) * WORDS; i++) {
+        top_words[i] = exchange_word(top_word, lane ^ i);
+    }
+    sum tops[OWN_COLUMNS + 1];
+    __builtin_memcpy(tops, top_words, sizeof tops);
+    return make_reflector(&sums, tops[OWN_COLUMNS], tops);
+}
+
+INLINE reflector decide_alone(const panel_tile *tile, uint32_t column, const column_sums *sums, sum alpha) {
     sum tops[OWN_COLUMNS];
 #pragma unroll
     for (uint32_t c = 0; c < OWN_COLUMNS; c++) {
-        tops[c] = top_row[own_column(c)];
+        tops[c] = exchange(tile->at[c][0], own_row(0) ^ column);
     }
-    sum_over_warp(&sums);
-    return make_reflector(&sums, top_row[column], tops);
+    return make_reflector(sums, alpha, tops);
 }
 
-KERNEL croc_qr_step(const croc_step_args args) {
+INLINE void factor_tile(const croc_panel_args *args, bool is_joint) {
     SHARED_STORAGE sum published[2][CROC_PANEL_ROWS];
-    task work = begin(&args.grid);
-    uint64_t start = start_of(&args.a, work.batch);
-    uint32_t before = args.column ? args.column - 1 : 0;
-    reflector made = {0};
-    if (args.column) {
-        made = read_reports(&args, work.batch, before);
-    }
-    if (args.column && work.item == 0 && thread_id() == 0) {
-        *element_at(&args.results, start_of(&args.results, work.batch), before, 0) = made.tau;
-    }
-    GLOBAL sum *report = qr_report(&args, work.batch, args.column, work.item);
-    column_sums sums = {.exponent = 1};
-    for (int64_t row = work.item * CROC_PANEL_ROWS; row < args.rows; row += (int64_t)args.groups * CROC_PANEL_ROWS) {
-        panel_tile tile = {.first_row = (uint32_t)row, .rows = (uint32_t)(args.rows - row)};
-        move_tile(&tile, &args.a, start, before, args.columns, false);
-        publish_column(&tile, before, published[0]);
-        if (args.column) {
-            reflect_tile(&tile, &made, before, published[0]);
-            move_tile(&tile, &args.a, start, before, args.columns, true);
+    task work = begin(&args->grid);
+    uint64_t start = start_of(&args->a, work.batch);
+    uint64_t taus = start_of(&args->results, work.batch);
+    uint32_t group = is_joint ? (uint32_t)work.item : 0;
+    panel_tile tile = {.first_row = group * CROC_PANEL_ROWS, .rows = args->rows - group * CROC_PANEL_ROWS};
+    move_tile(&tile, &args->a, start, 0, args->columns, false);
+    for (uint32_t column = 0; column < args->columns && column < args->rows; column++) {
+        publish_column(&tile, column, published[column % 2]);
+        const mailbox box = mailbox_for(args, work.batch, column);
+        if (is_joint && tile.first_row + own_row(0) == column) {
+            post_tops(args, box, &tile);
         }
-        publish_column(&tile, args.column, published[1]);
-        if (args.column < args.columns) {
-            add_tile(&sums, &tile, args.column, published[1]);
-        }
-        if (row + own_row(0) == args.column) {
-#pragma unroll
-            for (uint32_t c = 0; c < OWN_COLUMNS; c++) {
-                report[REPORT_TOPS + own_column(c)] = tile.at[c][0];
-            }
+        column_sums sums = {.exponent = 1};
+        add_tile(&sums, &tile, column, published[column % 2]);
+        sum_over_warp(&sums);
+        const reflector made = is_joint ? confer(args, box, group, column, sums)
+                                        : decide_alone(&tile, column, &sums, published[column % 2][column]);
+        reflect_tile(&tile, &made, column, published[column % 2]);
+        if (group == 0 && thread_id() == 0) {
+            *element_at(&args->results, taus, column, 0) = made.tau;
         }
     }
-    sum_over_warp(&sums);
-    if (own_row(0) == 0) {
-#pragma unroll
-        for (uint32_t c = 0; c < OWN_COLUMNS; c++) {
-            report[own_column(c)] = sums.products[c];
-        }
-    }
-    if (thread_id() == 0) {
-        report[REPORT_SQUARES] = from_real(sums.squares);
-        report[REPORT_EXPONENT] = from_real((real)sums.exponent);
-    }
+    move_tile(&tile, &args->a, start, 0, args->columns, true);
+}
+
+KERNEL croc_qr_panel(const croc_panel_args args) {
+    factor_tile(&args, false);
+}
+
+KERNEL croc_qr_joint(const croc_panel_args args) {
+    factor_tile(&args, true);
 }
 
 #endif

@@ -1,6 +1,10 @@
 /* The kernels of the dense solvers, whose other work is the BLAS's. */
+#include "cholesky_block.h"
 #include "cholesky_panel.h"
 #include "dense_auxiliary.h"
 #include "lu_panel.h"
+#include "lu_steps.h"
 #include "qr_panel.h"
+#include "qr_steps.h"
+#include "row_swaps.h"
 #include "varied_product.h"

@@ -19,14 +19,6 @@ INLINE sum value_of(const croc_scalar *bits) {
     return number;
 }
 
-INLINE uint32_t lower_of(uint32_t a, uint32_t b) {
-    return a < b ? a : b;
-}
-
-INLINE uint32_t higher_of(uint32_t a, uint32_t b) {
-    return a > b ? a : b;
-}
-
 INLINE bool is_finite_value(sum value) {
     return __builtin_isfinite(real_part(value)) && __builtin_isfinite(imaginary_part(value));
 }

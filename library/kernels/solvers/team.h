@@ -1,5 +1,6 @@
 /* A team of threads holds a panel in registers, a row each. Registers cannot be indexed, so a loop takes a few columns
- * from the front of the rows, and then turns them until the next few are in front. */
+ * from the front of the rows, and then turns them until the next few are in front. A branch around a whole row makes
+ * the compilers copy it, so a turn's steps past the last column are idle ones. */
 #ifndef CROC_TEAM_H
 #define CROC_TEAM_H
 
@@ -55,15 +56,22 @@ INLINE void turn_row(sum row[WIDTH]) {
     }
 }
 
+/* A team's part of shared memory starts on a whole turn, which allows wide accesses. */
+INLINE SHARED sum *aligned_run(SHARED sum *first) {
+    return __builtin_align_down(first, CROC_CHUNK_BYTES);
+}
+
 /* Subtracts a multiple of `other` from the columns after `column`, of which `left` are in use from the front. */
-INLINE void subtract_row(sum row[WIDTH], uint32_t column, uint32_t left, sum factor, SHARED const sum *other,
+INLINE void subtract_row(sum row[WIDTH], uint32_t column, uint32_t left, sum factor, SHARED sum *other,
                          bool conjugates) {
 #pragma unroll
     for (uint32_t first = 0; first < WIDTH; first += TURN) {
         if (first < left) {
 #pragma unroll
             for (uint32_t k = first; k < first + TURN; k++) {
-                row[k] = k > column ? multiply_add(negate(factor), conjugate_if(conjugates, other[k]), row[k]) : row[k];
+                row[k] = k > column
+                             ? multiply_add(negate(factor), conjugate_if(conjugates, aligned_run(other)[k]), row[k])
+                             : row[k];
             }
         }
     }
@@ -90,31 +98,40 @@ INLINE candidate better(candidate a, candidate b) {
     return (candidate){takes_b ? b.order : a.order, takes_b ? b.place : a.place};
 }
 
+INLINE candidate best_of_warp(candidate own) {
+    uint32_t low = (uint32_t)own.order;
+    uint64_t order = 0;
+    if (sizeof(real_bits) > sizeof low) {
+        uint32_t high = (uint32_t)((uint64_t)own.order >> 32);
+        order = (uint64_t)warp_max(high) << 32;
+        low = high == order >> 32 ? low : 0;
+    }
+    order |= warp_max(low);
+    return (candidate){(real_bits)order, ~warp_max(own.order == order ? ~own.place : 0)};
+}
+
 /* Every thread of the workgroup makes the call. A barrier must lie between two calls with the same `leaders`. */
 INLINE candidate best_of_team(candidate best, uint32_t team_bits, SHARED candidate *leaders) {
-#pragma unroll
-    for (uint32_t bit = 0; bit < LANE_BITS; bit++) {
-        if (bit < team_bits) {
-            uint64_t order = exchange_word((uint32_t)best.order, 1U << bit);
-            if (sizeof(real_bits) > sizeof(uint32_t)) {
-                order |= (uint64_t)exchange_word((uint32_t)((uint64_t)best.order >> 32), 1U << bit) << 32;
-            }
-            best = better(best, (candidate){(real_bits)order, exchange_word(best.place, 1U << bit)});
-        }
-    }
-    if (team_bits > LANE_BITS) {
-        uint32_t warp = thread_id() / LANES;
-        if (thread_id() % LANES == 0) {
-            leaders[warp].order = best.order;
-            leaders[warp].place = best.place;
-        }
-        barrier();
+    if (team_bits < LANE_BITS) {
 #pragma nounroll
-        for (uint32_t other = 1; other < 1U << (team_bits - LANE_BITS); other++) {
-            best = better(best, (candidate){leaders[warp ^ other].order, leaders[warp ^ other].place});
+        for (uint32_t mask = 1; mask < 1U << team_bits; mask *= 2) {
+            real other = real_part(exchange(from_real(__builtin_bit_cast(real, best.order)), mask));
+            best = better(best, (candidate){__builtin_bit_cast(real_bits, other), exchange_word(best.place, mask)});
         }
+        return best;
     }
-    return best;
+    best = best_of_warp(best);
+    if (team_bits == LANE_BITS) {
+        return best;
+    }
+    uint32_t warp = thread_id() / LANES;
+    if (thread_id() % LANES == 0) {
+        leaders[warp].order = best.order;
+        leaders[warp].place = best.place;
+    }
+    barrier();
+    uint32_t other = warp ^ (thread_id() & ((1U << (team_bits - LANE_BITS)) - 1));
+    return best_of_warp((candidate){leaders[other].order, leaders[other].place});
 }
 
 #endif

@@ -7,24 +7,28 @@
 enum {
     CROC_PANEL_COLUMNS = 32,
     CROC_PANEL_ROWS = CROC_PORTABLE_THREADS, /* that one workgroup holds at a time */
+    CROC_MOST_JOINED = 128,                  /* workgroups that hold one panel */
+    CROC_LETTERS = 288,                      /* of 8 bytes, that each of them may post on a column */
     CROC_LEAST_TEAM_BITS = 2,
+    CROC_CHOLESKY_ORDER = 128,
     CROC_SWAP_COLUMNS = 8,
     CROC_VARIED_TILE = 32
 };
 
-/* Factors a panel that one workgroup holds. LU and Cholesky are launched as one batch, and each team of threads takes
- * a matrix. */
+/* Factors a panel in registers. croc_lu_panel and croc_cholesky_panel are launched as one batch, and each team of
+ * threads takes a matrix. The joint kernels take a cooperative launch, with `groups` work items. */
 typedef struct {
     croc_grid grid;
     croc_view a, results; /* the pivots, or tau */
     uint64_t infos;
+    uint64_t mailboxes; /* two for each batch, cleared before the first panel */
     int64_t batches;
-    uint32_t rows, columns, team_bits;
+    uint32_t rows, columns, team_bits, groups;
     int32_t offset; /* the columns before the panel. The first panel sets the infos, and the others keep a failure */
 } croc_panel_args;
 
-/* A taller panel takes a launch for each column, and one more. Launch j finishes column j - 1 from the reports that
- * the workgroups of the launch before have left, and leaves their reports on column j. */
+/* A panel that the device cannot hold at once takes a launch for each column, and one more. Launch j finishes column j
+ * - 1 from the reports that the workgroups of the launch before have left, and leaves their reports on column j. */
 typedef struct {
     croc_grid grid;
     croc_view a, results; /* the pivots, or tau */
