@@ -92,12 +92,7 @@ croc_result croc_derive_scalars(croc_context *context, const croc_product *produ
     }
     croc_derive_scalars_args args = {.alpha = product->alpha, .beta = product->beta, .derived = address};
     result = croc_portable_launch(&context->queue, &kernel, sum, &args.grid, sizeof args, 1, 1);
-    return result ? croc_return_after(context, &derived->scratch, result) : CROC_OK;
-}
-
-croc_result croc_return_after(croc_context *context, const croc_scratch *scratch, croc_result result) {
-    croc_result returned = croc_workspace_return(&context->queue, scratch);
-    return result ? result : returned;
+    return result ? croc_return_after(&context->queue, &derived->scratch, result) : CROC_OK;
 }
 
 croc_copy_in_workspace croc_plan_copy(const croc_matrix *matrix, croc_type type, int64_t batches) {

@@ -29,9 +29,6 @@ typedef struct {
 /* On success, the caller returns the scratch. It holds whatever depends on a scalar on the device. */
 croc_result croc_derive_scalars(croc_context *context, const croc_product *product, croc_derived_scalars *derived);
 
-/* Returns workspace, and the first failure. */
-croc_result croc_return_after(croc_context *context, const croc_scratch *scratch, croc_result result);
-
 /* A dense copy of a matrix, with aligned columns. Batches that share the matrix share the copy. */
 typedef struct {
     croc_matrix matrix; /* at address 0 */

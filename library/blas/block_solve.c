@@ -78,8 +78,9 @@ croc_result croc_block_solve(croc_context *context, int64_t batches, croc_value 
     }
     croc_derived_scalars derived;
     croc_result result = croc_derive_scalars(context, &(croc_product){.alpha = alpha, .sum = b->view.type}, &derived);
-    return result ? result
-                  : croc_return_after(context, &derived.scratch, solve(context, batches, alpha, a, b, &derived));
+    return result
+               ? result
+               : croc_return_after(&context->queue, &derived.scratch, solve(context, batches, alpha, a, b, &derived));
 }
 
 /* The block off the diagonal is -inverse(late) * block * inverse(early). As in LAPACK, the late inverse multiplies and

@@ -132,8 +132,7 @@ static croc_result run_through_slots(croc_queue *queue, plan p, bool *is_done) {
         croc_bits_for(croc_pieces(p.args.slots, croc_patch_lines(p.sum)), CROC_THREAD_BITS - kept_bits);
     teams->row_bits = croc_bits_for(rows, CROC_THREAD_BITS - teams->column_bits);
     result = result ? result : croc_teams_launch(queue, &gather, p.sum, teams, sizeof p.args, rows, 1);
-    croc_result returned = croc_workspace_return(queue, &slots);
-    return result ? result : returned;
+    return croc_return_after(queue, &slots, result);
 }
 
 /* Returns the plan in parts, and leaves `whole` as the best in one piece. */

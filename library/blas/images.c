@@ -71,5 +71,5 @@ croc_result croc_convolve(croc_context *context, int64_t batches, const croc_win
         croc_view_advance(&product.b.view, 0, 0, images);
         croc_view_advance(&product.c.view, 0, 0, images);
     }
-    return croc_return_after(context, &scratch, outcome);
+    return croc_return_after(&context->queue, &scratch, outcome);
 }

@@ -67,7 +67,7 @@ static croc_result update_hermitian(croc_context *context, const croc_product *p
         result = make_diagonal_real(context, product);
     }
     result = result ? result : update_by_gemm(context, &complex_product, adds_mirror ? &derived.conjugate_alpha : NULL);
-    return croc_return_after(context, &derived.scratch, result ? result : make_diagonal_real(context, product));
+    return croc_return_after(&context->queue, &derived.scratch, result ? result : make_diagonal_real(context, product));
 }
 
 static bool is_small(const croc_product *product) {
@@ -118,5 +118,5 @@ croc_result croc_rank_k_widened(croc_context *context, const croc_product *produ
         !croc_take_copies(context, &a, &c, &scratch)) {
         return update_by_tiles(context, product, false);
     }
-    return croc_return_after(context, &scratch, update_copies(context, product, &a, &c, scratch.address));
+    return croc_return_after(&context->queue, &scratch, update_copies(context, product, &a, &c, scratch.address));
 }

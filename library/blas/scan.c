@@ -16,7 +16,7 @@ static const croc_format formats[CROC_TYPE_COUNT] = {
 };
 
 static croc_format format_of(croc_type type) {
-    croc_format format = formats[type == CROC_C32 ? CROC_F32 : type == CROC_C64 ? CROC_F64 : type];
+    croc_format format = formats[croc_real_type(type)];
     format.is_complex = croc_types[type].is_complex;
     return format;
 }
@@ -64,11 +64,10 @@ croc_result croc_scan(croc_context *context, int64_t batches, croc_value factor,
     result = result ? result : launch(queue, batches, &args);
     result = result ? result : croc_queue_copy(queue, &fetch);
     result = result ? result : croc_queue_wait(queue);
-    croc_result returned = croc_workspace_return(queue, &scratch);
     for (uint32_t oddity = 0; oddity < CROC_ODDITY_COUNT; oddity++) {
         *found |= words[oddity] << oddity;
     }
-    return result ? result : returned;
+    return croc_return_after(queue, &scratch, result);
 }
 
 uint32_t croc_scan_host(int64_t batches, const croc_view *view) {

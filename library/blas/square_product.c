@@ -73,7 +73,7 @@ static bool multiply_expanded(croc_context *context, const croc_product *product
         *result = product->a.mirror ? croc_dense_product(context, &dense, CROC_WHOLE)
                                     : multiply_strips(context, product, &dense);
     }
-    *result = croc_return_after(context, &scratch, *result);
+    *result = croc_return_after(&context->queue, &scratch, *result);
     return true;
 }
 
@@ -142,5 +142,6 @@ croc_result croc_square_product(croc_context *context, const croc_product *produ
     }
     croc_derived_scalars derived;
     croc_result result = croc_derive_scalars(context, product, &derived);
-    return result ? result : croc_return_after(context, &derived.scratch, multiply(context, product, derived.one));
+    return result ? result
+                  : croc_return_after(&context->queue, &derived.scratch, multiply(context, product, derived.one));
 }

@@ -82,7 +82,7 @@ static croc_result run_chain(croc_context *context, int64_t batches, const croc_
                                               croc_pieces(batches * a->rows, BLOCK), 1);
     result = result ? result
                     : croc_portable_launch(queue, &kernel, a->view.type, &args.grid, sizeof args, links * batches, 1);
-    return croc_return_after(context, &mail, result);
+    return croc_return_after(&context->queue, &mail, result);
 }
 
 /* Adds alpha times the rest of the columns [first, first + size) to the rows of x that they reach. */

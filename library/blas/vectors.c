@@ -52,20 +52,16 @@ static void *on_host(const croc_view *view, int64_t batch, int64_t row) {
     return (char *)(moved.is_array ? *(void *const *)moved.at.base : (void *)moved.at.base) + moved.at.offset;
 }
 
-static bool is_single(croc_type type) {
-    return type == CROC_F32 || type == CROC_C32;
-}
-
 static cell read_cell(const void *address, croc_type type) {
     float singles[2] = {0};
     cell value = {0};
-    memcpy(is_single(type) ? (void *)singles : &value, address, croc_types[type].bytes);
-    return is_single(type) ? (cell){singles[0], singles[1]} : value;
+    memcpy(croc_is_single(type) ? (void *)singles : &value, address, croc_types[type].bytes);
+    return croc_is_single(type) ? (cell){singles[0], singles[1]} : value;
 }
 
 static void write_cell(void *address, croc_type type, cell value) {
     const float singles[] = {(float)value.re, (float)value.im};
-    memcpy(address, is_single(type) ? (const void *)singles : &value, croc_types[type].bytes);
+    memcpy(address, croc_is_single(type) ? (const void *)singles : &value, croc_types[type].bytes);
 }
 
 croc_result croc_rotm(croc_context *context, int64_t batches, const croc_matrix *x, const croc_matrix *y,
@@ -124,8 +120,7 @@ static croc_result launch_reduction(croc_queue *queue, const croc_portable *kern
         args->is_joining = true;
         result = croc_portable_launch(queue, kernel, sum, &args->grid, sizeof *args, 1, batches);
     }
-    croc_result returned = croc_workspace_return(queue, &tallies);
-    return result ? result : returned;
+    return croc_return_after(queue, &tallies, result);
 }
 
 croc_result croc_reduce(croc_context *context, croc_reduction reduction, croc_type sum, int64_t batches,
@@ -157,8 +152,7 @@ croc_result croc_reduce(croc_context *context, croc_reduction reduction, croc_ty
         result = croc_queue_copy(
             queue, &(croc_copy){results->address, (const void *)staged.address, .width = bytes, .height = 1});
     }
-    croc_result returned = croc_workspace_return(queue, &staged);
-    result = result ? result : returned;
+    result = croc_return_after(queue, &staged, result);
     /* A stream that is being captured cannot be waited for. Its graph writes the results when it runs. */
     return result || !downloads || croc_queue_is_capturing(queue) ? result : croc_queue_wait(queue);
 }

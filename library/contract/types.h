@@ -34,6 +34,15 @@ typedef struct {
 
 extern const croc_type_info croc_types[CROC_TYPE_COUNT];
 
+/* The type of a complex number's parts, or the type itself. */
+static inline croc_type croc_real_type(croc_type type) {
+    return type == CROC_C32 ? CROC_F32 : type == CROC_C64 ? CROC_F64 : type;
+}
+
+static inline bool croc_is_single(croc_type type) {
+    return croc_real_type(type) == CROC_F32;
+}
+
 /* Letter case is ignored. Returns CROC_TYPE_COUNT for an unknown name. */
 croc_type croc_type_named(const char *name);
 

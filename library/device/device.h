@@ -155,4 +155,7 @@ croc_result croc_workspace_insist(croc_queue *queue, size_t bytes, croc_scratch 
 
 croc_result croc_workspace_return(croc_queue *queue, const croc_scratch *scratch);
 
+/* The same, and gives the first failure. */
+croc_result croc_return_after(croc_queue *queue, const croc_scratch *scratch, croc_result result);
+
 #endif

@@ -163,3 +163,8 @@ croc_result croc_workspace_return(croc_queue *queue, const croc_scratch *scratch
     croc_capture_restore(driver, mode);
     return croc_driver_check(driver, error, "free workspace");
 }
+
+croc_result croc_return_after(croc_queue *queue, const croc_scratch *scratch, croc_result result) {
+    croc_result returned = croc_workspace_return(queue, scratch);
+    return result ? result : returned;
+}

@@ -179,8 +179,7 @@ static croc_result run_product(croc_context *context, croc_catalog *catalog, con
         return croc_launch_run(queue, &launch, piece);
     }
     result = run_in_workspace(queue, catalog, plan, scratch.address, piece);
-    croc_result returned = croc_workspace_return(queue, &scratch);
-    return result ? result : returned;
+    return croc_return_after(queue, &scratch, result);
 }
 
 static croc_result run_piece(croc_context *context, croc_catalog *catalog, const croc_problem *piece,

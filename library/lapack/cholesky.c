@@ -84,7 +84,7 @@ croc_result croc_cholesky_invert(croc_context *context, const croc_matrix *facto
     product.a = triangle == CROC_LOWER ? croc_adjoint_of(&inverse) : inverse;
     product.b = croc_adjoint_of(&product.a);
     product.c.mirror = croc_types[type].is_complex ? CROC_HERMITIAN : CROC_SYMMETRIC;
-    return croc_return_after(context, &scratch, result ? result : croc_rank_k(context, &product, false));
+    return croc_return_after(&context->queue, &scratch, result ? result : croc_rank_k(context, &product, false));
 }
 
 croc_result croc_invert_triangle(croc_context *context, const croc_matrix *triangle) {
@@ -93,5 +93,6 @@ croc_result croc_invert_triangle(croc_context *context, const croc_matrix *trian
     croc_result result = invert_apart(context, triangle, &inverse, &scratch);
     croc_matrix written = *triangle;
     *(croc_is_lower(triangle) ? &written.above : &written.below) -= triangle->has_unit_diagonal;
-    return croc_return_after(context, &scratch, result ? result : croc_copy_matrix(context, 1, &inverse, &written));
+    return croc_return_after(&context->queue, &scratch,
+                             result ? result : croc_copy_matrix(context, 1, &inverse, &written));
 }

@@ -11,12 +11,8 @@
 /* As in LAPACK's gesvd, norms are kept within epsilon / sqrt(the least normal number), and its reciprocal. */
 enum { SAFE_SINGLE_EXPONENT = 40, SAFE_DOUBLE_EXPONENT = 459 };
 
-static bool is_single(const croc_spectrum *spectrum) {
-    return spectrum->type == CROC_F32 || spectrum->type == CROC_C32;
-}
-
 static void set_value(const croc_spectrum *spectrum, int64_t i, double value) {
-    if (is_single(spectrum)) {
+    if (croc_is_single(spectrum->type)) {
         ((float *)spectrum->values)[i] = (float)value;
     } else {
         ((double *)spectrum->values)[i] = value;
@@ -38,7 +34,7 @@ croc_result croc_begin_spectrum(croc_context *context, const croc_matrix *a, cro
     if (!isfinite(norm)) {
         give_up(spectrum);
     } else if (norm > 0) {
-        int limit = is_single(spectrum) ? SAFE_SINGLE_EXPONENT : SAFE_DOUBLE_EXPONENT;
+        int limit = croc_is_single(spectrum->type) ? SAFE_SINGLE_EXPONENT : SAFE_DOUBLE_EXPONENT;
         int exponent = ilogb(norm);
         spectrum->exponent = abs(exponent) > limit ? (exponent < 0 ? -limit : limit) - exponent : 0;
     }
@@ -48,7 +44,7 @@ croc_result croc_begin_spectrum(croc_context *context, const croc_matrix *a, cro
 croc_value croc_spectrum_scale(const croc_spectrum *spectrum) {
     croc_value scale = {.type = spectrum->type};
     const double wide = ldexp(1, spectrum->exponent);
-    if (is_single(spectrum)) {
+    if (croc_is_single(spectrum->type)) {
         memcpy(&scale.bits, &(float){(float)wide}, sizeof(float));
     } else {
         memcpy(&scale.bits, &wide, sizeof wide);
@@ -74,7 +70,7 @@ static croc_result place_vectors(croc_context *context, const double *host, cons
     croc_scratch scratch;
     croc_result result = croc_take_matrix(context, 1, CROC_F64, to->rows, to->columns, &stage, &scratch);
     result = result ? result : croc_upload_and_wait(context, host, &stage);
-    return croc_return_after(context, &scratch, result ? result : croc_gather_columns(context, &stage, 0, to));
+    return croc_return_after(&context->queue, &scratch, result ? result : croc_gather_columns(context, &stage, 0, to));
 }
 
 static bool is_finite(const croc_band_problem *problem) {

@@ -190,5 +190,5 @@ croc_result croc_divide_and_conquer(croc_context *context, const croc_band_probl
     free(d.room);
     free(d.columns);
     *info = d.info;
-    return croc_return_after(context, &scratch, result);
+    return croc_return_after(&context->queue, &scratch, result);
 }

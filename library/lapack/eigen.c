@@ -32,7 +32,7 @@ static croc_result decompose(croc_context *context, const croc_matrix *a, const 
         result = croc_fill(context, 1, zero, zero, &first);
         result = result ? result : croc_reflect(context, 1, &reflectors, &tau, false, a);
     }
-    return croc_return_after(context, &form.scratch, result);
+    return croc_return_after(&context->queue, &form.scratch, result);
 }
 
 croc_result croc_eigen(croc_context *context, const croc_matrix *a, croc_triangle triangle, bool wants_vectors,
@@ -44,8 +44,8 @@ croc_result croc_eigen(croc_context *context, const croc_matrix *a, croc_triangl
         croc_matrix copy;
         croc_scratch scratch;
         result = croc_take_matrix(context, 1, a->view.type, a->rows, a->rows + 1, &copy, &scratch);
-        result =
-            croc_return_after(context, &scratch, result ? result : decompose(context, a, &source, &copy, &spectrum));
+        result = croc_return_after(&context->queue, &scratch,
+                                   result ? result : decompose(context, a, &source, &copy, &spectrum));
     }
     *info = spectrum.info;
     return result;

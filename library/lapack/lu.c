@@ -74,7 +74,7 @@ croc_result croc_lu(croc_context *context, int64_t batches, const croc_matrix *a
     croc_result result = croc_open_mailboxes(&job);
     result = result ? result : factor(&job, parts.early);
     result = result || parts.late.count == 0 ? result : update(&job, parts);
-    return croc_return_after(context, &job.mailboxes, result);
+    return croc_return_after(&context->queue, &job.mailboxes, result);
 }
 
 croc_result croc_lu_solve(croc_context *context, int64_t batches, const croc_matrix *factors, const croc_matrix *pivots,

@@ -5,10 +5,6 @@
 #include "teams.h"
 #include "vectors.h"
 
-static croc_type real_type_of(const croc_matrix *a) {
-    return a->view.type == CROC_F32 || a->view.type == CROC_C32 ? CROC_F32 : CROC_F64;
-}
-
 /* Neighbouring threads take neighbouring columns where those are neighbours in memory, or are short. */
 static croc_result launch(croc_context *context, const croc_matrix *a, bool adds, uint64_t norms) {
     enum { GROUP_BITS = 8, LINE_BITS = 4 };
@@ -27,13 +23,13 @@ static croc_result measure_columns(croc_context *context, croc_norm_kind kind, c
     }
     croc_matrix column = croc_matrix_dense(croc_matrix_view(a), a->rows, 1);
     column.view.at.batch_stride = column.view.at.column_stride;
-    croc_type real = real_type_of(a);
+    croc_type real = croc_real_type(a->view.type);
     const croc_results results = {(void *)norms, real, .bytes = croc_types[real].bytes};
     return croc_reduce(context, CROC_NRM2, a->view.type, a->columns, &column, &column, &results);
 }
 
 croc_result croc_norm(croc_context *context, croc_norm_kind kind, const croc_matrix *a, double *norm) {
-    croc_type real = real_type_of(a);
+    croc_type real = croc_real_type(a->view.type);
     size_t bytes = croc_types[real].bytes;
     croc_scratch scratch;
     croc_result result = croc_workspace_insist(&context->queue, (size_t)(a->columns + 1) * bytes, &scratch);
@@ -48,7 +44,7 @@ croc_result croc_norm(croc_context *context, croc_norm_kind kind, const croc_mat
                     : measure_columns(context, kind == CROC_ONE_NORM ? CROC_MAX_NORM : kind, &parts, scratch.address);
     result = result ? result : croc_download(context, &whole, &found, 1);
     *norm = real == CROC_F32 ? found.f32 : found.f64;
-    return croc_return_after(context, &scratch, result);
+    return croc_return_after(&context->queue, &scratch, result);
 }
 
 croc_result croc_column_maxima(croc_context *context, const croc_matrix *a, double *maxima) {
@@ -56,5 +52,6 @@ croc_result croc_column_maxima(croc_context *context, const croc_matrix *a, doub
     croc_scratch scratch;
     croc_result result = croc_take_matrix(context, 1, CROC_F64, a->columns, 1, &found, &scratch);
     result = result ? result : launch(context, a, false, scratch.address);
-    return croc_return_after(context, &scratch, result ? result : croc_download(context, &found, maxima, found.rows));
+    return croc_return_after(&context->queue, &scratch,
+                             result ? result : croc_download(context, &found, maxima, found.rows));
 }

@@ -87,5 +87,5 @@ croc_result croc_launch_steps(const croc_factoring *job, const croc_portable *ke
     for (; args.column <= args.columns && !result; args.column++) {
         result = croc_portable_launch(queue, kernel, panel.view.type, &args.grid, sizeof args, groups, job->batches);
     }
-    return croc_return_after(job->context, &scratch, result);
+    return croc_return_after(&job->context->queue, &scratch, result);
 }

@@ -55,7 +55,7 @@ static croc_result reflect_block(croc_context *context, int64_t batches, const c
     }
     result = result ? result : croc_copy_matrix(context, batches, &trapezoid, &work.v);
     result = result ? result : reflect_through(context, batches, &work, tau, is_adjoint, c);
-    return croc_return_after(context, &scratches[0], croc_return_after(context, &scratches[1], result));
+    return croc_return_after(&context->queue, &scratches[0], croc_return_after(&context->queue, &scratches[1], result));
 }
 
 static croc_range block_at(int64_t index, int64_t columns) {
@@ -116,7 +116,7 @@ croc_result croc_qr(croc_context *context, int64_t batches, const croc_matrix *a
         result = factor(&job, block);
         result = result ? result : update(&job, (croc_halves){block, {end, a->columns - end}});
     }
-    return croc_return_after(context, &job.mailboxes, result);
+    return croc_return_after(&context->queue, &job.mailboxes, result);
 }
 
 /* From the last block back, so that each meets columns of the identity to its left, which it leaves alone. */
@@ -134,7 +134,7 @@ croc_result croc_form_q(croc_context *context, const croc_matrix *a, const croc_
         const croc_matrix right = croc_matrix_block(whole, 0, block.first, a->rows, a->columns - block.first);
         result = reflect_by(context, 1, &v, tau, block, false, &right);
     }
-    return croc_return_after(context, &scratch, result);
+    return croc_return_after(&context->queue, &scratch, result);
 }
 
 croc_result croc_qr_solve(croc_context *context, int64_t batches, const croc_matrix *factors, const croc_matrix *tau,

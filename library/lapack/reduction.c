@@ -146,7 +146,7 @@ croc_result croc_tridiagonalize(croc_context *context, const croc_matrix *a, con
     for (int64_t column = 0; column < a->columns && !result; column++) {
         result = reduce_column(&r, &both, column);
     }
-    return croc_return_after(context, &r.scratch, result);
+    return croc_return_after(&context->queue, &r.scratch, result);
 }
 
 /* A column and a row add a term each, so the panels fill up only before a column. */
@@ -162,5 +162,5 @@ croc_result croc_bidiagonalize(croc_context *context, const croc_matrix *a, cons
             result = reduce_column(&r, &right, column);
         }
     }
-    return croc_return_after(context, &r.scratch, result);
+    return croc_return_after(&context->queue, &r.scratch, result);
 }

@@ -104,7 +104,7 @@ static croc_result refine_in_workspace(refinement *job, const croc_system *syste
     job->single.a = croc_matrix_block(singles, 0, 0, order, order);
     result = result ? result : croc_take_matrix(context, 1, type, order, columns, &job->residual, &scratches[1]);
     result = result ? result : try_single(job, system, iterations);
-    return croc_return_after(context, &scratches[0], croc_return_after(context, &scratches[1], result));
+    return croc_return_after(&context->queue, &scratches[0], croc_return_after(&context->queue, &scratches[1], result));
 }
 
 croc_result croc_system_refine(croc_context *context, const croc_system *system, const croc_matrix *b,

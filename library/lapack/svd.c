@@ -48,7 +48,7 @@ static croc_result decompose_directly(croc_context *context, const factors *f, c
         result = reflect_u(context, f, &form.taus);
         result = result ? result : reflect_vt(context, f, &form.taus);
     }
-    return croc_return_after(context, &form.scratch, result);
+    return croc_return_after(&context->queue, &form.scratch, result);
 }
 
 static croc_result decompose_through_qr(croc_context *context, const factors *f, croc_spectrum *spectrum) {
@@ -63,7 +63,8 @@ static croc_result decompose_through_qr(croc_context *context, const factors *f,
     result = result ? result : croc_qr(context, 1, &f->a, &tau);
     result = result ? result : croc_copy_matrix(context, 1, &r, &of_r.a);
     result = result ? result : decompose_directly(context, &of_r, spectrum);
-    return croc_return_after(context, &scratch, result || spectrum->info ? result : reflect_u(context, f, &tau));
+    return croc_return_after(&context->queue, &scratch,
+                             result || spectrum->info ? result : reflect_u(context, f, &tau));
 }
 
 static croc_result decompose(croc_context *context, const factors *f, croc_spectrum *spectrum) {

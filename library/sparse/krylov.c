@@ -25,11 +25,6 @@ static void take_room(croc_krylov *k, int64_t scalars, int64_t vectors, croc_scr
     croc_step_clear(k, scalars, k->scalars);
 }
 
-static croc_result return_room(croc_krylov *k, const croc_scratch *room) {
-    croc_result returned = croc_workspace_return(&k->context->queue, room);
-    return k->result ? k->result : returned;
-}
-
 static double length_of(croc_krylov *k, uint64_t vector) {
     croc_step_norm(k, vector, croc_scalar_at(k, CROC_RESIDUAL));
     croc_step_look(k);
@@ -44,7 +39,7 @@ static double true_residual(croc_krylov *k, uint64_t b, uint64_t x) {
 /* Leaves the next iterate in d, and returns its residual. */
 static double run_cycle(croc_krylov *k, uint64_t b, uint64_t x) {
     uint64_t scale = croc_scalar_at(k, CROC_SCALE);
-    bool is_single = k->a->type == CROC_F32 || k->a->type == CROC_C32;
+    bool is_single = croc_is_single(k->a->type);
     k->scale = k->progress->final_residual;
     /* Below the roundoff, a recurrence says nothing of the true residual. */
     k->goal = fmax(k->progress->tolerance / k->scale, is_single ? FLT_EPSILON : DBL_EPSILON);
@@ -99,7 +94,7 @@ croc_result croc_krylov_solve(croc_context *context, const croc_iteration *plan,
     }
     progress->outcome = isfinite(size) ? iterate(&k, b, x) : CROC_NOT_FINITE;
     k.result = k.result ? k.result : croc_queue_wait(&context->queue);
-    return return_room(&k, &room);
+    return croc_return_after(&context->queue, &room, k.result);
 }
 
 croc_result croc_residual_norm(croc_context *context, const croc_sparse *a, uint64_t b, uint64_t x, double *norm) {
@@ -107,5 +102,5 @@ croc_result croc_residual_norm(croc_context *context, const croc_sparse *a, uint
     croc_scratch room = {0};
     take_room(&k, CROC_FIRST_SCALAR, 1, &room);
     *norm = true_residual(&k, b, x);
-    return return_room(&k, &room);
+    return croc_return_after(&context->queue, &room, k.result);
 }

@@ -180,12 +180,8 @@ static bool read_sizes(reader *in, int32_t *listed) {
     return all <= in->limit || refuse(in, "the array has more than %d entries", in->limit);
 }
 
-static bool is_single(croc_type type) {
-    return type == CROC_F32 || type == CROC_C32;
-}
-
 static bool overflows(const reader *in, double value) {
-    return is_single(in->matrix.type) ? isinf((float)value) : isinf(value);
+    return croc_is_single(in->matrix.type) ? isinf((float)value) : isinf(value);
 }
 
 static bool parse_value(reader *in, char *word, double *value) {
@@ -206,7 +202,7 @@ static bool parse_value(reader *in, char *word, double *value) {
     }
     if (overflows(in, *value) && (errno == ERANGE || isfinite(*value))) {
         return refuse(in, "%.40s is too large for %s precision", word,
-                      is_single(in->matrix.type) ? "single" : "double");
+                      croc_is_single(in->matrix.type) ? "single" : "double");
     }
     return in->field != INTEGER || *value == floor(*value) ||
            refuse(in, "%.40s is not an integer, which the header promises", word);
@@ -327,8 +323,8 @@ static bool add_duplicate(reader *in, entry *total, const entry *next) {
 static void store(croc_sparse *a, const entry *total) {
     const float singles[] = {(float)total->parts[0], (float)total->parts[1]};
     size_t bytes = croc_types[a->type].bytes;
-    memcpy((char *)a->values + (size_t)a->entries * bytes, is_single(a->type) ? (const void *)singles : total->parts,
-           bytes);
+    memcpy((char *)a->values + (size_t)a->entries * bytes,
+           croc_is_single(a->type) ? (const void *)singles : total->parts, bytes);
     a->indices[a->entries++] = total->column;
 }
 

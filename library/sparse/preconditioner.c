@@ -51,9 +51,9 @@ croc_result croc_preconditioner_set_up(croc_queue *queue, const croc_preconditio
     result = result ? result : croc_sparse_copy(queue, (void *)args.fault, &fault, sizeof fault, true);
     result = result ? result : factorize(queue, m, &args);
     result = result ? result : croc_sparse_copy(queue, &fault, (void *)args.fault, sizeof fault, false);
-    croc_result returned = croc_workspace_return(queue, &scratch);
-    if (result || returned || fault == UINT32_MAX) {
-        return result ? result : returned;
+    result = croc_return_after(queue, &scratch, result);
+    if (result || fault == UINT32_MAX) {
+        return result;
     }
     bool is_jacobi = m->kind == CROC_JACOBI;
     const char *zero = is_jacobi ? "is zero or missing" : "is zero";

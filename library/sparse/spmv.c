@@ -36,8 +36,7 @@ croc_result croc_spmv(croc_queue *queue, croc_value alpha, const croc_sparse *a,
         result = croc_portable_launch(queue, &join, a->type, &args.grid, sizeof args,
                                       croc_pieces(args.parts, CROC_SEAMS_A_GROUP), 1);
     }
-    croc_result returned = croc_workspace_return(queue, &seams);
-    return result ? result : returned;
+    return croc_return_after(queue, &seams, result);
 }
 
 croc_result croc_sparse_fill(const croc_queue *queue, croc_type type, croc_sparse_fill_args args) {

@@ -6,10 +6,6 @@
 
 #include <math.h>
 
-static croc_type real_type_of(croc_type type) {
-    return type == CROC_F32 || type == CROC_C32 ? CROC_F32 : CROC_F64;
-}
-
 static croc_matrix column_at(const croc_krylov *k, uint64_t address, int64_t n) {
     return croc_matrix_at(address, k->a->type, n, 1);
 }
@@ -81,7 +77,7 @@ void croc_step_dot(croc_krylov *k, uint64_t x, uint64_t y, uint64_t result) {
 }
 
 void croc_step_norm(croc_krylov *k, uint64_t x, uint64_t result) {
-    reduce(k, CROC_NRM2, x, x, result, real_type_of(k->a->type));
+    reduce(k, CROC_NRM2, x, x, result, croc_real_type(k->a->type));
 }
 
 static void gemv(croc_krylov *k, croc_value alpha, croc_matrix a, uint64_t x, croc_value beta, uint64_t y) {
@@ -125,7 +121,7 @@ void croc_step_look(croc_krylov *k) {
     }
     for (size_t i = 0; i < CROC_SCALE; i++) {
         size_t place = type->is_complex ? 2 * i : i;
-        k->seen[i] = real_type_of(k->a->type) == CROC_F32 ? copy.singles[place] : copy.doubles[place];
+        k->seen[i] = croc_real_type(k->a->type) == CROC_F32 ? copy.singles[place] : copy.doubles[place];
     }
 }
 

@@ -82,13 +82,6 @@ static croc_result reduce(face_job *job, croc_reduction reduction, croc_type cel
     return job->status ? CROC_OK : croc_reduce(job->context, reduction, job->sum, 1, &x, &y, &results);
 }
 
-static croc_type real_type_of(croc_type type) {
-    if (!croc_types[type].is_complex) {
-        return type;
-    }
-    return type == CROC_C32 ? CROC_F32 : CROC_F64;
-}
-
 croc_result face_dot(face_job *job, const face_call *call) {
     return reduce(job, CROC_DOT, call->type, call->type);
 }
@@ -98,11 +91,11 @@ croc_result face_sum(face_job *job, const face_call *call) {
 }
 
 croc_result face_nrm2(face_job *job, const face_call *call) {
-    return reduce(job, CROC_NRM2, call->type, real_type_of(call->type));
+    return reduce(job, CROC_NRM2, call->type, croc_real_type(call->type));
 }
 
 croc_result face_asum(face_job *job, const face_call *call) {
-    return reduce(job, CROC_ASUM, call->type, real_type_of(call->type));
+    return reduce(job, CROC_ASUM, call->type, croc_real_type(call->type));
 }
 
 static croc_result seek(face_job *job, const face_call *call, croc_reduction reduction) {

@@ -89,12 +89,16 @@ static croc_result map(croc_context *context, const netlib_call *call) {
                     &x, &y);
 }
 
-static croc_result make_rotation(croc_context *context, const netlib_call *call) {
+croc_result netlib_make_rotation(croc_context *context, const netlib_call *call, bool is_on_host) {
     croc_view cells[NETLIB_RESULT];
     for (netlib_role role = NETLIB_A; role < NETLIB_RESULT; role++) {
         cells[role] = view_of(call, role);
     }
-    return croc_make_rotations(context, 1, cells, call->routine->kind == NETLIB_ROTMG, false);
+    return croc_make_rotations(context, 1, cells, call->routine->kind == NETLIB_ROTMG, is_on_host);
+}
+
+static croc_result make_rotation(croc_context *context, const netlib_call *call) {
+    return netlib_make_rotation(context, call, false);
 }
 
 static croc_result reduce(croc_context *context, const netlib_call *call) {

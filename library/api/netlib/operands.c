@@ -55,7 +55,7 @@ netlib_extents netlib_extents_of(const netlib_call *call, netlib_role role) {
 
 croc_type netlib_type_of(const netlib_routine *routine, netlib_role role) {
     if (routine->kind == NETLIB_ROTG && role == NETLIB_C) {
-        return routine->type == CROC_F32 || routine->type == CROC_C32 ? CROC_F32 : CROC_F64;
+        return croc_real_type(routine->type);
     }
     return role == NETLIB_RESULT ? routine->result_type : routine->type;
 }

@@ -120,7 +120,7 @@ static void print_head(const routine *given, second_form form) {
     for (size_t i = 0; i < given->count; i++) {
         argument each = given->arguments[i];
         if (given->family->kind == NETLIB_ROTG && each.parameter->role == NETLIB_C) {
-            each.type = given->type == CROC_F32 || given->type == CROC_C32 ? CROC_F32 : CROC_F64;
+            each.type = croc_real_type(given->type);
         }
         print_parameter(&each);
     }

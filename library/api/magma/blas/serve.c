@@ -5,7 +5,6 @@
 #include "errors.h"
 #include "launch.h"
 #include "magma_auxiliary.h"
-#include "operands.h"
 #include "queue.h"
 #include "vectors.h"
 
@@ -23,20 +22,8 @@ void netlib_report_enum(const netlib_routine *routine, int position, bool is_row
     magma_xerbla(routine->name, position - 1);
 }
 
-static croc_matrix array_of(const netlib_call *call, netlib_role role, int64_t length) {
-    return croc_matrix_at((uintptr_t)call->arrays[role], netlib_type_of(call->routine, role), length, 1);
-}
-
-static croc_result make_rotation(croc_context *context, const netlib_call *call) {
-    croc_view cells[NETLIB_RESULT];
-    for (netlib_role role = NETLIB_A; role < NETLIB_RESULT; role++) {
-        cells[role] = array_of(call, role, 1).view;
-    }
-    return croc_make_rotations(context, 1, cells, call->routine->kind == NETLIB_ROTMG, true);
-}
-
 static croc_result find_least(croc_context *context, const netlib_call *call, void *value) {
-    croc_matrix x = array_of(call, NETLIB_X, call->n);
+    croc_matrix x = croc_matrix_at((uintptr_t)call->arrays[NETLIB_X], call->routine->type, call->n, 1);
     x.view.at.row_stride *= call->steps[NETLIB_X];
     const croc_results results = {value, CROC_I32, sizeof(magma_int_t), .is_on_host = true};
     return croc_reduce(context, CROC_IAMIN, call->routine->type, 1, &x, &x, &results);
@@ -54,14 +41,13 @@ static croc_result fetch_value(croc_context *context, netlib_call *call, void *v
     result = netlib_launch(context, call);
     result = result ? result : croc_queue_copy(&context->queue, &copy);
     result = result ? result : croc_queue_wait(&context->queue);
-    croc_result returned = croc_workspace_return(&context->queue, &scratch);
-    return result ? result : returned;
+    return croc_return_after(&context->queue, &scratch, result);
 }
 
 static croc_result run(croc_context *context, netlib_call *call, void *value) {
     const netlib_routine *routine = call->routine;
     if (routine->kind == NETLIB_ROTG || routine->kind == NETLIB_ROTMG) {
-        return make_rotation(context, call);
+        return netlib_make_rotation(context, call, true);
     }
     if (routine->traits & MAGMA_LEAST_CALL) {
         return find_least(context, call, value);

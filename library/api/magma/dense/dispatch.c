@@ -24,7 +24,7 @@ croc_result dense_settle(dense_job *job, croc_result result) {
 /* Nothing uses the caller's work arrays, so one element is the best length for each. */
 static void answer_lengths(const dense_call *call) {
     croc_type type = call->routine->type;
-    const croc_type types[] = {type, type == CROC_C32 ? CROC_F32 : CROC_F64, CROC_I32};
+    const croc_type types[] = {type, croc_real_type(type), CROC_I32};
     for (int work = DENSE_WORK; work < DENSE_WORK_COUNT; work++) {
         const croc_value one = croc_value_one(types[work]);
         if (call->works[work] && (call->numbers[DENSE_LENGTH + work] || dense_is_query(call))) {
@@ -79,7 +79,7 @@ static croc_result run(dense_job *job) {
         }
     }
     for (int role = DENSE_ROLE_COUNT - 1; role >= DENSE_A; role--) {
-        result = croc_return_after(job->context, &scratches[role], result);
+        result = croc_return_after(&job->context->queue, &scratches[role], result);
     }
     /* Even after a failure, since a queued copy may still use the caller's memory. */
     croc_result waited = waits ? croc_queue_wait(&job->context->queue) : CROC_OK;

@@ -67,7 +67,7 @@ static croc_result find_singular_values(dense_job *job) {
               : CROC_OK;
     result = result ? result : croc_svd(job->context, a, &u, &vt, call->values, &job->info);
     result = result || job->info || !apart ? result : croc_copy_matrix(job->context, 1, apart, &replaced);
-    return croc_return_after(job->context, &scratch, result);
+    return croc_return_after(&job->context->queue, &scratch, result);
 }
 
 static uint64_t find_bad_tall(const dense_call *call) {

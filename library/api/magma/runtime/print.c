@@ -14,7 +14,7 @@ static bool is_valid(const char *routine, magma_int_t m, magma_int_t n, const vo
 }
 
 static double part_of(croc_type type, const void *a, size_t index) {
-    return type == CROC_F32 || type == CROC_C32 ? (double)((const float *)a)[index] : ((const double *)a)[index];
+    return croc_is_single(type) ? (double)((const float *)a)[index] : ((const double *)a)[index];
 }
 
 static void print(const char *routine, croc_type type, magma_int_t m, magma_int_t n, const void *a, magma_int_t lda) {
