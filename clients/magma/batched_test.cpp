@@ -427,5 +427,8 @@ TEST_P(HardwareBatched, ManyAndLarge) {
     try_getrf(p, mixed_cases(p, {32, 32}, 5003, false));
     try_order(p, 17, 1001);
     try_order(p, 300, 13);
+    // These take several cooperative launches a panel.
+    try_getrf(p, mixed_cases(p, {600, 40}, 150, false));
+    try_geqrf(p, {600, 40}, 150);
     try_vbatched(p, MagmaNoTrans, MagmaConjTrans, {{1, 1, 1}, {2000, 1500, 900}, {0, 9, 9}, {64, 64, 64}}, 1, 1);
 }

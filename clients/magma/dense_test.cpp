@@ -344,7 +344,11 @@ TEST_P(Hardware, TallAndWide) {
         try_geqrf(p, *c);
     }
     try_gels(p, tall, gpu_form, 3, false);
-    try_ties(p, {90000, 40}, 37);
+    // The most rows whose workgroups join is 32,768.
+    for (const int rows : {32768, 32769}) {
+        try_ties(p, {rows, 40}, 37);
+        try_geqrf(p, general_case(p, rows, 40));
+    }
     try_ungqr(p, {1100, 700}, 600, gpu_form);
     try_every_unmqr(p, 1100, 700, 600, gpu_form);
 }

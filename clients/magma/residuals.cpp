@@ -94,19 +94,16 @@ void expect_solution(const Precision &p, const Matrix &a, const System &system, 
     if (x.values.empty()) {
         return;
     }
-    const bool is_small = a.rows <= largest_full_order;
     const Matrix residual = system.b - product(system.trans, a, x);
-    // get02 is meant for small orders, and has no factor of n. Elimination's error has one, on any machine.
-    const double scale =
-        norm(a, system.trans == MagmaNoTrans ? MagmaOneNorm : MagmaInfNorm) * (is_small ? 1 : a.rows / 256.0);
-    const double condition = is_small ? lapack_condition(op(system.trans, a)) : 0;
+    const double scale = norm(a, system.trans == MagmaNoTrans ? MagmaOneNorm : MagmaInfNorm);
+    const double condition = lapack_condition(op(system.trans, a));
     bool holds = true;
     for (int j = 0; j < x.columns && holds; j++) {
         const Trace trace("right side %d", j);
         const Matrix found = column(x, j), exact = column(system.x, j);
         holds = expect_small(p, "get02, B - AX,", norm(column(residual, j)) / scale, norm(found));
-        holds &= !is_small || expect_small(p, "get04, the error of X,", norm(found - exact, MagmaMaxNorm),
-                                           condition * norm(exact, MagmaMaxNorm));
+        holds &= expect_small(p, "get04, the error of X,", norm(found - exact, MagmaMaxNorm),
+                              condition * norm(exact, MagmaMaxNorm));
     }
 }
 

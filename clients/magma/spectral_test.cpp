@@ -357,8 +357,7 @@ TEST(GesvdLimit, VectorsOfAnOrderThatLapackCannotCountAreRefused) {
     EXPECT_EQ(query(MagmaNoVec, 26755), 0);
 }
 
-// A workgroup has 128 rows. Above 256, the Hermitian product changes its method, reflectors come in several blocks,
-// and threads share the roots of a merger.
+// A workgroup has 128 rows. Above 256, reflectors come in several blocks, and threads share the roots of a merger.
 using LongSpectral = PrecisionTest;
 
 TEST_P(LongSpectral, Heevd) {

@@ -123,6 +123,24 @@ INLINE sum exchange(sum value, uint32_t lane_mask) {
     return value;
 }
 
+/* Leaves in sums[0] the total of sums[lane / (32 / count)] over 32 lanes, where `count` is a constant power of 2.
+ * Partners split the sums between them, so the first rounds halve the work. */
+INLINE void sum_each_over_warp(sum sums[], uint32_t count, uint32_t lane) {
+#pragma unroll
+    for (uint32_t round = 1; round <= 5; round++) {
+        uint32_t partner = 32U >> round, kept = count >> round;
+        bool keeps_second = lane & partner;
+#pragma unroll
+        for (uint32_t i = 0; i < kept; i++) {
+            sum first = sums[i], second = sums[i + kept];
+            sums[i] = add(keeps_second ? second : first, exchange(keeps_second ? first : second, partner));
+        }
+        if (kept == 0) {
+            sums[0] = add(sums[0], exchange(sums[0], partner));
+        }
+    }
+}
+
 #endif
 
 /* Memory may hold the sum type or one of half its size: f16 or bf16 for f32, f32 for f64, and for a complex type its

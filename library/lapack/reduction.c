@@ -14,12 +14,11 @@ enum {
     LEFT_PANEL,
     RIGHT_PANEL = LEFT_PANEL + CROC_REDUCTION_TERMS,
     CURRENT = RIGHT_PANEL + CROC_REDUCTION_TERMS,
-    PRODUCT,
     PARTNER,
     SQUARES,
     DOTS,
     CURVATURES,
-    WORK_COLUMNS
+    PRODUCT /* and its further parts */
 };
 
 /* The matrix whose columns are reflected: A, or for its rows A^H. */
@@ -51,7 +50,8 @@ static int64_t aligned(int64_t row) {
 static croc_result start(croc_context *context, const croc_matrix *a, const croc_matrix *bands, reduction *r) {
     *r = (reduction){context, .bands = *bands};
     int64_t rows = croc_pieces(a->rows, CROC_REDUCTION_ROWS) * CROC_REDUCTION_ROWS;
-    croc_result result = croc_take_matrix(context, 1, a->view.type, rows, WORK_COLUMNS, &r->work, &r->scratch);
+    croc_result result = croc_take_matrix(context, 1, a->view.type, rows, PRODUCT + 1 + rows / CROC_REDUCTION_TERMS,
+                                          &r->work, &r->scratch);
     r->args = (croc_reduction_args){.current = address_in(&r->work, 0, CURRENT),
                                     .product = address_in(&r->work, 0, PRODUCT),
                                     .partner = address_in(&r->work, 0, PARTNER),
@@ -63,14 +63,15 @@ static croc_result start(croc_context *context, const croc_matrix *a, const croc
     return result;
 }
 
-static croc_result launch(reduction *r, const croc_portable *kernel, int64_t first, int64_t end) {
+static croc_result launch(reduction *r, const croc_portable *kernel, int64_t first, int64_t end, bool has_tiles) {
     croc_reduction_args *args = &r->args;
-    args->top = aligned(first);
-    args->first = first;
-    args->end = end;
+    args->top = (int32_t)aligned(first);
+    args->first = (int32_t)first;
+    args->end = (int32_t)end;
     int64_t items = croc_pieces(end - args->top, CROC_REDUCTION_ROWS);
+    int64_t tiles = has_tiles ? items * (items + 1) / 2 * (CROC_REDUCTION_ROWS / CROC_REDUCTION_TERMS) : 0;
     croc_result result =
-        croc_portable_launch(&r->context->queue, kernel, args->a.type, &args->grid, sizeof *args, items, 1);
+        croc_portable_launch(&r->context->queue, kernel, args->a.type, &args->grid, sizeof *args, items + tiles, 1);
     args->earlier_items = (uint32_t)items;
     return result;
 }
@@ -81,12 +82,12 @@ static croc_result update_column(reduction *r, const side *s, int64_t column) {
     args->a = croc_matrix_view(&s->a);
     args->own = address_in(&r->work, 0, s->own);
     args->other = address_in(&r->work, 0, s->other);
-    args->column = column;
-    args->pivot = column + s->shift;
+    args->column = (int32_t)column;
+    args->pivot = (int32_t)(column + s->shift);
     args->diagonal = address_in(&r->bands, column, 0);
     args->beta = address_in(&r->bands, column, s->shift);
     args->tau = address_in(&s->tau, args->pivot, 0);
-    return launch(r, &kernel, args->is_hermitian ? column : args->pivot, s->a.rows);
+    return launch(r, &kernel, args->is_hermitian ? column : args->pivot, s->a.rows, false);
 }
 
 /* Takes the terms into A, from the current column on. */
@@ -105,22 +106,26 @@ static croc_result empty_panels(reduction *r, const side *s) {
     return croc_dense_product(r->context, &product, r->args.is_hermitian ? CROC_LOWER : CROC_WHOLE);
 }
 
-static croc_result make_partner(reduction *r, const side *s) {
-    static const croc_portable kernel = {"solver_spectral", "croc_make_partner"};
-    croc_reduction_args *args = &r->args;
+static croc_result multiply_general(const reduction *r, const side *s) {
+    const croc_reduction_args *args = &r->args;
     croc_type type = s->a.view.type;
     int64_t top = aligned(args->pivot), left = aligned(args->column + 1);
     const croc_matrix rest = croc_matrix_block(s->a, top, left, s->a.rows - top, s->a.columns - left);
-    const croc_matrix adjoint = args->is_hermitian ? rest : croc_adjoint_of(&rest);
+    const croc_matrix adjoint = croc_adjoint_of(&rest);
     const croc_matrix v = croc_matrix_block(r->work, top, s->own + args->terms, rest.rows, 1);
     const croc_matrix product = croc_matrix_block(r->work, left, PRODUCT, rest.columns, 1);
-    croc_result result =
-        croc_gemv(r->context, 1, croc_value_one(type), &adjoint, &v, (croc_value){.type = type}, &product);
+    return croc_gemv(r->context, 1, croc_value_one(type), &adjoint, &v, (croc_value){.type = type}, &product);
+}
+
+static croc_result make_partner(reduction *r, const side *s) {
+    static const croc_portable kernel = {"solver_spectral", "croc_make_partner"};
+    croc_reduction_args *args = &r->args;
+    croc_result result = args->is_hermitian ? CROC_OK : multiply_general(r, s);
 
     /* A reflection of one side subtracts v * partner^H. One of both sides has two terms, which the next update
      * completes. */
     args->partner = address_in(&r->work, 0, args->is_hermitian ? PARTNER : s->other + args->terms);
-    result = result ? result : launch(r, &kernel, args->column + 1, s->a.columns);
+    result = result ? result : launch(r, &kernel, args->column + 1, s->a.columns, false);
     args->terms += args->is_hermitian ? 2 : 1;
     return result;
 }
@@ -134,7 +139,7 @@ static croc_result reduce_column(reduction *r, const side *s, int64_t column) {
     if (r->args.terms == CROC_REDUCTION_TERMS) {
         result = empty_panels(r, s);
     }
-    result = result ? result : launch(r, &make_reflector, r->args.pivot, s->a.rows);
+    result = result ? result : launch(r, &make_reflector, r->args.pivot, s->a.rows, r->args.is_hermitian);
     return result || column + 1 == s->a.columns ? result : make_partner(r, s);
 }
 

@@ -50,22 +50,9 @@ INLINE void add_patch(const croc_matrix *a, patch *p, product *work, walk way, b
 
 #if HAS_WARPS
 
-/* Sums each column over a warp. Partners split the columns between them, so the first rounds halve the work. */
 INLINE void write_column_sums(const croc_matrix *a, const product *work, int64_t column, sum sums[LINES]) {
     uint32_t lane = work->me.row_lane;
-#pragma unroll
-    for (uint32_t round = 1; round <= CROC_WARP_BITS; round++) {
-        uint32_t partner = WARP >> round, kept = LINES >> round;
-        bool keeps_second = lane & partner;
-#pragma unroll
-        for (uint32_t i = 0; i < kept; i++) {
-            sum first = sums[i], second = sums[i + kept];
-            sums[i] = add(keeps_second ? second : first, exchange(keeps_second ? first : second, partner));
-        }
-        if (kept == 0) {
-            sums[0] = add(sums[0], exchange(sums[0], partner));
-        }
-    }
+    sum_each_over_warp(sums, LINES, lane);
     column += lane / (WARP / LINES);
     if (lane % (WARP / LINES) == 0 && column < a->columns) {
         write_element(work->tile_slot + (uint64_t)column * sizeof(sum), SUM_TYPE, sums[0]);

@@ -1,4 +1,4 @@
-/* The steps between the matrix-vector products that reduce a matrix to tridiagonal or bidiagonal form. */
+/* The steps that reduce a matrix to tridiagonal or bidiagonal form. */
 #ifndef CROC_REDUCTION_STEPS_H
 #define CROC_REDUCTION_STEPS_H
 
@@ -10,6 +10,7 @@ enum {
     TERMS = CROC_REDUCTION_TERMS,
     LANE_ROWS = ROWS / LANES,
     WARP_TERMS = TERMS / WARPS,
+    TERM_LANES = LANES / WARP_TERMS,
     ROW_WARPS = ROWS / LANES /* that have a thread for each row, and each leave a report */
 };
 
@@ -34,7 +35,7 @@ INLINE GLOBAL sum *term_at(const croc_reduction_args *args, uint64_t panel, uint
     return vector_at(panel) + term * args->panel_step;
 }
 
-INLINE GLOBAL sum *in_column(const croc_reduction_args *args, int64_t row) {
+INLINE GLOBAL sum *in_column(const croc_reduction_args *args, int32_t row) {
     return element_at(&args->a, start_of(&args->a, 0), row, args->column);
 }
 
@@ -42,17 +43,17 @@ INLINE uint32_t my_term(uint32_t i) {
     return thread_id() / LANES + i * WARPS;
 }
 
-INLINE int64_t row_in(const croc_reduction_args *args, int64_t item, uint32_t place) {
-    return args->top + item * ROWS + place;
+INLINE int32_t row_in(const croc_reduction_args *args, uint32_t item, uint32_t place) {
+    return args->top + (int32_t)(item * ROWS + place);
 }
 
-INLINE int64_t shared_row(const croc_reduction_args *args, int64_t item, uint32_t i) {
+INLINE int32_t shared_row(const croc_reduction_args *args, uint32_t item, uint32_t i) {
     return row_in(args, item, thread_id() % LANES + i * LANES);
 }
 
 /* Reading the nearest row that counts spares a load its branch. */
-INLINE int64_t nearest_row(const croc_reduction_args *args, int64_t row) {
-    int64_t from_first = row < args->first ? args->first : row;
+INLINE int32_t nearest_row(const croc_reduction_args *args, int32_t row) {
+    int32_t from_first = row < args->first ? args->first : row;
     return from_first < args->end ? from_first : args->end - 1;
 }
 
@@ -65,7 +66,7 @@ INLINE real squared(sum a) {
 }
 
 /* Kernels do this first, so that the loads are in flight while they add up the reports. */
-INLINE void read_share(const croc_reduction_args *args, uint64_t panel, uint32_t terms, int64_t item, share *part) {
+INLINE void read_share(const croc_reduction_args *args, uint64_t panel, uint32_t terms, uint32_t item, share *part) {
     *part = (share){0};
 #pragma unroll
     for (uint32_t t = 0; t < WARP_TERMS; t++) {
@@ -98,18 +99,20 @@ INLINE void add_reports(GLOBAL const sum *reports, uint32_t count, uint32_t step
 }
 
 /* The ROW_WARPS call this. */
-INLINE void report_sum(uint64_t reports, int64_t item, uint32_t step, uint32_t place, sum value) {
+INLINE void report_sum(uint64_t reports, uint32_t item, uint32_t step, uint32_t place, sum value) {
     sum total = warp_sum(value);
     if (thread_id() % LANES == 0) {
         vector_at(reports)[(item * ROW_WARPS + thread_id() / LANES) * step + place] = total;
     }
 }
 
-/* The panel times a vector, of which each warp has its own terms' weights. Thread i gets row i % ROWS. */
-INLINE sum weigh(const share *part, const sum weights[WARP_TERMS], SHARED row_sums *board) {
+/* The panel times a vector, of which each warp has its own terms' weights, plus all warps' `starts`. Thread i gets row
+ * i % ROWS. */
+INLINE sum weigh(const share *part, const sum weights[WARP_TERMS], const sum starts[LANE_ROWS],
+                 SHARED row_sums *board) {
 #pragma unroll
     for (uint32_t i = 0; i < LANE_ROWS; i++) {
-        sum total = from_real(0);
+        sum total = starts[i];
 #pragma unroll
         for (uint32_t t = 0; t < WARP_TERMS; t++) {
             total = multiply_add(part->at[t][i], weights[t], total);
@@ -128,7 +131,7 @@ INLINE sum weigh(const share *part, const sum weights[WARP_TERMS], SHARED row_su
 /* A reflection of both sides subtracts v * w^H + w * v^H, where w is the partner, less a multiple of v that needs a sum
  * over all rows. Completes those two terms in one row, and returns what they take from the column, in whose own row v
  * is 1. */
-INLINE sum complete_pair(const croc_reduction_args *args, int64_t row, bool counts) {
+INLINE sum complete_pair(const croc_reduction_args *args, int32_t row, bool counts) {
     uint32_t term = args->terms - 2;
     sum v = term_at(args, args->own, term)[row];
     sum partner = vector_at(args->partner)[row];
@@ -148,7 +151,7 @@ INLINE sum complete_pair(const croc_reduction_args *args, int64_t row, bool coun
 /* Makes the current column, and reports its squares below the pivot. */
 KERNEL croc_update_column(const croc_reduction_args args) {
     SHARED_STORAGE row_sums board[WARPS];
-    int64_t item = begin(&args.grid).item;
+    uint32_t item = (uint32_t)begin(&args.grid).item;
     bool has_open_pair = args.is_hermitian && args.terms > 0;
     uint32_t terms = has_open_pair ? args.terms - 2 : args.terms;
     share part;
@@ -160,13 +163,13 @@ KERNEL croc_update_column(const croc_reduction_args args) {
             weights[t] = conjugate(term_at(&args, args.other, my_term(t))[args.column]);
         }
     }
-    int64_t row = row_in(&args, item, thread_id() % ROWS), nearest = nearest_row(&args, row);
+    int32_t row = row_in(&args, item, thread_id() % ROWS), nearest = nearest_row(&args, row);
     bool counts = row == nearest && thread_id() < ROWS;
     sum value = conjugate_if(args.a.is_conjugate, *in_column(&args, nearest));
     if (has_open_pair && thread_id() < ROWS) {
         value = difference(value, complete_pair(&args, nearest, counts));
     }
-    value = difference(value, weigh(&part, weights, board));
+    value = difference(value, weigh(&part, weights, (const sum[LANE_ROWS]){0}, board));
     if (thread_id() >= ROWS) {
         return;
     }
@@ -201,66 +204,187 @@ INLINE reflector reflector_of(sum alpha, const sum squares[SQUARE_SUMS]) {
                        is_tiny ? beta * (1 / magnifier) : beta, factor};
 }
 
-/* Writes v below the pivot in A, and in full as the next term of the own panel. Reports own^H * v. */
-KERNEL croc_make_reflector(const croc_reduction_args args) {
-    int64_t item = begin(&args.grid).item;
-    share part;
-    read_share(&args, args.own, args.terms, item, &part);
-    sum v[LANE_ROWS];
+/* The element of v, from that of the current column. */
+INLINE sum in_reflector(const croc_reduction_args *args, const reflector *h, int32_t row, sum current) {
+    return row > args->pivot && row < args->end ? multiply(multiply_by_real(h->factor, current), h->reciprocal)
+                                                : from_real(row == args->pivot ? 1 : 0);
+}
+
+/* Every workgroup makes the same reflector, and keeps v in the rows of a share. */
+INLINE reflector make_reflector(const croc_reduction_args *args, uint32_t item, sum v[LANE_ROWS]) {
 #pragma unroll
     for (uint32_t i = 0; i < LANE_ROWS; i++) {
-        v[i] = vector_at(args.current)[nearest_row(&args, shared_row(&args, item, i))];
+        v[i] = vector_at(args->current)[nearest_row(args, shared_row(args, item, i))];
     }
-    sum alpha = vector_at(args.current)[args.pivot];
+    sum alpha = vector_at(args->current)[args->pivot];
     sum squares[SQUARE_SUMS];
-    add_reports(vector_at(args.squares), args.earlier_items * ROW_WARPS, SQUARE_SUMS, SQUARE_SUMS, squares);
+    add_reports(vector_at(args->squares), args->earlier_items * ROW_WARPS, SQUARE_SUMS, SQUARE_SUMS, squares);
     const reflector h = reflector_of(alpha, squares);
+#pragma unroll
+    for (uint32_t i = 0; i < LANE_ROWS; i++) {
+        v[i] = in_reflector(args, &h, shared_row(args, item, i), v[i]);
+    }
+    return h;
+}
+
+/* The term whose total a lane gets from dot_with. */
+INLINE uint32_t lane_term(void) {
+    return thread_id() % LANES / TERM_LANES;
+}
+
+INLINE sum dot_with(const share *part, const sum v[LANE_ROWS]) {
+    sum dots[WARP_TERMS] = {0};
+#pragma unroll
+    for (uint32_t t = 0; t < WARP_TERMS; t++) {
+#pragma unroll
+        for (uint32_t i = 0; i < LANE_ROWS; i++) {
+            dots[t] = multiply_add(conjugate(part->at[t][i]), v[i], dots[t]);
+        }
+    }
+    sum_each_over_warp(dots, WARP_TERMS, thread_id());
+    return dots[0];
+}
+
+/* Writes v below the pivot in A, and in full as the next term of the own panel. Reports own^H * v. */
+INLINE void keep_reflector(const croc_reduction_args *args, uint32_t item) {
+    share part;
+    read_share(args, args->own, args->terms, item, &part);
+    sum v[LANE_ROWS];
+    const reflector h = make_reflector(args, item, v);
     if (item == 0 && thread_id() == 0) {
-        *(GLOBAL double *)args.beta = h.beta;
-        *vector_at(args.tau) = h.tau;
+        *(GLOBAL double *)args->beta = h.beta;
+        *vector_at(args->tau) = h.tau;
     }
 #pragma unroll
     for (uint32_t i = 0; i < LANE_ROWS; i++) {
-        int64_t row = shared_row(&args, item, i);
-        bool is_below = row > args.pivot && row < args.end;
-        v[i] =
-            is_below ? multiply(multiply_by_real(h.factor, v[i]), h.reciprocal) : from_real(row == args.pivot ? 1 : 0);
-        if (thread_id() / LANES == i && row < args.end) {
-            term_at(&args, args.own, args.terms)[row] = v[i];
-            if (is_below) {
-                *in_column(&args, row) = conjugate_if(args.a.is_conjugate, v[i]);
+        int32_t row = shared_row(args, item, i);
+        if (thread_id() / LANES == i && row < args->end) {
+            term_at(args, args->own, args->terms)[row] = v[i];
+            if (row > args->pivot) {
+                *in_column(args, row) = conjugate_if(args->a.is_conjugate, v[i]);
             }
         }
     }
-    GLOBAL sum *report = vector_at(args.dots) + item * TERMS + (int64_t)(thread_id() / LANES) * WARP_TERMS;
+    sum dot = dot_with(&part, v);
+    if (thread_id() % TERM_LANES == 0) {
+        vector_at(args->dots)[item * TERMS + thread_id() / TERM_LANES] = dot;
+    }
+}
+
+/* A tile of the lower triangle has the rows of a work item, and a panel's width. */
+typedef struct {
+    uint32_t item, strip;
+} tile;
+
+enum { STRIPS_AN_ITEM = ROWS / TERMS };
+
+/* Tiles count up the columns from the last. On every other column they count back, and so start with those that the
+ * cache still has. */
+INLINE tile tile_at(const croc_reduction_args *args, uint32_t items, uint32_t number) {
+    number = args->column % 2 ? STRIPS_AN_ITEM * items * (items + 1) / 2 - 1 - number : number;
+    uint32_t squares_before = number / STRIPS_AN_ITEM;
+    uint32_t height = (uint32_t)__builtin_sqrtf(2 * (float)squares_before);
+    height += height * (height + 1) / 2 <= squares_before;
+    uint32_t place = number - STRIPS_AN_ITEM * height * (height - 1) / 2;
+    return (tile){items - 1 - place % height, STRIPS_AN_ITEM * (items - height) + place / height};
+}
+
+INLINE int32_t column_in(const croc_reduction_args *args, tile at, uint32_t term) {
+    return args->top + (int32_t)(at.strip * TERMS + my_term(term));
+}
+
+/* Outside the matrix it reads the nearest element, which meets a 0 of v or goes to a sum that nobody reads. */
+INLINE void read_tile(const croc_reduction_args *args, tile at, share *part) {
 #pragma unroll
     for (uint32_t t = 0; t < WARP_TERMS; t++) {
-        sum dot = from_real(0);
+        GLOBAL const sum *column =
+            element_at(&args->a, start_of(&args->a, 0), 0, nearest_row(args, column_in(args, at, t)));
 #pragma unroll
         for (uint32_t i = 0; i < LANE_ROWS; i++) {
-            dot = multiply_add(conjugate(part.at[t][i]), v[i], dot);
+            part->at[t][i] = column[nearest_row(args, shared_row(args, at.item, i))];
         }
-        dot = warp_sum(dot);
-        if (thread_id() % LANES == 0) {
-            report[t] = dot;
-        }
+    }
+}
+
+/* The diagonal is halved, since it counts both for its row and for its column. */
+INLINE void keep_lower(const croc_reduction_args *args, tile at, share *part) {
+#pragma unroll
+    for (uint32_t k = 0; k < WARP_TERMS * LANE_ROWS; k++) {
+        sum *element = &part->at[k / LANE_ROWS][k % LANE_ROWS];
+        int32_t row = shared_row(args, at.item, k % LANE_ROWS), column = column_in(args, at, k / LANE_ROWS);
+        sum stored = row == column ? from_real(real_part(*element) / 2) : *element;
+        *element = column <= row && column >= args->first && row < args->end ? stored : from_real(0);
+    }
+}
+
+/* The rows of work item i get a part of the product from each strip up to their own, and then one from the mirror image
+ * of each item from i on. */
+INLINE uint32_t part_from_item(uint32_t own_item, uint32_t item) {
+    return STRIPS_AN_ITEM * (own_item + 1) + item - own_item;
+}
+
+INLINE void multiply_tile(const croc_reduction_args *args, tile at) {
+    SHARED_STORAGE row_sums board[WARPS];
+    share part;
+    read_tile(args, at, &part);
+    int32_t column = column_in(args, at, lane_term());
+    sum weight = vector_at(args->current)[nearest_row(args, column)];
+    sum v[LANE_ROWS];
+    const reflector h = make_reflector(args, at.item, v);
+    weight = in_reflector(args, &h, column, weight);
+    if (at.strip / STRIPS_AN_ITEM == at.item) {
+        keep_lower(args, at, &part);
+    }
+    sum dot = dot_with(&part, v);
+    if (thread_id() % TERM_LANES == 0 && column < args->end) {
+        term_at(args, args->product, part_from_item(at.strip / STRIPS_AN_ITEM, at.item))[column] = dot;
+    }
+    sum weights[WARP_TERMS];
+#pragma unroll
+    for (uint32_t t = 0; t < WARP_TERMS; t++) {
+        weights[t] = exchange(weight, (thread_id() % LANES) ^ (t * TERM_LANES));
+    }
+    sum total = weigh(&part, weights, (const sum[LANE_ROWS]){0}, board);
+    int32_t row = row_in(args, at.item, thread_id());
+    if (thread_id() < ROWS && row < args->end) {
+        term_at(args, args->product, at.strip)[row] = total;
+    }
+}
+
+/* For a Hermitian matrix, further work items multiply it by v, a tile each. */
+KERNEL croc_make_reflector(const croc_reduction_args args) {
+    uint32_t item = (uint32_t)begin(&args.grid).item;
+    uint32_t items = (uint32_t)(args.end - args.top + ROWS - 1) / ROWS;
+    if (item < items) {
+        keep_reflector(&args, item);
+    } else {
+        multiply_tile(&args, tile_at(&args, items, item - items));
     }
 }
 
 /* partner = tau * (product - other * own^H * v). For a Hermitian matrix, reports the curvature tau * partner^H * v. */
 KERNEL croc_make_partner(const croc_reduction_args args) {
     SHARED_STORAGE row_sums board[WARPS];
-    int64_t item = begin(&args.grid).item;
+    uint32_t item = (uint32_t)begin(&args.grid).item;
     share part;
     read_share(&args, args.other, args.terms, item, &part);
-    int64_t row = row_in(&args, item, thread_id() % ROWS), nearest = nearest_row(&args, row);
-    sum product = vector_at(args.product)[nearest];
+    int32_t row = row_in(&args, item, thread_id() % ROWS), nearest = nearest_row(&args, row);
     sum v = args.is_hermitian ? term_at(&args, args.own, args.terms)[nearest] : from_real(0);
     sum tau = *vector_at(args.tau);
+    sum products[LANE_ROWS] = {0};
+    uint32_t parts = args.is_hermitian ? part_from_item(item, args.earlier_items) : 1;
+#pragma unroll 8
+    for (uint32_t each = thread_id() / LANES; each < parts; each += WARPS) {
+#pragma unroll
+        for (uint32_t i = 0; i < LANE_ROWS; i++) {
+            sum term = term_at(&args, args.product, each)[nearest_row(&args, shared_row(&args, item, i))];
+            products[i] = difference(products[i], term);
+        }
+    }
     sum dots[WARP_TERMS];
     add_reports(vector_at(args.dots) + (int64_t)(thread_id() / LANES) * WARP_TERMS, args.earlier_items, TERMS,
                 WARP_TERMS, dots);
-    sum partner = multiply(tau, difference(product, weigh(&part, dots, board)));
+    sum partner = multiply(negate(tau), weigh(&part, dots, products, board));
     if (thread_id() >= ROWS) {
         return;
     }

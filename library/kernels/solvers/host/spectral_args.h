@@ -19,14 +19,14 @@ typedef struct {
     croc_view a;
     uint64_t own, other;                /* the panels, with A's rows and A's columns */
     uint64_t current;                   /* the column, with all terms taken in */
-    uint64_t product;                   /* A^H * v */
+    uint64_t product;                   /* A^H * v, as the sum of some columns that lie as a panel's do */
     uint64_t partner;                   /* tau times the product, with all terms taken in */
     uint64_t squares, dots, curvatures; /* reports */
     uint64_t diagonal, beta, tau;       /* one number each, and the first two of type double */
     int64_t panel_step;                 /* in elements */
-    int64_t column, pivot;              /* of the reflector v, and the row of its 1 */
-    int64_t top, first, end;            /* work items start at `top`, and the rows in [first, end) count */
-    uint32_t terms, earlier_items;      /* the work items of the launch before */
+    int32_t column, pivot;              /* of the reflector v, and the row of its 1 */
+    int32_t top, first, end;            /* work items start at `top`, and the rows in [first, end) count */
+    uint32_t terms, earlier_items;      /* those of the launch before, but for its tiles */
     bool is_hermitian;
 } croc_reduction_args;
 
