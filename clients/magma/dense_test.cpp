@@ -99,6 +99,8 @@ TEST_P(Cholesky, ChangesOfMethod) {
     try_potrf(p, hermitian_case(p, 128, near_underflow), triangles[p.is_complex]);
     try_cholesky_chain(p, hermitian_case(p, 130), triangles[p.is_single], 2);
     try_potrf(p, hermitian_case(p, 129, zero_last_column), triangles[!p.is_single]);
+    try_potrf(p, hermitian_case(p, 140, zero_half), triangles[p.is_single]);
+    try_potrf(p, hermitian_case(p, 260), triangles[!p.is_complex]);
 }
 
 TEST_P(Cholesky, TriangularInverse) {

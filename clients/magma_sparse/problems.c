@@ -3,6 +3,7 @@
 #include "support.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { NEIGHBOURS = 27, CENTRE = NEIGHBOURS / 2 };
 
@@ -181,6 +182,9 @@ double csr_residual(const host_csr *a, const void *b, const void *x, double *noi
 }
 
 int64_t first_difference(element_type type, const void *left, const void *right, int64_t count) {
+    if (count == 0 || memcmp(left, right, (size_t)count * elements[type].bytes) == 0) {
+        return -1;
+    }
     for (int64_t i = 0; i < count; i++) {
         const number a = get(type, left, i);
         const number b = get(type, right, i);

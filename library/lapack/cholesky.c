@@ -2,8 +2,11 @@
 #include "cholesky.h"
 
 #include "block_solve.h"
+#include "level3_args.h"
 #include "panels.h"
 #include "rank_k.h"
+
+_Static_assert((int)CROC_CHOLESKY_ORDER == (int)CROC_PANEL_ORDER, "halving must leave whole squares, but for the last");
 
 /* C -= A * A^H, in the lower triangle. GEMM turns a C that is stored by rows, and so its triangle. */
 static croc_result subtract_square(const croc_factoring *job, const croc_matrix *a, const croc_matrix *c) {
@@ -14,17 +17,42 @@ static croc_result subtract_square(const croc_factoring *job, const croc_matrix 
                               c->view.at.row_stride > c->view.at.column_stride ? CROC_UPPER : CROC_LOWER);
 }
 
+static const croc_portable block_kernel = {"solver_dense", "croc_cholesky_block"};
+
+static int64_t strips_of(const croc_factoring *job, int64_t rows) {
+    return croc_pieces(rows, CROC_CHOLESKY_STRIP_ROWS((size_t)croc_types[job->a.view.type].bytes));
+}
+
+/* Each strip factors its panel's square again, which pays while the device takes them all in two rounds. */
+static bool uses_strips(const croc_factoring *job) {
+    int64_t units = job->context->queue.device->units;
+    return job->batches * strips_of(job, job->a.rows - CROC_CHOLESKY_ORDER) <= 2 * units;
+}
+
 static croc_result factor_panel(const croc_factoring *job, croc_range columns, croc_range below) {
     static const croc_portable narrow = {"solver_dense", "croc_cholesky_panel"};
-    static const croc_portable wide = {"solver_dense", "croc_cholesky_block"};
+    static const croc_portable strips = {"solver_dense", "croc_cholesky_strips"};
+    if (below.count > 0 && uses_strips(job)) {
+        const croc_matrix panel = croc_panel_of(&job->a, columns);
+        return croc_launch_panel(job, &strips, &panel, columns.first, strips_of(job, below.count));
+    }
     const croc_matrix square = croc_block_of(&job->a, columns, columns);
     const croc_matrix divisor = croc_matrix_conjugated(croc_triangle_of(&square, CROC_LOWER, false));
     const croc_matrix dividend = croc_matrix_transposed(croc_block_of(&job->a, below, columns));
-    bool is_narrow = columns.count <= CROC_PANEL_COLUMNS;
-    croc_result result = croc_launch_panel(job, is_narrow ? &narrow : &wide, &square, columns.first, is_narrow);
+    croc_result result = columns.count <= CROC_PANEL_COLUMNS
+                             ? croc_launch_teams(job, &narrow, &square, columns.first)
+                             : croc_launch_panel(job, &block_kernel, &square, columns.first, 1);
     return result || below.count == 0
                ? result
                : croc_block_solve(job->context, job->batches, croc_value_one(square.view.type), &divisor, &dividend);
+}
+
+/* Strips leave their squares as they were. No later column needs those, so one launch takes them all. */
+static croc_result factor_squares(croc_factoring job) {
+    const croc_range first = {0, CROC_CHOLESKY_ORDER};
+    const croc_matrix square = croc_block_of(&job.a, first, first);
+    job.infos = 0;
+    return croc_launch_panel(&job, &block_kernel, &square, 0, (job.a.rows - 1) / CROC_CHOLESKY_ORDER);
 }
 
 /* Factors these columns, down to the last row. */
@@ -49,7 +77,8 @@ croc_result croc_cholesky(croc_context *context, int64_t batches, const croc_mat
                           uint64_t infos) {
     const croc_factoring job = {context, batches, triangle == CROC_LOWER ? *a : croc_matrix_transposed(*a),
                                 .infos = infos};
-    return factor(&job, (croc_range){0, a->columns});
+    croc_result result = factor(&job, (croc_range){0, a->columns});
+    return result || a->rows <= CROC_CHOLESKY_ORDER || !uses_strips(&job) ? result : factor_squares(job);
 }
 
 /* A = L * L^H. */

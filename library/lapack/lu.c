@@ -31,7 +31,7 @@ static croc_result factor_panel(const croc_factoring *job, croc_range columns) {
     static const croc_portable step = {"solver_dense", "croc_lu_step"};
     const croc_matrix panel = croc_panel_of(&job->a, columns);
     if (panel.rows <= CROC_PANEL_ROWS) {
-        return croc_launch_panel(job, &whole, &panel, columns.first, true);
+        return croc_launch_teams(job, &whole, &panel, columns.first);
     }
     if (croc_can_join(job, &panel)) {
         return croc_launch_joint(job, &joint, columns);

@@ -32,11 +32,17 @@ static croc_panel_args describe(const croc_factoring *job, const croc_matrix *pa
 }
 
 croc_result croc_launch_panel(const croc_factoring *job, const croc_portable *kernel, const croc_matrix *panel,
-                              int64_t offset, bool shares_groups) {
+                              int64_t offset, int64_t items) {
     croc_panel_args args = describe(job, panel, offset);
-    int64_t items = shares_groups ? croc_pieces(job->batches, CROC_PORTABLE_THREADS >> args.team_bits) : 1;
     return croc_portable_launch(&job->context->queue, kernel, panel->view.type, &args.grid, sizeof args, items,
-                                shares_groups ? 1 : job->batches);
+                                job->batches);
+}
+
+croc_result croc_launch_teams(const croc_factoring *job, const croc_portable *kernel, const croc_matrix *panel,
+                              int64_t offset) {
+    croc_panel_args args = describe(job, panel, offset);
+    return croc_portable_launch(&job->context->queue, kernel, panel->view.type, &args.grid, sizeof args,
+                                croc_pieces(job->batches, CROC_PORTABLE_THREADS >> args.team_bits), 1);
 }
 
 bool croc_can_join(const croc_factoring *job, const croc_matrix *panel) {

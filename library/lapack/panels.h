@@ -25,9 +25,13 @@ croc_matrix croc_panel_of(const croc_matrix *a, croc_range columns);
 /* Halves more than one panel's columns, on a grain that keeps the blocks aligned. */
 croc_halves croc_halve_columns(croc_range columns);
 
-/* For a panel of at most CROC_PANEL_ROWS. With `shares_groups`, a workgroup takes as many matrices as it can hold. */
+/* For a kernel whose workgroups need nothing from one another. Each matrix gets `items` of them. */
 croc_result croc_launch_panel(const croc_factoring *job, const croc_portable *kernel, const croc_matrix *panel,
-                              int64_t offset, bool shares_groups);
+                              int64_t offset, int64_t items);
+
+/* For a panel of at most CROC_PANEL_ROWS. A workgroup takes as many matrices as it can hold. */
+croc_result croc_launch_teams(const croc_factoring *job, const croc_portable *kernel, const croc_matrix *panel,
+                              int64_t offset);
 
 /* For a taller one, whose workgroups may join. */
 bool croc_can_join(const croc_factoring *job, const croc_matrix *panel);

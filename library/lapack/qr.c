@@ -99,7 +99,7 @@ static croc_result factor(const croc_factoring *job, croc_range columns) {
     }
     const croc_matrix panel = croc_panel_of(&job->a, columns);
     if (panel.rows <= CROC_PANEL_ROWS) {
-        return croc_launch_panel(job, &whole, &panel, columns.first, false);
+        return croc_launch_panel(job, &whole, &panel, columns.first, 1);
     }
     size_t report_bytes = (size_t)CROC_QR_REPORT_ELEMENTS * croc_types[panel.view.type].bytes;
     return croc_can_join(job, &panel) ? croc_launch_joint(job, &joint, columns)

@@ -15,6 +15,9 @@ enum {
     CROC_VARIED_TILE = 32
 };
 
+/* The rows that fit in a workgroup's registers beside Cholesky's square. */
+#define CROC_CHOLESKY_STRIP_ROWS(element_bytes) ((element_bytes) > sizeof(double) ? 16 : 64)
+
 /* Factors a panel in registers. croc_lu_panel and croc_cholesky_panel are launched as one batch, and each team of
  * threads takes a matrix. The joint kernels take a cooperative launch, with `groups` work items. */
 typedef struct {
