@@ -49,7 +49,7 @@ INLINE uint32_t elect_in_team(const croc_panel_args *args, candidate own, const 
 
 /* Below its place, a candidate has its row's number, which tells the workgroup and the warp that hold it. Each
  * workgroup posts its best candidate and that row. The candidates come first in the box, with like words together. */
-enum { ROW_BITS = 16, CANDIDATE_WORDS = sizeof(real_bits) / sizeof(uint32_t) + 1, ROW_WORDS = WIDTH * WORDS };
+enum { ROW_BITS = 16, CANDIDATE_WORDS = sizeof(real) / sizeof(uint32_t) + 1, ROW_WORDS = WIDTH * WORDS };
 
 _Static_assert(CANDIDATE_WORDS + ROW_WORDS <= CROC_LETTERS, "the host allocates the mailboxes");
 _Static_assert(CROC_MOST_JOINED *THREADS < 1 << ROW_BITS, "a place and a row share a word");
