@@ -2,17 +2,17 @@
 
 #include "teams.h"
 
-/* A part is long enough to repay its search, and short enough that those in flight find their x in the cache. */
-enum { SHORTEST_PART = 2000, LONGEST_PART = 24000 };
+/* Each part costs a search, so they are as few as will let those in flight find their x in the cache. */
+enum { SHORTEST_PART = 2000, VECTOR_BYTES_A_ROUND = 16 << 20 };
 
 /* The workgroups that a compute unit has registers and shared memory for. */
-static const int64_t parts_a_unit[CROC_TYPE_COUNT] = {[CROC_F32] = 4, [CROC_F64] = 3, [CROC_C32] = 3, [CROC_C64] = 3};
+static const int64_t parts_a_unit[CROC_TYPE_COUNT] = {[CROC_F32] = 5, [CROC_F64] = 3, [CROC_C32] = 3, [CROC_C64] = 3};
 
 /* Whole rounds of the device, so that none is left half idle. */
 static int64_t parts_of(const croc_device *device, const croc_sparse *a) {
     int64_t length = (int64_t)a->rows + a->entries;
-    int64_t round = device->units * parts_a_unit[a->type];
-    return croc_least(croc_pieces(length, SHORTEST_PART), croc_pieces(length, round * LONGEST_PART) * round);
+    int64_t rounds = croc_pieces((int64_t)a->rows * croc_types[a->type].bytes, VECTOR_BYTES_A_ROUND);
+    return croc_least(croc_pieces(length, SHORTEST_PART), rounds * device->units * parts_a_unit[a->type]);
 }
 
 croc_result croc_spmv(croc_queue *queue, croc_value alpha, const croc_sparse *a, uint64_t x, croc_value beta,

@@ -148,14 +148,21 @@ TEST_F(Runtime, EventsAndTheNullStreamOrderQueues) {
 }
 
 TEST_F(Runtime, ABorrowedStreamOutlivesItsQueue) {
-    magma_queue_t borrower = nullptr;
-    magma_queue_create_from_hip(0, magma_queue_get_hip_stream(queue), nullptr, nullptr, &borrower);
-    EXPECT_NE(magma_queue_get_hip_stream(borrower), nullptr);
-    EXPECT_EQ(magma_queue_get_hip_stream(borrower), magma_queue_get_hip_stream(queue));
-    magma_queue_destroy(borrower);
-    EXPECT_EQ(download(upload(Ints{3}), 1), Ints{3});
-    EXPECT_SAYS(magma_queue_create_from_cuda(0, nullptr, nullptr, nullptr, &borrower), "does not suit");
-    EXPECT_EQ(borrower, nullptr);
+    const auto borrow = [&](auto stream_of, auto create, auto create_for_other_vendor) {
+        magma_queue_t borrower = nullptr;
+        create(0, stream_of(queue), nullptr, nullptr, &borrower);
+        EXPECT_NE(stream_of(borrower), nullptr);
+        EXPECT_EQ(stream_of(borrower), stream_of(queue));
+        magma_queue_destroy(borrower);
+        EXPECT_EQ(download(upload(Ints{3}), 1), Ints{3});
+        EXPECT_SAYS(create_for_other_vendor(0, nullptr, nullptr, nullptr, &borrower), "does not suit");
+        EXPECT_EQ(borrower, nullptr);
+    };
+    if (stderr_of([&] { magma_queue_get_hip_stream(queue); }).empty()) {
+        borrow(magma_queue_get_hip_stream, magma_queue_create_from_hip, magma_queue_create_from_cuda);
+    } else {
+        borrow(magma_queue_get_cuda_stream, magma_queue_create_from_cuda, magma_queue_create_from_hip);
+    }
 }
 
 TEST_F(Runtime, ThreadsShareTheNullQueue) {
