@@ -2,17 +2,16 @@
 
 #include "teams.h"
 
-/* Each part costs a search, so they are as few as will let those in flight find their x in the cache. */
-enum { SHORTEST_PART = 2000, VECTOR_BYTES_A_ROUND = 16 << 20 };
+/* A part is long enough to repay its search. */
+enum { SHORTEST_PART = 2000 };
 
 /* The workgroups that a compute unit has registers and shared memory for. */
 static const int64_t parts_a_unit[CROC_TYPE_COUNT] = {[CROC_F32] = 5, [CROC_F64] = 3, [CROC_C32] = 3, [CROC_C64] = 3};
 
-/* Whole rounds of the device, so that none is left half idle. */
+/* One round of the device, since each further one waits for its searches. */
 static int64_t parts_of(const croc_device *device, const croc_sparse *a) {
     int64_t length = (int64_t)a->rows + a->entries;
-    int64_t rounds = croc_pieces((int64_t)a->rows * croc_types[a->type].bytes, VECTOR_BYTES_A_ROUND);
-    return croc_least(croc_pieces(length, SHORTEST_PART), rounds * device->units * parts_a_unit[a->type]);
+    return croc_least(croc_pieces(length, SHORTEST_PART), device->units * parts_a_unit[a->type]);
 }
 
 croc_result croc_spmv(croc_queue *queue, croc_value alpha, const croc_sparse *a, uint64_t x, croc_value beta,
