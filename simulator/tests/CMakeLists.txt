@@ -5,7 +5,7 @@ add_custom_command(OUTPUT gfx90a.co plain.bundle compressed.bundle DEPENDS "${ke
   COMMAND ${compile} --offload-arch=gfx1201 -o plain.bundle
   COMMAND ${compile} --offload-arch=gfx1201 --offload-compress -o compressed.bundle)
 
-add_library(sim_runtime_tests OBJECT runtime_test.cpp gfx90a.co)
+add_library(sim_runtime_tests OBJECT provoke_test.cpp runtime_test.cpp gfx90a.co)
 target_include_directories(sim_runtime_tests PRIVATE ../hip)
 target_compile_definitions(sim_runtime_tests PRIVATE KERNEL_FOLDER="${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(sim_runtime_tests PUBLIC GTest::gtest_main ${CMAKE_DL_LIBS})

@@ -1,7 +1,5 @@
-// Runs under gfxsim --arch gfx90a,gfx1201, once on each libamdhip64. The Provoke suite is for gfxsim_test.sh.
-#include "hip_api.h"
-
-#include <gtest/gtest.h>
+// Runs under gfxsim --arch gfx90a,gfx1201, once on each libamdhip64.
+#include "fixture.h"
 
 #include <atomic>
 #include <dlfcn.h>
@@ -11,13 +9,7 @@
 #include <thread>
 #include <vector>
 
-#define OK(call) ASSERT_EQ(call, hipSuccess)
-
 namespace {
-
-constexpr size_t count = 100;
-constexpr size_t bytes = count * sizeof(int);
-constexpr int cooperative_launch_attribute = 10;
 
 int hip_major() {
     int version = 0;
@@ -35,78 +27,6 @@ size_t resident_bytes() {
     std::ifstream("/proc/self/statm") >> pages >> pages;
     return pages * static_cast<size_t>(sysconf(_SC_PAGESIZE));
 }
-
-// Has `values`, zeros on device 0. A test may read them directly, to see what has run so far.
-class Hip : public testing::Test {
-  protected:
-    hipModule_t module = nullptr;
-    hipStream_t first = nullptr, second = nullptr;
-    hipEvent_t event = nullptr;
-    int *values = nullptr;
-
-    void SetUp() override {
-        OK(hipSetDevice(0));
-        OK(hipModuleLoad(&module, KERNEL_FOLDER "/gfx90a.co"));
-        OK(hipStreamCreateWithFlags(&first, hipStreamNonBlocking));
-        OK(hipStreamCreateWithFlags(&second, hipStreamNonBlocking));
-        OK(hipEventCreate(&event));
-        OK(hipMalloc(reinterpret_cast<void **>(&values), bytes));
-        OK(hipMemset(values, 0, bytes));
-        OK(hipDeviceSynchronize());
-    }
-
-    void TearDown() override {
-        hipSetDevice(0);
-        hipEventDestroy(event);
-        hipModuleUnload(module);
-        OK(hipDeviceReset());
-    }
-
-    hipFunction_t kernel(const char *name) {
-        hipFunction_t function = nullptr;
-        EXPECT_EQ(hipModuleGetFunction(&function, module, name), hipSuccess);
-        return function;
-    }
-
-    hipError_t add(hipStream_t stream, char amount, int *to = nullptr) {
-        long length = count;
-        void *arguments[] = {static_cast<void *>(to ? &to : &values), &amount, &length};
-        return hipModuleLaunchKernel(kernel("add"), 2, 1, 1, 64, 1, 1, 0, stream, arguments, nullptr);
-    }
-
-    hipError_t run(const char *name, void *argument) {
-        void *arguments[] = {static_cast<void *>(&argument)};
-        return hipModuleLaunchKernel(kernel(name), 1, 1, 1, 1, 1, 1, 0, nullptr, arguments, nullptr);
-    }
-
-    // Leaves `rounds` more in values[1] to values[groups]. values[0] must be zero.
-    hipError_t gather(hipStream_t stream, int groups, int rounds) {
-        struct {
-            int *counts;
-            int groups, rounds;
-        } gathering = {values, groups, rounds};
-        void *arguments[] = {&gathering};
-        return hipModuleLaunchCooperativeKernel(kernel("gather"), static_cast<unsigned>(groups), 1, 1, 128, 1, 1, 0,
-                                                stream, arguments);
-    }
-
-    hipError_t set(hipStream_t stream, int value) {
-        return hipMemsetD32Async(values, value, count, stream);
-    }
-
-    void replay(hipGraph_t graph, int times) {
-        hipGraphExec_t executable = nullptr;
-        OK(hipGraphInstantiateWithFlags(&executable, graph, 0));
-        OK(hipGraphDestroy(graph));
-        for (int i = 0; i < times; i++) {
-            OK(hipGraphLaunch(executable, first));
-        }
-        OK(hipGraphExecDestroy(executable));
-        OK(hipStreamSynchronize(first));
-    }
-};
-
-using Provoke = Hip;
 
 TEST_F(Hip, DescribesEachDeviceInBothLayouts) {
     int devices = 0;
@@ -536,100 +456,6 @@ TEST_F(Hip, AnExecutableGraphTakesNewArguments) {
     OK(hipGraphLaunch(executable, first));
     OK(hipStreamSynchronize(first));
     EXPECT_EQ(values[0], 3);
-}
-
-TEST_F(Provoke, OneBytePastTheEnd) {
-    OK(run("store_byte", reinterpret_cast<char *>(values) + bytes - 1));
-    OK(hipDeviceSynchronize());
-    OK(run("store_byte", values + count));
-    EXPECT_EQ(hipDeviceSynchronize(), hipErrorIllegalAddress);
-}
-
-TEST_F(Provoke, FreedMemory) {
-    void *fresh = nullptr;
-    OK(hipFree(values));
-    OK(hipMalloc(&fresh, bytes));
-    OK(add(first, 1));
-    EXPECT_EQ(hipStreamSynchronize(first), hipErrorIllegalAddress);
-}
-
-TEST_F(Provoke, AllocationOnAnotherStream) {
-    OK(hipMallocAsync(reinterpret_cast<void **>(&values), bytes, first));
-    OK(set(second, 1));
-    EXPECT_EQ(hipDeviceSynchronize(), hipErrorIllegalAddress);
-}
-
-TEST_F(Provoke, PeerWithoutAccess) {
-    OK(hipSetDevice(1));
-    OK(hipModuleLoad(&module, KERNEL_FOLDER "/plain.bundle"));
-    OK(add(nullptr, 1));
-    EXPECT_EQ(hipDeviceSynchronize(), hipErrorIllegalAddress);
-}
-
-TEST_F(Provoke, WorkLeftAtExit) {
-    OK(run("store_byte", nullptr));
-    exit(0);
-}
-
-TEST_F(Provoke, EndlessLoop) {
-    OK(set(nullptr, 1));
-    OK(run("spin", values));
-    EXPECT_NE(hipDeviceSynchronize(), hipSuccess);
-}
-
-TEST_F(Provoke, CooperativeLaunchInACapture) {
-    hipGraph_t graph = nullptr;
-    OK(hipStreamBeginCapture(first, hipStreamCaptureModeGlobal));
-    OK(gather(first, 3, 2));
-    OK(hipStreamEndCapture(first, &graph));
-    replay(graph, 3);
-    EXPECT_EQ(values[3], 2);
-}
-
-// For --arch gfx90a:cooperative-,gfx1010,gfx1010:cooperative+.
-TEST_F(Provoke, NoCooperativeLaunches) {
-    for (int device : {0, 1, 2}) {
-        int cooperates = -1;
-        OK(hipDeviceGetAttribute(&cooperates, cooperative_launch_attribute, device));
-        EXPECT_EQ(cooperates, device == 2);
-    }
-    EXPECT_EQ(gather(first, 1, 1), hipErrorLaunchFailure);
-}
-
-// For --fail alloc:3,load:2,launch:2+. The fixture has made the first allocation and the first load.
-TEST_F(Provoke, InjectedFailures) {
-    void *memory = nullptr;
-    OK(hipMalloc(&memory, 4));
-    EXPECT_EQ(hipMallocAsync(&memory, 4, first), hipErrorOutOfMemory);
-    OK(hipMalloc(&memory, 4));
-    hipModule_t other = nullptr;
-    EXPECT_EQ(hipModuleLoad(&other, KERNEL_FOLDER "/gfx90a.co"), hipErrorSharedObjectInitFailed);
-    OK(hipModuleLoad(&other, KERNEL_FOLDER "/gfx90a.co"));
-    OK(add(first, 1));
-    EXPECT_EQ(add(first, 1), hipErrorLaunchFailure);
-    EXPECT_EQ(add(first, 1), hipErrorLaunchFailure);
-    OK(hipDeviceSynchronize());
-    EXPECT_EQ(values[0], 1);
-}
-
-TEST_F(Provoke, UnsynchronisedRead) {
-    OK(add(first, 1));
-    EXPECT_EQ(values[0], 1);
-}
-
-// For --profile: the result is whole, though the model has run the same workgroups too.
-TEST_F(Provoke, ModelledTime) {
-    hipEvent_t stop = nullptr;
-    OK(hipEventCreate(&stop));
-    OK(hipEventRecord(event, first));
-    OK(add(first, 1));
-    OK(hipEventRecord(stop, first));
-    OK(hipEventSynchronize(stop));
-    float milliseconds = 0;
-    OK(hipEventElapsedTime(&milliseconds, event, stop));
-    EXPECT_GT(milliseconds, 0);
-    EXPECT_LT(milliseconds, 0.02);
-    EXPECT_EQ(values[count - 1], 1);
 }
 
 } // namespace
