@@ -50,6 +50,11 @@ static int64_t least(int64_t a, int64_t b) {
     return a < b ? a : b;
 }
 
+/* Any kernel that can be launched fits a compute unit once. */
+static int64_t most_resident(const croc_device *device) {
+    return least(device->units, device->max_groups);
+}
+
 static croc_result launch(const croc_queue *queue, const croc_portable *kernel, croc_type sum, bool is_cooperative,
                           croc_grid *grid, size_t bytes, int64_t items, int64_t batches) {
     if (queue->is_dry || items <= 0 || batches <= 0) {
@@ -57,8 +62,7 @@ static croc_result launch(const croc_queue *queue, const croc_portable *kernel, 
     }
     croc_function *function = NULL;
     croc_result result = find(queue->device, kernel, sum, is_cooperative, &function);
-    int64_t most_groups =
-        is_cooperative ? least(queue->device->units, queue->device->max_groups) : queue->device->max_groups;
+    int64_t most_groups = is_cooperative ? most_resident(queue->device) : queue->device->max_groups;
     int64_t most_items = least(items, most_groups);
     int64_t most_batches = most_groups / most_items;
     for (int64_t batch = 0; batch < batches && !result; batch += least(batches - batch, most_batches)) {
@@ -76,12 +80,9 @@ croc_result croc_portable_launch(const croc_queue *queue, const croc_portable *k
     return launch(queue, kernel, sum, false, grid, bytes, items, batches);
 }
 
-/* Any kernel that can be launched fits a compute unit once. HIP 5 and 6 run a cooperative launch at once when they
- * should capture it. */
+/* HIP 5 and 6 run a cooperative launch at once when they should capture it. */
 int64_t croc_most_cooperating(const croc_queue *queue) {
-    const croc_device *device = queue->device;
-    return device->has_cooperative_launch && !croc_queue_is_capturing(queue) ? least(device->units, device->max_groups)
-                                                                             : 0;
+    return queue->device->has_cooperative_launch && !croc_queue_is_capturing(queue) ? most_resident(queue->device) : 0;
 }
 
 croc_result croc_cooperative_launch(const croc_queue *queue, const croc_portable *kernel, croc_type sum,

@@ -121,7 +121,7 @@ void croc_step_look(croc_krylov *k) {
     }
     for (size_t i = 0; i < CROC_SCALE; i++) {
         size_t place = type->is_complex ? 2 * i : i;
-        k->seen[i] = croc_real_type(k->a->type) == CROC_F32 ? copy.singles[place] : copy.doubles[place];
+        k->seen[i] = croc_is_single(k->a->type) ? copy.singles[place] : copy.doubles[place];
     }
 }
 
