@@ -3,6 +3,11 @@
 
 cache=${CROCBLAS_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/crocblas}
 
+# Experimental is no whole release. Only ROCm comes from it, and all other libraries from sid.
+declare -A base_release=([experimental]=sid)
+# The suites of sid need nothing of AMD's rocBLAS, which unpacks to 4 GB.
+declare -A unwanted_packages=([sid]=librocblas4)
+
 # The mirror from which this system takes Debian's main archive.
 debian_mirror() {
     # shellcheck disable=SC2016 # apt expands these.
@@ -15,25 +20,29 @@ debian_apt() {
     shift
     apt-get -qq -o Dir::State="$state" -o Dir::State::status="$state/status" -o Dir::Cache="$state" \
         -o Dir::Etc::SourceList="$state/sources.list" -o Dir::Etc::SourceParts=/dev/null \
-        -o Dir::Etc::Preferences=/dev/null -o Dir::Etc::PreferencesParts=/dev/null \
+        -o Dir::Etc::Preferences="$state/preferences" -o Dir::Etc::PreferencesParts=/dev/null \
         -o Debug::NoLocking=1 -o APT::Sandbox::User="$(id -un)" "$@"
 }
 
 # debian_prepare RELEASE: writes that source list and state, and fetches the release's index.
 debian_prepare() {
-    local state=$cache/$1/apt mirror package
+    local state=$cache/$1/apt mirror release package
     mirror=$(debian_mirror)
     [ -n "$mirror" ] || die "apt lists no mirror of Debian's main archive. Run 'apt-get update' on a Debian system first."
     mkdir -p "$state/lists/partial" "$state/archives/partial"
-    echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $1 main" >"$state/sources.list"
+    for release in "$1" ${base_release[$1]-}; do
+        echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $release main"
+    done >"$state/sources.list"
+    printf 'Package: libroc* libhip*\nPin: release a=experimental\nPin-Priority: 990\n' >"$state/preferences"
     # The simulator stands in for these, and marking them installed keeps the rest of ROCm out of the download.
-    for package in libamdhip64-5 libamdhip64-6 libamdhip64-7; do
+    for package in libamdhip64-5 libamdhip64-6 libamdhip64-7 ${unwanted_packages[$1]-}; do
         printf 'Package: %s\nStatus: install ok installed\nArchitecture: all\nVersion: 999\n\n' "$package"
     done >"$state/status"
     debian_apt "$1" update --error-on=any || die "apt could not read the index of Debian $1 from $mirror."
 }
 
 # debian_unpack RELEASE PACKAGE...: unpacks the packages and all that they need into $cache/RELEASE/root.
+# A second process waits for the first.
 debian_unpack() (
     local release=$1 home=$cache/$1 package archive missing=()
     shift
