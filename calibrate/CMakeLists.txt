@@ -1,6 +1,6 @@
 # Unlike the clients, it links the library's selector, whose mistakes it measures.
 add_library(calibrate_samples STATIC sample.c training_set.c)
-target_link_libraries(calibrate_samples PUBLIC clients_common croc_gemm croc_text tool_files)
+target_link_libraries(calibrate_samples PUBLIC clients_common croc_gemm croc_text croc_tool tool_files)
 target_include_directories(calibrate_samples PUBLIC . ../library/kernels/tools)
 add_executable(crocblas-calibrate draw.c fit.c main.c report.c survey.c)
 target_link_libraries(crocblas-calibrate PRIVATE calibrate_samples)

@@ -3,6 +3,7 @@
 #include "report.h"
 #include "support.h"
 #include "survey.h"
+#include "tool.h"
 
 #include <getopt.h>
 #include <stdlib.h>
@@ -19,11 +20,12 @@ static const char usage[] =
     "  --seed N       of the problems (1)\n"
     "  --fit          write corrections for logic/corrections/<target>.yaml\n"
     "  --rank         list the kernels in the order in which they are best dropped\n"
-    "The last two need no GPU.\n";
+    "  --version      print the version\n"
+    "--fit and --rank need no GPU.\n";
 
 enum { LEAST_PROBLEMS = 100 };
 
-typedef enum { TABLE, SURVEY, SECONDS, SEED, FIT, RANK, HELP, FLAG_COUNT } flag;
+typedef enum { TABLE, SURVEY, SECONDS, SEED, FIT, RANK, HELP, VERSION, FLAG_COUNT } flag;
 
 static const struct option flags[] = {
     [TABLE] = {"table", required_argument, NULL, TABLE},
@@ -33,6 +35,7 @@ static const struct option flags[] = {
     [FIT] = {"fit", no_argument, NULL, FIT},
     [RANK] = {"rank", no_argument, NULL, RANK},
     [HELP] = {"help", no_argument, NULL, HELP},
+    [VERSION] = {"version", no_argument, NULL, VERSION},
     [FLAG_COUNT] = {NULL, 0, NULL, 0},
 };
 
@@ -110,6 +113,7 @@ static void study(const croc_catalog *catalog, const char *target, char **paths,
 }
 
 int main(int argc, char **argv) {
+    croc_tool_begin();
     const char *given[FLAG_COUNT] = {[SECONDS] = "120", [SEED] = "1"};
     for (int found = 0; (found = getopt_long(argc, argv, "", flags, NULL)) != -1;) {
         if (found < 0 || found >= FLAG_COUNT) {
@@ -119,6 +123,10 @@ int main(int argc, char **argv) {
     }
     if (given[HELP]) {
         fputs(usage, stdout);
+        return EXIT_SUCCESS;
+    }
+    if (given[VERSION]) {
+        croc_tool_print_version("crocblas-calibrate");
         return EXIT_SUCCESS;
     }
     if (!given[TABLE] || !!given[SURVEY] + !!given[FIT] + !!given[RANK] != 1 || !given[SURVEY] != (optind < argc)) {
@@ -137,8 +145,5 @@ int main(int argc, char **argv) {
         study(catalog, target, argv + optind, given[FIT]);
     }
     croc_catalog_free(catalog);
-    if (fclose(stdout) != 0) {
-        die("cannot write the output");
-    }
     return EXIT_SUCCESS;
 }

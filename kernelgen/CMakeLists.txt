@@ -1,6 +1,6 @@
 add_library(kernelgen_core STATIC backend.c catalog.c corrections.c logic.c table.c yaml_reader.c)
 target_include_directories(kernelgen_core PUBLIC .)
-target_link_libraries(kernelgen_core PUBLIC croc_contract PRIVATE croc_yaml PkgConfig::MSGPACK)
+target_link_libraries(kernelgen_core PUBLIC croc_contract croc_tool PRIVATE croc_yaml PkgConfig::MSGPACK)
 add_executable(kernelgen main.c)
 target_link_libraries(kernelgen PRIVATE kernelgen_core)
 set_source_files_properties(main.c PROPERTIES COMPILE_DEFINITIONS

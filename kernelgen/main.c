@@ -1,6 +1,7 @@
 /* kernelgen: turns a logic file into a target's code objects and solution table. */
 #include "catalog.h"
 #include "table.h"
+#include "tool.h"
 
 #include <getopt.h>
 #include <stdlib.h>
@@ -8,6 +9,7 @@
 static const char usage[] =
     "usage: kernelgen --target TARGET --logic FILE [--exact FILE] [--corrections FILE] ACTION\n"
     "       kernelgen --dump TABLE     print a solution table as YAML\n"
+    "       kernelgen --version\n"
     "actions:\n"
     "  --output FOLDER                 build the target's code objects and table\n"
     "  --list                          print the kernels' names\n"
@@ -28,6 +30,7 @@ typedef enum {
     LLD,
     PTXAS,
     HELP,
+    VERSION,
     FLAG_COUNT
 } flag;
 
@@ -46,6 +49,7 @@ static const struct option flags[] = {
     [LLD] = {"lld", required_argument, NULL, LLD},
     [PTXAS] = {"ptxas", required_argument, NULL, PTXAS},
     [HELP] = {"help", no_argument, NULL, HELP},
+    [VERSION] = {"version", no_argument, NULL, VERSION},
     [FLAG_COUNT] = {NULL, 0, NULL, 0},
 };
 
@@ -80,6 +84,7 @@ static int misuse(const char *problem) {
 }
 
 int main(int argc, char **argv) {
+    croc_tool_begin();
     const char *given[FLAG_COUNT] = {[LLVM_MC] = DEFAULT_LLVM_MC, [LLD] = DEFAULT_LLD, [PTXAS] = DEFAULT_PTXAS};
     for (int found = 0; (found = getopt_long(argc, argv, "", flags, NULL)) != -1;) {
         if (found < 0 || found >= FLAG_COUNT) {
@@ -91,6 +96,10 @@ int main(int argc, char **argv) {
         fputs(usage, stdout);
         return EXIT_SUCCESS;
     }
+    if (given[VERSION]) {
+        croc_tool_print_version("kernelgen");
+        return EXIT_SUCCESS;
+    }
     if (optind < argc || !!given[OUTPUT] + !!given[LIST] + !!given[PRINT] + !!given[DUMP] != 1) {
         return misuse("kernelgen: give exactly one of --output, --list, --print and --dump, and no other words\n");
     }
@@ -98,5 +107,5 @@ int main(int argc, char **argv) {
         return misuse("kernelgen: --target and --logic are both needed\n");
     }
     bool done = given[DUMP] ? table_print_yaml(given[DUMP], stdout) : act_on_logic(given);
-    return close_written(stdout, "standard output") && done ? EXIT_SUCCESS : EXIT_FAILURE;
+    return done ? EXIT_SUCCESS : EXIT_FAILURE;
 }

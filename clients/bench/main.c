@@ -1,9 +1,11 @@
 #include "bench.h"
+#include "tool.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
 int main(int argc, char **argv) {
+    croc_tool_begin();
     bench_options options = options_from_command_line(argc, argv);
     if (options.help) {
         options_print_help();

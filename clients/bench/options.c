@@ -153,7 +153,7 @@ static const option table[] = {
     {"splits", NULL, 0, LIST, AT(splits), "print a table of these cuts of k, such as 1,2,4", NULL},
     {"time_ms", NULL, 0, COUNT, AT(time_ms), "how long to time each entry of a table; 0 times one call", NULL},
     {"latency", NULL, 0, SWITCH, AT(latency), "print what a first GEMM, and a repeated one, cost the host", NULL},
-    {"version", NULL, 0, SWITCH, AT(version), "", NULL},
+    {"version", NULL, 0, SWITCH, AT(version), "print the version", NULL},
     {"help", NULL, 'h', SWITCH, AT(help), "", NULL},
     {NULL, "name", 0, NAME, AT(name), NULL, NULL},
     {NULL, "call_count", 0, SIZE, AT(call_count), NULL, NULL},

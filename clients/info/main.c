@@ -2,6 +2,7 @@
 #include "gpu.h"
 #include "self_test.h"
 #include "support.h"
+#include "tool.h"
 
 #include <dlfcn.h>
 #include <rocblas/crocblas.h>
@@ -18,7 +19,8 @@ static const char usage[] = "Usage: crocblas-info\n"
                             "               into the disk cache, so that no program has to wait for them\n"
                             "  --self-test  also run every GEMM kernel and every routine once, check the results, and\n"
                             "               time three large products. It takes about a minute for each GPU\n"
-                            "  --device N   only this GPU\n\n"
+                            "  --device N   only this GPU\n"
+                            "  --version    print the version\n\n"
                             "The exit status is 1 if there is no GPU, a file is lost, or a result is wrong.\n";
 
 /* Takes a flag out of the command line. */
@@ -84,12 +86,17 @@ static bool explain(const bench_options *options) {
 }
 
 int main(int argc, char **argv) {
+    croc_tool_begin();
     bool explains = take_flag(&argc, argv, "--explain");
     bool tests = take_flag(&argc, argv, "--self-test");
     bool compiles = take_flag(&argc, argv, "--compile");
     bench_options options = options_from_command_line(argc, argv);
     if (options.help && argc > 1) {
         fputs(usage, stdout);
+        return EXIT_SUCCESS;
+    }
+    if (options.version) {
+        croc_tool_print_version("crocblas-info");
         return EXIT_SUCCESS;
     }
     setvbuf(stdout, NULL, _IOLBF, 0);

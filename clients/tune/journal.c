@@ -56,7 +56,9 @@ journal journal_open(const char *path, const char *target) {
 
 void journal_close(journal *self) {
     flush(self->file, self->path);
-    fclose(self->file);
+    if (self->file != stdout) {
+        fclose(self->file);
+    }
     for (size_t i = 0; i < self->count; i++) {
         free(self->rows[i].kernel);
     }

@@ -3,6 +3,7 @@
 #include "journal.h"
 #include "search.h"
 #include "support.h"
+#include "tool.h"
 
 #include <rocblas/crocblas.h>
 #include <stdlib.h>
@@ -18,7 +19,8 @@ static const char usage[] =
     "  --logic FILE      also write the results as exact rows, for logic/exact/<target>.yaml\n"
     "  --kernels TEXT    try only the kernels whose name contains this\n"
     "  --splits LIST     the cuts of k to try, such as 1,2,4 (a few round the library's)\n"
-    "  --time_ms N       how long to time each candidate (10)\n\n"
+    "  --time_ms N       how long to time each candidate (10)\n"
+    "  --version         print the version\n\n"
     "rocblas-bench's flags for the problem, the workspace and the device work too.\n";
 
 typedef enum { OUTPUT, BUDGET, LOGIC, OWN_FLAG_COUNT } own_flag;
@@ -186,10 +188,15 @@ static void tune_all(bench *self, journal *results, const task_list *tasks, doub
 }
 
 int main(int argc, char **argv) {
+    croc_tool_begin();
     const char *own[OWN_FLAG_COUNT] = {NULL};
     bench_options options = options_from_command_line(take_own_flags(argc, argv, own), argv);
     if (options.help) {
         fputs(usage, stdout);
+        return EXIT_SUCCESS;
+    }
+    if (options.version) {
+        croc_tool_print_version("rocblas-gemm-tune");
         return EXIT_SUCCESS;
     }
     if (options.compare) {

@@ -18,7 +18,7 @@ set(ptx_flags --target=nvptx64-nvidia-cuda --cuda-feature=+ptx80 -S)
 file(MAKE_DIRECTORY "${CROCBLAS_CATALOG_DIR}" "${bundle_dir}/solvers")
 
 add_library(tool_files STATIC tools/files.c)
-target_link_libraries(tool_files PUBLIC croc_seal PRIVATE PkgConfig::ZSTD)
+target_link_libraries(tool_files PUBLIC croc_seal croc_tool PRIVATE PkgConfig::ZSTD)
 foreach(tool bundle pack seal)
   add_executable(${tool} tools/${tool}.c)
   target_link_libraries(${tool} PRIVATE tool_files)

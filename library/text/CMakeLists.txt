@@ -7,3 +7,7 @@ target_link_libraries(croc_text PUBLIC croc_contract)
 add_library(croc_yaml STATIC yaml_limits.c)
 target_include_directories(croc_yaml PUBLIC .)
 target_link_libraries(croc_yaml PUBLIC PkgConfig::YAML)
+
+add_library(croc_tool STATIC tool.c whole_file.c)
+target_include_directories(croc_tool PUBLIC .)
+set_source_files_properties(tool.c PROPERTIES COMPILE_DEFINITIONS "CROC_PROJECT_VERSION=\"${PROJECT_VERSION}\"")

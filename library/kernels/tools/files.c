@@ -1,10 +1,13 @@
 #include "files.h"
 
 #include "seal.h"
+#include "whole_file.h"
 
 #include <err.h>
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <zstd.h>
 
@@ -29,13 +32,28 @@ uint64_t read_table_checksum(const char *path) {
     return checksum;
 }
 
-void write_compressed(const char *path, file_bytes plain, int level) {
+file_bytes compress(file_bytes plain, int level) {
     size_t room = ZSTD_compressBound(plain.size);
     char *packed = malloc(room);
     size_t size = packed ? ZSTD_compress(packed, room, plain.bytes, plain.size, level) : 0;
-    FILE *out = packed && !ZSTD_isError(size) ? fopen(path, "wb") : NULL;
-    if (!out || fwrite(packed, 1, size, out) != size || fclose(out) != 0) {
-        err(EXIT_FAILURE, "%s", path);
+    if (!packed || ZSTD_isError(size)) {
+        errx(EXIT_FAILURE, "no memory to compress %zu bytes", plain.size);
     }
-    free(packed);
+    return (file_bytes){packed, size};
+}
+
+void write_sealed(const char *path, file_bytes module, uint64_t table_checksum) {
+    croc_draft draft;
+    if (!croc_draft_open(&draft, path)) {
+        exit(EXIT_FAILURE);
+    }
+    bool is_written = fwrite(module.bytes, 1, module.size, draft.file) == module.size && fflush(draft.file) == 0;
+    const char *fault = is_written ? croc_seal_add(draft.name, basename(path), table_checksum) : strerror(errno);
+    if (fault) {
+        croc_draft_discard(&draft);
+        errx(EXIT_FAILURE, "cannot write %s: %s", path, fault);
+    }
+    if (!croc_draft_publish(&draft)) {
+        exit(EXIT_FAILURE);
+    }
 }

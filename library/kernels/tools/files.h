@@ -14,6 +14,11 @@ typedef struct {
 file_bytes read_whole(const char *path);
 
 uint64_t read_table_checksum(const char *path);
-void write_compressed(const char *path, file_bytes plain, int level);
+
+/* The caller frees the bytes. */
+file_bytes compress(file_bytes plain, int level);
+
+/* Replaces the file with the module and its seal. */
+void write_sealed(const char *path, file_bytes module, uint64_t table_checksum);
 
 #endif

@@ -2,19 +2,18 @@
 #include "seal.h"
 
 #include "files.h"
+#include "tool.h"
 
 #include <err.h>
 #include <stdlib.h>
-#include <string.h>
 
 int main(int argc, char **argv) {
+    croc_tool_begin();
     if (argc < 2 || argc > 3) {
         errx(EXIT_FAILURE, "usage: seal MODULE [TABLE]");
     }
-    const char *fault =
-        croc_seal_add(argv[1], basename(argv[1]), argc == 3 ? read_table_checksum(argv[2]) : CROC_NO_TABLE);
-    if (fault) {
-        errx(EXIT_FAILURE, "%s: %s", argv[1], fault);
-    }
+    file_bytes module = read_whole(argv[1]);
+    write_sealed(argv[1], module, argc == 3 ? read_table_checksum(argv[2]) : CROC_NO_TABLE);
+    free(module.bytes);
     return EXIT_SUCCESS;
 }
