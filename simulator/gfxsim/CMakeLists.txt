@@ -1,4 +1,5 @@
 add_executable(gfxsim main.c)
+target_compile_definitions(gfxsim PRIVATE CROC_VERSION="${PROJECT_VERSION}")
 target_link_libraries(gfxsim PRIVATE sim_settings)
 # It needs only the machine's table of architectures, and starts faster without LLVM.
 target_link_options(gfxsim PRIVATE LINKER:--as-needed)

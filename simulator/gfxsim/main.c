@@ -28,26 +28,23 @@ static const char usage[] =
     "  --eager               run work as it is submitted, not as late as HIP allows\n"
     "  --lockstep            let a workgroup's waves take turns after every instruction\n"
     "  --stop                end a process at its first finding\n"
-    "  --fail KIND:N[+],...  fail each process's Nth alloc, load or launch; with +, all later ones too\n"
+    "  --fail KIND:N[+],...  fail each process's Nth alloc, load, launch or cooperative (a launch, which\n"
+    "                        is refused as too large); with +, all later ones too\n"
     "  --max-instructions N  report a wave that runs more than N instructions\n"
     "  --list                print the architectures\n"
+    "  --version             print the version\n"
     "  --help                print this\n"
     "\n"
     "The exit status is 123 after any finding, 125 if gfxsim itself fails, and otherwise the program's.\n";
 
-static const struct option options[] = {{"arch", required_argument, NULL, 0},
-                                        {"borrow", required_argument, NULL, 0},
-                                        {"fail", required_argument, NULL, 0},
-                                        {"max-instructions", required_argument, NULL, 0},
-                                        {"profile", no_argument, NULL, 0},
-                                        {"estimate", no_argument, NULL, 0},
-                                        {"trace", no_argument, NULL, 0},
-                                        {"eager", no_argument, NULL, 0},
-                                        {"lockstep", no_argument, NULL, 0},
-                                        {"stop", no_argument, NULL, 0},
-                                        {"list", no_argument, NULL, 'l'},
-                                        {"help", no_argument, NULL, 'h'},
-                                        {0}};
+static const struct option options[] = {
+    {"arch", required_argument, NULL, 0}, {"borrow", required_argument, NULL, 0},
+    {"fail", required_argument, NULL, 0}, {"max-instructions", required_argument, NULL, 0},
+    {"profile", no_argument, NULL, 0},    {"estimate", no_argument, NULL, 0},
+    {"trace", no_argument, NULL, 0},      {"eager", no_argument, NULL, 0},
+    {"lockstep", no_argument, NULL, 0},   {"stop", no_argument, NULL, 0},
+    {"list", no_argument, NULL, 'l'},     {"version", no_argument, NULL, 'v'},
+    {"help", no_argument, NULL, 'h'},     {0}};
 
 /* In the order of `options`. */
 static const char *const variables[] = {SETTING_ARCH,     SETTING_BORROW,   SETTING_FAIL,  SETTING_MAX_INSTRUCTIONS,
@@ -161,6 +158,10 @@ int main(int count, char **arguments) {
     for (int index = 0, found = 0; (found = getopt_long(count, arguments, "+h", options, &index)) != -1;) {
         if (found == 'l') {
             list_architectures();
+            return EXIT_SUCCESS;
+        }
+        if (found == 'v') {
+            puts("gfxsim (crocBLAS) " CROC_VERSION);
             return EXIT_SUCCESS;
         }
         if (found != 0) {

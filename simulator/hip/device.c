@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 
+enum { CACHE_PREFER_NONE = 0, CACHE_PREFERENCE_COUNT = 4 };
+
 hipError_t hipInit(unsigned flags) {
     return leave(!enter() ? hipErrorNoDevice : flags ? hipErrorInvalidValue : hipSuccess);
 }
@@ -91,6 +93,19 @@ hipError_t hipDeviceSetLimit(int limit, size_t value) {
 hipError_t hipDeviceGetLimit(size_t *value, int limit) {
     bool known = enter() && (unsigned)limit < LIMIT_COUNT;
     return leave(known ? give(value, &current_device()->limits[limit], sizeof *value) : hipErrorUnsupportedLimit);
+}
+
+/* LDS and the first cache are separate on AMD GPUs, so HIP checks the preference and keeps none. */
+hipError_t hipDeviceSetCacheConfig(int preference) {
+    if (!enter()) {
+        return leave(hipErrorNoDevice);
+    }
+    bool valid = hip_major < 6 || (unsigned)preference < CACHE_PREFERENCE_COUNT;
+    return leave(valid ? hipSuccess : hipErrorInvalidValue);
+}
+
+hipError_t hipDeviceGetCacheConfig(int *preference) {
+    return leave(enter() ? give_int(preference, CACHE_PREFER_NONE) : hipErrorNoDevice);
 }
 
 hipError_t hipDeviceCanAccessPeer(int *can, int id, int peer) {

@@ -38,11 +38,17 @@ hipError_t hipDrvGetErrorString(hipError_t status, const char **text) {
 }
 
 hipError_t hipPeekAtLastError(void) {
-    return this_thread.last_error;
+    return remember(this_thread.last_error);
 }
 
 hipError_t hipGetLastError(void) {
     hipError_t status = this_thread.last_error;
     this_thread.last_error = hipSuccess;
+    return status;
+}
+
+hipError_t hipExtGetLastError(void) {
+    hipError_t status = this_thread.last_status;
+    this_thread.last_status = hipSuccess;
     return status;
 }

@@ -16,6 +16,7 @@ hipError_t hipDrvGetErrorName(hipError_t status, const char **name);
 hipError_t hipDrvGetErrorString(hipError_t status, const char **text);
 hipError_t hipPeekAtLastError(void);
 hipError_t hipGetLastError(void);
+hipError_t hipExtGetLastError(void);
 
 /* Devices */
 hipError_t hipInit(unsigned flags);
@@ -31,6 +32,8 @@ hipError_t hipSetDeviceFlags(unsigned flags);
 hipError_t hipGetDeviceFlags(unsigned *flags);
 hipError_t hipDeviceSetLimit(int limit, size_t value);
 hipError_t hipDeviceGetLimit(size_t *value, int limit);
+hipError_t hipDeviceSetCacheConfig(int preference);
+hipError_t hipDeviceGetCacheConfig(int *preference);
 hipError_t hipDeviceCanAccessPeer(int *can, int id, int peer);
 hipError_t hipDeviceEnablePeerAccess(int peer, unsigned flags);
 hipError_t hipDeviceDisablePeerAccess(int peer);
@@ -161,6 +164,8 @@ hipError_t hipExtLaunchKernel(const void *host_address, dim3 groups, dim3 group,
                               hipStream_t handle, hipEvent_t start, hipEvent_t stop, int flags);
 hipError_t hipLaunchKernel(const void *host_address, dim3 groups, dim3 group, void **arguments, size_t lds_bytes,
                            hipStream_t target);
+hipError_t hipLaunchCooperativeKernel(const void *host_address, dim3 groups, dim3 group, void **arguments,
+                                      unsigned lds_bytes, hipStream_t handle);
 hipError_t hipFuncGetAttribute(int *value, int attribute, hipFunction_t asked);
 hipError_t hipFuncGetAttributes(hipFuncAttributes *result, const void *host_address);
 hipError_t hipFuncSetAttribute(const void *host_address, int attribute, int value);

@@ -15,6 +15,7 @@ typedef struct {
     void **arguments; /* a pointer to each, or else */
     void **extra;     /* all of them in one buffer */
     bool is_cooperative;
+    bool escapes_capture;
 } request;
 
 typedef struct {
@@ -49,7 +50,7 @@ static hipError_t check_cooperation(const request *asked, uint32_t group_size) {
              capacity);
         return hipErrorCooperativeLaunchTooLarge;
     }
-    return hipSuccess;
+    return fault_due(FAULT_COOPERATIVE) ? hipErrorCooperativeLaunchTooLarge : hipSuccess;
 }
 
 static hipError_t describe_shape(const request *asked, sim_launch *launch) {
@@ -150,7 +151,7 @@ static hipError_t no_such_stream(void) {
     return hip_major < 7 ? hipErrorInvalidValue : hipErrorContextIsDestroyed;
 }
 
-/* ROCm/clr 6.2 does not ask whether the stream is being captured, so the graph silently lacks the launch. */
+/* Where ROCm/clr does not ask whether the stream is being captured, the graph silently lacks the launch. */
 static hipError_t submit_past_capture(stream *target, work value) {
     note("capture: HIP %d runs the cooperative launch of %s now, and leaves it out of the graph", hip_major,
          sim_kernel_describe(value.kernel.function->kernel)->name);
@@ -183,8 +184,8 @@ static hipError_t submit(const request *asked, stream *target, hipEvent_t start,
         free(item.owned);
         return status;
     }
-    bool escapes_capture = asked->is_cooperative && target->capture && hip_major < 7;
-    status = escapes_capture ? submit_past_capture(target, item) : stream_submit(target, item);
+    status =
+        asked->escapes_capture && target->capture ? submit_past_capture(target, item) : stream_submit(target, item);
     return !status && stop ? event_record(stop, target) : status;
 }
 
@@ -208,6 +209,7 @@ hipError_t hipModuleLaunchCooperativeKernel(hipFunction_t launched, unsigned gro
         request_for((dim3){groups_x, groups_y, groups_z}, (dim3){group_x, group_y, group_z}, lds_bytes, arguments);
     asked.launched = launched;
     asked.is_cooperative = true;
+    asked.escapes_capture = hip_major < 7;
     return leave(enter() ? submit(&asked, stream_named(target), NULL, NULL) : hipErrorNoDevice);
 }
 
@@ -216,8 +218,8 @@ hipError_t hipExtModuleLaunchKernel(hipFunction_t launched, uint32_t items_x, ui
                                     hipStream_t target, void **arguments, void **extra, hipEvent_t start,
                                     hipEvent_t stop, uint32_t flags) {
     (void)flags;
-    request asked = {launched, {items_x, items_y, items_z}, {group_x, group_y, group_z}, lds_bytes, arguments, extra,
-                     false};
+    request asked = {launched, {items_x, items_y, items_z}, {group_x, group_y, group_z}, lds_bytes, arguments,
+                     extra,    .is_cooperative = false};
     return leave(enter() ? submit(&asked, stream_named(target), start, stop) : hipErrorNoDevice);
 }
 
@@ -226,16 +228,27 @@ extern __typeof__(hipExtModuleLaunchKernel) launch_as_cxx __asm__(
     "_Z24hipExtModuleLaunchKernelP18ihipModuleSymbol_tjjjjjjmP12ihipStream_tPPvS4_P11ihipEvent_tS6_j")
     __attribute__((alias("hipExtModuleLaunchKernel"), visibility("default")));
 
+/* For a kernel that the compiler registered under `host_address`. */
+static hipError_t submit_registered(request asked, const void *host_address, stream *target, hipEvent_t start,
+                                    hipEvent_t stop) {
+    hipError_t status = target ? function_find(host_address, target->device, &asked.launched) : no_such_stream();
+    return status ? status : submit(&asked, target, start, stop);
+}
+
 hipError_t hipExtLaunchKernel(const void *host_address, dim3 groups, dim3 group, void **arguments, size_t lds_bytes,
                               hipStream_t handle, hipEvent_t start, hipEvent_t stop, int flags) {
     (void)flags;
-    if (!enter()) {
-        return leave(hipErrorNoDevice);
-    }
     request asked = request_for(groups, group, lds_bytes, arguments);
-    stream *target = stream_named(handle);
-    hipError_t status = target ? function_find(host_address, target->device, &asked.launched) : no_such_stream();
-    return leave(status ? status : submit(&asked, target, start, stop));
+    return leave(enter() ? submit_registered(asked, host_address, stream_named(handle), start, stop)
+                         : hipErrorNoDevice);
+}
+
+hipError_t hipLaunchCooperativeKernel(const void *host_address, dim3 groups, dim3 group, void **arguments,
+                                      unsigned lds_bytes, hipStream_t handle) {
+    request asked = request_for(groups, group, lds_bytes, arguments);
+    asked.is_cooperative = true;
+    asked.escapes_capture = hip_major < 6;
+    return leave(enter() ? submit_registered(asked, host_address, stream_named(handle), NULL, NULL) : hipErrorNoDevice);
 }
 
 hipError_t hipLaunchKernel(const void *host_address, dim3 groups, dim3 group, void **arguments, size_t lds_bytes,
@@ -245,7 +258,7 @@ hipError_t hipLaunchKernel(const void *host_address, dim3 groups, dim3 group, vo
 
 hipError_t push_configuration(dim3 groups, dim3 group, size_t lds_bytes, hipStream_t target) {
     if (configuration_count == MAX_CONFIGURATIONS) {
-        return this_thread.last_error = hipErrorOutOfMemory;
+        return remember(hipErrorOutOfMemory);
     }
     configurations[configuration_count++] = (configuration){groups, group, lds_bytes, target};
     return hipSuccess;

@@ -83,13 +83,18 @@ bool enter(void) {
     return settings.device_count > 0;
 }
 
-hipError_t leave(hipError_t status) {
-    unlock();
+hipError_t remember(hipError_t status) {
+    this_thread.last_status = status;
     /* Before HIP 7, a call that succeeds hides the error of the one before it. */
     if (hip_major < 7 || (status != hipSuccess && status != hipErrorNotReady)) {
         this_thread.last_error = status;
     }
     return status;
+}
+
+hipError_t leave(hipError_t status) {
+    unlock();
+    return remember(status);
 }
 
 device *current_device(void) {

@@ -41,7 +41,8 @@ typedef struct device {
 
 typedef struct {
     int device;
-    hipError_t last_error;
+    hipError_t last_error;  /* for hipGetLastError */
+    hipError_t last_status; /* for hipExtGetLastError */
     hipStreamCaptureMode capture_mode;
 } thread_state;
 
@@ -55,7 +56,9 @@ extern const int hip_major;
 
 /* Takes the lock, and says whether there is a device. */
 bool enter(void);
-/* Gives up the lock, and keeps `status` for hipGetLastError. */
+/* Keeps `status` for hipGetLastError, and gives it back. */
+hipError_t remember(hipError_t status);
+/* Gives up the lock, and remembers `status`. */
 hipError_t leave(hipError_t status);
 
 device *current_device(void);

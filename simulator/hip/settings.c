@@ -8,7 +8,7 @@
 
 enum { MAX_COMPUTE_UNITS = 1024 };
 
-const char *const fault_names[FAULT_KIND_COUNT] = {"alloc", "load", "launch"};
+const char *const fault_names[FAULT_KIND_COUNT] = {"alloc", "load", "launch", "cooperative"};
 
 /* Reads a positive number that `suffix`, and nothing else, follows. */
 static bool read_count(const char *text, const char *suffix, uint64_t *count) {
@@ -90,7 +90,8 @@ static bool read_fault(char *entry, sim_settings *settings, sim_error *error) {
         }
     }
     snprintf(error->text, sizeof error->text,
-             "--fail takes alloc:N, load:N or launch:N, with N from 1 and an optional +, not '%s'", entry);
+             "--fail takes alloc:N, load:N, launch:N or cooperative:N, with N from 1 and an optional +, not '%s'",
+             entry);
     return false;
 }
 

@@ -18,7 +18,7 @@
 
 enum { MAX_DEVICES = 16, EXIT_FINDINGS = 123 };
 
-typedef enum { FAULT_ALLOC, FAULT_LOAD, FAULT_LAUNCH, FAULT_KIND_COUNT } fault_kind;
+typedef enum { FAULT_ALLOC, FAULT_LOAD, FAULT_LAUNCH, FAULT_COOPERATIVE, FAULT_KIND_COUNT } fault_kind;
 
 extern const char *const fault_names[FAULT_KIND_COUNT];
 

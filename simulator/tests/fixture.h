@@ -11,6 +11,12 @@ constexpr size_t count = 100;
 constexpr size_t bytes = count * sizeof(int);
 constexpr int cooperative_launch_attribute = 10;
 
+// The argument of the kernel `gather`.
+struct gathering {
+    int *counts;
+    int groups, rounds;
+};
+
 // Has `values`, zeros on device 0. A test may read them directly, to see what has run so far.
 class Hip : public testing::Test {
   protected:
@@ -56,11 +62,8 @@ class Hip : public testing::Test {
 
     // Leaves `rounds` more in values[1] to values[groups]. values[0] must be zero.
     hipError_t gather(hipStream_t stream, int groups, int rounds) {
-        struct {
-            int *counts;
-            int groups, rounds;
-        } gathering = {values, groups, rounds};
-        void *arguments[] = {&gathering};
+        gathering all = {values, groups, rounds};
+        void *arguments[] = {&all};
         return hipModuleLaunchCooperativeKernel(kernel("gather"), static_cast<unsigned>(groups), 1, 1, 128, 1, 1, 0,
                                                 stream, arguments);
     }

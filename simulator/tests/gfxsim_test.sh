@@ -19,6 +19,7 @@ provoke() {
 }
 
 expect 0 'usage: gfxsim' --help
+expect 0 '^gfxsim .crocBLAS. [0-9]+\.[0-9]+\.[0-9]+$' --version
 expect 0 'gfx942 ' --list
 expect 125 'usage: gfxsim' --arch gfx942
 expect 125 'no architecture is chosen' true
@@ -42,6 +43,7 @@ provoke 123 'out-of-bounds.*PASSED' PeerWithoutAccess
 provoke 123 'out-of-bounds' WorkLeftAtExit
 provoke 123 'spin.*PASSED' EndlessLoop --max-instructions 1000
 provoke 0 'failure into alloc 3.*PASSED' InjectedFailures --fail alloc:3,load:2 --fail launch:2+
+provoke 0 'failure into cooperative 1.*PASSED' RefusedCooperativeLaunch --fail cooperative:1
 provoke 1 'FAILED' UnsynchronisedRead
 provoke 0 'launch device=0 grid=128,1,1 group=64,1,1 kernel=add' UnsynchronisedRead --eager --trace
 provoke 0 'kernel=add.*PASSED' ModelledTime --profile

@@ -81,6 +81,18 @@ TEST_F(Provoke, InjectedFailures) {
     EXPECT_EQ(values[0], 1);
 }
 
+// For --fail cooperative:1.
+TEST_F(Provoke, RefusedCooperativeLaunch) {
+    int cooperates = 0;
+    OK(hipDeviceGetAttribute(&cooperates, cooperative_launch_attribute, 0));
+    EXPECT_EQ(cooperates, 1);
+    OK(add(first, 0));
+    EXPECT_EQ(gather(first, 3, 2), hipErrorCooperativeLaunchTooLarge);
+    OK(gather(first, 3, 2));
+    OK(hipStreamSynchronize(first));
+    EXPECT_EQ(values[3], 2);
+}
+
 TEST_F(Provoke, UnsynchronisedRead) {
     OK(add(first, 1));
     EXPECT_EQ(values[0], 1);

@@ -65,6 +65,34 @@ TEST_F(Hip, FollowsItsVersionOnPointersAndTheLastError) {
     EXPECT_STREQ(hipGetErrorName(hipErrorNotReady), "hipErrorNotReady");
 }
 
+TEST_F(Hip, KeepsTheLastCallsStatusApartFromTheLastError) {
+    auto last_status = reinterpret_cast<hipError_t (*)()>(dlvsym(RTLD_DEFAULT, "hipExtGetLastError", "hip_6.0"));
+    ASSERT_EQ(last_status != nullptr, hip_major() >= 6);
+    bool errors_stay = hip_major() >= 7;
+    EXPECT_EQ(hipSetDevice(2), hipErrorInvalidDevice);
+    if (last_status) {
+        EXPECT_EQ(last_status(), hipErrorInvalidDevice);
+        EXPECT_EQ(last_status(), hipSuccess);
+    }
+    EXPECT_EQ(hipPeekAtLastError(), hipErrorInvalidDevice);
+    std::thread([] { EXPECT_EQ(hipPeekAtLastError(), hipSuccess); }).join();
+    OK(add(first, 1));
+    EXPECT_EQ(hipStreamQuery(first), hipErrorNotReady);
+    if (last_status) {
+        EXPECT_EQ(last_status(), hipErrorNotReady);
+    }
+    EXPECT_EQ(hipGetLastError(), errors_stay ? hipErrorInvalidDevice : hipErrorNotReady);
+    EXPECT_EQ(hipPeekAtLastError(), hipSuccess);
+}
+
+TEST_F(Hip, ChecksACachePreferenceAndKeepsNone) {
+    int preference = -1;
+    OK(hipDeviceSetCacheConfig(1));
+    OK(hipDeviceGetCacheConfig(&preference));
+    EXPECT_EQ(preference, 0);
+    EXPECT_EQ(hipDeviceSetCacheConfig(4), hip_major() < 6 ? hipSuccess : hipErrorInvalidValue);
+}
+
 TEST_F(Hip, LargeMemoryIsPoisonAndCostsOnlyWhatIsTouched) {
     constexpr size_t large = size_t{40} << 30;
     size_t before = resident_bytes();
@@ -293,6 +321,35 @@ TEST_F(Hip, AGraphKeepsALaunchCooperative) {
     OK(hipStreamEndCapture(first, &graph));
     replay(graph, 3);
     EXPECT_EQ(values[3], 6);
+}
+
+TEST_F(Hip, ARegisteredKernelCooperatesToo) {
+    std::string image = contents("plain.bundle");
+    const struct {
+        uint32_t magic, version;
+        const char *bundle;
+    } wrapper = {0x48495046, 1, image.data()};
+    void *binary = register_fat_binary(&wrapper);
+    register_function(binary, &wrapper, "gather", "gather");
+    gathering all = {values, 3, 2};
+    void *arguments[] = {&all};
+    auto launch = [&](unsigned groups) {
+        return hipLaunchCooperativeKernel(&wrapper, {groups, 1, 1}, {128, 1, 1}, arguments, 0, first);
+    };
+    EXPECT_EQ(launch(1 << 20), hipErrorCooperativeLaunchTooLarge);
+    OK(launch(3));
+    OK(hipStreamSynchronize(first));
+    EXPECT_EQ(values[3], 2);
+    if (hip_major() >= 6) {
+        hipGraph_t graph = nullptr;
+        OK(hipStreamBeginCapture(first, hipStreamCaptureModeGlobal));
+        OK(hipMemsetAsync(values, 0, sizeof(int), first));
+        OK(launch(3));
+        OK(hipStreamEndCapture(first, &graph));
+        replay(graph, 2);
+        EXPECT_EQ(values[3], 6);
+    }
+    unregister_fat_binary(binary);
 }
 
 TEST_F(Hip, TakesArgumentsInOneBufferAndCopiesThemAtOnce) {
