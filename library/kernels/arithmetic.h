@@ -21,6 +21,8 @@ enum { SUM_TYPE = CROC_C64, REAL_TYPE = CROC_F64 };
 #define BY_PRECISION(for_float, for_double) for_double
 #endif
 
+CONSTANT real least_normal = BY_PRECISION(0x1p-126F, 0x1p-1022);
+
 INLINE real absolute(real a) {
     return BY_PRECISION(__builtin_fabsf, __builtin_fabs)(a);
 }
@@ -49,13 +51,32 @@ INLINE sum multiply(sum a, sum b) {
     return (sum){a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
 }
 
-/* Smith's method, which does not square the divisor, and so overflows only with the quotient. */
+/* A power of two that moves a number away from the ends of the range. */
+INLINE real taming_factor(sum a) {
+    real size = absolute(a.re) + absolute(a.im);
+    if (size < BY_PRECISION(0x1p-50F, 0x1p-500)) {
+        return BY_PRECISION(0x1p75F, 0x1p600);
+    }
+    return size > BY_PRECISION(0x1p126F, 0x1p1022) ? (real)0.25 : 1;
+}
+
+/* Smith's method on tamed operands, so nothing overflows or underflows unless the quotient does. */
 INLINE sum quotient(sum a, sum b) {
+    real a_factor = taming_factor(a), b_factor = taming_factor(b);
     bool is_flat = absolute(b.re) >= absolute(b.im);
-    real ratio = is_flat ? b.im / b.re : b.re / b.im;
-    real divisor = is_flat ? b.re + b.im * ratio : b.im + b.re * ratio;
-    return is_flat ? (sum){(a.re + a.im * ratio) / divisor, (a.im - a.re * ratio) / divisor}
-                   : (sum){(a.re * ratio + a.im) / divisor, (a.im * ratio - a.re) / divisor};
+    a = (sum){(is_flat ? a.re : a.im) * a_factor, (is_flat ? a.im : -a.re) * a_factor};
+    b = (sum){(is_flat ? b.re : b.im) * b_factor, (is_flat ? b.im : -b.re) * b_factor};
+    real ratio = b.im / b.re;
+    real divisor = b.re + b.im * ratio;
+    if (b.im == 0) {
+        divisor = b.re;
+    } else if (absolute(ratio) < least_normal) {
+        a = (sum){a.re + a.im / b.re * b.im, a.im - a.re / b.re * b.im};
+    } else {
+        a = (sum){a.re + a.im * ratio, a.im - a.re * ratio};
+    }
+    real factor = a_factor == 1 ? b_factor : b_factor * (a_factor < 1 ? 4 : BY_PRECISION(0x1p-75F, 0x1p-600));
+    return (sum){a.re / divisor * factor, a.im / divisor * factor};
 }
 
 #else
@@ -102,6 +123,16 @@ INLINE bool is_one(sum a) {
 
 INLINE sum conjugate_if(bool is_conjugate, sum a) {
     return from_parts(real_part(a), is_conjugate ? -imaginary_part(a) : imaginary_part(a));
+}
+
+INLINE bool is_finite(sum a) {
+    return absolute(real_part(a)) < (real)__builtin_inff() && absolute(imaginary_part(a)) < (real)__builtin_inff();
+}
+
+/* Whether multiplying by 1 / a is as good as dividing by a. Otherwise the reciprocal overflows, or has lost bits. */
+INLINE bool has_normal_reciprocal(sum a) {
+    real size = absolute(real_part(a)) + absolute(imaginary_part(a));
+    return size >= least_normal && size <= BY_PRECISION(0x1p125F, 0x1p1021);
 }
 
 /* A real factor scales each part alone, so that an infinite part does not turn the other into NaN. */
