@@ -8,7 +8,7 @@ find_package(ROCM REQUIRED CONFIG PATHS /opt/rocm)
 include(ROCMSetupVersion)
 rocm_setup_version(VERSION 0.1.0 NO_GIT_TAG_VERSION)
 
-set(CROCBLAS_API_VERSION 5.0.0) # of the rocBLAS that the headers and librocblas.so.5 stand for
+set(CROCBLAS_API_VERSION 5.2.0) # of the rocBLAS that the headers and librocblas.so.5 stand for
 
 set(CMAKE_INSTALL_LIBDIR lib CACHE STRING "Where to install libraries, relative to the prefix")
 include(GNUInstallDirs)

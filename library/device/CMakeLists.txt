@@ -1,5 +1,5 @@
-add_library(croc_device STATIC bundle.c comgr.c cuda.c device.c driver.c hip.c kernel_cache.c modules.c
-  packed_module.c portable.c queue.c result.c staging.c)
+add_library(croc_device STATIC bundle.c comgr.c cuda.c device.c driver.c hip.c hip_properties.c kernel_cache.c
+  modules.c packed_module.c portable.c queue.c result.c staging.c)
 file(GLOB opencl_sources CONFIGURE_DEPENDS opencl/*.c)
 target_sources(croc_device PRIVATE ${opencl_sources})
 target_include_directories(croc_device PUBLIC .)

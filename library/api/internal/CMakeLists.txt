@@ -3,8 +3,14 @@ add_executable(thunkgen ${generator_sources})
 target_include_directories(thunkgen PRIVATE ../table)
 set_target_properties(thunkgen PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 
+set(templates "${include_dir}/rocblas/internal/rocblas-exported-templates.hpp")
+add_custom_command(OUTPUT "${templates}" COMMAND thunkgen header "${templates}" 5 DEPENDS thunkgen VERBATIM)
+add_custom_target(rocblas_templates DEPENDS "${templates}")
+add_dependencies(rocblas rocblas_templates)
+
 function(add_thunks library soname)
-  add_custom_command(OUTPUT thunks${soname}.c COMMAND thunkgen thunks${soname}.c ${soname} DEPENDS thunkgen VERBATIM)
+  add_custom_command(OUTPUT thunks${soname}.c COMMAND thunkgen thunks thunks${soname}.c ${soname}
+    DEPENDS thunkgen VERBATIM)
   add_library(thunks${soname} OBJECT thunks${soname}.c)
   target_include_directories(thunks${soname} PRIVATE . ../rocblas)
   target_compile_options(thunks${soname} PRIVATE -Wno-unused-parameter -Os)

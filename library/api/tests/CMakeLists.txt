@@ -6,7 +6,9 @@ function(add_exports_test soname library)
 endfunction()
 add_exports_test(0 rocblas0 librocblas.so.0 rocsolver-needs.so.0)
 add_exports_test(4 rocblas4 librocblas.so.4 rocsolver-needs.so.4)
-add_exports_test(5 rocblas librocblas.so.4 librocblas.so.5-added rocsolver-needs.so.4)
+add_exports_test(5 rocblas librocblas.so.4 librocblas.so.5-added rocsolver-needs.so.5)
+add_test(NAME templates
+  COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/templates_test.sh" $<TARGET_FILE:rocblas> "${include_dir}" "${CROCBLAS_CLANG}")
 
 add_test(NAME headers
   COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/headers_test.sh" "${include_dir}" "${CMAKE_C_COMPILER}" "${CROCBLAS_CLANG}")
@@ -26,6 +28,8 @@ if(NOT CROCBLAS_AMD_TARGETS)
 endif()
 list(GET CROCBLAS_AMD_TARGETS 0 first)
 add_test(NAME auxiliary COMMAND gfxsim --arch ${first} -- $<TARGET_FILE:rocblas-auxiliary-test> --gtest_brief=1)
+add_test(NAME properties-hip-5 COMMAND gfxsim --arch ${first} --
+  env LD_PRELOAD=libamdhip64.so.5 $<TARGET_FILE:rocblas-auxiliary-test> --gtest_filter=Properties.*)
 
 # CMake is not told of these two languages, since the build must not need their compilers.
 set(link_flags "-L${CMAKE_LIBRARY_OUTPUT_DIRECTORY}" -lrocblas "-Wl,-rpath,${CMAKE_LIBRARY_OUTPUT_DIRECTORY}")

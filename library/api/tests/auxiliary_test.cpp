@@ -24,7 +24,7 @@ TEST_F(Auxiliary, EachSonameHasItsVersionAndItsAtomics) {
     const std::tuple<const char *, std::string, rocblas_atomics_mode> libraries[] = {
         {"0", "2.47.0.", rocblas_atomics_allowed},
         {"4", "4.4.1.", rocblas_atomics_allowed},
-        {"5", "5.0.0.", rocblas_atomics_not_allowed}};
+        {"5", "5.2.0.", rocblas_atomics_not_allowed}};
     for (const auto &[soname, version, atomics] : libraries) {
         void *library = dlopen((std::string(LIBRARY_FOLDER "/librocblas.so.") + soname).c_str(), RTLD_NOW);
         ASSERT_NE(library, nullptr) << dlerror();

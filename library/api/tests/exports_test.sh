@@ -3,7 +3,7 @@
 # and C++ rocblas_internal_*. Its C functions are those that HEADERS, a colon-separated list, declare. It needs no GPU
 # runtime or BLAS to load.
 #
-# The lists in abi/ are what nm -D shows of Debian's rocBLAS and rocSOLVER 5.5.1 and 6.4, and what ROCm 7's source adds.
+# The lists in abi/ are what nm -D shows of Debian's rocBLAS and rocSOLVER 5.5.1, 6.4 and 7.2, and what later source adds.
 set -euo pipefail
 export LC_ALL=C
 library=$1

@@ -2,7 +2,7 @@
 #define ROCBLAS_BETA_FEATURES_API
 #include <rocblas.h>
 
-#if ROCBLAS_VERSION_MAJOR * 100 + ROCBLAS_VERSION_MINOR < 500 || !defined(ROCBLAS_VERSION_PATCH)
+#if ROCBLAS_VERSION_MAJOR * 100 + ROCBLAS_VERSION_MINOR < 502 || !defined(ROCBLAS_VERSION_PATCH)
 #error "programs choose their code paths by these"
 #endif
 

@@ -11,6 +11,7 @@ for compiler in "$@"; do
     done
 done
 for header in "$include"/*.h "$include"/rocblas/*.h "$include"/rocblas/internal/*; do
+    [[ $header != */rocblas-exported-templates.hpp ]] || continue # a part of rocblas-exported-proto.hpp
     [[ $header == *.hpp || $header == */clblast.h ]] && standard=c++11 || standard=c99
     "$1" -x "${standard%%[0-9]*}" "-std=$standard" "${flags[@]}" -include "$header" - <<<'typedef int not_empty;'
 done

@@ -61,7 +61,7 @@ enum { BOTH = STRIDED | BATCHED };
 #define TRIANGLE "handle side uplo a.operation diag m n "
 #define TRMM(scalar, in, out) TRIANGLE "alpha" scalar " alpha.stride a" in " b" in " c!" out " batch_count"
 #define TRSM(scalar, in, out, inverse)                                                                                 \
-    TRIANGLE "alpha" scalar " a" in " b!" out " batch_count =b =Pv =Pv =Pv =Pv " inverse " =I =l =l"
+    TRIANGLE "alpha" scalar " a" in " b!" out " batch_count =b =Pv =Pv =Pv:0 =Pv:0 " inverse ":0 =I:0 =l:0 =l:0"
 #define TRSM_SIZES " =Pm =Pm =Pm =Pm =Pm"
 
 /* Each problem has k matrices, whose strides travel in b and d. */
@@ -83,7 +83,7 @@ const signature signatures[] = {
     {"iamax" FORM "template", "sdcz", BOTH, SINCE_SO_4, "T real",
      "handle n x batch_count result=Pi =P21rocblas_index_value_tIT0_E", .core = "croc_api_iamax"},
 
-    {"gemv" FORM "template", "sdcz", BOTH, SINCE_SO_4, "T", "handle a.operation m n" GEMV("", "", "", "=PT_"),
+    {"gemv" FORM "template", "sdcz", BOTH, SINCE_SO_4, "T", "handle a.operation m n" GEMV("", "", "", "=PT_:0"),
      .core = "croc_api_gemv"},
     {"symv" FORM "template", "sd", BOTH, SINCE_SO_4, "T", "handle uplo n" GEMV("", "", "", "=PT_"),
      .core = "croc_api_symv"},
@@ -121,7 +121,7 @@ const signature signatures[] = {
      .core = NULL},
     {"trsm" FORM "workspace_max_size_64", "sdcz", BOTH, SINCE_SO_4, "T", "side =l =l =l =Pm =Pm =Pm{| =Pm =Pm}",
      .core = NULL},
-    {"hemv_symv_kernel_workspace_size", "sdcz", STRIDED, EVERY_SO, "T", "n batch_count", .core = NULL},
+    {"hemv_symv_kernel_workspace_size", "sdcz", STRIDED, EVERY_SO, "T", "n batch_count:1", .core = NULL},
     {"trtri_temp_elements", "s", STRIDED, SINCE_SO_4, "", "n batch_count", .core = NULL},
 
     /* In ROCm 5 the block sizes of AMD's kernels are arguments of the templates. */

@@ -16,7 +16,7 @@ typedef struct {
 
     /* Members of croc_call, with the types of signature_members unless "=TYPE" follows. An operand alone stands for its
      * pointer, offset, step and stride. "!" after one says that it is written, and "~" after a scalar that it is real.
-     * A bare "=TYPE" is not used. */
+     * A bare "=TYPE" is not used. ":VALUE" at the end is a default. */
     const char *parameters;
 
     const char *core; /* none for a function that sizes workspace */

@@ -1,19 +1,15 @@
-/* thunkgen FILE SONAME
- * Writes a C function, under its C++ symbol, for each instance in the table of signatures. */
+/* thunkgen thunks|header FILE SONAME
+ * Writes a C function, under its C++ symbol, for each instance in the table of signatures; or the C++ declarations of
+ * their templates. */
 #include "mangle.h"
 #include "signatures.h"
+#include "spell.h"
 
 #include <ctype.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum { MAX_TEXT = 1024 };
-
-typedef struct {
-    char letters[MAX_TEXT];
-} text;
 
 typedef struct {
     char letter;
@@ -32,29 +28,13 @@ static const precision precisions[] = {
 typedef struct {
     const signature *row;
     const precision *precision;
-    bool is_batched, is_wide;
+    bool is_batched, is_wide, is_declared;
     text types;                        /* for print_mangled */
     text declarations, members, sizes; /* C: its parameters, its croc_call, and where it puts sizes */
+    text prototype;                    /* C++: its parameters */
+    const char *fallback;              /* the default value of the parameter that is being read, or NULL */
     unsigned count;                    /* of parameters */
 } instance;
-
-static _Noreturn void reject(const char *why, const char *word) {
-    fprintf(stderr, "thunkgen: %s '%s'\n", why, word);
-    exit(EXIT_FAILURE);
-}
-
-static void append_some(text *to, const char *letters, size_t count) {
-    size_t length = strlen(to->letters);
-    if (length + count >= MAX_TEXT) {
-        reject("no room for", letters);
-    }
-    memcpy(to->letters + length, letters, count);
-    to->letters[length + count] = '\0';
-}
-
-static void append(text *to, const char *letters) {
-    append_some(to, letters, strlen(letters));
-}
 
 /* Resolves {S|B}, $ and #. */
 static text expanded(const instance *function, const char *pattern) {
@@ -99,6 +79,20 @@ static const char *c_type_of(const char *type) {
     return *type == 'l' ? "int64_t " : *type == 'b' ? "bool " : "int ";
 }
 
+static void declare_parameter(instance *function, const char *member, const char *type) {
+    text *to = &function->prototype;
+    append(to, *to->letters ? ",\n    " : "\n    ");
+    spell_type(to, type);
+    append(to, *member ? " " : "");
+    for (const char *letter = member; *letter && !strchr("!~", *letter); letter++) {
+        append_some(to, *letter == '.' ? "_" : letter, 1);
+    }
+    if (function->fallback) {
+        append(to, " = ");
+        append(to, function->fallback);
+    }
+}
+
 /* `member` has its marks, and is empty for a parameter that is not used. */
 static void add_parameter(instance *function, const char *member, const char *given_type) {
     const char *last_part = strchr(member, '.') ? strchr(member, '.') + 1 : member;
@@ -107,6 +101,9 @@ static void add_parameter(instance *function, const char *member, const char *gi
     char code[MAX_TEXT];
     unsigned number = function->count++;
     append(&function->types, type);
+    if (function->is_declared) {
+        declare_parameter(function, member, type);
+    }
     snprintf(code, sizeof code, "%s%sp%u", number ? ", " : "", c_type_of(type), number);
     append(&function->declarations, code);
     if (strcmp(type, "Pm") == 0) {
@@ -124,11 +121,18 @@ static void add_parameter(instance *function, const char *member, const char *gi
     }
 }
 
-static void read_parameter(instance *function, char *word) {
-    char *type = strchr(word, '=');
-    if (type) {
-        *type++ = '\0';
+/* Ends the word at the mark, and returns what followed that, or NULL. */
+static const char *cut_at(char *word, char mark) {
+    char *rest = strchr(word, mark);
+    if (rest) {
+        *rest++ = '\0';
     }
+    return rest;
+}
+
+static void read_parameter(instance *function, char *word) {
+    function->fallback = cut_at(word, ':');
+    const char *type = cut_at(word, '=');
     if (strcspn(word, "!") != 1 || !strchr("abcxy", *word)) {
         add_parameter(function, word, type);
         return;
@@ -148,21 +152,47 @@ static void read_words(instance *function, const char *pattern, void (*read)(ins
     }
 }
 
+static bool returns_size(const signature *row) {
+    return !row->core && !strstr(row->parameters, "=Pm");
+}
+
+static const char *result_of(const signature *row) {
+    return returns_size(row) ? "size_t" : "rocblas_status";
+}
+
+static text name_of(const instance *function) {
+    text name = {"rocblas_internal_"};
+    append(&name, expanded(function, function->row->name).letters);
+    append(&name, function->is_wide ? "_64" : "");
+    return name;
+}
+
+static void declare(instance *function) {
+    const signature *row = function->row;
+    bool shares_template = row > signatures && strcmp(row[-1].name, row->name) == 0;
+    if (shares_template || function->precision->letter != *row->precisions) {
+        return;
+    }
+    function->is_declared = true;
+    read_words(function, row->parameters, read_parameter);
+    if (*row->arguments) {
+        printf("template <typename T%s>\n", strchr(row->arguments, ' ') ? ", typename U" : "");
+    }
+    printf("%s %s(%s);\n\n", result_of(row), name_of(function).letters, function->prototype.letters);
+}
+
 static void define(instance *function) {
     static unsigned number = 0;
     const signature *row = function->row;
-    bool returns_size = !row->core && !strstr(row->parameters, "=Pm");
     if (*row->arguments) {
         append(&function->types, "I");
         read_words(function, row->arguments, read_argument);
-        append(&function->types, returns_size ? "Em" : "E15rocblas_status_");
+        append(&function->types, returns_size(row) ? "Em" : "E15rocblas_status_");
     }
     read_words(function, row->parameters, read_parameter);
-    text name = {"rocblas_internal_"};
-    append(&name, expanded(function, row->name).letters);
-    append(&name, function->is_wide ? "_64" : "");
 
-    const char *result = returns_size ? "size_t" : "rocblas_status";
+    const text name = name_of(function);
+    const char *result = result_of(row);
     printf("ROCBLAS_EXPORT %s thunk%u(%s)\n    __asm__(\"", result, ++number, function->declarations.letters);
     print_mangled(name.letters, function->types.letters);
     printf("\");\n%s thunk%u(%s) {\n", result, number, function->declarations.letters);
@@ -170,7 +200,7 @@ static void define(instance *function) {
         printf("    croc_call call = {%s.form = %s, .traits = %uU, .is_wide = %d};\n", function->members.letters,
                function->is_batched ? "CROC_BATCHED" : "CROC_STRIDED", row->traits, function->is_wide);
         printf("    return croc_internal_dispatch(\"%s\", %s, &call);\n}\n\n", name.letters, row->core);
-    } else if (returns_size) {
+    } else if (returns_size(row)) {
         printf("    return CROC_CALLERS_WORKSPACE;\n}\n\n");
     } else {
         printf("    size_t *const sizes[] = {%s};\n", function->sizes.letters);
@@ -178,34 +208,37 @@ static void define(instance *function) {
     }
 }
 
-static void define_instances(const signature *row) {
+static void write_instances(const signature *row, void (*write)(instance *function)) {
     for (size_t i = 0; i < sizeof precisions / sizeof *precisions; i++) {
         for (unsigned variant = 0; variant < 4 && strchr(row->precisions, precisions[i].letter); variant++) {
             instance function = {row, &precisions[i], .is_batched = variant & 1, .is_wide = variant & 2};
             if ((row->forms & (function.is_batched ? BATCHED : STRIDED)) && (!function.is_wide || row->forms & WIDE)) {
-                define(&function);
+                write(&function);
             }
         }
     }
 }
 
 int main(int argc, char **argv) {
-    if (argc != 3) {
-        fprintf(stderr, "usage: thunkgen FILE SONAME\n");
+    bool is_header = argc > 1 && strcmp(argv[1], "header") == 0;
+    if (argc != 4 || (!is_header && strcmp(argv[1], "thunks") != 0)) {
+        fprintf(stderr, "usage: thunkgen thunks|header FILE SONAME\n");
         return EXIT_FAILURE;
     }
-    if (!freopen(argv[1], "w", stdout)) {
-        perror(argv[1]);
+    if (!freopen(argv[2], "w", stdout)) {
+        perror(argv[2]);
         return EXIT_FAILURE;
     }
-    printf("/* Written by thunkgen from crocBLAS's table of signatures. */\n#include \"internal.h\"\n\n");
+    printf("/* Written by thunkgen from crocBLAS's table of signatures. */\n%s\n\n",
+           is_header ? "/* A part of rocblas-exported-proto.hpp. Parameters without a name are ignored. */"
+                     : "#include \"internal.h\"");
     for (const signature *row = signatures; row->name; row++) {
-        if (row->sonames & 1U << (strtoul(argv[2], NULL, 10) % 32)) {
-            define_instances(row);
+        if (row->sonames & 1U << (strtoul(argv[3], NULL, 10) % 32)) {
+            write_instances(row, is_header ? declare : define);
         }
     }
     if (fclose(stdout) != 0) {
-        perror(argv[1]);
+        perror(argv[2]);
         return EXIT_FAILURE;
     }
     return EXIT_SUCCESS;
