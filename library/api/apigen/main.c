@@ -1,5 +1,6 @@
 /* apigen PRODUCT FILE [SONAME] writes one of the files that follow from the API table. */
 #include "products.h"
+#include "whole_file.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -26,14 +27,11 @@ int main(int argc, char **argv) {
         fprintf(stderr, "usage: apigen header|exports|fortran|cores|wrappers FILE [0|4|5]\n");
         return EXIT_FAILURE;
     }
-    if (!freopen(argv[2], "w", stdout)) {
-        perror(argv[2]);
+    croc_draft draft;
+    if (!croc_draft_open(&draft, argv[2])) {
         return EXIT_FAILURE;
     }
+    stdout = draft.file;
     wanted->write(sonames);
-    if (fclose(stdout) != 0) {
-        perror(argv[2]);
-        return EXIT_FAILURE;
-    }
-    return EXIT_SUCCESS;
+    return croc_draft_publish(&draft) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -4,6 +4,7 @@
 #include "mangle.h"
 #include "signatures.h"
 #include "spell.h"
+#include "whole_file.h"
 
 #include <ctype.h>
 #include <stdbool.h>
@@ -225,10 +226,11 @@ int main(int argc, char **argv) {
         fprintf(stderr, "usage: thunkgen thunks|header FILE SONAME\n");
         return EXIT_FAILURE;
     }
-    if (!freopen(argv[2], "w", stdout)) {
-        perror(argv[2]);
+    croc_draft draft;
+    if (!croc_draft_open(&draft, argv[2])) {
         return EXIT_FAILURE;
     }
+    stdout = draft.file;
     printf("/* Written by thunkgen from crocBLAS's table of signatures. */\n%s\n\n",
            is_header ? "/* A part of rocblas-exported-proto.hpp. Parameters without a name are ignored. */"
                      : "#include \"internal.h\"");
@@ -237,9 +239,5 @@ int main(int argc, char **argv) {
             write_instances(row, is_header ? declare : define);
         }
     }
-    if (fclose(stdout) != 0) {
-        perror(argv[2]);
-        return EXIT_FAILURE;
-    }
-    return EXIT_SUCCESS;
+    return croc_draft_publish(&draft) ? EXIT_SUCCESS : EXIT_FAILURE;
 }
