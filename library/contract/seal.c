@@ -46,6 +46,22 @@ bool croc_table_is_whole(const char *table, size_t size) {
     return size >= WORD_BYTES && croc_table_checksum(table, size) == croc_checksum(0, table, size - WORD_BYTES);
 }
 
+static uint64_t first_hash(const char *name, uint64_t table_checksum) {
+    return croc_checksum(table_checksum, name, strlen(name));
+}
+
+static void print_seal(uint64_t hash, char seal[CROC_SEAL_BYTES + 1]) {
+    snprintf(seal, CROC_SEAL_BYTES + 1, "\n// %016" PRIx64 "\n", hash);
+}
+
+void croc_seal_of(const void *module, size_t size, const char *name, char seal[CROC_SEAL_BYTES + 1]) {
+    uint64_t hash = first_hash(name, CROC_NO_TABLE);
+    for (size_t at = 0; at < size; at += BLOCK_BYTES) {
+        hash = croc_checksum(hash, (const char *)module + at, size - at < BLOCK_BYTES ? size - at : BLOCK_BYTES);
+    }
+    print_seal(hash, seal);
+}
+
 /* The seal that the file's first `size` bytes call for. */
 static const char *make_seal(int file, off_t size, uint64_t hash, char seal[CROC_SEAL_BYTES + 1]) {
     char block[BLOCK_BYTES];
@@ -57,7 +73,7 @@ static const char *make_seal(int file, off_t size, uint64_t hash, char seal[CROC
         }
         hash = croc_checksum(hash, block, wanted);
     }
-    snprintf(seal, CROC_SEAL_BYTES + 1, "\n// %016" PRIx64 "\n", hash);
+    print_seal(hash, seal);
     return NULL;
 }
 
@@ -84,9 +100,8 @@ static const char *on_file(const char *(*act)(int, off_t, uint64_t), const char 
         return strerror(errno);
     }
     struct stat about;
-    const char *fault = fstat(file, &about) == 0
-                            ? act(file, about.st_size, croc_checksum(table_checksum, name, strlen(name)))
-                            : strerror(errno);
+    const char *fault =
+        fstat(file, &about) == 0 ? act(file, about.st_size, first_hash(name, table_checksum)) : strerror(errno);
     close(file);
     return fault;
 }

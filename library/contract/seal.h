@@ -24,4 +24,7 @@ uint64_t croc_table_checksum(const char *whole_table, size_t size);
 const char *croc_seal_add(const char *path, const char *name, uint64_t table_checksum);
 const char *croc_seal_check(const char *path, const char *name, uint64_t table_checksum);
 
+/* The seal of a portable module that is in memory. */
+void croc_seal_of(const void *module, size_t size, const char *name, char seal[CROC_SEAL_BYTES + 1]);
+
 #endif
