@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# libblas.so.3: its exports, where calls run, tiles, failures, threads, forks and ranks.
+# libblas.so.3: its exports, where calls run, tiles, failures, threads, forks, jumps and ranks.
 # shellcheck source=../tests/expect.sh
 . "$(dirname "$0")/../tests/expect.sh"
 unset "${!CROCBLAS_OFFLOAD@}" CROCBLAS_HOST_BLAS CROCBLAS_RUNTIME SLURM_LOCALID
@@ -85,6 +85,19 @@ expect 0 ' 324 calls ran on device 0' "${strict[@]}" CROCBLAS_OFFLOAD_TILE=4 "${
 expect 0 ' 333 calls ran on device 0' env CROCBLAS_OFFLOAD_MIN_FLOPS=0 "${simulated[@]}" -- "${program[@]}" forks 6
 also ' 9 calls ran on device 0' 1
 also ' 0 calls ran on the device.* [1-9] on /' 8
+
+# Calls that the program leaves, in tiles and whole; and calls from a library's constructor.
+leaving() {
+    timeout 300 "${strict[@]}" CROCBLAS_OFFLOAD_TILE="$1" "${simulated[@]}" -- "$bin/../libexec/netlib-interrupt-test" "${@:2}"
+}
+for tile in 8 64; do
+    for scene in jumps contested returns exit cancel xerbla; do
+        expect 0 'ran on device 0' leaving $tile $scene 20
+        also crocBLAS 1
+    done
+done
+expect 0 'ran on device 0' leaving 8 many 9
+expect 0 ' 4 calls ran on device 0' leaving 8 xerbla 9 "$bin/../libexec/netlib-plugin.so"
 
 # OpenCL, where PoCL is installed. A processor is taken only when OpenCL is asked for by name.
 if [[ -e /etc/OpenCL/vendors/pocl.icd ]]; then

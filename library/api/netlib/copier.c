@@ -1,8 +1,9 @@
 #include "copier.h"
 
+#include "worker.h"
+
 #include <pthread.h>
 #include <sched.h>
-#include <signal.h>
 #include <string.h>
 
 enum { MOST_THREADS = 16, SHARE_BYTES = 1 << 17, LEAST_SHARED_BYTES = 1 << 20 };
@@ -65,21 +66,15 @@ static _Noreturn void *help(void *unused) {
     }
 }
 
-/* As many as the processors that this thread may use, which for a rank are its own. They take none of the program's
- * signals but the faults that they cause. */
+/* As many as the processors that this thread may use, which for a rank are its own. They inherit its blocked signals.
+ */
 static void hire(void) {
     cpu_set_t processors;
     int count = sched_getaffinity(0, sizeof processors, &processors) == 0 ? CPU_COUNT(&processors) : MOST_THREADS;
-    sigset_t blocked, previous;
-    sigfillset(&blocked);
-    sigdelset(&blocked, SIGSEGV);
-    sigdelset(&blocked, SIGBUS);
-    pthread_sigmask(SIG_SETMASK, &blocked, &previous);
     pthread_t thread;
     for (int i = 1; i < count && i < MOST_THREADS && pthread_create(&thread, NULL, help, NULL) == 0; i++) {
         pthread_detach(thread);
     }
-    pthread_sigmask(SIG_SETMASK, &previous, NULL);
 }
 
 static void copy(job *work) {
@@ -104,10 +99,19 @@ static void copy(job *work) {
     pthread_mutex_unlock(&crew.lock);
 }
 
-void netlib_gather(const netlib_operand *operand, void *buffer) {
-    copy(&(job){operand, buffer, .is_gather = true});
+static croc_result copy_unless_abandoned(job *work) {
+    if (!netlib_begin_access()) {
+        return NETLIB_ABANDONED;
+    }
+    copy(work);
+    netlib_end_access();
+    return CROC_OK;
 }
 
-void netlib_scatter(const netlib_operand *operand, const void *buffer) {
-    copy(&(job){operand, (char *)buffer, .is_gather = false});
+croc_result netlib_gather(const netlib_operand *operand, void *buffer) {
+    return copy_unless_abandoned(&(job){operand, buffer, .is_gather = true});
+}
+
+croc_result netlib_scatter(const netlib_operand *operand, const void *buffer) {
+    return copy_unless_abandoned(&(job){operand, (char *)buffer, .is_gather = false});
 }

@@ -4,9 +4,10 @@
 #define CROC_NETLIB_COPIER_H
 
 #include "operands.h"
+#include "result.h"
 
-/* Both touch only the elements that the block has. */
-void netlib_gather(const netlib_operand *operand, void *buffer);
-void netlib_scatter(const netlib_operand *operand, const void *buffer);
+/* Both touch only the elements that the block has, and none if the result is NETLIB_ABANDONED. */
+croc_result netlib_gather(const netlib_operand *operand, void *buffer);
+croc_result netlib_scatter(const netlib_operand *operand, const void *buffer);
 
 #endif

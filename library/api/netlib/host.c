@@ -3,6 +3,7 @@
 
 #include "result.h"
 #include "settings.h"
+#include "worker.h"
 
 #include <dlfcn.h>
 #include <limits.h>
@@ -94,7 +95,11 @@ static void *find_function(const char *name) {
 netlib_function *netlib_host_function(netlib_symbol *symbol) {
     netlib_function *function = symbol->found;
     if (!function) {
+        /* A handler that jumped out of the dynamic loader would leave it locked. */
+        sigset_t previous;
+        netlib_block_signals(&previous);
         void *address = find_function(symbol->name);
+        pthread_sigmask(SIG_SETMASK, &previous, NULL);
         memcpy((void *)&function, (const void *)&address, sizeof address);
         symbol->found = function;
     }

@@ -6,6 +6,7 @@
 #include "copier.h"
 #include "launch.h"
 #include "settings.h"
+#include "worker.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -77,10 +78,10 @@ static croc_result upload(pipeline *pipe, const netlib_operand *operand, const s
     netlib_stage *stage = pipe->stage;
     netlib_buffer *buffer = &stage->inbound[pipe->uploads++ % NETLIB_BUFFERS];
     croc_result result = netlib_stage_take_buffer(stage, buffer, operand->bytes);
+    result = result ? result : netlib_gather(operand, buffer->memory);
     if (result) {
         return result;
     }
-    netlib_gather(operand, buffer->memory);
     if (target->last_step && pipe->step - target->last_step < NETLIB_STEP_EVENTS) {
         result = croc_staging_follow(&stage->uploads, *event_of(pipe, target->last_step));
     }
@@ -110,6 +111,9 @@ static croc_result place(pipeline *pipe, const netlib_operand *operand, void **a
 }
 
 static croc_result run_step(const netlib_call *step, void *state) {
+    if (netlib_is_abandoned()) {
+        return NETLIB_ABANDONED;
+    }
     pipeline *pipe = state;
     netlib_stage *stage = pipe->stage;
     void **done = event_of(pipe, ++pipe->step);
@@ -130,10 +134,10 @@ static croc_result commit(pipeline *pipe) {
     const output *oldest = &pipe->downloading[pipe->commits % NETLIB_BUFFERS];
     const netlib_buffer *buffer = &pipe->stage->outbound[pipe->commits % NETLIB_BUFFERS];
     croc_result result = croc_staging_await(pipe->stage->device, buffer->copied);
+    result = result ? result : netlib_scatter(&oldest->operand, buffer->memory);
     if (result) {
         return result;
     }
-    netlib_scatter(&oldest->operand, buffer->memory);
     pipe->commits++;
     pipe->progress->finished = oldest->tile + 1;
     oldest->slot->is_dirty = false;

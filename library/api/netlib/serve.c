@@ -5,6 +5,7 @@
 #include "pipeline.h"
 #include "settings.h"
 #include "whole.h"
+#include "worker.h"
 
 #include <inttypes.h>
 
@@ -69,33 +70,43 @@ static croc_result run_step_on_host(const netlib_call *step, void *state) {
     return CROC_OK;
 }
 
-/* Returns false if the call is still to be made, with the caller's memory as it was. */
-static bool offload(const netlib_call *call, const netlib_settings *settings) {
-    if (netlib_changes_nothing(call)) {
-        return true;
-    }
+static netlib_outcome run_on_device(const netlib_call *call) {
+    netlib_outcome outcome = {false};
     netlib_stage *stage = netlib_stage_hold();
     if (!stage) {
-        return false;
+        return outcome;
     }
     if (!croc_device_sums(stage->device, call->routine->type) ||
         !croc_device_sums(stage->device, call->routine->result_type)) {
         netlib_stage_yield(stage, CROC_OK);
+        return outcome;
+    }
+    bool is_tiled = needs_tiles(call, netlib_read_settings());
+    croc_result result = is_tiled ? netlib_run_tiled(stage, call, &outcome.progress) : netlib_run_whole(stage, call);
+    netlib_stage_yield(stage, result);
+    outcome.is_done = !result;
+    *(is_tiled ? &counts.tiled : &counts.whole) += outcome.is_done;
+    return outcome;
+}
+
+/* Returns false if the call is still to be made, with the caller's memory as it was. */
+static bool offload(const netlib_call *call) {
+    if (netlib_changes_nothing(call)) {
+        return true;
+    }
+    if (!netlib_stage_is_open()) {
         return false;
     }
-    netlib_progress progress = {0};
-    bool is_tiled = needs_tiles(call, settings);
-    croc_result result = is_tiled ? netlib_run_tiled(stage, call, &progress) : netlib_run_whole(stage, call);
-    netlib_stage_yield(stage, result);
-    if (!result) {
-        ++*(is_tiled ? &counts.tiled : &counts.whole);
-    } else if (progress.finished) {
-        for (int64_t tile = progress.finished; tile < progress.tiling.rows * progress.tiling.columns; tile++) {
-            netlib_visit_steps(&progress.tiling, tile, run_step_on_host, NULL);
-        }
-        counts.on_host++;
+    const netlib_outcome outcome = netlib_delegate(run_on_device, call);
+    const netlib_progress *progress = &outcome.progress;
+    if (outcome.is_done || !progress->finished) {
+        return outcome.is_done;
     }
-    return !result || progress.finished;
+    for (int64_t tile = progress->finished; tile < progress->tiling.rows * progress->tiling.columns; tile++) {
+        netlib_visit_steps(&progress->tiling, tile, run_step_on_host, NULL);
+    }
+    counts.on_host++;
+    return true;
 }
 
 netlib_function *netlib_serve(netlib_call *call) {
@@ -104,8 +115,10 @@ netlib_function *netlib_serve(netlib_call *call) {
     }
     const netlib_settings *settings = netlib_read_settings();
     netlib_symbol *symbol = call->is_cblas ? call->routine->cblas : call->routine->fortran;
-    netlib_function *function = is_worth_copying(call, settings) ? NULL : netlib_host_function(symbol);
-    if (!function && offload(call, settings)) {
+    /* The device rounds only to nearest, which would spoil the bounds of interval arithmetic. */
+    bool suits_device = is_worth_copying(call, settings) && fegetround() == FE_TONEAREST;
+    netlib_function *function = suits_device ? NULL : netlib_host_function(symbol);
+    if (!function && offload(call)) {
         return NULL;
     }
     function = function ? function : netlib_host_insist(symbol);

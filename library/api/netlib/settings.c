@@ -1,6 +1,7 @@
 #include "settings.h"
 
 #include "result.h"
+#include "worker.h"
 
 #include <locale.h>
 #include <pthread.h>
@@ -68,7 +69,10 @@ static void read_settings(void) {
 const netlib_settings *netlib_read_settings(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     if (!is_read) {
+        sigset_t previous;
+        netlib_block_signals(&previous);
         pthread_once(&once, read_settings);
+        pthread_sigmask(SIG_SETMASK, &previous, NULL);
     }
     return &settings;
 }

@@ -7,20 +7,10 @@ enum { FREE_SHARE = 2, KEPT_SHARE = 8, LEAST_ARENA_BYTES = 1 << 12, LEAST_GROWTH
 
 const char *croc_catalog_path = "../rocblas/library";
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static netlib_stage only_stage;
 static size_t kept_bytes;
-static atomic_bool is_started, is_closed;
+static atomic_bool is_closed;
 static _Atomic(const croc_device *) used_device;
-
-/* No runtime works in a child of a process that has started it, and the lock's holder may be gone. */
-static void close_in_child(void) {
-    is_closed = is_closed || is_started;
-}
-
-__attribute__((constructor)) static void watch_forks(void) {
-    pthread_atfork(NULL, NULL, close_in_child);
-}
 
 static croc_result open_queues(netlib_stage *stage) {
     croc_result result = croc_staging_open_queue(stage->device, &stage->context.queue);
@@ -42,14 +32,16 @@ static croc_result enter(netlib_stage *stage) {
     return result;
 }
 
-static void unlock(netlib_stage *stage, bool closes) {
+static void let_go(netlib_stage *stage, bool closes) {
     if (closes && !atomic_exchange(&is_closed, true)) {
         croc_fail(CROC_FAILED, "the system's BLAS does all the work from here on.");
     }
-    int cancel_state = stage->cancel_state;
     fesetenv(&stage->floating_point);
-    pthread_mutex_unlock(&lock);
-    pthread_setcancelstate(cancel_state, NULL);
+    pthread_setcancelstate(stage->cancel_state, NULL);
+}
+
+bool netlib_stage_is_open(void) {
+    return !is_closed;
 }
 
 /* A runtime is no place to be cancelled in, nor to meet the floating-point traps that a Fortran program may set. */
@@ -57,15 +49,11 @@ netlib_stage *netlib_stage_hold(void) {
     if (is_closed) {
         return NULL;
     }
-    is_started = true;
-    int cancel_state = 0;
-    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
-    pthread_mutex_lock(&lock);
     netlib_stage *stage = &only_stage;
-    stage->cancel_state = cancel_state;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &stage->cancel_state);
     feholdexcept(&stage->floating_point);
-    if (is_closed || enter(stage)) {
-        unlock(stage, true);
+    if (enter(stage)) {
+        let_go(stage, true);
         return NULL;
     }
     return stage;
@@ -91,11 +79,12 @@ void netlib_stage_yield(netlib_stage *stage, croc_result result) {
                           "it. Free some, or raise CROCBLAS_OFFLOAD_MEMORY if it is set.");
     }
     croc_result tidied = result ? drain(stage) : CROC_OK;
+    result = result == NETLIB_ABANDONED ? CROC_OK : result;
     if (!tidied && (result || stage->arena_bytes > kept_bytes)) {
         tidied = release_arena(stage);
     }
     croc_staging_leave(stage->device, &stage->visit);
-    unlock(stage, tidied || (result && result != CROC_NO_MEMORY));
+    let_go(stage, tidied || (result && result != CROC_NO_MEMORY));
 }
 
 static size_t least_of(size_t first, size_t second) {

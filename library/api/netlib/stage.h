@@ -9,6 +9,9 @@
 
 enum { NETLIB_BUFFERS = 4, NETLIB_STEP_EVENTS = 64 };
 
+/* What a call ends with if its caller has left it. No kernel is chosen by name here, so it means nothing else. */
+#define NETLIB_ABANDONED CROC_UNSUITED
+
 /* Pinned memory, and the event of the latest copy that used it. */
 typedef struct {
     void *memory;
@@ -31,11 +34,13 @@ typedef struct {
     int cancel_state;
 } netlib_stage;
 
-/* Waits for the stage, and makes its device current. NULL if there is no device, if it has failed, or in the child of a
- * process that had used it. */
+/* False once the device is known to be missing, or has failed. */
+bool netlib_stage_is_open(void);
+
+/* Only for a task of worker.h. Makes the stage's device current, and returns NULL if the stage is not open. */
 netlib_stage *netlib_stage_hold(void);
 
-/* After any failure but a shortage of memory, the device is not used again. */
+/* After any failure but NETLIB_ABANDONED or a shortage of memory, the device is not used again. */
 void netlib_stage_yield(netlib_stage *stage, croc_result result);
 
 /* Makes the arena `wanted` bytes long, or as long as the device and the settings allow. */

@@ -40,8 +40,8 @@ static croc_result run_through(netlib_stage *stage, const netlib_call *call, con
     for (netlib_role role = NETLIB_A; role < NETLIB_ROLE_COUNT; role++) {
         moved.arrays[role] = (void *)(stage->arena + laid->offsets[role]);
         moved.steps[role] = laid->operands[role].step;
-        if (laid->operands[role].is_read) {
-            netlib_gather(&laid->operands[role], buffer + laid->offsets[role]);
+        if (laid->operands[role].is_read && netlib_gather(&laid->operands[role], buffer + laid->offsets[role])) {
+            return NETLIB_ABANDONED;
         }
     }
     size_t first = laid->first_written;
@@ -55,7 +55,7 @@ static croc_result run_through(netlib_stage *stage, const netlib_call *call, con
     result = waited ? waited : result;
     for (netlib_role role = NETLIB_A; role < NETLIB_ROLE_COUNT && !result; role++) {
         if (laid->operands[role].is_written) {
-            netlib_scatter(&laid->operands[role], buffer + laid->offsets[role]);
+            result = netlib_scatter(&laid->operands[role], buffer + laid->offsets[role]);
         }
     }
     return result;
