@@ -4,7 +4,7 @@ set(CMAKE_BUILD_TYPE Release CACHE STRING "Release, RelWithDebInfo, Debug or Non
 set(CMAKE_INSTALL_PREFIX /opt/rocm CACHE PATH "Where to install")
 project(crocblas LANGUAGES C CXX)
 
-find_package(ROCM REQUIRED CONFIG PATHS /opt/rocm)
+find_package(ROCM REQUIRED CONFIG NAMES ROCmCMakeBuildTools ROCM PATHS ENV ROCM_PATH /opt/rocm)
 include(ROCMSetupVersion)
 rocm_setup_version(VERSION 0.1.0 NO_GIT_TAG_VERSION)
 
