@@ -40,6 +40,7 @@ add_compile_options(
 
 include(cmake/Tools.cmake)
 include(cmake/Targets.cmake)
+include(cmake/Uninstall.cmake)
 
 if(BUILD_TESTING)
   enable_testing()
