@@ -14,7 +14,7 @@ foreach(target IN LISTS CROCBLAS_TARGETS CROCBLAS_OPENCL_TARGETS)
   install(DIRECTORY "${CROCBLAS_CATALOG_DIR}" DESTINATION "${CMAKE_INSTALL_LIBDIR}/rocblas" COMPONENT data
     FILES_MATCHING PATTERN "${target}.dat" PATTERN "${target}-*" PATTERN "${target}-solver_*" EXCLUDE)
 endforeach()
-install(FILES README.md LICENSE.md DESTINATION "${CROCBLAS_DOC_DIR}" COMPONENT data)
+install(FILES README.md CHANGELOG.md LICENSE.md DESTINATION "${CROCBLAS_DOC_DIR}" COMPONENT data OPTIONAL)
 install(DIRECTORY docs DESTINATION "${CROCBLAS_DOC_DIR}" COMPONENT data)
 
 # Up to ROCm 5.1 the library lay in rocblas/lib, and some systems still search there.
