@@ -11,8 +11,9 @@
 
 enum { MOST_WORDS = 5, FIRST_ROOM = 1024 };
 
+typedef enum { MATRIX, VECTOR } object;
 typedef enum { COORDINATE, ARRAY } layout;
-typedef enum { REAL, INTEGER, COMPLEX, PATTERN } field;
+typedef enum { REAL, INTEGER, UNSIGNED, COMPLEX, PATTERN } field;
 typedef enum { GENERAL, SYMMETRIC, SKEW, HERMITIAN } symmetry;
 
 typedef struct {
@@ -32,12 +33,16 @@ typedef struct {
     char *words[MOST_WORDS];
     int word_count; /* those that `words` has no room for included */
 
+    object object;
     layout layout;
     field field;
     symmetry symmetry;
     croc_sparse matrix;
     entry *entries;
     size_t count, room;
+
+    /* Of a matrix with a symmetry: a line whose entry has its mirror image in the file too, and one whose has not. */
+    int64_t paired_line, single_line;
 } reader;
 
 __attribute__((format(printf, 2, 3))) static bool refuse(reader *in, const char *format, ...) {
@@ -113,13 +118,26 @@ static bool read_words(reader *in, bool drops_comments) {
     return false;
 }
 
+/* Many programs write "double", and NIST's mmwrite.m writes "mtx" for a full matrix. */
+static const char *standard_word(const char *word) {
+    static const char *const synonyms[][2] = {{"double", "real"}, {"mtx", "matrix"}};
+    for (size_t i = 0; i < sizeof synonyms / sizeof *synonyms; i++) {
+        if (strcasecmp(word, synonyms[i][0]) == 0) {
+            return synonyms[i][1];
+        }
+    }
+    return word;
+}
+
 static bool read_banner(reader *in) {
     static const struct {
-        const char *name, *choices[5], *listed;
+        const char *name, *choices[6], *listed;
     } slots[] = {
-        {"object", {"matrix"}, "matrix"},
+        {"object", {"matrix", "vector"}, "matrix or vector"},
         {"format", {"coordinate", "array"}, "coordinate or array"},
-        {"field", {"real", "integer", "complex", "pattern"}, "real, integer, complex or pattern"},
+        {"field",
+         {"real", "integer", "unsigned-integer", "complex", "pattern"},
+         "real, integer, unsigned-integer, complex or pattern"},
         {"symmetry",
          {"general", "symmetric", "skew-symmetric", "hermitian"},
          "general, symmetric, skew-symmetric or hermitian"},
@@ -133,8 +151,7 @@ static bool read_banner(reader *in) {
     }
     unsigned chosen[MOST_WORDS - 1] = {0};
     for (size_t i = 0; i < MOST_WORDS - 1; i++) {
-        /* Many programs write the field so, though the format does not name it. */
-        const char *word = strcasecmp(in->words[i + 1], "double") == 0 ? "real" : in->words[i + 1];
+        const char *word = standard_word(in->words[i + 1]);
         while (slots[i].choices[chosen[i]] && strcasecmp(word, slots[i].choices[chosen[i]]) != 0) {
             chosen[i]++;
         }
@@ -142,11 +159,15 @@ static bool read_banner(reader *in) {
             return refuse(in, "the %s is \"%.40s\", and must be %s", slots[i].name, in->words[i + 1], slots[i].listed);
         }
     }
+    in->object = (object)chosen[0];
     in->layout = (layout)chosen[1];
     in->field = (field)chosen[2];
     in->symmetry = (symmetry)chosen[3];
-    return in->field != PATTERN || (in->layout == COORDINATE && in->symmetry != SKEW) ||
-           refuse(in, "a pattern cannot be an array, or skew-symmetric");
+    if (in->field == UNSIGNED && in->symmetry == SKEW) {
+        return refuse(in, "unsigned integers are skew-symmetric only modulo a width that the file does not give. "
+                          "Write the matrix as general");
+    }
+    return in->field != PATTERN || in->layout == COORDINATE || refuse(in, "a pattern cannot be an array");
 }
 
 static bool parse_count(reader *in, const char *word, const char *what, int32_t least, int32_t most, int32_t *count) {
@@ -159,24 +180,31 @@ static bool parse_count(reader *in, const char *word, const char *what, int32_t 
     return true;
 }
 
+/* A vector is read as one column. */
+static int index_count(const reader *in) {
+    return in->object == VECTOR ? 1 : 2;
+}
+
 static bool read_sizes(reader *in, int32_t *listed) {
+    static const char *const expected[][2] = {[MATRIX] = {"rows, columns and entries", "rows and columns"},
+                                              [VECTOR] = {"rows and entries", "rows alone"}};
     croc_sparse *a = &in->matrix;
-    if (!read_words(in, true) || in->word_count != (in->layout == ARRAY ? 2 : 3)) {
-        return refuse(in, "expected the numbers of %s",
-                      in->layout == ARRAY ? "rows and columns" : "rows, columns and entries");
+    if (!read_words(in, true) || in->word_count != index_count(in) + (in->layout == COORDINATE)) {
+        return refuse(in, "expected the numbers of %s", expected[in->object][in->layout]);
     }
+    a->columns = 1;
     if (!parse_count(in, in->words[0], "number of rows", 0, in->limit, &a->rows) ||
-        !parse_count(in, in->words[1], "number of columns", 0, in->limit, &a->columns)) {
+        (in->object == MATRIX && !parse_count(in, in->words[1], "number of columns", 0, in->limit, &a->columns))) {
         return false;
     }
     if (in->symmetry != GENERAL && a->rows != a->columns) {
         return refuse(in, "a matrix with a symmetry must be square, and this is %d by %d", a->rows, a->columns);
     }
     if (in->layout == COORDINATE) {
-        return parse_count(in, in->words[2], "number of entries", 0, in->limit, listed);
+        return parse_count(in, in->words[index_count(in)], "number of entries", 0, in->limit, listed);
     }
     int64_t all = (int64_t)a->rows * a->columns;
-    *listed = (int32_t)(in->symmetry == GENERAL ? all : (all + (in->symmetry == SKEW ? -a->rows : a->rows)) / 2);
+    *listed = (int32_t)(in->symmetry == GENERAL ? all : (all + a->rows) / 2);
     return all <= in->limit || refuse(in, "the array has more than %d entries", in->limit);
 }
 
@@ -204,7 +232,10 @@ static bool parse_value(reader *in, char *word, double *value) {
         return refuse(in, "%.40s is too large for %s precision", word,
                       croc_is_single(in->matrix.type) ? "single" : "double");
     }
-    return in->field != INTEGER || *value == floor(*value) ||
+    if (in->field == UNSIGNED && *value < 0) {
+        return refuse(in, "%.40s is negative, and the header says unsigned", word);
+    }
+    return (in->field != INTEGER && in->field != UNSIGNED) || *value == floor(*value) ||
            refuse(in, "%.40s is not an integer, which the header promises", word);
 }
 
@@ -226,25 +257,40 @@ static bool keep(reader *in, entry kept) {
     return true;
 }
 
-static bool keep_with_mirror(reader *in, entry read) {
+static bool is_zero(const entry *given) {
+    return given->parts[0] == 0 && given->parts[1] == 0;
+}
+
+/* NIST's mmwrite.m names a full matrix's symmetry without a look at its diagonal, so an array's may be anything. */
+static bool check_and_keep(reader *in, entry read) {
     bool is_real = read.parts[1] == 0;
-    bool is_zero = is_real && read.parts[0] == 0;
     if (!is_real && !croc_types[in->matrix.type].is_complex) {
         return refuse(in, "the entry has an imaginary part. Read the file in a complex precision");
     }
-    if (read.row == read.column && (in->symmetry == SKEW ? !is_zero : in->symmetry == HERMITIAN && !is_real)) {
+    if (in->layout == ARRAY) {
+        return is_zero(&read) || keep(in, read);
+    }
+    if (read.row == read.column && (in->symmetry == SKEW ? !is_zero(&read) : in->symmetry == HERMITIAN && !is_real)) {
         return refuse(in, "the diagonal of a %s",
                       in->symmetry == SKEW ? "skew-symmetric matrix must be zero" : "Hermitian matrix must be real");
     }
-    if (in->layout == ARRAY && is_zero) {
-        return true;
+    return keep(in, read);
+}
+
+static bool add_mirror_images(reader *in) {
+    for (size_t i = 0, listed = in->count; i < listed && in->symmetry != GENERAL; i++) {
+        const entry read = in->entries[i];
+        const entry mirror = {{in->symmetry == SKEW ? -read.parts[0] : read.parts[0],
+                               in->symmetry == SYMMETRIC ? read.parts[1] : -read.parts[1]},
+                              .row = read.column,
+                              .column = read.row,
+                              .line = -read.line};
+        in->line = read.line;
+        if (read.row != read.column && !keep(in, mirror)) {
+            return false;
+        }
     }
-    const entry mirror = {{in->symmetry == SKEW ? -read.parts[0] : read.parts[0],
-                           in->symmetry == SYMMETRIC ? read.parts[1] : -read.parts[1]},
-                          .row = read.column,
-                          .column = read.row,
-                          .line = -read.line};
-    return keep(in, read) && (in->symmetry == GENERAL || read.row == read.column || keep(in, mirror));
+    return true;
 }
 
 /* An array's entry is at `row` and `column`, which count from 1. */
@@ -254,15 +300,17 @@ static bool read_entry(reader *in, int32_t row, int32_t column) {
         const char *words;
     } values[] = {[REAL] = {1, "a value"},
                   [INTEGER] = {1, "a value"},
+                  [UNSIGNED] = {1, "a value"},
                   [COMPLEX] = {2, "a real and an imaginary part"},
                   [PATTERN] = {0, "no value"}};
-    int indices = in->layout == COORDINATE ? 2 : 0;
+    static const char *const places[] = {"", "a row and ", "a row, a column and "};
+    int indices = in->layout == COORDINATE ? index_count(in) : 0;
     if (in->word_count != indices + values[in->field].count) {
-        return refuse(in, "expected %s%s, and found %d word%s", indices ? "a row, a column and " : "",
-                      values[in->field].words, in->word_count, in->word_count == 1 ? "" : "s");
+        return refuse(in, "expected %s%s, and found %d word%s", places[indices], values[in->field].words,
+                      in->word_count, in->word_count == 1 ? "" : "s");
     }
-    if (indices && !(parse_count(in, in->words[0], "row", 1, in->matrix.rows, &row) &&
-                     parse_count(in, in->words[1], "column", 1, in->matrix.columns, &column))) {
+    if ((indices > 0 && !parse_count(in, in->words[0], "row", 1, in->matrix.rows, &row)) ||
+        (indices > 1 && !parse_count(in, in->words[1], "column", 1, in->matrix.columns, &column))) {
         return false;
     }
     entry read = {{1, 0}, row - 1, column - 1, in->line};
@@ -271,25 +319,45 @@ static bool read_entry(reader *in, int32_t row, int32_t column) {
             return false;
         }
     }
-    return keep_with_mirror(in, read);
+    return check_and_keep(in, read);
 }
 
-static int32_t top_of(const reader *in, int32_t column) {
-    return in->symmetry == GENERAL ? 1 : column + (in->symmetry == SKEW);
+/* The entries have been placed as if the array listed its diagonal. This moves them on to the places below it. */
+static void skip_diagonal(reader *in) {
+    int64_t n = in->matrix.rows;
+    int64_t column = 0;
+    int64_t before = 0; /* the places in earlier columns */
+    for (entry *each = in->entries, *end = each + in->count; each < end; each++) {
+        int64_t place = each->column * n - (int64_t)each->column * (each->column + 1) / 2 + each->row;
+        for (; place - before >= n - 1 - column; column++) {
+            before += n - 1 - column;
+        }
+        each->row = (int32_t)(column + 1 + place - before);
+        each->column = (int32_t)column;
+    }
 }
 
+/* The format leaves out the diagonal of a skew-symmetric array, and NIST's mmwrite.m lists it. The count tells. */
 static bool read_entries(reader *in, int32_t listed) {
     int32_t column = 1;
-    int32_t row = top_of(in, column);
+    int32_t row = 1;
+    int32_t enough = in->layout == ARRAY && in->symmetry == SKEW ? listed - in->matrix.rows : listed;
     for (int32_t done = 0; done < listed; done++) {
         if (!read_words(in, true)) {
-            return refuse(in, "the file ends after %d of its %d entries", done, listed);
+            if (done != enough) {
+                return refuse(in, "the file ends after %d of its %d entries", done, done < enough ? enough : listed);
+            }
+            if (in->count > 0) {
+                skip_diagonal(in);
+            }
+            return !in->result;
         }
         if (!read_entry(in, row, column)) {
             return false;
         }
-        if (in->layout == ARRAY) {
-            row = row < in->matrix.rows ? row + 1 : top_of(in, ++column);
+        if (in->layout == ARRAY && ++row > in->matrix.rows) {
+            column++;
+            row = in->symmetry == GENERAL ? 1 : column;
         }
     }
     return read_words(in, true) ? refuse(in, "the file has more than the %d entries that it announces", listed)
@@ -305,17 +373,42 @@ static int compare_columns(const void *left, const void *right, void *entries) {
 
 static bool add_duplicate(reader *in, entry *total, const entry *next) {
     in->line = llabs(next->line);
-    /* Adding them would double a symmetric matrix that lists both triangles. */
-    if ((total->line < 0) != (next->line < 0)) {
-        return refuse(in, "line %lld has this entry's mirror image. List one triangle, or call the matrix general",
-                      llabs(total->line));
-    }
     for (int part = 0; part < 2; part++) {
         bool are_finite = isfinite(total->parts[part]) && isfinite(next->parts[part]);
         total->parts[part] += next->parts[part];
         if (are_finite && overflows(in, total->parts[part])) {
             return refuse(in, "the sum with the entry on line %lld overflows", llabs(total->line));
         }
+    }
+    return true;
+}
+
+static bool is_same(double left, double right) {
+    return left == right || (isnan(left) && isnan(right));
+}
+
+/* Eigen lists both triangles under a symmetric header, and to add them would double the matrix. So a file may have the
+ * equal mirror image of every entry, or of none. `sums` are what one place has from its own lines and from the others'.
+ */
+static bool match_mirror(reader *in, const entry sums[2]) {
+    if (sums[0].line && sums[1].line) {
+        in->line = sums[0].line > -sums[1].line ? sums[0].line : -sums[1].line;
+        if (!is_same(sums[0].parts[0], sums[1].parts[0]) || !is_same(sums[0].parts[1], sums[1].parts[1])) {
+            return refuse(in,
+                          "line %lld has this entry's mirror image, and they disagree. List one triangle, or call "
+                          "the matrix general",
+                          (long long)(sums[0].line - sums[1].line - in->line));
+        }
+        in->paired_line = is_zero(&sums[0]) ? in->paired_line : in->line;
+    } else if (sums[1].line && !is_zero(&sums[1])) {
+        in->single_line = -sums[1].line;
+    }
+    if (in->paired_line && in->single_line) {
+        in->line = in->paired_line;
+        return refuse(in,
+                      "this entry's mirror image is listed, and that of line %lld is not. List one triangle, or "
+                      "call the matrix general",
+                      (long long)in->single_line);
     }
     return true;
 }
@@ -353,13 +446,20 @@ static void assemble(reader *in) {
             qsort_r(order + next, (size_t)(end - next), sizeof *order, compare_columns, in->entries);
         }
         while (next < end) {
-            entry total = in->entries[order[next++]];
-            while (next < end && in->entries[order[next]].column == total.column) {
-                if (!add_duplicate(in, &total, &in->entries[order[next++]])) {
+            entry sums[2] = {{.line = 0}, {.line = 0}};
+            for (int32_t column = in->entries[order[next]].column;
+                 next < end && in->entries[order[next]].column == column; next++) {
+                const entry *term = &in->entries[order[next]];
+                if (!sums[term->line < 0].line) {
+                    sums[term->line < 0] = *term;
+                } else if (!add_duplicate(in, &sums[term->line < 0], term)) {
                     return;
                 }
             }
-            store(a, &total);
+            if (!match_mirror(in, sums)) {
+                return;
+            }
+            store(a, &sums[!sums[0].line]);
         }
         a->starts[row + 1] = a->entries;
     }
@@ -374,7 +474,7 @@ croc_result croc_market_read(FILE *file, const char *name, croc_type type, int32
     locale_t previous = uselocale(plain);
     reader in = {file, name, limit, .matrix.type = type};
     int32_t listed = 0;
-    if (read_banner(&in) && read_sizes(&in, &listed) && read_entries(&in, listed)) {
+    if (read_banner(&in) && read_sizes(&in, &listed) && read_entries(&in, listed) && add_mirror_images(&in)) {
         assemble(&in);
     }
     uselocale(previous);
