@@ -4,11 +4,14 @@ target_link_libraries(sparse_problems PUBLIC clients_common)
 add_executable(crocblas-spmv-bench spmv_bench.c sparse_peer.c)
 target_link_libraries(crocblas-spmv-bench PRIVATE magma_sparse sparse_problems clients_bench ${CMAKE_DL_LIBS})
 
+add_executable(crocblas-krylov-bench krylov_bench.c)
+target_link_libraries(crocblas-krylov-bench PRIVATE magma_sparse sparse_problems clients_bench)
+
 if(NOT BUILD_TESTING)
   return()
 endif()
 
-add_executable(magma-sparse-test matrices_test.cpp solvers_test.cpp)
+add_executable(magma-sparse-test matrices_test.cpp range_test.cpp solvers_test.cpp)
 target_link_libraries(magma-sparse-test PRIVATE magma_sparse sparse_problems GTest::gtest_main)
 target_compile_options(magma-sparse-test PRIVATE -O0)
 
@@ -29,6 +32,7 @@ if(simulated)
   add_test(NAME magma-sparse-many-parts
     COMMAND gfxsim --arch ${simulated} -- $<TARGET_FILE:magma-sparse-test> --gtest_brief=1 --gtest_filter=*Product*)
   add_test(NAME magma-sparse-bench COMMAND gfxsim --arch ${simulated} -- $<TARGET_FILE:crocblas-spmv-bench>)
+  add_test(NAME magma-sparse-krylov-bench COMMAND gfxsim --arch ${simulated} -- $<TARGET_FILE:crocblas-krylov-bench>)
 endif()
 
 # Where the locales' sources are installed, the reader is tried under one with a decimal comma.

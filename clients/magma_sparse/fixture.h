@@ -6,6 +6,7 @@
 #include "magmasparse.h"
 
 #include <gtest/gtest.h>
+#include <limits>
 #include <list>
 #include <string>
 #include <vector>
@@ -27,6 +28,7 @@ extern "C" {
         static constexpr auto spmv = magma_##p##_spmv;                                                                 \
         static constexpr auto solver = magma_##p##_solver;                                                             \
         static constexpr auto precondsetup = magma_##p##_precondsetup;                                                 \
+        static constexpr auto applyprecond = magma_##p##_applyprecond;                                                 \
         ROUTINE(p, csrset);                                                                                            \
         ROUTINE(p, vset);                                                                                              \
         ROUTINE(p, vinit);                                                                                             \
@@ -132,6 +134,20 @@ template <class P> class Sparse : public testing::Test {
         Scalar result;
         element_write(P::type, &result, value);
         return result;
+    }
+
+    static number number_of(const Scalar &value) {
+        return element_read(P::type, &value);
+    }
+
+    static void expect_rounded(typename P::Real norm, long double exact) {
+        using Limits = std::numeric_limits<typename P::Real>;
+        if (exact <= Limits::max()) {
+            EXPECT_LE(std::abs(norm - exact), exact * (2 * Limits::epsilon() + 1e-14L) + Limits::denorm_min())
+                << norm << " is not " << exact;
+        } else {
+            EXPECT_FALSE(std::isfinite(norm)) << norm << " is not " << exact;
+        }
     }
 
     magma_queue_t queue = nullptr;

@@ -71,6 +71,36 @@ TEST_F(Market, ReadsEveryKind) {
     }
 }
 
+TEST_F(Market, ReadsWhatOtherProgramsWrite) {
+    const std::pair<std::string, const char *> cases[] = {
+        // SciPy
+        {file("coordinate unsigned-integer general", "%\n1 2 2\n1 1 7\n1 2 18446744073709551615\n"),
+         "1x2 | 0:7 1:1.84467e+19"},
+        {file("array unsigned-integer symmetric", "%\n2 2\n1\n2\n0\n"), "2x2 | 0:1 1:2 | 0:2"},
+        {file("coordinate pattern skew-symmetric", "%\n2 2 1\n2 1\n"), "2x2 | 1:-1 | 0:1"},
+        {file("coordinate integer hermitian", "%\n2 2 1\n2 1 3\n"), "2x2 | 1:3 | 0:3"},
+        {file("array real skew-symmetric", "%\n4 4\n1\n0\n3\n4\n0\n6\n"),
+         "4x4 | 1:-1 3:-3 | 0:1 2:-4 | 1:4 3:-6 | 0:3 2:6"},
+        // fast_matrix_market
+        {"%%MatrixMarket vector coordinate real general\n3 2\n3 1.5\n1 2\n", "3x1 | 0:2 | | 0:1.5"},
+        {"%%MatrixMarket vector array complex general\n2\n1 2\n3 0\n", "2x1 | 0:1,2 | 0:3"},
+        // NIST's mmwrite.m, for MATLAB
+        {"%%MatrixMarket mtx array real general\n1 2\n 1\n-Inf\n", "1x2 | 0:1 1:-inf"},
+        {"%%MatrixMarket mtx array real skew-symmetric\n3 3\n 0\n 1\n 2\n 0\n 3\n 0\n",
+         "3x3 | 1:-1 2:-2 | 0:1 2:-3 | 0:2 1:3"},
+        {"%%MatrixMarket mtx array real skew-symmetric\n2 2\n 0.6\n 0.8\n 0.6\n", "2x2 | 0:0.6 1:-0.8 | 0:0.8 1:0.6"},
+        // Eigen
+        {file("coordinate  real symmetric", "2 2 3\n1 1 4e+00\n2 1 -1e+00\n1 2 -1e+00\n"), "2x2 | 0:4 1:-1 | 0:-1"},
+        {file("coordinate  complex Hermitian", "2 2 2\n2 1 1 2\n1 2 1 -2\n"), "2x2 | 1:1,-2 | 0:1,2"},
+        // CHOLMOD, for R and the SuiteSparse collection
+        {file("coordinate complex Hermitian", "%---\n2 2 2\n1 1 -.5 0\n2 1 1e308 .25\n"),
+         "2x2 | 0:-0.5 1:1e+308,-0.25 | 0:1e+308,0.25"},
+    };
+    for (const auto &[text, expected] : cases) {
+        EXPECT_EQ(shown(text), expected) << text;
+    }
+}
+
 TEST_F(Market, ReadsEverySpelling) {
     const std::string spellings[] = {
         general("% \u00e9\n\n%" + std::string(5000, 'x') + "\n2 2 2\n\n% b\n1 1 1.5 % c\n 2\t1  +2 \n\n% d"),
@@ -122,7 +152,13 @@ TEST_F(Market, NamesTheLineAndTheCause) {
         {file("coordinate integer general", "1 1 1\n1 1 0.5\n"), "line 3: 0.5 is not an integer"},
         {file("coordinate real skew-symmetric", "1 1 1\n1 1 1\n"), "line 3: the diagonal of a skew"},
         {file("coordinate complex hermitian", "1 1 1\n1 1 1 1\n"), "line 3: the diagonal of a Hermitian"},
-        {file("coordinate real symmetric", "2 2 2\n2 1 1\n1 2 1\n"), "line 4: line 3 has this entry's mirror"},
+        {file("coordinate real symmetric", "2 2 2\n2 1 1\n1 2 2\n"), "line 4: line 3 has this entry's mirror"},
+        {file("coordinate real symmetric", "3 3 3\n2 1 1\n1 2 1\n3 1 1\n"),
+         "line 4: this entry's mirror image is listed"},
+        {file("coordinate unsigned-integer general", "1 1 1\n1 1 -1\n"), "line 3: -1 is negative"},
+        {file("coordinate unsigned-integer skew-symmetric", "2 2 1\n2 1 254\n"), "line 1: unsigned integers are skew"},
+        {file("array real skew-symmetric", "3 3\n1\n2\n"), "line 4: the file ends after 2 of its 3"},
+        {file("array real skew-symmetric", "3 3\n1\n2\n3\n4\n"), "line 6: the file ends after 4 of its 6"},
     };
     Matrix &a = fresh();
     ASSERT_EQ(read(general("1 1 1\n1 1 7\n"), &a), MAGMA_SUCCESS);
@@ -177,6 +213,23 @@ TEST_F(Formats, ConversionsAndTransfersLoseNothing) {
         EXPECT_EQ(Integers(back.indices, back.indices + entries), Integers(a.indices, a.indices + entries));
         EXPECT_EQ(first_difference(F64, got, a.values, entries), -1);
     }
+}
+
+TEST_F(Formats, AStoredZeroIsNotTakenForPadding) {
+    columns = {0, 1, 0, 0};
+    values = {0, 2, 0, 0};
+    small = {F64, 3, 3, starts.data(), columns.data(), values.data()};
+    const Matrix &back = converted(converted(lend(small), Magma_SELLP, 2, 2), Magma_CSR);
+    ASSERT_EQ(Integers(back.row, back.row + 4), starts);
+    EXPECT_EQ(Integers(back.col, back.col + 4), columns);
+    EXPECT_EQ(Doubles(back.val, back.val + 4), values);
+}
+
+TEST_F(Formats, ArraysThatAreLentBackAreNotFreed) {
+    Matrix &a = moved(lend(small), Magma_CPU);
+    EXPECT_EQ(magma_dcsrset(3, 3, a.row, a.col, a.val, &a, queue), MAGMA_SUCCESS);
+    EXPECT_REFUSAL(magma_dcsrset(3, 3, a.row, a.col, values.data(), &a, queue), MAGMA_ERR_ILLEGAL_VALUE, "only some");
+    EXPECT_EQ(Integers(a.col, a.col + 4), columns);
 }
 
 TEST_F(Formats, VectorsAreLentOrCopied) {
@@ -326,9 +379,10 @@ TEST_F(DoubleProduct, RepeatsBitForBitOnSeveralHostColumns) {
     Doubles y(4000);
     ASSERT_EQ(magma_d_spmv(1, lend(a), lend(x, 2), 0, lend(y, 2), queue), MAGMA_SUCCESS);
     EXPECT_EQ(Doubles(y.begin(), y.begin() + 2000), Doubles(y.begin() + 2000, y.end()));
-    double noise = 0;
-    double residual = csr_residual(&a, y.data(), x.data(), &noise);
-    EXPECT_LE(residual, noise);
+    for (int row = 0; row < a.rows; row++) {
+        const row_sum error = csr_row_residual(&a, row, y.data(), x.data());
+        EXPECT_LE(std::abs(error.re), (a.starts[row + 1] - a.starts[row]) * element_roundoff(F64) * error.size);
+    }
 }
 
 } // namespace

@@ -2,6 +2,7 @@
 
 #include "support.h"
 
+#include <float.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -142,21 +143,82 @@ void fill_with_integers(element_type type, void *values, int64_t count, uint64_t
     }
 }
 
+/* A sum with no rounding error: parts that rise in size and share no bit. There is room for one at every bit. */
 typedef struct {
-    long double re, im;
-    double size; /* the sum of the terms' */
-} row_sum;
+    int count;
+    long double wild; /* the terms that are not finite */
+    long double parts[5 * DBL_MAX_EXP];
+} expansion;
+
+static void add_exactly(expansion *total, long double term) {
+    int kept = 0;
+    for (int i = 0; i < total->count; i++) {
+        long double sum = term + total->parts[i];
+        long double taken = sum - term;
+        total->parts[kept] = (term - (sum - taken)) + (total->parts[i] - taken);
+        kept += total->parts[kept] != 0;
+        term = sum;
+    }
+    total->parts[kept] = term;
+    total->count = kept + (term != 0);
+}
+
+static void add_product(expansion *total, long double left, long double right) {
+    long double product = left * right;
+    if (isfinite(product)) {
+        add_exactly(total, product);
+        add_exactly(total, fmal(left, right, -product));
+    } else {
+        total->wild += product;
+    }
+}
+
+static long double part_of_residual(const host_csr *a, int32_t row, number wanted, const void *x, bool is_imaginary) {
+    expansion total;
+    total.count = 0;
+    total.wild = 0;
+    add_product(&total, is_imaginary ? wanted.im : wanted.re, 1);
+    for (int32_t entry = a->starts[row]; x && entry < a->starts[row + 1]; entry++) {
+        const number left = get(a->type, a->values, entry);
+        const number right = get(a->type, x, a->indices[entry]);
+        add_product(&total, -left.re, is_imaginary ? right.im : right.re);
+        if (elements[a->type].parts == 2) {
+            add_product(&total, left.im, is_imaginary ? -right.re : right.im);
+        }
+    }
+    long double rounded = total.wild;
+    while (total.count > 0) {
+        rounded += total.parts[--total.count];
+    }
+    return rounded;
+}
 
 static row_sum sum_row(const host_csr *a, int32_t row, const void *x) {
     row_sum total = {0};
-    for (int32_t entry = a->starts[row]; entry < a->starts[row + 1]; entry++) {
+    for (int32_t entry = a->starts[row]; x && entry < a->starts[row + 1]; entry++) {
         const number left = get(a->type, a->values, entry);
         const number right = get(a->type, x, a->indices[entry]);
         total.re += (long double)left.re * right.re - (long double)left.im * right.im;
         total.im += (long double)left.re * right.im + (long double)left.im * right.re;
-        total.size += number_size(left) * number_size(right);
+        total.size += (fabsl(left.re) + fabsl(left.im)) * (fabsl(right.re) + fabsl(right.im));
     }
     return total;
+}
+
+row_sum csr_row_residual(const host_csr *a, int32_t row, const void *b, const void *x) {
+    const number wanted = b ? get(a->type, b, row) : (number){0, 0};
+    return (row_sum){part_of_residual(a, row, wanted, x, false),
+                     elements[a->type].parts == 2 ? part_of_residual(a, row, wanted, x, true) : 0,
+                     sum_row(a, row, x).size + fabsl(wanted.re) + fabsl(wanted.im)};
+}
+
+long double csr_residual(const host_csr *a, const void *b, const void *x) {
+    long double squares = 0;
+    for (int32_t row = 0; row < a->rows; row++) {
+        const row_sum rest = csr_row_residual(a, row, b, x);
+        squares += rest.re * rest.re + rest.im * rest.im;
+    }
+    return sqrtl(squares);
 }
 
 void csr_multiply(const host_csr *a, number alpha, const void *x, number beta, void *y) {
@@ -168,17 +230,11 @@ void csr_multiply(const host_csr *a, number alpha, const void *x, number beta, v
     }
 }
 
-double csr_residual(const host_csr *a, const void *b, const void *x, double *noise) {
-    double norm = 0;
-    *noise = 0;
-    for (int32_t row = 0; row < a->rows; row++) {
-        const row_sum total = sum_row(a, row, x);
-        const number wanted = get(a->type, b, row);
-        norm = hypot(norm, hypot((double)(wanted.re - total.re), (double)(wanted.im - total.im)));
-        *noise = hypot(*noise, (a->starts[row + 1] - a->starts[row] + 2) * (total.size + number_size(wanted)));
+void scale_values(element_type type, void *values, int64_t count, int exponent) {
+    for (int64_t i = 0; i < count; i++) {
+        const number value = get(type, values, i);
+        put(type, values, i, (number){ldexp(value.re, exponent), ldexp(value.im, exponent)});
     }
-    *noise *= element_roundoff(a->type);
-    return norm;
 }
 
 int64_t first_difference(element_type type, const void *left, const void *right, int64_t count) {

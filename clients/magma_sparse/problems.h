@@ -33,11 +33,23 @@ void csr_free(host_csr *a);
 /* Small integers other than 0, so that a product is exact in any order, and no term can be missed. */
 void fill_with_integers(element_type type, void *values, int64_t count, uint64_t seed);
 
+/* Its range holds any product of three doubles. */
+typedef struct {
+    long double re, im;
+    long double size; /* the sum of the terms' */
+} row_sum;
+
+/* A row of b - A * x, rounded from the exact sum. A null b is 0. */
+row_sum csr_row_residual(const host_csr *a, int32_t row, const void *b, const void *x);
+
+/* The 2-norm of the exact b - A * x. A null x is 0. */
+long double csr_residual(const host_csr *a, const void *b, const void *x);
+
 /* y = alpha * A * x + beta * y, summed in long double. */
 void csr_multiply(const host_csr *a, number alpha, const void *x, number beta, void *y);
 
-/* The 2-norm of b - A * x, and in `noise` the most that rounding in A's type can change it by. */
-double csr_residual(const host_csr *a, const void *b, const void *x, double *noise);
+/* Multiplies by 2^exponent, and rounds. */
+void scale_values(element_type type, void *values, int64_t count, int exponent);
 
 /* The index of the first elements that differ in value, or -1. NaN equals NaN. */
 int64_t first_difference(element_type type, const void *left, const void *right, int64_t count);

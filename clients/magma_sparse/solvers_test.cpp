@@ -1,90 +1,9 @@
 // The solvers and their preconditioners. Every residual is checked on the host.
-#include "fixture.h"
-
-#include <algorithm>
+#include "solver_fixture.h"
 
 namespace {
 
-using Integers = std::vector<int>;
 using Doubles = std::vector<double>;
-
-const magma_solver_type methods[] = {Magma_PCG, Magma_PBICGSTAB, Magma_PGMRES, Magma_PIDR};
-
-// NOLINTBEGIN(bugprone-invalid-enum-default-initialization): MAGMA's structs start as zeros
-template <class P> class Solver : public Sparse<P> {
-  protected:
-    using typename Sparse<P>::Matrix;
-    using typename Sparse<P>::Values;
-
-    void TearDown() override {
-        P::solverinfo_free(&opts.solver_par, &opts.precond_par, this->queue);
-        Sparse<P>::TearDown();
-    }
-
-    void pose(const host_csr &problem) {
-        a = problem;
-        matrix = this->moved(this->lend(a));
-        b = this->integers(a.rows, 7);
-    }
-
-    void pose(grid shape) {
-        pose(this->keep(csr_of_grid(P::type, shape)));
-    }
-
-    int choose(magma_solver_type method, magma_solver_type preconditioner, int verbose = 0) {
-        P::solverinfo_free(&opts.solver_par, &opts.precond_par, this->queue);
-        opts = {};
-        opts.solver_par.solver = method;
-        opts.solver_par.rtol = static_cast<typename P::Real>(sizeof(typename P::Real) == 4 ? 1e-4 : 1e-10);
-        opts.solver_par.restart = method == Magma_PIDR ? 3 : 12;
-        opts.solver_par.verbose = verbose;
-        opts.precond_par.solver = preconditioner;
-        EXPECT_EQ(P::solverinfo_init(&opts.solver_par, &opts.precond_par, this->queue), MAGMA_SUCCESS);
-        return P::precondsetup(matrix, this->lend(b), &opts.solver_par, &opts.precond_par, this->queue);
-    }
-
-    // From a guess of 0. Whatever the status, final_res must be the true residual, and success must be true.
-    int solve() {
-        Matrix &on_device = this->fresh();
-        EXPECT_EQ(P::vinit(&on_device, Magma_DEV, a.rows, 1, this->scalar({0, 0}), this->queue), MAGMA_SUCCESS);
-        double noise = 0;
-        double size = csr_residual(&a, b.data(), this->values_of(on_device).data(), &noise);
-        int status = P::solver(matrix, this->moved(this->lend(b)), &on_device, &opts, this->queue);
-        x = this->values_of(on_device);
-        double residual = csr_residual(&a, b.data(), x.data(), &noise);
-        EXPECT_EQ(opts.solver_par.info, status);
-        if (std::isfinite(size)) {
-            EXPECT_NEAR(opts.solver_par.init_res, size, size * 1e-5);
-            EXPECT_NEAR(opts.solver_par.final_res, residual, noise + residual * 1e-5);
-        }
-        if (status == MAGMA_SUCCESS) {
-            double tolerance = std::max<double>(opts.solver_par.rtol * size, opts.solver_par.atol);
-            EXPECT_LE(opts.solver_par.final_res, tolerance * (1 + 1e-5));
-            EXPECT_LE(residual, tolerance + noise);
-        }
-        return status;
-    }
-
-    int iterations_of(magma_solver_type method, magma_solver_type preconditioner, int most = 1000) {
-        SCOPED_TRACE("solver " + std::to_string(method) + ", preconditioner " + std::to_string(preconditioner));
-        EXPECT_EQ(choose(method, preconditioner), MAGMA_SUCCESS);
-        opts.solver_par.maxiter = most;
-        EXPECT_EQ(solve(), MAGMA_SUCCESS);
-        return opts.solver_par.numiter;
-    }
-
-    // The cycles would get a faulty method to the tolerance in the end, so the counts are bounded too.
-    void compare_preconditioners(magma_solver_type method, int most) {
-        int plain = iterations_of(method, Magma_NONE, most);
-        EXPECT_LT(iterations_of(method, Magma_ILU, most), plain * 2 / 3);
-    }
-
-    host_csr a{};
-    Matrix matrix{};
-    Values b, x;
-    typename P::Options opts{};
-};
-// NOLINTEND(bugprone-invalid-enum-default-initialization)
 
 TYPED_TEST_SUITE(Solver, Precisions, );
 
@@ -103,6 +22,65 @@ TYPED_TEST(Solver, Convection) {
     }
 }
 
+// Laplace's equation with no boundary, and a right side outside its range. No residual is below 1 / sqrt(n).
+TYPED_TEST(Solver, NeverReturnsAWorseIterate) {
+    for (size_t n : {size_t{3}, size_t{14}}) {
+        std::vector<Doubles> rows(n, Doubles(n));
+        for (size_t i = 1; i < n; i++) {
+            rows[i][i - 1] = rows[i - 1][i] = -1;
+            rows[i][i]++;
+            rows[i - 1][i - 1]++;
+        }
+        this->pose_dense(rows);
+        this->b = this->reals({1});
+        this->b.resize(n);
+        for (magma_solver_type method : methods) {
+            for (magma_solver_type preconditioner : {Magma_NONE, Magma_JACOBI}) {
+                ASSERT_EQ(this->choose(method, preconditioner), MAGMA_SUCCESS);
+                this->opts.solver_par.maxiter = 20;
+                EXPECT_NE(this->solve_quietly(), MAGMA_SUCCESS);
+                EXPECT_LE(this->residual, method == Magma_PGMRES ? 1.3 / std::sqrt(n) : 1);
+            }
+        }
+    }
+}
+
+// In the type's own arithmetic the guess has no residual, since the first row loses its small term.
+TYPED_TEST(Solver, RoundingNoiseIsNoSuccess) {
+    const double huge = std::ldexp(16, elements[TypeParam::type].mantissa_bits);
+    this->pose_dense({{1, 1, -1}, {0, 1, 0}, {1, 0, -1}});
+    this->b = this->reals({0, 1, 0});
+    for (magma_solver_type method : methods) {
+        for (bool is_sliced : {false, true}) {
+            this->matrix = this->moved(this->converted(this->lend(this->a), is_sliced ? Magma_SELLP : Magma_CSR));
+            ASSERT_EQ(this->choose(method, Magma_NONE), MAGMA_SUCCESS);
+            this->opts.solver_par.maxiter = 8;
+            EXPECT_NE(this->solve_quietly(this->reals({huge, 1, huge})), MAGMA_SUCCESS);
+            EXPECT_EQ(this->opts.solver_par.init_res, 1);
+        }
+    }
+}
+
+// The solution is made of integers, so its residual is 0, far below what rounding leaves of a computed one.
+TYPED_TEST(Solver, MeetsAToleranceBelowTheRoundoff) {
+    this->pose({{4, 3, 1}, false, 0});
+    for (int row = 0; row < this->a.rows; row++) {
+        for (int i = this->a.starts[row]; i < this->a.starts[row + 1]; i++) {
+            static_cast<typename TypeParam::Scalar *>(this->a.values)[i] =
+                this->scalar({this->a.indices[i] == row ? 5.0 : -1.0, 0});
+        }
+    }
+    this->pose(this->a);
+    const auto solution = this->integers(this->a.rows, 3);
+    csr_multiply(&this->a, {1, 0}, solution.data(), {0, 0}, this->b.data());
+    for (magma_solver_type method : methods) {
+        ASSERT_EQ(this->choose(method, Magma_ILU), MAGMA_SUCCESS);
+        this->opts.solver_par.rtol = 0;
+        EXPECT_EQ(this->solve(), MAGMA_SUCCESS);
+        EXPECT_EQ(first_difference(TypeParam::type, this->x.data(), solution.data(), this->a.rows), -1);
+    }
+}
+
 TYPED_TEST(Solver, LargeOnAGpu) {
     if (gpu_is_simulated()) {
         GTEST_SKIP() << "too large to simulate";
@@ -118,24 +96,6 @@ TYPED_TEST(Solver, LargeOnAGpu) {
 
 class Outcome : public Solver<Double> {
   protected:
-    // Zeros are left out.
-    void pose_dense(const std::vector<Doubles> &rows) {
-        starts = {0};
-        columns.clear();
-        values.clear();
-        for (const Doubles &row : rows) {
-            for (size_t column = 0; column < row.size(); column++) {
-                if (row[column] != 0) {
-                    columns.push_back(static_cast<int>(column));
-                    values.push_back(row[column]);
-                }
-            }
-            starts.push_back(static_cast<int>(columns.size()));
-        }
-        int n = static_cast<int>(rows.size());
-        pose({F64, n, n, starts.data(), columns.data(), values.data()});
-    }
-
     Doubles dense_of(const Matrix &given) {
         const Matrix &m = moved(given, Magma_CPU);
         Doubles dense(static_cast<size_t>(m.num_rows) * static_cast<size_t>(m.num_rows));
@@ -146,9 +106,6 @@ class Outcome : public Solver<Double> {
         }
         return dense;
     }
-
-    Integers starts, columns;
-    Doubles values;
 };
 
 TEST_F(Outcome, NamedEntryPointsSolveOnHostSlices) {
@@ -158,12 +115,11 @@ TEST_F(Outcome, NamedEntryPointsSolveOnHostSlices) {
     auto check = [&](auto routine, auto... preconditioner) {
         x.assign(b.size(), 1);
         ASSERT_EQ(routine(matrix, lend(b), &lend(x), &opts.solver_par, preconditioner..., queue), MAGMA_SUCCESS);
-        double noise = 0;
         double reported = 1;
-        double residual = csr_residual(&a, b.data(), x.data(), &noise);
+        residual = csr_residual(&a, b.data(), x.data());
         EXPECT_LT(residual, 1e-9);
         EXPECT_EQ(magma_dresidual(matrix, lend(b), lend(x), &reported, queue), MAGMA_SUCCESS);
-        EXPECT_NEAR(reported, residual, noise);
+        expect_rounded(reported, residual);
     };
     for (auto routine : {magma_dcg, magma_dcg_res, magma_dcg_merge, magma_dbicgstab, magma_dbicgstab_merge, magma_didr,
                          magma_didr_merge}) {
@@ -234,8 +190,7 @@ TEST_F(Outcome, IluSolvesWideAndNarrowLevels) {
     ASSERT_EQ(magma_d_applyprecond(matrix, halves, &whole, &opts.precond_par, queue), MAGMA_SUCCESS);
     ASSERT_EQ(magma_d_applyprecond_left(MagmaNoTrans, matrix, halves, &halves, &opts.precond_par, queue), 0);
     ASSERT_EQ(magma_d_applyprecond_right(MagmaNoTrans, matrix, halves, &halves, &opts.precond_par, queue), 0);
-    double noise = 0;
-    EXPECT_LT(csr_residual(&a, b.data(), values_of(whole).data(), &noise), 1e-11);
+    EXPECT_LT(csr_residual(&a, b.data(), values_of(whole).data()), 1e-11);
     EXPECT_EQ(values_of(halves), values_of(whole));
 }
 
@@ -250,21 +205,40 @@ TEST_F(Outcome, AnUnusablePivotIsNamed) {
                    "row 2, counting from 0, is zero or missing");
     pose_dense({{1, 0}, {0, NAN}});
     EXPECT_REFUSAL(choose(Magma_PGMRES, Magma_ILU), MAGMA_ERR_BADPRECOND, "row 1, counting from 0, is not finite");
+    pose_dense({{1e-309, 0}, {1, 1}});
+    EXPECT_REFUSAL(choose(Magma_PGMRES, Magma_ILU), MAGMA_ERR_BADPRECOND,
+                   "row 0, counting from 0, is not finite, or too");
 }
 
 TEST_F(Outcome, TooFewIterationsAreReported) {
     pose({{7, 6, 1}, false, 0});
     for (magma_solver_type method : methods) {
-        ASSERT_EQ(choose(method, Magma_NONE, 2), MAGMA_SUCCESS);
+        ASSERT_EQ(choose(method, Magma_NONE, 1), MAGMA_SUCCESS);
         opts.solver_par.maxiter = 8;
         EXPECT_EQ(solve(), MAGMA_SLOW_CONVERGENCE);
         EXPECT_EQ(opts.solver_par.numiter, 8);
         EXPECT_EQ(opts.solver_par.res_vec[0], opts.solver_par.init_res);
-        EXPECT_NEAR(opts.solver_par.res_vec[4], opts.solver_par.final_res, 1e-10);
+        EXPECT_NEAR(*std::min_element(opts.solver_par.res_vec, opts.solver_par.res_vec + 9), opts.solver_par.final_res,
+                    1e-10);
     }
     testing::internal::CaptureStdout();
     EXPECT_EQ(magma_dsolverinfo(&opts.solver_par, &opts.precond_par, queue), MAGMA_SUCCESS);
     EXPECT_PRED_FORMAT2(testing::IsSubstring, "in 8 iterations", testing::internal::GetCapturedStdout());
+}
+
+TEST_F(Outcome, TheHistoryStaysInItsArrays) {
+    pose({{7, 6, 1}, false, 0});
+    opts.solver_par.rtol = 1e-10;
+    opts.solver_par.maxiter = 2;
+    opts.solver_par.verbose = 1;
+    ASSERT_EQ(magma_dsolverinfo_init(&opts.solver_par, &opts.precond_par, queue), MAGMA_SUCCESS);
+    opts.solver_par.maxiter = 100;
+    ASSERT_EQ(solve(), MAGMA_SUCCESS);
+    ASSERT_GT(opts.solver_par.numiter, 10);
+    testing::internal::CaptureStdout();
+    EXPECT_EQ(magma_dsolverinfo(&opts.solver_par, &opts.precond_par, queue), MAGMA_SUCCESS);
+    const std::string printed = testing::internal::GetCapturedStdout();
+    EXPECT_EQ(std::count(printed.begin(), printed.end(), '\n'), 6) << printed;
 }
 
 TEST_F(Outcome, ARecurrenceBelowTheRoundoffIsNoSuccess) {

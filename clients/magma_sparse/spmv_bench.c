@@ -5,6 +5,7 @@
 #include "sparse_peer.h"
 #include "support.h"
 #include "timing.h"
+#include "tool.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -195,6 +196,9 @@ static unsigned parse(int argc, char **argv, bool *is_alone) {
             chosen |= 1U << found;
         } else if (strcmp(argv[i], "--alone") == 0) {
             *is_alone = true;
+        } else if (strcmp(argv[i], "--version") == 0) {
+            croc_tool_print_version("crocblas-spmv-bench");
+            exit(EXIT_SUCCESS);
         } else if (strcmp(argv[i], "--help") == 0) {
             fputs(usage, stdout);
             for (size_t each = 0; each < COUNT_OF(recipes); each++) {
@@ -209,6 +213,7 @@ static unsigned parse(int argc, char **argv, bool *is_alone) {
 }
 
 int main(int argc, char **argv) {
+    croc_tool_begin();
     bool is_alone = false;
     unsigned chosen = parse(argc, argv, &is_alone);
     trial t = {0};

@@ -1,10 +1,35 @@
-/* Runs a method in cycles, each on the true residual of the last, scaled to length 1. So a recurrence that has drifted
- * is never believed, a breakdown after some progress is got over, and the size of b cannot overflow a dot product. */
+/* Runs a method in cycles, each on the exact residual of the last, scaled to length 1. So a recurrence that has drifted
+ * is never believed, a breakdown after some progress is got over, and the size of b cannot overflow a dot product.
+ * The caller's x changes only to an iterate whose exact residual is smaller. */
 #include "steps.h"
 #include "teams.h"
 
 #include <float.h>
 #include <math.h>
+#include <stdlib.h>
+
+/* A method's own vectors are followed by these, and then by r. */
+enum { CORRECTION, SPARE_CORRECTION, DETOUR, SHARED_VECTORS, SCALINGS = 3 };
+
+/* Rounding x can undo a cycle that has gained less than this, and can raise the residual by this factor. */
+static const double clear_gain = 1.0 / 16, rounding_rise = 2;
+
+typedef struct {
+    uint64_t b, x;
+    long double least, tolerance; /* the first is the residual of x */
+    double doubt;                 /* bounds the relative error of a ratio of two norms */
+
+    /* Where the next cycle starts: x, or a slightly worse iterate in `detour`. r is its residual. */
+    uint64_t start, detour;
+    long double residual;
+    double aim; /* at this share of the tolerance */
+
+    int32_t scalings[SCALINGS], scaling_count, scalings_tried;
+} search;
+
+static double epsilon_of(const croc_krylov *k) {
+    return croc_is_single(k->a->type) ? FLT_EPSILON : DBL_EPSILON;
+}
 
 static int64_t scalar_count(const croc_krylov *k) {
     const int32_t *scalars = croc_methods[k->plan->method].scalars;
@@ -17,63 +42,132 @@ static int64_t aligned_bytes(const croc_krylov *k, int64_t elements) {
 
 static void take_room(croc_krylov *k, int64_t scalars, int64_t vectors, croc_scratch *room) {
     k->pitch = aligned_bytes(k, k->a->rows);
-    int64_t scalar_bytes = aligned_bytes(k, scalars);
-    k->result = croc_workspace_insist(&k->context->queue, (size_t)(scalar_bytes + vectors * k->pitch), room);
-    k->scalars = room->address;
-    k->vectors = room->address + (uint64_t)scalar_bytes;
-    k->r = croc_vector_at(k, vectors - 1);
+    int64_t head_bytes = CROC_WORKSPACE_ALIGNMENT + aligned_bytes(k, scalars);
+    k->result = croc_workspace_insist(&k->context->queue, (size_t)(head_bytes + (vectors + 1) * k->pitch), room);
+    k->findings = room->address;
+    k->scalars = room->address + CROC_WORKSPACE_ALIGNMENT;
+    k->vectors = room->address + (uint64_t)head_bytes;
+    k->r = croc_vector_at(k, vectors);
     croc_step_clear(k, scalars, k->scalars);
 }
 
-static double length_of(croc_krylov *k, uint64_t vector) {
-    croc_step_norm(k, vector, croc_scalar_at(k, CROC_RESIDUAL));
-    croc_step_look(k);
-    return k->seen[CROC_RESIDUAL];
+/* The powers of 2 to divide A by, in the order in which they are tried. The first moves A no further than its entries
+ * agree on. Only a matrix whose rows lie far apart in size has others: for their middle, and for the largest. */
+static void list_scalings(const croc_krylov *k, search *s) {
+    int32_t high = (int32_t)k->survey.entry_rank - CROC_RANK_OF_ONE;
+    int32_t low = CROC_RANK_OF_INFINITY - (int32_t)k->survey.pivot_depth - CROC_RANK_OF_ONE;
+    const int32_t wanted[SCALINGS] = {high < 0 ? high : (int32_t)croc_most(low, 0), (low + high) / 2, high};
+    int32_t ordinary = croc_ordinary_exponent(k->a->type);
+    s->scalings[0] = k->survey.entry_rank && abs(wanted[0]) > ordinary ? wanted[0] : 0;
+    s->scaling_count = 1;
+    for (int32_t i = 1; i < SCALINGS && k->survey.entry_rank; i++) {
+        if (abs(wanted[i] - s->scalings[0]) > ordinary &&
+            abs(wanted[i] - s->scalings[s->scaling_count - 1]) > ordinary) {
+            s->scalings[s->scaling_count++] = wanted[i];
+        }
+    }
 }
 
-static double true_residual(croc_krylov *k, uint64_t b, uint64_t x) {
-    croc_step_residual(k, b, x, k->r);
-    return length_of(k, k->r);
+static bool is_enough(const search *s, long double residual) {
+    return residual * (1 + s->doubt) <= s->tolerance;
 }
 
-/* Leaves the next iterate in d, and returns its residual. */
-static double run_cycle(croc_krylov *k, uint64_t b, uint64_t x) {
-    uint64_t scale = croc_scalar_at(k, CROC_SCALE);
-    bool is_single = croc_is_single(k->a->type);
-    k->scale = k->progress->final_residual;
+static void run_cycle(croc_krylov *k, const search *s) {
+    k->scale = s->residual;
     /* Below the roundoff, a recurrence says nothing of the true residual. */
-    k->goal = fmax(k->progress->tolerance / k->scale, is_single ? FLT_EPSILON : DBL_EPSILON);
-    croc_step_norm(k, k->r, scale);
-    croc_step_assign(k, k->r, (croc_term){k->r, .under = {scale}});
+    k->goal = fmax((double)fminl(s->tolerance / k->scale, 1) * s->aim, epsilon_of(k));
+    k->best_estimate = 1;
+    k->best = 0;
+    k->steps = 0;
+    croc_step_rescale(k, k->a->rows, k->r, ldexpl(1, k->shift) / k->scale, 0, k->r);
+    croc_step_clear(k, 1, croc_scalar_at(k, CROC_FAULT));
     croc_step_fill(k, (croc_sparse_fill_args){.n = 1, 1, croc_scalar_at(k, CROC_RESIDUAL), croc_value_one(k->a->type)});
     croc_step_clear(k, k->a->rows, k->d);
     croc_methods[k->plan->method].cycle(k);
-    croc_step_clear(k, 1, croc_scalar_at(k, CROC_FAULT));
-    croc_step_sum(k, k->a->rows, k->d, (const croc_term[CROC_MOST_TERMS]){{.vector = x}, {k->d, .over = {scale}}});
-    return true_residual(k, b, k->d);
+    if (k->best && k->best != k->d) {
+        k->spare = k->d;
+        k->d = k->best;
+    }
 }
 
-static croc_outcome iterate(croc_krylov *k, uint64_t b, uint64_t x) {
-    croc_progress *progress = k->progress;
-    if (!isfinite(progress->first_residual)) {
+/* Turns d into an iterate, and makes that x if it is surely better. */
+static bool offer(croc_krylov *k, search *s) {
+    croc_step_rescale(k, k->a->rows, k->d, ldexpl(k->scale, -k->scaling), s->start, k->d);
+    s->residual = croc_step_residual(k, s->b, k->d, false);
+    if (!(s->residual * (1 + s->doubt) < s->least || is_enough(s, s->residual))) {
+        return false;
+    }
+    croc_step_rescale(k, k->a->rows, k->d, 1, 0, s->x);
+    s->start = s->x;
+    s->least = s->residual;
+    return true;
+}
+
+/* On a singular matrix GMRES's last steps divide by rounding errors, and its earlier ones are still good. */
+static bool retreat(croc_krylov *k, search *s) {
+    for (int32_t steps = k->steps - 1, back = 1; steps > 0 && !k->result; steps -= back) {
+        croc_step_clear(k, k->a->rows, k->d);
+        croc_gmres_correction(k, steps);
+        if (offer(k, s)) {
+            return true;
+        }
+        back = (int32_t)croc_least(k->steps - steps, (steps + 1) / 2);
+    }
+    return false;
+}
+
+/* Runs a cycle, and returns what bars another, or else CROC_OUT_OF_ITERATIONS. */
+static croc_outcome advance(croc_krylov *k, search *s) {
+    run_cycle(k, s);
+    bool has_arrived = k->ending == CROC_CONVERGED;
+    bool is_cut_short = k->ending == CROC_OUT_OF_ITERATIONS;
+    bool has_time = k->progress->iterations < k->plan->most_iterations;
+    /* If another is needed, the recurrence was too hopeful. */
+    s->aim /= has_arrived ? 2 : 1;
+    if (offer(k, s)) {
+        return k->ending == CROC_INDEFINITE ? CROC_INDEFINITE : CROC_OUT_OF_ITERATIONS;
+    }
+    if (has_time && s->residual <= rounding_rise * s->least &&
+        (is_cut_short || (has_arrived && k->goal > clear_gain))) {
+        croc_step_rescale(k, k->a->rows, k->d, 1, 0, s->detour);
+        s->start = s->detour;
+        return CROC_OUT_OF_ITERATIONS;
+    }
+    if (k->ending == CROC_INDEFINITE) {
+        return CROC_INDEFINITE;
+    }
+    bool is_finite = isfinite(s->residual);
+    if (retreat(k, s)) {
+        return CROC_OUT_OF_ITERATIONS;
+    }
+    if (!is_finite) {
         return CROC_NOT_FINITE;
     }
-    croc_outcome obstacle = CROC_OUT_OF_ITERATIONS;
-    while (!(progress->final_residual <= progress->tolerance)) {
-        if (k->result || obstacle != CROC_OUT_OF_ITERATIONS || progress->iterations >= k->plan->most_iterations) {
-            return obstacle;
-        }
-        double residual = run_cycle(k, b, x);
-        if (!isfinite(residual)) {
-            return k->ending == CROC_INDEFINITE ? CROC_INDEFINITE : CROC_NOT_FINITE;
-        }
-        croc_step_assign(k, x, (croc_term){.vector = k->d});
-        if (residual >= progress->final_residual || k->ending == CROC_INDEFINITE) {
-            obstacle = k->ending == CROC_CONVERGED ? CROC_STALLED : k->ending;
-        }
-        progress->final_residual = residual;
+    return has_arrived || (is_cut_short && has_time) ? CROC_STALLED : k->ending;
+}
+
+static croc_outcome iterate(croc_krylov *k, search *s) {
+    croc_scratch room = {0};
+    list_scalings(k, s);
+    k->scaling = s->scalings[s->scalings_tried++];
+    if (!k->result && (k->scaling || s->scaling_count > 1)) {
+        k->result = croc_workspace_insist(&k->context->queue, (size_t)k->pitch, &room);
+        k->scaled = room.address;
     }
-    return CROC_CONVERGED;
+    croc_outcome obstacle = CROC_OUT_OF_ITERATIONS;
+    while (!is_enough(s, s->least) && !k->result && k->progress->iterations < k->plan->most_iterations) {
+        if (obstacle != CROC_OUT_OF_ITERATIONS) {
+            if (s->scalings_tried == s->scaling_count) {
+                break;
+            }
+            k->scaling = s->scalings[s->scalings_tried++];
+            s->start = s->x;
+            s->residual = croc_step_residual(k, s->b, s->x, false);
+        }
+        obstacle = advance(k, s);
+    }
+    k->result = croc_return_after(&k->context->queue, &room, k->result);
+    return is_enough(s, s->least) ? CROC_CONVERGED : obstacle;
 }
 
 croc_result croc_krylov_solve(croc_context *context, const croc_iteration *plan, const croc_sparse *a,
@@ -83,16 +177,22 @@ croc_result croc_krylov_solve(croc_context *context, const croc_iteration *plan,
     const int32_t *vectors = croc_methods[plan->method].vectors;
     int64_t own_vectors = vectors[0] + (int64_t)vectors[1] * k.width;
     croc_scratch room = {0};
-    take_room(&k, scalar_count(&k), own_vectors + 2, &room);
-    k.d = croc_vector_at(&k, own_vectors);
+    take_room(&k, scalar_count(&k), own_vectors + SHARED_VECTORS, &room);
+    k.d = croc_vector_at(&k, own_vectors + CORRECTION);
+    k.spare = croc_vector_at(&k, own_vectors + SPARE_CORRECTION);
 
-    double size = length_of(&k, b);
-    progress->tolerance = fmax(plan->relative * (size == 0 ? 1 : size), plan->absolute);
-    progress->first_residual = progress->estimate = progress->final_residual = true_residual(&k, b, x);
+    /* A norm's elements are rounded once, and their squares are summed in double precision. */
+    search s = {b, x, .doubt = 2 * epsilon_of(&k) + (2.0 * a->rows + 16) * DBL_EPSILON, .start = x, .aim = 1};
+    s.detour = croc_vector_at(&k, own_vectors + DETOUR);
+    long double size = croc_step_residual(&k, b, 0, false);
+    progress->tolerance = s.tolerance = fmaxl(plan->relative * (size == 0 ? 1 : size), plan->absolute);
+    progress->first_residual = progress->estimate = s.least = s.residual = croc_step_residual(&k, b, x, true);
     if (plan->observe) {
-        plan->observe(plan->observer, 0, progress->first_residual);
+        plan->observe(plan->observer, 0, (double)progress->first_residual);
     }
-    progress->outcome = isfinite(size) ? iterate(&k, b, x) : CROC_NOT_FINITE;
+    progress->outcome = isfinite(s.least) ? iterate(&k, &s) : CROC_NOT_FINITE;
+    progress->final_residual = s.least;
+    progress->estimate = progress->outcome == CROC_CONVERGED ? progress->estimate : s.least;
     k.result = k.result ? k.result : croc_queue_wait(&context->queue);
     return croc_return_after(&context->queue, &room, k.result);
 }
@@ -100,7 +200,7 @@ croc_result croc_krylov_solve(croc_context *context, const croc_iteration *plan,
 croc_result croc_residual_norm(croc_context *context, const croc_sparse *a, uint64_t b, uint64_t x, double *norm) {
     croc_krylov k = {context, .a = a, .progress = &(croc_progress){0}};
     croc_scratch room = {0};
-    take_room(&k, CROC_FIRST_SCALAR, 1, &room);
-    *norm = true_residual(&k, b, x);
+    take_room(&k, 0, 0, &room);
+    *norm = (double)croc_step_residual(&k, b, x, false);
     return croc_return_after(&context->queue, &room, k.result);
 }

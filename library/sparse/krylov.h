@@ -29,19 +29,20 @@ typedef struct {
     void *observer;
 } croc_iteration;
 
-/* Residuals are 2-norms. The first and the final are those of b - A * x, and the estimate is the recurrence's. */
+/* Residuals are 2-norms, which may lie beyond the range of A's type. The first and the final are those of the exact
+ * b - A * x. The estimate is the recurrence's, or after a failure the final one. */
 typedef struct {
     croc_outcome outcome;
     int32_t iterations;
     int64_t products;
-    double first_residual, estimate, final_residual, tolerance;
+    long double first_residual, estimate, final_residual, tolerance;
 } croc_progress;
 
-/* x is the first guess, and becomes the last iterate whose residual is finite. A is square. */
+/* x is the first guess, and becomes the best iterate that was verified. A is square. */
 croc_result croc_krylov_solve(croc_context *context, const croc_iteration *plan, const croc_sparse *a,
                               const croc_preconditioner *m, uint64_t b, uint64_t x, croc_progress *progress);
 
-/* The 2-norm of b - A * x. */
+/* The 2-norm of the exact b - A * x. */
 croc_result croc_residual_norm(croc_context *context, const croc_sparse *a, uint64_t b, uint64_t x, double *norm);
 
 #endif

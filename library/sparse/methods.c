@@ -8,7 +8,7 @@ static bool measure(croc_krylov *k) {
 
 /* Moves d along a direction whose product with A is `image`, by over / under. */
 static void advance(croc_krylov *k, uint64_t direction, uint64_t image, uint64_t over, uint64_t under) {
-    croc_step_add(k, k->d, (croc_term){direction, {over}, {under}, false});
+    croc_step_move(k, (croc_term){direction, {over}, {under}, false});
     croc_step_add(k, k->r, (croc_term){image, {over}, {under}, true});
 }
 
@@ -20,7 +20,7 @@ static void minimize(croc_krylov *k, uint64_t room, uint64_t image, const uint64
     /* With the image at length 1, no dot product squares the size of A. */
     croc_step_assign(k, image, (croc_term){image, .under = {omega[1]}});
     croc_step_dot(k, image, k->r, omega[0]);
-    croc_step_add(k, k->d, (croc_term){direction, {omega[0]}, {omega[1]}, false});
+    croc_step_move(k, (croc_term){direction, {omega[0]}, {omega[1]}, false});
     croc_step_add(k, k->r, (croc_term){image, {omega[0]}, {0}, true});
 }
 
@@ -80,40 +80,55 @@ static void bicgstab(croc_krylov *k) {
     } while (measure(k));
 }
 
+/* GMRES's scalars. */
+typedef struct {
+    uint64_t length, right_side, correction, rotations, triangle;
+} least_squares;
+
+static least_squares least_squares_of(const croc_krylov *k) {
+    least_squares at = {.length = croc_scalar_at(k, CROC_FIRST_SCALAR)};
+    at.right_side = croc_element(k, at.length, 1);
+    at.correction = croc_element(k, at.right_side, k->width + 1);
+    at.rotations = croc_element(k, at.correction, k->width);
+    at.triangle = croc_element(k, at.rotations, 2 * (int64_t)k->width);
+    return at;
+}
+
+void croc_gmres_correction(croc_krylov *k, int32_t steps) {
+    const least_squares at = least_squares_of(k);
+    croc_step_rescale(k, steps, at.right_side, 1, 0, at.correction);
+    croc_step_solve(k, at.triangle, steps, CROC_UPPER, at.correction);
+    croc_step_expand(k, croc_vector_at(k, 1), steps, at.correction, false, k->d);
+    croc_step_precondition(k, k->d, k->d);
+}
+
 /* Classical Gram-Schmidt, done twice, is as orthogonal as the modified kind, in four products a step. */
 static void gmres(croc_krylov *k) {
     uint64_t room = croc_vector_at(k, 0);
     uint64_t basis = croc_vector_at(k, 1);
-    uint64_t length = croc_scalar_at(k, CROC_FIRST_SCALAR);
-    uint64_t right_side = croc_element(k, length, 1);
-    uint64_t correction = croc_element(k, right_side, k->width + 1);
-    uint64_t rotations = croc_element(k, correction, k->width);
-    uint64_t triangle = croc_element(k, rotations, 2 * (int64_t)k->width);
-    int32_t steps = 0;
-    for (bool goes_on = true; goes_on && steps < k->width; steps += k->seen[CROC_FAULT] == 0) {
-        uint64_t v = croc_vector_at(k, 1 + steps);
-        uint64_t column = croc_element(k, triangle, (int64_t)steps * k->width);
-        croc_step_assign(k, v, (croc_term){k->r, .under = {steps ? length : 0}});
+    const least_squares at = least_squares_of(k);
+    for (bool goes_on = true; goes_on && k->steps < k->width; k->steps += k->seen[CROC_FAULT] == 0) {
+        uint64_t v = croc_vector_at(k, 1 + k->steps);
+        uint64_t column = croc_element(k, at.triangle, (int64_t)k->steps * k->width);
+        croc_step_assign(k, v, (croc_term){k->r, .under = {k->steps ? at.length : 0}});
         croc_step_multiply(k, croc_step_precondition(k, v, room), k->r);
         for (int pass = 0; pass < 2; pass++) {
-            croc_step_project(k, basis, steps + 1, k->r, pass ? correction : column);
-            croc_step_expand(k, basis, steps + 1, pass ? correction : column, true, k->r);
+            croc_step_project(k, basis, k->steps + 1, k->r, pass ? at.correction : column);
+            croc_step_expand(k, basis, k->steps + 1, pass ? at.correction : column, true, k->r);
         }
-        croc_step_norm(k, k->r, length);
+        croc_step_norm(k, k->r, at.length);
         croc_step_rotate(k, (croc_hessenberg_args){.column = column,
-                                                   .correction = correction,
-                                                   .length = length,
-                                                   .rotations = rotations,
-                                                   .right_side = right_side,
+                                                   .correction = at.correction,
+                                                   .length = at.length,
+                                                   .rotations = at.rotations,
+                                                   .right_side = at.right_side,
                                                    .residual = croc_scalar_at(k, CROC_RESIDUAL),
                                                    .fault = croc_scalar_at(k, CROC_FAULT),
-                                                   .step = (uint32_t)steps});
+                                                   .step = (uint32_t)k->steps});
         goes_on = croc_step_goes_on(k);
     }
-    if (steps > 0) {
-        croc_step_solve(k, triangle, steps, CROC_UPPER, right_side);
-        croc_step_expand(k, basis, steps, right_side, false, k->d);
-        croc_step_precondition(k, k->d, k->d);
+    if (k->steps > 0) {
+        croc_gmres_correction(k, k->steps);
     }
 }
 
@@ -159,6 +174,7 @@ static void idr(croc_krylov *k) {
     at.m = croc_element(k, at.c, s);
     croc_step_fill(k, (croc_sparse_fill_args){.n = s * elements, 1, croc_vector_at(k, at.p), .is_noise = true});
     croc_step_clear(k, 2 * s * elements, croc_vector_at(k, at.g));
+    croc_step_clear(k, s * s, at.m);
     croc_step_fill(k, (croc_sparse_fill_args){.n = s, s + 1, at.m, croc_value_one(k->a->type)});
     int64_t i = 0;
     do {

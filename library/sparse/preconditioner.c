@@ -32,6 +32,7 @@ static croc_result factorize(const croc_queue *queue, const croc_preconditioner 
     static const croc_portable ilu = {"solver_sparse", "croc_factor_levels"};
     if (m->kind == CROC_JACOBI) {
         args->upper.values = m->reciprocals;
+        args->lower.values = m->diagonal;
         return croc_portable_launch(queue, &jacobi, m->type, &args->grid, sizeof *args,
                                     croc_pieces(m->rows, CROC_PORTABLE_THREADS), 1);
     }
@@ -40,18 +41,22 @@ static croc_result factorize(const croc_queue *queue, const croc_preconditioner 
     return run_levels(queue, &ilu, &m->lower, &args->grid, sizeof *args, &args->levels);
 }
 
-croc_result croc_preconditioner_set_up(croc_queue *queue, const croc_preconditioner *m, const croc_sparse *a) {
+croc_result croc_preconditioner_set_up(croc_queue *queue, const croc_preconditioner *m, const croc_sparse *a,
+                                       bool *needs_diagonal) {
+    *needs_diagonal = false;
     if (m->kind == CROC_IDENTITY) {
         return CROC_OK;
     }
-    uint32_t fault = UINT32_MAX;
+    croc_pivot_report report = {.fault = UINT32_MAX};
     croc_scratch scratch = {0};
-    croc_result result = croc_workspace_insist(queue, sizeof fault, &scratch);
-    croc_incomplete_args args = {.a = croc_arrays_of(a), .fault = scratch.address, .rows = (uint32_t)m->rows};
-    result = result ? result : croc_sparse_copy(queue, (void *)args.fault, &fault, sizeof fault, true);
+    croc_result result = croc_workspace_insist(queue, sizeof report, &scratch);
+    croc_incomplete_args args = {.a = croc_arrays_of(a), .report = scratch.address, .rows = (uint32_t)m->rows};
+    result = result ? result : croc_sparse_copy(queue, (void *)args.report, &report, sizeof report, true);
     result = result ? result : factorize(queue, m, &args);
-    result = result ? result : croc_sparse_copy(queue, &fault, (void *)args.fault, sizeof fault, false);
+    result = result ? result : croc_sparse_copy(queue, &report, (void *)args.report, sizeof report, false);
     result = croc_return_after(queue, &scratch, result);
+    *needs_diagonal = report.needs_division;
+    uint32_t fault = report.fault;
     if (result || fault == UINT32_MAX) {
         return result;
     }
@@ -70,12 +75,16 @@ static croc_result sweep(const croc_queue *queue, const croc_factor *factor, boo
 croc_result croc_precondition(const croc_queue *queue, const croc_preconditioner *m, croc_factors factors, uint64_t b,
                               uint64_t x) {
     static const croc_portable weigh = {"solver_sparse", "croc_weigh"};
+    static const croc_portable divide = {"solver_sparse", "croc_divide_each"};
     bool has_left = factors & CROC_LEFT_FACTOR;
     if (m->kind == CROC_ILU) {
         croc_result result = has_left ? sweep(queue, &m->lower, false, b, x) : CROC_OK;
         return result || !(factors & CROC_RIGHT_FACTOR) ? result : sweep(queue, &m->upper, true, has_left ? x : b, x);
     }
-    croc_weigh_args args = {.n = m->rows, .x = b, .y = m->kind == CROC_JACOBI && has_left ? m->reciprocals : 0, .z = x};
-    return croc_portable_launch(queue, &weigh, m->type, &args.grid, sizeof args,
+    croc_weigh_args args = {.n = m->rows, .x = b, .z = x};
+    if (m->kind == CROC_JACOBI && has_left) {
+        args.y = m->diagonal ? m->diagonal : m->reciprocals;
+    }
+    return croc_portable_launch(queue, args.y && m->diagonal ? &divide : &weigh, m->type, &args.grid, sizeof args,
                                 args.y || b != x ? croc_pieces(args.n, CROC_ELEMENTS_A_GROUP) : 0, 1);
 }

@@ -18,11 +18,14 @@ typedef struct {
     croc_type type;
     int32_t rows;
     uint64_t reciprocals;     /* of the diagonal, for Jacobi */
+    uint64_t diagonal;        /* if there is one, Jacobi divides by it */
     croc_factor lower, upper; /* for ILU, with zeros for values until it is set up */
 } croc_preconditioner;
 
-/* Computes the values from A, which is CSR, and waits. An unusable pivot is CROC_UNSUITED, and its row is named. */
-croc_result croc_preconditioner_set_up(croc_queue *queue, const croc_preconditioner *m, const croc_sparse *a);
+/* Computes the values from A, which is CSR, and waits. An unusable pivot is CROC_UNSUITED, and its row is named.
+ * `needs_diagonal` says that a reciprocal is out of range, so that Jacobi must be set up with room for the diagonal. */
+croc_result croc_preconditioner_set_up(croc_queue *queue, const croc_preconditioner *m, const croc_sparse *a,
+                                       bool *needs_diagonal);
 
 /* Jacobi counts as the left factor. */
 typedef enum { CROC_LEFT_FACTOR = 1, CROC_RIGHT_FACTOR = 2, CROC_BOTH_FACTORS = 3 } croc_factors;

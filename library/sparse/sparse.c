@@ -75,6 +75,23 @@ static void copy_entry(const croc_sparse *to, int64_t target, const croc_sparse 
     memcpy((char *)to->values + target * bytes, (const char *)from->values + source * bytes, (size_t)bytes);
 }
 
+static bool is_padding(const croc_sparse *sliced, int64_t entry) {
+    static const char zero[2 * sizeof(double)];
+    int64_t bytes = croc_types[sliced->type].bytes;
+    return !sliced->indices[entry] && memcmp((const char *)sliced->values + entry * bytes, zero, (size_t)bytes) == 0;
+}
+
+/* A stored zero becomes -0 where it would be taken for padding. */
+static void keep_from_padding(const croc_sparse *sliced, int64_t entry) {
+    static const float single_negative_zero = -0.0F;
+    static const double negative_zero = -0.0;
+    if (is_padding(sliced, entry)) {
+        memcpy((char *)sliced->values + entry * croc_types[sliced->type].bytes,
+               croc_is_single(sliced->type) ? (const void *)&single_negative_zero : &negative_zero,
+               croc_is_single(sliced->type) ? sizeof single_negative_zero : sizeof negative_zero);
+    }
+}
+
 static int64_t slice_entries(const croc_sparse *a, int64_t slice, int64_t slice_rows, int64_t alignment) {
     return (longest_line(a, slice * slice_rows, slice_rows) + alignment - 1) / alignment * alignment * slice_rows;
 }
@@ -100,14 +117,11 @@ croc_result croc_sparse_slice(const croc_sparse *a, int32_t slice_rows, int32_t 
         for (int32_t entry = a->starts[row]; entry < a->starts[row + 1]; entry++) {
             copy_entry(sliced, sliced_entry(sliced, row, entry - a->starts[row]), a, entry);
         }
+        if (a->starts[row + 1] > a->starts[row]) {
+            keep_from_padding(sliced, sliced_entry(sliced, row, a->starts[row + 1] - a->starts[row] - 1));
+        }
     }
     return CROC_OK;
-}
-
-static bool is_padding(const croc_sparse *sliced, int64_t entry) {
-    static const char zero[2 * sizeof(double)];
-    int64_t bytes = croc_types[sliced->type].bytes;
-    return !sliced->indices[entry] && memcmp((const char *)sliced->values + entry * bytes, zero, (size_t)bytes) == 0;
 }
 
 static int32_t unpadded_length(const croc_sparse *sliced, int32_t row) {

@@ -2,8 +2,15 @@
 
 #include "teams.h"
 
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
 /* A part is long enough to repay its search. */
 enum { SHORTEST_PART = 2000 };
+
+/* In the exact residual, a team of up to 2^5 threads shares a row, and each has about this many of a usual one. */
+enum { ENTRIES_A_THREAD = 8, MOST_TEAM_BITS = 5, EXACT_GROUPS_A_UNIT = 16 };
 
 /* The workgroups that a compute unit has registers and shared memory for. */
 static const int64_t parts_a_unit[CROC_TYPE_COUNT] = {[CROC_F32] = 5, [CROC_F64] = 3, [CROC_C32] = 3, [CROC_C64] = 3};
@@ -14,12 +21,12 @@ static int64_t parts_of(const croc_device *device, const croc_sparse *a) {
     return croc_least(croc_pieces(length, SHORTEST_PART), device->units * parts_a_unit[a->type]);
 }
 
-croc_result croc_spmv(croc_queue *queue, croc_value alpha, const croc_sparse *a, uint64_t x, croc_value beta,
-                      uint64_t y, uint64_t z) {
+croc_result croc_plain_spmv(croc_queue *queue, croc_value alpha, const croc_sparse *a, uint64_t x, croc_value beta,
+                            uint64_t y) {
     static const croc_portable sliced = {"solver_sparse", "croc_sliced_product"};
     static const croc_portable product = {"solver_sparse", "croc_csr_product"};
     static const croc_portable join = {"solver_sparse", "croc_csr_join"};
-    croc_spmv_args args = {.a = croc_arrays_of(a), x, y, z, .alpha = alpha.bits, beta.bits, (uint32_t)a->rows};
+    croc_spmv_args args = {.a = croc_arrays_of(a), x, y, y, .alpha = alpha.bits, beta.bits, (uint32_t)a->rows};
     if (a->slice_rows || a->rows == 0) {
         args.slice_rows = (uint32_t)a->slice_rows;
         return croc_portable_launch(queue, &sliced, a->type, &args.grid, sizeof args,
@@ -36,6 +43,61 @@ croc_result croc_spmv(croc_queue *queue, croc_value alpha, const croc_sparse *a,
                                       croc_pieces(args.parts, CROC_SEAMS_A_GROUP), 1);
     }
     return croc_return_after(queue, &seams, result);
+}
+
+croc_result croc_exact_residual(const croc_queue *queue, const croc_sparse *a, croc_exact_args args) {
+    static const croc_portable kernel = {"solver_sparse", "croc_exact_residual"};
+    int64_t threads_a_row = a->entries / croc_most(a->rows, 1) / ENTRIES_A_THREAD;
+    args.a = croc_arrays_of(a);
+    args.rows = (uint32_t)a->rows;
+    args.slice_rows = (uint32_t)a->slice_rows;
+    args.team_bits = args.x ? croc_bits_for(threads_a_row, MOST_TEAM_BITS) : 0;
+    args.groups = (uint32_t)croc_least(croc_pieces(a->rows, CROC_PORTABLE_THREADS >> args.team_bits),
+                                       (int64_t)queue->device->units * EXACT_GROUPS_A_UNIT);
+    return croc_portable_launch(queue, &kernel, a->type, &args.grid, sizeof args, args.groups, 1);
+}
+
+typedef union {
+    float singles[2];
+    double doubles[2];
+} scalar_parts;
+
+croc_value croc_sparse_value(croc_type type, double re, double im) {
+    const scalar_parts parts =
+        croc_is_single(type) ? (scalar_parts){.singles = {(float)re, (float)im}} : (scalar_parts){.doubles = {re, im}};
+    croc_value value = {.type = type};
+    memcpy(&value.bits, &parts, croc_types[type].bytes);
+    return value;
+}
+
+/* Where alpha is far from 1, A * x may be out of range though the result is not. So the rows are summed exactly, and
+ * take on alpha's exponent before they are rounded. */
+croc_result croc_spmv(croc_queue *queue, croc_value alpha, const croc_sparse *a, uint64_t x, croc_value beta,
+                      uint64_t y) {
+    static const croc_portable finish = {"solver_sparse", "croc_finish_product"};
+    scalar_parts parts = {.doubles = {0}};
+    memcpy(&parts, &alpha.bits, croc_types[a->type].bytes);
+    double re = croc_is_single(a->type) ? parts.singles[0] : parts.doubles[0];
+    double im = croc_is_single(a->type) ? parts.singles[1] : parts.doubles[1];
+    double size = fmax(fabs(re), fabs(im));
+    if (!isfinite(re) || !isfinite(im) || (size != 0 && abs(ilogb(size)) <= croc_ordinary_exponent(a->type))) {
+        return croc_plain_spmv(queue, alpha, a, x, beta, y);
+    }
+    croc_spmv_args args = {.y = y, y, .beta = beta.bits, (uint32_t)a->rows};
+    croc_scratch sums = {0};
+    croc_result result = CROC_OK;
+    if (size != 0) {
+        int shift = -ilogb(size);
+        result = croc_workspace_insist(queue, (size_t)a->rows * croc_types[a->type].bytes, &sums);
+        args.x = sums.address;
+        args.alpha = croc_sparse_value(a->type, ldexp(-re, shift), ldexp(-im, shift)).bits;
+        result = result ? result : croc_exact_residual(queue, a, (croc_exact_args){.x = x, args.x, .shift = shift});
+    }
+    if (!result) {
+        result = croc_portable_launch(queue, &finish, a->type, &args.grid, sizeof args,
+                                      croc_pieces(a->rows, CROC_PORTABLE_THREADS), 1);
+    }
+    return croc_return_after(queue, &sums, result);
 }
 
 croc_result croc_sparse_fill(const croc_queue *queue, croc_type type, croc_sparse_fill_args args) {

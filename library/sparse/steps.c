@@ -1,10 +1,11 @@
 #include "steps.h"
 
 #include "matrix_vector.h"
-#include "portable.h"
+#include "teams.h"
 #include "vectors.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 static croc_matrix column_at(const croc_krylov *k, uint64_t address, int64_t n) {
     return croc_matrix_at(address, k->a->type, n, 1);
@@ -44,25 +45,93 @@ void croc_step_clear(croc_krylov *k, int64_t n, uint64_t z) {
     croc_step_fill(k, (croc_sparse_fill_args){.n = n, .step = 1, .z = z});
 }
 
-static void multiply_add(croc_krylov *k, croc_value alpha, uint64_t x, croc_value beta, uint64_t y, uint64_t z) {
-    k->progress->products++;
-    k->result = k->result ? k->result : croc_spmv(&k->context->queue, alpha, k->a, x, beta, y, z);
+void croc_step_move(croc_krylov *k, croc_term term) {
+    uint64_t from = k->d;
+    if (from == k->best) {
+        k->d = k->spare;
+        k->spare = from;
+    }
+    croc_step_sum(k, k->a->rows, k->d, (const croc_term[CROC_MOST_TERMS]){{.vector = from}, term});
 }
 
+/* Three factors span the distance from the least number to the greatest. */
+void croc_step_rescale(croc_krylov *k, int64_t n, uint64_t x, long double factor, uint64_t y, uint64_t z) {
+    static const croc_portable kernel = {"solver_sparse", "croc_rescale"};
+    int exponent = 0;
+    double fraction = 2 * (double)frexpl(factor, &exponent);
+    int64_t limit = 3 * (croc_exponent_limit(k->a->type) - (int64_t)4);
+    exponent = (int)croc_most(croc_least(exponent - 1, limit), -limit);
+    int third = exponent / 3;
+    croc_rescale_args args = {
+        .n = n, x, y, z, {ldexp(fraction, third), ldexp(1, third), ldexp(1, exponent - 2 * third)}};
+    launch(k, &kernel, &args.grid, sizeof args, croc_pieces(n, CROC_ELEMENTS_A_GROUP));
+}
+
+/* Half of the scaling comes before the product and half after, so that its terms stay far from the range's ends. */
 void croc_step_multiply(croc_krylov *k, uint64_t x, uint64_t y) {
-    multiply_add(k, croc_value_one(k->a->type), x, (croc_value){0}, y, y);
-}
-
-void croc_step_residual(croc_krylov *k, uint64_t b, uint64_t x, uint64_t r) {
-    multiply_add(k, croc_value_minus_one(k->a->type), x, croc_value_one(k->a->type), b, r);
+    int32_t half = k->scaling / 2;
+    if (k->scaling) {
+        croc_step_rescale(k, k->a->rows, x, ldexpl(1, half - k->scaling), 0, k->scaled);
+    }
+    const croc_value alpha = croc_sparse_value(k->a->type, ldexp(1, -half), 0);
+    k->progress->products++;
+    if (!k->result) {
+        k->result = croc_plain_spmv(&k->context->queue, alpha, k->a, k->scaling ? k->scaled : x, (croc_value){0}, y);
+    }
 }
 
 uint64_t croc_step_precondition(croc_krylov *k, uint64_t b, uint64_t room) {
     if (k->m->kind == CROC_IDENTITY) {
         return b;
     }
-    k->result = k->result ? k->result : croc_precondition(&k->context->queue, k->m, CROC_BOTH_FACTORS, b, room);
+    int32_t half = k->scaling / 2;
+    if (k->scaling) {
+        croc_step_rescale(k, k->a->rows, b, ldexpl(1, half), 0, room);
+    }
+    if (!k->result) {
+        k->result = croc_precondition(&k->context->queue, k->m, CROC_BOTH_FACTORS, k->scaling ? room : b, room);
+    }
+    if (k->scaling) {
+        croc_step_rescale(k, k->a->rows, room, ldexpl(1, k->scaling - half), 0, room);
+    }
     return room;
+}
+
+typedef struct {
+    croc_exact_report report;
+    double norm;
+} findings;
+
+static findings find_residual(croc_krylov *k, uint64_t b, uint64_t x, bool surveys) {
+    const croc_type_info *type = &croc_types[k->a->type];
+    const croc_exact_args args = {.b = b, x, k->r, k->findings, k->shift, .surveys = surveys, .checks_x = x && k->plan};
+    const croc_matrix parts =
+        croc_matrix_at(k->r, croc_real_type(k->a->type), (int64_t)k->a->rows * (1 + type->is_complex), 1);
+    const croc_results norm = {(void *)(k->findings + offsetof(findings, norm)), CROC_F64, .bytes = sizeof(double)};
+    findings found = {.norm = 0};
+    croc_queue *queue = &k->context->queue;
+    croc_step_clear(k, croc_pieces(sizeof found, type->bytes), k->findings);
+    k->result = k->result ? k->result : croc_exact_residual(queue, k->a, args);
+    k->result = k->result ? k->result : croc_reduce(k->context, CROC_NRM2, CROC_F64, 1, &parts, &parts, &norm);
+    k->result = k->result ? k->result : croc_sparse_copy(queue, &found, (void *)k->findings, sizeof found, false);
+    return found;
+}
+
+long double croc_step_residual(croc_krylov *k, uint64_t b, uint64_t x, bool surveys) {
+    k->progress->products += x != 0;
+    findings found = find_residual(k, b, x, surveys);
+    k->survey = surveys ? found.report : k->survey;
+    uint32_t rank = found.report.rank;
+    if (rank >= CROC_RANK_OF_INFINITY) {
+        return rank == CROC_RANK_OF_NAN ? NAN : INFINITY;
+    }
+    /* Near either end of the range, elements that matter may have been lost. */
+    int32_t exponent = (int32_t)rank - CROC_RANK_OF_ONE;
+    if (rank && abs(exponent - k->shift) > 2 * croc_ordinary_exponent(k->a->type)) {
+        k->shift = exponent;
+        found = find_residual(k, b, x, false);
+    }
+    return k->result ? NAN : ldexpl(found.norm, k->shift);
 }
 
 static void reduce(croc_krylov *k, croc_reduction reduction, uint64_t x, uint64_t y, uint64_t result, croc_type type) {
@@ -109,24 +178,24 @@ void croc_step_rotate(croc_krylov *k, croc_hessenberg_args args) {
     launch(k, &kernel, &args.grid, sizeof args, 1);
 }
 
-void croc_step_look(croc_krylov *k) {
+static void look(croc_krylov *k) {
     union {
-        float singles[2 * CROC_SCALE];
-        double doubles[2 * CROC_SCALE];
+        float singles[2 * CROC_FIRST_SCALAR];
+        double doubles[2 * CROC_FIRST_SCALAR];
     } copy = {.doubles = {0}};
     const croc_type_info *type = &croc_types[k->a->type];
     if (!k->result) {
-        k->result =
-            croc_sparse_copy(&k->context->queue, &copy, (void *)k->scalars, (size_t)CROC_SCALE * type->bytes, false);
+        k->result = croc_sparse_copy(&k->context->queue, &copy, (void *)k->scalars,
+                                     (size_t)CROC_FIRST_SCALAR * type->bytes, false);
     }
-    for (size_t i = 0; i < CROC_SCALE; i++) {
+    for (size_t i = 0; i < CROC_FIRST_SCALAR; i++) {
         size_t place = type->is_complex ? 2 * i : i;
         k->seen[i] = croc_is_single(k->a->type) ? copy.singles[place] : copy.doubles[place];
     }
 }
 
 bool croc_step_goes_on(croc_krylov *k) {
-    croc_step_look(k);
+    look(k);
     if (k->result) {
         return false;
     }
@@ -134,7 +203,11 @@ bool croc_step_goes_on(croc_krylov *k) {
     k->progress->estimate = residual * k->scale;
     k->progress->iterations++;
     if (k->plan->observe) {
-        k->plan->observe(k->plan->observer, k->progress->iterations, k->progress->estimate);
+        k->plan->observe(k->plan->observer, k->progress->iterations, (double)k->progress->estimate);
+    }
+    if (residual < k->best_estimate) {
+        k->best_estimate = residual;
+        k->best = k->d;
     }
     /* An exact solution leaves 0 / 0 behind, which is no breakdown. */
     bool has_arrived = residual <= k->goal;

@@ -1,4 +1,5 @@
 /* The sparse kernels, and the steps of the Krylov methods that the BLAS lacks. */
+#include "sparse_exact.h"
 #include "sparse_factors.h"
 #include "sparse_product.h"
 
@@ -30,7 +31,7 @@ KERNEL croc_combine(const croc_combine_args args) {
 #pragma unroll
     for (uint32_t i = 0; i < CROC_MOST_TERMS; i++) {
         factors[i] = factor_of(&args.terms[i]);
-        is_sound &= is_finite_value(factors[i]);
+        is_sound &= is_finite(factors[i]);
     }
     if (!is_sound) {
         *values_at(args.fault) = from_real(1);
@@ -78,6 +79,31 @@ KERNEL croc_weigh(const croc_weigh_args args) {
         int64_t i = element_index(item, turn);
         sum element = values_at(args.x)[i];
         values_at(args.z)[i] = args.y ? multiply(element, values_at(args.y)[i]) : element;
+    }
+}
+
+KERNEL croc_divide_each(const croc_weigh_args args) {
+    int64_t item = begin(&args.grid).item;
+    for (uint32_t turn = 0; turn < TURNS && element_index(item, turn) < args.n; turn++) {
+        int64_t i = element_index(item, turn);
+        values_at(args.z)[i] = quotient(values_at(args.x)[i], values_at(args.y)[i]);
+    }
+}
+
+/* The last product is fused, so it may pass the largest number where y brings the sum back. */
+INLINE real rescaled(const croc_rescale_args *args, real x, real y) {
+    real nearly = x * (real)args->factors[0] * (real)args->factors[1];
+    return BY_PRECISION(__builtin_fmaf, __builtin_fma)(nearly, (real)args->factors[2], y);
+}
+
+KERNEL croc_rescale(const croc_rescale_args args) {
+    int64_t item = begin(&args.grid).item;
+    for (uint32_t turn = 0; turn < TURNS && element_index(item, turn) < args.n; turn++) {
+        int64_t i = element_index(item, turn);
+        sum x = values_at(args.x)[i];
+        sum y = load_if(args.y, values_at(args.y) + i);
+        values_at(args.z)[i] = from_parts(rescaled(&args, real_part(x), real_part(y)),
+                                          rescaled(&args, imaginary_part(x), imaginary_part(y)));
     }
 }
 

@@ -19,10 +19,6 @@ INLINE sum value_of(const croc_scalar *bits) {
     return number;
 }
 
-INLINE bool is_finite_value(sum value) {
-    return __builtin_isfinite(real_part(value)) && __builtin_isfinite(imaginary_part(value));
-}
-
 /* A product reads its matrix once, so these loads are the first to leave the caches, and the vector stays. */
 #if defined(__AMDGPU__)
 

@@ -5,9 +5,17 @@
 
 #include "sparse_access.h"
 
-INLINE void report_pivot(const croc_incomplete_args *args, uint32_t row, sum pivot) {
-    if (is_zero(pivot) || !is_finite_value(pivot) || !is_finite_value(quotient(from_real(1), pivot))) {
-        __atomic_fetch_min(indices_at(args->fault), 2 * row + !is_zero(pivot), __ATOMIC_RELAXED);
+INLINE GLOBAL croc_pivot_report *report_of(const croc_incomplete_args *args) {
+    return (GLOBAL croc_pivot_report *)args->report;
+}
+
+INLINE void refuse_pivot(const croc_incomplete_args *args, uint32_t row, sum pivot) {
+    __atomic_fetch_min(&report_of(args)->fault, 2 * row + !is_zero(pivot), __ATOMIC_RELAXED);
+}
+
+INLINE void check_pivot(const croc_incomplete_args *args, uint32_t row, sum pivot) {
+    if (is_zero(pivot) || !is_finite(pivot)) {
+        refuse_pivot(args, row, pivot);
     }
 }
 
@@ -23,8 +31,14 @@ KERNEL croc_invert_diagonal(const croc_incomplete_args args) {
             pivot = add(pivot, values_at(args.a.values)[entry]);
         }
     }
-    report_pivot(&args, row, pivot);
+    check_pivot(&args, row, pivot);
     values_at(args.upper.values)[row] = quotient(from_real(1), pivot);
+    if (!has_normal_reciprocal(pivot)) {
+        report_of(&args)->needs_division = 1;
+    }
+    if (args.lower.values) {
+        values_at(args.lower.values)[row] = pivot;
+    }
 }
 
 /* What falls outside the pattern is dropped. */
@@ -59,13 +73,16 @@ INLINE void eliminate_row(const croc_incomplete_args *args, uint32_t row) {
     for (uint32_t entry = indices_at(args->lower.starts)[row]; entry < diagonal; entry++) {
         uint32_t above = indices_at(args->lower.indices)[entry];
         sum multiplier = quotient(lower[entry], upper[upper_starts[above]]);
+        if (!is_finite(multiplier) && is_finite(lower[entry])) {
+            refuse_pivot(args, above, upper[upper_starts[above]]);
+        }
         lower[entry] = multiplier;
         for (uint32_t used = upper_starts[above] + 1, end = upper_starts[above + 1]; used < end; used++) {
             add_to_row(args, row, indices_at(args->upper.indices)[used], negate(multiply(multiplier, upper[used])));
         }
     }
     lower[diagonal] = from_real(1);
-    report_pivot(args, row, upper[upper_starts[row]]);
+    check_pivot(args, row, upper[upper_starts[row]]);
 }
 
 /* The thread's row of a level, or false. */

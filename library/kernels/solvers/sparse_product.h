@@ -272,4 +272,12 @@ KERNEL croc_sliced_product(const croc_spmv_args args) {
     write_row(&args, row, total);
 }
 
+/* z = alpha * x + beta * y, where x has the rows' sums, or is missing if they are not needed. */
+KERNEL croc_finish_product(const croc_spmv_args args) {
+    uint32_t row = (uint32_t)begin(&args.grid).item * THREADS + thread_id();
+    if (row < args.rows) {
+        write_row(&args, row, load_if(args.x, values_at(args.x) + row));
+    }
+}
+
 #endif

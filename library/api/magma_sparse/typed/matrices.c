@@ -57,6 +57,14 @@ void TYPED(adopt)(sparse_call *call, matrix *target, const operand *made, bool i
     /* A program may lend a matrix the arrays that it has just got from it. */
     bool keeps_arrays = !is_owned && target->ownership && target->val == at->values && target->row == at->starts &&
                         target->col == at->indices;
+    bool keeps_some = !is_owned && target->ownership &&
+                      ((at->values && target->val == at->values) || (at->starts && target->row == at->starts) ||
+                       (at->indices && target->col == at->indices));
+    if (keeps_some && !keeps_arrays) {
+        call_fail(call, MAGMA_ERR_ILLEGAL_VALUE,
+                  "the result owns only some of these arrays, and would free them. Use another struct");
+        return;
+    }
     if (!keeps_arrays) {
         MAGMA(mfree)(target, call->queue);
     }
@@ -309,9 +317,8 @@ magma_int_t MAGMA(_spmv)(SCALAR alpha, matrix A, matrix x, SCALAR beta, matrix y
     operand_check_apart(&call, &read, &written);
     const product staged = stage_product(&call, &A, &x, &y, "y");
     for (int32_t i = 0; i < x.num_cols && call_enter(&call); i++) {
-        uint64_t result = column_of(&staged.y, i);
         call_on_device(&call, croc_spmv(&call.context->queue, value_of(alpha), &staged.a.at, column_of(&staged.x, i),
-                                        value_of(beta), result, result));
+                                        value_of(beta), column_of(&staged.y, i)));
     }
     operand_assign(&call, &written, &staged.y);
     return call_end(&call);

@@ -35,6 +35,7 @@ croc_preconditioner TYPED(preconditioner_of)(sparse_call *call, const preconditi
     bool is_ready = true;
     if (precond && m.kind == CROC_JACOBI) {
         m.reciprocals = (uintptr_t)precond->d.dval;
+        m.diagonal = fits(&precond->d2, rows) ? (uintptr_t)precond->d2.dval : 0;
         is_ready = fits(&precond->d, rows);
     } else if (precond && m.kind == CROC_ILU) {
         m.lower = factor_of(&precond->L, &precond->cuinfoL);
@@ -58,6 +59,7 @@ magma_int_t MAGMA(precondfree)(preconditioner *precond, magma_queue_t queue) {
     sparse_call call = {__func__, .queue = queue};
     if (call_needs(&call, precond, "precond")) {
         MAGMA(mfree)(&precond->d, queue);
+        MAGMA(mfree)(&precond->d2, queue);
         free_factor(&precond->L, &precond->cuinfoL, queue);
         free_factor(&precond->U, &precond->cuinfoU, queue);
     }
@@ -101,21 +103,34 @@ static void place_factors(sparse_call *call, const operand *a, preconditioner *p
     croc_sparse_free(&upper);
 }
 
+static void place_vector(sparse_call *call, int32_t rows, matrix *target) {
+    const operand made = operand_allocate(call, (operand){{SUM, rows, 1, .entries = rows}, Magma_DENSE, Magma_DEV});
+    TYPED(adopt)(call, target, &made, true);
+}
+
+/* Returns whether Jacobi needs the diagonal itself. */
+static bool factorize(sparse_call *call, const operand *a, const preconditioner *precond) {
+    const croc_preconditioner m = TYPED(preconditioner_of)(call, precond, a->at.rows);
+    bool needs_diagonal = false;
+    if (call_enter(call)) {
+        croc_result result = croc_preconditioner_set_up(&call->context->queue, &m, &a->at, &needs_diagonal);
+        call->status = result == CROC_UNSUITED ? MAGMA_ERR_BADPRECOND : MAGMA_SUCCESS;
+        call_on_device(call, result);
+    }
+    return needs_diagonal;
+}
+
 static void set_up(sparse_call *call, croc_preconditioning kind, const operand *given, preconditioner *precond) {
     const operand a = given->format == Magma_CSR ? operand_stage(call, given)
                                                  : call_hold(call, operand_convert(call, given, 0, 1, Magma_DEV));
     if (kind == CROC_JACOBI) {
-        const operand shape = {{SUM, a.at.rows, 1, .entries = a.at.rows}, Magma_DENSE, Magma_DEV};
-        const operand diagonal = operand_allocate(call, shape);
-        TYPED(adopt)(call, &precond->d, &diagonal, true);
+        place_vector(call, a.at.rows, &precond->d);
     } else {
         place_factors(call, &a, precond);
     }
-    const croc_preconditioner m = TYPED(preconditioner_of)(call, precond, a.at.rows);
-    if (call_enter(call)) {
-        croc_result result = croc_preconditioner_set_up(&call->context->queue, &m, &a.at);
-        call->status = result == CROC_UNSUITED ? MAGMA_ERR_BADPRECOND : MAGMA_SUCCESS;
-        call_on_device(call, result);
+    if (factorize(call, &a, precond)) {
+        place_vector(call, a.at.rows, &precond->d2);
+        factorize(call, &a, precond);
     }
 }
 

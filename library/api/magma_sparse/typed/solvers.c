@@ -46,10 +46,15 @@ static bool keeps_history(const solver_parameters *parameters) {
     return parameters->verbose > 0 && parameters->res_vec && parameters->timing;
 }
 
+/* A program may change maxiter or verbose once the arrays are made, or bring its own. */
+static bool has_room(const solver_parameters *parameters, int32_t index) {
+    return parameters->history_length <= 0 || index < parameters->history_length;
+}
+
 static void record(void *observer, int32_t iteration, double residual) {
     const history *kept = observer;
     solver_parameters *parameters = kept->parameters;
-    if (iteration % parameters->verbose == 0) {
+    if (iteration % parameters->verbose == 0 && has_room(parameters, iteration / parameters->verbose)) {
         parameters->res_vec[iteration / parameters->verbose] = residual;
         parameters->timing[iteration / parameters->verbose] = magma_wtime() - kept->start;
     }
@@ -93,8 +98,9 @@ static void report(sparse_call *call, const croc_progress *progress, solver_para
         call->status = progress->final_residual < progress->first_residual ? MAGMA_SLOW_CONVERGENCE : MAGMA_DIVERGENCE;
     } else if (progress->outcome != CROC_CONVERGED) {
         call_fail(call, outcomes[progress->outcome].status,
-                  "%s. After %d iterations the residual is %g, and the tolerance %g", outcomes[progress->outcome].cause,
-                  progress->iterations, progress->final_residual, progress->tolerance);
+                  "%s. After %d iterations the residual is %Lg, and the tolerance %Lg",
+                  outcomes[progress->outcome].cause, progress->iterations, progress->final_residual,
+                  progress->tolerance);
     }
 }
 
@@ -174,10 +180,11 @@ magma_int_t MAGMA(solverinfo_init)(solver_parameters *solver_par, preconditioner
     precond->numiter = precond->spmv_count = 0;
     precond->runtime = precond->setuptime = 0;
     /* NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): MAGMA's structs start as zeros */
-    precond->d = precond->L = precond->U = (matrix){.storage_type = Magma_CSR};
+    precond->d = precond->d2 = precond->L = precond->U = (matrix){.storage_type = Magma_CSR};
     precond->cuinfoL = precond->cuinfoU = (magma_solve_info_t){0};
     if (solver_par->verbose > 0 && solver_par->maxiter > 0) {
         size_t count = (size_t)(solver_par->maxiter / solver_par->verbose) + 1;
+        solver_par->history_length = (magma_int_t)(count < INT32_MAX ? count : 0);
         solver_par->res_vec = croc_sparse_calloc(count, sizeof(real_Double_t));
         solver_par->timing = croc_sparse_calloc(count, sizeof(real_Double_t));
         call_on_host(&call, keeps_history(solver_par) ? CROC_OK : CROC_NO_MEMORY);
@@ -193,6 +200,7 @@ magma_int_t MAGMA(solverinfo_free)(solver_parameters *solver_par, preconditioner
     free(solver_par->res_vec);
     free(solver_par->timing);
     solver_par->res_vec = solver_par->timing = NULL;
+    solver_par->history_length = 0;
     solver_par->init_res = solver_par->iter_res = solver_par->final_res = 0;
     return MAGMA(precondfree)(precond, queue);
 }
@@ -206,7 +214,7 @@ magma_int_t MAGMA(solverinfo)(solver_parameters *solver_par, preconditioner *pre
     }
     if (keeps_history(solver_par)) {
         printf("%% iteration      residual     seconds\n");
-        for (int32_t i = 0; i <= solver_par->numiter / solver_par->verbose; i++) {
+        for (int32_t i = 0; i <= solver_par->numiter / solver_par->verbose && has_room(solver_par, i); i++) {
             printf("%11d  %12.6e  %10.6f\n", i * solver_par->verbose, solver_par->res_vec[i], solver_par->timing[i]);
         }
     }

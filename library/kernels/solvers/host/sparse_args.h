@@ -24,6 +24,37 @@ typedef struct {
     uint32_t rows, parts, slice_rows;
 } croc_spmv_args;
 
+/* A rank is the binary exponent of a magnitude plus CROC_RANK_OF_ONE, or 0 for zero. */
+enum { CROC_RANK_OF_ONE = 1 << 12, CROC_RANK_OF_INFINITY = 1 << 13, CROC_RANK_OF_NAN };
+
+/* It starts as zeros. */
+typedef struct {
+    uint32_t rank; /* the highest in the exact b - A * x */
+    /* A survey finds the highest rank of A's finite entries, and how far below CROC_RANK_OF_INFINITY the lowest lies
+     * that a row may depend on: that of a diagonal entry, or of a row's largest. */
+    uint32_t entry_rank, pivot_depth;
+} croc_exact_report;
+
+/* r = (b - A * x) / 2^shift, rounded from the exact sum. A missing b or x counts as 0, and the report is optional. */
+typedef struct {
+    croc_grid grid;
+    croc_sparse_arrays a;
+    uint64_t b, x, r, report;
+    int32_t shift;
+    uint32_t rows, slice_rows;
+    uint32_t groups, team_bits; /* 2^team_bits threads, at most a warp, share a row */
+    bool surveys;
+    bool checks_x; /* A is square, and an element of x that is not finite counts even where A has no entry */
+} croc_exact_args;
+
+/* z = y + x * factors[0] * factors[1] * factors[2], where y may be missing. */
+typedef struct {
+    croc_grid grid;
+    int64_t n;
+    uint64_t x, y, z;
+    double factors[3];
+} croc_rescale_args;
+
 /* A vector, times the scalars `over` and divided by those `under`. Each is a device address, or 0 for none. */
 typedef struct {
     uint64_t vector;
@@ -48,7 +79,7 @@ typedef struct {
     bool is_noise;
 } croc_sparse_fill_args;
 
-/* z[i] = x[i] * y[i], or x[i] if there is no y. */
+/* z[i] = x[i] * y[i], or x[i] if there is no y. In croc_divide_each, it is x[i] / y[i]. */
 typedef struct {
     croc_grid grid;
     int64_t n;
@@ -70,13 +101,17 @@ typedef struct {
     uint32_t first, end;
 } croc_level_range;
 
-/* `fault` is lowered to twice the row of an unusable pivot, plus 1 unless that is zero. Jacobi's set-up writes the
- * reciprocals of A's diagonal to upper.values. */
+typedef struct {
+    uint32_t fault;          /* lowered to twice the row of an unusable pivot, plus 1 unless that is zero */
+    uint32_t needs_division; /* set if a reciprocal of Jacobi's overflows or is subnormal */
+} croc_pivot_report;
+
+/* Jacobi's set-up writes the reciprocals of A's diagonal to upper.values, and the diagonal to any lower.values. */
 typedef struct {
     croc_grid grid;
     croc_level_range levels;
     croc_sparse_arrays a, lower, upper;
-    uint64_t fault;
+    uint64_t report;
     uint32_t rows;
 } croc_incomplete_args;
 
