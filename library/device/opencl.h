@@ -7,12 +7,17 @@
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 
+croc_result croc_opencl_id_of(cl_command_queue commands, cl_device_id *id);
+
 /* The device of a command queue, within the queue's context. A croc_queue on it takes that queue as its stream, and
- * needs no croc_device_enter. It is good until croc_opencl_forget finds it with no open queue. */
+ * needs no croc_device_enter. It is good until croc_opencl_let_go. */
 croc_result croc_opencl_device(cl_command_queue commands, croc_device **device);
 
 /* The same, within any context that has it, or else a new one. */
 croc_result croc_opencl_any_device(cl_device_id id, croc_device **device);
+
+/* The device's kernels and workspace stay for later calls, until the program is seen to have released its context. */
+void croc_opencl_let_go(const croc_device *device);
 
 /* Chooses the device that croc_device_current gives this thread, in a context of the library's own. `commands` receives
  * the queue that a null stream stands for. Devices count from 0 across all platforms, the GPUs first. */
@@ -41,7 +46,7 @@ croc_result croc_opencl_mark(const croc_queue *queue, cl_event *event);
 /* OpenCL's code for the calling thread's last failure, or CL_SUCCESS. Reading clears it. */
 cl_int croc_opencl_take_error(void);
 
-/* Releases the kernels, workspace and contexts of all devices that have no open queue. */
+/* Releases the kernels, workspace and contexts of all devices that are not in use. */
 void croc_opencl_forget(void);
 
 #endif

@@ -20,7 +20,10 @@ CLBlastStatusCode CLBlastFillCache(cl_device_id device) {
     pthread_rwlock_rdlock(&face_cache_lock);
     croc_device *found = NULL;
     croc_result result = croc_opencl_any_device(device, &found);
-    result = result ? result : croc_preload(found);
+    if (found) {
+        result = croc_preload(found);
+        croc_opencl_let_go(found);
+    }
     pthread_rwlock_unlock(&face_cache_lock);
     return face_status_of(result);
 }

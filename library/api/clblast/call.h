@@ -48,7 +48,7 @@ typedef croc_result face_core(face_job *job, const face_call *call);
 /* Checks what all routines have in common, runs the core, and makes the event. */
 CLBlastStatusCode face_dispatch(face_core *core, const face_call *call);
 
-/* Clearing the cache writes, and so cannot take a device from a call that has just found it. */
+/* Clearing the cache writes, and so waits until no call is using a device. */
 extern pthread_rwlock_t face_cache_lock;
 
 /* Reads, and so clears, OpenCL's last error. */

@@ -86,13 +86,7 @@ static void finish(face_job *job) {
     croc_queue_close(queue);
 }
 
-static CLBlastStatusCode run(face_core *core, const face_call *call) {
-    croc_device *device = NULL;
-    CLBlastStatusCode status = face_status_of(croc_opencl_device(*call->queue, &device));
-    status = status ? status : check(call, device);
-    if (status) {
-        return status;
-    }
+static CLBlastStatusCode run(face_core *core, const face_call *call, croc_device *device) {
     face_job job = {call, open_context(device, *call->queue), .sum = croc_types[call->type].sum,
                     .batches = (int64_t)call->batch_count};
     if (call->event) {
@@ -108,7 +102,13 @@ CLBlastStatusCode face_dispatch(face_core *core, const face_call *call) {
         return CLBlastInvalidCommandQueue;
     }
     pthread_rwlock_rdlock(&face_cache_lock);
-    CLBlastStatusCode status = run(core, call);
+    croc_device *device = NULL;
+    CLBlastStatusCode status = face_status_of(croc_opencl_device(*call->queue, &device));
+    if (device) {
+        status = check(call, device);
+        status = status ? status : run(core, call, device);
+        croc_opencl_let_go(device);
+    }
     pthread_rwlock_unlock(&face_cache_lock);
     return status;
 }

@@ -4,13 +4,7 @@
 
 #include "calls.h"
 
-enum { CROC_SPARE_BUFFERS = 8 };
-
-typedef struct {
-    cl_mem buffer;
-    size_t bytes;
-    cl_command_queue commands; /* whose work may still use it, so that no other may */
-} croc_spare;
+enum { CROC_MOST_SITES = 64 }; /* that keep their kernels while no call uses them */
 
 /* A device within a context. */
 typedef struct croc_site {
@@ -18,12 +12,24 @@ typedef struct croc_site {
     cl_device_id id;
     cl_context context;        /* NULL once it is forgotten, and then another context may move in */
     cl_command_queue commands; /* only in a context of the library's own */
-    struct croc_site *next;
+    size_t users;              /* who have yet to call croc_opencl_let_go */
+    struct croc_site *next;    /* which was used less recently */
 
-    /* The device's lock guards these. */
+    /* The device's lock guards changes to these. */
     struct croc_program *programs;
-    croc_spare spares[CROC_SPARE_BUFFERS]; /* the newest first */
+    atomic_size_t program_count;
 } croc_site;
+
+typedef struct {
+    cl_mem buffer;
+    size_t bytes;
+    const croc_site *site;
+    cl_command_queue commands; /* whose work may still use it, so that no other may */
+} croc_spare;
+
+typedef struct {
+    size_t buffers, queues;
+} croc_spare_census;
 
 /* sites.c */
 int croc_site_count(void *library, int *device_count);
@@ -43,7 +49,12 @@ cl_event *croc_next_event(void);
 int croc_buffer_allocate(uint64_t *address, size_t bytes, void *site, void *stream);
 int croc_buffer_release(uint64_t address, void *stream);
 int croc_buffer_copy(const croc_copy *copy, void *stream);
-void croc_buffer_drop_spares(croc_site *site);
+
+/* spares.c. Taking gives the smallest that will do, or else what was wanted, without a buffer. */
+croc_spare croc_spare_take(croc_spare wanted);
+void croc_spare_keep(croc_spare spare);
+croc_spare_census croc_spares_of(cl_context context);
+void croc_spare_drop_all(cl_context context);
 
 /* staging.c */
 extern const struct croc_staging croc_opencl_staging;

@@ -11,6 +11,7 @@ static const croc_symbol symbols[] = {
     {"clGetDeviceIDs", .slot = &croc_cl.get_devices},
     {"clGetDeviceInfo", .slot = &croc_cl.get_device_info},
     {"clCreateContext", .slot = &croc_cl.create_context},
+    {"clGetContextInfo", .slot = &croc_cl.get_context_info},
     {"clRetainContext", .slot = &croc_cl.retain_context},
     {"clReleaseContext", .slot = &croc_cl.release_context},
     {"clCreateCommandQueue", .slot = &croc_cl.create_queue},

@@ -10,6 +10,7 @@ typedef struct {
     __typeof__(clGetDeviceIDs) *get_devices;
     __typeof__(clGetDeviceInfo) *get_device_info;
     __typeof__(clCreateContext) *create_context;
+    __typeof__(clGetContextInfo) *get_context_info;
     __typeof__(clRetainContext) *retain_context;
     __typeof__(clReleaseContext) *release_context;
     __typeof__(clCreateCommandQueue) *create_queue;

@@ -89,35 +89,9 @@ cl_mem croc_opencl_buffer_at(uint64_t address, int64_t *distance) {
     return look_up(address, false).buffer;
 }
 
-void croc_buffer_drop_spares(croc_site *site) {
-    for (size_t i = 0; i < CROC_SPARE_BUFFERS; i++) {
-        if (site->spares[i].buffer) {
-            croc_cl.release_buffer(site->spares[i].buffer);
-        }
-        site->spares[i] = (croc_spare){0};
-    }
-}
-
-/* The smallest that will do. A queue lives until its work is done, so a new one at its address has none to wait for. */
-static croc_spare take_spare(croc_site *site, size_t bytes, cl_command_queue commands) {
-    pthread_mutex_lock(&site->device->lock);
-    croc_spare *best = NULL;
-    for (croc_spare *spare = site->spares; spare < site->spares + CROC_SPARE_BUFFERS; spare++) {
-        if (spare->commands == commands && spare->bytes >= bytes && (!best || spare->bytes < best->bytes)) {
-            best = spare;
-        }
-    }
-    const croc_spare taken = best ? *best : (croc_spare){.bytes = bytes};
-    if (best) {
-        *best = (croc_spare){0};
-    }
-    pthread_mutex_unlock(&site->device->lock);
-    return taken;
-}
-
 int croc_buffer_allocate(uint64_t *address, size_t bytes, void *site, void *stream) {
     croc_site *owner = site;
-    croc_spare spare = take_spare(owner, bytes, stream ? stream : owner->commands);
+    croc_spare spare = croc_spare_take((croc_spare){NULL, bytes, owner, stream ? stream : owner->commands});
     cl_int error = CL_SUCCESS;
     if (!spare.buffer) {
         spare.buffer = croc_cl.create_buffer(owner->context, CL_MEM_READ_WRITE, bytes, NULL, &error);
@@ -129,27 +103,13 @@ int croc_buffer_allocate(uint64_t *address, size_t bytes, void *site, void *stre
     return failure;
 }
 
-/* OpenCL keeps a released buffer until the queued work is done with it. */
 int croc_buffer_release(uint64_t address, void *stream) {
     const loan ended = look_up(address, true);
     croc_site *site = ended.owner;
     if (!ended.buffer || !site) {
         return croc_opencl_note(CL_INVALID_MEM_OBJECT);
     }
-    croc_spare kept[CROC_SPARE_BUFFERS] = {{ended.buffer, ended.bytes, stream ? stream : site->commands}};
-    size_t count = 1;
-    size_t bytes = ended.bytes;
-    pthread_mutex_lock(&site->device->lock);
-    for (croc_spare *spare = site->spares; spare < site->spares + CROC_SPARE_BUFFERS; spare++) {
-        if (spare->buffer && count < CROC_SPARE_BUFFERS && bytes + spare->bytes <= CROC_DEFAULT_WORKSPACE_BYTES) {
-            bytes += spare->bytes;
-            kept[count++] = *spare;
-            *spare = (croc_spare){0};
-        }
-    }
-    croc_buffer_drop_spares(site);
-    memcpy(site->spares, kept, sizeof kept);
-    pthread_mutex_unlock(&site->device->lock);
+    croc_spare_keep((croc_spare){ended.buffer, ended.bytes, site, stream ? stream : site->commands});
     return 0;
 }
 

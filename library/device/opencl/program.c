@@ -187,6 +187,7 @@ croc_result croc_program_load(croc_device *device, croc_function *function) {
     program->function = function;
     program->next = site->programs;
     site->programs = program;
+    site->program_count++;
     function->loaded = program;
     return CROC_OK;
 }
@@ -195,6 +196,7 @@ void croc_program_drop_all(croc_site *site) {
     while (site->programs) {
         croc_program *program = site->programs;
         site->programs = program->next;
+        site->program_count--;
         program->function->loaded = NULL;
         croc_cl.release_kernel(program->kernel);
         pthread_mutex_destroy(&program->lock);

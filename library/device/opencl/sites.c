@@ -1,11 +1,13 @@
 /* Finds OpenCL's devices, and keeps a croc_device for each context that they are used in. */
 #include "binding.h"
+#include "opencl_text.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_PLATFORMS = 16, MOST_DEVICES = 64, EXTENSIONS_BYTES = 16384 };
+enum { MOST_PLATFORMS = 16, MOST_DEVICES = 64 };
+enum { CALLS_A_SWEEP = 64, MOST_DOUBTFUL = 2 };
 
 static pthread_mutex_t sites_lock = PTHREAD_MUTEX_INITIALIZER;
 static croc_site *sites;
@@ -63,9 +65,15 @@ static const char *vendor_named(cl_uint id) {
     return "";
 }
 
+void croc_opencl_device_text(cl_device_id id, cl_device_info name, char text[CROC_DEVICE_TEXT_BYTES]) {
+    if (croc_opencl_bind() || croc_cl.get_device_info(id, name, CROC_DEVICE_TEXT_BYTES, text, NULL)) {
+        *text = '\0';
+    }
+}
+
 int croc_site_describe(croc_device *device) {
     croc_site *site = device->place.context;
-    char extensions[EXTENSIONS_BYTES] = "";
+    char extensions[CROC_DEVICE_TEXT_BYTES] = "";
     cl_uint vendor = 0;
     cl_device_type kind = 0;
     size_t threads = 0;
@@ -103,8 +111,101 @@ static croc_place place_of(croc_site *site, int ordinal) {
     return (croc_place){(uintptr_t)site, ordinal, site};
 }
 
+/* Under sites_lock. */
+static void forget(croc_site *site) {
+    if (!site->context || site->users) {
+        return;
+    }
+    pthread_mutex_lock(&site->device->lock);
+    if (!site->device->open_queues) {
+        croc_program_drop_all(site);
+        croc_spare_drop_all(site->context);
+        if (!site->commands) {
+            croc_cl.release_context(site->context);
+            site->context = NULL;
+        }
+    }
+    pthread_mutex_unlock(&site->device->lock);
+}
+
+static cl_uint references_to(cl_context context) {
+    cl_uint count = 0;
+    croc_cl.get_context_info(context, CL_CONTEXT_REFERENCE_COUNT, sizeof count, &count, NULL);
+    return count;
+}
+
+static bool counts_objects(cl_context context, size_t references) {
+    cl_mem probe = croc_cl.create_buffer(context, CL_MEM_READ_WRITE, 1, NULL, NULL);
+    bool has_risen = probe && references_to(context) > references;
+    if (probe) {
+        croc_cl.release_buffer(probe);
+    }
+    return has_risen;
+}
+
+typedef enum { HELD, DOUBTFUL, RELEASED } standing;
+
+/* OpenCL does not say when a program releases a context, but it gives the count of references. Some drivers count each
+ * object of the context. Others count only explicit references, and then the program may still have a queue there. A
+ * wrong guess costs only the time to load the kernels again. */
+static standing standing_of(cl_context context) {
+    size_t holds = 0, programs = 0;
+    for (const croc_site *site = sites; site; site = site->next) {
+        holds += site->context == context;
+        programs += site->context == context ? site->program_count : 0;
+    }
+    const croc_spare_census spares = croc_spares_of(context);
+    size_t references = references_to(context), own = holds + programs + spares.buffers;
+    if (references >= own && references <= own + spares.queues && counts_objects(context, references)) {
+        /* In PoCL a buffer holds on to the queue that used it last. */
+        croc_spare_drop_all(context);
+        return references_to(context) == holds + programs ? RELEASED : HELD;
+    }
+    return references == holds ? DOUBTFUL : HELD;
+}
+
+/* Under sites_lock. Forgets what the program has released, and beyond a limit what it has used least recently. */
+static void sweep(size_t most) {
+    size_t kept = 0, doubtful = 0;
+    for (croc_site *site = sites; site; site = site->next) {
+        if (!site->context || site->commands) {
+            continue;
+        }
+        standing found = site->users ? HELD : standing_of(site->context);
+        if (kept >= most || found == RELEASED || (found == DOUBTFUL && ++doubtful > MOST_DOUBTFUL)) {
+            forget(site);
+        }
+        kept += site->context != NULL;
+    }
+}
+
+/* Under sites_lock. */
+static croc_device *hold(croc_site *site) {
+    static unsigned calls;
+    croc_site **link = &sites;
+    while (*link != site) {
+        link = &(*link)->next;
+    }
+    *link = site->next;
+    site->next = sites;
+    sites = site;
+    site->users++;
+    if (++calls % CALLS_A_SWEEP == 0) {
+        sweep(CROC_MOST_SITES);
+    }
+    return site->device;
+}
+
+void croc_opencl_let_go(const croc_device *device) {
+    croc_site *site = device->place.context;
+    pthread_mutex_lock(&sites_lock);
+    site->users--;
+    pthread_mutex_unlock(&sites_lock);
+}
+
 /* Under sites_lock. Reusing a forgotten site keeps a program that makes many contexts from growing. */
 static croc_result settle(cl_device_id id, cl_context context, int ordinal, croc_site **settled) {
+    sweep(CROC_MOST_SITES - 1);
     croc_site *site = sites;
     while (site && (site->id != id || site->context)) {
         site = site->next;
@@ -133,18 +234,24 @@ static croc_result check(cl_int error, const char *action) {
     return croc_driver_check(&croc_opencl_driver, croc_opencl_note(error), action);
 }
 
+static croc_result ask_queue(cl_command_queue commands, cl_command_queue_info name, void *handle) {
+    croc_result result = croc_opencl_bind();
+    return result ? result
+                  : check(croc_cl.get_queue_info(commands, name, sizeof(void *), handle, NULL),
+                          "find the command queue's device");
+}
+
+croc_result croc_opencl_id_of(cl_command_queue commands, cl_device_id *id) {
+    return ask_queue(commands, CL_QUEUE_DEVICE, (void *)id);
+}
+
 croc_result croc_opencl_device(cl_command_queue commands, croc_device **device) {
     cl_device_id id = NULL;
     cl_context context = NULL;
-    croc_result result = croc_opencl_bind();
+    croc_result result = croc_opencl_id_of(commands, &id);
+    result = result ? result : ask_queue(commands, CL_QUEUE_CONTEXT, (void *)&context);
     if (result) {
         return result;
-    }
-    cl_int error = croc_cl.get_queue_info(commands, CL_QUEUE_DEVICE, sizeof(cl_device_id), (void *)&id, NULL);
-    error =
-        error ? error : croc_cl.get_queue_info(commands, CL_QUEUE_CONTEXT, sizeof(cl_context), (void *)&context, NULL);
-    if (error) {
-        return check(error, "find the command queue's device");
     }
     pthread_mutex_lock(&sites_lock);
     croc_site *site = sites;
@@ -152,8 +259,8 @@ croc_result croc_opencl_device(cl_command_queue commands, croc_device **device) 
         site = site->next;
     }
     result = site ? CROC_OK : settle(id, context, 0, &site);
+    *device = site ? hold(site) : NULL;
     pthread_mutex_unlock(&sites_lock);
-    *device = site ? site->device : NULL;
     return result;
 }
 
@@ -172,8 +279,8 @@ croc_result croc_opencl_any_device(cl_device_id id, croc_device **device) {
             croc_cl.release_context(context);
         }
     }
+    *device = site ? hold(site) : NULL;
     pthread_mutex_unlock(&sites_lock);
-    *device = site ? site->device : NULL;
     return result;
 }
 
@@ -255,16 +362,7 @@ int croc_site_line_up(void *stream, cl_command_queue *commands) {
 void croc_opencl_forget(void) {
     pthread_mutex_lock(&sites_lock);
     for (croc_site *site = sites; site; site = site->next) {
-        pthread_mutex_lock(&site->device->lock);
-        if (site->context && !site->device->open_queues) {
-            croc_program_drop_all(site);
-            croc_buffer_drop_spares(site);
-            if (!site->commands) {
-                croc_cl.release_context(site->context);
-                site->context = NULL;
-            }
-        }
-        pthread_mutex_unlock(&site->device->lock);
+        forget(site);
     }
     pthread_mutex_unlock(&sites_lock);
 }
