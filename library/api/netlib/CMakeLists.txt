@@ -2,7 +2,7 @@ add_library(netlib_table STATIC generator/routine.c generator/table.c)
 target_include_directories(netlib_table PUBLIC . generator ../table)
 target_link_libraries(netlib_table PUBLIC croc_contract)
 add_executable(netlibgen generator/main.c)
-target_link_libraries(netlibgen PRIVATE netlib_table)
+target_link_libraries(netlibgen PRIVATE netlib_table croc_tool)
 set_target_properties(netlibgen PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 add_custom_command(OUTPUT wrappers.c COMMAND netlibgen wrappers.c DEPENDS netlibgen VERBATIM)
 

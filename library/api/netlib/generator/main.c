@@ -1,5 +1,6 @@
 /* netlibgen FILE writes the wrappers of libblas.so.3, and the routines' descriptors, from the table. */
 #include "routine.h"
+#include "whole_file.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -200,16 +201,15 @@ int main(int argc, char **argv) {
         fprintf(stderr, "usage: netlibgen FILE\n");
         return EXIT_FAILURE;
     }
-    if (freopen(argv[1], "w", stdout)) {
-        printf("#include \"call.h\"\n\n#include <string.h>\n\n");
-        visit_routines(netlib_families, define_functions);
-        printf("const netlib_routine netlib_routines[] = {\n");
-        visit_routines(netlib_families, describe);
-        printf("    {.name = NULL},\n};\n");
-        if (fclose(stdout) == 0) {
-            return EXIT_SUCCESS;
-        }
+    croc_draft draft;
+    if (!croc_draft_open(&draft, argv[1])) {
+        return EXIT_FAILURE;
     }
-    perror(argv[1]);
-    return EXIT_FAILURE;
+    stdout = draft.file;
+    printf("#include \"call.h\"\n\n#include <string.h>\n\n");
+    visit_routines(netlib_families, define_functions);
+    printf("const netlib_routine netlib_routines[] = {\n");
+    visit_routines(netlib_families, describe);
+    printf("    {.name = NULL},\n};\n");
+    return croc_draft_publish(&draft) ? EXIT_SUCCESS : EXIT_FAILURE;
 }
