@@ -28,11 +28,6 @@ add_library(scalapack-shim MODULE scalapack/shim.c)
 target_link_libraries(scalapack-shim PRIVATE ${CMAKE_DL_LIBS})
 set_target_properties(scalapack-shim PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 
-add_library(clblast-shim MODULE clblast/shim.cpp)
-target_link_libraries(clblast-shim PRIVATE clblast)
-target_compile_options(clblast-shim PRIVATE -O0)
-set_target_properties(clblast-shim PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
-
 find_program(CROCBLAS_CLBLAST_TEST clblast_test_xaxpy)
 if(CROCBLAS_CLBLAST_TEST AND TARGET precision-layer)
   add_test(NAME clblast-suite COMMAND "${CMAKE_COMMAND}" -E env "CROCBLAS_BUILD=${PROJECT_BINARY_DIR}"

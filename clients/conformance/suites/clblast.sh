@@ -2,38 +2,33 @@
 # shellcheck shell=bash
 
 ours=$build/lib/libclblast.so.1
-shim=$build/libexec/clblast-shim.so
 layer=$build/libexec/precision-layer.so
 
-# Debian's library has our soname, so both are loaded by their paths, ours first.
-with_shim() {
-    env OPENCL_LAYERS="$layer" LD_PRELOAD="$shim:$ours:$theirs" "$@"
+on_ours() {
+    env OPENCL_LAYERS="$layer" LD_LIBRARY_PATH="$build/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}" "$@"
 }
 
-# The dynamic loader must bind each routine that a program imports to the shim, and each of the shim's to our library.
-# A routine is what returns a StatusCode, and OverrideParameters.
+# The dynamic loader must bind all that a program imports of CLBlast to our library. That takes the function which
+# launches kernels from the OpenCL loader's own handle, so nothing in the process may import it.
 reaches_ours() {
-    with_shim LD_TRACE_LOADED_OBJECTS=1 LD_WARN=1 LD_BIND_NOW=1 LD_DEBUG=bindings "$1" 2>&1 |
-        awk -v program="file $1 [0] to " -v shim="$shim [0]" -v ours="$ours [0]" '
-            index($0, program) && /`_ZN7clblast[0-9]+([A-Za-z0-9]+I.*ENS_10StatusCodeE|OverrideParameters)/ {
-                routines++
-                strays += !index($0, " to " shim)
+    on_ours LD_TRACE_LOADED_OBJECTS=1 LD_WARN=1 LD_BIND_NOW=1 LD_DEBUG=bindings "$1" 2>&1 |
+        awk -v program="file $1 [0] to " -v ours=" to $ours [0]" '
+            index($0, program) && /symbol `_ZN7clblast/ {
+                imports++
+                strays += !index($0, ours)
             }
-            /symbol `CLBlast/ && index($0, "file " shim) {
-                functions++
-                strays += !index($0, " to " ours)
-            }
-            END { exit strays || !routines || !functions }'
+            /undefined symbol/ || (/symbol `clEnqueueNDRangeKernel/ && !/binding file [^ ]*libOpenCL/) { strays++ }
+            END { exit strays || !imports }'
 }
 
 run_program() {
     local name=${1##*/}
     if ! reaches_ours "$1"; then
-        echo "FAIL opencl $name: its routines are not bound to $ours"
+        echo "FAIL opencl $name: its routines are not bound to $ours, or something else can launch kernels"
         return
     fi
     {
-        with_shim "$1" -verbose -cblas 1 -clblas 0 2>"$work/$name.errors"
+        on_ours "$1" -verbose -cblas 1 -clblas 0 2>"$work/$name.errors"
         printf '\nexit status %d\n' $?
     } | awk -v program="$name" -f "$here/clblast/verdicts.awk" >"$work/$name"
     cat "$work/$name"
@@ -44,9 +39,8 @@ run_program() {
 
 run_suite() {
     local patterns pattern program programs=() first
-    need_files "$ours" "$shim" "$layer"
+    need_files "$ours" "$layer"
     first=$(command -v clblast_test_xaxpy) || die "CLBlast's tests are missing. Install Debian's clblast-tests."
-    theirs=$(env -u LD_LIBRARY_PATH ldd "$first" | awk '$1 == "libclblast.so.1" { print $3 }')
     split_list patterns "$function"
     for program in "${first%axpy}"*; do
         for pattern in "${patterns[@]}"; do

@@ -11,7 +11,7 @@ typedef enum {
     FACE_BATCHED = 32,    /* each problem has its own offsets and scalars */
     FACE_REAL_ALPHA = 64, /* whatever the operands are */
     FACE_REAL_BETA = 128,
-    FACE_WIDENS = 256 /* its kernels take no halves, so they run on copies in single precision */
+    FACE_WIDENS = 256 /* it runs on copies of halves in single precision: its kernels take none, or it has two passes */
 } face_trait;
 
 #endif

@@ -109,7 +109,7 @@ const family families[] = {
     {"?herk", COMPLEX, "Herk", "syrk", "layout triangle a_transpose n k alpha" A "beta" C QUEUED,
      "syrk with conjugate transposes.", HERMITIAN | FACE_REAL_ALPHA | FACE_REAL_BETA},
     {"?syr2k", ALL, "Syr2k", "syr2k", "layout triangle ab_transpose n k alpha" A B "beta" C QUEUED,
-     "C = P + P^T + beta * C, on one triangle, where P = alpha * op(A) * op(B)^T.", FACE_SYMMETRIC},
+     "C = P + P^T + beta * C, on one triangle, where P = alpha * op(A) * op(B)^T.", SYMMETRIC},
     {"?her2k", COMPLEX, "Her2k", "syr2k", "layout triangle ab_transpose n k alpha" A B "beta" C QUEUED,
      "syr2k with conjugate transposes.", HERMITIAN | FACE_REAL_BETA},
     {"?trmm", ALL, "Trmm", "trmm", SIDED A B QUEUED,
@@ -135,4 +135,11 @@ const family families[] = {
      PRODUCT "alpha" A "a_stride" B "b_stride beta" C "c_stride batch_count" QUEUED,
      .doc = "gemm on matrices that lie a stride apart."},
     {0},
+};
+
+const tuner tuners[] = {
+    {"Xaxpy", "n", NULL},         {"Xdot", "n", NULL},     {"Xgemv", "mn", ", \"XgemvFast\", \"XgemvFastRot\""},
+    {"Xger", "mn", NULL},         {"Xgemm", "mnk", NULL},  {"XgemmDirect", "mnk", NULL},
+    {"Copy", "mn", NULL},         {"Pad", "mn", NULL},     {"Transpose", "mn", NULL},
+    {"Padtranspose", "mn", NULL}, {"Invert", "mnk", NULL}, {0},
 };

@@ -1,5 +1,6 @@
 /* clblastgen TEMPLATE FILE copies a template, and puts what follows from the table in place of each marker's line. */
 #include "table.h"
+#include "whole_file.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,14 +12,15 @@ typedef enum { IN_C, IN_CPP } language;
 typedef struct {
     const char *letter, *pair, *type;
     const char *scalar[2], *real;
+    const char *constant; /* of the enum Precision */
 } precision;
 
 static const precision precisions[] = {
-    {"S", "S", "CROC_F32", {"float", "float"}, "float"},
-    {"D", "D", "CROC_F64", {"double", "double"}, "double"},
-    {"C", "Sc", "CROC_C32", {"cl_float2", "std::complex<float>"}, "float"},
-    {"Z", "Dz", "CROC_C64", {"cl_double2", "std::complex<double>"}, "double"},
-    {"H", "H", "CROC_F16", {"cl_half", "cl_half"}, "cl_half"},
+    {"S", "S", "CROC_F32", {"float", "float"}, "float", "Single"},
+    {"D", "D", "CROC_F64", {"double", "double"}, "double", "Double"},
+    {"C", "Sc", "CROC_C32", {"cl_float2", "std::complex<float>"}, "float", "ComplexSingle"},
+    {"Z", "Dz", "CROC_C64", {"cl_double2", "std::complex<double>"}, "double", "ComplexDouble"},
+    {"H", "H", "CROC_F16", {"cl_half", "cl_half"}, "cl_half", "Half"},
 };
 
 /* A family in one precision, or with none, its C++ template. */
@@ -125,7 +127,7 @@ static void write_argument(const parameter *p) {
     if (p->kind == OPTION) {
         printf("static_cast<CLBlast%s>(%s)", p->option, p->name);
     } else if (p->kind == SCALAR || p->kind == SCALARS) {
-        printf("detail::to_c(%s)", p->name);
+        printf("to_c(%s)", p->name);
     } else {
         printf("%s%s", p->kind == SIZE_OUT ? "&" : "", p->name);
     }
@@ -133,19 +135,21 @@ static void write_argument(const parameter *p) {
 
 static void write_template(const entry *e) {
     const family *row = e->row;
-    if (!row->template) {
-        return;
-    }
-    if (!e->precision) {
+    if (row->template && !e->precision) {
         printf("\n// %s\ntemplate <typename T%s>\nStatusCode %s", row->doc, has_two_types(row) ? ", typename U" : "",
                row->template);
         write_parameters(e, IN_CPP);
         puts(";");
+    }
+}
+
+static void write_specialization(const entry *e) {
+    const family *row = e->row;
+    if (!row->template || !e->precision) {
         return;
     }
-    printf("template <>\nCLBLAST_INLINE StatusCode %s<%s%s%s>", row->template,
-           scalar_type(e, row->traits & FACE_REAL_ALPHA, IN_CPP), has_two_types(row) ? ", " : "",
-           has_two_types(row) ? e->precision->real : "");
+    printf("template <>\nStatusCode %s<%s%s%s>", row->template, scalar_type(e, row->traits & FACE_REAL_ALPHA, IN_CPP),
+           has_two_types(row) ? ", " : "", has_two_types(row) ? e->precision->real : "");
     write_parameters(e, IN_CPP);
     fputs(" {\n    return static_cast<StatusCode>(", stdout);
     write_name(e);
@@ -153,7 +157,27 @@ static void write_template(const entry *e) {
         printf("%s%s", i ? "," : "(", i == 0 || e->parameters[i].kind == BUFFER ? "\n        " : " ");
         write_argument(&e->parameters[i]);
     }
-    puts("));\n}");
+    puts("));\n}\n");
+}
+
+static void write_tuner(const tuner *row) {
+    printf("template <typename T>\nStatusCode Tune%s(cl_command_queue *queue", row->name);
+    for (const char *extent = row->extents; *extent; extent++) {
+        printf(", size_t %c", *extent);
+    }
+    puts(", double fraction,\n    std::unordered_map<std::string, size_t> &parameters);");
+}
+
+static void write_tuner_specializations(const tuner *row) {
+    for (const precision *p = precisions; p < precisions + sizeof precisions / sizeof *precisions; p++) {
+        printf("template <>\nStatusCode Tune%s<%s>(cl_command_queue *queue", row->name, p->scalar[IN_CPP]);
+        for (const char *extent = row->extents; *extent; extent++) {
+            fputs(", size_t", stdout);
+        }
+        printf(", double, face_parameters &parameters) {\n"
+               "    return face_tune(queue, {\"%s\"%s}, Precision::k%s, parameters);\n}\n\n",
+               row->name, row->more_kernels ? row->more_kernels : "", p->constant);
+    }
 }
 
 static void write_c_enum(const enumeration *type) {
@@ -195,10 +219,16 @@ static void expand(const char *line) {
         const char *line;
         void (*write_enum)(const enumeration *);
         void (*write_entry)(const entry *);
+        void (*write_tuner)(const tuner *);
     } markers[] = {
-        {"@enums@\n", write_c_enum, NULL},         {"@enum classes@\n", write_cpp_enum, NULL},
-        {"@prototypes@\n", NULL, write_prototype}, {"@templates@\n", NULL, write_template},
-        {"@wrappers@\n", NULL, write_wrapper},
+        {"@enums@\n", .write_enum = write_c_enum},
+        {"@enum classes@\n", .write_enum = write_cpp_enum},
+        {"@prototypes@\n", .write_entry = write_prototype},
+        {"@templates@\n", .write_entry = write_template},
+        {"@wrappers@\n", .write_entry = write_wrapper},
+        {"@specializations@\n", .write_entry = write_specialization},
+        {"@tuners@\n", .write_tuner = write_tuner},
+        {"@tuner specializations@\n", .write_tuner = write_tuner_specializations},
     };
     for (size_t i = 0; i < sizeof markers / sizeof *markers; i++) {
         if (strcmp(line, markers[i].line) != 0) {
@@ -206,6 +236,9 @@ static void expand(const char *line) {
         }
         for (const enumeration *type = enumerations; markers[i].write_enum && type->type; type++) {
             markers[i].write_enum(type);
+        }
+        for (const tuner *row = tuners; markers[i].write_tuner && row->name; row++) {
+            markers[i].write_tuner(row);
         }
         if (markers[i].write_entry) {
             write_families(markers[i].write_entry);
@@ -224,16 +257,18 @@ int main(int argc, char **argv) {
         perror(argv[1]);
         return EXIT_FAILURE;
     }
-    if (!freopen(argv[2], "w", stdout)) {
-        perror(argv[2]);
+    croc_draft draft;
+    if (!croc_draft_open(&draft, argv[2])) {
         return EXIT_FAILURE;
     }
+    stdout = draft.file;
     for (char line[BUFSIZ]; fgets(line, sizeof line, stdin);) {
         expand(line);
     }
-    if (ferror(stdin) || fclose(stdout) != 0) {
-        perror(argv[2]);
+    if (ferror(stdin)) {
+        perror(argv[1]);
+        croc_draft_discard(&draft);
         return EXIT_FAILURE;
     }
-    return EXIT_SUCCESS;
+    return croc_draft_publish(&draft) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

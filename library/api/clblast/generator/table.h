@@ -29,6 +29,13 @@ typedef struct {
     unsigned traits;
 } family;
 
+/* A function of the C++ API alone, in every precision. */
+typedef struct {
+    const char *name;         /* less "Tune", which is also its kernel's */
+    const char *extents;      /* a letter each */
+    const char *more_kernels; /* as the rest of a list in C++, or NULL */
+} tuner;
+
 typedef enum { SIZE, SIZES, BUFFER, OPTION, SCALAR, SCALARS, QUEUE, EVENT, SIZE_OUT } parameter_kind;
 
 enum { NAME_BYTES = 32, MOST_PARAMETERS = 24 };
@@ -49,6 +56,7 @@ typedef struct {
 /* Each list ends with a null name. */
 extern const enumeration enumerations[];
 extern const family families[];
+extern const tuner tuners[];
 extern const preset presets[];
 
 /* Returns their number. Exits on an unknown word. */

@@ -228,6 +228,21 @@ TEST(Reported, NoStaleOutputAndNoOverflow) {
     EXPECT_TRUE(length.is(constant(0x5p70)));
 }
 
+// Each of the two products is beyond the range of halves, and their sum is not.
+TEST(Range, HalfSyr2kRoundsOnce) {
+    if (!device_has("cl_khr_fp16")) {
+        GTEST_SKIP() << "the device lacks this precision";
+    }
+    for (Layout layout : layouts) {
+        const Operand a(kind<half>, {2, 2, layout}, [](size_t i, size_t j) { return i == j ? 300 : 0; });
+        const Operand b(kind<half>, {2, 2, layout}, [](size_t i, size_t j) { return i == j ? 1 : i ? 301 : -300; });
+        const Operand c(kind<half>, square(2, layout, Triangle::kLower), constant(NAN));
+        ASSERT_OK(
+            Syr2k(layout, Triangle::kLower, plain, 2, 2, to<half>(1), ALL(a), ALL(b), to<half>(0), ALL(c), queue()));
+        EXPECT_TRUE(c.is([](size_t i, size_t j) { return i == j ? 600 : 300; }));
+    }
+}
+
 TEST(Half, ConvertsEveryValueAndRoundsToEven) {
     for (half bits = 0; bits < 0x7c00; bits++) {
         int exponent = bits >> 10, fraction = bits & 0x3ff;

@@ -181,4 +181,21 @@ TEST(Status, Overrides) {
     EXPECT_EQ(static_cast<int>(FillCache(nullptr)), CL_INVALID_DEVICE);
 }
 
+TEST(Status, ParametersComeBack) {
+    using Parameters = std::unordered_map<std::string, size_t>;
+    const Parameters chosen = {{"WGS1", 128}, {"WPT1", 2}};
+    Parameters found, tuned;
+    ASSERT_OK(OverrideParameters(device(), "Xgemv", Precision::kDouble, chosen));
+    EXPECT_EQ(OverrideParameters(device(), "Xgemv", Precision::kDouble, {{"WGS1", 1}}), S::kMissingOverrideParameter);
+    ASSERT_OK(RetrieveParameters(device(), "Xgemv", Precision::kDouble, found));
+    EXPECT_EQ(found, chosen);
+    ASSERT_OK(RetrieveParameters(device(), "Xgemv", Precision::kHalf, found));
+    EXPECT_NE(found, chosen);
+    EXPECT_EQ(RetrieveParameters(device(), "Xgem", Precision::kHalf, found), S::kDatabaseError);
+    ASSERT_OK(TuneXgemv<double>(queue(), 8, 8, 1, tuned));
+    EXPECT_EQ(tuned["WGS1"], 128U);
+    ASSERT_OK(OverrideParameters(device(), "XgemvFastRot", Precision::kDouble, tuned));
+    EXPECT_EQ(TuneXdot<float>(nullptr, 8, 1, tuned), S::kInvalidCommandQueue);
+}
+
 } // namespace
