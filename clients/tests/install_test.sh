@@ -22,7 +22,7 @@ expect 0 'netlib/libblas.so.3' cmake --install "$bin/.." --prefix "$tree" --comp
 expect 0 '^crocBLAS: 2 calls ran on device 0' simulate env CROCBLAS_OFFLOAD_MIN_FLOPS=0 CROCBLAS_OFFLOAD_REPORT=1 \
     "$bin/../libexec/netlib-timer" "$tree/lib/netlib/libblas.so.3" 33 17 9 1 1
 
-expect 0 "rocblas 5.0.0 in $tree/include" cmake -S "$samples/project" -B project -G Ninja \
+expect 0 "rocblas 5.2.0 in $tree/include" cmake -S "$samples/project" -B project -G Ninja \
     -DCMAKE_PREFIX_PATH="$tree" -DCMAKE_CXX_COMPILER=hipcc -DCMAKE_CXX_FLAGS="--offload-arch=$target"
 expect 0 'Linking' cmake --build project
 expect 0 '^0 of 6000 elements are wrong' simulate project/example

@@ -109,7 +109,7 @@ std::vector<std::string> cxx_exports(void *library) {
     std::vector<std::string> symbols;
     const char *names = reinterpret_cast<const char *>(tags[DT_STRTAB]);
     for (const char *name = names; name < names + tags[DT_STRSZ]; name += strlen(name) + 1) {
-        if (strncmp(name, "_Z", 2) == 0 && !has(name, "data_ptr")) {
+        if (strncmp(name, "_Z", 2) == 0 && !has(name, "data_ptr") && !has(name, "device_prop")) {
             symbols.emplace_back(name);
         }
     }
