@@ -317,6 +317,8 @@ static void write_bench(const record *logged) {
     bool allows_atomics = call->handle->atomics_mode != rocblas_atomics_not_allowed;
     if (allows_atomics != croc_allows_atomics_at_first()) {
         croc_line_add(&line, " --%s", croc_atomics_name(call->handle->atomics_mode));
+    } else if (!allows_atomics) {
+        croc_line_add(&line, " "); /* as in ROCm 7, whose tests compare the bytes */
     }
     croc_log_write(call->handle->bench_file, &line);
 }

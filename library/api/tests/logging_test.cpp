@@ -78,13 +78,13 @@ TEST_F(Logging, BenchLinesNameTypesAsTheBenchDoes) {
     EXPECT_EQ(
         lines(),
         (Lines{("./rocblas-bench --api 1 -f axpy_batched -r f64_c -n 0 --alpha 1 --alphai 2 --incx 1 --incy -1 "
-                "--batch_count 3"),
-               "./rocblas-bench -f dot -r f32_c -n 0 --incx 1 --incy 1",
-               "./rocblas-bench -f scal --a_type f32_c --b_type f32_r -n 0 --alpha 0.5 --incx 1",
-               "./rocblas-bench -f rot --a_type f32_c --b_type f32_r --c_type f32_c -n 0 --incx 1 --incy 1",
-               "./rocblas-bench -f nrm2_ex -n 0 --a_type f32_r --incx 1 --b_type f32_r --compute_type f32_r",
+                "--batch_count 3 "),
+               "./rocblas-bench -f dot -r f32_c -n 0 --incx 1 --incy 1 ",
+               "./rocblas-bench -f scal --a_type f32_c --b_type f32_r -n 0 --alpha 0.5 --incx 1 ",
+               "./rocblas-bench -f rot --a_type f32_c --b_type f32_r --c_type f32_c -n 0 --incx 1 --incy 1 ",
+               "./rocblas-bench -f nrm2_ex -n 0 --a_type f32_r --incx 1 --b_type f32_r --compute_type f32_r ",
                ("./rocblas-bench -f gemv_batched --a_type bf16_r --c_type f32_r --compute_type f32_r --transposeA N "
-                "-m 0 -n 0 --alpha 0.5 --lda 1 --incx 1 --beta 0.5 --incy 1 --batch_count 1"),
+                "-m 0 -n 0 --alpha 0.5 --lda 1 --incx 1 --beta 0.5 --incy 1 --batch_count 1 "),
                ("./rocblas-bench -f gemm_ex --transposeA N --transposeB T -m 1 -n 1 -k 0 --alpha 0.5 --a_type f32_r "
                 "--lda 1 --b_type f32_r --ldb 2 --beta 0.5 --c_type f32_r --ldc 3 --d_type f32_r --ldd 3 "
                 "--compute_type f32_r --algo 0 --solution_index 0 --flags 4 --atomics_allowed")}));
@@ -131,7 +131,7 @@ TEST_F(Logging, ThreadsWriteWholeLinesToAFileThatIsEmptiedOnce) {
         thread.join();
     }
     rocblas_shutdown();
-    Lines expected(2000, "./rocblas-bench -f copy -r f32_r -n 0 --incx 1 --incy 1");
+    Lines expected(2000, "./rocblas-bench -f copy -r f32_r -n 0 --incx 1 --incy 1 ");
     expected.emplace_back(R"(- { rocblas_function: "rocblas_scopy", atomics_mode: atomics_not_allowed, N: 0, )"
                           "incx: 1, incy: 1, call_count: 2000 }");
     EXPECT_TRUE(lines() == expected);
@@ -145,7 +145,7 @@ TEST_F(Logging, LayersOwnPathComesFirstAndABadOneIsNamed) {
     });
     EXPECT_EQ(said, "crocBLAS: cannot open " + path +
                         "/none, which ROCBLAS_LOG_PATH names: Not a directory. The log goes to stderr.\n"
-                        "./rocblas-bench -f copy -r f32_r -n 0 --incx 1 --incy 1\n");
+                        "./rocblas-bench -f copy -r f32_r -n 0 --incx 1 --incy 1 \n");
     EXPECT_EQ(lines().size(), 2U);
 }
 
@@ -166,7 +166,7 @@ TEST_F(Logging, CaptureIsNotSpoiledAndQueriesAreNotLogged) {
     void *graph = gpu_capture_end(stream);
     gpu_graph_launch(graph, stream);
     EXPECT_EQ(read(x, 1)[0], 6);
-    EXPECT_EQ(lines(), Lines{"./rocblas-bench -f scal --a_type f32_r --b_type f32_r -n 1 --incx 1"});
+    EXPECT_EQ(lines(), Lines{"./rocblas-bench -f scal --a_type f32_r --b_type f32_r -n 1 --incx 1 "});
     gpu_graph_destroy(graph);
     gpu_stream_destroy(stream);
 }
