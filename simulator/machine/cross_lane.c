@@ -99,7 +99,7 @@ typedef struct {
     sim_row value, shadow;
 } tracked_row;
 
-static void read_row(const sim_wave *wave, const sim_operand *operand, tracked_row *row) {
+SIM_INLINE void read_row(const sim_wave *wave, const sim_operand *operand, tracked_row *row) {
     uint32_t lanes = wave->lanes;
     if (operand->kind == OPERAND_VECTOR) {
         row->value = wave->v[operand->reg];
@@ -111,13 +111,12 @@ static void read_row(const sim_wave *wave, const sim_operand *operand, tracked_r
 }
 
 /* Each active lane takes the value of its source lane, or zero where that is negative. */
-static void write_permuted(sim_wave *wave, const sim_operand *operand, const tracked_row *from, const sim_row *sources,
-                           uint64_t active) {
+SIM_INLINE void write_permuted(sim_wave *wave, const sim_operand *operand, const tracked_row *from,
+                               const sim_row *sources, uint64_t active) {
     tracked_row moved;
-    for (uint32_t l = 0; l < wave->lanes; l++) {
-        moved.value.u[l] = sources->i[l] < 0 ? 0 : from->value.u[sources->i[l]];
-        moved.shadow.u[l] = sources->i[l] < 0 ? 0 : from->shadow.u[sources->i[l]];
-    }
+    uint32_t lanes = wave->lanes;
+    EACH_LANE(uint32_t keep = sources->i[l] < 0 ? 0 : UINT32_MAX, source = sources->u[l] & keep;
+              moved.value.u[l] = from->value.u[source] & keep; moved.shadow.u[l] = from->shadow.u[source] & keep)
     sim_write_row(wave, operand->reg, active, &moved.value, &moved.shadow, 0);
 }
 
@@ -204,7 +203,7 @@ static void run_permute_lanes(sim_wave *wave, const sim_instruction *instruction
 }
 
 /* The LDS's crossbar reads zero from an inactive lane. */
-static void finish_crossbar(sim_wave *wave, const sim_vector_part *part, sim_row *sources) {
+SIM_INLINE void finish_crossbar(sim_wave *wave, const sim_vector_part *part, sim_row *sources) {
     uint64_t exec = sim_exec(wave);
     for (uint32_t l = 0; l < wave->lanes && exec != wave->all_lanes && !part->dpp.fetch_inactive; l++) {
         sources->i[l] = sources->i[l] >= 0 && (exec >> sources->i[l] & 1) ? sources->i[l] : -1;
@@ -217,12 +216,12 @@ static void finish_crossbar(sim_wave *wave, const sim_vector_part *part, sim_row
 }
 
 /* On gfx10 and gfx11 the crossbar stays within each half of a wave. */
-static uint32_t addressed_lane(const sim_wave *wave, const sim_vector_part *part, uint32_t lane) {
+SIM_INLINE uint32_t addressed_lane(const sim_wave *wave, const sim_vector_part *part, uint32_t lane) {
     uint32_t reach = wave->lanes == 64 && (wave->group->arch->major == 9 || wave->group->arch->major == 12) ? 63 : 31;
     return (lane & ~reach) | ((wave->v[part->sources[0].from.reg].u[lane] + part->argument) / 4 & reach);
 }
 
-static void run_pull(sim_wave *wave, const sim_instruction *instruction) {
+SIM_VECTORISED static void run_pull(sim_wave *wave, const sim_instruction *instruction) {
     const sim_vector_part *part = &instruction->vector;
     uint32_t lanes = wave->lanes;
     sim_row sources = {0};
