@@ -82,6 +82,14 @@ also ' 1 findings that the docs explain: Known$'
 sed s/theirs/others/ theirs.tsv >others.tsv
 expect 1 '^2 passed, 3 failed, 0 skipped$' run_program others.tsv
 
+# A fault spoils the rest of its process, so later cases need a new one. An explained fault is a skip, never a pass.
+sed -i 's/hazard: something\(.*\) ;;/out-of-bounds: something\1; is_spoilt=1 ;;\n    last) [ -z "$is_spoilt" ] || exit 1 ;;/' program
+expect 1 '^2 passed, 3 failed, 0 skipped$' run_program theirs.tsv
+also '^PASS .* suite.last$'
+sed s/hazard/out-of-bounds/ theirs.tsv >fault.tsv
+expect 1 '^2 passed, 2 failed, 1 skipped$' run_program fault.tsv
+also '^SKIP .* suite.finds: .*: Known$'
+
 # record FUNCTION CATEGORY N: in the form of 5.5, with M and K of 1,024 and N given as four bytes.
 record() {
     printf '%-128s%-216s\0\4\0\0%b\0\4\0\0%124s' "$1" "$2" "$3" '' | tr ' ' '\0'
@@ -103,5 +111,17 @@ also . 2
 expect 1 "no record of the category 'slow'" "$records" data list slow '*'
 "$records" data copy <<<1456 >part
 expect 0 '^496 run$' "$records" part list nightly gemm
+
+# hipBLAS's form has the sizes first, then the batch count at byte 272 and the names at 316. M, N and K are 1,024.
+hipblas_record() {
+    printf '\0\4%6s\0\4%6s\0\4%254s%b%43s%-128s%-100s' '' '' '' "$1" '' gemm_batched quick | tr ' ' '\0'
+}
+{
+    printf 'hipBLAS\0%544sHIPblas\0' ''
+    hipblas_record '\4'
+    hipblas_record '\5'
+} >data
+expect 0 '^560 run$' "$records" data list quick 'gemm*'
+also '^1104 large$'
 expect 1 'not a whole data file' "$records" program list quick '*'
 finish

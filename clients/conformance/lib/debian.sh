@@ -46,6 +46,7 @@ debian_prepare() {
 debian_unpack() (
     local release=$1 home=$cache/$1 package archive missing=()
     shift
+    (umask 077 && mkdir -p "$cache") # The library's kernel cache refuses a parent that others can write.
     mkdir -p "$home/root" "$home/unpacked"
     exec 9>"$home/lock"
     flock 9

@@ -1,5 +1,6 @@
 # Judges one process of a Google Test program on `target`. The input has the simulator's lines among the program's,
 # and then "exit STATUS". A finding fails the case that it comes in, and so does the end of the process.
+# After a fault the device refuses all work, so this stops there, and leaves the other cases to a new process.
 
 BEGIN {
     while (explanations != "" && (getline <explanations) > 0)
@@ -7,6 +8,13 @@ BEGIN {
             labels[++rules] = fields[1]
             patterns[rules] = fields[2]
         }
+}
+
+function explanation(finding,    i) {
+    for (i = 1; i <= rules; i++)
+        if (finding ~ patterns[i])
+            return labels[i]
+    return ""
 }
 
 function end_case(verdict, reason) {
@@ -54,15 +62,20 @@ match($0, /\[( RUN      |       OK |  FAILED  |  SKIPPED )\] /) {
 }
 
 # A finding in a kernel has three lines.
-explanations != "" && /^gfxsim: [a-z-]+: / && !/^gfxsim: (refused|lifetime|deadlock):/ {
+/^gfxsim: [a-z-]+: / && !/^gfxsim: (refused|lifetime|deadlock):/ {
     for (i = 0; i < 2 && (getline more) > 0; i++)
         $0 = $0 ";" substr(more, 4)
-    for (i = 1; i <= rules; i++)
-        if ((target " " $0) ~ patterns[i]) {
-            has_blamed = 1
-            print "NOTE", target, name ":", "findings that the docs explain:", labels[i]
-            next
-        }
+    is_fault = $2 == "out-of-bounds:" || $2 == "trap:" || $2 == "unknown-instruction:"
+    label = explanation(target " " name " " $0)
+    if (label != "" && is_fault && name != "") {
+        end_case("SKIP", "the device stopped at a fault that the docs explain: " label)
+        exit
+    }
+    if (label != "" && !is_fault) {
+        has_blamed = 1
+        print "NOTE", target, name ":", "findings that the docs explain:", label
+        next
+    }
 }
 
 NF {
@@ -70,4 +83,12 @@ NF {
     last_message = $0
     if (length(messages) < 2000 || /^gfxsim: /)
         messages = messages "    " substr($0, 1, 600) "\n"
+}
+
+is_fault {
+    if (name == "")
+        end_between()
+    else
+        end_case()
+    exit
 }

@@ -8,7 +8,7 @@ simulator_options=() explanations=''
 use_our_libraries() {
     local libraries=$cache/$1/root/usr/lib/x86_64-linux-gnu
     loader=("$libraries/ld-linux-x86-64.so.2"
-        --library-path "$build/lib/gfxsim:$build/lib:$libraries:$libraries/blas:$libraries/lapack")
+        --library-path "$build/lib/gfxsim:$build/lib:$libraries:$libraries/blas:$libraries/lapack:$libraries/openblas-pthread")
 }
 
 # for_each_target FUNCTION: calls it with each target of --arch, once all are known to be simulated and built.
@@ -45,7 +45,7 @@ without_verdict() {
     awk -v verdicts="$1" 'BEGIN { while ((getline <verdicts) > 0) if (sub(/:$/, "", $3) || $1 == "PASS") done[$3] } !($1 in done)'
 }
 
-# gtest_run_named TARGET PROGRAM...: prints a verdict for each name on stdin. After a crash, a new process goes on.
+# gtest_run_named TARGET PROGRAM...: prints a verdict for each name on stdin. After a crash or a fault, a new process goes on.
 gtest_run_named() {
     local log names before
     log=$(mktemp -p "$work")
@@ -68,7 +68,7 @@ gtest_run() {
     log=$(mktemp -p "$work")
     gtest_once "$@" >"$log"
     cat "$log"
-    if grep -qE '^FAIL .*: the (process ended|simulator has)' "$log"; then
+    if grep -qE '^(FAIL|SKIP) .*: the (process ended|simulator has|device stopped)' "$log"; then
         gtest_list "$@" | without_verdict "$log" | gtest_run_named "$1" "${@:3}"
     fi
 }

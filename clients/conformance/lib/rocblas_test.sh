@@ -1,4 +1,5 @@
-# AMD's rocblas-test on our library. A suite sets `release`, `package`, `soname`, `program` and `data`.
+# AMD's rocblas-test or hipblas-test on our library.
+# A suite sets `release`, `package`, `soname`, `program` and `data`.
 # shellcheck shell=bash source=gtest.sh
 . "$here/lib/gtest.sh"
 
@@ -17,11 +18,19 @@ make_unreachable_helpers() {
     } | "${CC:-cc}" -x c -shared -fPIC -o "$work/unreachable.so" - || die 'Could not build the stand-ins for private helpers.'
 }
 
+use_shim() {
+    need_files "$build/libexec/test-shim.so"
+    make_unreachable_helpers
+    # Version 5.5 insists on a data file beside the running executable, which is the loader, whatever --data says.
+    cp "${loader[0]}" "$work/rocblas-test" && ln -s "$data" "$work/rocblas_gtest.data" || exit 2
+    loader=("$work/rocblas-test" "${loader[@]:1}" --preload "$build/libexec/test-shim.so $work/unreachable.so")
+}
+
 # prepare PART KIND: sets `command` to the words that start the program on the part's records of that kind, if it has any.
 prepare() {
     grep -q " $2\$" "$1" || return
     grep " $2\$" "$1" | "$records" "$data" copy >"$1.$2" || exit 2
-    command=("${loader[@]}" --preload "$build/libexec/test-shim.so $work/unreachable.so" "$program" --data "$1.$2")
+    command=("${loader[@]}" "$program" --data "$1.$2")
 }
 
 print_skips() {
@@ -82,22 +91,19 @@ run_target() {
 
 run_suite() {
     local parts size
-    need_files "$records" "$build/libexec/test-shim.so" "$build/lib/librocblas.so.$soname"
+    need_files "$records" "$build/lib/librocblas.so.$soname"
     debian_unpack "$release" "$package" || exit 2
     use_our_libraries "$release"
-    # Version 5.5 insists on a data file beside the running executable, which is the loader, whatever --data says.
-    cp "${loader[0]}" "$work/rocblas-test" && ln -s "$data" "$work/rocblas_gtest.data" || exit 2
-    loader[0]=$work/rocblas-test
-    make_unreachable_helpers
+    [[ $program != */rocblas-test ]] || use_shim
     # Page faults would take most of the time, so the C library keeps freed operands, and asks for large pages.
     export MALLOC_MMAP_THRESHOLD_=$((32 << 20)) MALLOC_TRIM_THRESHOLD_=$((512 << 20)) GLIBC_TUNABLES=glibc.malloc.hugetlb=1
-    export GTEST_LISTENER=PASS_LINE_IN_LOG ROCBLAS_TEST_NO_SIGACTION=1 OMP_NUM_THREADS=1
+    export GTEST_LISTENER=PASS_LINE_IN_LOG ROCBLAS_TEST_NO_SIGACTION=1 HIPBLAS_TEST_NO_SIGACTION=1 OMP_NUM_THREADS=1
     "$records" "$data" list "$category" "$function" ${sample:+"$seed"} >"$work/records" || exit 2
     # A sample's parts must not depend on --jobs, or its cases would.
     size=$((${sample:-0} ? 500 : $(wc -l <"$work/records") / jobs + 1))
     mkdir "$work/parts"
     split -a 5 -l $((size < records_per_part ? size : records_per_part)) "$work/records" "$work/parts/"
     parts=("$work"/parts/*)
-    echo "AMD's rocblas-test $(<"$cache/$release/unpacked/$package"), unmodified, on our librocblas.so.$soname and simulated GPUs"
+    echo "AMD's ${program##*/} $(<"$cache/$release/unpacked/$package"), unmodified, on our librocblas.so.$soname and simulated GPUs"
     for_each_target run_target
 }

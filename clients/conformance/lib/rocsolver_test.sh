@@ -1,6 +1,9 @@
-# AMD's rocSOLVER and hipBLAS on our library. A suite sets `release`, `soname`, `hipblas` (its soname's number).
+# AMD's rocsolver-test or hipsolver-test on our library. A suite sets `release`, `package`, `soname` and `program`, and
+# `hipblas`, its soname's number, where hipBLAS has no suite of its own.
 # shellcheck shell=bash source=gtest.sh
 . "$here/lib/gtest.sh"
+
+more_packages=()
 
 # A process takes some seconds to register rocSOLVER's kernels.
 cases_per_part=200
@@ -32,9 +35,9 @@ run_part() {
 run_target() {
     local part
     rm -f "$work"/part-*
-    choose_cases "$1" >"$work/cases" || die 'No case of rocSOLVER matches --function and --filter.'
+    choose_cases "$1" >"$work/cases" || die 'No case matches --function and --filter.'
     split -a 5 -l $cases_per_part "$work/cases" "$work/part-"
-    gtest_once "$1" '*' "${loader[@]}" "$build/libexec/hipblas-check" "libhipblas.so.$hipblas"
+    [ -z "${hipblas-}" ] || gtest_once "$1" '*' "${loader[@]}" "$build/libexec/hipblas-check" "libhipblas.so.$hipblas"
     for part in "$work"/part-*; do
         [ ! -e "$part" ] || start_job run_part "$1" "$part"
     done
@@ -42,12 +45,11 @@ run_target() {
 }
 
 run_suite() {
-    local command unpacked=$cache/$release/unpacked
-    need_files "$build/libexec/hipblas-check" "$build/lib/librocblas.so.$soname"
-    debian_unpack "$release" librocsolver0-tests "libhipblas$hipblas" || exit 2
+    local command
+    need_files "$build/lib/librocblas.so.$soname" ${hipblas:+"$build/libexec/hipblas-check"}
+    debian_unpack "$release" "$package" ${hipblas:+"libhipblas$hipblas"} "${more_packages[@]}" || exit 2
     use_our_libraries "$release"
-    command=(env OMP_NUM_THREADS=1 "${loader[@]}" "$cache/$release/root/usr/libexec/rocm/librocsolver0-tests/rocsolver-test")
-    echo "AMD's rocSOLVER $(<"$unpacked/librocsolver0") and hipBLAS $(<"$unpacked/libhipblas$hipblas"), unmodified," \
-        "on our librocblas.so.$soname and simulated GPUs"
+    command=(env OMP_NUM_THREADS=1 "${loader[@]}" "$cache/$release/root/usr/libexec/rocm/$package/$program")
+    echo "AMD's $program $(<"$cache/$release/unpacked/$package"), unmodified, on our librocblas.so.$soname and simulated GPUs"
     for_each_target run_target
 }

@@ -1,4 +1,5 @@
-/* Makes small data files for AMD's rocblas-test, which takes minutes and gigabytes to list all its cases.
+/* Makes small data files for AMD's rocblas-test, which takes minutes and gigabytes to list all its cases, and for
+ * hipblas-test.
  *
  * `test-records FILE list CATEGORY FUNCTIONS [SEED]` prints "OFFSET KIND" for each record of the category whose
  * function matches one of the patterns, which commas or colons part. KIND is "run", "private" or "large". A seed
@@ -21,17 +22,21 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-/* The header is a record between two marks. A record starts with three names: function, test and category. */
-enum { MARK_BYTES = 8, NAME_BYTES = 64, CATEGORY_OFFSET = 2 * NAME_BYTES, SIZES_OFFSET = 344 };
+/* The header is a record between two marks. A record has three names in a row: function, test and category. */
+enum { MARK_BYTES = 8, NAME_BYTES = 64, CATEGORY_OFFSET = 2 * NAME_BYTES };
 
 typedef struct {
-    size_t bytes, integer_bytes, batch_count_index;
+    const char *last_mark;
+    size_t bytes, names_offset;
     size_t options_offset; /* of the letters transA, transB and side */
+    size_t integers_offset, integer_bytes;
+    const char *integers; /* the letters of `sizes`; X and Y are the increments, and # is the batch count */
 } record_layout;
 
 static const record_layout layouts[] = {
-    {576, 8, 11, 553}, /* 6.4 */
-    {480, 4, 13, 468}, /* 5.5 */
+    {"ROCblas", 576, 0, 553, 344, 8, "MNK..abc.XY#"},                        /* 6.4 and 7.2 */
+    {"ROCblas", 480, 0, 468, 344, 4, "MNK..abc.XY..#"},                      /* 5.5 */
+    {"HIPblas", 544, 316, 256, 0, 8, "MNK....abc....XY..................#"}, /* 7.2 */
 };
 
 /* These call C++ helpers that are no part of rocBLAS's interface, and that rocSOLVER does not need. */
@@ -41,9 +46,11 @@ static const char private_functions[] = "check_numerics_*,ostream_threadsafety";
 #define MAX_ELEMENTS 0x1p28
 
 /* A problem's multiply-adds, and the elements that each of its operands spans, as products of letters. The first row
- * that matches counts. M N K  the sizes                            S  M or N, as the side says a b c  the leading
- * dimensions               A B  the columns of a GEMM's operands x      the larger increment                 L  the
- * larger of M and N, since versions differ in which is an order */
+ * that matches counts.
+ * - M, N and K are the sizes, and S is M or N, as the side says.
+ * - L is the larger of M and N, since versions differ in which is an order.
+ * - a, b and c are the leading dimensions, and x is the larger increment.
+ * - A and B are the columns of a GEMM's operands. */
 static const struct {
     const char *functions, *products, *operands[3];
 } sizes[] = {
@@ -93,16 +100,16 @@ static data_file open_data(const char *path) {
     for (const record_layout *layout = layouts; layout < layouts + COUNT_OF(layouts); layout++) {
         size_t header_bytes = layout->bytes + (size_t)2 * MARK_BYTES;
         if ((size_t)bytes >= header_bytes && ((size_t)bytes - header_bytes) % layout->bytes == 0 &&
-            memcmp(start + header_bytes - MARK_BYTES, "ROCblas", MARK_BYTES) == 0) {
+            memcmp(start + header_bytes - MARK_BYTES, layout->last_mark, MARK_BYTES) == 0) {
             return (data_file){start, (size_t)bytes, header_bytes, layout};
         }
     }
-    die("%s is not a whole data file of rocblas-test 5.5 or 6.4", path);
+    die("%s is not a whole data file of rocblas-test or hipblas-test", path);
 }
 
-static bool function_matches(const char *record, const char *patterns) {
+static bool function_matches(const char *name, const char *patterns) {
     char function[NAME_BYTES + 1] = {0};
-    memcpy(function, record, NAME_BYTES);
+    memcpy(function, name, NAME_BYTES);
     while (*patterns) {
         char pattern[4 * NAME_BYTES];
         size_t length = strcspn(patterns, ",:");
@@ -115,22 +122,22 @@ static bool function_matches(const char *record, const char *patterns) {
     return false;
 }
 
-static double integer_at(const record_layout *layout, const char *record, size_t index) {
+static double integer_at(const record_layout *layout, const char *record, char letter) {
+    size_t index = (size_t)(strchr(layout->integers, letter) - layout->integers);
     int32_t narrow = 0;
     int64_t wide = 0;
     memcpy(layout->integer_bytes == sizeof wide ? (void *)&wide : (void *)&narrow,
-           record + SIZES_OFFSET + index * layout->integer_bytes, layout->integer_bytes);
+           record + layout->integers_offset + index * layout->integer_bytes, layout->integer_bytes);
     return (double)(wide + narrow);
 }
 
 static double value_of(const record_layout *layout, const char *record, char letter) {
-    static const char fields[] = "MNK..abc"; /* in the record's order; the increments are the tenth and eleventh */
     const char *options = record + layout->options_offset;
     switch (letter) {
     case 'x':
-        return fmax(fabs(integer_at(layout, record, 9)), fabs(integer_at(layout, record, 10)));
+        return fmax(fabs(integer_at(layout, record, 'X')), fabs(integer_at(layout, record, 'Y')));
     case 'L':
-        return fmax(integer_at(layout, record, 0), integer_at(layout, record, 1));
+        return fmax(integer_at(layout, record, 'M'), integer_at(layout, record, 'N'));
     case 'A':
         return value_of(layout, record, options[0] == 'N' ? 'K' : 'M');
     case 'B':
@@ -138,7 +145,7 @@ static double value_of(const record_layout *layout, const char *record, char let
     case 'S':
         return value_of(layout, record, options[2] == 'R' ? 'N' : 'M');
     default:
-        return integer_at(layout, record, (size_t)(strchr(fields, letter) - fields));
+        return integer_at(layout, record, letter);
     }
 }
 
@@ -150,19 +157,19 @@ static double product_of(const record_layout *layout, const char *record, const 
     return product;
 }
 
-static function_facts facts_of(const char *record, const char *chosen) {
-    function_facts facts = {.is_chosen = function_matches(record, chosen),
-                            .is_private = function_matches(record, private_functions),
-                            .is_batched = function_matches(record, "*batched*"),
-                            .is_refusal = function_matches(record, "*bad_arg*")};
-    while (facts.is_chosen && !function_matches(record, sizes[facts.size_row].functions)) {
+static function_facts facts_of(const char *name, const char *chosen) {
+    function_facts facts = {.is_chosen = function_matches(name, chosen),
+                            .is_private = function_matches(name, private_functions),
+                            .is_batched = function_matches(name, "*batched*"),
+                            .is_refusal = function_matches(name, "*bad_arg*")};
+    while (facts.is_chosen && !function_matches(name, sizes[facts.size_row].functions)) {
         facts.size_row++;
     }
     return facts;
 }
 
 static const char *kind_of(const record_layout *layout, const char *record, const function_facts *facts) {
-    double batch_count = facts->is_batched ? integer_at(layout, record, layout->batch_count_index) : 1;
+    double batch_count = facts->is_batched ? integer_at(layout, record, '#') : 1;
     bool is_large = batch_count * product_of(layout, record, sizes[facts->size_row].products) > MAX_PRODUCTS;
     for (size_t i = 0; i < COUNT_OF(sizes->operands); i++) {
         is_large |= batch_count * product_of(layout, record, sizes[facts->size_row].operands[i]) > MAX_ELEMENTS;
@@ -174,12 +181,12 @@ static int by_name(const void *left, const void *right) {
     return strncmp(((const known_function *)left)->name, ((const known_function *)right)->name, NAME_BYTES);
 }
 
-static known_function *function_of(const char *record, const char *chosen) {
+static known_function *function_of(const char *name, const char *chosen) {
     static void *known;
-    known_function **slot = tfind(&(known_function){.name = record}, &known, by_name);
+    known_function **slot = tfind(&(known_function){.name = name}, &known, by_name);
     if (!slot) {
         known_function *function = host_allocate(1, sizeof *function);
-        *function = (known_function){.name = record, .facts = facts_of(record, chosen)};
+        *function = (known_function){.name = name, .facts = facts_of(name, chosen)};
         slot = tsearch(function, &known, by_name);
     }
     if (!slot) {
@@ -212,10 +219,11 @@ static void list(const data_file *file, const char *category, const char *functi
     size_t count = 0;
     for (size_t offset = file->header_bytes; offset < file->bytes; offset += file->layout->bytes) {
         const char *record = file->start + offset;
-        if (strncmp(record + CATEGORY_OFFSET, category, NAME_BYTES) != 0) {
+        const char *names = record + file->layout->names_offset;
+        if (strncmp(names + CATEGORY_OFFSET, category, NAME_BYTES) != 0) {
             continue;
         }
-        known_function *function = function_of(record, functions);
+        known_function *function = function_of(names, functions);
         if (function->facts.is_chosen) {
             entries = host_grow(entries, count, sizeof *entries);
             entries[count++] = (entry){

@@ -2,4 +2,4 @@
 # shellcheck shell=bash source=../lib/rocsolver_test.sh
 . "$here/lib/rocsolver_test.sh"
 
-release=trixie soname=0 hipblas=0
+release=trixie package=librocsolver0-tests program=rocsolver-test soname=0 hipblas=0

@@ -2,4 +2,4 @@
 # shellcheck shell=bash source=../lib/rocsolver_test.sh
 . "$here/lib/rocsolver_test.sh"
 
-release=forky soname=4 hipblas=2
+release=forky package=librocsolver0-tests program=rocsolver-test soname=4 hipblas=2
