@@ -94,10 +94,11 @@ INLINE void doze(void) {
 
 #define KERNEL __attribute__((nvptx_kernel, visibility("default"))) void
 
-/* The library lets a kernel start while the one before it still runs, so each calls this first. */
+/* The library lets a kernel start while the one before it still runs, so each calls this first. Only then may
+ * the next start, which may be the program's own and count on all but its predecessor being done. */
 INLINE void await_earlier_kernels(void) {
 #ifdef STARTS_EARLY
-    __asm__ volatile("griddepcontrol.launch_dependents; griddepcontrol.wait;" ::: "memory");
+    __asm__ volatile("griddepcontrol.wait; griddepcontrol.launch_dependents;" ::: "memory");
 #endif
 }
 
