@@ -14,6 +14,8 @@ enum {
     LAUNCH_COOPERATIVE = 2,
     LAUNCH_PROGRAMMATIC_STREAM_SERIALIZATION = 6,
     LINKER_INPUT_PTX = 1,
+    OBJECT_NO_DESTRUCTOR_SYNC = 1,
+    OBJECT_MOVE = 1,
     MEMORY_HOST = 1,
     MEMORY_DEVICE = 2,
     MAP_UINT8 = 0,
@@ -82,6 +84,10 @@ static struct {
                          unsigned option_count, int *options, void **values);
     int (*link)(void *linker, void **cubin, size_t *bytes);
     int (*destroy_linker)(void *linker);
+    int (*allocate)(uint64_t *address, size_t bytes, void *stream);
+    int (*get_capture)(void *stream, int *status, uint64_t *id, void **graph, void **nodes, size_t *node_count);
+    int (*create_object)(void **object, void *state, void (*destroy)(void *state), unsigned references, unsigned flags);
+    int (*give_object)(void *graph, void *object, unsigned references, unsigned flags);
 } cuda;
 
 static const croc_symbol symbols[] = {
@@ -106,6 +112,10 @@ static const croc_symbol symbols[] = {
     {"cuLinkAddData_v2", .slot = &cuda.add_to_linker},
     {"cuLinkComplete", .slot = &cuda.link},
     {"cuLinkDestroy", .slot = &cuda.destroy_linker},
+    {"cuMemAllocAsync", .slot = &cuda.allocate},
+    {"cuStreamGetCaptureInfo_v2", .slot = &cuda.get_capture},
+    {"cuUserObjectCreate", .slot = &cuda.create_object},
+    {"cuGraphRetainUserObject", .slot = &cuda.give_object},
     {"cuModuleLoad", .slot = &croc_cuda_driver.load_module},
     {"cuModuleLoadData", .slot = &croc_cuda_driver.load_image},
     {"cuDriverGetVersion", .slot = &croc_cuda_driver.get_version},
@@ -114,10 +124,10 @@ static const croc_symbol symbols[] = {
     {"cuStreamSynchronize", .slot = &croc_cuda_driver.synchronize},
     {"cuEventRecord", .slot = &croc_cuda_driver.record_event},
     {"cuPointerGetAttribute", .slot = &croc_cuda_driver.get_pointer_attribute},
-    {"cuMemPoolCreate", .slot = &croc_cuda_driver.create_pool},
-    {"cuMemPoolSetAttribute", .slot = &croc_cuda_driver.set_pool_attribute},
-    {"cuMemPoolDestroy", .slot = &croc_cuda_driver.destroy_pool},
-    {"cuMemAllocFromPoolAsync", .slot = &croc_cuda_driver.allocate},
+    {"cuStreamGetCaptureInfo", .slot = &croc_cuda_driver.identify_capture},
+    {"cuStreamGetId", .slot = &croc_cuda_driver.identify_stream},
+    {"cuMemAlloc_v2", .slot = &croc_cuda_driver.allocate_plain},
+    {"cuMemFree_v2", .slot = &croc_cuda_driver.free_plain},
     {"cuMemFreeAsync", .slot = &croc_cuda_driver.release},
     {.name = NULL},
 };
@@ -220,6 +230,21 @@ static int copy_lines(const croc_copy *copy, void *stream) {
         copy->height,
     };
     return cuda.copy_2d(&request, stream);
+}
+
+static int allocate(uint64_t *address, size_t bytes, void *pool, void *stream) {
+    (void)pool;
+    return cuda.allocate(address, bytes, stream);
+}
+
+/* Clones, executable graphs, their updates and their launches in flight all hold a graph's user objects. */
+static int watch_graph(void *stream, void (*done)(void *state), void *state) {
+    int status = 0;
+    void *graph = NULL;
+    void *object = NULL;
+    int error = cuda.get_capture(stream, &status, NULL, &graph, NULL, NULL);
+    error = error ? error : cuda.create_object(&object, state, done, 1, OBJECT_NO_DESTRUCTOR_SYNC);
+    return error ? error : cuda.give_object(graph, object, 1, OBJECT_MOVE);
 }
 
 /* Bits are moved as they are, but that xf32 is rounded on its way in. A 16-byte element counts as two. */
@@ -335,4 +360,6 @@ croc_driver croc_cuda_driver = {
     .copy_line = copy_line,
     .copy_lines = copy_lines,
     .map = map,
+    .allocate = allocate,
+    .watch_graph = watch_graph,
 };

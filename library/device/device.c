@@ -70,6 +70,7 @@ static croc_result add_device(const croc_driver *driver, const croc_place *place
         return result;
     }
     pthread_mutex_init(&device->lock, NULL);
+    pthread_mutex_init(&device->allocator.lock, NULL);
     devices = device;
     return CROC_OK;
 }

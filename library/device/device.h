@@ -2,6 +2,7 @@
 #ifndef CROC_DEVICE_H
 #define CROC_DEVICE_H
 
+#include "allocator.h"
 #include "gemm_args.h"
 #include "result.h"
 #include "types.h"
@@ -12,7 +13,7 @@
 
 enum { CROC_NAME_BYTES = 256, CROC_TARGET_BYTES = 32, CROC_WORKSPACE_ALIGNMENT = 256 };
 
-/* The most that one call allocates, and that the pool keeps, unless the caller sets a size. */
+/* The most that one call takes, unless the caller sets a size. */
 #define CROC_DEFAULT_WORKSPACE_BYTES ((size_t)1 << 30)
 
 /* Where a runtime's calls go. */
@@ -51,8 +52,9 @@ typedef struct croc_device {
     struct croc_device *next;
     pthread_mutex_t lock; /* guards changes to what follows */
     struct croc_module *modules;
-    _Atomic(void *) pool;
-    size_t open_queues;
+    atomic_size_t open_queues;
+    void *pool; /* only OpenCL has one of the library's own */
+    croc_allocator allocator;
 } croc_device;
 
 /* A kernel in a file of the catalog, loaded on first use. */
@@ -78,10 +80,11 @@ typedef struct {
 typedef struct {
     croc_device *device;
     void *stream;
-    uint64_t workspace;     /* the caller's memory, or 0 to allocate in stream order */
-    size_t workspace_bytes; /* its size, or else the most to allocate */
+    uint64_t workspace;     /* the caller's memory, or 0 for the library's own */
+    size_t workspace_bytes; /* its size, or else the most to take */
     size_t taken_bytes;
-    bool is_dry; /* nothing is launched or allocated, and workspace has the default limit */
+    bool uses_pool; /* the library's own comes from the runtime's stream-ordered pool */
+    bool is_dry;    /* nothing is launched or allocated, and workspace has the default limit */
     size_t peak_bytes;
 } croc_queue;
 
@@ -89,6 +92,7 @@ typedef struct {
     uint64_t address;
     size_t bytes; /* of the workspace */
     bool is_pooled;
+    croc_allocation *block; /* or else, if it is not the caller's memory */
 } croc_scratch;
 
 /* `height` lines of `width` bytes. */
@@ -135,10 +139,11 @@ croc_result croc_device_map(const croc_device *device, const croc_tensor *tensor
 /* Whether kernels can use this very address. */
 bool croc_device_reaches(const croc_device *device, const void *pointer);
 
-/* The device gives its pooled memory back when its last queue closes. */
+/* The device gives its workspace back when its last queue closes. */
 void croc_queue_open(croc_queue *queue, croc_device *device);
 void croc_queue_close(croc_queue *queue);
 
+/* A cooperative launch that the runtime refuses gives CROC_UNSUITED, with no message. */
 croc_result croc_queue_launch(const croc_queue *queue, croc_function *function, uint32_t groups, void *arguments,
                               size_t argument_bytes);
 croc_result croc_queue_copy(const croc_queue *queue, const croc_copy *copy);
@@ -150,8 +155,11 @@ bool croc_queue_is_capturing(const croc_queue *queue);
 size_t croc_workspace_room(const croc_queue *queue);
 bool croc_workspace_take(croc_queue *queue, size_t bytes, croc_scratch *scratch);
 
-/* For the few bytes that a routine cannot do without: what does not fit in the workspace comes from the pool. */
+/* For the few bytes that a routine cannot do without: what does not fit is allocated all the same. */
 croc_result croc_workspace_insist(croc_queue *queue, size_t bytes, croc_scratch *scratch);
+
+/* For workspace that is held across calls, after the stream has changed or may have begun a capture. */
+croc_result croc_workspace_follow(const croc_queue *queue, const croc_scratch *scratch);
 
 croc_result croc_workspace_return(croc_queue *queue, const croc_scratch *scratch);
 

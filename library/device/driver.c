@@ -47,7 +47,7 @@ static bool start(const croc_driver *driver, void *library, const char *name, ch
     } else if (error) {
         snprintf(reason, REASON_BYTES, "%s does not start (%s)", name, driver->explain(error));
     }
-    return !error && count > 0;
+    return croc_succeeds_quietly(driver, error) && count > 0;
 }
 
 static const char *chosen_runtime(void) {
@@ -123,12 +123,32 @@ bool croc_succeeds_quietly(const croc_driver *driver, int error) {
     return !error;
 }
 
-croc_result croc_driver_check(const croc_driver *driver, int error, const char *action) {
+static croc_result report(const croc_driver *driver, int error, const char *action, const char *advice) {
     if (!error) {
         return CROC_OK;
     }
-    return croc_fail(error == DRIVER_OUT_OF_MEMORY ? CROC_NO_MEMORY : CROC_FAILED, "cannot %s: %s (error %d).", action,
-                     driver->explain(error), error);
+    if (driver->shares_last_error) {
+        driver->forget_error();
+    }
+    return croc_fail(error == DRIVER_OUT_OF_MEMORY ? CROC_NO_MEMORY : CROC_FAILED, "cannot %s: %s (error %d).%s",
+                     action, driver->explain(error), error, advice);
+}
+
+croc_result croc_driver_check(const croc_driver *driver, int error, const char *action) {
+    return report(driver, error, action, "");
+}
+
+/* The runtimes' codes for a destroyed stream vary with the call and the version, and none of them names the stream. */
+croc_result croc_stream_check(const croc_driver *driver, void *stream, int error, const char *action) {
+    if (!error) {
+        return CROC_OK;
+    }
+    int status = 0;
+    int fault = stream ? driver->is_capturing(stream, &status) : 0;
+    bool is_gone = fault == DRIVER_INVALID_HANDLE || fault == DRIVER_CONTEXT_IS_DESTROYED;
+    return report(driver, error, action,
+                  is_gone ? " The stream has been destroyed, or never was one. Give the handle or queue a live one."
+                          : "");
 }
 
 int croc_capture_relax(const croc_driver *driver) {

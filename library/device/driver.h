@@ -9,19 +9,13 @@
 enum {
     DRIVER_OUT_OF_MEMORY = 2,
     DRIVER_NO_DEVICE = 100,
+    DRIVER_INVALID_HANDLE = 400,
+    DRIVER_CONTEXT_IS_DESTROYED = 709,
     DRIVER_NOT_SUPPORTED = 801,
     DRIVER_CAPTURE_RELAXED = 2,
     DRIVER_POINTER_ON_DEVICE = 3,
-    DRIVER_POOL_RELEASE_THRESHOLD = 4,
-    DRIVER_ALLOCATION_PINNED = 1,
-    DRIVER_LOCATION_DEVICE = 1
+    DRIVER_STREAM_PER_THREAD = 2
 };
-
-/* CUmemPoolProps and hipMemPoolProps. */
-typedef struct {
-    int allocation_type, handle_types, location_type, location_id;
-    unsigned char reserved[72];
-} croc_pool_properties;
 
 /* A symbol, and the function pointer that receives it. A null name ends a list. */
 typedef struct {
@@ -57,7 +51,10 @@ typedef struct croc_driver {
     int (*copy_lines)(const croc_copy *copy, void *stream); /* or NULL */
     int (*map)(const croc_tensor *tensor, croc_tensor_map *map);
     void (*compile)(croc_compilation *job);
-    croc_result (*build)(croc_device *device, croc_function *function); /* for a runtime that has no modules */
+    croc_result (*build)(croc_device *device, croc_function *function);         /* for a runtime that has no modules */
+    int (*allocate)(uint64_t *address, size_t bytes, void *pool, void *stream); /* in stream order */
+    /* Has `done` called once the graph that `stream` is capturing, and all made from it, can run no more. Or NULL. */
+    int (*watch_graph)(void *stream, void (*done)(void *state), void *state);
 
     /* Bound straight to the runtime's own functions. */
     int (*load_module)(void **module, const char *path);
@@ -68,12 +65,14 @@ typedef struct croc_driver {
     int (*synchronize)(void *stream);
     int (*record_event)(void *event, void *stream);
     int (*get_pointer_attribute)(void *value, int attribute, const void *pointer);
-    int (*create_pool)(void **pool, const croc_pool_properties *properties);
-    int (*set_pool_attribute)(void *pool, int attribute, void *value);
-    int (*destroy_pool)(void *pool); /* NULL where `describe` gives a pool that lasts */
-    int (*allocate)(uint64_t *address, size_t bytes, void *pool, void *stream);
-    int (*release)(uint64_t address, void *stream);
-    int (*forget_error)(void); /* NULL where the runtime keeps no last error */
+    int (*identify_capture)(void *stream, int *status, uint64_t *id);
+    /* NULL where destroying a stream waits for its work, so that a new one at its address has none to follow. */
+    int (*identify_stream)(void *stream, uint64_t *id);
+    int (*allocate_plain)(uint64_t *address, size_t bytes); /* NULL where `describe` gives a pool */
+    int (*free_plain)(uint64_t address);                    /* it waits for the device */
+    int (*release)(uint64_t address, void *stream);         /* what `allocate` gave */
+    int (*forget_error)(void);                              /* NULL where the runtime keeps no last error */
+    bool shares_last_error;                                 /* with the program */
 } croc_driver;
 
 extern croc_driver croc_hip_driver, croc_cuda_driver, croc_opencl_driver;
@@ -98,6 +97,9 @@ bool croc_succeeds_quietly(const croc_driver *driver, int error);
 
 /* CROC_OK for 0; otherwise says that `action` failed, and why. */
 croc_result croc_driver_check(const croc_driver *driver, int error, const char *action);
+
+/* The same for an action on a stream, where the stream itself may be at fault. */
+croc_result croc_stream_check(const croc_driver *driver, void *stream, int error, const char *action);
 
 /* While any thread captures a graph, the runtime refuses calls that are not stream work, and spoils the capture,
  * unless the calling thread's mode is relaxed. */

@@ -38,6 +38,7 @@ static struct {
     int (*copy)(void *to, const void *from, size_t bytes, int kind, void *stream);
     int (*copy_2d)(void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t width, size_t height,
                    int kind, void *stream);
+    int (*allocate)(uint64_t *address, size_t bytes, void *stream);
 } hip;
 
 static const croc_symbol symbols[] = {
@@ -59,10 +60,10 @@ static const croc_symbol symbols[] = {
     {"hipStreamSynchronize", .slot = &croc_hip_driver.synchronize},
     {"hipEventRecord", .slot = &croc_hip_driver.record_event},
     {"hipPointerGetAttribute", .slot = &croc_hip_driver.get_pointer_attribute},
-    {"hipMemPoolCreate", .slot = &croc_hip_driver.create_pool},
-    {"hipMemPoolSetAttribute", .slot = &croc_hip_driver.set_pool_attribute},
-    {"hipMemPoolDestroy", .slot = &croc_hip_driver.destroy_pool},
-    {"hipMallocFromPoolAsync", .slot = &croc_hip_driver.allocate},
+    {"hipStreamGetCaptureInfo", .slot = &croc_hip_driver.identify_capture},
+    {"hipMalloc", .slot = &croc_hip_driver.allocate_plain},
+    {"hipFree", .slot = &croc_hip_driver.free_plain},
+    {"hipMallocAsync", .slot = &hip.allocate},
     {"hipFreeAsync", .slot = &croc_hip_driver.release},
     {"hipGetLastError", .slot = &croc_hip_driver.forget_error},
     {.name = NULL},
@@ -137,6 +138,11 @@ static int copy_lines(const croc_copy *copy, void *stream) {
                        direction(copy), stream);
 }
 
+static int allocate(uint64_t *address, size_t bytes, void *pool, void *stream) {
+    (void)pool;
+    return hip.allocate(address, bytes, stream);
+}
+
 static int find_place(int ordinal, croc_place *place) {
     place->ordinal = ordinal;
     return 0;
@@ -164,6 +170,8 @@ static const char *bind_staging(void) {
     return croc_bind_symbols(runtime, needed);
 }
 
+/* It cannot watch a graph. hipGraphExecUpdate gives an executable graph the addresses of another without its user
+ * objects, and before ROCm 6.2 so does instantiation. */
 croc_driver croc_hip_driver = {
     .libraries = (const char *const[]){"libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5", NULL},
     .symbols = symbols,
@@ -179,4 +187,6 @@ croc_driver croc_hip_driver = {
     .launch = launch,
     .copy_line = copy_line,
     .copy_lines = copy_lines,
+    .allocate = allocate,
+    .shares_last_error = true,
 };

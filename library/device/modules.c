@@ -48,6 +48,7 @@ static croc_result check_load(const croc_device *device, const croc_function *fu
     if (!error) {
         return CROC_OK;
     }
+    croc_succeeds_quietly(device->driver, error);
     bool lacks_memory = error == DRIVER_OUT_OF_MEMORY;
     return croc_fail(lacks_memory ? CROC_NO_MEMORY : CROC_FAILED, "cannot load %s from %s/%s: %s. %s",
                      function->symbol ? function->symbol : "kernels", device->folder, function->file,
@@ -59,11 +60,14 @@ static croc_result compile(const croc_device *device, const croc_function *funct
     char path[PATH_MAX];
     bool has_cache = croc_cache_path(driver->bundle, function->file, path);
     module->is_compiled = true;
+    size_t bytes = 0;
+    module->image = has_cache ? croc_cache_fetch(path, function->file, &bytes) : NULL;
     /* A cache that machines share may hold what a newer runtime has made. */
-    if (has_cache && !croc_seal_check(path, function->file, CROC_NO_TABLE) &&
-        croc_succeeds_quietly(driver, driver->load_module(&module->loaded, path))) {
+    if (module->image && croc_succeeds_quietly(driver, driver->load_image(&module->loaded, module->image))) {
         return CROC_OK;
     }
+    free(module->image);
+    module->image = NULL;
     char *files = croc_bundle_unpack(driver->bundle);
     if (!files) {
         return croc_fail(CROC_NO_MEMORY, "out of host memory.");

@@ -86,8 +86,10 @@ int64_t croc_most_cooperating(const croc_queue *queue) {
 }
 
 croc_result croc_cooperative_launch(const croc_queue *queue, const croc_portable *kernel, croc_type sum,
-                                    croc_grid *grid, size_t bytes, int64_t items, int64_t batches) {
-    return launch(queue, kernel, sum, true, grid, bytes, items, batches);
+                                    croc_grid *grid, size_t bytes, int64_t items, int64_t batches, int64_t *served) {
+    croc_result result = launch(queue, kernel, sum, true, grid, bytes, items, batches);
+    *served = result == CROC_UNSUITED ? grid->first_batch : batches;
+    return result == CROC_UNSUITED ? CROC_OK : result;
 }
 
 croc_result croc_portable_visit(croc_device *device, croc_visitor *visit, void *state) {

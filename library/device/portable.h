@@ -17,9 +17,10 @@ croc_result croc_portable_launch(const croc_queue *queue, const croc_portable *k
                                  size_t bytes, int64_t items, int64_t batches);
 
 /* The same for a kernel whose workgroups wait for the others of their batch. `items` is at most what
- * croc_most_cooperating gives, which may be 0. */
+ * croc_most_cooperating gives, which may be 0. The runtime may refuse all the same, as it does when the process has
+ * only a part of the device: then only the first `served` batches are done. */
 croc_result croc_cooperative_launch(const croc_queue *queue, const croc_portable *kernel, croc_type sum,
-                                    croc_grid *grid, size_t bytes, int64_t items, int64_t batches);
+                                    croc_grid *grid, size_t bytes, int64_t items, int64_t batches, int64_t *served);
 int64_t croc_most_cooperating(const croc_queue *queue);
 
 /* Visits each module, up to the first failure. */

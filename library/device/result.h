@@ -8,7 +8,7 @@ typedef enum {
     CROC_NO_MEMORY,
     CROC_NO_CATALOG, /* the device has no kernels, and none can be compiled */
     CROC_DAMAGED,    /* a file of the catalog is lost: missing, altered or from another build */
-    CROC_UNSUITED,   /* the kernel that the caller named cannot serve the problem */
+    CROC_UNSUITED,   /* the kernel that the caller named cannot serve the problem, or the device */
     CROC_RESULT_COUNT
 } croc_result;
 

@@ -33,11 +33,13 @@ static croc_result factor_panel(const croc_factoring *job, croc_range columns) {
     if (panel.rows <= CROC_PANEL_ROWS) {
         return croc_launch_teams(job, &whole, &panel, columns.first);
     }
-    if (croc_can_join(job, &panel)) {
-        return croc_launch_joint(job, &joint, columns);
+    croc_factoring rest;
+    croc_result result = croc_launch_joint(job, &joint, columns, &rest);
+    if (result || !rest.batches) {
+        return result;
     }
-    croc_result result = croc_launch_steps(job, &step, columns, CROC_LU_REPORT_BYTES, sizeof(int32_t));
-    return result ? result : swap(job, columns, columns);
+    result = croc_launch_steps(&rest, &step, columns, CROC_LU_REPORT_BYTES, sizeof(int32_t));
+    return result ? result : swap(&rest, columns, columns);
 }
 
 /* Brings the late columns up to date with the early ones. */

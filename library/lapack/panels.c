@@ -45,10 +45,6 @@ croc_result croc_launch_teams(const croc_factoring *job, const croc_portable *ke
                                 croc_pieces(job->batches, CROC_PORTABLE_THREADS >> args.team_bits), 1);
 }
 
-bool croc_can_join(const croc_factoring *job, const croc_matrix *panel) {
-    return croc_pieces(panel->rows, CROC_PANEL_ROWS) <= job->most_joined;
-}
-
 croc_result croc_open_mailboxes(croc_factoring *job) {
     if (job->a.rows <= CROC_PANEL_ROWS) {
         return CROC_OK;
@@ -63,11 +59,22 @@ croc_result croc_open_mailboxes(croc_factoring *job) {
     return result ? result : croc_fill(job->context, 1, (croc_value){0}, (croc_value){0}, &letters);
 }
 
-croc_result croc_launch_joint(const croc_factoring *job, const croc_portable *kernel, croc_range columns) {
+croc_result croc_launch_joint(const croc_factoring *job, const croc_portable *kernel, croc_range columns,
+                              croc_factoring *rest) {
     const croc_matrix panel = croc_panel_of(&job->a, columns);
+    *rest = *job;
+    if (croc_pieces(panel.rows, CROC_PANEL_ROWS) > job->most_joined) {
+        return CROC_OK;
+    }
     croc_panel_args args = describe(job, &panel, columns.first);
-    return croc_cooperative_launch(&job->context->queue, kernel, panel.view.type, &args.grid, sizeof args, args.groups,
-                                   job->batches);
+    int64_t served = 0;
+    croc_result result = croc_cooperative_launch(&job->context->queue, kernel, panel.view.type, &args.grid, sizeof args,
+                                                 args.groups, job->batches, &served);
+    rest->batches -= served;
+    croc_view_advance(&rest->a.view, 0, 0, served);
+    croc_view_advance(&rest->results.view, 0, 0, served);
+    rest->infos += job->infos ? (uint64_t)served * sizeof(int32_t) : 0;
+    return result;
 }
 
 croc_result croc_launch_steps(const croc_factoring *job, const croc_portable *kernel, croc_range columns,

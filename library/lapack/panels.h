@@ -33,11 +33,11 @@ croc_result croc_launch_panel(const croc_factoring *job, const croc_portable *ke
 croc_result croc_launch_teams(const croc_factoring *job, const croc_portable *kernel, const croc_matrix *panel,
                               int64_t offset);
 
-/* For a taller one, whose workgroups may join. */
-bool croc_can_join(const croc_factoring *job, const croc_matrix *panel);
-croc_result croc_launch_joint(const croc_factoring *job, const croc_portable *kernel, croc_range columns);
+/* For a taller one, whose workgroups join if they can. `rest` is the job's batches for which they could not. */
+croc_result croc_launch_joint(const croc_factoring *job, const croc_portable *kernel, croc_range columns,
+                              croc_factoring *rest);
 
-/* For any other. The kernel has workspace for its reports, and `row_bytes` more for each row. */
+/* For the rest. The kernel has workspace for its reports, and `row_bytes` more for each row. */
 croc_result croc_launch_steps(const croc_factoring *job, const croc_portable *kernel, croc_range columns,
                               size_t report_bytes, size_t row_bytes);
 

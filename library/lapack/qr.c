@@ -102,8 +102,9 @@ static croc_result factor(const croc_factoring *job, croc_range columns) {
         return croc_launch_panel(job, &whole, &panel, columns.first, 1);
     }
     size_t report_bytes = (size_t)CROC_QR_REPORT_ELEMENTS * croc_types[panel.view.type].bytes;
-    return croc_can_join(job, &panel) ? croc_launch_joint(job, &joint, columns)
-                                      : croc_launch_steps(job, &step, columns, report_bytes, 0);
+    croc_factoring rest;
+    croc_result result = croc_launch_joint(job, &joint, columns, &rest);
+    return result || !rest.batches ? result : croc_launch_steps(&rest, &step, columns, report_bytes, 0);
 }
 
 croc_result croc_qr(croc_context *context, int64_t batches, const croc_matrix *a, const croc_matrix *tau) {

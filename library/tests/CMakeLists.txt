@@ -8,6 +8,9 @@ endfunction()
 add_library_test(plan croc_gemm)
 add_test(NAME library-plan COMMAND library-plan-test)
 
+add_library_test(allocator croc_device)
+add_test(NAME library-allocator COMMAND library-allocator-test)
+
 list(GET CROCBLAS_TARGETS 0 any_target)
 add_library_test(table croc_gemm)
 add_test(NAME library-table COMMAND library-table-test "${CROCBLAS_CATALOG_DIR}/${any_target}.dat" ${any_target})
@@ -37,6 +40,15 @@ foreach(target IN LISTS CROCBLAS_AMD_TARGETS)
     add_test(NAME library-fp8-${target} COMMAND gfxsim --arch ${target} -- $<TARGET_FILE:library-fp8-test>)
   endif()
 endforeach()
+set(fp8_targets ${CROCBLAS_AMD_TARGETS})
+list(FILTER fp8_targets INCLUDE REGEX "^gfx(942|950|1200|1201)$")
+
+add_test(NAME library-workspace-hip-6 COMMAND gfxsim --arch ${first} --
+  env LD_PRELOAD=libamdhip64.so.6 $<TARGET_FILE:rocblas-test> --gtest_brief=1 --gtest_filter=OwnWorkspace.*)
+if(fp8_targets)
+  add_test(NAME library-float8-header
+    COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/float8_test.sh" "${CROCBLAS_CLANG}" "${PROJECT_BINARY_DIR}" ${fp8_targets})
+endif()
 
 add_test(NAME library-repack COMMAND gfxsim --arch ${first} -- $<TARGET_FILE:library-repack-test>)
 add_test(NAME library-shortage COMMAND gfxsim --arch ${first} -- $<TARGET_FILE:library-shortage-test>)

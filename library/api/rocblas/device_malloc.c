@@ -1,5 +1,4 @@
-/* Blocks of a handle's workspace for libraries that build on rocBLAS, such as rocSOLVER. Our routines take theirs from
- * what is left. */
+/* Blocks of a handle's workspace for libraries that build on rocBLAS, such as rocSOLVER. */
 #include "handle.h"
 
 #include <stdarg.h>
@@ -10,6 +9,7 @@ enum { PIECE_ALIGNMENT = 64 };
 typedef struct rocblas_device_malloc_base {
     rocblas_handle handle; /* NULL once that is destroyed */
     struct rocblas_device_malloc_base *older;
+    size_t counted_bytes; /* against the workspace that the program has set */
     croc_scratch scratch;
     bool is_freed;
     size_t count;
@@ -27,7 +27,7 @@ static size_t total_of(size_t count, va_list sizes) {
     for (size_t i = 0; i < count; i++) {
         total = padded_sum(total, va_arg(sizes, size_t), PIECE_ALIGNMENT);
     }
-    return padded_sum(total, 0, CROC_WORKSPACE_ALIGNMENT);
+    return total;
 }
 
 rocblas_status rocblas_set_optimal_device_memory_size_impl(rocblas_handle handle, size_t count, ...) {
@@ -39,7 +39,7 @@ rocblas_status rocblas_set_optimal_device_memory_size_impl(rocblas_handle handle
     }
     va_list sizes;
     va_start(sizes, count);
-    size_t total = total_of(count, sizes);
+    size_t total = padded_sum(total_of(count, sizes), 0, CROC_WORKSPACE_ALIGNMENT);
     va_end(sizes);
     size_t peak = handle->context.queue.peak_bytes;
     handle->context.queue.peak_bytes = total > peak ? total : peak;
@@ -47,20 +47,29 @@ rocblas_status rocblas_set_optimal_device_memory_size_impl(rocblas_handle handle
 }
 
 /* The callers cannot do without, so only a limit that the program has set holds them back. The memory is real in a size
- * query too. */
-static croc_result take(rocblas_handle handle, size_t bytes, croc_scratch *scratch) {
-    croc_queue queue = handle->context.queue;
-    queue.is_dry = false;
-    if (rocblas_is_managing_device_memory(handle)) {
-        queue.workspace_bytes = 0;
-        return croc_workspace_insist(&queue, bytes, scratch);
-    }
-    if (!croc_workspace_take(&queue, bytes, scratch)) {
+ * query too.
+ *
+ * A workspace that blocks are taken from was sized for them alone, and hipSOLVER lends more bytes than it has. So the
+ * blocks lie exactly where rocBLAS's would, and from here on the routines take the library's own memory. */
+static croc_result take(rocblas_handle handle, size_t bytes, block *made) {
+    handle->context.queue.workspace = 0;
+    handle->context.queue.workspace_bytes = handle->own_bytes;
+    made->counted_bytes = rocblas_is_managing_device_memory(handle) ? 0 : bytes;
+    if (made->counted_bytes > handle->workspace.bytes - handle->workspace.taken_bytes) {
         return croc_fail(CROC_NO_MEMORY, "%zu bytes do not fit in the handle's workspace of %zu. Give it more.", bytes,
-                         queue.workspace_bytes);
+                         handle->workspace.bytes);
     }
-    handle->context.queue.taken_bytes = queue.taken_bytes;
-    return CROC_OK;
+    croc_result result = CROC_OK;
+    if (handle->workspace.address) {
+        made->scratch.address = handle->workspace.address + handle->workspace.taken_bytes;
+    } else {
+        croc_queue queue = handle->context.queue;
+        queue.is_dry = false;
+        queue.workspace_bytes = 0;
+        result = croc_workspace_insist(&queue, bytes, &made->scratch);
+    }
+    handle->workspace.taken_bytes += result ? 0 : made->counted_bytes;
+    return result;
 }
 
 rocblas_status rocblas_device_malloc_alloc(rocblas_handle handle, block **res, size_t count, ...) {
@@ -82,7 +91,7 @@ rocblas_status rocblas_device_malloc_alloc(rocblas_handle handle, block **res, s
     croc_place previous = {0};
     croc_result result = croc_device_enter(handle->context.queue.device, &previous);
     if (!result) {
-        result = take(handle, total, &made->scratch);
+        result = take(handle, total, made);
         croc_device_leave(handle->context.queue.device, &previous);
     }
     if (result) {
@@ -116,12 +125,16 @@ rocblas_status rocblas_device_malloc_ptr(block *ptr, void **res) {
     return ptr && ptr->count == 1 ? rocblas_device_malloc_get(ptr, 0, res) : rocblas_status_invalid_pointer;
 }
 
-static croc_result give_back(rocblas_handle handle, const block *used) {
+/* A program may destroy its stream before its handle, so an abandoned block does not look at the stream. */
+static croc_result give_back(rocblas_handle handle, const block *used, bool is_abandoned) {
+    croc_queue *queue = &handle->context.queue;
+    handle->workspace.taken_bytes -= used->counted_bytes;
     croc_place previous = {0};
-    croc_result result = croc_device_enter(handle->context.queue.device, &previous);
+    croc_result result = croc_device_enter(queue->device, &previous);
     if (!result) {
-        result = croc_workspace_return(&handle->context.queue, &used->scratch);
-        croc_device_leave(handle->context.queue.device, &previous);
+        result = croc_return_after(queue, &used->scratch,
+                                   is_abandoned ? CROC_OK : croc_workspace_follow(queue, &used->scratch));
+        croc_device_leave(queue->device, &previous);
     }
     return result;
 }
@@ -137,8 +150,8 @@ rocblas_status rocblas_device_malloc_free(block *ptr) {
     croc_result result = CROC_OK;
     for (block **link = &handle->blocks; *link;) {
         block *used = *link;
-        if (used->is_freed && (used == handle->blocks || !handle->context.queue.workspace)) {
-            croc_result returned = give_back(handle, used);
+        if (used->is_freed && (used == handle->blocks || !handle->workspace.address)) {
+            croc_result returned = give_back(handle, used, false);
             result = result ? result : returned;
             *link = used->older;
             free(used);
@@ -149,18 +162,23 @@ rocblas_status rocblas_device_malloc_free(block *ptr) {
     return croc_status_of(result);
 }
 
-/* Pooled memory exists only in its stream's order, and will be freed in the next stream's. */
-croc_result croc_blocks_settle(rocblas_handle handle) {
-    const croc_queue *queue = &handle->context.queue;
+/* Only a stream's order protects the library's own memory from the work that used it before. */
+croc_result croc_blocks_move(rocblas_handle handle, void *stream) {
+    croc_queue queue = handle->context.queue;
     croc_place previous = {0};
-    if (!handle->blocks || queue->workspace) {
+    if (!handle->blocks || handle->workspace.address) {
         return CROC_OK;
     }
-    croc_result result = croc_device_enter(queue->device, &previous);
-    if (!result) {
-        result = croc_queue_is_capturing(queue) ? CROC_OK : croc_queue_wait(queue);
-        croc_device_leave(queue->device, &previous);
+    croc_result result = croc_device_enter(queue.device, &previous);
+    if (result) {
+        return result;
     }
+    result = croc_queue_is_capturing(&queue) ? CROC_OK : croc_queue_wait(&queue);
+    queue.stream = stream;
+    for (const block *used = handle->blocks; used && !result; used = used->older) {
+        result = croc_workspace_follow(&queue, &used->scratch);
+    }
+    croc_device_leave(queue.device, &previous);
     return result;
 }
 
@@ -168,7 +186,7 @@ void croc_blocks_abandon(rocblas_handle handle) {
     while (handle->blocks) {
         block *used = handle->blocks;
         handle->blocks = used->older;
-        give_back(handle, used);
+        give_back(handle, used, true);
         used->handle = NULL;
         if (used->is_freed) {
             free(used);

@@ -112,7 +112,7 @@ rocblas_status rocblas_set_stream(rocblas_handle handle, hipStream_t stream) {
         return rocblas_status_invalid_handle;
     }
     croc_log_trace(handle, "set_stream,%#" PRIxPTR, (uintptr_t)stream);
-    croc_result result = stream == handle->context.queue.stream ? CROC_OK : croc_blocks_settle(handle);
+    croc_result result = stream == handle->context.queue.stream ? CROC_OK : croc_blocks_move(handle, stream);
     handle->context.queue.stream = stream;
     return croc_status_of(result);
 }

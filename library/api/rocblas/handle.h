@@ -12,10 +12,10 @@ typedef struct {
 } croc_attachment;
 
 struct _rocblas_handle { /* NOLINT(bugprone-reserved-identifier): the tag is part of rocBLAS's interface */
-    /* AMD's own test programs read and write their library's fields in the first 256 bytes. */
+    /* AMD's own test programs read and write their library's fields in the first 1,688 bytes, its size in 7.2. */
     unsigned char reserved[32];
     uint32_t check_numerics; /* bits of rocblas_check_numerics_mode, where those programs look for them */
-    unsigned char also_reserved[220];
+    unsigned char also_reserved[1652];
 
     rocblas_pointer_mode pointer_mode;
     rocblas_atomics_mode atomics_mode;
@@ -31,8 +31,14 @@ struct _rocblas_handle { /* NOLINT(bugprone-reserved-identifier): the tag is par
     hipEvent_t start_event, stop_event;
     double *fitness;
     struct rocblas_device_malloc_base *blocks; /* the newest first */
-    bool has_sized_workspace;                  /* by rocblas_set_device_memory_size */
-    bool is_query;                             /* of the workspace's size. The queue is then dry */
+    /* The workspace as the program has set it, which the blocks come from, and the routines' too until there is one. */
+    struct {
+        uint64_t address; /* or 0 */
+        size_t bytes, taken_bytes;
+    } workspace;
+    size_t own_bytes;         /* the most that the routines take after that */
+    bool has_sized_workspace; /* by rocblas_set_device_memory_size */
+    bool is_query;            /* of the workspace's size. The queue is then dry */
     croc_choice pinned;
     croc_context context;
 };
@@ -50,8 +56,8 @@ bool croc_read_setting(const char *variable, uint64_t most, uint64_t *value);
 
 void croc_workspace_configure(rocblas_handle handle);
 
-/* What the blocks of rocblas_device_malloc_alloc need before the handle leaves its stream, and before it dies. */
-croc_result croc_blocks_settle(rocblas_handle handle);
+/* What the blocks of rocblas_device_malloc_alloc need when the handle changes its stream, and when it dies. */
+croc_result croc_blocks_move(rocblas_handle handle, void *stream);
 void croc_blocks_abandon(rocblas_handle handle);
 
 rocblas_status croc_status_of(croc_result result);

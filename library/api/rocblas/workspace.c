@@ -7,13 +7,22 @@ void rocblas_device_malloc_set_default_memory_size(size_t size) {
     next_handles_bytes = size;
 }
 
+static void set(rocblas_handle handle, uint64_t address, size_t bytes) {
+    handle->workspace.address = handle->context.queue.workspace = address;
+    handle->workspace.bytes = handle->context.queue.workspace_bytes = bytes;
+}
+
 void croc_workspace_configure(rocblas_handle handle) {
+    uint64_t uses_pool = 0;
+    croc_read_setting("ROCBLAS_STREAM_ORDER_ALLOC", UINT64_MAX, &uses_pool);
+    handle->context.queue.uses_pool = uses_pool;
     uint64_t bytes = 0;
     if (croc_read_setting("ROCBLAS_DEVICE_MEMORY_SIZE", SIZE_MAX, &bytes)) {
         rocblas_set_device_memory_size(handle, bytes);
-    } else if (next_handles_bytes > CROC_DEFAULT_WORKSPACE_BYTES) {
-        handle->context.queue.workspace_bytes = next_handles_bytes;
+    } else {
+        set(handle, 0, croc_max(next_handles_bytes, CROC_DEFAULT_WORKSPACE_BYTES));
     }
+    handle->own_bytes = handle->workspace.bytes;
     next_handles_bytes = 0;
 }
 
@@ -26,8 +35,7 @@ rocblas_status rocblas_set_workspace(rocblas_handle handle, void *addr, size_t s
                                                      "rocblas_device_malloc_free first."));
     }
     bool is_lent = addr && size;
-    handle->context.queue.workspace = is_lent ? (uintptr_t)addr : 0;
-    handle->context.queue.workspace_bytes = is_lent ? size : CROC_DEFAULT_WORKSPACE_BYTES;
+    set(handle, is_lent ? (uintptr_t)addr : 0, is_lent ? size : CROC_DEFAULT_WORKSPACE_BYTES);
     handle->has_sized_workspace = false;
     return rocblas_status_success;
 }
@@ -35,7 +43,7 @@ rocblas_status rocblas_set_workspace(rocblas_handle handle, void *addr, size_t s
 rocblas_status rocblas_set_device_memory_size(rocblas_handle handle, size_t size) {
     rocblas_status status = rocblas_set_workspace(handle, NULL, 0);
     if (!status && size) {
-        handle->context.queue.workspace_bytes = size;
+        set(handle, 0, size);
         handle->has_sized_workspace = true;
     }
     return status;
@@ -44,13 +52,13 @@ rocblas_status rocblas_set_device_memory_size(rocblas_handle handle, size_t size
 rocblas_status rocblas_get_device_memory_size(rocblas_handle handle, size_t *size) {
     rocblas_status status = croc_check_getter(handle, size);
     if (!status) {
-        *size = handle->context.queue.workspace_bytes;
+        *size = handle->workspace.bytes;
     }
     return status;
 }
 
 bool rocblas_is_managing_device_memory(rocblas_handle handle) {
-    return handle && !handle->context.queue.workspace && !handle->has_sized_workspace;
+    return handle && !handle->workspace.address && !handle->has_sized_workspace;
 }
 
 bool rocblas_is_user_managing_device_memory(rocblas_handle handle) {

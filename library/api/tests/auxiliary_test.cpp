@@ -196,7 +196,9 @@ TEST_F(Blocks, QueriedSizeIsEnough) {
     EXPECT_EQ(block[1], nullptr);
     EXPECT_EQ(block[2], workspace + 64);
     EXPECT_EQ(static_cast<char *>(block), nullptr);
-    EXPECT_NE(stderr_of([&] { EXPECT_FALSE(rocblas_device_malloc(handle, 1)); }).find("do not fit"), std::string::npos);
+    EXPECT_EQ(rocblas_device_malloc(handle, bytes - 384)[0], workspace + 384);
+    EXPECT_NE(stderr_of([&] { EXPECT_FALSE(rocblas_device_malloc(handle, bytes - 383)); }).find("do not fit"),
+              std::string::npos);
     stderr_of([&] { EXPECT_EQ(rocblas_set_workspace(handle, nullptr, 0), rocblas_status_internal_error); });
 }
 
