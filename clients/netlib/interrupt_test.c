@@ -167,6 +167,17 @@ static void contested_jumps(void) {
     jump_beside(compete);
 }
 
+static void jumps_from_a_local_stack(void) {
+    char handler_stack[1 << 16];
+    CHECK(sigaltstack(&(stack_t){handler_stack, .ss_size = sizeof handler_stack}, NULL) == 0);
+    time_a_call();
+    for (int round = 0; round < ROUNDS / 4; round++) {
+        leave_a_call(jump, 1 + call_microseconds * round / (ROUNDS / 4));
+        multiply_and_check();
+    }
+    CHECK(sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL) == 0);
+}
+
 static void many_jumps(void) {
     time_a_call();
     size_t before = 0;
@@ -268,13 +279,9 @@ int main(int argc, char **argv) {
     static const struct {
         const char *name;
         void (*play)(void);
-    } scenes[] = {{"jumps", jumps},
-                  {"contested", contested_jumps},
-                  {"many", many_jumps},
-                  {"returns", handlers_that_return},
-                  {"exit", exit_amid_a_call},
-                  {"cancel", cancellations},
-                  {"xerbla", jumps_from_xerbla}};
+    } scenes[] = {{"jumps", jumps},          {"contested", contested_jumps},    {"local", jumps_from_a_local_stack},
+                  {"many", many_jumps},      {"returns", handlers_that_return}, {"exit", exit_amid_a_call},
+                  {"cancel", cancellations}, {"xerbla", jumps_from_xerbla}};
     order = argc > 2 ? (int)strtol(argv[2], NULL, 10) : 0;
     main_thread = pthread_self();
     if (argc > 3) {
@@ -288,6 +295,6 @@ int main(int argc, char **argv) {
             return EXIT_SUCCESS;
         }
     }
-    puts("usage: netlib-interrupt-test jumps|contested|many|returns|exit|cancel|xerbla ORDER [PLUGIN]");
+    puts("usage: netlib-interrupt-test jumps|contested|local|many|returns|exit|cancel|xerbla ORDER [PLUGIN]");
     return EXIT_FAILURE;
 }

@@ -91,7 +91,7 @@ leaving() {
     timeout 300 "${strict[@]}" CROCBLAS_OFFLOAD_TILE="$1" "${simulated[@]}" -- "$bin/../libexec/netlib-interrupt-test" "${@:2}"
 }
 for tile in 8 64; do
-    for scene in jumps contested returns exit cancel xerbla; do
+    for scene in jumps contested local returns exit cancel xerbla; do
         expect 0 'ran on device 0' leaving $tile $scene 20
         also crocBLAS 1
     done

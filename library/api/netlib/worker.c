@@ -40,7 +40,7 @@ _Static_assert(_Alignof(request) > FLAGS, "the flags need the low bits of an add
 
 static atomic_uint announcements;
 static atomic_bool is_hired, is_late, is_child;
-static _Thread_local uintptr_t latest_request;
+static _Thread_local uintptr_t latest_request, stack_end;
 
 static void announce(void) {
     announcements++;
@@ -156,10 +156,12 @@ static void leave_for_good(void *unused) {
 }
 
 void netlib_block_signals(sigset_t *previous) {
+    static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS};
     sigset_t blocked;
     sigfillset(&blocked);
-    sigdelset(&blocked, SIGSEGV);
-    sigdelset(&blocked, SIGBUS);
+    for (size_t i = 0; i < sizeof faults / sizeof *faults; i++) {
+        sigdelset(&blocked, faults[i]);
+    }
     pthread_sigmask(SIG_BLOCK, &blocked, previous);
 }
 
@@ -171,6 +173,26 @@ __attribute__((constructor)) static void watch_forks(void) {
     pthread_atfork(NULL, NULL, note_child);
 }
 
+static uintptr_t find_stack_end(void) {
+    pthread_attr_t attributes;
+    if (pthread_getattr_np(pthread_self(), &attributes) != 0) {
+        return UINTPTR_MAX;
+    }
+    void *start = NULL;
+    size_t bytes = 0;
+    pthread_attr_getstack(&attributes, &start, &bytes);
+    pthread_attr_destroy(&attributes);
+    return (uintptr_t)start + bytes;
+}
+
+/* glibc runs no routine for a jump from a signal stack that is a local variable of one of the callers. */
+static bool would_miss_a_jump(uintptr_t address) {
+    stack_t handlers = {0};
+    sigaltstack(NULL, &handlers);
+    return !(handlers.ss_flags & (SS_DISABLE | SS_ONSTACK)) && (uintptr_t)handlers.ss_sp > address &&
+           (uintptr_t)handlers.ss_sp < stack_end;
+}
+
 /* The worker inherits the mask, and passes it on to every thread that it or a runtime starts. */
 static void prepare_thread(void) {
     static _Thread_local bool is_prepared;
@@ -180,6 +202,7 @@ static void prepare_thread(void) {
     sigset_t previous;
     netlib_block_signals(&previous);
     __cxa_thread_atexit_impl(leave_for_good, NULL, &announcements);
+    stack_end = find_stack_end();
     is_prepared = true;
     if (!atomic_exchange(&is_hired, true)) {
         pthread_attr_t attributes;
@@ -220,6 +243,11 @@ netlib_outcome netlib_delegate(netlib_task *task, const netlib_call *call) {
     }
     int error = errno;
     prepare_thread();
+    sigset_t previous;
+    bool holds_signals = would_miss_a_jump((uintptr_t)&asked);
+    if (holds_signals) {
+        netlib_block_signals(&previous);
+    }
     struct _pthread_cleanup_buffer on_leaving;
     _pthread_cleanup_push(&on_leaving, abandon, &asked);
     latest_request = (uintptr_t)&asked;
@@ -228,6 +256,9 @@ netlib_outcome netlib_delegate(netlib_task *task, const netlib_call *call) {
         await_change(seen, NULL);
     }
     _pthread_cleanup_pop(&on_leaving, 0);
+    if (holds_signals) {
+        pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    }
     errno = error;
     return asked.outcome; /* NOLINT(clang-analyzer-core.StackAddressEscape): latest_request is only compared */
 }
