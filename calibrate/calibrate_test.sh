@@ -53,6 +53,21 @@ expect 1 "bad.csv:3: ns is 'soon'" calibrate --rank "$(sed '3s/,3500,/,soon,/' t
 expect 1 'no times of the table' calibrate --rank <(sed 's/_w1x1/_w2x1/' times.csv)
 expect 1 'see --help' calibrate --fit
 
+# --output adds to a file of its own kind, and leaves any other alone.
+sed 's/types: .f32./types: [f64] # kept/' corrections.yaml >both.yaml
+expect 0 'with the corrections' calibrate --fit times.csv --output both.yaml
+expect 0 'types: .f64.' cat both.yaml
+also 'types: .f32.$|# kept$' 2
+numbers() {
+    sed -n '/types/,$p' | tr -cs '0-9-' '\n' | grep '[0-9]' | tail -n +2
+}
+cmp <(sed '/- types: .f32/,$d' both.yaml | numbers) <(numbers <corrections.yaml) || fail 'the kept network changed'
+expect 0 'both.yaml:[0-9]+: ignoring this row' generate --corrections both.yaml
+expect 0 gemm_f32_NN_64x32 choice 1000
+expect 1 'times.csv is not a sound file of corrections' calibrate --fit times.csv --output times.csv
+expect 1 'logic.yaml is not a sound survey' calibrate --survey f32 --output logic.yaml
+expect 1 'cannot write absent/times.csv' calibrate --survey f32 --output absent/times.csv
+
 sed 's/name: 64x32/name: 96x32/' corrections.yaml >stale.yaml
 expect 0 "stale.yaml:[0-9]+: ignoring this row" generate --corrections stale.yaml
 sed '$s/,[^,]*]/]/; $s/^ *[^,]*]/1,1]/' corrections.yaml >cut.yaml

@@ -1,17 +1,21 @@
 /* crocblas-calibrate: times random problems on a GPU, and fits the cost model's corrections to them. */
+#include "csv.h"
 #include "files.h"
 #include "report.h"
+#include "stored_rows.h"
 #include "support.h"
 #include "survey.h"
 #include "tool.h"
+#include "whole_file.h"
 
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static const char usage[] =
-    "Usage: crocblas-calibrate --table TARGET.dat --survey TYPE [--seconds N] [--seed N] >times.csv\n"
-    "       crocblas-calibrate --table TARGET.dat --fit TIMES.csv... >corrections.yaml\n"
+    "Usage: crocblas-calibrate --table TARGET.dat --survey TYPE [--seconds N] [--seed N] [--output times.csv]\n"
+    "       crocblas-calibrate --table TARGET.dat --fit TIMES.csv... [--output corrections.yaml]\n"
     "       crocblas-calibrate --table TARGET.dat --rank TIMES.csv...\n"
     "Teaches the GEMM selector where its cost model is wrong about a GPU.\n\n"
     "  --table FILE   the target's solution table, in lib/rocblas/library\n"
@@ -20,12 +24,13 @@ static const char usage[] =
     "  --seed N       of the problems (1)\n"
     "  --fit          write corrections for logic/corrections/<target>.yaml\n"
     "  --rank         list the kernels in the order in which they are best dropped\n"
+    "  --output FILE  add the times or the corrections to this file (standard output)\n"
     "  --version      print the version\n"
     "--fit and --rank need no GPU.\n";
 
 enum { LEAST_PROBLEMS = 100 };
 
-typedef enum { TABLE, SURVEY, SECONDS, SEED, FIT, RANK, HELP, VERSION, FLAG_COUNT } flag;
+typedef enum { TABLE, SURVEY, SECONDS, SEED, FIT, RANK, OUTPUT, HELP, VERSION, FLAG_COUNT } flag;
 
 static const struct option flags[] = {
     [TABLE] = {"table", required_argument, NULL, TABLE},
@@ -34,6 +39,7 @@ static const struct option flags[] = {
     [SEED] = {"seed", required_argument, NULL, SEED},
     [FIT] = {"fit", no_argument, NULL, FIT},
     [RANK] = {"rank", no_argument, NULL, RANK},
+    [OUTPUT] = {"output", required_argument, NULL, OUTPUT},
     [HELP] = {"help", no_argument, NULL, HELP},
     [VERSION] = {"version", no_argument, NULL, VERSION},
     [FLAG_COUNT] = {NULL, 0, NULL, 0},
@@ -68,13 +74,7 @@ static bool has_type(const sample_list *samples, croc_type type) {
     return is_found;
 }
 
-/* f16 and bf16 have the same kernels, so one survey serves both. */
-static const char *types_served(const sample_list *samples, croc_type type) {
-    bool serves_twin = type <= CROC_BF16 && !has_type(samples, type == CROC_F16 ? CROC_BF16 : CROC_F16);
-    return serves_twin ? "f16, bf16" : croc_types[type].name;
-}
-
-static void study(const croc_catalog *catalog, const char *target, char **paths, bool fits) {
+static sample_list read_surveys(const croc_catalog *catalog, char **paths) {
     sample_list samples = {0};
     for (; *paths; paths++) {
         if (!samples_read(&samples, *paths, catalog)) {
@@ -84,32 +84,141 @@ static void study(const croc_catalog *catalog, const char *target, char **paths,
     if (samples.count == 0) {
         die("the files have no times of the table's kernels");
     }
-    if (fits) {
-        printf("# Written by crocblas-calibrate --fit.\nversion: 1\ntargets: [%s]\nsource: measured\ncorrections:\n",
-               target);
+    return samples;
+}
+
+static training_set set_to_study(const croc_catalog *catalog, const sample_list *samples, croc_type type, FILE *log) {
+    training_set set = training_set_of(catalog, samples, type);
+    if (set.race_count < LEAST_PROBLEMS) {
+        die("%s has %zu problems, and needs %d at least. Survey it for longer", croc_types[type].name, set.race_count,
+            LEAST_PROBLEMS);
     }
+    fprintf(log, "%s: %zu problems, %zu kernels\n", croc_types[type].name, set.race_count, set.family_count);
+    return set;
+}
+
+static void rank_kernels(const croc_catalog *catalog, char **paths) {
+    sample_list samples = read_surveys(catalog, paths);
+    for (croc_type type = CROC_F16; type < CROC_TYPE_COUNT; type++) {
+        if (has_type(&samples, type)) {
+            training_set set = set_to_study(catalog, &samples, type, stdout);
+            report_worth(stdout, &set);
+            training_set_free(&set);
+        }
+    }
+    free(samples.items);
+}
+
+static FILE *open_text(file_bytes *text) {
+    FILE *out = open_memstream(&text->bytes, &text->size);
+    if (!out) {
+        die("out of host memory");
+    }
+    return out;
+}
+
+static void close_text(FILE *out) {
+    if (ferror(out) || fclose(out) != 0) {
+        die("out of host memory");
+    }
+}
+
+static bool fit_corrections(const croc_catalog *catalog, char **paths, const stored_file *file) {
+    if (!stored_file_is_fit(file)) {
+        return false;
+    }
+    sample_list samples = read_surveys(catalog, paths);
+    file_bytes rows = {0};
+    FILE *out = open_text(&rows);
+    uint64_t types = 0;
     for (croc_type type = CROC_F16; type < CROC_TYPE_COUNT; type++) {
         if (!has_type(&samples, type)) {
             continue;
         }
-        training_set set = training_set_of(catalog, &samples, type);
-        if (set.race_count < LEAST_PROBLEMS) {
-            die("%s has %zu problems, and needs %d at least. Survey it for longer", croc_types[type].name,
-                set.race_count, LEAST_PROBLEMS);
-        }
-        fprintf(fits ? stderr : stdout, "%s: %zu problems, %zu kernels\n", croc_types[type].name, set.race_count,
-                set.family_count);
-        if (fits) {
-            network *weights = fit(&set);
-            report_regret(stderr, &set, weights);
-            report_weights(stdout, &set, weights, types_served(&samples, type));
-            free(weights);
-        } else {
-            report_worth(stdout, &set);
-        }
+        training_set set = set_to_study(catalog, &samples, type, stderr);
+        network *weights = fit(&set);
+        report_regret(stderr, &set, weights);
+        /* f16 and bf16 have the same kernels, so one survey serves both. */
+        bool serves_twin = type <= CROC_BF16 && !has_type(&samples, type == CROC_F16 ? CROC_BF16 : CROC_F16);
+        types |= serves_twin ? 1U << CROC_F16 | 1U << CROC_BF16 : 1U << type;
+        report_weights(out, &set, weights, serves_twin ? "f16, bf16" : croc_types[type].name);
+        free(weights);
         training_set_free(&set);
     }
+    close_text(out);
+    bool is_stored = store_corrections(file, types, rows.bytes);
+    free(rows.bytes);
     free(samples.items);
+    return is_stored;
+}
+
+/* The caller frees the bytes. */
+static file_bytes read_earlier_times(const croc_catalog *catalog, const char *path) {
+    if (!croc_has_contents(path)) {
+        return (file_bytes){host_allocate(1, 1), 0};
+    }
+    sample_list samples = {0};
+    if (!samples_read(&samples, path, catalog)) {
+        die("%s is not a sound survey, and is left as it is", path);
+    }
+    free(samples.items);
+    return read_whole(path);
+}
+
+static size_t room_after(const croc_catalog *catalog, const char *path) {
+    file_bytes old = read_earlier_times(catalog, path);
+    size_t lines = 1;
+    for (size_t i = 0; i < old.size; i++) {
+        lines += old.bytes[i] == '\n';
+    }
+    free(old.bytes);
+    return lines < CROC_CSV_LINES ? CROC_CSV_LINES - lines : 0;
+}
+
+/* The file is read again, since another survey may have ended meanwhile. */
+static bool add_times(const croc_catalog *catalog, const char *path, file_bytes times) {
+    int lock = croc_lock_file(path);
+    file_bytes old = read_earlier_times(catalog, path);
+    croc_draft draft;
+    bool is_added = croc_draft_open(&draft, path);
+    if (is_added) {
+        fwrite(old.bytes, 1, old.size, draft.file);
+        fputs(old.size && old.bytes[old.size - 1] != '\n' ? "\n" : "", draft.file);
+        fwrite(times.bytes, 1, times.size, draft.file);
+        is_added = croc_draft_publish(&draft);
+    }
+    free(old.bytes);
+    if (lock >= 0) {
+        close(lock);
+    }
+    return is_added;
+}
+
+static bool take_survey(const croc_catalog *catalog, const char *const given[FLAG_COUNT]) {
+    const char *path = given[OUTPUT];
+    croc_type type = croc_type_named(given[SURVEY]);
+    if (type > CROC_I8 || !catalog->layouts[type]) {
+        die("--survey is '%s', but must be f16, bf16, f32, f64, c32, c64 or i8, with kernels in the table",
+            given[SURVEY]);
+    }
+    const survey_plan plan = {type, positive(given, SECONDS), (uint64_t)positive(given, SEED),
+                              path ? room_after(catalog, path) : CROC_CSV_LINES};
+    if (!path) {
+        /* An interrupt then leaves whole lines. */
+        setvbuf(stdout, NULL, _IOLBF, 0);
+        survey(catalog, &plan, stdout);
+        return true;
+    }
+    if (!croc_can_write(path)) {
+        return false;
+    }
+    file_bytes times = {0};
+    FILE *out = open_text(&times);
+    survey(catalog, &plan, out);
+    close_text(out);
+    bool is_added = add_times(catalog, path, times);
+    free(times.bytes);
+    return is_added;
 }
 
 int main(int argc, char **argv) {
@@ -132,18 +241,21 @@ int main(int argc, char **argv) {
     if (!given[TABLE] || !!given[SURVEY] + !!given[FIT] + !!given[RANK] != 1 || !given[SURVEY] != (optind < argc)) {
         die("give --table, and either --survey with a type, or --fit or --rank with files; see --help");
     }
+    if (given[RANK] && given[OUTPUT]) {
+        die("--output is for --survey and --fit");
+    }
     char target[CROC_TABLE_TARGET_BYTES];
     croc_catalog *catalog = read_catalog(given[TABLE], target);
+    bool is_done = true;
     if (given[SURVEY]) {
-        croc_type type = croc_type_named(given[SURVEY]);
-        if (type > CROC_I8 || !catalog->layouts[type]) {
-            die("--survey is '%s', but must be f16, bf16, f32, f64, c32, c64 or i8, with kernels in the table",
-                given[SURVEY]);
-        }
-        survey(catalog, type, positive(given, SECONDS), (uint64_t)positive(given, SEED), stdout);
+        is_done = take_survey(catalog, given);
+    } else if (given[FIT]) {
+        const stored_file file = {STORED_CORRECTIONS, given[OUTPUT] ? given[OUTPUT] : "/dev/stdout", target,
+                                  "measured"};
+        is_done = fit_corrections(catalog, argv + optind, &file);
     } else {
-        study(catalog, target, argv + optind, given[FIT]);
+        rank_kernels(catalog, argv + optind);
     }
     croc_catalog_free(catalog);
-    return EXIT_SUCCESS;
+    return is_done ? EXIT_SUCCESS : EXIT_FAILURE;
 }

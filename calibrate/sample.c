@@ -106,9 +106,9 @@ static bool read_line(const croc_csv *csv, const croc_catalog *catalog, sample *
 }
 
 bool samples_read(sample_list *list, const char *path, const croc_catalog *catalog) {
-    croc_csv_column columns[COLUMN_COUNT + 1] = {{NULL, false}};
+    croc_csv_column columns[COLUMN_COUNT + 1] = {{0}};
     for (size_t i = 0; i < COLUMN_COUNT; i++) {
-        columns[i] = (croc_csv_column){title_of(i), true};
+        columns[i] = (croc_csv_column){title_of(i), CROC_CSV_REQUIRED};
     }
     croc_csv csv = {.file = fopen(path, "rb"), .path = path, .prefix = "", .columns = columns};
     if (!csv.file) {

@@ -4,7 +4,6 @@
 
 #include "correction.h"
 #include "cost.h"
-#include "csv.h"
 #include "draw.h"
 #include "element.h"
 #include "gpu.h"
@@ -195,8 +194,9 @@ static void check_catalog(const surveyor *self) {
     }
 }
 
-void survey(const croc_catalog *catalog, croc_type input, double seconds, uint64_t seed, FILE *out) {
-    surveyor self = {catalog, .random = seed};
+void survey(const croc_catalog *catalog, const survey_plan *plan, FILE *out) {
+    const croc_type input = plan->input;
+    surveyor self = {catalog, .random = plan->seed};
     if (gpu_open() == 0 || rocblas_create_handle(&self.handle) != rocblas_status_success) {
         die("there is no GPU to survey");
     }
@@ -216,8 +216,8 @@ void survey(const croc_catalog *catalog, croc_type input, double seconds, uint64
     }
     samples_write_header(out);
     size_t problems = 0;
-    double deadline = host_microseconds() + seconds * 1e6;
-    for (size_t lines = 1; host_microseconds() < deadline && lines + MOST_PLANS < CROC_CSV_LINES;) {
+    double deadline = host_microseconds() + plan->seconds * 1e6;
+    for (size_t lines = 1; host_microseconds() < deadline && lines + MOST_PLANS < plan->most_lines && !ferror(out);) {
         const survey_problem problem = draw_problem(input, (uint32_t)gpu_compute_units(), &self.random);
         size_t written = survey_one(&self, &problem, out);
         lines += written;

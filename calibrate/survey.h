@@ -4,7 +4,14 @@
 
 #include "sample.h"
 
+typedef struct {
+    croc_type input;
+    double seconds;
+    uint64_t seed;
+    size_t most_lines;
+} survey_plan;
+
 /* `catalog` must be the table that the library uses on device 0. */
-void survey(const croc_catalog *catalog, croc_type input, double seconds, uint64_t seed, FILE *out);
+void survey(const croc_catalog *catalog, const survey_plan *plan, FILE *out);
 
 #endif

@@ -36,8 +36,10 @@ add_reader(survey survey.c "${seeds}/survey.csv" calibrate_samples)
 add_dependencies(fuzz-survey fuzz-table)
 target_compile_definitions(fuzz-survey PRIVATE "TABLE=\"${CMAKE_CURRENT_BINARY_DIR}/gfx942.dat\"")
 add_reader(market market.c "${seeds}/general.mtx;${seeds}/hermitian.mtx;${seeds}/pattern.mtx;${seeds}/array.mtx" croc_sparse)
-add_reader(shapes bench.c "${PROJECT_SOURCE_DIR}/clients/bench/gemm-shapes.csv" clients_bench)
-add_reader(yaml bench.c "${PROJECT_SOURCE_DIR}/clients/bench/blas-calls.yaml;${seeds}/profile.yaml" clients_bench)
+add_reader(shapes bench.c "${PROJECT_SOURCE_DIR}/clients/bench/gemm-shapes.csv;${seeds}/groups.csv" clients_bench)
+add_reader(yaml bench.c
+  "${PROJECT_SOURCE_DIR}/clients/bench/blas-calls.yaml;${seeds}/profile.yaml;${seeds}/tests.yaml;${seeds}/bench.log"
+  clients_bench)
 foreach(name shapes yaml)
   target_compile_definitions(fuzz-${name} PRIVATE FILE_OPTION=${name})
   target_link_options(fuzz-${name} PRIVATE "LINKER:--wrap=exit,--wrap=fopen,--wrap=fclose")

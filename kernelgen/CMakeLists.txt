@@ -1,4 +1,4 @@
-add_library(kernelgen_core STATIC backend.c catalog.c corrections.c logic.c table.c yaml_reader.c)
+add_library(kernelgen_core STATIC backend.c catalog.c corrections.c logic.c publish.c table.c yaml_reader.c)
 target_include_directories(kernelgen_core PUBLIC .)
 target_link_libraries(kernelgen_core PUBLIC croc_contract croc_tool PRIVATE croc_yaml PkgConfig::MSGPACK)
 add_executable(kernelgen main.c)
@@ -8,6 +8,7 @@ set_source_files_properties(main.c PROPERTIES COMPILE_DEFINITIONS
 add_subdirectory(gfx)
 add_subdirectory(opencl)
 add_subdirectory(ptx)
+add_subdirectory(stored)
 
 file(MAKE_DIRECTORY "${CROCBLAS_CATALOG_DIR}")
 add_custom_target(catalog ALL)

@@ -1,14 +1,11 @@
 #include "catalog.h"
 
+#include "publish.h"
 #include "seal.h"
 #include "table.h"
 
-#include <errno.h>
-#include <ftw.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 /* The kernels of one module. */
 typedef struct {
@@ -21,18 +18,10 @@ typedef struct {
 typedef struct {
     const logic *file;
     const toolchain *tools;
-    char scratch[PATH_MAX];
+    publisher out;
     built_kernel built[LOGIC_MAX_KERNELS];
     module current;
 } builder;
-
-static bool join_path(char path[PATH_MAX], const char *folder, const char *name) {
-    if (snprintf(path, PATH_MAX, "%s/%s", folder, name) >= PATH_MAX) {
-        fprintf(stderr, "%s: %s\n", folder, strerror(ENAMETOOLONG));
-        return false;
-    }
-    return true;
-}
 
 static bool report_refusal(const logic *file, const logic_kernel *kernel, const refusal *why) {
     fprintf(stderr, "%s:%zu: %s cannot be built for %s: %s\n", file->path, kernel->line, kernel->spec.name,
@@ -87,7 +76,7 @@ static bool build_module(builder *build, const char *name) {
     }
     char source[PATH_MAX];
     char output[PATH_MAX];
-    if (!join_path(source, build->scratch, "module.s") || !join_path(output, build->scratch, name) ||
+    if (!join_path(source, build->out.staged, "module.s") || !join_path(output, build->out.staged, name) ||
         !write_source(file, kernels, source) || !file->backend->assemble(file->target, build->tools, source, output)) {
         return false;
     }
@@ -101,24 +90,12 @@ static bool build_module(builder *build, const char *name) {
 
 static bool seal(const builder *build, const char *name, uint64_t table_checksum) {
     char path[PATH_MAX];
-    const char *fault = join_path(path, build->scratch, name) ? croc_seal_add(path, name, table_checksum) : "no seal";
+    const char *fault =
+        join_path(path, build->out.staged, name) ? croc_seal_add(path, name, table_checksum) : "no seal";
     if (fault) {
         fprintf(stderr, "%s: %s\n", name, fault);
     }
     return !fault;
-}
-
-static bool publish(const builder *build, const char *name, const char *folder) {
-    char from[PATH_MAX];
-    char to[PATH_MAX];
-    if (!join_path(from, build->scratch, name) || !join_path(to, folder, name)) {
-        return false;
-    }
-    if (rename(from, to) != 0) {
-        perror(to);
-        return false;
-    }
-    return true;
 }
 
 static bool configure(const logic *file, const logic_kernel *kernel, built_kernel *built) {
@@ -146,8 +123,8 @@ static bool build_kernels(builder *build) {
     return is_built;
 }
 
-/* Nothing reaches `folder` until all is built, so a mistake in a logic file leaves the old catalog whole. */
-static bool build_and_publish(builder *build, const char *folder) {
+/* Nothing reaches the folder until all is built, so a mistake in a logic file leaves the old catalog whole. */
+static bool build_and_publish(builder *build) {
     const logic *file = build->file;
     if (!build_kernels(build)) {
         return false;
@@ -156,21 +133,21 @@ static bool build_and_publish(builder *build, const char *folder) {
     char path[PATH_MAX];
     uint64_t checksum = 0;
     snprintf(table, sizeof table, "%s.dat", file->target);
-    if (!join_path(path, build->scratch, table) || !table_write(path, file, build->built, &checksum)) {
+    if (!join_path(path, build->out.staged, table) || !table_write(path, file, build->built, &checksum)) {
         return false;
     }
+    const char *names[LOGIC_MAX_KERNELS + 1];
+    size_t count = 0;
     for (size_t i = 0; i < file->kernel_count; i++) {
-        const char *name = build->built[i].module;
-        if (is_first_of_module(build, i) && !(seal(build, name, checksum) && publish(build, name, folder))) {
-            return false;
+        if (is_first_of_module(build, i)) {
+            names[count] = build->built[i].module;
+            if (!seal(build, names[count++], checksum)) {
+                return false;
+            }
         }
     }
-    return publish(build, table, folder);
-}
-
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
-    (void)status, (void)kind, (void)walk;
-    return remove(path);
+    names[count++] = table;
+    return publisher_publish(&build->out, names, count);
 }
 
 bool catalog_build(const logic *file, const toolchain *tools, const char *folder) {
@@ -178,15 +155,11 @@ bool catalog_build(const logic *file, const toolchain *tools, const char *folder
     memset(build.built, 0, file->kernel_count * sizeof *build.built);
     build.file = file;
     build.tools = tools;
-    if (!join_path(build.scratch, folder, ".kernelgen-XXXXXX")) {
+    if (!publisher_open(&build.out, folder)) {
         return false;
     }
-    if ((mkdir(folder, 0777) != 0 && errno != EEXIST) || !mkdtemp(build.scratch)) {
-        perror(folder);
-        return false;
-    }
-    bool built = build_and_publish(&build, folder);
-    nftw(build.scratch, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+    bool built = build_and_publish(&build);
+    publisher_close(&build.out);
     return built;
 }
 

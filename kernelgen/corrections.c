@@ -34,24 +34,23 @@ static uint32_t read_weights(reader *in, const yaml_node_t *row, const char *key
 
 static bool read_kernel(reader *in, const yaml_node_t *row, uint64_t types, uint32_t shared, logic *out) {
     static const char *const keys[] = {"name", "weights", NULL};
-    const yaml_node_t *name =
-        reader_mapping(in, row, "a row of 'kernels'", keys) ? reader_require(in, row, "name") : NULL;
+    const char *name = reader_mapping(in, row, "a row of 'kernels'", keys) ? reader_name(in, row, "name") : NULL;
     uint32_t own = name ? read_weights(in, row, "weights", CROC_OWN_WEIGHTS, out) : 0;
     if (!own) {
         return false;
     }
     bool is_known = false;
-    for (logic_kernel *kernel = out->kernels; kernel < out->kernels + out->kernel_count; kernel++) {
-        if ((types >> kernel->spec.type & 1) &&
-            strcasecmp(croc_choices_in(kernel->spec.name), reader_text(name)) == 0) {
+    for (size_t i = 0; i < out->kernel_count; i++) {
+        logic_kernel *kernel = &out->kernels[i];
+        if ((types >> kernel->spec.type & 1) && strcasecmp(croc_choices_in(kernel->spec.name), name) == 0) {
             kernel->shared_weights = shared;
             kernel->own_weights = own;
             is_known = true;
         }
     }
-    if (!is_known) {
+    if (out->path && !is_known) {
         reader_fail(in, row, "ignoring this row, since %s makes no kernel '%s'. Fit the corrections again.", out->path,
-                    reader_text(name));
+                    name);
     }
     return true;
 }
@@ -72,7 +71,7 @@ static bool read_network(reader *in, const yaml_node_t *row, logic *out) {
     return kernels != NULL;
 }
 
-static bool read_root(logic_parser *parser) {
+bool logic_parse_corrections(logic_parser *parser) {
     static const char *const keys[] = {"version", "targets", "source", "corrections", NULL};
     reader *in = &parser->in;
     const char *source = NULL;
@@ -87,5 +86,5 @@ static bool read_root(logic_parser *parser) {
 }
 
 bool logic_read_corrections(const char *path, logic *out) {
-    return logic_parse_file(path, LOGIC_MAX_EXACT_BYTES, out, read_root);
+    return logic_parse_file(path, LOGIC_MAX_EXACT_BYTES, out, logic_parse_corrections);
 }

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { MAX_KEYS = 32, MAX_TILE_EXTENT = 4096, USUAL_EXPOSED_PERCENT = 12 };
+enum { MAX_KEYS = 32, MAX_SET_ITEMS = 64, MAX_TILE_EXTENT = 4096, USUAL_EXPOSED_PERCENT = 12 };
 
 static const backend *const backends[] = {&gfx_backend, &opencl_backend, &ptx_backend};
 
@@ -77,6 +77,9 @@ static bool read_set(reader *in, const yaml_node_t *row, const char *key, const 
     const yaml_node_t *list = reader_require(in, row, key);
     *set = 0;
     for (size_t i = 0; list && reader_item(in, list, i); i++) {
+        if (i == MAX_SET_ITEMS) {
+            return reader_fail(in, list, "'%s' may list at most %d names", key, MAX_SET_ITEMS);
+        }
         uint32_t index = 0;
         if (!reader_word(in, reader_item(in, list, i), key, words, &index)) {
             return false;
@@ -226,6 +229,9 @@ static bool read_targets(logic_parser *parser, const yaml_node_t *root) {
     if (!listed) {
         return reader_fail(in, list, "'targets' does not list %s", out->target);
     }
+    if (!out->path) {
+        return true;
+    }
     for (size_t i = 0; i < sizeof backends / sizeof backends[0]; i++) {
         if (backends[i]->serves(out->target)) {
             out->backend = backends[i];
@@ -284,7 +290,7 @@ static bool read_one(reader *in, const yaml_node_t *row, const char *key, const 
     return node && reader_word(in, node, key, words, index);
 }
 
-static bool read_exact_row(reader *in, const yaml_node_t *row, logic *out) {
+const char *logic_parse_exact_row(reader *in, const yaml_node_t *row, croc_tuned *exact) {
     static const croc_field extents[] = {{"m", offsetof(croc_tuned, m), 1},
                                          {"n", offsetof(croc_tuned, n), 1},
                                          {"k", offsetof(croc_tuned, k), 1},
@@ -297,28 +303,37 @@ static bool read_exact_row(reader *in, const yaml_node_t *row, logic *out) {
     const char *keys[MAX_KEYS] = {"input", "output", "layout", "kernel"};
     append_field_keys(keys, append_field_keys(keys, 4, extents), options);
     const vocabulary names = vocabulary_of();
-    croc_tuned exact = {.batches = 1};
-    if (!reader_mapping(in, row, "a row of 'exact'", keys) || !read_fields(in, row, extents, true, &exact) ||
-        !read_fields(in, row, options, false, &exact) || !read_one(in, row, "input", names.types, &exact.input) ||
-        !read_one(in, row, "output", names.types, &exact.output) ||
-        !read_one(in, row, "layout", names.layouts, &exact.layout) || !reader_require(in, row, "kernel")) {
+    *exact = (croc_tuned){.batches = 1};
+    bool is_valid = reader_mapping(in, row, "a row of 'exact'", keys) && read_fields(in, row, extents, true, exact) &&
+                    read_fields(in, row, options, false, exact) &&
+                    read_one(in, row, "input", names.types, &exact->input) &&
+                    read_one(in, row, "output", names.types, &exact->output) &&
+                    read_one(in, row, "layout", names.layouts, &exact->layout);
+    return is_valid ? reader_name(in, row, "kernel") : NULL;
+}
+
+static bool read_exact_row(reader *in, const yaml_node_t *row, logic *out) {
+    croc_tuned exact;
+    const char *name = logic_parse_exact_row(in, row, &exact);
+    if (!name) {
         return false;
     }
-    const char *name = reader_text(reader_find(in, row, "kernel"));
     for (uint32_t i = 0; i < out->kernel_count; i++) {
         exact.kernel = strcasecmp(out->kernels[i].spec.name, name) == 0 ? i + 1 : exact.kernel;
     }
-    if (!exact.kernel) {
+    if (out->path && !exact.kernel) {
         reader_fail(in, row, "ignoring this row, since %s makes no kernel '%s'. Tune it again.", out->path, name);
     } else if (out->exact_count == LOGIC_MAX_EXACT_ROWS) {
         return reader_fail(in, row, "a target has at most %d exact rows", LOGIC_MAX_EXACT_ROWS);
+    } else if (!out->path) {
+        out->exact_count++;
     } else {
         out->exact[out->exact_count++] = exact;
     }
     return true;
 }
 
-static bool read_exact_root(logic_parser *parser) {
+bool logic_parse_exact(logic_parser *parser) {
     static const char *const keys[] = {"version", "targets", "source", "exact", NULL};
     reader *in = &parser->in;
     const char *source = NULL;
@@ -346,7 +361,7 @@ bool logic_parse_file(const char *path, size_t max_bytes, logic *out, bool (*rea
 }
 
 bool logic_read_exact(const char *path, logic *out) {
-    return logic_parse_file(path, LOGIC_MAX_EXACT_BYTES, out, read_exact_root);
+    return logic_parse_file(path, LOGIC_MAX_EXACT_BYTES, out, logic_parse_exact);
 }
 
 bool logic_read(const char *path, const char *target, logic *out) {

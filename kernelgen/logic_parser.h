@@ -9,7 +9,7 @@ enum { LOGIC_MAX_TARGETS = 63 };
 
 typedef struct {
     reader in;
-    logic *out;
+    logic *out; /* without a path, it has no kernels, and rows are only checked */
     const char *targets[LOGIC_MAX_TARGETS + 1];
     uint32_t target_index;
 } logic_parser;
@@ -22,5 +22,12 @@ const yaml_node_t *logic_parse_head(logic_parser *parser, const char *what, cons
 
 /* Sets a bit for each type that the row's `types` lists. */
 bool logic_parse_types(reader *in, const yaml_node_t *row, uint64_t *types);
+
+/* Each reads a whole file of its kind. */
+bool logic_parse_exact(logic_parser *parser);
+bool logic_parse_corrections(logic_parser *parser);
+
+/* Returns the name of the row's kernel, or NULL. */
+const char *logic_parse_exact_row(reader *in, const yaml_node_t *row, croc_tuned *exact);
 
 #endif

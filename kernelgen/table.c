@@ -7,7 +7,8 @@
 #include <string.h>
 
 static void pack_text(msgpack_packer *packer, const char *text) {
-    msgpack_pack_str_with_body(packer, text, strlen(text));
+    msgpack_pack_str(packer, strlen(text));
+    msgpack_pack_str_body(packer, text, strlen(text));
 }
 
 static void pack_pair(msgpack_packer *packer, const char *key, const char *value) {

@@ -61,13 +61,13 @@ static bool parse(reader *in, const unsigned char *text, size_t size) {
 }
 
 bool reader_open(reader *in, const char *path, size_t max_bytes) {
-    in->path = path;
+    *in = (reader){.path = path};
     FILE *file = fopen(path, "rb");
     if (!file) {
         fprintf(stderr, "%s: %s\n", path, strerror(errno));
         return false;
     }
-    unsigned char *text = malloc(max_bytes + 1);
+    unsigned char *text = calloc(max_bytes + 2, 1);
     size_t size = text ? fread(text, 1, max_bytes + 1, file) : 0;
     bool loaded = false;
     if (!text || ferror(file)) {
@@ -77,13 +77,17 @@ bool reader_open(reader *in, const char *path, size_t max_bytes) {
     } else {
         loaded = parse(in, text, size);
     }
-    free(text);
+    in->text = loaded ? text : NULL;
+    if (!loaded) {
+        free(text);
+    }
     fclose(file);
     return loaded;
 }
 
 void reader_close(reader *in) {
     yaml_document_delete(&in->document);
+    free(in->text);
 }
 
 bool reader_fail(const reader *in, const yaml_node_t *at, const char *format, ...) {
@@ -134,6 +138,15 @@ const yaml_node_t *reader_require(reader *in, const yaml_node_t *mapping, const 
         return NULL;
     }
     return value;
+}
+
+const char *reader_name(reader *in, const yaml_node_t *mapping, const char *key) {
+    const yaml_node_t *value = reader_require(in, mapping, key);
+    if (value && value->type != YAML_SCALAR_NODE) {
+        reader_fail(in, value, "'%s' must be one name", key);
+        return NULL;
+    }
+    return value ? reader_text(value) : NULL;
 }
 
 const yaml_node_t *reader_item(reader *in, const yaml_node_t *list, size_t index) {

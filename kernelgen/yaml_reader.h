@@ -8,6 +8,7 @@
 
 typedef struct {
     const char *path;
+    unsigned char *text; /* the file's bytes, and a zero */
     yaml_document_t document;
 } reader;
 
@@ -25,6 +26,9 @@ bool reader_mapping(reader *in, const yaml_node_t *node, const char *what, const
 /* The value of `key` in a checked mapping, or NULL. `reader_require` reports its absence. */
 const yaml_node_t *reader_find(reader *in, const yaml_node_t *mapping, const char *key);
 const yaml_node_t *reader_require(reader *in, const yaml_node_t *mapping, const char *key);
+
+/* The text of a required key that takes one scalar, or NULL. */
+const char *reader_name(reader *in, const yaml_node_t *mapping, const char *key);
 
 /* Item `index` of a list, or NULL past its end. Any other node counts as a list of itself. */
 const yaml_node_t *reader_item(reader *in, const yaml_node_t *list, size_t index);

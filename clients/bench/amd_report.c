@@ -159,7 +159,7 @@ static double time_calls(bench *self, const bench_case *item) {
     gpu_event_destroy(start);
     gpu_event_destroy(stop);
     if (fault) {
-        bench_fail(self, &item->problem, "the call", fault);
+        bench_refuse(self, item, fault);
     }
     return fault ? -1 : microseconds;
 }

@@ -1,6 +1,7 @@
 #include "bench.h"
 
 #include "gpu.h"
+#include "region.h"
 #include "support.h"
 
 #include <errno.h>
@@ -16,57 +17,42 @@ void bench_fail(bench *self, const blas_problem *problem, const char *who, const
     self->failures++;
 }
 
+static const char too_large[] = "its operands do not fit the device's memory";
+
+bool bench_refuse(bench *self, const bench_case *item, const char *refusal) {
+    const bench_options *o = item->options;
+    bool is_bad_size = strcmp(refusal, rocblas_status_to_string(rocblas_status_invalid_size)) == 0;
+    bool is_bad_call = is_bad_size || refusal == too_large ||
+                       strcmp(refusal, rocblas_status_to_string(rocblas_status_invalid_value)) == 0 ||
+                       strcmp(refusal, rocblas_status_to_string(rocblas_status_not_implemented)) == 0;
+    bool is_expected = o->is_logged ? is_bad_call : o->includes_common && is_bad_size;
+    if (is_expected) {
+        warn_at(item->where, "passing over %s: %s", problem_describe(&item->problem).text, refusal);
+        self->passed_over++;
+    } else {
+        bench_fail(self, &item->problem, "the call", refusal);
+    }
+    return is_expected;
+}
+
+bool bench_has_room(bench *self, const bench_case *item) {
+    const formula f = formula_of(&item->problem);
+    double bytes = item->problem.form == FORM_BATCHED ? (double)item->problem.batch_count * sizeof(void *) : 0;
+    for (int operand = 0; operand < OPERAND_COUNT; operand++) {
+        const operand_shape *s = &f.shapes[operand];
+        bytes += formula_owns(&f, operand) ? (double)shape_span(s) * (double)elements[s->type].bytes : 0;
+    }
+    bool has_room = bytes <= (double)self->device_bytes || item->options->managed;
+    if (!has_room) {
+        bench_refuse(self, item, too_large);
+    }
+    return has_room;
+}
+
 static void require(rocblas_status status, const char *action) {
     if (status != rocblas_status_success) {
         die("cannot %s: %s", action, rocblas_status_to_string(status));
     }
-}
-
-static void add_if_wanted(job_list *jobs, const bench_job *job) {
-    const bench_options *o = &job->options;
-    const char *routine = case_from_job(job, false).entry->bench_name;
-    if ((!o->function_filter || strstr(routine, o->function_filter)) &&
-        (!o->name_filter || strstr(o->name, o->name_filter))) {
-        jobs_add(jobs, o, job->where);
-    }
-}
-
-/* AMD's set_get_vector and the like are two routines here. */
-static void add_both_ways(job_list *jobs, bench_job job) {
-    char *name = job.options.function;
-    if (strncmp(name, "set_get_", 8) == 0) {
-        memmove(name, name + 4, strlen(name + 4) + 1);
-        *name = 's';
-        add_if_wanted(jobs, &job);
-        *name = 'g';
-    }
-    add_if_wanted(jobs, &job);
-}
-
-job_list bench_read_jobs(const bench_options *options) {
-    job_list jobs = {0};
-    if (options->yaml && options->shapes) {
-        die("give --yaml or --shapes, not both");
-    }
-    if (options->yaml) {
-        jobs_read_yaml(&jobs, options->yaml, options);
-    } else if (options->shapes) {
-        jobs_read_shapes(&jobs, options->shapes, options);
-    } else {
-        jobs_add(&jobs, options, (origin){0});
-    }
-    if (!jobs.count) {
-        die("%s has no problems", options->yaml ? options->yaml : options->shapes);
-    }
-    job_list kept = {0};
-    for (long i = 0; i < jobs.count; i++) {
-        add_both_ways(&kept, jobs.items[i]);
-    }
-    if (!kept.count) {
-        die("the filters leave none of the %ld problems", jobs.count);
-    }
-    free(jobs.items);
-    return kept;
 }
 
 static void require_a_kernel(rocblas_handle handle, const char *part) {
@@ -80,12 +66,14 @@ static void require_a_kernel(rocblas_handle handle, const char *part) {
 
 bench bench_open(const bench_options *options) {
     bench self = {.peer = peer_of(options->compare)};
-    if (gpu_open()) {
+    /* With several devices, the runtime is bound before their threads start. */
+    if (options->parallel_devices || gpu_open()) {
         gpu_select((int)options->device);
     }
     require(rocblas_create_handle(&self.handle), "create a handle");
     self.stream = gpu_stream_create();
     self.workload = workload_create();
+    self.device_bytes = gpu_available_bytes();
     require(rocblas_set_stream(self.handle, self.stream), "set the stream");
     if (options->kernels) {
         require_a_kernel(self.handle, options->kernels);
@@ -100,6 +88,12 @@ bench bench_open(const bench_options *options) {
 
 void bench_configure(bench *self, bench_case *item) {
     const bench_options *o = item->options;
+    if (self->is_managed != (o->managed != 0)) {
+        self->is_managed = o->managed;
+        region_use_managed_memory(self->is_managed);
+        workload_destroy(self->workload);
+        self->workload = workload_create();
+    }
     int64_t bytes = o->workspace;
     if (bytes == NOT_GIVEN) {
         bytes = wants_table(o) ? TABLE_WORKSPACE_BYTES : 0;

@@ -20,15 +20,14 @@ typedef struct {
     workload *workload;
     void *workspace;
     int64_t workspace_bytes;
-    long failures;
+    long failures, passed_over;
+    size_t device_bytes;     /* that were free at the start */
+    bool is_managed;         /* the workload's memory */
     bool has_other_routines; /* than the GEMM family, in a table */
     geometric_mean tflops, ratio, best_gain;
     double largest_gain;
     blas_problem most_improved;
 } bench;
-
-/* Reads and checks every problem, so that a mistake in the last does not come after an hour. */
-job_list bench_read_jobs(const bench_options *options);
 
 /* Prints a line that names the device. */
 bench bench_open(const bench_options *options);
@@ -42,6 +41,13 @@ void bench_load(bench *self, const workload_spec *spec);
 
 /* Says on stderr what went wrong with a problem, and counts it. */
 void bench_fail(bench *self, const blas_problem *problem, const char *who, const char *fault);
+
+/* The same for a call that was refused. One from a log is passed over, since its program was refused too. Returns
+ * whether it was. */
+bool bench_refuse(bench *self, const bench_case *item, const char *refusal);
+
+/* Otherwise it has refused the case, whose operands need more memory than the device has. */
+bool bench_has_room(bench *self, const bench_case *item);
 
 /* A line of column names and a line of values, as AMD's bench prints them. */
 void amd_report(bench *self, const bench_case *item);

@@ -56,8 +56,8 @@ static void clblast_load(void) {
     if (!library) {
         die("cannot load CLBlast (%s); install it, or put its file in CROCBLAS_BENCH_CLBLAST", dlerror());
     }
-    /* clblast::ClearCache(), which is inline in ours. */
-    if (!dlsym(library, "_ZN7clblast10ClearCacheEv")) {
+    /* The original links OpenCL's loader, which ours opens only when it needs it. */
+    if (!dlsym(library, "CLBlastClearCache") || !dlsym(library, "clEnqueueNDRangeKernel")) {
         die("%s is not the original CLBlast; put that file in CROCBLAS_BENCH_CLBLAST", path);
     }
     for (size_t type = 0; type < COUNT_OF(precisions); type++) {

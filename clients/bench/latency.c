@@ -1,5 +1,6 @@
 /* The host's share of a GEMM: a new handle with its first call, and a repeated call beside a bare launch. */
 #include "gpu.h"
+#include "region.h"
 #include "support.h"
 #include "timing.h"
 
@@ -110,6 +111,7 @@ void latency_report(const job_list *jobs) {
     gpu_select((int)options->device);
     self.bench =
         (bench){.stream = gpu_stream_create(), .peer = peer_of(options->compare), .workload = workload_create()};
+    region_use_managed_memory(options->managed);
     workload_load(self.bench.workload,
                   &(workload_spec){self.problem, DATA_NORMAL, .copies = 1, .lanes = options->compare ? 2 : 1});
     const bool takes_part[] = {[LANE_OURS] = true, [LANE_PEER] = options->compare, [BARE] = gpu_is_nvidia()};

@@ -4,22 +4,23 @@
 #include "peer.h"
 #include "support.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <getopt.h>
 #include <inttypes.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-enum { MAX_JOBS = 100000, FIRST_LONG_CODE = 256 };
+enum { FIRST_LONG_CODE = 256, FIRST_SCAN_VALUE = -999 };
 
 typedef enum {
     SWITCH,
     BOOLEAN,
     COUNT,   /* from 0 to 2^31 - 1 */
     SIZE,    /* from 0 to 2^62 */
+    EXTENT,  /* a SIZE, but in a file it may be negative where the routine has no such argument */
     INTEGER, /* from -2^62 to 2^62 */
     REAL,
     TYPE,
@@ -27,7 +28,9 @@ typedef enum {
     NAME,
     TEXT, /* points into argv */
     LIST,
-    UNUSED /* takes a value that means nothing to the routines here */
+    LABEL,  /* for people */
+    IDLE,   /* does not change the timed call. Any value but its choices gets a note */
+    REFUSED /* its help says why */
 } option_kind;
 
 typedef struct {
@@ -42,7 +45,8 @@ typedef struct {
     option_kind kind;
     size_t offset;
     const char *help;
-    const choice *choices; /* ends with a null name; a COUNT takes these besides numbers */
+    /* These end with a null name, and those after an empty one are not shown. Other kinds than CHOICE take them too. */
+    const choice *choices;
 } option;
 
 static const choice operations[] = {{"N", rocblas_operation_none},
@@ -52,13 +56,27 @@ static const choice operations[] = {{"N", rocblas_operation_none},
 static const choice fills[] = {{"U", rocblas_fill_upper}, {"L", rocblas_fill_lower}, {0}};
 static const choice sides[] = {{"L", rocblas_side_left}, {"R", rocblas_side_right}, {0}};
 static const choice diagonals[] = {{"N", rocblas_diagonal_non_unit}, {"U", rocblas_diagonal_unit}, {0}};
-static const choice semirings[] = {
-    {"0", rocblas_geam_ex_operation_min_plus}, {"1", rocblas_geam_ex_operation_plus_min}, {0}};
-static const choice booleans[] = {{"0", 0}, {"1", 1}, {"false", 0}, {"true", 1}, {0}};
+static const choice semirings[] = {{"0", rocblas_geam_ex_operation_min_plus},
+                                   {"1", rocblas_geam_ex_operation_plus_min},
+                                   {"", 0},
+                                   {"rocblas_geam_ex_operation_min_plus", rocblas_geam_ex_operation_min_plus},
+                                   {"rocblas_geam_ex_operation_plus_min", rocblas_geam_ex_operation_plus_min},
+                                   {0}};
+static const choice booleans[] = {{"0", 0},  {"1", 1},   {"false", 0}, {"true", 1}, {"", 0},
+                                  {"no", 0}, {"yes", 1}, {"off", 0},   {"on", 1},   {0}};
+static const choice type_words[] = {{"half", F16},           {"single", F32},         {"double", F64},
+                                    {"single complex", C32}, {"double complex", C64}, {0}};
 static const choice initializations[] = {{"hpl", DATA_UNIFORM},
                                          {"rand_int", DATA_INTEGERS},
                                          {"trig_float", DATA_TRIGONOMETRIC},
                                          {"normal", DATA_NORMAL},
+                                         {"zero", DATA_ZERO},
+                                         {"rand_int_zero_one", DATA_BITS},
+                                         {"", 0},
+                                         {"random_int", DATA_INTEGERS},
+                                         {"111", DATA_INTEGERS},
+                                         {"222", DATA_TRIGONOMETRIC},
+                                         {"333", DATA_UNIFORM},
                                          {0}};
 static const choice composites[] = {{"f32", rocblas_compute_type_f32},
                                     {"f8_f8_f32", rocblas_compute_type_f8_f8_f32},
@@ -66,9 +84,17 @@ static const choice composites[] = {{"f32", rocblas_compute_type_f32},
                                     {"bf8_f8_f32", rocblas_compute_type_bf8_f8_f32},
                                     {"bf8_bf8_f32", rocblas_compute_type_bf8_bf8_f32},
                                     {0}};
-static const choice apis[] = {{"0", 0}, {"1", 1}, {"C", 0}, {"C_64", 1}, {0}};
-static const choice atomics[] = {
-    {"atomics_allowed", rocblas_atomics_allowed}, {"atomics_not_allowed", rocblas_atomics_not_allowed}, {0}};
+/* The Fortran module binds the C functions, so the call is the same. */
+static const choice apis[] = {{"0", 0},    {"1", 1},       {"2", 0},          {"3", 1}, {"C", 0},
+                              {"C_64", 1}, {"FORTRAN", 0}, {"FORTRAN_64", 1}, {0}};
+static const choice atomics[] = {{"atomics_allowed", rocblas_atomics_allowed},
+                                 {"atomics_not_allowed", rocblas_atomics_not_allowed},
+                                 {"", 0},
+                                 {"false", rocblas_atomics_not_allowed},
+                                 {"true", rocblas_atomics_allowed},
+                                 {"0", rocblas_atomics_not_allowed},
+                                 {"1", rocblas_atomics_allowed},
+                                 {0}};
 static const choice gemm_flags[] = {{"none", rocblas_gemm_flags_none},
                                     {"use_cu_efficiency", rocblas_gemm_flags_use_cu_efficiency},
                                     {"fp16_alt_impl", rocblas_gemm_flags_fp16_alt_impl},
@@ -77,18 +103,25 @@ static const choice gemm_flags[] = {{"none", rocblas_gemm_flags_none},
                                     {"stochastic_rounding", rocblas_gemm_flags_stochastic_rounding},
                                     {0}};
 static const choice peers[] = {{"cublas", PEER_CUBLAS}, {"clblast", PEER_CLBLAST}, {0}};
+static const choice off[] = {{"0", 0}, {"false", 0}, {0}};
+static const choice on[] = {{"1", 0}, {"true", 0}, {0}};
+static const choice no_hipblaslt[] = {{"-1", 0}, {"0", 0}, {0}};
+static const choice usual_pad[] = {{"0", 0}, {"4096", 0}, {0}};
+static const choice linux_flags[] = {{"ALL", 0}, {"LINUX", 0}, {"3", 0}, {"1", 0}, {0}};
 
 #define AT(member) offsetof(bench_options, member)
 
+static const char logged_function[] = "rocblas_function";
+
 static const option table[] = {
     {"function", "function", 'f', NAME, AT(function), "the routine, such as axpy or gemm_strided_batched_ex", NULL},
-    {NULL, "rocblas_function", 0, NAME, AT(function), NULL, NULL},
-    {"precision", "precision", 'r', TYPE, AT(precision), "h, s, d, c, z, bf16_r, i8_r, f8_r, bf8_r... (s)", NULL},
-    {"a_type", "a_type", 0, TYPE, AT(types[0]), "the type of A (the precision)", NULL},
-    {"b_type", "b_type", 0, TYPE, AT(types[1]), "the type of B (the precision)", NULL},
-    {"c_type", "c_type", 0, TYPE, AT(types[2]), "the type of C (the precision's output type)", NULL},
-    {"d_type", "d_type", 0, TYPE, AT(types[3]), "the type of D (that of C)", NULL},
-    {"compute_type", "compute_type", 0, TYPE, AT(compute_type), "the type of the scalars and the sums", NULL},
+    {NULL, logged_function, 0, NAME, AT(function), NULL, NULL},
+    {"precision", "precision", 'r', TYPE, AT(precision), "h, s, d, c, z, bf16_r, i8_r, f8_r, bf8_r... (s)", type_words},
+    {"a_type", "a_type", 0, TYPE, AT(types[0]), "the type of A (the precision)", type_words},
+    {"b_type", "b_type", 0, TYPE, AT(types[1]), "the type of B (the precision)", type_words},
+    {"c_type", "c_type", 0, TYPE, AT(types[2]), "the type of C (the precision's output type)", type_words},
+    {"d_type", "d_type", 0, TYPE, AT(types[3]), "the type of D (that of C)", type_words},
+    {"compute_type", "compute_type", 0, TYPE, AT(compute_type), "the type of the scalars and the sums", type_words},
     {"composite_compute_type", "composite_compute_type", 0, CHOICE, AT(composite_compute_type), "for gemm_ex3 (f32)",
      composites},
     {"transposeA", "transA", 0, CHOICE, AT(trans_a), "(N)", operations},
@@ -97,16 +130,16 @@ static const option table[] = {
     {"side", "side", 0, CHOICE, AT(side), "(L)", sides},
     {"diag", "diag", 0, CHOICE, AT(diag), "(N)", diagonals},
     {"geam_ex_op", "geam_ex_op", 0, CHOICE, AT(geam_ex_op), "min-plus or plus-min (0)", semirings},
-    {"sizem", "M", 'm', SIZE, AT(m), "(128)", NULL},
-    {"sizen", "N", 'n', SIZE, AT(n), "(128)", NULL},
-    {"sizek", "K", 'k', SIZE, AT(k), "terms of each sum, or diagonals of a band (128)", NULL},
-    {"kl", "KL", 0, SIZE, AT(kl), "diagonals below the main one (32)", NULL},
-    {"ku", "KU", 0, SIZE, AT(ku), "and above it (32)", NULL},
-    {"batch_count", "batch_count", 0, SIZE, AT(batch_count), "(1)", NULL},
-    {"lda", "lda", 0, SIZE, AT(lds[0]), "a leading dimension is raised to the least that is valid", NULL},
-    {"ldb", "ldb", 0, SIZE, AT(lds[1]), "", NULL},
-    {"ldc", "ldc", 0, SIZE, AT(lds[2]), "", NULL},
-    {"ldd", "ldd", 0, SIZE, AT(lds[3]), "", NULL},
+    {"sizem", "M", 'm', EXTENT, AT(m), "(128)", NULL},
+    {"sizen", "N", 'n', EXTENT, AT(n), "(128)", NULL},
+    {"sizek", "K", 'k', EXTENT, AT(k), "terms of each sum, or diagonals of a band (128)", NULL},
+    {"kl", "KL", 0, EXTENT, AT(kl), "diagonals below the main one (32)", NULL},
+    {"ku", "KU", 0, EXTENT, AT(ku), "and above it (32)", NULL},
+    {"batch_count", "batch_count", 0, EXTENT, AT(batch_count), "(1)", NULL},
+    {"lda", "lda", 0, EXTENT, AT(lds[0]), "a leading dimension is raised to the least that is valid", NULL},
+    {"ldb", "ldb", 0, EXTENT, AT(lds[1]), "", NULL},
+    {"ldc", "ldc", 0, EXTENT, AT(lds[2]), "", NULL},
+    {"ldd", "ldd", 0, EXTENT, AT(lds[3]), "", NULL},
     {"incx", "incx", 0, INTEGER, AT(lds[OPERAND_X]), "(1)", NULL},
     {"incy", "incy", 0, INTEGER, AT(lds[OPERAND_Y]), "(1)", NULL},
     {"stride_a", "stride_a", 0, INTEGER, AT(strides[0]), "elements from one batch to the next", NULL},
@@ -125,11 +158,15 @@ static const option table[] = {
     {"solution_index", "solution_index", 0, INTEGER, AT(solution_index), "(0)", NULL},
     {"flags", "flags", 0, COUNT, AT(flags), "rocblas_gemm_flags (0)", gemm_flags},
     {"math_mode", "math_mode", 0, BOOLEAN, AT(math_mode), "1 allows xf32 (0)", booleans},
-    {"atomics_allowed", NULL, 0, SWITCH, AT(atomics_mode), "the default", NULL},
-    {"atomics_not_allowed", NULL, 0, SWITCH, AT(atomics_not_allowed), "", NULL},
+    {"atomics_allowed", NULL, 0, SWITCH, AT(atomics_mode), "the default", booleans},
+    {"atomics_not_allowed", NULL, 0, SWITCH, AT(atomics_not_allowed), "", booleans},
     {NULL, "atomics_mode", 0, CHOICE, AT(atomics_mode), NULL, atomics},
     {"api", "api", 0, CHOICE, AT(api), "1 calls the _64 function (0)", apis},
     {"workspace", "user_allocated_workspace", 0, SIZE, AT(workspace), "bytes; 0 leaves it to the library", NULL},
+    {"workspace_size", "workspace_size", 0, SIZE, AT(workspace), "the same", NULL},
+    {"HMM", "HMM", 0, BOOLEAN, AT(managed), "keep the operands in managed memory (0)", booleans},
+    {"fortran", "fortran", 0, SWITCH, AT(fortran), "the same call, since the Fortran module binds the C function",
+     booleans},
     {"initialization", "initialization", 0, CHOICE, AT(initialization), "the data (hpl; normal in a table)",
      initializations},
     {"verify", "norm_check", 'v', BOOLEAN, AT(verify), "check the result and print its error", booleans},
@@ -139,11 +176,12 @@ static const option table[] = {
     {"flush_batch_count", "flush_batch_count", 0, COUNT, AT(flush_batch_count), "copies of the operands to take turns",
      NULL},
     {"flush_memory_size", "flush_memory_size", 0, SIZE, AT(flush_memory_size), "or the bytes that those fill", NULL},
-    {"log_function_name", NULL, 0, SWITCH, AT(log_function_name), "add a column for the routine", NULL},
-    {"log_datatype", NULL, 0, SWITCH, AT(log_datatype), "add columns for the types", NULL},
+    {"log_function_name", NULL, 0, SWITCH, AT(log_function_name), "add a column for the routine", booleans},
+    {"log_datatype", NULL, 0, SWITCH, AT(log_datatype), "add columns for the types", booleans},
     {"z", NULL, 'z', BOOLEAN, AT(log_both), "both of those", booleans},
     {"device", NULL, 0, COUNT, AT(device), "(0)", NULL},
-    {"yaml", NULL, 0, TEXT, AT(yaml), "run the problems in this YAML file", NULL},
+    {"parallel_devices", NULL, 0, COUNT, AT(parallel_devices), "run on the first N devices at once", NULL},
+    {"yaml", NULL, 0, TEXT, AT(yaml), "run the problems in this YAML file or log", NULL},
     {"function_filter", NULL, 0, TEXT, AT(function_filter), "only those whose routine contains this", NULL},
     {"name_filter", NULL, 0, TEXT, AT(name_filter), "only those whose name or group contains this", NULL},
     {"shapes", NULL, 0, TEXT, AT(shapes), "print a table for the shapes in this CSV file", NULL},
@@ -152,38 +190,56 @@ static const option table[] = {
      NULL},
     {"splits", NULL, 0, LIST, AT(splits), "print a table of these cuts of k, such as 1,2,4", NULL},
     {"time_ms", NULL, 0, COUNT, AT(time_ms), "how long to time each entry of a table; 0 times one call", NULL},
-    {"latency", NULL, 0, SWITCH, AT(latency), "print what a first GEMM, and a repeated one, cost the host", NULL},
-    {"version", NULL, 0, SWITCH, AT(version), "print the version", NULL},
-    {"help", NULL, 'h', SWITCH, AT(help), "", NULL},
+    {"latency", NULL, 0, SWITCH, AT(latency), "print what a first GEMM, and a repeated one, cost the host", booleans},
+    {"version", NULL, 0, SWITCH, AT(version), "print the version", booleans},
+    {"help", NULL, 'h', SWITCH, AT(help), "", booleans},
     {NULL, "name", 0, NAME, AT(name), NULL, NULL},
     {NULL, "call_count", 0, SIZE, AT(call_count), NULL, NULL},
     /* AMD's profile log has these too. */
     {NULL, "trans", 0, CHOICE, AT(trans_a), NULL, operations},
     {NULL, "--transposeA", 0, CHOICE, AT(trans_a), NULL, operations},
     {NULL, "--transposeB", 0, CHOICE, AT(trans_b), NULL, operations},
-    {NULL, "ldinvA", 0, SIZE, AT(lds[OPERAND_C]), NULL, NULL},
+    {NULL, "ldinvA", 0, EXTENT, AT(lds[OPERAND_C]), NULL, NULL},
     {NULL, "bsa", 0, INTEGER, AT(strides[OPERAND_A]), NULL, NULL},
     {NULL, "bsinvA", 0, INTEGER, AT(strides[OPERAND_C]), NULL, NULL},
-    {"use_hipblaslt", "use_hipblaslt", 0, UNUSED, 0, NULL, NULL},
-    {NULL, "category", 0, UNUSED, 0, NULL, NULL},
-    {NULL, "timing", 0, UNUSED, 0, NULL, NULL},
+    /* AMD's files and older releases have these. */
+    {"c_noalias_d", "c_noalias_d", 0, SWITCH, AT(outofplace), NULL, booleans},
+    {NULL, "geam_op", 0, CHOICE, AT(geam_ex_op), NULL, semirings},
+    {NULL, "stochastic_rounding", 0, BOOLEAN, AT(stochastic_rounding), NULL, booleans},
+    {NULL, "stride_scale", 0, REAL, AT(stride_scale), NULL, NULL},
+    {NULL, "scan", 0, INTEGER, AT(scans[0]), NULL, NULL},
+    {NULL, "scan_2", 0, INTEGER, AT(scans[1]), NULL, NULL},
+    {NULL, "category", 0, LABEL, 0, NULL, NULL},
+    {NULL, "known_bug_platforms", 0, LABEL, 0, NULL, NULL},
+    {"use_hipblaslt", "use_hipblaslt", 0, IDLE, 0, NULL, no_hipblaslt},
+    {"arithmetic_check", "arithmetic_check", 0, IDLE, 0, NULL, NULL},
+    {"incb", "incb", 0, IDLE, 0, NULL, off},
+    {NULL, "incd", 0, IDLE, 0, NULL, off},
+    {NULL, "timing", 0, IDLE, 0, NULL, booleans},
+    {NULL, "gpu_arch", 0, IDLE, 0, NULL, off},
+    {NULL, "os_flags", 0, IDLE, 0, NULL, linux_flags},
+    {NULL, "pad", 0, IDLE, 0, NULL, usual_pad},
+    {NULL, "threads", 0, IDLE, 0, NULL, off},
+    {NULL, "streams", 0, IDLE, 0, NULL, off},
+    {NULL, "devices", 0, IDLE, 0, NULL, off},
+    {NULL, "res_check", 0, IDLE, 0, NULL, off},
+    {NULL, "graph_test", 0, IDLE, 0, NULL, off},
+    {NULL, "repeatability_check", 0, IDLE, 0, NULL, off},
+    {NULL, "pointer_mode_host", 0, IDLE, 0, NULL, on},
+    {NULL, "pointer_mode_device", 0, IDLE, 0, NULL, on},
+    {NULL, "cleanup", 0, IDLE, 0, NULL, on},
+    {NULL, "samples", 0, IDLE, 0, NULL, NULL},
+    {NULL, "step_size", 0, IDLE, 0, NULL, NULL},
+    {NULL, "step_mult", 0, IDLE, 0, NULL, NULL},
+    {"data", NULL, 0, REFUSED, 0, "its binary files are AMD's own; give their YAML to --yaml", NULL},
+    {"rocblas_tensile_commit_hash", NULL, 0, REFUSED, 0, "there is no Tensile here; see --version", NULL},
 };
 
-void die_at(origin where, const char *format, ...) {
-    char message[512];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
-    va_end(arguments);
-    if (where.file) {
-        die("%s:%ld: %s", where.file, where.line, message);
-    }
-    die("%s", message);
-}
+_Static_assert(COUNT_OF(table) <= MAX_OPTIONS, "MAX_OPTIONS is too small");
 
 static const choice *find_choice(const choice *choices, const char *text) {
     for (; choices && choices->name; choices++) {
-        if (strcasecmp(choices->name, text) == 0) {
+        if (*choices->name && strcasecmp(choices->name, text) == 0) {
             return choices;
         }
     }
@@ -196,7 +252,7 @@ typedef struct {
 
 static choice_names list_choices(const choice *choices) {
     choice_names names = {""};
-    for (const choice *each = choices; each->name; each++) {
+    for (const choice *each = choices; each->name && *each->name; each++) {
         append(names.text, sizeof names.text, "%s%s", *names.text ? "|" : "", each->name);
     }
     return names;
@@ -221,19 +277,32 @@ static bool read_list(const char *text, integer_list *list) {
     return false;
 }
 
-/* Returns null, or what the text should have been. */
-static const char *store(const option *row, void *member, const char *text) {
+/* YAML writes .nan and .inf. */
+static bool read_real(const char *text, double *value) {
+    bool is_negative = *text == '-';
+    const char *word = text + (is_negative || *text == '+');
+    if (strcasecmp(word, ".nan") == 0 || strcasecmp(word, ".inf") == 0) {
+        *value = (is_negative ? -1 : 1) * strtod(word + 1, NULL);
+        return true;
+    }
     char *end = NULL;
-    switch (row->kind) {
+    errno = 0;
+    *value = strtod(text, &end);
+    return end != text && !*end && !(errno == ERANGE && isinf(*value));
+}
+
+/* Returns null, or what the text should have been. */
+static const char *store(option_kind kind, void *member, const char *text) {
+    switch (kind) {
     case COUNT:
         return read_integer(text, 0, COUNT, member) ? NULL : "a whole number from 0 to 2147483647";
     case SIZE:
+    case EXTENT:
         return read_integer(text, 0, SIZE, member) ? NULL : "a whole number from 0 to 2^62";
     case INTEGER:
         return read_integer(text, 0, INTEGER, member) ? NULL : "a whole number from -2^62 to 2^62";
     case REAL:
-        *(double *)member = strtod(text, &end);
-        return end != text && !*end ? NULL : "a number";
+        return read_real(text, member) ? NULL : "a number";
     case TYPE:
         *(int64_t *)member = element_named(text);
         return *(int64_t *)member != NO_TYPE ? NULL : "a type, such as f32_r or bf16_r";
@@ -249,11 +318,33 @@ static const char *store(const option *row, void *member, const char *text) {
     }
 }
 
+/* How AMD's files say that a routine has no such argument. In a log, the caller gave a wrong value. */
+static bool means_not_given(const bench_options *options, const option *row, const char *text) {
+    bool is_letter =
+        row->choices == operations || row->choices == fills || row->choices == sides || row->choices == diagonals;
+    bool is_compute_type = row->offset == AT(compute_type) || row->offset == AT(composite_compute_type);
+    return (is_letter && strcmp(text, "*") == 0) ||
+           (is_compute_type && !options->is_logged &&
+            (strcmp(text, "-1") == 0 || strcmp(text, "invalid") == 0 || strncmp(text, "non-supported", 13) == 0));
+}
+
 static void set(bench_options *options, const option *row, const char *text, origin where) {
+    static bool is_noted[COUNT_OF(table)];
     void *member = (char *)options + row->offset;
     const char *dashes = where.file ? "" : "--";
     const char *name = where.file ? row->key : row->flag;
     const choice *chosen = find_choice(row->choices, text);
+    options->is_logged |= row->key == logged_function;
+    if (row->kind == REFUSED) {
+        die_at(where, "%s%s is not supported: %s", dashes, name, row->help);
+    }
+    if (row->kind == IDLE && *text && !chosen && !is_noted[row - table]) {
+        warn_at(where, "%s%s has no effect on what is timed here", dashes, name);
+        is_noted[row - table] = true;
+    }
+    if (row->kind == IDLE || row->kind == LABEL || (where.file && means_not_given(options, row, text))) {
+        return;
+    }
     if (chosen) {
         *(int64_t *)member = chosen->value;
         return;
@@ -261,20 +352,68 @@ static void set(bench_options *options, const option *row, const char *text, ori
     if (row->kind == SWITCH || row->kind == BOOLEAN || row->kind == CHOICE) {
         die_at(where, "%s%s is '%s', but must be one of %s", dashes, name, text, list_choices(row->choices).text);
     }
-    const char *expected = store(row, member, text);
+    const char *expected = store(row->kind == EXTENT && where.file && *text == '-' ? INTEGER : row->kind, member, text);
     if (expected) {
         die_at(where, "%s%s is '%s', but must be %s", dashes, name, text, expected);
     }
 }
 
-void options_set(bench_options *options, const char *key, const char *text, origin where) {
+int option_named(const char *key) {
     for (size_t i = 0; i < COUNT_OF(table); i++) {
-        if (table[i].key && strcasecmp(table[i].key, key) == 0) {
-            set(options, &table[i], text, where);
-            return;
+        if (table[i].key && tolower(*table[i].key) == tolower((unsigned char)*key) &&
+            strcasecmp(table[i].key, key) == 0) {
+            return (int)i;
         }
     }
-    die_at(where, "there is no setting '%s'", key);
+    return -1;
+}
+
+const char *option_key(int index) {
+    return table[index].key;
+}
+
+bool option_is_number(int index) {
+    return table[index].kind >= COUNT && table[index].kind <= REAL;
+}
+
+bool option_was_typed(const bench_options *options, int index) {
+    for (size_t i = 0; table[index].kind < LABEL && i < COUNT_OF(table); i++) {
+        if (table[i].kind < LABEL && table[i].offset == table[index].offset && (options->typed[i / 64] >> i % 64 & 1)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void option_set(bench_options *options, int index, const char *text, origin where) {
+    set(options, &table[index], text, where);
+}
+
+static void rename_function(bench_options *options) {
+    static const char prefix[] = "testing_";
+    static const char suffix[] = "_outofplace";
+    char *name = options->function;
+    if (strncmp(name, prefix, strlen(prefix)) == 0) {
+        memmove(name, name + strlen(prefix), strlen(name) - strlen(prefix) + 1);
+    }
+    char *found = strstr(name, suffix);
+    if (found) {
+        memmove(found, found + strlen(suffix), strlen(found) - strlen(suffix) + 1);
+        options->outofplace = true;
+    }
+}
+
+void options_complete(bench_options *options) {
+    /* In AMD's files, -999 stands for the value of "scan", and -998 for that of "scan_2". */
+    for (const option *row = table; row < table + COUNT_OF(table); row++) {
+        int64_t *member =
+            row->kind == EXTENT || row->kind == INTEGER ? (int64_t *)((char *)options + row->offset) : NULL;
+        if (member && (*member == FIRST_SCAN_VALUE || *member == FIRST_SCAN_VALUE + 1)) {
+            *member = options->scans[*member - FIRST_SCAN_VALUE];
+        }
+    }
+    options->flags |= options->stochastic_rounding ? rocblas_gemm_flags_stochastic_rounding : 0;
+    rename_function(options);
 }
 
 static const bench_options defaults = {
@@ -297,6 +436,8 @@ static const bench_options defaults = {
     .lds = {NOT_GIVEN, NOT_GIVEN, NOT_GIVEN, NOT_GIVEN, 1, 1},
     .strides = {NOT_GIVEN, NOT_GIVEN, NOT_GIVEN, NOT_GIVEN, NOT_GIVEN, NOT_GIVEN},
     .alpha = 1,
+    .scans = {FIRST_SCAN_VALUE, FIRST_SCAN_VALUE + 1},
+    .stride_scale = 1,
     .atomics_mode = rocblas_atomics_allowed,
     .workspace = NOT_GIVEN,
     .initialization = NOT_GIVEN,
@@ -310,64 +451,88 @@ static int getopt_code(size_t row) {
     return table[row].letter ? table[row].letter : FIRST_LONG_CODE + (int)row;
 }
 
-bench_options options_from_command_line(int argc, char **argv) {
-    struct option flags[COUNT_OF(table) + 1] = {0};
-    char letters[2 * COUNT_OF(table) + 1] = "";
-    for (size_t i = 0, flag_count = 0, letter_count = 0; i < COUNT_OF(table); i++) {
-        bool has_value = table[i].kind != SWITCH;
+/* AMD's bench takes its booleans without a value. */
+static int argument_of(const option *row) {
+    if (row->kind == SWITCH) {
+        return no_argument;
+    }
+    return row->kind == BOOLEAN || row->kind >= IDLE ? optional_argument : required_argument;
+}
+
+static void list_flags(struct option flags[], char *letters) {
+    static const char *const marks[] = {[no_argument] = "", [required_argument] = ":", [optional_argument] = "::"};
+    *letters++ = ':';
+    for (size_t i = 0; i < COUNT_OF(table); i++) {
         if (table[i].flag) {
-            flags[flag_count++] = (struct option){table[i].flag, has_value, NULL, getopt_code(i)};
+            *flags++ = (struct option){table[i].flag, argument_of(&table[i]), NULL, getopt_code(i)};
         }
         if (table[i].letter) {
-            letters[letter_count++] = table[i].letter;
-            letters[letter_count] = has_value ? ':' : '\0';
-            letter_count += has_value;
+            *letters++ = table[i].letter;
+            letters = stpcpy(letters, marks[argument_of(&table[i])]);
         }
     }
-    bench_options options = defaults;
-    options.help = argc < 2;
-    for (int code; (code = getopt_long(argc, argv, letters, flags, NULL)) != -1;) {
+}
+
+static void apply_words(bench_options *options, int count, char **words, bool is_logged) {
+    struct option flags[COUNT_OF(table) + 1] = {0};
+    char letters[3 * COUNT_OF(table) + 2] = "";
+    list_flags(flags, letters);
+    optind = 0;
+    for (int code; (code = getopt_long(count, words, letters, flags, NULL)) != -1;) {
         size_t i = 0;
         while (i < COUNT_OF(table) && getopt_code(i) != code) {
             i++;
         }
+        if (i == COUNT_OF(table) && code == '?' && optopt > 0 && optopt < FIRST_LONG_CODE) {
+            die_at((origin){0}, "there is no option -%c; --help lists the options", optopt);
+        }
         if (i == COUNT_OF(table)) {
-            die("--help lists the options");
+            const char *fault = code == ':' ? "needs a value"
+                                : optopt    ? "takes no value"
+                                            : "is no option, or not only one";
+            die_at((origin){0}, "'%s' %s; --help lists the options", words[optind - 1], fault);
         }
-        if (table[i].kind == SWITCH) {
-            *(int64_t *)((char *)&options + table[i].offset) = 1;
-        } else {
-            set(&options, &table[i], optarg, (origin){0});
+        if (is_logged && table[i].kind < LABEL && table[i].offset >= AT(device)) {
+            die_at((origin){0}, "--%s is for a whole run, and not for a line of a file", table[i].flag);
         }
+        const char *value = optarg;
+        bool has_next = optind < count && (*words[optind] != '-' || isdigit((unsigned char)words[optind][1]));
+        if (!value && argument_of(&table[i]) == optional_argument && has_next) {
+            value = words[optind++];
+        }
+        set(options, &table[i], value ? value : "1", (origin){0});
+        options->typed[i / 64] |= UINT64_C(1) << i % 64;
     }
-    if (optind < argc) {
-        die("'%s' is not an option or an option's value; --help lists the options", argv[optind]);
+    if (optind < count) {
+        die_at((origin){0}, "'%s' is not an option or an option's value; --help lists the options", words[optind]);
     }
+}
+
+bench_options options_from_command_line(int argc, char **argv) {
+    bench_options options = defaults;
+    options.help = argc < 2;
+    apply_words(&options, argc, argv, false);
     return options;
 }
 
+void options_apply_line(bench_options *options, int count, char **words) {
+    apply_words(options, count, words, true);
+}
+
 void options_print_help(void) {
-    static const char *const values[] = {[SWITCH] = "",   [BOOLEAN] = "0|1", [COUNT] = "N",   [SIZE] = "N",
-                                         [INTEGER] = "N", [REAL] = "X",      [TYPE] = "TYPE", [CHOICE] = "",
-                                         [NAME] = "NAME", [TEXT] = "TEXT",   [LIST] = "LIST", [UNUSED] = ""};
+    static const char *const values[] = {[SWITCH] = "",  [BOOLEAN] = "0|1", [COUNT] = "N",   [SIZE] = "N",
+                                         [EXTENT] = "N", [INTEGER] = "N",   [REAL] = "X",    [TYPE] = "TYPE",
+                                         [CHOICE] = "",  [NAME] = "NAME",   [TEXT] = "TEXT", [LIST] = "LIST"};
     printf("Usage: %s -f gemm -r s -m 4096 -n 4096 -k 4096 [OPTION]...\n"
            "       %s --shapes FILE.csv -r bf16_r [--compare cublas] [--kernels all] [OPTION]...\n"
            "Defaults are in parentheses.\n\n",
            program_invocation_short_name, program_invocation_short_name);
     for (const option *row = table; row < table + COUNT_OF(table); row++) {
-        if (row->help) {
+        if (row->help && row->kind != REFUSED) {
             const char letter[] = {'-', row->letter, ',', '\0'};
             choice_names names = row->kind == CHOICE ? list_choices(row->choices) : (choice_names){""};
             int width = printf("  %3s --%s %s%s", row->letter ? letter : "", row->flag, values[row->kind], names.text);
             printf("%*s%s\n", *row->help ? (width < 33 ? 34 - width : 2) : 0, "", row->help);
         }
     }
-}
-
-void jobs_add(job_list *jobs, const bench_options *options, origin where) {
-    if (jobs->count == MAX_JOBS) {
-        die_at(where, "a file may give at most %d problems", MAX_JOBS);
-    }
-    jobs->items = host_grow(jobs->items, (size_t)jobs->count, sizeof *jobs->items);
-    jobs->items[jobs->count++] = (bench_job){*options, where};
 }

@@ -2,12 +2,13 @@
 #ifndef BENCH_OPTIONS_H
 #define BENCH_OPTIONS_H
 
+#include "faults.h"
 #include "routine.h"
 
 /* Of a setting whose default depends on others. */
 #define NOT_GIVEN INT64_MIN
 
-enum { NAME_SIZE = 64, MAX_SPLIT_CHOICES = 32 };
+enum { NAME_SIZE = 64, MAX_SPLIT_CHOICES = 32, MAX_OPTIONS = 128, MAX_JOBS = 100000 };
 
 typedef struct {
     int64_t count;
@@ -23,27 +24,36 @@ typedef struct {
     double alpha, alphai, beta, betai;
     int64_t algo, solution_index, flags, math_mode, atomics_not_allowed, atomics_mode, outofplace, api, workspace;
     int64_t initialization, verify, unit_check, iters, cold_iters, flush_batch_count, flush_memory_size;
+    int64_t managed, fortran, stochastic_rounding, scans[2];
+    double stride_scale;
     int64_t log_function_name, log_datatype, log_both;
 
-    int64_t device, help, version, compare, time_ms, latency;
+    /* These are for the whole run. */
+    int64_t device, parallel_devices, help, version, compare, time_ms, latency;
     const char *yaml, *shapes, *kernels, *function_filter, *name_filter;
     integer_list splits;
-    bool is_tuning; /* other routines than GEMM are then passed over, not refused */
-    bool is_table;  /* whatever the other options say */
+    uint64_t typed[MAX_OPTIONS / 64]; /* a bit for each option that the command line has */
+    bool is_logged;                   /* the call comes from a log, so the library may have refused it */
+    bool includes_common;             /* the file is one of AMD's */
+    bool is_tuning;                   /* other routines than GEMM are then passed over, not refused */
+    bool is_table;                    /* whatever the other options say */
 } bench_options;
-
-/* Where a setting came from, for messages. A null file is the command line. */
-typedef struct {
-    const char *file;
-    long line;
-} origin;
-
-__attribute__((noreturn, format(printf, 2, 3))) void die_at(origin where, const char *format, ...);
 
 bench_options options_from_command_line(int argc, char **argv);
 
-/* Sets the option that has this YAML key, in any letter case. */
-void options_set(bench_options *options, const char *key, const char *text, origin where);
+/* Applies the words of a command line in a log, of which the first is the program. */
+void options_apply_line(bench_options *options, int count, char **words);
+
+/* The option that has this YAML key, in any letter case; or -1. */
+int option_named(const char *key);
+
+const char *option_key(int index);
+bool option_is_number(int index);
+bool option_was_typed(const bench_options *options, int index);
+void option_set(bench_options *options, int index, const char *text, origin where);
+
+/* Resolves the settings that stand for others. */
+void options_complete(bench_options *options);
 
 void options_print_help(void);
 
@@ -56,12 +66,16 @@ typedef struct {
 typedef struct {
     bench_job *items;
     long count;
+    long offered;     /* by the file, with those that are filtered out or passed over */
+    long passed_over; /* because they make no call */
+    long refused;     /* those of them that AMD's bench might have run */
 } job_list;
 
-void jobs_add(job_list *jobs, const bench_options *options, origin where);
+/* Checks a problem, and adds it unless a filter drops it. `fault` is one that was found in its settings, or NULL. A
+ * fault ends the program, but in a log or in one of AMD's files it costs only that problem. */
+void jobs_add(job_list *jobs, const bench_options *options, origin where, const char *fault);
 
-/* Each row or entry starts as a copy of `defaults`. */
+/* Each row starts as a copy of `defaults`. */
 void jobs_read_shapes(job_list *jobs, const char *path, const bench_options *defaults);
-void jobs_read_yaml(job_list *jobs, const char *path, const bench_options *defaults);
 
 #endif

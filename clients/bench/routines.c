@@ -183,7 +183,7 @@ static int64_t at_least(int64_t value, int64_t least, const char *stem, int oper
 static blas_operand lay_out(const formula *f, int operand, int named, const bench_job *job, batch_form form,
                             bool announces) {
     const bench_options *o = &job->options;
-    bool is_tight = wants_table(o);
+    bool is_tight = wants_table(o) || o->includes_common;
     operand_shape s = f->shapes[operand];
     s.batches = 1;
     if (s.storage == STORAGE_PACKED && (double)s.rows * (double)s.rows > most_elements) {
@@ -191,17 +191,21 @@ static blas_operand lay_out(const formula *f, int operand, int named, const benc
     }
     if ((s.storage == STORAGE_FULL && s.residence != BY_POINTER_MODE) || s.storage == STORAGE_BAND) {
         int64_t rows = greater(s.storage == STORAGE_BAND ? s.below + s.above + 1 : s.rows, 1);
+        if (o->is_logged && wants_table(o) && given_or(o->lds[named], rows) < rows) {
+            die_at(job->where, "the leading dimension of %s is less than %" PRId64, operand_names[named], rows);
+        }
         s.ld = at_least(given_or(o->lds[named], is_tight ? rows : AMD_DEFAULT_LD), rows, "ld", named, announces);
     }
     run_layout runs = shape_runs(&s);
     double whole = fmax((double)runs.count * (double)runs.pitch, (double)runs.length);
-    double stride = fmax(whole, fabs((double)given_or(o->strides[named], 0)));
+    double stride = fmax(whole * fmax(o->stride_scale, 1), fabs((double)given_or(o->strides[named], 0)));
     if (stride * fmax((double)f->shapes[operand].batches, 1) > most_elements) {
         die_at(job->where, "%s has more than the limit of 2^48 elements", operand_names[named]);
     }
     blas_operand x = {s.type, s.ld, (int64_t)whole};
     if (form == FORM_STRIDED) {
-        x.stride = given_or(o->strides[named], is_tight ? x.stride : AMD_DEFAULT_STRIDE);
+        bool is_scaled = is_tight || o->stride_scale != 1;
+        x.stride = given_or(o->strides[named], is_scaled ? (int64_t)(whole * o->stride_scale) : AMD_DEFAULT_STRIDE);
         /* Batches that overlap cannot each have their own diagonal. */
         bool is_structured = x.stride && (s.is_triangular || s.mirror || s.residence == BY_POINTER_MODE);
         if ((has_bit(f->writes, operand) || operand == f->twin || is_structured) && !o->any_stride) {
@@ -239,6 +243,9 @@ static void check_sizes(const blas_entry *entry, const blas_problem *p, origin w
         if ((role < ROLE_M || role > ROLE_BATCH_COUNT) && role != ROLE_STEP) {
             continue;
         }
+        if (values[i] < 0 && role != ROLE_STEP) {
+            die_at(where, "%s is %" PRId64 ", but a size cannot be negative", entry->arguments[i].name, values[i]);
+        }
         if ((double)imaxabs(values[i]) > most_elements) {
             die_at(where, "%s is more than the limit of 2^48", entry->arguments[i].name);
         }
@@ -257,6 +264,9 @@ bench_case case_from_job(const bench_job *job, bool announces) {
     const blas_entry *entry = find_entry(job);
     if (o->solution_index < INT32_MIN || o->solution_index > INT32_MAX) {
         die_at(job->where, "the solution index %" PRId64 " does not fit 32 bits", o->solution_index);
+    }
+    if (!(o->stride_scale >= 0 && o->stride_scale <= most_elements)) {
+        die_at(job->where, "stride_scale is %g, but must be from 0 to 2^48", o->stride_scale);
     }
     if (o->flush_batch_count > 1 && o->flush_memory_size) {
         die_at(job->where, "give flush_batch_count or flush_memory_size, not both");
@@ -282,5 +292,5 @@ bench_case case_from_job(const bench_job *job, bool announces) {
     if (copies > MAX_COPIES) {
         die_at(job->where, "flush_batch_count may be at most %d", MAX_COPIES);
     }
-    return (bench_case){o, entry, p, copies};
+    return (bench_case){o, job->where, entry, p, copies};
 }

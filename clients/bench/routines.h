@@ -3,12 +3,13 @@
 #define BENCH_ROUTINES_H
 
 #include "gemm.h"
-#include "options.h"
+#include "jobs.h"
 
 enum { AMD_DEFAULT_LD = 128 };
 
 typedef struct {
     const bench_options *options;
+    origin where;
     const blas_entry *entry;
     blas_problem problem;
     int64_t copies; /* that the flush options ask for, or 0 */

@@ -2,6 +2,7 @@
 #include "measure.h"
 
 #include "counts.h"
+#include "csv.h"
 #include "support.h"
 
 #include <inttypes.h>
@@ -74,14 +75,8 @@ static void print_result(const measurement *entry, const contender *who, const t
 
 static void print_problem(const bench_case *item) {
     const blas_problem *p = &item->problem;
-    const char *group = item->options->name;
-    const char *quote = strpbrk(group, ",\"#\r\n") ? "\"" : "";
-    fputs(quote, stdout);
-    for (; *group; group++) {
-        printf(*group == '"' ? "\"%c" : "%c", *group);
-    }
-    printf("%s,%s%s", quote, p->xf32 ? "x" : "",
-           elements[p->operands[entry_first_operand(item->entry)->operand].type].name);
+    croc_csv_write_text(stdout, item->options->name);
+    printf(",%s%s", p->xf32 ? "x" : "", elements[p->operands[entry_first_operand(item->entry)->operand].type].name);
     const struct {
         argument_role role;
         int operand;
@@ -210,7 +205,7 @@ void table_report(bench *self, const bench_case *item) {
     kernel_choice choice = {0};
     const char *refusal = measure_try(&entry, &choice);
     if (refusal) {
-        bench_fail(self, &item->problem, "the call", refusal);
+        bench_refuse(self, item, refusal);
         measure_end(&entry);
         return;
     }

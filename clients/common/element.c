@@ -146,6 +146,9 @@ uint64_t random_next(uint64_t *state) {
 
 static double random_part(const element_info *info, data_kind kind, uint64_t *state) {
     uint64_t bits = random_next(state);
+    if (kind == DATA_ZERO || kind == DATA_BITS) {
+        return kind == DATA_BITS ? (double)(bits % 2) : 0;
+    }
     if (info->encoding == ENCODING_INTEGER) {
         return (double)(bits % 256) - 128;
     }

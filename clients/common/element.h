@@ -71,7 +71,9 @@ typedef enum {
     DATA_INTEGERS, /* small enough that a GEMM's sums are exact */
     DATA_NORMAL,
     DATA_UNIFORM, /* between -0.5 and 0.5, as in HPL */
-    DATA_TRIGONOMETRIC
+    DATA_TRIGONOMETRIC,
+    DATA_ZERO,
+    DATA_BITS /* 0 and 1 */
 } data_kind;
 
 uint64_t random_next(uint64_t *state);

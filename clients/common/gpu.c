@@ -21,6 +21,7 @@ static const struct {
     {offsetof(runtime_calls, attribute), {"hipDeviceGetAttribute", "cuDeviceGetAttribute"}},
     {offsetof(runtime_calls, memory_info), {"hipMemGetInfo", "cuMemGetInfo_v2"}},
     {offsetof(runtime_calls, allocate), {"hipMalloc", "cuMemAlloc_v2"}},
+    {offsetof(runtime_calls, allocate_managed), {"hipMallocManaged", "cuMemAllocManaged"}},
     {offsetof(runtime_calls, free), {"hipFree", "cuMemFree_v2"}},
     {offsetof(runtime_calls, upload), {"hipMemcpyHtoD", "cuMemcpyHtoD_v2"}},
     {offsetof(runtime_calls, download), {"hipMemcpyDtoH", "cuMemcpyDtoH_v2"}},
@@ -59,7 +60,7 @@ static const struct {
 /* hipDeviceAttribute_t in hip_runtime_api.h, and CUdevice_attribute in cuda.h. */
 static const int l2_attribute[VENDOR_COUNT] = {19, 38, OPENCL_CACHE_BYTES};
 static const int compute_units_attribute[VENDOR_COUNT] = {63, 16, OPENCL_COMPUTE_UNITS};
-enum { CAPTURE_MODE_GLOBAL = 0 };
+enum { CAPTURE_MODE_GLOBAL = 0, MEMORY_ATTACH_GLOBAL = 1 };
 
 static runtime_calls calls;
 static vendor bound_vendor;
@@ -191,6 +192,15 @@ void *gpu_allocate(size_t bytes) {
     if (error) {
         die("cannot allocate %zu bytes on the device: %s", bytes, error_name(error));
     }
+    return memory;
+}
+
+void *gpu_allocate_managed(size_t bytes) {
+    if (gpu_is_opencl()) {
+        die("OpenCL has no managed memory");
+    }
+    void *memory = NULL;
+    check(bytes ? calls.allocate_managed(&memory, bytes, MEMORY_ATTACH_GLOBAL) : 0, "allocate managed memory");
     return memory;
 }
 

@@ -25,6 +25,8 @@ size_t gpu_available_bytes(void);
 
 /* Null for 0 bytes. */
 void *gpu_allocate(size_t bytes);
+/* Memory that moves between the host and the device. OpenCL has none. */
+void *gpu_allocate_managed(size_t bytes);
 void gpu_free(void *memory);
 
 /* These are ordered with the work of every stream. */

@@ -11,6 +11,7 @@ typedef struct {
     int (*attribute)(int *value, int attribute, int device);
     int (*memory_info)(size_t *available, size_t *total);
     int (*allocate)(void **memory, size_t bytes);
+    int (*allocate_managed)(void **memory, size_t bytes, unsigned flags); /* null on OpenCL */
     int (*free)(void *memory);
     int (*upload)(void *device, const void *host, size_t bytes);
     int (*download)(void *host, const void *device, size_t bytes);

@@ -6,8 +6,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+static _Thread_local void *(*allocate_on_device)(size_t bytes) = gpu_allocate;
+
+void region_use_managed_memory(bool is_managed) {
+    allocate_on_device = is_managed ? gpu_allocate_managed : gpu_allocate;
+}
+
 region region_allocate(size_t bytes, bool is_host) {
-    return (region){is_host && bytes ? host_allocate(bytes, 1) : gpu_allocate(bytes), is_host};
+    return (region){is_host && bytes ? host_allocate(bytes, 1) : allocate_on_device(bytes), is_host};
 }
 
 void region_free(region self) {

@@ -9,6 +9,9 @@ typedef struct {
     bool is_host;
 } region;
 
+/* For the device memory that this thread allocates from now on. */
+void region_use_managed_memory(bool is_managed);
+
 region region_allocate(size_t bytes, bool is_host);
 void region_free(region self);
 void region_write(region self, size_t offset, const void *from, size_t bytes);

@@ -27,15 +27,16 @@ void *host_allocate(size_t count, size_t size) {
     return memory;
 }
 
+void *host_resize(void *array, size_t count, size_t size) {
+    void *resized = reallocarray(array, count ? count : 1, size);
+    if (!resized) {
+        die("out of host memory for %zu items of %zu bytes", count, size);
+    }
+    return resized;
+}
+
 void *host_grow(void *array, size_t count, size_t size) {
-    if (array && (count & (count - 1)) != 0) {
-        return array;
-    }
-    void *larger = reallocarray(array, count ? 2 * count : 1, size);
-    if (!larger) {
-        die("out of host memory for %zu items of %zu bytes", 2 * count, size);
-    }
-    return larger;
+    return array && (count & (count - 1)) != 0 ? array : host_resize(array, 2 * count, size);
 }
 
 void bind_symbol(void *library, const char *name, void *slot) {

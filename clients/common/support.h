@@ -13,6 +13,9 @@ __attribute__((noreturn, format(printf, 1, 2))) void die(const char *format, ...
 /* Zeroed host memory, never null. */
 __attribute__((returns_nonnull)) void *host_allocate(size_t count, size_t size);
 
+/* Keeps the items that still fit. Never null. */
+__attribute__((returns_nonnull)) void *host_resize(void *array, size_t count, size_t size);
+
 /* Makes room for one more item in an array that holds `count`, and has grown by this function alone. */
 __attribute__((returns_nonnull)) void *host_grow(void *array, size_t count, size_t size);
 

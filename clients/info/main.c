@@ -77,12 +77,12 @@ static bool explain(const bench_options *options) {
         if (status == rocblas_status_size_increased || status == rocblas_status_size_unchanged) {
             printf("It takes %zu bytes of workspace.\n", bytes);
         } else {
-            bench_fail(&self, &item.problem, "the call", rocblas_status_to_string(status));
+            bench_refuse(&self, &item, rocblas_status_to_string(status));
         }
     }
     bench_close(&self);
     free(jobs.items);
-    return !self.failures;
+    return !self.failures && !jobs.refused;
 }
 
 int main(int argc, char **argv) {
@@ -100,6 +100,9 @@ int main(int argc, char **argv) {
         return EXIT_SUCCESS;
     }
     setvbuf(stdout, NULL, _IOLBF, 0);
+    if (options.parallel_devices || options.compare || options.latency) {
+        die("--parallel_devices, --compare and --latency are for rocblas-bench");
+    }
     options.is_table = true;
     if (explains && !tests && !compiles && argc > 1) {
         return explain(&options) ? EXIT_SUCCESS : EXIT_FAILURE;

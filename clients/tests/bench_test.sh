@@ -107,5 +107,5 @@ refuse --yaml '- {function: gemm\n- {' 'input:2: did not find expected'
 refuse --yaml '- &a {x: *a}\n' 'input:1: .*may not contain itself'
 refuse --yaml "$(printf '[%.0s' {1..99})" 'input:1: nesting may be at most'
 digits='[1,2,3,4,5,6,7,8,9,10]'
-refuse --yaml "{M: &d $digits, N: *d, K: *d, lda: *d, ldb: *d, ldc: *d}" 'input:1: a file may give at most'
+refuse --yaml "{function: gemm, M: &d $digits, N: *d, K: *d, lda: *d, ldb: *d, ldc: *d}" 'input:1: a file may give at most'
 finish

@@ -4,6 +4,7 @@
 #include "search.h"
 #include "support.h"
 #include "tool.h"
+#include "whole_file.h"
 
 #include <rocblas/crocblas.h>
 #include <stdlib.h>
@@ -16,7 +17,7 @@ static const char usage[] =
     "Writes a file for ROCBLAS_TENSILE_GEMM_OVERRIDE_PATH. ROCBLAS_LAYER=4 makes a program write its profile.\n\n"
     "  --output FILE     add to this file, and skip the problems that it has (standard output)\n"
     "  --budget SECONDS  stop after this long; the problems with the most work go first\n"
-    "  --logic FILE      also write the results as exact rows, for logic/exact/<target>.yaml\n"
+    "  --logic FILE      also add the results to these exact rows, for logic/exact/<target>.yaml\n"
     "  --kernels TEXT    try only the kernels whose name contains this\n"
     "  --splits LIST     the cuts of k to try, such as 1,2,4 (a few round the library's)\n"
     "  --time_ms N       how long to time each candidate (10)\n"
@@ -50,7 +51,7 @@ static int take_own_flags(int argc, char **argv, const char *values[OWN_FLAG_COU
             argv[kept++] = argv[i];
         } else if (argv[i][length]) {
             values[flag] = argv[i] + length + 1;
-        } else if (++i < argc) {
+        } else if (++i < argc && strncmp(argv[i], "--", 2) != 0) {
             values[flag] = argv[i];
         } else {
             die("%s needs a value", flags[flag]);
@@ -73,7 +74,8 @@ static bool describe(const blas_problem *p, croc_tuned *problem) {
     const blas_operand *a = &p->operands[OPERAND_A];
     const blas_operand *b = &p->operands[OPERAND_B];
     const int64_t numbers[] = {p->m, p->n, p->k, p->batch_count, a->ld, b->ld};
-    bool is_tunable = is_gemm(p) && p->routine != GEMM_TRIANGLE && a->type == b->type && number_size(p->alpha) != 0;
+    bool is_tunable = is_gemm(p) && p->routine != GEMM_TRIANGLE && a->type == b->type && number_size(p->alpha) != 0 &&
+                      isfinite(number_size(p->alpha) + number_size(p->beta));
     for (size_t i = 0; i < COUNT_OF(numbers); i++) {
         is_tunable &= numbers[i] > 0 && numbers[i] <= 1 << 30;
     }
@@ -121,7 +123,8 @@ static task_list list_tasks(const job_list *jobs) {
         die("none of the %ld problems is a GEMM that can be tuned", jobs->count);
     }
     if (count < (size_t)jobs->count) {
-        fprintf(stderr, "Leaving out %zu of %ld problems, which are other routines, empty, or of mixed factors.\n",
+        fprintf(stderr,
+                "Leaving out %zu of %ld problems, which are other routines, empty, not finite, or of mixed factors.\n",
                 (size_t)jobs->count - count, jobs->count);
     }
     qsort(items, count, sizeof *items, by_problem);
@@ -152,9 +155,10 @@ static search_end tune(bench *self, journal *results, task *next, double deadlin
     bench_case item = case_from_job(next->job, false);
     bench_configure(self, &item);
     search_result found;
-    search_end end = search(self, &item, deadline, &found);
+    long passed_over = self->passed_over;
+    search_end end = bench_has_room(self, &item) ? search(self, &item, deadline, &found) : SEARCH_FAILED;
     if (end != SEARCH_DONE) {
-        fputs(end == SEARCH_FAILED ? "failed\n" : "out of time\n", stderr);
+        fputs(self->passed_over > passed_over ? "" : end == SEARCH_FAILED ? "failed\n" : "out of time\n", stderr);
         return end;
     }
     const char *kernel = found.choice.kernel ? crocblas_kernel_name(self->handle, found.choice.kernel) : "";
@@ -175,6 +179,7 @@ static void tune_all(bench *self, journal *results, const task_list *tasks, doub
         if (is_done(self, results, p)) {
             resumed++;
         } else if (has_time) {
+            journal_require_room(results);
             fprintf(stderr, "[%td/%zu] %s %s %ux%ux%u, batch %u: ", next - tasks->items + 1, tasks->count,
                     croc_types[p->input].name, croc_layout_names[p->layout], p->m, p->n, p->k, p->batches);
             search_end end = tune(self, results, next, deadline);
@@ -182,7 +187,8 @@ static void tune_all(bench *self, journal *results, const task_list *tasks, doub
             has_time = end != SEARCH_OUT_OF_TIME;
         }
     }
-    fprintf(stderr, "%zu tuned, %zu done before, %zu left.%s\n", tuned, resumed, tasks->count - tuned - resumed,
+    fprintf(stderr, "%zu tuned, %zu done before, %zu left.%s\n", tuned, resumed,
+            tasks->count - tuned - resumed - (size_t)self->passed_over,
             has_time ? ""
                      : " Run again with the same --output to go on, and with a larger --budget if none was tuned.");
 }
@@ -199,8 +205,12 @@ int main(int argc, char **argv) {
         croc_tool_print_version("rocblas-gemm-tune");
         return EXIT_SUCCESS;
     }
-    if (options.compare) {
-        die("--compare is for rocblas-bench");
+    if (options.compare || options.latency || options.parallel_devices) {
+        die("--compare, --latency and --parallel_devices are for rocblas-bench");
+    }
+    if (own[LOGIC] && !croc_is_stream(own[LOGIC]) &&
+        croc_is_same_file(own[LOGIC], own[OUTPUT] ? own[OUTPUT] : "/dev/stdout")) {
+        die("%s cannot hold both the overrides and the exact rows; give --logic a file of its own", own[LOGIC]);
     }
     double deadline = deadline_of(own[BUDGET]);
     options.kernels = options.kernels ? options.kernels : "all";
@@ -220,14 +230,18 @@ int main(int argc, char **argv) {
     if (gpu_only_estimates()) {
         fputs("gfxsim --estimate leaves results incomplete, so no candidate is checked.\n", stderr);
     }
-    journal results = journal_open(own[OUTPUT], crocblas_device_target(self.handle));
-    tune_all(&self, &results, &tasks, deadline);
-    if (own[LOGIC]) {
-        journal_write_logic(&results, own[LOGIC], gpu_is_simulated() ? "modelled" : "measured");
+    const char *target = crocblas_device_target(self.handle);
+    const stored_file exact = {STORED_EXACT_ROWS, own[LOGIC], target, gpu_is_simulated() ? "modelled" : "measured"};
+    if (own[LOGIC] && !stored_file_is_fit(&exact)) {
+        exit(EXIT_FAILURE);
     }
+    journal results = journal_open(own[OUTPUT], target);
+    tune_all(&self, &results, &tasks, deadline);
+    bool is_stored = !own[LOGIC] || journal_store_exact(&results, &exact);
+    bool has_failed = !is_stored || self.failures || jobs.refused || (size_t)self.passed_over == tasks.count;
     journal_close(&results);
     bench_close(&self);
     free(tasks.items);
     free(jobs.items);
-    return self.failures ? EXIT_FAILURE : EXIT_SUCCESS;
+    return has_failed ? EXIT_FAILURE : EXIT_SUCCESS;
 }

@@ -36,7 +36,9 @@ static lap run_lap(race *state, kernel_choice choice) {
     if (refusal) {
         bool is_unsuited =
             choice.kernel && strcmp(refusal, rocblas_status_to_string(rocblas_status_invalid_value)) == 0;
-        if (*refusal && !is_unsuited) {
+        if (*refusal && !choice.kernel) {
+            bench_refuse(self, entry->item, refusal);
+        } else if (*refusal && !is_unsuited) {
             bench_fail(self, entry->ours.problem, name, refusal);
         }
         return run;

@@ -23,65 +23,52 @@ bool croc_csv_report(const croc_csv *csv, const char *format, ...) {
     return false;
 }
 
-/* Takes one field off the line, in place, without its quotes or the blanks around it. `rest` ends as NULL. */
-static bool cut_field(const croc_csv *csv, char **rest, char **field) {
-    char *from = *rest + strspn(*rest, csv->separator == '\t' ? " " : " \t");
-    char *to = *field = from;
-    bool is_quoted = false;
-    for (; *from && (is_quoted || *from != csv->separator); from++) {
-        if (*from == '"' && !(is_quoted && from[1] == '"')) {
-            is_quoted = !is_quoted;
-        } else {
-            from += *from == '"';
-            *to++ = *from;
-        }
-    }
-    *rest = *from ? from + 1 : NULL;
-    while (to > *field && isspace((unsigned char)to[-1])) {
-        to--;
-    }
-    *to = '\0';
-    return !is_quoted || croc_csv_report(csv, "a quote is not closed on its line");
+static bool looks_like_formula(const char *text) {
+    text += strspn(text, "' \t\r\n");
+    return *text && strchr("=+-@", *text);
 }
 
-/* The separator is the header's first, until a line lacks it: joined files may differ. */
-static bool split(croc_csv *csv, row *fields) {
-    char *rest = strncmp(csv->text, "\xEF\xBB\xBF", 3) == 0 ? csv->text + 3 : csv->text;
-    const char *mark = strpbrk(rest, ",;\t");
-    if (!csv->width || (mark && !strchr(rest, csv->separator))) {
-        csv->separator = *(mark ? mark : ",");
+void croc_csv_write_text(FILE *file, const char *text) {
+    size_t length = strlen(text);
+    bool is_quoted = strpbrk(text, ",;\"#\t\r\n") ||
+                     (length && (isspace((unsigned char)text[0]) || isspace((unsigned char)text[length - 1])));
+    fprintf(file, "%s%s", is_quoted ? "\"" : "", looks_like_formula(text) ? "'" : "");
+    for (; *text; text++) {
+        fprintf(file, *text == '"' ? "\"%c" : "%c", *text);
     }
-    fields->count = 0;
-    if (rest[*rest == '"'] == '#') {
-        return true;
-    }
-    for (int i = 0; rest; i++) {
-        if (i == CROC_CSV_FIELDS) {
-            return croc_csv_report(csv, "a row may have at most %d fields", CROC_CSV_FIELDS);
-        }
-        if (!cut_field(csv, &rest, &fields->fields[i])) {
-            return false;
-        }
-        fields->count = *fields->fields[i] ? i + 1 : fields->count;
-    }
-    return true;
+    fputs(is_quoted ? "\"" : "", file);
 }
 
-/* A line ends with LF, CRLF or CR. */
-static bool read_line(croc_csv *csv) {
-    size_t length = 0;
+static char *trim(char *text) {
+    while (isspace((unsigned char)*text)) {
+        text++;
+    }
+    char *end = text + strlen(text);
+    while (end > text && isspace((unsigned char)end[-1])) {
+        *--end = '\0';
+    }
+    return text;
+}
+
+static bool is_blank(const char *text) {
+    return !text[strspn(text, " \t\r\n")];
+}
+
+/* Adds a line to the first `length` bytes of the text. A line ends with LF, CRLF or CR. */
+static bool read_line(croc_csv *csv, size_t length) {
     int byte = getc(csv->file);
-    if (++csv->line > CROC_CSV_LINES && byte != EOF) {
+    if (++csv->lines_read > CROC_CSV_LINES && byte != EOF) {
         return croc_csv_report(csv, "a file may have at most %d lines", CROC_CSV_LINES);
     }
-    for (; byte != EOF && byte != '\n' && byte != '\r'; byte = getc(csv->file)) {
+    const char *hint = length ? "a quote is not closed, or the row is too long: " : "";
+    for (; byte != EOF && byte != '\n' && byte != '\r' && length < CROC_CSV_LINE_BYTES; byte = getc(csv->file)) {
         if (byte == 0) {
             return croc_csv_report(csv, "this is not UTF-8 text (it has a zero byte); save it as CSV in UTF-8");
         }
-        if (length == CROC_CSV_LINE_BYTES - 1) {
-            return croc_csv_report(csv, "a line may have at most %d bytes", CROC_CSV_LINE_BYTES - 1);
-        }
         csv->text[length++] = (char)byte;
+    }
+    if (length == CROC_CSV_LINE_BYTES) {
+        return croc_csv_report(csv, "%sa line may have at most %d bytes", hint, CROC_CSV_LINE_BYTES - 1);
     }
     byte = byte == '\r' ? getc(csv->file) : '\n';
     if (byte != '\n' && byte != EOF) {
@@ -91,9 +78,104 @@ static bool read_line(croc_csv *csv) {
     return !ferror(csv->file) || croc_csv_report(csv, "cannot read it: %s", strerror(errno));
 }
 
+/* Moves what stands between quotes to `*to`. It may go on in the next line. */
+static bool cut_quoted(croc_csv *csv, char **from, char **to) {
+    for (++*from; **from != '"' || (*from)[1] == '"'; ++*from) {
+        if (!**from && feof(csv->file)) {
+            return croc_csv_report(csv, "a quote is not closed");
+        }
+        if (!**from) {
+            **from = '\n';
+            if (!read_line(csv, (size_t)(*from + 1 - csv->text))) {
+                return false;
+            }
+        }
+        *from += **from == '"';
+        *(*to)++ = **from;
+    }
+    ++*from;
+    return true;
+}
+
+/* Takes one field off the line, in place, without its quotes or the blanks around it. `rest` ends as NULL. */
+static bool cut_field(croc_csv *csv, char **rest, char **field) {
+    const char *blanks = csv->separator == '\t' ? " " : " \t";
+    char *from = *rest + strspn(*rest, blanks);
+    char *to = *field = from;
+    bool is_quoted = *from == '"';
+    if (is_quoted && !cut_quoted(csv, &from, &to)) {
+        return false;
+    }
+    char *end = is_quoted ? from + strspn(from, blanks) : strchrnul(from, csv->separator);
+    if (*end && *end != csv->separator) {
+        return croc_csv_report(csv, "a quote is not closed at its field's end. Write a quote within a field as two");
+    }
+    *rest = *end ? end + 1 : NULL;
+    *(is_quoted ? to : end) = '\0';
+    *field = is_quoted ? *field : trim(*field);
+    return true;
+}
+
+/* How many of the marks stand outside quotes, and the first. */
+static int find_marks(const char *line, const char *marks, char *first) {
+    int count = 0;
+    for (bool is_quoted = false; *line; line++) {
+        is_quoted ^= *line == '"';
+        if (!is_quoted && strchr(marks, *line) && count++ == 0) {
+            *first = *line;
+        }
+    }
+    return count;
+}
+
+/* Whether a row of so many fields whose first starts with '#' may be data: it is whole, and that column takes it. */
+static bool may_be_data(const croc_csv *csv, int count) {
+    bool is_possible = csv->width > 0;
+    for (int i = 0; is_possible && csv->columns[i].title; i++) {
+        is_possible = csv->places[i] == 0 ? csv->columns[i].kind == CROC_CSV_TEXT
+                                          : csv->places[i] < count || csv->columns[i].kind != CROC_CSV_REQUIRED;
+    }
+    return is_possible;
+}
+
+/* The separator is the header's first, until a line lacks it: joined files may differ. */
+static bool split(croc_csv *csv, row *fields) {
+    char *rest = strncmp(csv->text, "\xEF\xBB\xBF", 3) == 0 ? csv->text + 3 : csv->text;
+    const char separator = csv->separator;
+    char mark = ',';
+    int marks = find_marks(rest, (const char[]){separator, '\0'}, &mark);
+    fields->count = 0;
+    if (rest[strspn(rest, " ")] == '#') {
+        if (may_be_data(csv, marks + 1)) {
+            croc_csv_report(csv, "taking this line for a comment. If it is a row, put its first field in quotes");
+        }
+        return true;
+    }
+    if (!csv->width || !marks) {
+        csv->separator = find_marks(rest, ",;\t", &mark) || !csv->width ? mark : separator;
+    }
+    for (int i = 0; rest; i++) {
+        if (i == CROC_CSV_FIELDS) {
+            return croc_csv_report(csv, "a row may have at most %d fields", CROC_CSV_FIELDS);
+        }
+        if (!cut_field(csv, &rest, &fields->fields[i])) {
+            return false;
+        }
+        fields->count = is_blank(fields->fields[i]) ? fields->count : i + 1;
+    }
+    /* A spreadsheet may put a comment in quotes. */
+    if (*fields->fields[0] == '#' && !may_be_data(csv, fields->count)) {
+        fields->count = 0;
+        csv->separator = separator;
+    }
+    return true;
+}
+
 static int column_named(const croc_csv *csv, const char *title) {
+    title += strspn(title, " ");
     for (int i = 0; csv->columns[i].title; i++) {
-        if (strcasecmp(csv->columns[i].title, title) == 0) {
+        size_t length = strlen(csv->columns[i].title);
+        if (strncasecmp(csv->columns[i].title, title, length) == 0 && is_blank(title + length)) {
             return i;
         }
     }
@@ -110,7 +192,7 @@ static bool is_header(const croc_csv *csv, const row *fields) {
         }
     }
     for (int i = 0; csv->width && csv->columns[i].title; i++) {
-        if (csv->columns[i].is_required && !is_named[i]) {
+        if (csv->columns[i].kind == CROC_CSV_REQUIRED && !is_named[i]) {
             return false;
         }
     }
@@ -130,7 +212,7 @@ static bool read_header(croc_csv *csv, const row *fields) {
         }
     }
     for (int i = 0; csv->columns[i].title; i++) {
-        if (csv->columns[i].is_required && csv->places[i] < 0) {
+        if (csv->columns[i].kind == CROC_CSV_REQUIRED && csv->places[i] < 0) {
             return croc_csv_report(csv, "the first row must name the columns, and lacks '%s'", csv->columns[i].title);
         }
     }
@@ -151,7 +233,9 @@ static bool read_values(croc_csv *csv, const row *fields) {
         int place = csv->places[i];
         csv->values[i] = place >= fields->count ? "" : NULL;
         if (place >= 0 && place < fields->count) {
-            csv->values[i] = fields->fields[place];
+            char *field = fields->fields[place];
+            bool is_guarded = *field == '\'' && looks_like_formula(field);
+            csv->values[i] = csv->columns[i].kind == CROC_CSV_TEXT ? field + is_guarded : trim(field);
         }
     }
     return true;
@@ -160,11 +244,13 @@ static bool read_values(croc_csv *csv, const row *fields) {
 bool croc_csv_next(croc_csv *csv) {
     while (!csv->has_failed && !feof(csv->file)) {
         row fields;
-        csv->has_failed = !read_line(csv) || !split(csv, &fields);
+        csv->line = csv->lines_read + 1;
+        csv->has_failed = !read_line(csv, 0) || !split(csv, &fields);
         if (csv->has_failed || fields.count == 0) {
             continue;
         }
         if (!is_header(csv, &fields)) {
+            csv->row_line = csv->line;
             csv->has_failed = !read_values(csv, &fields);
             return !csv->has_failed;
         }

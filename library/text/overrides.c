@@ -8,10 +8,23 @@
 typedef enum { VERSION, TARGET, TRANS_A, TRANS_B, M, N, K, BATCHES, LDA, LDB, INPUT, OUTPUT, KERNEL, SPLITS } column;
 
 static const croc_csv_column columns[] = {
-    {"version", true},     {"target", true},      {"transA", true},       {"transB", true},  {"M", true},
-    {"N", true},           {"K", true},           {"batch_count", false}, {"lda", false},    {"ldb", false},
-    {"input_type", true},  {"output_type", true}, {"kernel", true},       {"splits", false}, {"us", false},
-    {"default_us", false}, {NULL, false},
+    {"version", CROC_CSV_REQUIRED},
+    {"target", CROC_CSV_REQUIRED},
+    {"transA", CROC_CSV_REQUIRED},
+    {"transB", CROC_CSV_REQUIRED},
+    {"M", CROC_CSV_REQUIRED},
+    {"N", CROC_CSV_REQUIRED},
+    {"K", CROC_CSV_REQUIRED},
+    {"batch_count", CROC_CSV_OPTIONAL},
+    {"lda", CROC_CSV_OPTIONAL},
+    {"ldb", CROC_CSV_OPTIONAL},
+    {"input_type", CROC_CSV_REQUIRED},
+    {"output_type", CROC_CSV_REQUIRED},
+    {"kernel", CROC_CSV_REQUIRED},
+    {"splits", CROC_CSV_OPTIONAL},
+    {"us", CROC_CSV_OPTIONAL},
+    {"default_us", CROC_CSV_OPTIONAL},
+    {0},
 };
 
 static const char *const type_names[CROC_TYPE_COUNT] = {
@@ -31,7 +44,7 @@ croc_type croc_override_type(const char *name) {
 /* An optional column that is absent or empty leaves the number as it is. */
 static bool read_number(const croc_csv *csv, column which, uint32_t least, uint32_t *number) {
     const char *text = csv->values[which];
-    if (!columns[which].is_required && !(text && *text)) {
+    if (columns[which].kind != CROC_CSV_REQUIRED && !(text && *text)) {
         return true;
     }
     char *end = NULL;
@@ -100,16 +113,26 @@ bool croc_overrides_next(croc_csv *csv, croc_override *row, size_t *faults) {
     return false;
 }
 
-void croc_overrides_write_header(FILE *file) {
-    for (const croc_csv_column *next = columns; next->title; next++) {
-        fprintf(file, "%s%c", next->title, next[1].title ? ',' : '\n');
-    }
+bool croc_overrides_is_cut_short(const croc_csv *csv) {
+    return csv->row_line == csv->line && !*csv->values[KERNEL];
 }
 
-void croc_overrides_write(FILE *file, const croc_override *row, double us, double default_us) {
+croc_override_line croc_overrides_header(void) {
+    croc_override_line line = {""};
+    char *end = line.text;
+    for (const croc_csv_column *next = columns; next->title; next++) {
+        end = stpcpy(stpcpy(end, next->title), next[1].title ? "," : "\n");
+    }
+    return line;
+}
+
+croc_override_line croc_overrides_line(const croc_override *row, double us, double default_us) {
     const croc_tuned *tuned = &row->tuned;
     const char *layout = croc_layout_names[tuned->layout];
-    fprintf(file, "%d,%s,%c,%c,%u,%u,%u,%u,%u,%u,%s,%s,%s,%u,%.2f,%.2f\n", CROC_OVERRIDES_VERSION, row->target,
-            layout[0], layout[1], tuned->m, tuned->n, tuned->k, tuned->batches, tuned->lda, tuned->ldb,
-            type_names[tuned->input], type_names[tuned->output], row->kernel, tuned->splits, us, default_us);
+    croc_override_line line;
+    snprintf(line.text, sizeof line.text, "%d,%s,%c,%c,%u,%u,%u,%u,%u,%u,%s,%s,%s,%u,%.2f,%.2f\n",
+             CROC_OVERRIDES_VERSION, row->target, layout[0], layout[1], tuned->m, tuned->n, tuned->k, tuned->batches,
+             tuned->lda, tuned->ldb, type_names[tuned->input], type_names[tuned->output], row->kernel, tuned->splits,
+             us, default_us);
+    return line;
 }

@@ -178,6 +178,19 @@ bool croc_draft_publish(croc_draft *draft) {
     return true;
 }
 
+bool croc_can_write(const char *path) {
+    /* A pipe's reader would take the closing for the end. */
+    if (croc_is_stream(path)) {
+        return true;
+    }
+    croc_draft draft;
+    bool is_open = croc_draft_open(&draft, path);
+    if (is_open) {
+        croc_draft_discard(&draft);
+    }
+    return is_open;
+}
+
 bool croc_write_whole(const char *path, const void *bytes, size_t size) {
     croc_draft draft;
     if (!croc_draft_open(&draft, path)) {

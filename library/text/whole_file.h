@@ -23,6 +23,9 @@ bool croc_draft_open(croc_draft *draft, const char *path);
 bool croc_draft_publish(croc_draft *draft);
 void croc_draft_discard(croc_draft *draft);
 
+/* For a tool to ask before its long work. */
+bool croc_can_write(const char *path);
+
 bool croc_write_whole(const char *path, const void *bytes, size_t size);
 
 /* Adds a line, with its line end, to a CSV file that exists. Until all of it is on the disk, it starts with '#'. */

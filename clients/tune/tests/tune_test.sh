@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # rocblas-gemm-tune, the override file and exact rows, on a catalog whose costs mislead the selector.
-source "$(dirname "$0")/../tests/expect.sh"
+source "$(dirname "$0")/../../tests/expect.sh"
 
 large=gemm_f32_NN_128x128x16_w2x2
 small=gemm_f32_NN_32x32x16_w1x1
@@ -91,6 +91,85 @@ also ",0,$large," 3
 sed "s/$target/gfx0/" tuned.csv >other.csv
 expect 0 "other.csv has no row for $target" with other.csv
 expect 0 'missing.csv: No such file' with missing.csv
+
+# A last line that was cut short is in nobody's way. One with a mistake in it is left to the user.
+for torn in 1 "1,$target,N,N,96,6" "1,$target,N,N,96,64,128,1,96,128,f32_r,f3" version,targ; do
+    printf '%s\n%s' "$(head -2 tuned.csv)" "$torn" >torn.csv
+    expect 0 '^1 tuned, 1 done before' tune --shapes shapes.csv --output torn.csv
+    expect 0 ",96,64,128,1,0,$small," with torn.csv
+    also crocBLAS: 0
+done
+printf '%s\n%s' "$header" "${row/64/x},$small" >typed.csv
+expect 1 'typed.csv is left as it is' tune --shapes shapes.csv --output typed.csv
+
+# The longest file is taken up again, and gets no row that the library would not read.
+{ echo m,n,k && seq -f '64,64,%.0f' 100000; } >many.csv
+{ echo "$header,lda,ldb" && seq 99999 | sed "s/.*/1,$target,N,N,64,64,&,f32_r,f32_r,,64,&/"; } >long.csv
+expect 0 '^0 tuned, 99999 done before, 1 left' tune --shapes many.csv --output long.csv --budget 0.000001
+expect 1 'long.csv has the 100000 rows that the library reads' tune --shapes shapes.csv --lda 99 --output long.csv
+
+# Files of another kind are left as they are, whatever names they go by.
+cp logic.yaml logic.before
+cp tuned.csv tuned.before
+ln -s tuned.csv soft.csv
+ln tuned.csv hard.csv
+ln -s new.csv dangling.csv
+expect 1 'logic.yaml is not a sound file of exact rows' tune --shapes shapes.csv --logic logic.yaml
+also '^\[1/' 0
+expect 1 'logic.yaml is left as it is' tune --shapes shapes.csv --output logic.yaml
+expect 1 'tuned.csv is not a sound file of exact rows' tune --shapes shapes.csv --logic tuned.csv
+for name in tuned.csv ./tuned.csv soft.csv hard.csv; do
+    expect 1 'cannot hold both' tune --shapes shapes.csv --output tuned.csv --logic $name
+done
+expect 1 'cannot hold both' tune --shapes shapes.csv --output new.csv --logic dangling.csv
+expect 1 'cannot hold both' tune --shapes shapes.csv --logic output
+expect 1 'cannot write absent/exact.yaml' tune --shapes shapes.csv --logic absent/exact.yaml
+[[ ! -e new.csv ]] && cmp logic.yaml logic.before && cmp tuned.csv tuned.before || fail 'a refused run changed a file'
+
+# A file of exact rows keeps its other rows, its comments, its targets, its permissions and its link.
+mkdir kept
+cat >kept/exact.yaml <<END
+# mine
+Version: 1
+targets: [gfx0, $target]
+exact:
+- input: f32 # by hand
+  output: f32
+  layout: NN
+  m: 7
+  n: 8
+  k: 9
+  kernel: $small
+- {input: f32, output: f32, layout: NN, m: 64, n: 64, k: 128, lda: 64, ldb: 128, kernel: $large}
+source: modelled
+END
+chmod 640 kept/exact.yaml
+ln -s kept/exact.yaml link.yaml
+expect 0 "link.yaml:12: the new row .* replaces $large" tune --shapes shapes.csv --output tuned.csv --logic link.yaml
+cp kept/exact.yaml once.yaml
+expect 0 "m: 7, n: 8, k: 9, kernel: $small" cat kept/exact.yaml
+also "kernel: $small" 3
+also '# (mine|by hand)$' 2
+also "^targets: .gfx0, $target.$"
+expect 0 '^640 regular file,777 symbolic link$' paste -sd, <(stat -c '%a %F' kept/exact.yaml link.yaml)
+tune --shapes shapes.csv --output tuned.csv --logic link.yaml >output 2>&1
+cmp once.yaml link.yaml || fail 'the same rows changed the file again'
+sed -i s/modelled/measured/ once.yaml
+expect 1 'once.yaml are measured, and the new ones modelled' tune --shapes shapes.csv --logic once.yaml
+sed -i "s/, $target//" once.yaml
+expect 1 "'targets' does not list $target" tune --shapes shapes.csv --logic once.yaml
+{ printf 'version: 1\ntargets: %s\nsource: modelled\nexact:\n' "$target" &&
+    seq -f '- {input: f32, output: f32, layout: TT, m: 1, n: 1, k: %.0f, kernel: k}' 4095; } >full.yaml
+expect 1 'kernelgen would refuse full.yaml' tune --shapes shapes.csv --output tuned.csv --logic full.yaml
+
+# Streams.
+expect 0 "^  - .input: f32, .*m: 96, .*$small" tune --shapes shapes.csv --output /dev/stdout --logic /dev/stdout
+also "^1,$target,N,N,.*$small" 2
+also '^# Device' 1
+expect 0 "^1,$target,N,N,96," cat <(tune --shapes shapes.csv --output /dev/fd/3 3>&1 >/dev/null 2>&1)
+expect 0 '^exact:$' cat <(tune --shapes shapes.csv --output /dev/null --logic /dev/fd/3 3>&1 >/dev/null 2>&1)
+expect 1 'cannot write /dev/full: No space' tune --shapes shapes.csv --output /dev/full
+expect 1 'cannot write /dev/full: No space' tune --shapes shapes.csv --logic /dev/full
 
 # Exact rows, which an override beats, and a variable turns off.
 expect 0 '2 done before' tune --shapes shapes.csv --output tuned.csv --logic exact.yaml
