@@ -5,8 +5,6 @@ target_sources(croc_device PRIVATE ${opencl_sources})
 target_include_directories(croc_device PUBLIC .)
 target_compile_definitions(croc_device PRIVATE CROC_NVIDIA_SUFFIX="${nvidia_suffix}")
 target_link_libraries(croc_device PUBLIC croc_contract croc_portable_args Threads::Threads PRIVATE PkgConfig::ZSTD ${CMAKE_DL_LIBS})
-# dlopen then finds a runtime that lies beside the library, after LD_LIBRARY_PATH and before the system's own.
-target_link_options(croc_device INTERFACE "LINKER:--enable-new-dtags,-rpath,$ORIGIN")
 
 add_dependencies(croc_device bundles)
 set_source_files_properties(bundle.c PROPERTIES COMPILE_DEFINITIONS "CROC_BUNDLES=\"${bundle_dir}\""

@@ -65,7 +65,7 @@ static const croc_symbol symbols[] = {
 static void bind_comgr(void) {
     enum { COUNT = sizeof versions / sizeof *versions };
     for (int i = 0; i < 2 * COUNT && !comgr.actions; i++) {
-        void *library = dlopen(versions[i % COUNT].name, RTLD_LAZY | (i < COUNT ? RTLD_NOLOAD : 0));
+        void *library = croc_open_library(versions[i % COUNT].name, RTLD_LAZY | (i < COUNT ? RTLD_NOLOAD : 0));
         comgr.actions = library && !croc_bind_symbols(library, symbols) ? versions[i % COUNT].actions : NULL;
     }
 }

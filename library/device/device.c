@@ -22,8 +22,15 @@ __attribute__((constructor)) static void find_library_folder(void) {
     }
 }
 
-/* From the library's folder. A library that lies elsewhere defines its own. */
-__attribute__((weak)) const char *croc_catalog_path = "rocblas/library";
+/* From the library's folder to librocblas's. A library that lies elsewhere defines its own. */
+__attribute__((weak)) const char *croc_way_to_libraries = "";
+
+void *croc_open_library(const char *name, int flags) {
+    void *library = dlopen(name, flags);
+    char path[PATH_MAX];
+    bool has_path = snprintf(path, sizeof path, "%s/%s%s", library_folder, croc_way_to_libraries, name) < PATH_MAX;
+    return library || !has_path || !*library_folder ? library : dlopen(path, flags);
+}
 
 static char *catalog_folder(void) {
     const char *chosen = secure_getenv("CROCBLAS_CATALOG");
@@ -31,7 +38,7 @@ static char *catalog_folder(void) {
         return strdup(chosen);
     }
     char *folder = NULL;
-    return asprintf(&folder, "%s/%s", library_folder, croc_catalog_path) < 0 ? NULL : folder;
+    return asprintf(&folder, "%s/%srocblas/library", library_folder, croc_way_to_libraries) < 0 ? NULL : folder;
 }
 
 static croc_result set_limits(croc_device *device) {

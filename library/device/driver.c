@@ -64,7 +64,7 @@ static void try_drivers(int dlopen_flags) {
     for (size_t i = 0; i < DRIVER_COUNT; i++) {
         for (const char *const *name = runtimes[i].driver->libraries;
              *name && is_allowed(i) && !bound && !reasons[i][0]; name++) {
-            void *library = dlopen(*name, RTLD_LAZY | dlopen_flags);
+            void *library = croc_open_library(*name, RTLD_LAZY | dlopen_flags);
             if (library && start(runtimes[i].driver, library, *name, reasons[i])) {
                 bound = runtimes[i].driver;
             }

@@ -87,6 +87,9 @@ bool croc_opencl_has_gpu(void);
 /* The device at a place, which is added if it is new. */
 croc_result croc_device_at(const croc_driver *driver, const croc_place *place, croc_device **device);
 
+/* dlopen, but that it also looks beside librocblas, where ROCm installs its libraries off the loader's path. */
+void *croc_open_library(const char *name, int flags);
+
 /* Returns NULL, or the first name that the library lacks. */
 const char *croc_bind_symbols(void *library, const croc_symbol *symbols);
 

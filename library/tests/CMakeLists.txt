@@ -23,6 +23,7 @@ add_test(NAME library-opencl-source COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/opencl_
 add_library_test(opencl_table croc_gemm)
 add_test(NAME library-opencl-table COMMAND library-opencl_table-test "${CROCBLAS_CATALOG_DIR}/opencl.dat")
 
+add_library_test(beside rocblas)
 add_library_test(fp8 clients_common)
 foreach(name repack fault level3 shortage)
   add_library_test(${name} clients_common croc_blas)
@@ -50,6 +51,8 @@ if(fp8_targets)
     COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/float8_test.sh" "${CROCBLAS_CLANG}" "${PROJECT_BINARY_DIR}" ${fp8_targets})
 endif()
 
+add_test(NAME library-runtime-beside COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/beside_test.sh"
+  "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" ${first} "${CROCBLAS_CATALOG_DIR}" $<TARGET_FILE:library-beside-test>)
 add_test(NAME library-repack COMMAND gfxsim --arch ${first} -- $<TARGET_FILE:library-repack-test>)
 add_test(NAME library-shortage COMMAND gfxsim --arch ${first} -- $<TARGET_FILE:library-shortage-test>)
 add_test(NAME library-level3 COMMAND gfxsim --arch ${first} -- $<TARGET_FILE:library-level3-test>)

@@ -5,7 +5,7 @@
 /* The arena takes at most half of what is free, since ranks may share a device, and outlasts its call only if small. */
 enum { FREE_SHARE = 2, KEPT_SHARE = 8, LEAST_ARENA_BYTES = 1 << 12, LEAST_GROWTH_BYTES = 1 << 16 };
 
-const char *croc_catalog_path = "../rocblas/library";
+const char *croc_way_to_libraries = "../";
 
 static netlib_stage only_stage;
 static size_t kept_bytes;
