@@ -1,5 +1,5 @@
 add_executable(magmablasgen generator.c)
-target_link_libraries(magmablasgen PRIVATE netlib_table)
+target_link_libraries(magmablasgen PRIVATE netlib_table croc_tool)
 set_target_properties(magmablasgen PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 set(header "${include_dir}/magmablas.h")
 add_custom_command(OUTPUT "${header}" wrappers.c COMMAND magmablasgen "${header}" wrappers.c DEPENDS magmablasgen VERBATIM)

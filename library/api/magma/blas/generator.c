@@ -1,6 +1,7 @@
 /* magmablasgen HEADER SOURCE writes MAGMA's BLAS. Its routines take Fortran's arguments, by value, and then a queue. */
 #include "magma_call.h"
 #include "routine.h"
+#include "whole_file.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -180,16 +181,17 @@ static void define(const routine *given) {
 }
 
 static bool write_file(const char *path, const char *opening, void (*visit)(const routine *), const char *ending) {
-    if (freopen(path, "w", stdout)) {
-        printf("%s", opening);
-        visit_routines(families, visit);
-        printf("%s", ending);
-        if (fflush(stdout) == 0 && !ferror(stdout)) {
-            return true;
-        }
+    croc_draft draft;
+    if (!croc_draft_open(&draft, path)) {
+        return false;
     }
-    perror(path);
-    return false;
+    FILE *console = stdout;
+    stdout = draft.file;
+    printf("%s", opening);
+    visit_routines(families, visit);
+    printf("%s", ending);
+    stdout = console;
+    return croc_draft_publish(&draft);
 }
 
 int main(int argc, char **argv) {

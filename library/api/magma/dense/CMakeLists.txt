@@ -1,7 +1,7 @@
 file(GLOB generator_sources CONFIGURE_DEPENDS generator/*.c)
 add_executable(magmagen ${generator_sources})
 target_include_directories(magmagen PRIVATE . ../../table)
-target_link_libraries(magmagen PRIVATE croc_contract croc_portable_args croc_solver_args)
+target_link_libraries(magmagen PRIVATE croc_contract croc_portable_args croc_solver_args croc_tool)
 set_target_properties(magmagen PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 set(header "${include_dir}/magma_routines.h")
 add_custom_command(OUTPUT "${header}" wrappers.c COMMAND magmagen "${header}" wrappers.c DEPENDS magmagen VERBATIM)

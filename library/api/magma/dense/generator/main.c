@@ -1,5 +1,6 @@
 /* magmagen HEADER WRAPPERS writes the prototypes and the wrappers of the table's routines. */
 #include "table.h"
+#include "whole_file.h"
 #include "words.h"
 
 #include <stdio.h>
@@ -153,23 +154,26 @@ static void define(const routine *given) {
 }
 
 static void write_file(const char *path, const char *head, void (*visit)(const routine *given), const char *tail) {
-    if (freopen(path, "w", stdout)) {
-        printf("%s", head);
-        for (const dense_family *family = dense_families; family->name; family++) {
-            for (const precision *in = precisions; in < precisions + sizeof precisions / sizeof *precisions; in++) {
-                if (strchr(family->precisions, in->letter)) {
-                    const routine read = read_routine(family, in);
-                    visit(&read);
-                }
+    croc_draft draft;
+    if (!croc_draft_open(&draft, path)) {
+        exit(EXIT_FAILURE);
+    }
+    FILE *console = stdout;
+    stdout = draft.file;
+    printf("%s", head);
+    for (const dense_family *family = dense_families; family->name; family++) {
+        for (const precision *in = precisions; in < precisions + sizeof precisions / sizeof *precisions; in++) {
+            if (strchr(family->precisions, in->letter)) {
+                const routine read = read_routine(family, in);
+                visit(&read);
             }
         }
-        printf("%s", tail);
-        if (fflush(stdout) == 0) {
-            return;
-        }
     }
-    perror(path);
-    exit(EXIT_FAILURE);
+    printf("%s", tail);
+    stdout = console;
+    if (!croc_draft_publish(&draft)) {
+        exit(EXIT_FAILURE);
+    }
 }
 
 int main(int argc, char **argv) {
@@ -181,7 +185,7 @@ int main(int argc, char **argv) {
         argv[1],
         "/* The dense, batched and auxiliary routines. An array whose name starts with d is on the device. A routine\n"
         " * that takes no queue returns when it is done. A negative info is minus the position of a bad argument,\n"
-        " * or one of MAGMA's errors. Work arrays and dT are not used. */\n"
+        " * or one of MAGMA's errors. A work array of any length from 1 will do. */\n"
         "#ifndef MAGMA_ROUTINES_H\n#define MAGMA_ROUTINES_H\n\n#include \"magma_types.h\"\n\n"
         "#ifdef __cplusplus\nextern \"C\" {\n#endif\n\n",
         declare, "#ifdef __cplusplus\n}\n#endif\n\n#endif\n");
