@@ -9,10 +9,11 @@ find_library(CROCBLAS_REFERENCE_TMGLIB tmglib REQUIRED)
 find_library(CROCBLAS_REFERENCE_LAPACK NAMES lapack openblas REQUIRED)
 
 file(GLOB suites CONFIGURE_DEPENDS *_test.cpp)
-set(unoptimized cases.cpp harness.cpp residuals.cpp trials.cpp ${suites})
+set(unoptimized cases.cpp harness.cpp properties.cpp reference.cpp residuals.cpp trials.cpp ${suites})
 add_executable(magma-test matrix.cpp operands.cpp ${unoptimized})
 target_link_libraries(magma-test
-  PRIVATE magma "${CROCBLAS_REFERENCE_TMGLIB}" "${CROCBLAS_REFERENCE_LAPACK}" clients_common GTest::gtest Threads::Threads)
+  PRIVATE magma "${CROCBLAS_REFERENCE_TMGLIB}" "${CROCBLAS_REFERENCE_LAPACK}" clients_common GTest::gtest Threads::Threads
+  ${CMAKE_DL_LIBS})
 # The loops over elements are in the other two files.
 set_source_files_properties(${unoptimized} PROPERTIES COMPILE_OPTIONS -O0)
 
@@ -43,7 +44,7 @@ add_magma_test(dense ${usual} -${spectral}:${left_out})
 add_magma_test(spectral ${usual} ${spectral})
 add_magma_test(blocked ${usual} Long.*/s)
 add_magma_test(in-pieces ${usual} */d-${left_out} env CROCBLAS_TEST_LIMIT=48)
-add_magma_test(not-cooperative ${usual}:cooperative- Lu.*:Qr.ChangesOfMethod/*)
+add_magma_test(not-cooperative ${usual}:cooperative- Lu.*:Qr.ChangesOfMethod/*:Range.SubnormalColumn/*:Range.TallQr*)
 add_magma_test(one-unit ${usual}:cus=1 Cholesky.ChangesOfMethod/*)
 if(wide AND narrow)
   list(POP_BACK narrow other)

@@ -66,6 +66,14 @@ double Precision::tiny() const {
     return (is_single ? FLT_MIN : DBL_MIN) / (2 * epsilon()) / 4;
 }
 
+double Precision::least() const {
+    return is_single ? FLT_TRUE_MIN : DBL_TRUE_MIN;
+}
+
+double Precision::largest() const {
+    return is_single ? FLT_MAX : DBL_MAX;
+}
+
 Precision Precision::real() const {
     return is_single ? precision_s : precision_d;
 }

@@ -16,6 +16,8 @@ struct Precision {
     size_t bytes() const;
     double epsilon() const; // the unit roundoff, as lamch gives it
     double tiny() const;    // LAPACK's norm of a matrix near underflow; its reciprocal is near overflow
+    double least() const;   // subnormal
+    double largest() const;
     Precision real() const;
     Precision single() const;
     Number round(Number value) const;

@@ -5,6 +5,9 @@
 #include "matrices.h"
 #include "portable.h"
 
+#include <math.h>
+#include <string.h>
+
 croc_result croc_take_matrix(croc_context *context, int64_t batches, croc_type type, int64_t rows, int64_t columns,
                              croc_matrix *matrix, croc_scratch *scratch) {
     const croc_padding padded =
@@ -46,6 +49,11 @@ croc_result croc_download(croc_context *context, const croc_matrix *matrix, void
     return result ? result : croc_queue_wait(&context->queue);
 }
 
+croc_result croc_upload_and_wait(croc_context *context, const void *host, const croc_matrix *matrix) {
+    croc_result result = croc_upload(context, host, matrix->rows, matrix);
+    return result ? result : croc_queue_wait(&context->queue);
+}
+
 croc_matrix croc_matrix_alone(const croc_matrix *block) {
     return croc_matrix_dense(croc_matrix_view(block), block->rows, block->columns);
 }
@@ -62,6 +70,17 @@ croc_matrix croc_adjoint_of(const croc_matrix *matrix) {
 
 croc_result croc_copy_matrix(croc_context *context, int64_t batches, const croc_matrix *a, const croc_matrix *b) {
     return croc_assign(context, batches, croc_value_one(b->view.type), a, b);
+}
+
+croc_result croc_scale_matrix(croc_context *context, int exponent, const croc_matrix *a, const croc_matrix *b) {
+    croc_value scale = {.type = b->view.type};
+    const double wide = ldexp(1, exponent);
+    if (croc_is_single(b->view.type)) {
+        memcpy(&scale.bits, &(float){(float)wide}, sizeof(float));
+    } else {
+        memcpy(&scale.bits, &wide, sizeof wide);
+    }
+    return croc_assign(context, 1, scale, a, b);
 }
 
 croc_result croc_change_precision(croc_context *context, const croc_matrix *a, const croc_matrix *b) {

@@ -1,15 +1,14 @@
 #include "condensed.h"
 
 #include "auxiliary.h"
+#include "bidiagonal.h"
 #include "division.h"
 #include "norms.h"
+#include "teams.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
-
-/* As in LAPACK's gesvd, norms are kept within epsilon / sqrt(the least normal number), and its reciprocal. */
-enum { SAFE_SINGLE_EXPONENT = 40, SAFE_DOUBLE_EXPONENT = 459 };
 
 static void set_value(const croc_spectrum *spectrum, int64_t i, double value) {
     if (croc_is_single(spectrum->type)) {
@@ -26,6 +25,16 @@ static void give_up(croc_spectrum *spectrum) {
     }
 }
 
+/* As in LAPACK's gesvd, a norm is raised to sqrt(the least normal number) / epsilon. It is lowered only until no sum of
+ * squares overflows, which spares a small block beside a large one. */
+static int exponent_for(const croc_matrix *a, double norm) {
+    bool is_single = croc_is_single(a->view.type);
+    int least = is_single ? -40 : -459;
+    int most = (is_single ? FLT_MAX_EXP : DBL_MAX_EXP) / 2 - 3 -
+               (int)croc_bits_for(croc_most(a->rows, a->columns), UINT32_MAX);
+    return croc_exponent_into(norm, least, most);
+}
+
 croc_result croc_begin_spectrum(croc_context *context, const croc_matrix *a, croc_spectrum *spectrum) {
     double norm = 0;
     croc_result result =
@@ -33,23 +42,9 @@ croc_result croc_begin_spectrum(croc_context *context, const croc_matrix *a, cro
     result = result ? result : croc_norm(context, CROC_MAX_NORM, a, &norm);
     if (!isfinite(norm)) {
         give_up(spectrum);
-    } else if (norm > 0) {
-        int limit = croc_is_single(spectrum->type) ? SAFE_SINGLE_EXPONENT : SAFE_DOUBLE_EXPONENT;
-        int exponent = ilogb(norm);
-        spectrum->exponent = abs(exponent) > limit ? (exponent < 0 ? -limit : limit) - exponent : 0;
     }
+    spectrum->exponent = exponent_for(a, norm);
     return result;
-}
-
-croc_value croc_spectrum_scale(const croc_spectrum *spectrum) {
-    croc_value scale = {.type = spectrum->type};
-    const double wide = ldexp(1, spectrum->exponent);
-    if (croc_is_single(spectrum->type)) {
-        memcpy(&scale.bits, &(float){(float)wide}, sizeof(float));
-    } else {
-        memcpy(&scale.bits, &wide, sizeof wide);
-    }
-    return scale;
 }
 
 /* The bands take the room of four columns, which is enough in any type. */
@@ -62,17 +57,6 @@ croc_result croc_take_condensed(croc_context *context, const croc_spectrum *spec
     return result ? result : croc_fill(context, 1, zero, zero, &condensed->taus);
 }
 
-static croc_result place_vectors(croc_context *context, const double *host, const croc_matrix *to) {
-    if (to->rows == 0 || to->columns == 0) {
-        return CROC_OK;
-    }
-    croc_matrix stage;
-    croc_scratch scratch;
-    croc_result result = croc_take_matrix(context, 1, CROC_F64, to->rows, to->columns, &stage, &scratch);
-    result = result ? result : croc_upload_and_wait(context, host, &stage);
-    return croc_return_after(&context->queue, &scratch, result ? result : croc_gather_columns(context, &stage, 0, to));
-}
-
 static bool is_finite(const croc_band_problem *problem) {
     for (int64_t i = 0; i < problem->order; i++) {
         if (!isfinite(problem->diagonal[i]) || (i > 0 && !isfinite(problem->neighbours[i - 1]))) {
@@ -82,38 +66,47 @@ static bool is_finite(const croc_band_problem *problem) {
     return true;
 }
 
+/* LAPACK's test, in the caller's precision. Without it a small block would get only the accuracy of a large one. */
+static void split_tridiagonal(const croc_band_problem *problem, croc_type type) {
+    double epsilon = (croc_is_single(type) ? FLT_EPSILON : DBL_EPSILON) / 2;
+    for (int64_t i = 0; i + 1 < problem->order; i++) {
+        if (fabs(problem->neighbours[i]) <=
+            epsilon * sqrt(fabs(problem->diagonal[i])) * sqrt(fabs(problem->diagonal[i + 1]))) {
+            problem->neighbours[i] = 0;
+        }
+    }
+}
+
 static croc_result solve(croc_context *context, const croc_band_problem *problem, const croc_matrix vectors[2],
                          croc_spectrum *spectrum) {
-    if (!is_finite(problem)) {
-        give_up(spectrum);
-        return CROC_OK;
+    if (problem->routine != CROC_BDSQR) {
+        split_tridiagonal(problem, spectrum->type);
     }
-    croc_result result = problem->routine == CROC_STEDC
-                             ? croc_divide_and_conquer(context, problem, vectors, &spectrum->info)
-                             : croc_lapack_solve(problem, &spectrum->info);
-    for (int64_t i = 0; i < problem->order && !result; i++) {
-        set_value(spectrum, i, ldexp(problem->diagonal[i], -spectrum->exponent));
+    if (problem->routine == CROC_STEDC) {
+        return croc_divide_and_conquer(context, problem, vectors, &spectrum->info);
     }
-    for (size_t i = 0; i < 2 && problem->vectors[i] && !result && !spectrum->info; i++) {
-        result = place_vectors(context, problem->vectors[i], &vectors[i]);
-    }
-    return result;
+    return problem->routine == CROC_BDSQR && (vectors[0].columns || vectors[1].rows)
+               ? croc_iterate_bidiagonal(context, problem, vectors, &spectrum->info)
+               : croc_lapack_solve(problem, &spectrum->info);
 }
 
 croc_result croc_solve_condensed(croc_context *context, const croc_condensed *condensed, const croc_matrix vectors[2],
                                  croc_spectrum *spectrum) {
-    size_t order = (size_t)spectrum->order, squares = spectrum->routine == CROC_BDSDC ? 2 : 0;
-    size_t bytes = (2 + squares * order) * order * sizeof(double);
-    double *host = malloc(bytes);
-    if (!host) {
-        return croc_fail(CROC_NO_MEMORY, "the host lacks %zu bytes for LAPACK's results.", bytes);
+    double *bands = malloc(2 * (size_t)spectrum->order * sizeof *bands);
+    if (!bands) {
+        return croc_fail(CROC_NO_MEMORY, "out of host memory.");
     }
-    croc_band_problem problem = {spectrum->routine, spectrum->order, host, .neighbours = host + order};
-    for (size_t i = 0; i < squares; i++) {
-        problem.vectors[i] = host + (2 + i * order) * order;
+    const croc_band_problem problem = {spectrum->routine, spectrum->order, bands,
+                                       .neighbours = bands + spectrum->order};
+    croc_result result = croc_download(context, &condensed->bands, bands, spectrum->order);
+    spectrum->info = !result && !is_finite(&problem);
+    result = result || spectrum->info ? result : solve(context, &problem, vectors, spectrum);
+    for (int64_t i = 0; i < spectrum->order && !result; i++) {
+        set_value(spectrum, i, ldexp(bands[i], -spectrum->exponent));
     }
-    croc_result result = croc_download(context, &condensed->bands, host, spectrum->order);
-    result = result ? result : solve(context, &problem, vectors, spectrum);
-    free(host);
+    if (spectrum->info) {
+        give_up(spectrum);
+    }
+    free(bands);
     return result;
 }

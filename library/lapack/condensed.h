@@ -1,5 +1,5 @@
 /* What the eigenvalue and SVD drivers share: the scaling before a reduction, and the way from the condensed form
- * through the host's LAPACK and back. */
+ * through the host and back. */
 #ifndef CROC_CONDENSED_H
 #define CROC_CONDENSED_H
 
@@ -19,9 +19,6 @@ typedef struct {
 /* Admits the problem, and chooses the exponent that brings A's norm away from underflow and overflow. If A is not
  * finite, the info becomes 1 and the values NaN. */
 croc_result croc_begin_spectrum(croc_context *context, const croc_matrix *a, croc_spectrum *spectrum);
-
-/* The factor that A must be scaled by. */
-croc_value croc_spectrum_scale(const croc_spectrum *spectrum);
 
 /* What a reduction leaves beside its reflectors. */
 typedef struct {

@@ -23,17 +23,22 @@ typedef struct {
     uint64_t plan;
 } division;
 
-croc_result croc_upload_and_wait(croc_context *context, const void *host, const croc_matrix *matrix) {
-    croc_result result = croc_upload(context, host, matrix->rows, matrix);
-    return result ? result : croc_queue_wait(&context->queue);
-}
-
-croc_result croc_gather_columns(croc_context *context, const croc_matrix *from, uint64_t columns,
-                                const croc_matrix *to) {
+static croc_result gather_columns(croc_context *context, const croc_matrix *from, uint64_t columns,
+                                  const croc_matrix *to) {
     static const croc_portable kernel = {"solver_spectral", "croc_gather_columns"};
     croc_merge_args args = {.from = croc_matrix_view(from), croc_matrix_view(to), columns, (int32_t)to->rows};
     return croc_portable_launch(&context->queue, &kernel, to->view.type, &args.grid, sizeof args,
                                 croc_pieces(to->rows, CROC_PORTABLE_THREADS), to->columns);
+}
+
+croc_result croc_place_columns(croc_context *context, const croc_matrix *from, const croc_merged_column *columns,
+                               const croc_matrix *to) {
+    croc_matrix plan;
+    croc_scratch scratch;
+    croc_result result = croc_take_matrix(context, 1, CROC_F64, to->columns * COLUMN_DOUBLES, 1, &plan, &scratch);
+    result = result ? result : croc_upload_and_wait(context, columns, &plan);
+    return croc_return_after(&context->queue, &scratch,
+                             result ? result : gather_columns(context, from, scratch.address, to));
 }
 
 static croc_result send_plan(const division *d, int64_t order) {
@@ -42,8 +47,8 @@ static croc_result send_plan(const division *d, int64_t order) {
 }
 
 static croc_result solve_leaf(division *d, croc_range part) {
-    const croc_band_problem leaf = {
-        CROC_STEDC, part.count, d->diagonal + part.first, d->neighbours + part.first, {d->room}};
+    const croc_band_problem leaf = {CROC_STEDC, part.count, d->diagonal + part.first, d->neighbours + part.first,
+                                    d->room};
     const croc_matrix block = croc_block_of(&d->vectors, part, part);
     croc_result result = croc_lapack_solve(&leaf, &d->info);
     return result ? result : croc_upload_and_wait(d->context, d->room, &block);
@@ -97,7 +102,7 @@ static croc_result merge_vectors(const division *d, const croc_merger *merger, c
     if (!result && merger->has_rotations) {
         result = launch(d, &rotate, block, merger, croc_pieces(all.count, CROC_PORTABLE_THREADS));
     }
-    result = result ? result : croc_gather_columns(d->context, block, d->plan, &gathered);
+    result = result ? result : gather_columns(d->context, block, d->plan, &gathered);
     result = result ? result : croc_copy_matrix(d->context, 1, &deflated, &last);
     if (result || kept.count == 0) {
         return result;
@@ -137,36 +142,52 @@ static croc_result solve_part(division *d, croc_range part) {
     return result || d->info ? result : merge(d, part, halves, link);
 }
 
-/* Brings the norm near 1, and returns the exponent that it had. */
-static int normalize(const division *d, int64_t order) {
+/* A merger's tolerance is that of a norm near 1. */
+static croc_result solve_block(division *d, croc_range block) {
+    double *diagonal = d->diagonal + block.first, *neighbours = d->neighbours + block.first;
     double largest = 0;
-    d->neighbours[order - 1] = 0;
-    for (int64_t i = 0; i < order; i++) {
-        largest = fmax(largest, fmax(fabs(d->diagonal[i]), fabs(d->neighbours[i])));
+    for (int64_t i = 0; i < block.count; i++) {
+        largest = fmax(largest, fmax(fabs(diagonal[i]), fabs(neighbours[i])));
     }
-    int exponent = largest > 0 ? ilogb(largest) : 0;
-    for (int64_t i = 0; i < order; i++) {
-        d->diagonal[i] = ldexp(d->diagonal[i], -exponent);
-        d->neighbours[i] = ldexp(d->neighbours[i], -exponent);
+    int exponent = ilogb(largest);
+    for (int64_t i = 0; i < block.count; i++) {
+        diagonal[i] = ldexp(diagonal[i], -exponent);
+        neighbours[i] = ldexp(neighbours[i], -exponent);
     }
-    return exponent;
+    croc_result result = solve_part(d, block);
+    for (int64_t i = 0; i < block.count; i++) {
+        diagonal[i] = ldexp(diagonal[i], exponent);
+    }
+    return result;
+}
+
+/* One block, or as many as fit in a leaf, which LAPACK splits and scales itself. */
+static croc_range blocks_from(const division *d, int64_t first, int64_t order) {
+    croc_range blocks = {first, 0};
+    for (int64_t i = first; i < order && (blocks.count == 0 || i < first + CROC_LEAF_ORDER); i++) {
+        blocks.count = d->neighbours[i] == 0 ? i + 1 - first : blocks.count;
+    }
+    return blocks;
 }
 
 static croc_result solve_whole(division *d, const croc_matrix *vectors) {
     const croc_value zero = {.type = CROC_F64};
     int64_t order = vectors->rows;
-    int exponent = normalize(d, order);
+    d->neighbours[order - 1] = 0;
     croc_result result = croc_fill(d->context, 1, zero, zero, &d->vectors);
-    result = result ? result : solve_part(d, (croc_range){0, order});
+    for (int64_t first = 0; first < order && !result && !d->info;) {
+        const croc_range blocks = blocks_from(d, first, order);
+        result = blocks.count <= CROC_LEAF_ORDER ? solve_leaf(d, blocks) : solve_block(d, blocks);
+        first += blocks.count;
+    }
     if (result || d->info) {
         return result;
     }
     croc_sort_columns(d->diagonal, (int32_t)order, d->columns);
     for (int64_t i = 0; i < order; i++) {
-        d->diagonal[i] = ldexp(d->columns[i].pole, exponent);
+        d->diagonal[i] = d->columns[i].pole;
     }
-    result = send_plan(d, order);
-    return result ? result : croc_gather_columns(d->context, &d->vectors, d->plan, vectors);
+    return croc_place_columns(d->context, &d->vectors, d->columns, vectors);
 }
 
 croc_result croc_divide_and_conquer(croc_context *context, const croc_band_problem *problem, const croc_matrix *vectors,

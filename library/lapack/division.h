@@ -10,16 +10,13 @@
 
 enum { CROC_LEAF_ORDER = 64 };
 
-/* As stedc, but with the vectors in a dense square of any type on the device. The leaves must have been admitted. */
+/* As stedc, but with the vectors in a dense square of any type on the device. Blocks between neighbours of 0 are solved
+ * apart, each to its own scale. The leaves must have been admitted. */
 croc_result croc_divide_and_conquer(croc_context *context, const croc_band_problem *problem, const croc_matrix *vectors,
                                     int32_t *info);
 
-/* Copies a dense square of doubles to one of any type. Unless `columns` is 0, it is the address of an array of
- * croc_merged_column, whose sources are taken in turn. */
-croc_result croc_gather_columns(croc_context *context, const croc_matrix *from, uint64_t columns,
-                                const croc_matrix *to);
-
-/* From a matrix with no gaps, which may be changed or freed afterwards. */
-croc_result croc_upload_and_wait(croc_context *context, const void *host, const croc_matrix *matrix);
+/* Copies the sources of the columns, which are on the host, from a dense square of doubles to one of any type. */
+croc_result croc_place_columns(croc_context *context, const croc_matrix *from, const croc_merged_column *columns,
+                               const croc_matrix *to);
 
 #endif

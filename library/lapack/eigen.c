@@ -1,14 +1,35 @@
 #include "auxiliary.h"
 #include "condensed.h"
-#include "matrices.h"
 #include "qr.h"
 #include "reduction.h"
 #include "spectral.h"
 
-static croc_matrix hermitian(const croc_matrix *block, croc_triangle triangle) {
-    croc_matrix matrix = croc_triangle_of(block, triangle, false);
+static croc_matrix hermitian(const croc_matrix *block) {
+    croc_matrix matrix = croc_triangle_of(block, CROC_LOWER, false);
     matrix.mirror = CROC_HERMITIAN;
     return matrix;
+}
+
+static croc_matrix upside_down(const croc_matrix *block) {
+    croc_matrix matrix = croc_matrix_alone(block);
+    croc_view_advance(&matrix.view, matrix.rows - 1, 0, 0);
+    matrix.view.at.row_stride = -matrix.view.at.row_stride;
+    return matrix;
+}
+
+/* As in LAPACK, an upper triangle is reduced from its last column back, which keeps the small values of a matrix that
+ * is graded that way. It is the lower triangle of the matrix with its rows and columns reversed. */
+static croc_matrix lower_source(const croc_matrix *a, croc_triangle triangle) {
+    const croc_matrix turned = croc_matrix_transposed(upside_down(a));
+    const croc_matrix reversed = croc_matrix_transposed(upside_down(&turned));
+    return hermitian(triangle == CROC_LOWER ? a : &reversed);
+}
+
+static croc_result reverse_rows(croc_context *context, const croc_matrix *a, const croc_matrix *room) {
+    const croc_matrix reversed = upside_down(a);
+    const croc_matrix square = croc_matrix_block(*room, 0, 0, a->rows, a->rows);
+    croc_result result = croc_copy_matrix(context, 1, &reversed, &square);
+    return result ? result : croc_copy_matrix(context, 1, &square, a);
 }
 
 /* The reduction works on a lower triangle in `copy`, from its second column on. A first column of zeros, whose tau is
@@ -17,12 +38,12 @@ static croc_result decompose(croc_context *context, const croc_matrix *a, const 
                              const croc_matrix *copy, croc_spectrum *spectrum) {
     int64_t n = a->rows;
     const croc_matrix square = croc_matrix_block(*copy, 0, 1, n, n);
-    const croc_matrix lower = hermitian(&square, CROC_LOWER);
+    const croc_matrix lower = hermitian(&square);
     const croc_matrix vectors[2] = {*a};
     croc_condensed form;
     croc_result result = croc_take_condensed(context, spectrum, &form);
     const croc_matrix tau = croc_matrix_block(form.taus, 0, 0, n, 1);
-    result = result ? result : croc_assign(context, 1, croc_spectrum_scale(spectrum), source, &lower);
+    result = result ? result : croc_scale_matrix(context, spectrum->exponent, source, &lower);
     result = result ? result : croc_tridiagonalize(context, &lower, &form.bands, &tau);
     result = result ? result : croc_solve_condensed(context, &form, vectors, spectrum);
     if (!result && !spectrum->info && spectrum->routine == CROC_STEDC) {
@@ -38,14 +59,17 @@ static croc_result decompose(croc_context *context, const croc_matrix *a, const 
 croc_result croc_eigen(croc_context *context, const croc_matrix *a, croc_triangle triangle, bool wants_vectors,
                        void *values, int32_t *info) {
     croc_spectrum spectrum = {wants_vectors ? CROC_STEDC : CROC_STERF, a->view.type, a->rows, .values = values};
-    const croc_matrix source = hermitian(a, triangle);
+    const croc_matrix source = lower_source(a, triangle);
     croc_result result = a->rows ? croc_begin_spectrum(context, &source, &spectrum) : CROC_OK;
     if (a->rows && !result && !spectrum.info) {
         croc_matrix copy;
         croc_scratch scratch;
         result = croc_take_matrix(context, 1, a->view.type, a->rows, a->rows + 1, &copy, &scratch);
-        result = croc_return_after(&context->queue, &scratch,
-                                   result ? result : decompose(context, a, &source, &copy, &spectrum));
+        result = result ? result : decompose(context, a, &source, &copy, &spectrum);
+        if (!result && !spectrum.info && wants_vectors && triangle == CROC_UPPER) {
+            result = reverse_rows(context, a, &copy);
+        }
+        result = croc_return_after(&context->queue, &scratch, result);
     }
     *info = spectrum.info;
     return result;

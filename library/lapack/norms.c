@@ -5,13 +5,19 @@
 #include "teams.h"
 #include "vectors.h"
 
+#include <math.h>
+
 /* Neighbouring threads take neighbouring columns where those are neighbours in memory, or are short. */
-static croc_result launch(croc_context *context, const croc_matrix *a, bool adds, uint64_t norms) {
+static croc_result launch(croc_context *context, croc_norm_kind kind, const croc_matrix *a, uint64_t norms) {
     enum { GROUP_BITS = 8, LINE_BITS = 4 };
     static const croc_portable kernel = {"solver_dense", "croc_column_norms"};
     bool lies_across = a->view.at.row_stride > a->view.at.column_stride;
     uint32_t row_bits = croc_bits_for(a->rows, GROUP_BITS - (lies_across ? croc_bits_for(a->columns, LINE_BITS) : 0));
-    croc_norm_args args = {.a = *a, .norms = norms, .column_bits = GROUP_BITS - row_bits, .adds = adds};
+    croc_norm_args args = {.a = *a,
+                           .norms = norms,
+                           .column_bits = GROUP_BITS - row_bits,
+                           .adds = kind == CROC_ONE_NORM,
+                           .skips_nan = kind == CROC_LARGEST_NUMBER};
     return croc_portable_launch(&context->queue, &kernel, a->view.type, &args.grid, sizeof args,
                                 croc_pieces(a->columns, (int64_t)1 << args.column_bits), 1);
 }
@@ -19,7 +25,7 @@ static croc_result launch(croc_context *context, const croc_matrix *a, bool adds
 /* Writes the norm of each column of A at `norms`. */
 static croc_result measure_columns(croc_context *context, croc_norm_kind kind, const croc_matrix *a, uint64_t norms) {
     if (kind != CROC_FROBENIUS_NORM) {
-        return launch(context, a, kind == CROC_ONE_NORM, norms);
+        return launch(context, kind, a, norms);
     }
     croc_matrix column = croc_matrix_dense(croc_matrix_view(a), a->rows, 1);
     column.view.at.batch_stride = column.view.at.column_stride;
@@ -47,11 +53,19 @@ croc_result croc_norm(croc_context *context, croc_norm_kind kind, const croc_mat
     return croc_return_after(&context->queue, &scratch, result);
 }
 
+int croc_exponent_into(double norm, int least, int most) {
+    if (norm == 0 || !isfinite(norm)) {
+        return 0;
+    }
+    int exponent = ilogb(norm);
+    return exponent < least ? least - exponent : exponent > most ? most - exponent : 0;
+}
+
 croc_result croc_column_maxima(croc_context *context, const croc_matrix *a, double *maxima) {
     croc_matrix found;
     croc_scratch scratch;
     croc_result result = croc_take_matrix(context, 1, CROC_F64, a->columns, 1, &found, &scratch);
-    result = result ? result : launch(context, a, false, scratch.address);
+    result = result ? result : launch(context, CROC_MAX_NORM, a, scratch.address);
     return croc_return_after(&context->queue, &scratch,
                              result ? result : croc_download(context, &found, maxima, found.rows));
 }

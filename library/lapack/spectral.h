@@ -1,6 +1,7 @@
-/* Eigenvalues and singular values. The device reduces the matrix and transforms the vectors back, and the system's
- * LAPACK solves the tridiagonal or bidiagonal problem. All matrices are on the device and stored by columns. `values`
- * is on the host, and of A's real type. `info` is LAPACK's: positive if the iteration did not converge. */
+/* Eigenvalues and singular values. The device reduces the matrix and does the work on the vectors, and the host finds
+ * the values of the tridiagonal or bidiagonal form. All matrices are on the device and stored by columns. `values`
+ * is on the host, and of A's real type. `info` is 1, and the values NaN, if A is not finite or the iteration did not
+ * converge. */
 #ifndef CROC_SPECTRAL_H
 #define CROC_SPECTRAL_H
 

@@ -1,6 +1,5 @@
 #include "auxiliary.h"
 #include "condensed.h"
-#include "matrices.h"
 #include "qr.h"
 #include "reduction.h"
 #include "spectral.h"
@@ -69,7 +68,7 @@ static croc_result decompose_through_qr(croc_context *context, const factors *f,
 
 static croc_result decompose(croc_context *context, const factors *f, croc_spectrum *spectrum) {
     if (spectrum->exponent) {
-        croc_result result = croc_assign(context, 1, croc_spectrum_scale(spectrum), &f->a, &f->a);
+        croc_result result = croc_scale_matrix(context, spectrum->exponent, &f->a, &f->a);
         if (result) {
             return result;
         }
@@ -84,7 +83,7 @@ croc_result croc_svd(croc_context *context, const croc_matrix *a, const croc_mat
     const factors f =
         is_wide ? (factors){croc_matrix_transposed(*a), croc_matrix_transposed(*vt), croc_matrix_transposed(*u)}
                 : (factors){*a, *u, *vt};
-    croc_spectrum spectrum = {u->columns || vt->rows ? CROC_BDSDC : CROC_BDSQR, type, f.a.columns, .values = values};
+    croc_spectrum spectrum = {CROC_BDSQR, type, f.a.columns, .values = values};
     croc_result result = spectrum.order ? croc_begin_spectrum(context, a, &spectrum) : CROC_OK;
     const croc_matrix longer_vectors = croc_matrix_alone(is_wide ? vt : u);
     result = result ? result : croc_fill(context, 1, (croc_value){.type = type}, croc_value_one(type), &longer_vectors);

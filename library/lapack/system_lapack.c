@@ -19,9 +19,8 @@ static struct {
     void (*bdsqr)(const char *uplo, const int32_t *n, const int32_t *ncvt, const int32_t *nru, const int32_t *ncc,
                   double *d, double *e, double *vt, const int32_t *ldvt, double *u, const int32_t *ldu, double *c,
                   const int32_t *ldc, double *work, int32_t *info, size_t);
-    void (*bdsdc)(const char *uplo, const char *compq, const int32_t *n, double *d, double *e, double *u,
-                  const int32_t *ldu, double *vt, const int32_t *ldvt, double *q, int32_t *iq, double *work,
-                  int32_t *iwork, int32_t *info, size_t, size_t);
+    void (*lasv2)(const double *f, const double *g, const double *h, double *ssmin, double *ssmax, double *snr,
+                  double *csr, double *snl, double *csl);
     void (*laed4)(const int32_t *n, const int32_t *i, const double *d, const double *z, double *delta,
                   const double *rho, double *dlam, int32_t *info);
 } lapack;
@@ -35,12 +34,11 @@ static const struct {
     int64_t reals[3], integers[3], largest_order;
 } needs[CROC_BAND_ROUTINE_COUNT] = {[CROC_STERF] = {"sterf", {1}, {1}, INT32_MAX},
                                     [CROC_STEDC] = {"stedc", {1, 4, 1}, {3, 5}, 46338},
-                                    [CROC_BDSQR] = {"bdsqr", {0, 4}, {1}, INT32_MAX / 4},
-                                    [CROC_BDSDC] = {"bdsdc", {0, 4, 3}, {0, 8}, 26754}};
+                                    [CROC_BDSQR] = {"bdsqr", {0, 4}, {1}, INT32_MAX / 4}};
 
 static void load_lapack(void) {
     static const croc_symbol symbols[] = {{.name = "dsterf_", &lapack.sterf}, {.name = "dstedc_", &lapack.stedc},
-                                          {.name = "dbdsqr_", &lapack.bdsqr}, {.name = "dbdsdc_", &lapack.bdsdc},
+                                          {.name = "dbdsqr_", &lapack.bdsqr}, {.name = "dlasv2_", &lapack.lasv2},
                                           {.name = "dlaed4_", &lapack.laed4}, {0}};
     void *library = dlopen(LIBRARY, RTLD_LAZY);
     if (!library) {
@@ -58,7 +56,7 @@ croc_result croc_lapack_admit(croc_band_routine routine, int64_t order) {
     if (order > needs[routine].largest_order) {
         return croc_fail(CROC_FAILED,
                          "order %" PRId64 " is too large: LAPACK's %s can count its workspace only up to order %" PRId64
-                         ". Ask for values alone, or for a smaller problem.",
+                         ". Ask for a smaller problem.",
                          order, needs[routine].name, needs[routine].largest_order);
     }
     pthread_once(&once, load_lapack);
@@ -82,19 +80,16 @@ croc_result croc_lapack_solve(const croc_band_problem *problem, int32_t *info) {
         return croc_fail(CROC_NO_MEMORY, "the host lacks %zu bytes for LAPACK's workspace.", real_bytes);
     }
     int32_t *iwork = (int32_t *)(work + reals);
-    double *d = problem->diagonal, *e = problem->neighbours, *const *vectors = problem->vectors;
+    double *d = problem->diagonal, *e = problem->neighbours;
     switch (problem->routine) {
     case CROC_STERF:
         lapack.sterf(&n, d, e, info);
         break;
     case CROC_STEDC:
-        lapack.stedc("I", &n, d, e, vectors[0], &n, work, &reals, iwork, &integers, info, 1);
-        break;
-    case CROC_BDSQR:
-        lapack.bdsqr("U", &n, &none, &none, &none, d, e, work, &one, work, &one, work, &one, work, info, 1);
+        lapack.stedc("I", &n, d, e, problem->vectors, &n, work, &reals, iwork, &integers, info, 1);
         break;
     default:
-        lapack.bdsdc("U", "I", &n, d, e, vectors[0], &n, vectors[1], &n, work, iwork, work, iwork, info, 1, 1);
+        lapack.bdsqr("U", &n, &none, &none, &none, d, e, work, &one, work, &one, work, &one, work, info, 1);
     }
     free(work);
     return CROC_OK;
@@ -105,4 +100,11 @@ int32_t croc_lapack_secular_root(int32_t order, int32_t index, const double *pol
     int32_t number = index + 1, info = 0;
     lapack.laed4(&order, &number, poles, weights, deltas, &rho, root, &info);
     return info;
+}
+
+croc_two_by_two croc_lapack_two_by_two(double first, double neighbour, double second) {
+    croc_two_by_two svd;
+    lapack.lasv2(&first, &neighbour, &second, &svd.smaller, &svd.larger, &svd.right.sine, &svd.right.cosine,
+                 &svd.left.sine, &svd.left.cosine);
+    return svd;
 }

@@ -3,22 +3,23 @@
 #define CROC_SYSTEM_LAPACK_H
 
 #include "result.h"
+#include "spectral_args.h"
 
 #include <stdint.h>
 
-typedef enum { CROC_STERF, CROC_STEDC, CROC_BDSQR, CROC_BDSDC, CROC_BAND_ROUTINE_COUNT } croc_band_routine;
+typedef enum { CROC_STERF, CROC_STEDC, CROC_BDSQR, CROC_BAND_ROUTINE_COUNT } croc_band_routine;
 
 typedef struct {
     croc_band_routine routine;
     int64_t order;
-    double *diagonal, *neighbours; /* finite, or LAPACK may stop the process. The values replace the diagonal */
-    double *vectors[2];            /* squares with no gaps: stedc's Z, or bdsdc's U and VT */
+    double *diagonal, *neighbours; /* each of `order`. Finite, or LAPACK may stop the process */
+    double *vectors;               /* stedc's, in a square with no gaps */
 } croc_band_problem;
 
 /* Fails if the order is too large for LAPACK's integers, or if there is no LAPACK. The first call loads it. */
 croc_result croc_lapack_admit(croc_band_routine routine, int64_t order);
 
-/* The problem must have been admitted, and not be empty. */
+/* The values replace the diagonal. The problem must have been admitted, and not be empty. */
 croc_result croc_lapack_solve(const croc_band_problem *problem, int32_t *info);
 
 /* LAPACK's laed4: the root after pole `index`, from 0, of the secular equation of diag(poles) + rho * weights *
@@ -26,5 +27,13 @@ croc_result croc_lapack_solve(const croc_band_problem *problem, int32_t *info);
  * threads may call it, once a problem has been admitted. */
 int32_t croc_lapack_secular_root(int32_t order, int32_t index, const double *poles, const double *weights, double rho,
                                  double *deltas, double *root);
+
+typedef struct {
+    double larger, smaller; /* either may be negative */
+    croc_rotation left, right;
+} croc_two_by_two;
+
+/* LAPACK's lasv2: the SVD of [first neighbour; 0 second]. A problem must have been admitted. */
+croc_two_by_two croc_lapack_two_by_two(double first, double neighbour, double second);
 
 #endif

@@ -55,6 +55,7 @@ KERNEL croc_column_norms(const croc_norm_args args) {
     for (int64_t row = thread_id() >> args.column_bits; row < args.a.rows && column < args.a.columns;
          row += THREADS >> args.column_bits) {
         real magnitude = modulus(element_of(&args.a, start, row, column));
+        magnitude = args.skips_nan && __builtin_isnan(magnitude) ? 0 : magnitude;
         norm = args.adds ? norm + magnitude : larger_magnitude(norm, magnitude);
     }
     for (uint32_t half = THREADS / 2; half >= columns; half /= 2) {

@@ -17,10 +17,11 @@ INLINE GLOBAL double *double_at(const croc_view *view, int64_t row, int64_t colu
 KERNEL croc_gather_columns(const croc_merge_args args) {
     task work = begin(&args.grid);
     int64_t row = work.item * THREADS + thread_id();
-    int64_t source = args.columns ? merged_columns(&args)[work.batch].source : work.batch;
+    GLOBAL const croc_merged_column *column = merged_columns(&args) + work.batch;
     if (row < args.order) {
+        real element = (real)*double_at(&args.from, row, column->source);
         *element_at(&args.to, start_of(&args.to, 0), row, work.batch) =
-            from_real((real)*double_at(&args.from, row, source));
+            from_real(column->is_negated ? -element : element);
     }
 }
 

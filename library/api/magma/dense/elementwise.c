@@ -60,7 +60,7 @@ static croc_result convert(dense_job *job) {
     }
     double largest = 0;
     croc_result result = croc_change_precision(job->context, &wide, &narrow);
-    result = result ? result : croc_norm(job->context, CROC_MAX_NORM, &wide, &largest);
+    result = result ? result : croc_norm(job->context, CROC_LARGEST_NUMBER, &wide, &largest);
     job->info = largest > FLT_MAX;
     return result;
 }

@@ -90,8 +90,7 @@ static uint64_t find_bad_jobs(const dense_call *call) {
 }
 
 static croc_result admit_svd(const dense_call *call) {
-    bool wants_vectors = call->numbers[DENSE_JOB_U] != MagmaNoVec || call->numbers[DENSE_JOB_VT] != MagmaNoVec;
-    return croc_lapack_admit(wants_vectors ? CROC_BDSDC : CROC_BDSQR, dense_extent_of(call, DENSE_LEAST));
+    return croc_lapack_admit(CROC_BDSQR, dense_extent_of(call, DENSE_LEAST));
 }
 
 #define GENERAL(access) [DENSE_A] = {DENSE_M, DENSE_N, access}

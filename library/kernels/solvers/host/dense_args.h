@@ -46,6 +46,14 @@ typedef struct {
 /* A report of LU's is two words. One of QR's is this many elements. */
 enum { CROC_LU_REPORT_BYTES = 16, CROC_QR_REPORT_ELEMENTS = 2 * CROC_PANEL_COLUMNS + 2 };
 
+/* Multiplies each row of W = V^H * C by its tau. A thread's low row_bits are its row of W, and the rest its column. */
+typedef struct {
+    croc_grid grid;
+    croc_view v, tau, w;
+    int64_t rows, reflectors, columns; /* of C, of V and of C */
+    uint32_t row_bits;
+} croc_weight_args;
+
 /* Exchanges each of `count` rows from `first` with the one that its pivot names, which is the first for row `first`.
  * A work item is CROC_SWAP_COLUMNS columns. */
 typedef struct {
@@ -77,7 +85,7 @@ typedef struct {
     croc_matrix a;
     uint64_t norms;
     uint32_t column_bits;
-    bool adds;
+    bool adds, skips_nan;
 } croc_norm_args;
 
 /* Makes an array of `count` addresses. */

@@ -37,6 +37,7 @@ typedef struct {
     double origin, offset; /* the root is their sum, and the origin is the pole nearest to it */
     double cosine, sine;
     int32_t source, partner; /* columns of the halves. A deflated one that needs no rotation is its own partner */
+    bool is_negated;         /* by a gather */
 } croc_merged_column;
 
 enum { CROC_MERGE_ROOTS = CROC_PORTABLE_THREADS / 32 }; /* of a work item, which gives each a warp */
@@ -44,8 +45,32 @@ enum { CROC_MERGE_ROOTS = CROC_PORTABLE_THREADS / 32 }; /* of a work item, which
 typedef struct {
     croc_grid grid;
     croc_view from, to; /* dense, and the first of type double */
-    uint64_t columns;   /* an array of croc_merged_column. A gather with none keeps the order */
+    uint64_t columns;   /* an array of croc_merged_column */
     int32_t order, kept;
 } croc_merge_args;
+
+typedef struct {
+    double cosine, sine;
+} croc_rotation;
+
+/* A row's elements stream through this many sweeps at once, so that each is loaded once for them all. A sweep holds one
+ * element back: at each step it rotates that with the one that arrives, passes the first on, and holds the second. */
+enum { CROC_TILE_SWEEPS = 16 };
+
+/* As many steps as there are sweeps. What leaves the last sweep is what the tile before has loaded. */
+typedef struct {
+    int32_t column, direction;                                       /* of the first load, and from one to the next */
+    int32_t loads, stores;                                           /* the steps that have one, if fewer than all */
+    croc_rotation rotations[2][CROC_TILE_SWEEPS * CROC_TILE_SWEEPS]; /* for each side, sweep after sweep */
+} croc_rotation_tile;
+
+typedef struct {
+    croc_grid grid;
+    croc_view vectors;
+    uint64_t tiles;
+    int64_t rows;
+    uint32_t count;
+    int32_t first_side;
+} croc_sweep_args;
 
 #endif
