@@ -1,5 +1,7 @@
 // heevd and gesvd, under the ratios of LAPACK's own tests.
 #include "harness.h"
+#include "properties.h"
+#include "reference.h"
 #include "residuals.h"
 
 #include <algorithm>
@@ -8,7 +10,7 @@
 namespace {
 
 // The real routines are the complex ones without rwork.
-template <typename Routine> auto as_heevd(Routine syevd) {
+template <typename Routine> constexpr auto as_heevd(Routine syevd) {
     return [=](auto jobz, auto uplo, int n, auto &a, int lda, auto &w, auto &work, int lwork, auto &, int,
                auto &...rest) { return syevd(jobz, uplo, n, a, lda, w, work, lwork, rest...); };
 }
@@ -18,11 +20,15 @@ template <typename Routine> auto as_heevd_gpu(Routine syevd) {
                auto &, int, auto &...rest) { return syevd(jobz, uplo, n, a, lda, w, wa, ldwa, work, lwork, rest...); };
 }
 
-template <typename Routine> auto as_complex_gesvd(Routine gesvd) {
+template <typename Routine> constexpr auto as_complex_gesvd(Routine gesvd) {
     return [=](auto jobu, auto jobvt, int m, int n, auto &a, int lda, auto &s, auto &u, int ldu, auto &vt, int ldvt,
                auto &work, int lwork, auto &,
                auto &info) { return gesvd(jobu, jobvt, m, n, a, lda, s, u, ldu, vt, ldvt, work, lwork, info); };
 }
+
+const auto heevd_on_host = family(as_heevd(magma_ssyevd), as_heevd(magma_dsyevd), magma_cheevd, magma_zheevd);
+const auto any_gesvd =
+    family(as_complex_gesvd(magma_sgesvd), as_complex_gesvd(magma_dgesvd), magma_cgesvd, magma_zgesvd);
 
 // What a call gave: A = left * diag(values) * right, as far as those were asked for.
 struct Decomposition {
@@ -35,17 +41,16 @@ int info_of(int returned, int stored) {
     return stored;
 }
 
-// The work arrays have the one element that a query asks for.
+// The work arrays have one element, which is enough.
 int call_heevd(const Precision &p, Place place, magma_vec_t jobz, magma_uplo_t uplo, int n, const Operand &a, int lda,
                const Operand &w) {
-    const auto on_the_host = family(as_heevd(magma_ssyevd), as_heevd(magma_dsyevd), magma_cheevd, magma_zheevd);
     const auto on_the_device =
         family(as_heevd_gpu(magma_ssyevd_gpu), as_heevd_gpu(magma_dsyevd_gpu), magma_cheevd_gpu, magma_zheevd_gpu);
     const Operand work = output(p, 1, 1, on_host), rwork = output(p.real(), 1, 1, on_host);
     const Integers iwork(1, on_host);
     int info = INT32_MIN;
     const int returned =
-        place == on_host ? on_the_host(p, jobz, uplo, n, a, lda, w, work, 1, rwork, 1, iwork, 1, &info)
+        place == on_host ? heevd_on_host(p, jobz, uplo, n, a, lda, w, work, 1, rwork, 1, iwork, 1, &info)
                          : on_the_device(p, jobz, uplo, n, a, lda, w, work, lda, work, 1, rwork, 1, iwork, 1, &info);
     return info_of(returned, info);
 }
@@ -61,8 +66,6 @@ Decomposition heevd(const Precision &p, Place place, magma_vec_t jobz, magma_upl
 }
 
 Decomposition gesvd(const Precision &p, magma_vec_t jobu, magma_vec_t jobvt, const Matrix &a) {
-    const auto routine =
-        family(as_complex_gesvd(magma_sgesvd), as_complex_gesvd(magma_dgesvd), magma_cgesvd, magma_zgesvd);
     const int m = a.rows, n = a.columns, order = std::min(m, n);
     const auto count = [&](magma_vec_t job, int all) {
         return job == MagmaAllVec ? all : job == MagmaSomeVec ? order : 0;
@@ -72,7 +75,7 @@ Decomposition gesvd(const Precision &p, magma_vec_t jobu, magma_vec_t jobvt, con
     const Operand work = output(p, 1, 1, on_host), rwork = output(p.real(), 1, 1, on_host);
     int info = INT32_MIN;
     const int returned =
-        routine(p, jobu, jobvt, m, n, operand, operand.ld, s, u, u.ld, vt, vt.ld, work, 1, rwork, &info);
+        any_gesvd(p, jobu, jobvt, m, n, operand, operand.ld, s, u, u.ld, vt, vt.ld, work, 1, rwork, &info);
     const Matrix after = operand.read();
     return {info_of(returned, info), s.read(), jobu == MagmaOverwriteVec ? after.block(0, 0, m, order) : u.read(),
             jobvt == MagmaOverwriteVec ? after.block(0, 0, order, n) : vt.read()};
@@ -151,6 +154,11 @@ Matrix check_gesvd(const Precision &p, magma_vec_t job, const Matrix &a) {
     return with.values;
 }
 
+void expect_no_values(const Decomposition &found) {
+    expect_true("info is positive", found.info > 0);
+    expect_equal("the values", found.values, Matrix(found.values.rows, 1, NAN));
+}
+
 struct NamedSpectrum {
     const char *name;
     Spectrum spectrum;
@@ -166,6 +174,91 @@ std::vector<NamedSpectrum> spectra(const Precision &p, char symmetry) {
             {"diagonal", {symmetry, worst, 1, 0, 0}},
             {"near underflow", {symmetry, 100, p.tiny()}},
             {"near overflow", {symmetry, 100, 1 / p.tiny()}}};
+}
+
+// Each value on its own scale, since the residuals are blind to all but the largest. `growth` is what a value's
+// condition may make of a rounding error.
+void expect_each_value(const Precision &p, const Matrix &found, const Matrix &expected, double growth) {
+    bool holds = true;
+    for (int i = 0; i < expected.rows && holds; i++) {
+        const Trace trace("value %d, which is %g and should be %g", i, found(i, 0).real(), expected(i, 0).real());
+        const double noise = std::max(std::abs(expected(i, 0)) * p.epsilon(), p.least());
+        holds = expect_small(p, "the error", std::abs(found(i, 0) - expected(i, 0)) / noise * p.epsilon(), growth);
+    }
+}
+
+// With vectors and without. MagmaFull stands for gesvd.
+void expect_lapacks_values(const Precision &p, magma_uplo_t uplo, const Matrix &a, double growth) {
+    for (const magma_vec_t job : {MagmaNoVec, uplo == MagmaFull ? MagmaSomeVec : MagmaVec}) {
+        const Trace trace("%d by %d, uplo %d, job %d", a.rows, a.columns, uplo, job);
+        Decomposition found = uplo == MagmaFull ? gesvd(p, job, job, a) : heevd(p, on_device, job, uplo, a);
+        expect_equal("info", found.info, 0);
+        expect_each_value(p, found.values, uplo == MagmaFull ? lapack_gesvd(p, job, a) : lapack_heevd(p, job, uplo, a),
+                          growth);
+        // The test's own sums must stay in range, and a subnormal value has too few digits.
+        const double largest = norm(found.values, MagmaMaxNorm);
+        if (job != MagmaNoVec && largest * p.epsilon() > p.least()) {
+            found.values = scaled(precision_d, found.values, -std::ilogb(largest));
+            expect_decomposition(p, scaled(precision_z, a, -std::ilogb(largest)), found);
+        }
+    }
+}
+
+Matrix beside(const Matrix &first, const Matrix &second) {
+    Matrix a(first.rows + second.rows, first.columns + second.columns);
+    a.set_block(0, 0, first);
+    a.set_block(first.rows, first.columns, second);
+    return a;
+}
+
+Matrix second_difference(int n) {
+    Matrix a = 2.0 * identity(n, n);
+    for (int i = 1; i < n; i++) {
+        a(i, i - 1) = a(i - 1, i) = -1;
+    }
+    return a;
+}
+
+// Of the Taylor polynomial of the exponential. All but four of its singular values are 1.
+Matrix companion(const Precision &p, int n) {
+    Matrix a(n, n);
+    double coefficient = -1;
+    for (int j = 0; j < n; j++) {
+        a(0, j) = coefficient *= n - j;
+        a(std::min(j + 1, n - 1), std::min(j, n - 2)) = 1;
+    }
+    return rounded(p, a);
+}
+
+// Blocks that are well conditioned, each at a scale of its own, and now and then with one odd number.
+void try_random_spectrum(const Precision &p, magma_uplo_t uplo, const std::vector<int> &extents) {
+    const bool is_general = uplo == MagmaFull, is_odd = random_below(4) == 0;
+    const int top = random_exponent(p, 1), floor = std::min(top, std::ilogb(p.least() / p.epsilon()));
+    const int blocks = 1 + random_below(3), largest = random_below(blocks);
+    Matrix a(0, 0);
+    for (int i = 0; i < blocks; i++) {
+        const int m = random_of(extents), n = is_general && blocks == 1 ? random_of(extents) : m;
+        const int exponent = i == largest ? top : std::max(floor, top - random_below(std::ilogb(p.largest()) * 2 / 3));
+        a = beside(a, scaled(p, latms(p, m, n, {is_general ? 'N' : 'H'}), exponent));
+    }
+    const int row = random_below(a.rows), column = random_below(a.columns);
+    const double odd = is_odd ? random_odd_number(p) : 0;
+    const Trace trace("%d blocks, up to 2^%d, with %g at (%d, %d)", blocks, top, odd, row, column);
+    if (is_odd) {
+        a(row, column) = a(is_general ? row : column, is_general ? column : row) = odd;
+    }
+    if (!std::isfinite(odd)) {
+        expect_no_values(is_general ? gesvd(p, MagmaSomeVec, MagmaNoVec, a) : heevd(p, on_host, MagmaVec, uplo, a));
+    } else if (is_odd) {
+        // It may couple two blocks, or make one singular.
+        const Matrix found =
+            (is_general ? gesvd(p, MagmaSomeVec, MagmaNoVec, a) : heevd(p, on_host, MagmaVec, uplo, a)).values;
+        const Matrix expected = is_general ? lapack_gesvd(p, MagmaSomeVec, a) : lapack_heevd(p, MagmaVec, uplo, a);
+        expect_small(p, "the difference of the values", norm(found - expected, MagmaMaxNorm) / std::sqrt(a.rows),
+                     std::max(norm(expected, MagmaMaxNorm), p.least() / p.epsilon()));
+    } else {
+        expect_lapacks_values(p, uplo, a, 2 * std::sqrt(std::max(a.rows, a.columns)));
+    }
 }
 
 Matrix ascending(std::vector<double> values) {
@@ -186,11 +279,6 @@ std::vector<Matrix> degenerate_matrices(const Precision &p, int rows, int column
         all.back()(0, 0) = 1;
     }
     return all;
-}
-
-void expect_no_values(const Decomposition &found) {
-    expect_true("info is positive", found.info > 0);
-    expect_equal("the values", found.values, Matrix(found.values.rows, 1, NAN));
 }
 
 using Heevd = PrecisionTest;
@@ -242,7 +330,68 @@ TEST_P(Heevd, MatricesThatAreNotFinite) {
     }
 }
 
+// LAPACK reduces each triangle from its own end, so the grading must suit the triangle.
+TEST_P(Heevd, GradedMatrices) {
+    constexpr int n = 12;
+    for (const magma_uplo_t uplo : triangles) {
+        Matrix grades(n, n);
+        for (int i = 0; i < n; i++) {
+            grades(i, i) = std::exp2((p.is_single ? -2 : -8) * (uplo == MagmaLower ? i : n - 1 - i));
+        }
+        expect_lapacks_values(p, uplo, grades * rounded(p, Matrix(n, n, 1) + latms(p, n, n, {'P'})) * grades, 10 * n);
+    }
+}
+
+TEST_P(Heevd, BesideLapack) {
+    for (int round = 0; round < 4; round++) {
+        try_random_spectrum(p, triangles[round % 2], {1, 2, 3, 7, 26});
+    }
+}
+
+TEST_P(Heevd, QueriesGiveWhatLapackNeeds) {
+    // In single precision, the last order's lengths lie above the nearest float.
+    for (const int n : {1, 2, 7, 100, 4100}) {
+        for (const bool vectors : {false, true}) {
+            const Trace trace("order %d, vectors %d", n, vectors);
+            const Operand work = output(p, 1, 1, on_host), rwork = output(p.real(), 1, 1, on_host);
+            const Integers iwork(1, on_host);
+            const Info info;
+            info.expect(heevd_on_host(p, vectors ? MagmaVec : MagmaNoVec, MagmaLower, n, work, n, work, work, -1, rwork,
+                                      -1, iwork, -1, info));
+            const int k = n > 1 ? n : 0, nb = FAMILY(magma_get_, sytrd_nb, hetrd_nb)(p, n);
+            const int for_vectors = p.is_complex ? 2 * k + k * k : 1 + 6 * k + 2 * k * k;
+            expect_true("lwork is enough", work.read()(0, 0).real() >= std::max({1, (p.is_complex ? k : 2 * k) + k * nb,
+                                                                                 vectors * for_vectors}));
+            expect_true("lrwork is enough",
+                        !p.is_complex || rwork.read()(0, 0).real() >= (vectors ? 1 + 5 * k + 2 * k * k : n));
+            expect_true("liwork is enough", iwork.read()[0] >= (vectors && k ? 3 + 5 * k : 1));
+        }
+    }
+}
+
 IN_EVERY_PRECISION(Heevd);
+
+// Blocks of up to 64 rows share a leaf, and a larger one is divided.
+using HeevdBlocks = PrecisionTest;
+
+TEST_P(HeevdBlocks, EachHasItsOwnScale) {
+    const Matrix one(1, 1, 1);
+    for (const int n : {20, 64, 65, 100}) {
+        const Matrix small = rounded(p, 1e-16 * second_difference(n - 1));
+        Matrix a = n % 2 ? beside(small, one) : beside(one, small);
+        // Beside 1 and 2e-16, this coupling is negligible only in the precision of the call.
+        a(1, 0) = a(0, 1) = n == 100 ? 1e-9 * p.epsilon() : a(0, 1);
+        const Matrix found = heevd(p, on_device, MagmaVec, triangles[n / 4 % 2], a).values;
+        Matrix expected(n, 1, 1);
+        for (int i = 0; i < n - 1; i++) {
+            expected(i, 0) = 2.0 * small(0, 0) * std::pow(std::sin((i + 1) * M_PI / (2 * n)), 2);
+        }
+        expect_each_value(p, found, expected, n * n / 8.0);
+    }
+    expect_lapacks_values(p, MagmaLower, beside(latms(p, 66, 66, {'H'}), rounded(p, 1e20 * identity(3, 3))), 16);
+}
+
+IN_PRECISIONS(HeevdBlocks, precision_s, precision_z);
 
 // Merging is the same in every precision.
 using HeevdMerges = PrecisionTest;
@@ -343,18 +492,56 @@ TEST_P(Gesvd, MatricesThatAreNotFinite) {
     }
 }
 
+// Divide and conquer, which LAPACK's gesdd starts at order 26, makes the middle values 6.1e10.
+TEST_P(Gesvd, SmallValuesBesideHugeOnes) {
+    for (const int n : {25, 26}) {
+        const Matrix a = companion(p, n);
+        expect_each_value(p, gesvd(p, MagmaAllVec, MagmaAllVec, a).values.block(2, 0, n - 4, 1), Matrix(n - 4, 1, 1),
+                          1);
+    }
+}
+
+// Sweeps start from the large end, and 16 of them go through 16 columns at a time.
+TEST_P(Gesvd, GradedBidiagonals) {
+    for (const int n : {3, 16, 17, 33}) {
+        Matrix a = merged(MagmaUpper, rounded(p, Matrix(n, n, 2) + random_matrix(p, n, n)), Matrix(n, n));
+        for (int i = 0; i < n; i++) {
+            const int distance = n == 33 ? std::abs(i - 12) : n % 2 ? n - i : i;
+            a.set_block(i, 0, scaled(p, a.block(i, 0, 1, n), -3 * distance));
+            a.set_block(i, std::min(i + 2, n), Matrix(1, std::max(n - i - 2, 0)));
+        }
+        expect_lapacks_values(p, MagmaFull, a, n);
+    }
+}
+
+TEST_P(Gesvd, BesideLapack) {
+    for (int round = 0; round < 4; round++) {
+        try_random_spectrum(p, MagmaFull, {1, 2, 3, 7, 18});
+    }
+}
+
+TEST_P(Gesvd, QueriesGiveWhatLapackNeeds) {
+    for (const auto [m, n] : {Shape{1, 1}, {7, 7}, {3, 900}, {900, 3}}) {
+        const Operand work = output(p, 1, 1, on_host);
+        const Info info;
+        info.expect(
+            any_gesvd(p, MagmaAllVec, MagmaAllVec, m, n, work, m, work, work, m, work, n, work, -1, work, info));
+        const int least = 3 * std::min(m, n) + (m + n) * MAGMA_GET_NB(gesvd)(p, m, n);
+        expect_true("lwork is enough", work.read()(0, 0).real() >= least);
+    }
+}
+
 IN_EVERY_PRECISION(Gesvd);
 
-TEST(GesvdLimit, VectorsOfAnOrderThatLapackCannotCountAreRefused) {
+TEST(GesvdLimit, AnOrderThatLapackCannotCountIsRefused) {
     const auto query = [](magma_vec_t job, int n) {
         double work = 0;
         magma_int_t info = 1;
         magma_dgesvd(job, job, n, n, nullptr, n, nullptr, nullptr, n, nullptr, n, &work, -1, &info);
         return info;
     };
-    EXPECT_EQ(query(MagmaAllVec, 26754), 0);
-    EXPECT_EQ(query(MagmaAllVec, 26755), MAGMA_ERR_NOT_SUPPORTED);
-    EXPECT_EQ(query(MagmaNoVec, 26755), 0);
+    EXPECT_EQ(query(MagmaAllVec, INT32_MAX / 4), 0);
+    EXPECT_EQ(query(MagmaNoVec, INT32_MAX / 4 + 1), MAGMA_ERR_NOT_SUPPORTED);
 }
 
 // A workgroup has 128 rows. Above 256, reflectors come in several blocks, and threads share the roots of a merger.
@@ -387,9 +574,15 @@ TEST_P(LongSpectral, DegenerateMatrices) {
     }
 }
 
+TEST_P(LongSpectral, BesideLapack) {
+    for (int round = 0; round < 60; round++) {
+        try_random_spectrum(p, round % 2 ? MagmaFull : random_of(triangles),
+                            round < 54 ? std::vector{1, 2, 3, 4, 7, 16, 26} : std::vector{1, 30, 64, 70});
+    }
+}
+
 IN_EVERY_PRECISION(LongSpectral);
 
-// Most of the SVD's time is the host's LAPACK's, which needs a fast BLAS.
 using HardwareSpectral = HardwareTest;
 
 TEST_P(HardwareSpectral, Heevd) {

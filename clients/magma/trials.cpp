@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <functional>
+#include <numeric>
 
 namespace {
 
@@ -13,13 +14,14 @@ Place place_of(Form form) {
     return form == host_form ? on_host : on_device;
 }
 
-// Calls a routine with a workspace of the size that its query gives.
-void with_workspace(const Precision &p, int expected, const std::function<int(const Memory &, int, int *)> &call) {
+// Calls a routine with a workspace of the size that its query gives. `least` is what MAGMA or LAPACK asks for.
+void with_workspace(const Precision &p, int least, int expected,
+                    const std::function<int(const Memory &, int, int *)> &call) {
     const Info info;
     const Operand answer = output(p, 1, 1, on_host);
     info.expect(call(answer, -1, info));
     const double size = answer.read()(0, 0).real();
-    if (expect_true("the query gives a size", size >= 1 && size < 1e9)) {
+    if (expect_true("the query gives a size", size >= std::max(least, 1) && size < 1e9)) {
         info.expect(call(output(p, static_cast<int>(size), 1, on_host), static_cast<int>(size), info), expected);
     }
 }
@@ -35,12 +37,49 @@ void expect_solved_or_kept(const Precision &p, const Case &c, const System &syst
 // The dT of geqrf_gpu, of the size that MAGMA asks for.
 struct Blocks {
     Blocks(const Precision &p, int m, int n)
-        : nb(MAGMA_GET_NB(geqrf)(p, m, n)), t(output(p, 2 * std::min(m, n) + magma_roundup(n, 32), nb)) {
+        : nb(MAGMA_GET_NB(geqrf)(p, m, n)),
+          t(p, Matrix(nb, 2 * std::min(m, n) + magma_roundup(n, 32), NAN), on_device, 0) {
+    }
+
+    // The work array that goes with it, for a C of this width.
+    int on_host(int rows_below, int width) const {
+        return (rows_below + nb) * (width + nb) + width * nb;
     }
 
     int nb;
     Operand t;
 };
+
+// Each block's T must do what its reflectors do. R's blocks have inverses up to the first zero column, from 1.
+void expect_blocks(const Precision &p, const Blocks &blocks, const Matrix &factors, const Matrix &tau, int zero) {
+    const Matrix both = blocks.t.read();
+    for (int first = 0; first < tau.rows; first += blocks.nb) {
+        const Trace trace("dT's block at %d", first);
+        const int width = std::min(blocks.nb, tau.rows - first), rows = factors.rows - first;
+        const Matrix panel = factors.block(first, first, rows, width), v = triangle(MagmaLower, panel, MagmaUnit);
+        const Matrix x = random_matrix(p, rows, 2), t = both.block(0, first, width, width);
+        const Matrix expected = lapack_apply_q(MagmaLeft, MagmaNoTrans, panel, tau.block(first, 0, width, 1), x);
+        expect_small(p, "I - V T V^H, less the reflectors,",
+                     norm(x - v * (t * product(MagmaConjTrans, v, x)) - expected), rows * norm(x));
+        if (!zero || first + width < zero) {
+            expect_inverses(p, both.block(0, tau.rows + first, width, width),
+                            triangle(MagmaUpper, panel.block(0, 0, width, width)));
+        }
+    }
+}
+
+// dsgesv's dipiv lists, from 0, the rows of A in the factors' order, or for a transposed system where they have gone.
+void expect_permutation(const std::vector<int> &found, const std::vector<int> &pivots, magma_trans_t trans) {
+    Matrix rows(static_cast<int>(pivots.size()), 1);
+    std::iota(rows.values.begin(), rows.values.end(), 0);
+    rows = rows_swapped(rows, pivots);
+    std::vector<int> expected(pivots.size());
+    for (int i = 0; i < rows.rows; i++) {
+        const auto source = static_cast<int>(rows(i, 0).real());
+        expected[static_cast<size_t>(trans == MagmaNoTrans ? i : source)] = trans == MagmaNoTrans ? source : i;
+    }
+    expect_equal("dipiv", found, expected);
+}
 
 void try_unmqr(const Precision &p, magma_side_t side, magma_trans_t trans, Shape shape, int k, Form form) {
     const int m = shape.m, n = shape.n, order = side == MagmaLeft ? m : n;
@@ -55,7 +94,8 @@ void try_unmqr(const Precision &p, magma_side_t side, magma_trans_t trans, Shape
                                                            copy.ld, info));
     } else {
         const Blocks blocks(p, order, k);
-        with_workspace(p, 0, [&](const Memory &work, int size, int *info) {
+        const int width = m + n - order, least = form == host_form ? width : blocks.on_host(order - k, width);
+        with_workspace(p, least, 0, [&](const Memory &work, int size, int *info) {
             return form == host_form
                        ? FAMILY(magma_, ormqr, unmqr)(p, side, trans, m, n, k, a, a.ld, tau, c, c.ld, work, size, info)
                        : FAMILY(magma_, ormqr_gpu, unmqr_gpu)(p, side, trans, m, n, k, a, a.ld, tau, c, c.ld, work,
@@ -139,6 +179,8 @@ Operand try_potrf(const Precision &p, const Case &c, magma_uplo_t uplo, Form for
     // The minor before the one that fails has been factored.
     const int done = c.info ? c.info - 1 : a.rows;
     expect_cholesky(p, uplo, c.a.block(0, 0, done, done), factor.block(0, 0, done, done));
+    const Matrix before = uplo == MagmaLower ? factor.block(0, 0, a.rows, done) : factor.block(0, 0, done, a.rows);
+    expect_true("the columns before a failure are finite", std::isfinite(norm(triangle(uplo, before))));
     return a;
 }
 
@@ -210,16 +252,20 @@ void try_geqrf(const Precision &p, const Case &c, Form form) {
     const int m = c.a.rows, n = c.a.columns;
     const Trace trace("geqrf, form %d, %d by %d, %s", form, m, n, c.name);
     const Operand a(p, c.a, place_of(form)), tau = output(p, std::min(m, n), 1, on_host);
+    const Blocks blocks(p, m, n);
     const Info info;
     if (form == host_form) {
-        with_workspace(p, 0, [&](const Memory &work, int size, int *status) {
+        with_workspace(p, n * blocks.nb, 0, [&](const Memory &work, int size, int *status) {
             return MAGMA(geqrf)(p, m, n, a, a.ld, tau, work, size, status);
         });
     } else {
-        info.expect(form == gpu_form ? MAGMA(geqrf_gpu)(p, m, n, a, a.ld, tau, Blocks(p, m, n).t, info)
+        info.expect(form == gpu_form ? MAGMA(geqrf_gpu)(p, m, n, a, a.ld, tau, blocks.t, info)
                                      : MAGMA(geqrf2_gpu)(p, m, n, a, a.ld, tau, info));
     }
     expect_qr(p, c.a, a.read(), tau.read());
+    if (form == gpu_form) {
+        expect_blocks(p, blocks, a.read(), tau.read(), c.info);
+    }
 }
 
 void try_ungqr(const Precision &p, Shape shape, int k, Form form) {
@@ -253,17 +299,19 @@ void try_gels(const Precision &p, const Case &c, Form form, int count, bool is_c
     const Matrix right =
         is_consistent ? System(p, c.a, count).b : rounded(p, norm(c.a, MagmaMaxNorm) * random_matrix(p, m, count));
     const Operand a(p, c.a, place_of(form)), b(p, right, place_of(form), 1);
+    const Blocks blocks(p, m, n);
+    const int least = std::max(n + std::max(n, count), form == host_form ? std::max(n, 2 * blocks.nb) * blocks.nb
+                                                                         : blocks.on_host(m - n, count));
     if (form == native_form) {
         const Operand tau = output(p, n, 1, on_host);
-        const Blocks blocks(p, m, n);
         const Info factored;
         factored.expect(MAGMA(geqrf_gpu)(p, m, n, a, a.ld, tau, blocks.t, factored));
-        with_workspace(p, 0, [&](const Memory &work, int size, int *info) {
+        with_workspace(p, least, 0, [&](const Memory &work, int size, int *info) {
             return MAGMA(geqrs_gpu)(p, m, n, count, a, a.ld, tau, blocks.t, b, b.ld, work, size, info);
         });
     } else {
         const auto gels = form == host_form ? MAGMA(gels) : MAGMA(gels_gpu);
-        with_workspace(p, c.info, [&](const Memory &work, int size, int *info) {
+        with_workspace(p, least, c.info, [&](const Memory &work, int size, int *info) {
             return gels(p, MagmaNoTrans, m, n, count, a, a.ld, b, b.ld, work, size, info);
         });
     }
@@ -295,9 +343,11 @@ void try_refinement(const Precision &p, const Case &c, magma_uplo_t uplo, const 
         return;
     }
     expect_solution(p, c.a, system, x.read());
+    if (uplo == MagmaFull && expect_pivots_in_range(pivots.read(), n)) {
+        expect_permutation(device_pivots.read(), pivots.read(), system.trans);
+    }
     if (steps >= 0) {
         expect_equal("A, after refinement,", a.read(), input);
-        expect_true("the pivots are set", uplo != MagmaFull || !count || expect_pivots_in_range(pivots.read(), n));
     } else if (uplo == MagmaFull) {
         expect_lu(p, c.a, a.read(), pivots.read());
     } else {

@@ -10,6 +10,9 @@
 /* The k of the large GEMMs. A wider block wastes more work on V^H * V. */
 enum { BLOCK = 256 };
 
+/* The columns whose narrow blocks are described in one batch, from a copy of their reflectors. */
+enum { DESCRIBED_COLUMNS = 1024 };
+
 /* Row i of A times tau[i]. */
 static croc_result scale_rows(croc_context *context, int64_t batches, const croc_matrix *tau, const croc_matrix *a) {
     croc_matrix spread = croc_matrix_alone(tau);
@@ -21,6 +24,19 @@ static croc_result scale_rows(croc_context *context, int64_t batches, const croc
 typedef struct {
     croc_matrix v, gram, w; /* V with its ones and zeros, V^H * V and V^H * C */
 } block_workspace;
+
+static croc_result weigh(croc_context *context, int64_t batches, const croc_matrix *tau, const block_workspace *work) {
+    static const croc_portable kernel = {"solver_dense", "croc_weigh_reflectors"};
+    croc_weight_args args = {.v = croc_matrix_view(&work->v),
+                             .tau = croc_matrix_view(tau),
+                             .w = croc_matrix_view(&work->w),
+                             .rows = work->v.rows,
+                             .reflectors = work->v.columns,
+                             .columns = work->w.columns,
+                             .row_bits = croc_bits_for(work->v.columns, UINT32_MAX)};
+    return croc_portable_launch(&context->queue, &kernel, args.w.type, &args.grid, sizeof args,
+                                croc_pieces(args.columns << args.row_bits, CROC_PORTABLE_THREADS), batches);
+}
 
 static croc_result reflect_through(croc_context *context, int64_t batches, const block_workspace *work,
                                    const croc_matrix *tau, bool is_adjoint, const croc_matrix *c) {
@@ -34,9 +50,9 @@ static croc_result reflect_through(croc_context *context, int64_t batches, const
     croc_result result = croc_dense_product(context, &square, CROC_WHOLE);
     result = result ? result : scale_rows(context, batches, tau, &work->gram);
     result = result ? result : croc_dense_product(context, &projection, CROC_WHOLE);
-    result = result || is_adjoint ? result : scale_rows(context, batches, tau, &work->w);
+    result = result || is_adjoint ? result : weigh(context, batches, tau, work);
     result = result ? result : croc_block_solve(context, batches, one, &divisor, &work->w);
-    result = result || !is_adjoint ? result : scale_rows(context, batches, &conjugate_tau, &work->w);
+    result = result || !is_adjoint ? result : weigh(context, batches, &conjugate_tau, work);
     return result ? result : croc_subtract_product(context, batches, &work->v, &work->w, c);
 }
 
@@ -138,12 +154,49 @@ croc_result croc_form_q(croc_context *context, const croc_matrix *a, const croc_
     return croc_return_after(&context->queue, &scratch, result);
 }
 
-croc_result croc_qr_solve(croc_context *context, int64_t batches, const croc_matrix *factors, const croc_matrix *tau,
-                          const croc_matrix *b) {
-    const croc_range top = {0, factors->columns};
-    const croc_matrix square = croc_rows_of(factors, top);
-    const croc_matrix r = croc_triangle_of(&square, CROC_UPPER, false);
-    const croc_matrix x = croc_rows_of(b, top);
-    croc_result result = croc_reflect(context, batches, factors, tau, true, b);
-    return result ? result : croc_block_solve(context, batches, croc_value_one(x.view.type), &r, &x);
+/* A block as the first of a batch, whose members lie so many rows and columns apart. */
+static croc_matrix repeated(croc_matrix block, int64_t rows, int64_t columns) {
+    block = croc_matrix_alone(&block);
+    block.view.at.batch_stride = rows * block.view.at.row_stride + columns * block.view.at.column_stride;
+    return block;
+}
+
+/* For these columns, as blocks of one width. */
+static croc_result describe(croc_context *context, const croc_qr_blocks *qr, croc_range columns, int64_t width) {
+    croc_type type = qr->factors.view.type;
+    const croc_value one = croc_value_one(type);
+    const croc_range first = {columns.first, width}, top = {0, width};
+    const croc_matrix panel = croc_panel_of(&qr->factors, columns);
+    const croc_matrix trapezoid = croc_triangle_of(&panel, CROC_LOWER, true);
+    const croc_matrix tau = repeated(croc_rows_of(&qr->tau, first), width, 0);
+    const croc_matrix t = repeated(croc_block_of(&qr->t, top, first), 0, width);
+    const croc_matrix inverse = repeated(croc_block_of(&qr->inverses, top, first), 0, width);
+    const croc_matrix r =
+        croc_matrix_triangle(repeated(croc_block_of(&qr->factors, first, first), width, width), CROC_UPPER);
+    const croc_matrix divisor = croc_triangle_of(&inverse, CROC_UPPER, true); /* V^H * V waits in the inverse's place */
+    int64_t blocks = columns.count / width;
+    croc_matrix copy;
+    croc_scratch scratch;
+    croc_result result = croc_take_matrix(context, 1, type, panel.rows, panel.columns, &copy, &scratch);
+    const croc_matrix v = repeated(croc_matrix_block(copy, 0, 0, panel.rows, width), 0, width);
+    const croc_product square = {blocks, one, .sum = type, .a = croc_adjoint_of(&v), v, inverse};
+    result = result ? result : croc_copy_matrix(context, 1, &trapezoid, &copy);
+    result = result ? result : croc_dense_product(context, &square, CROC_WHOLE);
+    result = result ? result : scale_rows(context, blocks, &tau, &inverse);
+    result = result ? result : croc_fill(context, blocks, (croc_value){0}, one, &t);
+    result = result ? result : scale_rows(context, blocks, &tau, &t);
+    result = result ? result : croc_block_solve(context, blocks, one, &divisor, &t);
+    result = result ? result : croc_block_invert(context, blocks, &r, &inverse);
+    return croc_return_after(&context->queue, &scratch, result);
+}
+
+croc_result croc_describe_blocks(croc_context *context, const croc_qr_blocks *qr) {
+    croc_result result = CROC_OK;
+    for (int64_t done = 0; done < qr->tau.rows && !result;) {
+        int64_t left = qr->tau.rows - done, width = croc_least(qr->t.rows, left);
+        const croc_range columns = {done, croc_least(left, DESCRIBED_COLUMNS) / width * width};
+        result = describe(context, qr, columns, width);
+        done += columns.count;
+    }
+    return result;
 }

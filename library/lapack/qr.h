@@ -17,8 +17,13 @@ croc_result croc_reflect(croc_context *context, int64_t batches, const croc_matr
 /* Replaces A, whose first tau->rows columns hold reflectors, with the first columns of Q. */
 croc_result croc_form_q(croc_context *context, const croc_matrix *a, const croc_matrix *tau);
 
-/* B's first rows become the X for which A * X is nearest to B, from the factors of an A that is not wide. */
-croc_result croc_qr_solve(croc_context *context, int64_t batches, const croc_matrix *factors, const croc_matrix *tau,
-                          const croc_matrix *b);
+/* Each block of t.rows reflectors, or fewer in the last, is I - V * T * V^H for an upper triangle T. The blocks' T lie
+ * side by side in `t`, and likewise the inverses of R's squares on the diagonal. Both have a column for each tau. */
+typedef struct {
+    croc_matrix factors, tau, t, inverses;
+} croc_qr_blocks;
+
+/* Sets `t` and `inverses`. */
+croc_result croc_describe_blocks(croc_context *context, const croc_qr_blocks *qr);
 
 #endif

@@ -15,15 +15,14 @@ KERNEL croc_cholesky_panel(const croc_panel_args args) {
     for (; turned < args.columns; turned += TURN) {
 #pragma unroll
         for (uint32_t i = 0; i < TURN; i++) {
-            columns[i % 2][thread_id()] = row[i];
-            warp_barrier();
-            SHARED sum *column = &columns[i % 2][me.first_thread + turned];
-            real square = real_part(column[i]);
+            real square = real_part(exchange(from_real(real_part(row[i])), me.row ^ (turned + i)));
             failure = failure || square > 0 || turned + i >= args.columns ? failure : turned + i + 1;
             real root = square_root(square);
-            real inverse = 1 / root;
-            row[i] = me.row == turned + i ? from_real(square > 0 ? root : square) : multiply_by_real(inverse, row[i]);
-            subtract_row(row, i, args.columns - turned, multiply_by_real(inverse, row[i]), column, true);
+            row[i] = me.row == turned + i ? from_real(square > 0 ? root : square) : multiply_by_real(1 / root, row[i]);
+            /* The factor's own column is published, since one divided by the whole pivot may overflow. */
+            columns[i % 2][thread_id()] = row[i];
+            warp_barrier();
+            subtract_row(row, i, args.columns - turned, row[i], &columns[i % 2][me.first_thread + turned], true);
         }
         turn_row(row);
     }

@@ -6,8 +6,10 @@
 #include "mail.h"
 #include "team.h"
 
-INLINE candidate offer(sum value, uint32_t place) {
-    return (candidate){order_of(absolute(real_part(value)) + absolute(imaginary_part(value))), place};
+/* As in LAPACK, a NaN becomes the pivot only from the diagonal. Until then it spoils no other row. */
+INLINE candidate offer(sum value, uint32_t place, uint32_t column) {
+    real size = absolute(real_part(value)) + absolute(imaginary_part(value));
+    return (candidate){__builtin_isnan(size) && place != column ? 0 : order_of(size), place};
 }
 
 INLINE uint32_t place_after_swap(uint32_t place, uint32_t a, uint32_t b) {
@@ -132,7 +134,7 @@ INLINE void factor_rows(const croc_panel_args *args, const member *me, bool is_j
         for (uint32_t i = 0; i < TURN; i++) {
             uint32_t column = turned + i;
             bool is_step = column < steps;
-            const candidate own = place >= column && place < args->rows ? offer(row[i], place) : NO_CANDIDATE;
+            const candidate own = place >= column && place < args->rows ? offer(row[i], place, column) : NO_CANDIDATE;
             SHARED sum *pivot_row = is_joint ? joint_row.elements : &team_rows[i % 2][me->first_thread];
             uint32_t best = column;
             if (is_step) {

@@ -81,7 +81,7 @@ KERNEL croc_lu_step(const croc_step_args args) {
         if (place >= args.column && (eliminates || searches)) {
             sum head =
                 eliminates ? eliminate(&args, start, row, pivot_row) : *element_at(&args.a, start, row, args.column);
-            own = better(own, offer(head, place));
+            own = better(own, offer(head, place, args.column));
             best_row = own.place == place ? (uint32_t)row : best_row;
         }
     }

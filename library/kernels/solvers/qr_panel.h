@@ -1,6 +1,6 @@
 /* Householder QR on a panel. A warp holds whole columns of a tile, so it sums their products with the reflector by
  * itself. One sum gives both the norm and the products, since the reflector is a multiple of its column. That column is
- * first divided by a power of two near its largest element, so that neither overflows or underflows. */
+ * first divided by a power of two near its norm, so that neither overflows or underflows. */
 #ifndef CROC_QR_PANEL_H
 #define CROC_QR_PANEL_H
 
@@ -10,7 +10,8 @@ enum {
     OWN_COLUMNS = CROC_PANEL_COLUMNS / WARPS,
     OWN_ROWS = CROC_PANEL_ROWS / LANES,
     FRACTION_BITS = BY_PRECISION(23, 52),
-    BIAS = BY_PRECISION(127, 1023)
+    BIAS = BY_PRECISION(127, 1023),
+    UNIT = BIAS + FRACTION_BITS /* the exponent of 1, where the least subnormal number has 1 */
 };
 
 typedef struct {
@@ -18,7 +19,7 @@ typedef struct {
     uint32_t first_row, rows; /* rows past the panel's last hold zeros */
 } panel_tile;
 
-/* Sums over some of the rows below the diagonal, with the column divided by 2^(exponent - BIAS). */
+/* Sums over some of the rows below the diagonal, with the column divided by 2^(exponent - UNIT). */
 typedef struct {
     sum products[OWN_COLUMNS];
     real squares;
@@ -39,12 +40,21 @@ INLINE uint32_t own_row(uint32_t i) {
     return thread_id() % LANES + i * LANES;
 }
 
-/* Biased, and kept to where a power of two and its inverse are both normal. */
-INLINE int32_t exponent_of(sum value) {
-    real_bits re = order_of(real_part(value));
-    real_bits im = order_of(imaginary_part(value));
-    int32_t exponent = (int32_t)((re > im ? re : im) >> FRACTION_BITS);
-    return exponent < 1 ? 1 : exponent < 2 * BIAS ? exponent : 2 * BIAS - 1;
+INLINE real_bits larger_part(real_bits order, sum value) {
+    real_bits re = order_of(real_part(value)), im = order_of(imaginary_part(value));
+    real_bits own = re > im ? re : im;
+    return own > order ? own : order;
+}
+
+INLINE int32_t exponent_of(real_bits order) {
+    int32_t biased = (int32_t)(order >> FRACTION_BITS);
+    int32_t length = 8 * (int32_t)sizeof order - BY_PRECISION(__builtin_clz, __builtin_clzll)(order | 1);
+    return biased ? biased + FRACTION_BITS : length;
+}
+
+/* A column of this many rows has a norm of at most 2^headroom times the power of two below its largest element. */
+INLINE int32_t headroom_for(uint32_t rows) {
+    return (35 - __builtin_clz(rows)) / 2;
 }
 
 INLINE int32_t greater(int32_t a, int32_t b) {
@@ -53,6 +63,11 @@ INLINE int32_t greater(int32_t a, int32_t b) {
 
 INLINE real power_of_two(int32_t power) {
     return __builtin_bit_cast(real, (real_bits)greater(power + BIAS, 0) << FRACTION_BITS);
+}
+
+/* In two steps, since the power itself may be out of range. */
+INLINE sum times_power(int32_t power, sum value) {
+    return multiply_by_real(power_of_two(power - (power >> 1)), multiply_by_real(power_of_two(power >> 1), value));
 }
 
 INLINE real squared_modulus(sum value) {
@@ -121,20 +136,23 @@ INLINE void publish_column(const panel_tile *tile, uint32_t column, SHARED sum *
 
 INLINE void add_tile(column_sums *sums, const panel_tile *tile, uint32_t column, SHARED const sum *published) {
     sum below[OWN_ROWS];
-    int32_t exponent = sums->exponent;
+    real_bits largest = 0;
 #pragma unroll
     for (uint32_t r = 0; r < OWN_ROWS; r++) {
         below[r] = tile->first_row + own_row(r) > column ? published[own_row(r)] : from_real(0);
-        exponent = greater(exponent, exponent_of(below[r]));
+        largest = larger_part(largest, below[r]);
     }
+    int32_t exponent = greater(sums->exponent, exponent_of(largest) + headroom_for(tile->first_row + tile->rows));
     raise_exponent(sums, exponent);
 #pragma unroll
     for (uint32_t r = 0; r < OWN_ROWS; r++) {
-        sum scaled = conjugate(multiply_by_real(power_of_two(BIAS - exponent), below[r]));
+        sum scaled = conjugate(times_power(UNIT - exponent, below[r]));
         sums->squares += squared_modulus(scaled);
 #pragma unroll
         for (uint32_t c = 0; c < OWN_COLUMNS; c++) {
-            sums->products[c] = multiply_add(scaled, tile->at[c][r], sums->products[c]);
+            /* A finished row, which is among the first, may hold an Inf. */
+            bool is_finished = r == 0 && tile->first_row + own_row(0) <= column;
+            sums->products[c] = multiply_add(scaled, is_finished ? from_real(0) : tile->at[c][r], sums->products[c]);
         }
     }
 }
@@ -145,20 +163,25 @@ INLINE reflector make_reflector(const column_sums *sums, sum alpha, const sum to
     if (sums->squares == 0 && imaginary_part(alpha) == 0) {
         return made;
     }
-    int32_t exponent = greater(sums->exponent, exponent_of(alpha));
+    int32_t exponent = greater(sums->exponent, exponent_of(larger_part(0, alpha)));
     real ratio = power_of_two(sums->exponent - exponent);
-    sum scaled = multiply_by_real(power_of_two(BIAS - exponent), alpha);
+    sum scaled = times_power(UNIT - exponent, alpha);
     real norm = square_root(sums->squares * ratio * ratio + squared_modulus(scaled));
     real beta = real_part(alpha) < 0 ? norm : -norm;
     sum gap = add(scaled, from_real(-beta));
-    made.tau = multiply_by_real(-1 / beta, gap);
-    made.factor = multiply_by_real(ratio / squared_modulus(gap), conjugate(gap));
-    made.beta = beta * power_of_two(exponent - BIAS);
-    made.shrink = power_of_two(BIAS - sums->exponent);
+    /* An Inf on the diagonal takes the limit, which is to change only its own row's sign. */
+    bool is_unbounded = __builtin_isinf(norm);
+    made.tau = is_unbounded && __builtin_isfinite(sums->squares) ? from_real(2) : multiply_by_real(-1 / beta, gap);
+    sum factor = is_unbounded ? from_real(0) : multiply_by_real(1 / squared_modulus(gap), conjugate(gap));
+    int32_t power = UNIT - exponent;
+    made.beta = real_part(times_power(exponent - UNIT, from_real(beta)));
+    made.shrink = power_of_two(power >> 1);
+    made.factor = multiply_by_real(power_of_two(power - (power >> 1)), factor);
+    factor = multiply_by_real(ratio, factor);
 #pragma unroll
     for (uint32_t c = 0; c < OWN_COLUMNS; c++) {
         made.multiples[c] =
-            multiply(negate(conjugate(made.tau)), multiply_add(conjugate(made.factor), sums->products[c], tops[c]));
+            multiply(negate(conjugate(made.tau)), multiply_add(conjugate(factor), sums->products[c], tops[c]));
     }
     return made;
 }

@@ -4,6 +4,7 @@
 #include "dense_auxiliary.h"
 #include "lu_panel.h"
 #include "lu_steps.h"
+#include "qr_blocks.h"
 #include "qr_panel.h"
 #include "qr_steps.h"
 #include "row_swaps.h"

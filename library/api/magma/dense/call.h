@@ -69,6 +69,7 @@ typedef struct {
     const int32_t *sizes[CROC_VARIED_COUNT];
     void *works[DENSE_WORK_COUNT];
     void *values;
+    void *blocks, *permutation; /* dT and dipiv, which may be null */
     int32_t *iterations, *info;
     struct magma_queue *queue;
     croc_scalar alpha, beta;

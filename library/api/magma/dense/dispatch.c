@@ -3,8 +3,6 @@
 #include "magma_auxiliary.h"
 #include "queue.h"
 
-#include <string.h>
-
 croc_triangle dense_triangle(const dense_call *call) {
     int32_t uplo = call->numbers[dense_takes(call, DENSE_PART) ? DENSE_PART : DENSE_UPLO];
     return uplo == MagmaLower ? CROC_LOWER : uplo == MagmaUpper ? CROC_UPPER : CROC_WHOLE;
@@ -19,18 +17,6 @@ croc_matrix dense_operated(int32_t trans, croc_matrix matrix) {
 croc_result dense_settle(dense_job *job, croc_result result) {
     return result || dense_takes(job->call, DENSE_BATCHES) ? result
                                                            : croc_read_info(job->context, job->infos, &job->info);
-}
-
-/* Nothing uses the caller's work arrays, so one element is the best length for each. */
-static void answer_lengths(const dense_call *call) {
-    croc_type type = call->routine->type;
-    const croc_type types[] = {type, croc_real_type(type), CROC_I32};
-    for (int work = DENSE_WORK; work < DENSE_WORK_COUNT; work++) {
-        const croc_value one = croc_value_one(types[work]);
-        if (call->works[work] && (call->numbers[DENSE_LENGTH + work] || dense_is_query(call))) {
-            memcpy(call->works[work], &one.bits, croc_types[types[work]].bytes);
-        }
-    }
 }
 
 /* A vector has no leading dimension. */
@@ -122,7 +108,7 @@ int32_t dense_serve(dense_call *call) {
         magma_xerbla(call->routine->name, -info);
         call->norm = info;
     } else {
-        answer_lengths(call);
+        dense_answer_lengths(call);
     }
     if (call->info) {
         *call->info = info;

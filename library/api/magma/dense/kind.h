@@ -43,11 +43,16 @@ typedef struct {
     int32_t info;
 } dense_job;
 
+typedef struct {
+    int64_t of[DENSE_WORK_COUNT];
+} dense_lengths;
+
 typedef struct dense_kind {
     croc_result (*run)(dense_job *job);
     dense_shape shapes[DENSE_ROLE_COUNT];
     uint64_t (*find_bad)(const dense_call *call); /* more than the shapes show, as bits of dense_argument; or NULL */
     croc_result (*admit)(const dense_call *call); /* refuses a good call that is past a limit; or NULL */
+    dense_lengths (*work_lengths)(const dense_call *call); /* or NULL */
 } dense_kind;
 
 static inline uint64_t dense_flag(int argument, bool is_bad) {
@@ -67,6 +72,15 @@ int32_t dense_first_position(const dense_routine *routine, uint64_t arguments);
 int32_t dense_check(const dense_call *call);
 bool dense_is_query(const dense_call *call);
 bool dense_is_empty(const dense_call *call);
+
+dense_lengths dense_geqrf_lengths(const dense_call *call);
+dense_lengths dense_gels_lengths(const dense_call *call);
+dense_lengths dense_unmqr_lengths(const dense_call *call);
+dense_lengths dense_heevd_lengths(const dense_call *call);
+dense_lengths dense_gesvd_lengths(const dense_call *call);
+
+/* Writes each work array's length in its first element, rounded up. */
+void dense_answer_lengths(const dense_call *call);
 
 croc_triangle dense_triangle(const dense_call *call);
 croc_matrix dense_operated(int32_t trans, croc_matrix matrix);

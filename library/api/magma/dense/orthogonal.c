@@ -1,27 +1,41 @@
 /* QR, eigenvalues and the SVD. */
 #include "kind.h"
+#include "least_squares.h"
 #include "qr.h"
 #include "spectral.h"
 #include "system_lapack.h"
 
+#include <math.h>
+
+static croc_result describe_blocks(const dense_job *job) {
+    const croc_matrix *tau = &job->operands[DENSE_TAU];
+    const croc_matrix both =
+        croc_matrix_at((uintptr_t)job->call->blocks, tau->view.type, CROC_PANEL_COLUMNS, 2 * tau->rows);
+    const croc_qr_blocks blocks = {job->operands[DENSE_A], *tau, croc_matrix_block(both, 0, 0, both.rows, tau->rows),
+                                   croc_matrix_block(both, 0, tau->rows, both.rows, tau->rows)};
+    return croc_describe_blocks(job->context, &blocks);
+}
+
 static croc_result factor(dense_job *job) {
     croc_result result = croc_qr(job->context, job->batches, &job->operands[DENSE_A], &job->operands[DENSE_TAU]);
+    result = result || !job->call->blocks ? result : describe_blocks(job);
     bool has_infos = dense_takes(job->call, DENSE_ARRAY + DENSE_INFOS);
     return result || !has_infos ? result
                                 : croc_clear_infos(job->context, job->batches, job->call->routine->type, job->infos);
 }
 
+static croc_least_squares problem_of(const dense_job *job) {
+    return (croc_least_squares){job->operands[DENSE_A], job->operands[DENSE_TAU], job->operands[DENSE_B], job->infos};
+}
+
 static croc_result solve(dense_job *job) {
-    const croc_matrix *operands = job->operands;
-    croc_result result = dense_settle(job, croc_find_zero_pivot(job->context, 1, &operands[DENSE_A], job->infos));
-    return result || job->info
-               ? result
-               : croc_qr_solve(job->context, 1, &operands[DENSE_A], &operands[DENSE_TAU], &operands[DENSE_B]);
+    const croc_least_squares problem = problem_of(job);
+    return croc_qr_solve(job->context, &problem, &job->info);
 }
 
 static croc_result factor_and_solve(dense_job *job) {
-    croc_result result = factor(job);
-    return result ? result : solve(job);
+    const croc_least_squares problem = problem_of(job);
+    return croc_qr_factor_and_solve(job->context, &problem, &job->info);
 }
 
 /* The transpose of Q is the adjoint of its conjugate. */
@@ -37,8 +51,28 @@ static croc_result multiply(dense_job *job) {
     return croc_reflect(job->context, 1, &v, &tau, !is_adjoint, &c);
 }
 
+/* The number of reflectors before the first that is not finite. Tau is on the host. */
+static int64_t sound_reflectors(const dense_call *call) {
+    croc_type type = call->routine->type;
+    const void *tau = call->arrays[DENSE_TAU];
+    int64_t parts = 1 + croc_types[type].is_complex, i = 0;
+    while (i < parts * call->numbers[DENSE_K] &&
+           isfinite(croc_is_single(type) ? ((const float *)tau)[i] : ((const double *)tau)[i])) {
+        i++;
+    }
+    return i / parts;
+}
+
+/* A reflector that is not finite spoils the columns from its own on, and a block of them would spoil more. */
 static croc_result form(dense_job *job) {
-    return croc_form_q(job->context, &job->operands[DENSE_A], &job->operands[DENSE_TAU]);
+    const croc_matrix *a = &job->operands[DENSE_A];
+    const croc_matrix tau = croc_rows_of(&job->operands[DENSE_TAU], (croc_range){0, sound_reflectors(job->call)});
+    const croc_matrix spoiled = croc_matrix_block(*a, 0, tau.rows, a->rows, a->columns - tau.rows);
+    const croc_value not_a_number = {.bits.words = {UINT64_MAX, UINT64_MAX}, .type = a->view.type};
+    croc_result result = croc_form_q(job->context, a, &tau);
+    return result || tau.rows == job->operands[DENSE_TAU].rows
+               ? result
+               : croc_fill(job->context, 1, not_a_number, not_a_number, &spoiled);
 }
 
 static croc_result find_eigenvalues(dense_job *job) {
@@ -98,21 +132,28 @@ static croc_result admit_svd(const dense_call *call) {
 #define TAU(count, access) [DENSE_TAU] = {count, DENSE_ONE, access}
 
 const dense_kind dense_geqrf = {factor,
-                                .shapes = {GENERAL(DENSE_UPDATES), TAU(DENSE_LEAST, DENSE_WRITES), DENSE_HAS_INFOS}};
-const dense_kind dense_geqrs = {
-    solve, {GENERAL(DENSE_READS), SIDES, TAU(DENSE_N, DENSE_READS), DENSE_HAS_INFOS}, .find_bad = find_bad_tall};
+                                .shapes = {GENERAL(DENSE_UPDATES), TAU(DENSE_LEAST, DENSE_WRITES), DENSE_HAS_INFOS},
+                                .work_lengths = dense_geqrf_lengths};
+const dense_kind dense_geqrs = {solve,
+                                {GENERAL(DENSE_READS), SIDES, TAU(DENSE_N, DENSE_READS), DENSE_HAS_INFOS},
+                                .find_bad = find_bad_tall,
+                                .work_lengths = dense_gels_lengths};
 const dense_kind dense_gels = {factor_and_solve,
                                {GENERAL(DENSE_UPDATES), SIDES, TAU(DENSE_N, DENSE_WRITES), DENSE_HAS_INFOS},
-                               .find_bad = find_bad_tall};
+                               .find_bad = find_bad_tall,
+                               .work_lengths = dense_gels_lengths};
 const dense_kind dense_unmqr = {multiply,
                                 {[DENSE_A] = {DENSE_ORDER, DENSE_K, DENSE_READS},
                                  [DENSE_C] = {DENSE_M, DENSE_N, DENSE_UPDATES},
                                  TAU(DENSE_K, DENSE_READS)},
-                                .find_bad = find_bad_product};
+                                .find_bad = find_bad_product,
+                                .work_lengths = dense_unmqr_lengths};
 const dense_kind dense_ungqr = {form, {GENERAL(DENSE_UPDATES), TAU(DENSE_K, DENSE_READS)}, .find_bad = find_bad_tall};
-const dense_kind dense_heevd = {find_eigenvalues, .shapes = {[DENSE_A] = {DENSE_N, DENSE_N, DENSE_UPDATES}}};
+const dense_kind dense_heevd = {find_eigenvalues, .shapes = {[DENSE_A] = {DENSE_N, DENSE_N, DENSE_UPDATES}},
+                                .work_lengths = dense_heevd_lengths};
 const dense_kind dense_gesvd = {find_singular_values,
                                 {GENERAL(DENSE_UPDATES), [DENSE_B] = {DENSE_U_ROWS, DENSE_U_COLUMNS, DENSE_WRITES},
                                  [DENSE_C] = {DENSE_VT_ROWS, DENSE_VT_COLUMNS, DENSE_WRITES}},
                                 .find_bad = find_bad_jobs,
-                                admit_svd};
+                                admit_svd,
+                                dense_gesvd_lengths};

@@ -1,0 +1,28 @@
+/* The step of a block of reflectors that the BLAS cannot take. */
+#ifndef CROC_QR_BLOCKS_H
+#define CROC_QR_BLOCKS_H
+
+#include "cooperate.h"
+#include "dense_args.h"
+
+/* V's zeros above the diagonal go through GEMM, where they must not meet an Inf or a NaN. So a reflector that is the
+ * identity gets weights of 0. So does one that is not finite, whose own column of V then spoils the rows that it
+ * reaches. */
+KERNEL croc_weigh_reflectors(const croc_weight_args args) {
+    task work = begin(&args.grid);
+    uint64_t index = (uint64_t)work.item * THREADS + thread_id();
+    int64_t row = (int64_t)(index & ((1U << args.row_bits) - 1)), column = (int64_t)(index >> args.row_bits);
+    if (row >= args.reflectors || column >= args.columns) {
+        return;
+    }
+    GLOBAL sum *weight = element_at(&args.w, start_of(&args.w, work.batch), row, column);
+    sum tau = conjugate_if(args.tau.is_conjugate, *element_at(&args.tau, start_of(&args.tau, work.batch), row, 0));
+    bool is_sound = is_finite(tau);
+    sum weighed = multiply(tau, *weight);
+    write_element((uint64_t)weight, SUM_TYPE, is_sound && !is_zero(tau) ? weighed : from_real(0));
+    for (int64_t i = row; !is_sound && column == 0 && i < args.rows; i++) {
+        *element_at(&args.v, start_of(&args.v, work.batch), i, row) = tau;
+    }
+}
+
+#endif
