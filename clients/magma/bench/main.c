@@ -3,6 +3,7 @@
 #include "gpu.h"
 #include "support.h"
 #include "timing.h"
+#include "tool.h"
 
 #include <getopt.h>
 #include <stdio.h>
@@ -12,12 +13,13 @@
 static const char usage[] =
     "Usage: crocblas-solver-bench [OPTION]...\n"
     "Times solvers on device 0, and on NVIDIA beside cuSOLVER and cuBLAS. It prints CSV.\n\n"
-    "  -f, --function NAME  dpotrf, dgetrf, dgeqrf, dsyevd or dgetrf_batched; may be repeated (all)\n"
+    "  -f, --function NAME  dpotrf, dgetrf, dgeqrf, dsyevd, dgesvd or dgetrf_batched; may be repeated (all)\n"
     "  -n, --order N        of a single matrix (8192)\n"
     "  --batch_order N      of a batch's matrices (32)\n"
     "  --batch_count N      (20000)\n"
-    "  --rounds N           timed calls of each library, after one that is not (5; for a batch, 21)\n"
-    "  --alone              leave out cuSOLVER and cuBLAS\n\n"
+    "  --rounds N           timed calls of each library, after one that is not (5; dgesvd 3, a batch 21)\n"
+    "  --alone              leave out cuSOLVER and cuBLAS\n"
+    "  --version            print the version\n\n"
     "A time is the median, by the host's clock, from the call until the device is idle. The speedup is the peer's "
     "time\n"
     "over ours. A residual is the largest of LAPACK's ratios in any call, and the program fails at 30.\n";
@@ -29,11 +31,9 @@ static const struct {
     double operations; /* over the cube of the order; 0 if they depend on the matrix */
     int rounds;
 } solvers[SOLVER_COUNT] = {
-    [POTRF] = {"dpotrf", 1.0 / 3, 5},
-    [GETRF] = {"dgetrf", 2.0 / 3, 5},
-    [GEQRF] = {"dgeqrf", 4.0 / 3, 5},
-    [SYEVD] = {"dsyevd", 0, 5},
-    [GETRF_BATCHED] = {"dgetrf_batched", 2.0 / 3, 21},
+    [POTRF] = {"dpotrf", 1.0 / 3, 5}, [GETRF] = {"dgetrf", 2.0 / 3, 5},
+    [GEQRF] = {"dgeqrf", 4.0 / 3, 5}, [SYEVD] = {"dsyevd", 0, 5},
+    [GESVD] = {"dgesvd", 0, 3},       [GETRF_BATCHED] = {"dgetrf_batched", 2.0 / 3, 21},
 };
 
 static const solver_library *const libraries[MOST_LIBRARIES] = {&own_solvers, &nvidia_solvers};
@@ -69,6 +69,7 @@ static settings read_settings(int argc, char **argv) {
                                           {"batch_count", required_argument, NULL, 'c'},
                                           {"rounds", required_argument, NULL, 'r'},
                                           {"alone", no_argument, NULL, 'a'},
+                                          {"version", no_argument, NULL, 'v'},
                                           {"help", no_argument, NULL, 'h'},
                                           {0}};
     settings s = {.order = 8192, .batch_order = 32, .batch_count = 20000};
@@ -92,6 +93,9 @@ static settings read_settings(int argc, char **argv) {
         case 'a':
             s.is_alone = true;
             break;
+        case 'v':
+            croc_tool_print_version("crocblas-solver-bench");
+            exit(EXIT_SUCCESS);
         case 'h':
             fputs(usage, stdout);
             exit(EXIT_SUCCESS);
@@ -156,6 +160,7 @@ static bool race(const solver_problem *p, int library_count, int rounds) {
 }
 
 int main(int argc, char **argv) {
+    croc_tool_begin();
     settings s = read_settings(argc, argv);
     if (!gpu_open()) {
         die("there is no GPU. Try: gfxsim --arch gfx942 -- crocblas-solver-bench -n 100 --batch_count 100");

@@ -22,6 +22,9 @@ static struct {
     int (*syevd_size)(void *handle, int job, int uplo, int n, const double *a, int lda, const double *w, int *size);
     int (*syevd)(void *handle, int job, int uplo, int n, double *a, int lda, double *w, double *work, int size,
                  int *info);
+    int (*gesvd_size)(void *handle, int m, int n, int *size);
+    int (*gesvd)(void *handle, signed char jobu, signed char jobvt, int m, int n, double *a, int lda, double *s,
+                 double *u, int ldu, double *vt, int ldvt, double *work, int size, double *unconverged, int *info);
     int (*blas_create)(void **handle);
     int (*blas_destroy)(void *handle);
     int (*blas_version)(void *handle, int *version);
@@ -43,6 +46,8 @@ static const struct {
     {&calls.geqrf, "cusolverDnDgeqrf"},
     {&calls.syevd_size, "cusolverDnDsyevd_bufferSize"},
     {&calls.syevd, "cusolverDnDsyevd"},
+    {&calls.gesvd_size, "cusolverDnDgesvd_bufferSize"},
+    {&calls.gesvd, "cusolverDnDgesvd"},
     {&calls.blas_create, "cublasCreate_v2"},
     {&calls.blas_destroy, "cublasDestroy_v2"},
     {&calls.blas_version, "cublasGetVersion_v2"},
@@ -102,6 +107,8 @@ static int query_work_size(const solver_problem *p) {
         return calls.geqrf_size(solver_handle, n, n, a, n, &work_size);
     case SYEVD:
         return calls.syevd_size(solver_handle, WITH_VECTORS, FILL_LOWER, n, a, n, p->device.scalars, &work_size);
+    case GESVD:
+        return calls.gesvd_size(solver_handle, n, n, &work_size);
     default:
         work_size = 0;
         return 0;
@@ -127,6 +134,9 @@ static int call_solver(const solver_problem *p) {
         return calls.geqrf(solver_handle, n, n, a, n, r->scalars, work, work_size, r->infos);
     case SYEVD:
         return calls.syevd(solver_handle, WITH_VECTORS, FILL_LOWER, n, a, n, r->scalars, work, work_size, r->infos);
+    case GESVD:
+        return calls.gesvd(solver_handle, 'A', 'A', n, n, a, n, r->scalars, r->vectors, n,
+                           r->vectors + (size_t)n * (size_t)n, n, work, work_size, NULL, r->infos);
     default:
         return calls.getrf_batched(blas_handle, n, p->device_pointers, n, r->pivots, r->infos, p->count);
     }

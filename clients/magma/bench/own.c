@@ -7,7 +7,7 @@
 
 static magma_queue_t queue;
 
-/* syevd's, on the host. */
+/* syevd's and gesvd's, on the host. */
 static struct {
     double *matrix, *reals;
     magma_int_t *integers;
@@ -41,17 +41,28 @@ static void own_close(void) {
     check(magma_finalize());
 }
 
+static void call_gesvd(const solver_problem *p, double *reals, magma_int_t count) {
+    int n = p->n;
+    double *u = p->host.vectors, *vt = u + (size_t)n * (size_t)n;
+    check(magma_dgesvd(MagmaAllVec, MagmaAllVec, n, n, p->output, n, p->host.scalars, u, n, vt, n, reals, count,
+                       p->host.infos));
+}
+
 static void own_prepare(const solver_problem *p) {
     release_work();
+    double reals = 0;
     if (p->solver == SYEVD) {
-        double reals = 0;
         work.matrix = host_allocate((size_t)p->n * (size_t)p->n, sizeof(double));
         check(magma_dsyevd_gpu(MagmaVec, MagmaLower, p->n, p->device_matrices, p->n, p->host.scalars, work.matrix, p->n,
                                &reals, -1, &work.integer_count, -1, p->host.infos));
-        work.real_count = (magma_int_t)reals;
-        work.reals = host_allocate((size_t)work.real_count, sizeof(double));
         work.integers = host_allocate((size_t)work.integer_count, sizeof(magma_int_t));
+    } else if (p->solver == GESVD) {
+        call_gesvd(p, &reals, -1);
+    } else {
+        return;
     }
+    work.real_count = (magma_int_t)reals;
+    work.reals = host_allocate((size_t)work.real_count, sizeof(double));
 }
 
 static bool own_solve(const solver_problem *p) {
@@ -71,6 +82,9 @@ static bool own_solve(const solver_problem *p) {
     case SYEVD:
         check(magma_dsyevd_gpu(MagmaVec, MagmaLower, n, a, n, r->scalars, work.matrix, n, work.reals, work.real_count,
                                work.integers, work.integer_count, r->infos));
+        return false;
+    case GESVD:
+        call_gesvd(p, work.reals, work.real_count);
         return false;
     default:
         check(magma_dgetrf_batched(n, n, p->device_pointers, n, p->device_pivot_pointers, p->device.infos, p->count,

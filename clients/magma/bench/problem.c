@@ -25,6 +25,10 @@ static size_t all_columns(const solver_problem *p) {
     return (size_t)p->n * (size_t)p->count;
 }
 
+static size_t vector_bytes(const solver_problem *p) {
+    return p->solver == GESVD ? 2 * matrix_bytes(p) : sizeof(double);
+}
+
 static void make_input(const solver_problem *p) {
     size_t n = (size_t)p->n;
     fill_randomly(p->input, all_columns(p) * n);
@@ -59,23 +63,24 @@ solver_problem solver_problem_create(solver which, int n, int count) {
     p.device_input = gpu_allocate(matrix_bytes(&p));
     p.device_matrices = gpu_allocate(matrix_bytes(&p));
     p.device = (side_results){gpu_allocate(columns * sizeof(int)), gpu_allocate(columns * sizeof(double)),
-                              gpu_allocate(members * sizeof(int))};
+                              gpu_allocate(members * sizeof(int)), gpu_allocate(vector_bytes(&p))};
     p.device_pointers = pointers_into(p.device_matrices, matrix_bytes(&p) / members, members);
     p.device_pivot_pointers = pointers_into(p.device.pivots, (size_t)n * sizeof(int), members);
     p.input = host_allocate(matrix_bytes(&p), 1);
     p.output = host_allocate(matrix_bytes(&p), 1);
     p.norms = host_allocate(members, sizeof(double));
     p.host = (side_results){host_allocate(columns, sizeof(int)), host_allocate(columns, sizeof(double)),
-                            host_allocate(members, sizeof(int))};
+                            host_allocate(members, sizeof(int)), host_allocate(vector_bytes(&p), 1)};
     make_input(&p);
     gpu_upload(p.device_input, p.input, matrix_bytes(&p));
     return p;
 }
 
 void solver_problem_destroy(solver_problem *p) {
-    void *const on_host[] = {p->input, p->output, p->norms, p->host.pivots, p->host.scalars, p->host.infos};
+    void *const on_host[] = {p->input,        p->output,     p->norms,       p->host.pivots,
+                             p->host.scalars, p->host.infos, p->host.vectors};
     void *const on_device[] = {p->device_input,  p->device_matrices, p->device_pointers, p->device_pivot_pointers,
-                               p->device.pivots, p->device.scalars,  p->device.infos};
+                               p->device.pivots, p->device.scalars,  p->device.infos,    p->device.vectors};
     for (size_t i = 0; i < COUNT_OF(on_host); i++) {
         free(on_host[i]);
     }
@@ -89,12 +94,13 @@ typedef struct {
     size_t bytes;
 } array_pair;
 
-enum { SIDE_ARRAYS = 3 };
+enum { SIDE_ARRAYS = 4 };
 
 static array_pair side_array(const solver_problem *p, int index) {
     const array_pair pairs[SIDE_ARRAYS] = {{p->host.pivots, p->device.pivots, all_columns(p) * sizeof(int)},
                                            {p->host.scalars, p->device.scalars, all_columns(p) * sizeof(double)},
-                                           {p->host.infos, p->device.infos, (size_t)p->count * sizeof(int)}};
+                                           {p->host.infos, p->device.infos, (size_t)p->count * sizeof(int)},
+                                           {p->host.vectors, p->device.vectors, vector_bytes(p)}};
     return pairs[index];
 }
 
@@ -105,6 +111,9 @@ void solver_problem_reset(const solver_problem *p) {
         gpu_fill(pair.device, 0xff, pair.bytes);
     }
     gpu_copy(p->device_matrices, p->device_input, matrix_bytes(p));
+    if (p->solver == GESVD) {
+        memcpy(p->output, p->input, matrix_bytes(p));
+    }
 }
 
 /* One matrix and its results, with a random unit vector and room for two more. */
@@ -166,6 +175,22 @@ static bool rebuild_eigensystem(const member *m) {
     return true;
 }
 
+static const double *right_vectors(const member *m) {
+    return m->output + (size_t)m->n * (size_t)m->n;
+}
+
+static bool rebuild_svd(const member *m) {
+    multiply(m, CblasNoTrans, right_vectors(m), m->x, m->y);
+    for (int i = 0; i < m->n; i++) {
+        if (m->scalars[i] < (i + 1 < m->n ? m->scalars[i + 1] : 0)) {
+            return false;
+        }
+        m->y[i] *= m->scalars[i];
+    }
+    multiply(m, CblasNoTrans, m->output, m->y, m->x);
+    return true;
+}
+
 /* ||x - y|| / (n epsilon), or infinity in place of NaN. */
 static double scaled_distance(const member *m) {
     cblas_daxpy(m->n, -1, m->x, 1, m->y, 1);
@@ -173,12 +198,17 @@ static double scaled_distance(const member *m) {
     return isnan(distance) ? INFINITY : distance;
 }
 
+static double check_orthogonal(const member *m, const double *q) {
+    multiply(m, CblasNoTrans, q, m->probe, m->y);
+    multiply(m, CblasTrans, q, m->y, m->x);
+    cblas_dcopy(m->n, m->probe, 1, m->y, 1);
+    return scaled_distance(m);
+}
+
 static double check_member(const member *m, solver which, double norm) {
-    static bool (*const rebuild[SOLVER_COUNT])(const member *) = {[POTRF] = rebuild_cholesky,
-                                                                  [GETRF] = rebuild_lu,
-                                                                  [GEQRF] = rebuild_qr,
-                                                                  [SYEVD] = rebuild_eigensystem,
-                                                                  [GETRF_BATCHED] = rebuild_lu};
+    static bool (*const rebuild[SOLVER_COUNT])(const member *) = {
+        [POTRF] = rebuild_cholesky,    [GETRF] = rebuild_lu,  [GEQRF] = rebuild_qr,
+        [SYEVD] = rebuild_eigensystem, [GESVD] = rebuild_svd, [GETRF_BATCHED] = rebuild_lu};
     fill_randomly(m->probe, (size_t)m->n);
     cblas_dscal(m->n, 1 / cblas_dnrm2(m->n, m->probe, 1), m->probe, 1);
     cblas_dcopy(m->n, m->probe, 1, m->x, 1);
@@ -187,13 +217,8 @@ static double check_member(const member *m, solver which, double norm) {
     }
     multiply(m, CblasNoTrans, m->input, m->probe, m->y);
     double ratio = scaled_distance(m) / norm;
-    if (which == SYEVD) {
-        multiply(m, CblasNoTrans, m->output, m->probe, m->y);
-        multiply(m, CblasTrans, m->output, m->y, m->x);
-        cblas_dcopy(m->n, m->probe, 1, m->y, 1);
-        ratio = fmax(ratio, scaled_distance(m));
-    }
-    return ratio;
+    ratio = which == SYEVD || which == GESVD ? fmax(ratio, check_orthogonal(m, m->output)) : ratio;
+    return which == GESVD ? fmax(ratio, check_orthogonal(m, right_vectors(m))) : ratio;
 }
 
 double solver_problem_check(const solver_problem *p, bool has_device_side_results) {
@@ -206,9 +231,14 @@ double solver_problem_check(const solver_problem *p, bool has_device_side_result
     double *vectors = host_allocate(3 * n, sizeof(double));
     double worst = 0;
     for (size_t i = 0; i < (size_t)p->count; i++) {
-        member m = {
-            p->n,    p->input + i * n * n, p->output + i * n * n, p->host.scalars + i * n, p->host.pivots + i * n,
-            vectors, vectors + n,          vectors + 2 * n};
+        member m = {p->n,
+                    p->input + i * n * n,
+                    p->solver == GESVD ? p->host.vectors : p->output + i * n * n,
+                    p->host.scalars + i * n,
+                    p->host.pivots + i * n,
+                    vectors,
+                    vectors + n,
+                    vectors + 2 * n};
         worst = fmax(worst, p->host.infos[i] ? INFINITY : check_member(&m, p->solver, p->norms[i]));
     }
     free(vectors);

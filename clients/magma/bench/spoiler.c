@@ -30,6 +30,12 @@ magma_int_t magma_dsyevd_gpu(magma_vec_t jobz, magma_uplo_t uplo, magma_int_t n,
     return spoil(NEXT(magma_dsyevd_gpu)(jobz, uplo, n, dA, ldda, w, wA, ldwa, work, lwork, iwork, liwork, info), dA);
 }
 
+magma_int_t magma_dgesvd(magma_vec_t jobu, magma_vec_t jobvt, magma_int_t m, magma_int_t n, double *A, magma_int_t lda,
+                         double *s, double *U, magma_int_t ldu, double *VT, magma_int_t ldvt, double *work,
+                         magma_int_t lwork, magma_int_t *info) {
+    return spoil(NEXT(magma_dgesvd)(jobu, jobvt, m, n, A, lda, s, U, ldu, VT, ldvt, work, lwork, info), VT);
+}
+
 magma_int_t magma_dgetrf_batched(magma_int_t m, magma_int_t n, double **dA_array, magma_int_t ldda,
                                  magma_int_t **ipiv_array, magma_int_t *info_array, magma_int_t batchCount,
                                  magma_queue_t queue) {
