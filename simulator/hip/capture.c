@@ -16,9 +16,18 @@ static hipError_t spoil(capture *spoilt, hipError_t status) {
     return status;
 }
 
+typedef bool capture_rule(const stream *captured, const void *context);
+
+static bool any_capture(capture_rule *forbids, const void *context) {
+    const stream *other = streams;
+    while (other && !(other->capture && forbids(other, context))) {
+        other = other->next;
+    }
+    return other != NULL;
+}
+
 /* Spoils each capture that `forbids` says so of, and then gives `refusal`. */
-static hipError_t check(bool (*forbids)(const stream *captured, const void *context), const void *context,
-                        hipError_t refusal) {
+static hipError_t check(capture_rule *forbids, const void *context, hipError_t refusal) {
     hipError_t status = hipSuccess;
     for (stream *other = streams; other; other = other->next) {
         if (other->capture && forbids(other, context)) {
@@ -38,13 +47,20 @@ static bool forbids_unsafe_call(const stream *captured, const void *context) {
     return ours == hipStreamCaptureModeGlobal && theirs == hipStreamCaptureModeGlobal;
 }
 
+static bool forbids_pool_change(const stream *captured, const void *context) {
+    (void)context;
+    const capture *running = captured->capture;
+    return running->mode == hipStreamCaptureModeGlobal ||
+           (running->mode == hipStreamCaptureModeThreadLocal && pthread_equal(running->thread, pthread_self()));
+}
+
 static bool forbids_always(const stream *captured, const void *context) {
     (void)captured;
     (void)context;
     return true;
 }
 
-static bool forbids_null_stream(const stream *captured, const void *runner) {
+static bool is_blocking_on_device(const stream *captured, const void *runner) {
     return captured->device == runner && stream_is_blocking(captured);
 }
 
@@ -65,7 +81,7 @@ hipError_t capture_check_blocking_call(hipError_t refusal) {
 }
 
 hipError_t capture_check_null_stream(const stream *target) {
-    return target->role == STREAM_NULL ? check(forbids_null_stream, target->device, hipErrorStreamCaptureImplicit)
+    return target->role == STREAM_NULL ? check(is_blocking_on_device, target->device, hipErrorStreamCaptureImplicit)
                                        : hipSuccess;
 }
 
@@ -78,6 +94,39 @@ hipError_t capture_check_wait(stream *target) {
 
 hipError_t capture_check_event(const event *awaited) {
     return check(holds_event, awaited, hipErrorCapturedEvent);
+}
+
+/* HIP refuses `call` from version `first_major` on. */
+static hipError_t refuse_pool_call(const char *call, int first_major, const char *occasion) {
+    if (hip_major >= first_major) {
+        note("cannot call %s %s", call, occasion);
+        return hipErrorStreamCaptureUnsupported;
+    }
+    note("capture: HIP 7 would refuse %s %s", call, occasion);
+    tally_finding();
+    return hipSuccess;
+}
+
+hipError_t capture_check_pool_access(const char *call) {
+    if (!any_capture(forbids_unsafe_call, NULL)) {
+        return hipSuccess;
+    }
+    capture_check_newly_unsafe_call();
+    return refuse_pool_call(call, 7, "during a capture, unless the capture or the thread is in the relaxed mode");
+}
+
+hipError_t capture_check_pool_change(const char *call) {
+    if (!any_capture(forbids_pool_change, NULL)) {
+        return hipSuccess;
+    }
+    capture_check_newly_unsafe_call();
+    return refuse_pool_call(call, 7, "during a capture that is not relaxed, whatever the thread's mode");
+}
+
+hipError_t capture_check_pool_order(const char *call, const stream *target) {
+    return target && !target->capture && any_capture(is_blocking_on_device, target->device)
+               ? refuse_pool_call(call, 6, "outside a capture while a blocking stream of the device is in one")
+               : hipSuccess;
 }
 
 hipError_t capture_add(stream *target, work *item) {

@@ -108,6 +108,15 @@ hipError_t hipDeviceGetCacheConfig(int *preference) {
     return leave(enter() ? give_int(preference, CACHE_PREFER_NONE) : hipErrorNoDevice);
 }
 
+/* HIP exports these two, which MAGMA imports, and refuses them. */
+hipError_t hipProfilerStart(void) {
+    return leave(enter() ? hipErrorNotSupported : hipErrorNoDevice);
+}
+
+hipError_t hipProfilerStop(void) {
+    return hipProfilerStart();
+}
+
 hipError_t hipDeviceCanAccessPeer(int *can, int id, int peer) {
     bool valid = enter() && device_numbered(id) && device_numbered(peer);
     return leave(valid ? give_int(can, id != peer) : hipErrorInvalidDevice);

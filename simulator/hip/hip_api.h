@@ -34,6 +34,8 @@ hipError_t hipDeviceSetLimit(int limit, size_t value);
 hipError_t hipDeviceGetLimit(size_t *value, int limit);
 hipError_t hipDeviceSetCacheConfig(int preference);
 hipError_t hipDeviceGetCacheConfig(int *preference);
+hipError_t hipProfilerStart(void);
+hipError_t hipProfilerStop(void);
 hipError_t hipDeviceCanAccessPeer(int *can, int id, int peer);
 hipError_t hipDeviceEnablePeerAccess(int peer, unsigned flags);
 hipError_t hipDeviceDisablePeerAccess(int peer);

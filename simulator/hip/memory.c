@@ -149,7 +149,12 @@ static hipError_t allocate_in_order(void **pointer, size_t bytes, const pool *so
 }
 
 hipError_t hipMallocAsync(void **pointer, size_t bytes, hipStream_t target) {
-    return leave(enter() ? allocate_in_order(pointer, bytes, NULL, stream_named(target)) : hipErrorNoDevice);
+    if (!enter()) {
+        return leave(hipErrorNoDevice);
+    }
+    stream *ordering = stream_named(target);
+    hipError_t status = pointer && bytes ? capture_check_pool_order(__func__, ordering) : hipSuccess;
+    return leave(status ? status : allocate_in_order(pointer, bytes, NULL, ordering));
 }
 
 hipError_t hipMallocFromPoolAsync(void **pointer, size_t bytes, hipMemPool_t source, hipStream_t target) {
@@ -159,8 +164,12 @@ hipError_t hipMallocFromPoolAsync(void **pointer, size_t bytes, hipMemPool_t sou
 
 hipError_t hipFreeAsync(void *pointer, hipStream_t target) {
     allocation *memory = enter() ? starting_at(pointer, 1U << MEMORY_DEVICE) : NULL;
-    work item = {hipGraphNodeTypeMemFree, .memory = memory};
-    return leave(memory ? stream_submit(stream_named(target), item) : hipErrorInvalidValue);
+    if (!memory) {
+        return leave(hipErrorInvalidValue);
+    }
+    stream *ordering = stream_named(target);
+    hipError_t status = capture_check_pool_order(__func__, ordering);
+    return leave(status ? status : stream_submit(ordering, (work){hipGraphNodeTypeMemFree, .memory = memory}));
 }
 
 hipError_t hipDeviceGetDefaultMemPool(hipMemPool_t *result, int id) {
@@ -176,7 +185,7 @@ hipError_t hipDeviceGetMemPool(hipMemPool_t *result, int id) {
 
 hipError_t hipDeviceSetMemPool(int id, hipMemPool_t chosen) {
     bool valid = enter() && handle_is(chosen, HANDLE_POOL) && chosen->device->id == id;
-    hipError_t status = valid ? capture_check_newly_unsafe_call() : hipErrorInvalidValue;
+    hipError_t status = valid ? capture_check_pool_change(__func__) : hipErrorInvalidValue;
     if (!status) {
         chosen->device->current_pool = chosen;
     }
@@ -185,7 +194,7 @@ hipError_t hipDeviceSetMemPool(int id, hipMemPool_t chosen) {
 
 hipError_t hipMemPoolCreate(hipMemPool_t *result, const hipMemPoolProps *wanted) {
     device *owner = enter() && result && wanted ? device_numbered(wanted->locationId) : NULL;
-    hipError_t status = owner ? capture_check_newly_unsafe_call() : hipErrorInvalidValue;
+    hipError_t status = owner ? capture_check_pool_change(__func__) : hipErrorInvalidValue;
     pool *made = status ? NULL : calloc(1, sizeof *made);
     if (!made || !handle_add(made, HANDLE_POOL)) {
         free(made);
@@ -198,7 +207,7 @@ hipError_t hipMemPoolCreate(hipMemPool_t *result, const hipMemPoolProps *wanted)
 
 hipError_t hipMemPoolDestroy(hipMemPool_t freed) {
     bool valid = enter() && handle_is(freed, HANDLE_POOL) && freed != &freed->device->default_pool;
-    hipError_t status = valid ? capture_check_newly_unsafe_call() : hipErrorInvalidValue;
+    hipError_t status = valid ? capture_check_pool_change(__func__) : hipErrorInvalidValue;
     if (status) {
         return leave(status);
     }
@@ -213,14 +222,15 @@ hipError_t hipMemPoolDestroy(hipMemPool_t freed) {
 /* A pool keeps no freed memory, so there is nothing to trim, and its policies change nothing. */
 hipError_t hipMemPoolTrimTo(hipMemPool_t trimmed, size_t kept_bytes) {
     (void)kept_bytes;
-    return leave(enter() && handle_is(trimmed, HANDLE_POOL) ? hipSuccess : hipErrorInvalidValue);
+    return leave(enter() && handle_is(trimmed, HANDLE_POOL) ? capture_check_pool_access(__func__)
+                                                            : hipErrorInvalidValue);
 }
 
-static hipError_t check_policy(const pool *asked, int attribute) {
+static hipError_t check_policy(const char *call, const pool *asked, int attribute) {
     if (!handle_is(asked, HANDLE_POOL) || attribute < POOL_FIRST_ATTRIBUTE) {
         return hipErrorInvalidValue;
     }
-    return attribute > POOL_RELEASE_THRESHOLD ? hipErrorNotSupported : hipSuccess;
+    return attribute > POOL_RELEASE_THRESHOLD ? hipErrorNotSupported : capture_check_pool_access(call);
 }
 
 static size_t policy_bytes(int attribute) {
@@ -228,12 +238,12 @@ static size_t policy_bytes(int attribute) {
 }
 
 hipError_t hipMemPoolSetAttribute(hipMemPool_t changed, int attribute, const void *value) {
-    hipError_t status = enter() && value ? check_policy(changed, attribute) : hipErrorInvalidValue;
+    hipError_t status = enter() && value ? check_policy(__func__, changed, attribute) : hipErrorInvalidValue;
     return leave(status ? status : give(&changed->policies[attribute], value, policy_bytes(attribute)));
 }
 
 hipError_t hipMemPoolGetAttribute(hipMemPool_t asked, int attribute, void *value) {
-    hipError_t status = enter() ? check_policy(asked, attribute) : hipErrorInvalidValue;
+    hipError_t status = enter() ? check_policy(__func__, asked, attribute) : hipErrorInvalidValue;
     return leave(status ? status : give(value, &asked->policies[attribute], policy_bytes(attribute)));
 }
 

@@ -34,7 +34,15 @@ stream *stream_named(hipStream_t handle) {
             return known;
         }
     }
-    return role == STREAM_CREATED ? NULL : stream_new(role, 0, 0);
+    if (role != STREAM_CREATED) {
+        return stream_new(role, 0, 0);
+    }
+    /* HIP 7 no longer looks a stream up, so there the call reads freed memory. */
+    if (hip_major >= 7) {
+        note("lifetime: a call names the stream %p, which is destroyed or never was one", (void *)handle);
+        tally_finding();
+    }
+    return NULL;
 }
 
 hipError_t stream_add(stream *target, work *item) {

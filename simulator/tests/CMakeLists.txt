@@ -5,7 +5,7 @@ add_custom_command(OUTPUT gfx90a.co plain.bundle compressed.bundle DEPENDS "${ke
   COMMAND ${compile} --offload-arch=gfx1201 -o plain.bundle
   COMMAND ${compile} --offload-arch=gfx1201 --offload-compress -o compressed.bundle)
 
-add_library(sim_runtime_tests OBJECT provoke_test.cpp runtime_test.cpp gfx90a.co)
+add_library(sim_runtime_tests OBJECT pool_test.cpp provoke_test.cpp runtime_test.cpp gfx90a.co)
 target_include_directories(sim_runtime_tests PRIVATE ../hip)
 target_compile_definitions(sim_runtime_tests PRIVATE KERNEL_FOLDER="${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(sim_runtime_tests PUBLIC GTest::gtest_main ${CMAKE_DL_LIBS})
@@ -15,10 +15,11 @@ foreach(major 5 6 7)
   add_executable(sim_hip${major}_test)
   target_link_libraries(sim_hip${major}_test PRIVATE sim_runtime_tests sim_hip${major})
   add_test(NAME simulator.hip${major}
-    COMMAND gfxsim --arch gfx90a,gfx1201 -- $<TARGET_FILE:sim_hip${major}_test> --gtest_filter=Hip.*)
+    COMMAND gfxsim --arch gfx90a,gfx1201 -- $<TARGET_FILE:sim_hip${major}_test> --gtest_filter=Hip*)
 endforeach()
 add_test(NAME simulator.gfxsim
-  COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/gfxsim_test.sh" $<TARGET_FILE:gfxsim> $<TARGET_FILE:sim_hip6_test>)
+  COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/gfxsim_test.sh" $<TARGET_FILE:gfxsim> $<TARGET_FILE:sim_hip6_test>
+    $<TARGET_FILE:sim_hip5_test> $<TARGET_FILE:sim_hip7_test>)
 
 find_program(CROCBLAS_HIPCC hipcc PATHS /opt/rocm/bin)
 if(CROCBLAS_HIPCC)

@@ -11,6 +11,12 @@ constexpr size_t count = 100;
 constexpr size_t bytes = count * sizeof(int);
 constexpr int cooperative_launch_attribute = 10;
 
+inline int hip_major() {
+    int version = 0;
+    hipRuntimeGetVersion(&version);
+    return version / 10000000;
+}
+
 // The argument of the kernel `gather`.
 struct gathering {
     int *counts;

@@ -1,6 +1,6 @@
 #!/bin/bash
-# gfxsim_test.sh GFXSIM RUNTIME_TEST: the command's flags, messages and exit statuses.
-gfxsim=$1 program=$2 failures=0
+# gfxsim_test.sh GFXSIM TEST_ON_HIP_6 TEST_ON_HIP_5 TEST_ON_HIP_7: the command's flags, messages and exit statuses.
+gfxsim=$1 program=$2 on_hip5=$3 on_hip7=$4 failures=0
 
 # expect STATUS PATTERN ARGUMENT...
 expect() {
@@ -54,5 +54,18 @@ expect 0 'cooperative launch device=0.*kernel=gather us=.*PASSED' --arch gfx90a 
     "$program" --gtest_filter='Hip.Cooperating*'
 expect 0 'PASSED  . 1 test' --arch gfx90a --estimate "$program" --gtest_filter='Hip.Cooperating*'
 expect 123 '2 findings' --arch gfx90a sh -c 'cd /; "$0" "$1"; "$0" "$1"; exit 0' "$program" --gtest_filter=Provoke.FreedMemory
+
+provoke 0 'PASSED  . 1 test' DestroyedStream
+program=$on_hip7 provoke 123 'lifetime: a call names the stream.*PASSED' DestroyedStream
+
+# A HIP that has a rule for pools refuses the call, and an older one has a finding.
+program=$on_hip7 provoke 0 'cannot call hipMemPoolCreate during.*PASSED  . 1 test' PoolChangedInACapture
+provoke 123 'HIP 7 would refuse hipMemPoolCreate.*SetMemPool.*Destroy.*PASSED.*: 9 findings$' PoolChangedInACapture
+program=$on_hip7 provoke 0 'cannot call hipMemPoolTrimTo during.*PASSED  . 1 test' PoolTunedInACapture
+provoke 123 'HIP 7 would refuse hipMemPoolTrimTo.*SetAttribute.*GetAttribute.*PASSED.*: 3 findings$' PoolTunedInACapture
+program=$on_hip7 provoke 0 'cannot call hipMallocAsync outside.*PASSED  . 1 test' PoolUsedBesideABlockingCapture
+provoke 0 'cannot call hipMallocAsync outside.*PASSED  . 1 test' PoolUsedBesideABlockingCapture
+program=$on_hip5 provoke 123 'HIP 7 would refuse hipMallocAsync.*hipFreeAsync.*PASSED.*: 2 findings$' \
+    PoolUsedBesideABlockingCapture
 
 exit $((failures > 0))

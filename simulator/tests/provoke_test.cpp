@@ -22,6 +22,11 @@ TEST_F(Provoke, FreedMemory) {
     EXPECT_EQ(hipStreamSynchronize(first), hipErrorIllegalAddress);
 }
 
+TEST_F(Provoke, DestroyedStream) {
+    OK(hipStreamDestroy(first));
+    EXPECT_EQ(hipStreamSynchronize(first), hipErrorContextIsDestroyed);
+}
+
 TEST_F(Provoke, AllocationOnAnotherStream) {
     OK(hipMallocAsync(reinterpret_cast<void **>(&values), bytes, first));
     OK(set(second, 1));

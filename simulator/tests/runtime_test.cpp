@@ -11,12 +11,6 @@
 
 namespace {
 
-int hip_major() {
-    int version = 0;
-    hipRuntimeGetVersion(&version);
-    return version / 10000000;
-}
-
 std::string contents(const std::string &name) {
     std::ifstream file(KERNEL_FOLDER "/" + name, std::ios::binary);
     return {std::istreambuf_iterator<char>(file), {}};
@@ -91,6 +85,11 @@ TEST_F(Hip, ChecksACachePreferenceAndKeepsNone) {
     OK(hipDeviceGetCacheConfig(&preference));
     EXPECT_EQ(preference, 0);
     EXPECT_EQ(hipDeviceSetCacheConfig(4), hip_major() < 6 ? hipSuccess : hipErrorInvalidValue);
+}
+
+TEST_F(Hip, RefusesTheProfilerAsHipDoes) {
+    EXPECT_EQ(hipProfilerStart(), hipErrorNotSupported);
+    EXPECT_EQ(hipProfilerStop(), hipErrorNotSupported);
 }
 
 TEST_F(Hip, LargeMemoryIsPoisonAndCostsOnlyWhatIsTouched) {
@@ -203,7 +202,6 @@ TEST_F(Hip, TheNullStreamOrdersBlockingStreams) {
     OK(hipStreamSynchronize(hipStreamPerThread));
     EXPECT_EQ(values[0], 13);
     OK(hipStreamDestroy(blocking));
-    EXPECT_EQ(hipStreamSynchronize(blocking), hipErrorContextIsDestroyed);
 }
 
 TEST_F(Hip, AHostFunctionMayWaitForAThreadThatCallsHip) {
@@ -456,15 +454,8 @@ TEST_F(Hip, BrokenRulesSpoilACapture) {
     expect_spoilt(hipEventQuery(event), hipErrorCapturedEvent);
 
     hipStreamCaptureMode mode = hipStreamCaptureModeRelaxed;
-    hipMemPool_t pool = nullptr;
-    const hipMemPoolProps pinned_on_device_0 = {1, 0, 1, 0};
-    if (hip_major() >= 7) {
-        expect_spoilt(hipMemPoolCreate(&pool, &pinned_on_device_0), hipErrorStreamCaptureUnsupported);
-    }
     OK(hipThreadExchangeStreamCaptureMode(&mode));
     OK(hipMalloc(&memory, 4));
-    OK(hipMemPoolCreate(&pool, &pinned_on_device_0));
-    OK(hipMemPoolDestroy(pool));
     OK(hipThreadExchangeStreamCaptureMode(&mode));
     std::thread([&] { EXPECT_EQ(hipStreamEndCapture(first, &graph), hipErrorStreamCaptureWrongThread); }).join();
     OK(hipEventRecord(event, first));
