@@ -4,6 +4,7 @@
 #include <rocblas/internal/rocblas_device_malloc.hpp>
 
 #include <dlfcn.h>
+#include <functional>
 #include <thread>
 
 namespace {
@@ -164,22 +165,33 @@ TEST_F(OwnWorkspace, HandlesComeAndGoBesideACapture) {
     gpu_graph_destroy(graph);
 }
 
+// NVIDIA's driver 580 crashes after a pool is destroyed while frees on several streams are still queued.
 TEST_F(OwnWorkspace, ThreadsRenewHandlesWithWorkInFlight) {
-    const int rounds = gpu_is_simulated() ? 10 : 200;
-    std::vector<std::thread> threads(12);
-    for (std::thread &thread : threads) {
-        thread = std::thread([rounds] {
-            gpu_select(0);
-            const SplitProduct product(gpu_is_simulated() ? 8 : 2048);
-            const Stream stream = make_stream();
-            for (int round = 0; round < rounds; round++) {
-                product.add(make_handle().get(), stream.get(), 1);
-            }
-            EXPECT_TRUE(product.holds(rounds));
-        });
+    constexpr size_t thread_count = 12;
+    const int rounds = gpu_is_simulated() ? 2 : 10;
+    const int handles = gpu_is_simulated() ? 4 : 25;
+    std::vector<SplitProduct> products;
+    std::vector<Stream> streams;
+    for (size_t i = 0; i < thread_count; i++) {
+        products.emplace_back(gpu_is_simulated() ? 8 : 2048);
+        streams.push_back(make_stream());
     }
-    for (std::thread &thread : threads) {
-        thread.join();
+    const auto renew = [&](size_t i) {
+        gpu_select(0);
+        for (int made = 0; made < handles; made++) {
+            products[i].add(make_handle().get(), streams[i].get(), 1);
+        }
+    };
+    for (int round = 0; round < rounds; round++) {
+        std::vector<std::thread> threads(thread_count);
+        for (size_t i = 0; i < thread_count; i++) {
+            threads[i] = std::thread(renew, i);
+        }
+        std::for_each(threads.begin(), threads.end(), std::mem_fn(&std::thread::join));
+        ASSERT_EQ(gpu_finish(), nullptr);
+    }
+    for (const SplitProduct &product : products) {
+        EXPECT_TRUE(product.holds(rounds * handles));
     }
 }
 
@@ -209,13 +221,19 @@ TEST_F(OwnWorkspace, ServesUnderASolverThatLendsTooMuch) {
     EXPECT_TRUE(product.holds(7));
 }
 
-int take_last_error() {
-    for (const char *name : {"libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5"}) {
-        if (void *runtime = dlopen(name, RTLD_NOW | RTLD_NOLOAD)) {
-            return reinterpret_cast<int (*)()>(dlsym(runtime, "hipGetLastError"))();
-        }
+// The first of these that is loaded, unless the device is NVIDIA's.
+void *hip_among(std::initializer_list<const char *> names) {
+    void *runtime = nullptr;
+    for (const char *name : names) {
+        runtime = runtime || gpu_is_nvidia() ? runtime : dlopen(name, RTLD_NOW | RTLD_NOLOAD);
     }
-    return 0;
+    return runtime;
+}
+
+// CUDA's driver keeps none.
+int take_last_error() {
+    void *runtime = hip_among({"libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5"});
+    return runtime ? reinterpret_cast<int (*)()>(dlsym(runtime, "hipGetLastError"))() : 0;
 }
 
 TEST_F(OwnWorkspace, AShortageLeavesNoErrorBehind) {
@@ -229,7 +247,7 @@ TEST_F(OwnWorkspace, AShortageLeavesNoErrorBehind) {
 
 // Only HIP 5 and 6 look a stream up. To the others it is freed memory.
 TEST_F(OwnWorkspace, ADestroyedStreamIsNamed) {
-    if (!dlopen("libamdhip64.so.6", RTLD_NOW | RTLD_NOLOAD) && !dlopen("libamdhip64.so.5", RTLD_NOW | RTLD_NOLOAD)) {
+    if (!hip_among({"libamdhip64.so.6", "libamdhip64.so.5"})) {
         GTEST_SKIP() << "needs HIP 5 or 6";
     }
     const DeviceArray<double> x(std::vector<double>(4, 1));

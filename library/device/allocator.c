@@ -32,15 +32,10 @@ struct croc_allocation {
     struct croc_allocation *next;
 };
 
-/* One handle stands for another stream in each thread. No address or id has the top bit. */
+/* One handle stands for another stream in each thread, which is destroyed with it. No address has the top bit. */
 static uint64_t name_stream(const void *stream) {
-    static _Atomic uint64_t threads = (uint64_t)1 << 63;
-    static _Thread_local uint64_t thread;
-    if ((uintptr_t)stream != DRIVER_STREAM_PER_THREAD) {
-        return (uintptr_t)stream;
-    }
-    thread = thread ? thread : ++threads;
-    return thread;
+    return (uintptr_t)stream == DRIVER_STREAM_PER_THREAD ? (uint64_t)pthread_self() | (uint64_t)1 << 63
+                                                         : (uintptr_t)stream;
 }
 
 static int find_ordering(const croc_driver *driver, void *stream, ordering *order) {

@@ -143,10 +143,9 @@ static void test_streams_share_nothing(void) {
     CHECK(use(&streams[1], mebibyte) != second);
 
     uint64_t blocks[2] = {0};
-    for (size_t i = 0; i < 2; i++) {
-        pthread_t thread = 0;
-        CHECK(!pthread_create(&thread, NULL, use_own_stream, &blocks[i]) && !pthread_join(thread, NULL));
-    }
+    pthread_t thread = 0;
+    use_own_stream(&blocks[0]);
+    CHECK(!pthread_create(&thread, NULL, use_own_stream, &blocks[1]) && !pthread_join(thread, NULL));
     CHECK(blocks[0] != blocks[1] && runtime.frees == 0);
     croc_queue_close(&queue);
     CHECK(runtime.bytes == 0);
