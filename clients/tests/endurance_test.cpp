@@ -3,6 +3,7 @@
 
 #include <malloc.h>
 #include <thread>
+#include <utility>
 
 namespace {
 
@@ -18,6 +19,8 @@ TEST_P(Faults, OneLeavesTheHandleUsable) {
     trial_spec spec = problem.batch(form, 1).scalars(two, minus_three).spec();
     spec.device_scalars |= !has_argument(spec.problem, ROLE_N); // or rotg and rotmg would not use the device
     const Trial run = make_trial(spec);
+    // So that the handle below is the last, which gives the workspace back.
+    ASSERT_EQ(rocblas_destroy_handle(std::exchange(handle, nullptr)), success);
     const size_t available = gpu_available_bytes();
     {
         const Handle own = make_handle();
