@@ -22,6 +22,10 @@ if(BUILD_TESTING AND CROCBLAS_AMD_TARGETS)
   list(GET CROCBLAS_AMD_TARGETS 0 target)
   add_test(NAME conformance-commands COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/commands_test.sh"
     "${PROJECT_BINARY_DIR}/bin" ${target} "${CROCBLAS_CATALOG_DIR}")
+  add_test(NAME llama-suite COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/llama_cpp/suite_test.sh"
+    "${PROJECT_BINARY_DIR}/bin" ${target} "${CROCBLAS_CATALOG_DIR}")
+  add_test(NAME bundled-rocblas COMMAND "${PROJECT_SOURCE_DIR}/clients/tests/bundled_test.sh"
+    "${PROJECT_BINARY_DIR}/bin" ${target} "${CROCBLAS_CATALOG_DIR}")
 endif()
 
 add_library(scalapack-shim MODULE scalapack/shim.c)

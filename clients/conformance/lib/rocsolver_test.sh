@@ -13,7 +13,8 @@ simulator_options=(--lockstep) explanations=$here/lib/rocsolver-findings.tsv
 
 # The checkin cases are the small ones. Those of potrf never leave rocSOLVER's own kernels, so its next size comes too.
 list_small_cases() {
-    gtest_list "$1" "$filter" "${command[@]}" | grep -E '^checkin_lapack/|^daily_lapack/POTRF(_64)?[.].*/[01]$'
+    gtest_list "$1" "$filter" "${command[@]}" | grep -E '^checkin_lapack/|^daily_lapack/POTRF(_64)?[.].*/[01]$' |
+        grep -v DISABLED_
 }
 
 # A sample takes the routines in turn, and each one's cases in a random order.
