@@ -160,12 +160,12 @@ void *croc_cache_fetch(const char *path, const char *file, size_t *size) {
 }
 
 /* A writer that was killed has left one. A writer that is still at work loses nothing, since the module is there. */
-static void remove_drafts(DIR *folder, const char *name) {
+static void remove_drafts(int folder, DIR *entries, const char *name) {
     size_t length = strlen(name);
-    for (const struct dirent *entry = NULL; (entry = readdir(folder));) {
+    for (const struct dirent *entry = NULL; (entry = readdir(entries));) {
         if (strncmp(entry->d_name, name, length) == 0 && entry->d_name[length] == '.' &&
             strlen(entry->d_name + length) == strlen(DRAFT_SUFFIX)) {
-            unlinkat(dirfd(folder), entry->d_name, 0);
+            unlinkat(folder, entry->d_name, 0);
         }
     }
 }
@@ -194,7 +194,7 @@ void croc_cache_store(const char *path, const char *file, const void *image, siz
     }
     DIR *entries = write_module(path, file, image, size) ? fdopendir(folder) : NULL;
     if (entries) {
-        remove_drafts(entries, name_of(path));
+        remove_drafts(folder, entries, name_of(path));
         closedir(entries);
     } else {
         close(folder);

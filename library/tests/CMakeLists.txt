@@ -15,6 +15,9 @@ list(GET CROCBLAS_TARGETS 0 any_target)
 add_library_test(table croc_gemm)
 add_test(NAME library-table COMMAND library-table-test "${CROCBLAS_CATALOG_DIR}/${any_target}.dat" ${any_target})
 
+add_library_test(cache croc_device)
+add_test(NAME library-cache COMMAND library-cache-test)
+
 add_library_test(opencl_source croc_device)
 file(GLOB modules CONFIGURE_DEPENDS ../kernels/modules/*.c)
 list(TRANSFORM modules REPLACE ".*/(.+)\\.c$" "\\1")

@@ -89,7 +89,7 @@ static const change changes[] = {
 
 static void check_complaint(const char *complaint) {
     char text[2 * PATH_MAX] = "";
-    rewind(stderr);
+    CHECK(fseek(stderr, 0, SEEK_SET) == 0);
     size_t length = fread(text, 1, sizeof text - 1, stderr);
     CHECK(complaint ? strstr(text, complaint) && strchr(text, '\n') == text + length - 1 : length == 0);
 }
@@ -148,8 +148,10 @@ static void try_full_disk(void) {
 static void try_kills(void) {
     for (unsigned i = 0; i < KILLS || count("a/b/cache/*") == 1; i++) {
         pid_t writer = fork();
-        while (writer == 0) {
-            store();
+        if (writer == 0) {
+            for (;;) {
+                store();
+            }
         }
         usleep(500 + 50 * (i % KILLS));
         CHECK(writer > 0 && kill(writer, SIGKILL) == 0 && waitpid(writer, NULL, 0) == writer);
