@@ -15,7 +15,5 @@ target_include_directories(netlib PRIVATE . ../table)
 target_link_libraries(netlib PRIVATE croc_blas m ${CMAKE_DL_LIBS})
 # Its threads and its device outlive every call, so the library stays mapped.
 target_link_options(netlib PRIVATE "LINKER:-z,nodelete" "$<$<NOT:$<BOOL:${CROCBLAS_FUZZ}>>:LINKER:--no-undefined>")
-# The runtime may lie beside the other libraries.
-set_target_properties(netlib PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN/..")
 # A folder of its own keeps it from every program that does not ask for it.
 set_target_properties(netlib PROPERTIES OUTPUT_NAME blas SUFFIX .so.3 LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/netlib")
