@@ -4,7 +4,10 @@
 
 #include <algorithm>
 #include <clblast_half.h>
+#include <cstdio>
 #include <cstring>
+#include <limits>
+#include <type_traits>
 
 namespace clblast {
 

@@ -3,6 +3,7 @@
 
 #include "parameters.h"
 
+#include <new>
 #include <vector>
 
 using clblast::Precision;

@@ -4,6 +4,8 @@
 
 #include <clblast.h>
 
+#include <initializer_list>
+
 using face_parameters = std::unordered_map<std::string, size_t>;
 
 // Sets the parameters of each kernel to those in force.

@@ -7,7 +7,13 @@
 #include <clblast_half.h>
 #include <gtest/gtest.h>
 
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <cstdint>
 #include <functional>
+#include <ostream>
+#include <type_traits>
 #include <vector>
 
 using clblast::Diagonal;
