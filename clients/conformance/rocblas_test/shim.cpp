@@ -60,8 +60,15 @@ bool rocblas_internal_tensile_supports_xdl_math_op(rocblas_math_mode mode) {
 
 namespace {
 
-// Where the program reads AMD's handle. Ours leaves its first 256 bytes alone.
-enum : size_t { STREAM_6 = 144, ARCH_6 = 156, ARCH_MAJOR_6 = 160, ARCH_MAJOR_5 = 192 };
+// Where the program reads AMD's handle. Ours reserves all the 1,688 bytes of 7.2's. The stream has not moved since 6.4.
+enum : size_t {
+    STREAM_6 = 144,
+    ARCH_6 = 156,
+    ARCH_MAJOR_6 = 160,
+    ARCH_MAJOR_5 = 192,
+    ARCH_7 = 1628,
+    ARCH_MAJOR_7 = 1632
+};
 
 template <typename T> void set_field(rocblas_handle handle, size_t offset, T value) {
     std::memcpy(reinterpret_cast<char *>(handle) + offset, static_cast<const void *>(&value), sizeof(T));
@@ -87,6 +94,8 @@ rocblas_status rocblas_create_handle(rocblas_handle *handle) {
     static const int arch = arch_number();
     rocblas_status status = create(handle);
     if (status == rocblas_status_success) {
+        set_field(*handle, ARCH_7, arch);
+        set_field(*handle, ARCH_MAJOR_7, arch / 100);
         set_field(*handle, ARCH_6, arch);
         set_field(*handle, ARCH_MAJOR_6, arch / 100);
         set_field(*handle, ARCH_MAJOR_5, arch / 100);
