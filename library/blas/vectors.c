@@ -95,7 +95,7 @@ croc_result croc_make_rotations(croc_context *context, int64_t batches, const cr
         for (uint32_t i = 0; i < rotation_inputs(is_modified); i++) {
             cells[i] = read_cell(on_host(&args.cells[i], batch, 0), type);
         }
-        uint32_t written = make_rotation(cells, croc_types[type].is_complex, is_modified);
+        uint32_t written = make_rotation(cells, croc_types[type].is_complex, croc_is_single(type), is_modified);
         for (uint32_t i = 0; i < CROC_ROTATION_CELLS; i++) {
             if (written >> i & 1) {
                 write_cell(on_host(&args.cells[i], batch, 0), args.cells[i].type, cells[i]);

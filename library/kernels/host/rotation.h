@@ -24,96 +24,144 @@ static inline uint32_t rotation_inputs(bool is_modified) {
     return is_modified ? CELL_FLAG : CELL_C;
 }
 
+static inline wide larger_size(wide x, wide y) {
+    return __builtin_fabs(x) > __builtin_fabs(y) ? __builtin_fabs(x) : __builtin_fabs(y);
+}
+
 static inline wide length_of(wide x, wide y) {
-    wide larger = __builtin_fabs(x) > __builtin_fabs(y) ? __builtin_fabs(x) : __builtin_fabs(y);
+    wide larger = larger_size(x, y);
     if (larger == 0 || __builtin_isinf(larger)) {
         return __builtin_fabs(x) + __builtin_fabs(y);
     }
     return larger * __builtin_sqrt(x / larger * (x / larger) + y / larger * (y / larger));
 }
 
-/* Each of these returns a mask of the cells to write back. */
-static inline uint32_t make_real_rotation(cell cells[]) {
-    wide a = cells[CELL_A].re;
-    wide b = cells[CELL_B].re;
-    bool is_a_larger = __builtin_fabs(a) > __builtin_fabs(b);
+/* A power of two under which a vector whose largest part is `size` has a length that is normal and finite. */
+static inline wide length_factor(wide size) {
+    if (size < 0x1p-60F) {
+        return 0x1p60F;
+    }
+    return size > 0x1p60F ? 0.25F : 1;
+}
+
+/* Each of these returns a mask of the cells to write back. The z that replaces b is 1 where 1 / c would overflow. */
+static inline uint32_t make_real_rotation(cell cells[], bool is_single) {
+    wide factor = length_factor(larger_size(cells[CELL_A].re, cells[CELL_B].re));
+    wide a = cells[CELL_A].re * factor;
+    wide b = cells[CELL_B].re * factor;
+    bool is_a_larger = b == 0 || __builtin_fabs(a) > __builtin_fabs(b);
     wide r = __builtin_copysign(length_of(a, b), is_a_larger ? a : b);
-    wide c = r == 0 ? 1 : a / r;
-    wide s = r == 0 ? 0 : b / r;
-    cells[CELL_A].re = r;
-    cells[CELL_B].re = is_a_larger || r == 0 || c == 0 ? s : 1 / c;
+    wide c = b == 0 ? 1 : (a == 0 ? 0 : a / r);
+    wide s = b == 0 ? 0 : (a == 0 ? 1 : b / r);
+    cells[CELL_A].re = r / factor;
+    cells[CELL_B].re = is_a_larger || __builtin_isinf(is_single ? (float)(1 / c) : 1 / c) ? s : 1 / c;
     cells[CELL_C].re = c;
     cells[CELL_S].re = s;
     return 1U << CELL_A | 1U << CELL_B | 1U << CELL_C | 1U << CELL_S;
 }
 
+static inline cell phase_of(cell a) {
+    wide factor = length_factor(larger_size(a.re, a.im));
+    wide size = length_of(a.re * factor, a.im * factor);
+    return (cell){a.re * factor / size, a.im * factor / size};
+}
+
 static inline uint32_t make_complex_rotation(cell cells[]) {
     cell a = cells[CELL_A];
     cell b = cells[CELL_B];
-    wide size = length_of(a.re, a.im);
-    cells[CELL_A] = b;
-    cells[CELL_C].re = 0;
-    cells[CELL_S] = (cell){1, 0};
-    if (size != 0) {
-        wide r = length_of(size, length_of(b.re, b.im));
-        cell phase = {a.re / size, a.im / size};
-        b = (cell){b.re / r, b.im / r};
-        cells[CELL_A] = (cell){phase.re * r, phase.im * r};
+    if (a.re == 0 && a.im == 0) {
+        cells[CELL_A] = b;
+        cells[CELL_C].re = 0;
+        cells[CELL_S] = (cell){1, 0};
+    } else if (b.re == 0 && b.im == 0) {
+        cells[CELL_C].re = 1;
+        cells[CELL_S] = (cell){0, 0};
+    } else {
+        cell phase = phase_of(a);
+        wide factor = length_factor(larger_size(larger_size(a.re, a.im), larger_size(b.re, b.im)));
+        wide size = length_of(a.re * factor, a.im * factor);
+        wide r = length_of(size, length_of(b.re * factor, b.im * factor));
+        b = (cell){b.re * factor / r, b.im * factor / r};
+        cells[CELL_A] = (cell){phase.re * r / factor, phase.im * r / factor};
         cells[CELL_C].re = size / r;
         cells[CELL_S] = (cell){phase.re * b.re + phase.im * b.im, phase.im * b.re - phase.re * b.im};
     }
     return 1U << CELL_A | 1U << CELL_C | 1U << CELL_S;
 }
 
-/* Brings a squared scale to between 2^-24 and 2^24, and returns the factor that makes up for it. */
-static inline wide rescale(wide *scale) {
-    wide factor = 1;
-    while (*scale != 0 && __builtin_fabs(*scale) <= 0x1p-24) {
-        *scale *= 0x1p24;
-        factor *= 0x1p-12;
+/* mantissa * 4096^exponent, so that rotmg's products of three numbers stay in range. */
+typedef struct {
+    wide mantissa;
+    int32_t exponent;
+} split;
+
+/* Brings the mantissa to between 2^-24 and 2^24 with the even exponent nearest 0, as rotmg must a squared scale. */
+static inline split split_of(wide mantissa, int32_t exponent) {
+    while (mantissa != 0 && (__builtin_fabs(mantissa) <= 0x1p-24F || (exponent > 0 && __builtin_fabs(mantissa) < 1))) {
+        mantissa *= 0x1p24F;
+        exponent -= 2;
     }
-    while (!__builtin_isinf(*scale) && __builtin_fabs(*scale) >= 0x1p24) {
-        *scale *= 0x1p-24;
-        factor *= 0x1p12;
+    while (!__builtin_isinf(mantissa) &&
+           (__builtin_fabs(mantissa) >= 0x1p24F || (exponent < 0 && __builtin_fabs(mantissa) > 1))) {
+        mantissa *= 0x1p-24F;
+        exponent += 2;
     }
-    return factor;
+    return (split){mantissa, exponent};
+}
+
+static inline split split_product(split a, split b) {
+    return split_of(a.mantissa * b.mantissa, a.exponent + b.exponent);
+}
+
+static inline split split_quotient(split a, split b) {
+    return split_of(a.mantissa / b.mantissa, a.exponent - b.exponent);
+}
+
+/* The number times 4096^shift. */
+static inline wide joined(split a, int32_t shift) {
+    for (int32_t left = a.exponent + shift; left != 0; left += left > 0 ? -1 : 1) {
+        a.mantissa *= left > 0 ? 0x1p12F : 0x1p-12F;
+    }
+    return a.mantissa;
 }
 
 /* The flag is -2 for H = I, 0 for ones on the diagonal, 1 for h12 = -h21 = 1, and -1 where nothing is implied. */
 static inline uint32_t make_modified_rotation(cell cells[]) {
-    wide d1 = cells[CELL_D1].re, d2 = cells[CELL_D2].re;
-    wide x1 = cells[CELL_X1].re, y1 = cells[CELL_Y1].re;
-    wide p1 = d1 * x1, p2 = d2 * y1;
-    if (!(d1 < 0) && p2 == 0) {
+    const split one = {1, 0}, minus_one = {-1, 0};
+    split d1 = split_of(cells[CELL_D1].re, 0), d2 = split_of(cells[CELL_D2].re, 0);
+    split x1 = split_of(cells[CELL_X1].re, 0), y1 = split_of(cells[CELL_Y1].re, 0);
+    split p1 = split_product(d1, x1), p2 = split_product(d2, y1);
+    if (!(d1.mantissa < 0) && p2.mantissa == 0) {
         cells[CELL_FLAG].re = -2;
         return 1U << CELL_FLAG;
     }
-    bool swaps = !(__builtin_fabs(p1 * x1) > __builtin_fabs(p2 * y1));
-    wide h11 = swaps ? p1 / p2 : 1, h12 = swaps ? 1 : p2 / p1;
-    wide h21 = swaps ? -1 : -y1 / x1, h22 = swaps ? x1 / y1 : 1;
-    wide determinant = h11 * h22 - h12 * h21;
-    bool fails = d1 < 0 || determinant <= 0 || (swaps && d2 < 0);
-    cells[CELL_D1].re = fails ? 0 : (swaps ? d2 : d1) / determinant;
-    cells[CELL_D2].re = fails ? 0 : (swaps ? d1 : d2) / determinant;
-    wide first = rescale(&cells[CELL_D1].re);
-    wide second = rescale(&cells[CELL_D2].re);
-    cells[CELL_X1].re = fails ? 0 : (swaps ? y1 : x1) * determinant * first;
-    cells[CELL_H11].re = fails ? 0 : h11 * first;
-    cells[CELL_H12].re = fails ? 0 : h12 * first;
-    cells[CELL_H21].re = fails ? 0 : h21 * second;
-    cells[CELL_H22].re = fails ? 0 : h22 * second;
-    bool is_full = fails || first != 1 || second != 1;
+    split q1 = split_product(p1, x1), q2 = split_product(p2, y1);
+    bool swaps = !(__builtin_fabs(joined(q1, -q2.exponent)) > __builtin_fabs(q2.mantissa));
+    split of_weights = split_quotient(swaps ? p1 : p2, swaps ? p2 : p1);
+    split of_parts = split_quotient(swaps ? x1 : y1, swaps ? y1 : x1);
+    split determinant = {1 + joined(split_product(of_weights, of_parts), 0), 0};
+    bool fails = d1.mantissa < 0 || determinant.mantissa <= 0 || (swaps && d2.mantissa < 0);
+    split first = split_quotient(swaps ? d2 : d1, determinant), second = split_quotient(swaps ? d1 : d2, determinant);
+    cells[CELL_D1].re = fails ? 0 : first.mantissa;
+    cells[CELL_D2].re = fails ? 0 : second.mantissa;
+    cells[CELL_X1].re = fails ? 0 : joined(split_product(swaps ? y1 : x1, determinant), first.exponent / 2);
+    cells[CELL_H11].re = fails ? 0 : joined(swaps ? of_weights : one, first.exponent / 2);
+    cells[CELL_H12].re = fails ? 0 : joined(swaps ? one : of_weights, first.exponent / 2);
+    cells[CELL_H21].re =
+        fails ? 0 : joined(swaps ? minus_one : split_product(minus_one, of_parts), second.exponent / 2);
+    cells[CELL_H22].re = fails ? 0 : joined(swaps ? of_parts : one, second.exponent / 2);
+    bool is_full = fails || first.exponent != 0 || second.exponent != 0;
     cells[CELL_FLAG].re = is_full ? -1 : swaps;
     return 1U << CELL_D1 | 1U << CELL_D2 | 1U << CELL_X1 | 1U << CELL_FLAG |
            (is_full || swaps ? 1U << CELL_H11 | 1U << CELL_H22 : 0) |
            (is_full || !swaps ? 1U << CELL_H21 | 1U << CELL_H12 : 0);
 }
 
-static inline uint32_t make_rotation(cell cells[], bool is_complex, bool is_modified) {
+static inline uint32_t make_rotation(cell cells[], bool is_complex, bool is_single, bool is_modified) {
     if (is_complex) {
         return make_complex_rotation(cells);
     }
-    return is_modified ? make_modified_rotation(cells) : make_real_rotation(cells);
+    return is_modified ? make_modified_rotation(cells) : make_real_rotation(cells, is_single);
 }
 
 #endif

@@ -40,7 +40,7 @@ KERNEL croc_make_rotations(const croc_rotation_args args) {
             cells[i] = (cell){real_part(value), imaginary_part(value)};
         }
     }
-    uint32_t written = make_rotation(cells, IS_COMPLEX, args.is_modified);
+    uint32_t written = make_rotation(cells, IS_COMPLEX, sizeof(real) == sizeof(float), args.is_modified);
 #pragma unroll
     for (uint32_t i = 0; i < CROC_ROTATION_CELLS; i++) {
         if (written >> i & 1) {
