@@ -33,21 +33,31 @@ croc_result croc_dense_product(croc_context *context, const croc_product *produc
     return croc_multiply(context, &problem, (croc_choice){0});
 }
 
-croc_result croc_tile_product(croc_context *context, const croc_product *product, bool conjugates_alpha) {
-    static const croc_portable kernel = {"level3", "croc_tile_product"};
+static croc_result launch_tiles(croc_context *context, const croc_portable *kernel, int64_t tile,
+                                const croc_product *product, bool conjugates_alpha) {
     croc_tile_product_args args = {.alpha = product->alpha,
                                    .beta = product->beta,
                                    .a = product->a,
                                    .b = croc_matrix_view(&product->b),
                                    .c = product->c,
-                                   .tile_rows = croc_pieces(product->c.rows, CROC_LEVEL3_TILE),
+                                   .tile_rows = croc_pieces(product->c.rows, tile),
                                    .conjugates_alpha = conjugates_alpha};
     int64_t tiles = 0;
-    if (__builtin_mul_overflow(args.tile_rows, croc_pieces(product->c.columns, CROC_LEVEL3_TILE), &tiles)) {
+    if (__builtin_mul_overflow(args.tile_rows, croc_pieces(product->c.columns, tile), &tiles)) {
         return croc_fail(CROC_FAILED, "C has more than 2^63 tiles. Check its extents.");
     }
-    return croc_portable_launch(&context->queue, &kernel, product->sum, &args.grid, sizeof args, tiles,
+    return croc_portable_launch(&context->queue, kernel, product->sum, &args.grid, sizeof args, tiles,
                                 product->batches);
+}
+
+croc_result croc_tile_product(croc_context *context, const croc_product *product, bool conjugates_alpha) {
+    static const croc_portable kernel = {"level3", "croc_tile_product"};
+    return launch_tiles(context, &kernel, CROC_LEVEL3_TILE, product, conjugates_alpha);
+}
+
+croc_result croc_mend_product(croc_context *context, const croc_product *product) {
+    static const croc_portable kernel = {"level3", "croc_mend_product"};
+    return launch_tiles(context, &kernel, CROC_PORTABLE_THREADS, product, false);
 }
 
 /* The sign of the imaginary part is the last bit of a complex number. */

@@ -20,6 +20,10 @@ croc_result croc_dense_product(croc_context *context, const croc_product *produc
  * have one triangle stored. C may be B if A is one tile. Under a double sum type, the matrices may be single. */
 croc_result croc_tile_product(croc_context *context, const croc_product *product, bool conjugates_alpha);
 
+/* After GEMM has multiplied by a triangle with its zeros, makes anew the elements of C that those turned into NaN. A is
+ * that copy, from its first element, with the triangle's structure. Beta is 0, and C is not B. */
+croc_result croc_mend_product(croc_context *context, const croc_product *product);
+
 /* Scalars as GEMM takes them. `one` and `minus_one` are 0 where alpha is, and so keep a step from reading anything. */
 typedef struct {
     croc_value alpha, conjugate_alpha, beta, one, minus_one;

@@ -22,14 +22,14 @@ static croc_result run_leaf(croc_context *context, int64_t batches, croc_value a
                             const croc_matrix *b, bool inverts) {
     static const croc_portable by_strips = {"level3", "croc_solve_strips"};
     static const croc_portable by_columns = {"level3", "croc_solve_columns"};
+    static const croc_portable inversion = {"level3", "croc_invert_strips"};
     croc_leaf_solve_args args = {.alpha = alpha,
                                  .a = croc_matrix_view(a),
                                  .b = croc_matrix_view(b),
                                  .columns = b->columns,
                                  .batches = batches,
                                  .order = (uint32_t)a->rows,
-                                 .has_unit_diagonal = a->has_unit_diagonal,
-                                 .inverts = inverts};
+                                 .has_unit_diagonal = a->has_unit_diagonal};
     if (!croc_is_lower(a)) {
         reverse_rows(&args.a, a->rows);
         reverse_columns(&args.a, a->rows);
@@ -43,8 +43,8 @@ static croc_result run_leaf(croc_context *context, int64_t batches, croc_value a
         return croc_portable_launch(&context->queue, &by_columns, b->view.type, &args.grid, sizeof args,
                                     croc_pieces(threads, CROC_PORTABLE_THREADS), 1);
     }
-    return croc_portable_launch(&context->queue, &by_strips, b->view.type, &args.grid, sizeof args,
-                                inverts ? 1 : croc_pieces(b->columns, CROC_LEVEL3_TILE), batches);
+    return croc_portable_launch(&context->queue, inverts ? &inversion : &by_strips, b->view.type, &args.grid,
+                                sizeof args, inverts ? 1 : croc_pieces(b->columns, CROC_LEVEL3_TILE), batches);
 }
 
 /* The first step to touch a row of B scales it by alpha. */

@@ -8,7 +8,8 @@
 enum {
     LARGEST_LEAF = 4096, /* bounds the workspace, and still makes GEMMs that fill any device */
     GEMM_TILE = 128,
-    MOST_STRIP_TILES = 4
+    MOST_STRIP_TILES = 4,
+    SMALL_TRIANGLE = 128 /* up to this order, a round of tiles ends sooner than the launches around a GEMM would */
 };
 
 /* The rows of a triangle that one GEMM takes. It multiplies the zeros beside their diagonal, so they are no more than
@@ -23,6 +24,12 @@ static bool is_leaf(const croc_context *context, const croc_product *product) {
     int64_t order = product->a.rows;
     return order <= LARGEST_LEAF &&
            (product->a.mirror || order <= product->c.columns || order <= strip_height(context, product));
+}
+
+static bool is_small_triangle(const croc_context *context, const croc_product *product) {
+    int64_t tiles = croc_pieces(product->a.rows, CROC_LEVEL3_TILE);
+    return !product->a.mirror && product->a.rows <= SMALL_TRIANGLE &&
+           croc_pieces(product->c.columns, CROC_LEVEL3_TILE) <= context->queue.device->units / tiles / product->batches;
 }
 
 /* `dense` has the triangle of `product` written out. Each strip stops at its diagonal, and so writes C once. */
@@ -40,7 +47,26 @@ static croc_result multiply_strips(croc_context *context, const croc_product *pr
         strip.c = croc_rows_of(&dense->c, rows);
         result = croc_dense_product(context, &strip, CROC_WHOLE);
     }
-    return result;
+    croc_product whole = *dense;
+    whole.a = croc_matrix_triangle(dense->a, croc_is_lower(&product->a) ? CROC_LOWER : CROC_UPPER);
+    return result ? result : croc_mend_product(context, &whole);
+}
+
+/* Writes A out at `address`, and multiplies by that. Of a triangle's zeros it writes those that the strips hold. */
+static croc_result multiply_expanded(croc_context *context, const croc_product *product, croc_value one,
+                                     const croc_copy_in_workspace *a, uint64_t address) {
+    croc_product dense = *product;
+    dense.a = croc_copy_at(a, address);
+    croc_matrix written = dense.a;
+    if (!product->a.mirror) {
+        *(croc_is_lower(&product->a) ? &written.above : &written.below) = strip_height(context, product) - 1;
+    }
+    croc_result result = croc_assign(context, a->batches, one, &product->a, &written);
+    if (result) {
+        return result;
+    }
+    return product->a.mirror ? croc_dense_product(context, &dense, CROC_WHOLE)
+                             : multiply_strips(context, product, &dense);
 }
 
 /* Two pointer arrays may hold the same addresses. */
@@ -52,8 +78,11 @@ static bool may_overwrite_b(const croc_product *product) {
 }
 
 /* Returns false if the workspace has no room, and otherwise how the product went in `result`. */
-static bool multiply_expanded(croc_context *context, const croc_product *product, croc_value one, croc_result *result) {
-    croc_copy_in_workspace a = croc_plan_copy(&product->a, product->sum, product->batches);
+static bool multiply_leaf(croc_context *context, const croc_product *product, croc_value one, croc_result *result) {
+    croc_copy_in_workspace a = {0};
+    if (!is_small_triangle(context, product)) {
+        a = croc_plan_copy(&product->a, product->sum, product->batches);
+    }
     croc_copy_in_workspace b = {0};
     if (may_overwrite_b(product)) {
         b = croc_plan_copy(&product->b, product->sum, product->batches);
@@ -62,16 +91,14 @@ static bool multiply_expanded(croc_context *context, const croc_product *product
     if (!croc_take_copies(context, &a, &b, &scratch)) {
         return false;
     }
-    croc_product dense = *product;
-    dense.a = croc_copy_at(&a, scratch.address);
-    *result = croc_assign(context, a.batches, one, &product->a, &dense.a);
-    if (b.bytes && !*result) {
-        dense.b = croc_copy_at(&b, scratch.address + a.bytes);
-        *result = croc_assign(context, b.batches, one, &product->b, &dense.b);
+    croc_product apart = *product;
+    if (b.bytes) {
+        apart.b = croc_copy_at(&b, scratch.address + a.bytes);
+        *result = croc_assign(context, b.batches, one, &product->b, &apart.b);
     }
     if (!*result) {
-        *result = product->a.mirror ? croc_dense_product(context, &dense, CROC_WHOLE)
-                                    : multiply_strips(context, product, &dense);
+        *result = a.bytes ? multiply_expanded(context, &apart, one, &a, scratch.address)
+                          : croc_tile_product(context, &apart, false);
     }
     *result = croc_return_after(&context->queue, &scratch, *result);
     return true;
@@ -96,7 +123,7 @@ static croc_result multiply(croc_context *context, const croc_product *product, 
         return croc_tile_product(context, product, false);
     }
     croc_result result = CROC_OK;
-    if (is_leaf(context, product) && multiply_expanded(context, product, one, &result)) {
+    if (is_leaf(context, product) && multiply_leaf(context, product, one, &result)) {
         return result;
     }
     const croc_halves halves = croc_halves_of(a);
@@ -131,7 +158,7 @@ static croc_result multiply_each(croc_context *context, const croc_product *prod
 }
 
 croc_result croc_square_product(croc_context *context, const croc_product *product) {
-    if (product->a.rows <= CROC_LEVEL3_TILE) {
+    if (product->a.rows <= CROC_LEVEL3_TILE || (is_small_triangle(context, product) && !may_overwrite_b(product))) {
         return croc_tile_product(context, product, false);
     }
     if (croc_value_is_zero(&product->alpha, product->sum)) {

@@ -11,7 +11,10 @@ enum {
 };
 
 /* C = alpha * A * B + beta * C. A has any structure, B is dense, and C is dense or has one triangle stored. A work item
- * is a tile of C, down the columns first, and reads all that it needs before it writes. */
+ * is a tile of C, down the columns first, and reads all that it needs before it writes.
+ *
+ * For croc_mend_product, a tile is CROC_PORTABLE_THREADS square. A is a triangle that has been written out, and C is
+ * alpha * A * B already, but for the NaN that A's zeros have made of an Inf or a NaN in B. */
 typedef struct {
     croc_grid grid;
     croc_value alpha, beta;
@@ -22,7 +25,10 @@ typedef struct {
 } croc_tile_product_args;
 
 /* B = alpha * inverse(A) * B, where A is lower triangular. A work item of croc_solve_strips is CROC_LEVEL3_TILE
- * columns. croc_solve_columns is launched as one batch, and each thread takes one column of one of the `batches`. */
+ * columns. croc_solve_columns is launched as one batch, and each thread takes one column of one of the `batches`.
+ *
+ * In croc_invert_strips, one work item makes B the inverse of A, which it may overwrite. Above the diagonal it clears
+ * only the tiles that the diagonal crosses. */
 typedef struct {
     croc_grid grid;
     croc_value alpha;
@@ -30,10 +36,6 @@ typedef struct {
     int64_t columns, batches;
     uint32_t order;
     bool has_unit_diagonal;
-
-    /* For croc_solve_strips: one work item makes B the inverse of A, which it may overwrite. Above the diagonal it
-     * clears only the tiles that the diagonal crosses. */
-    bool inverts;
 } croc_leaf_solve_args;
 
 /* What croc_derive_scalars writes. The last two are 0 where alpha is. */

@@ -85,7 +85,7 @@ typedef struct {
 
 INLINE solver open_solver(const croc_chain_args *args, int64_t batch, uint64_t start, int64_t top) {
     const vector x = open_vector(&args->x, batch, args->a.rows);
-    solver me = {.place = thread_id() / WARP * WIDE_PANEL + thread_id() % WIDE_PANEL};
+    solver me = {.place = thread_id() / WARP * WIDE_PANEL + thread_id() % WIDE_PANEL, .own.lift = 1};
     me.row = top + me.place;
     me.address = address_in(&x, me.row);
     me.is_live = me.place < LINK && thread_id() % WARP < WIDE_PANEL && me.row < args->a.rows;

@@ -5,6 +5,7 @@
 #define CROC_SUBSTITUTION_H
 
 #include "patch.h"
+#include "vote.h"
 
 enum { WIDE_PANEL = CROC_WIDE_PANEL(sizeof(sum)) };
 
@@ -37,7 +38,8 @@ INLINE sum strip_times(const strip *s, SHARED const sum *unknowns, int32_t panel
 }
 
 /* A row within its own panel. Each unknown waits for the one before, so the divisions are done beforehand, all at once.
- * A subnormal diagonal has no finite reciprocal, so its equation is multiplied by a power of two, `lift`. */
+ * A diagonal whose reciprocal would overflow or lose bits is first multiplied by a power of two, `lift`. So is what it
+ * divides, but only once that is complete, since its terms may be far larger. */
 typedef struct {
     strip left;
     sum reciprocal;
@@ -48,12 +50,9 @@ INLINE void read_equation(const croc_matrix *a, uint64_t start, int64_t row, int
     sum diagonal = a->has_unit_diagonal ? from_real(1) : read_element(address_of(a, start, row, row), SUM_TYPE);
     read_strip(a, start, row, row & -panel, panel, false, &own->left);
     own->lift = 1;
-    if (absolute(real_part(diagonal)) + absolute(imaginary_part(diagonal)) < BY_PRECISION(0x1p-126F, 0x1p-1022)) {
-        own->lift = BY_PRECISION(0x1p24F, 0x1p53);
-#pragma unroll
-        for (int32_t j = 0; j < panel; j++) {
-            own->left.at[j] = multiply_by_real(own->lift, own->left.at[j]);
-        }
+    if (!has_normal_reciprocal(diagonal)) {
+        bool is_tiny = absolute(real_part(diagonal)) + absolute(imaginary_part(diagonal)) < 1;
+        own->lift = is_tiny ? BY_PRECISION(0x1p24F, 0x1p53) : 0x1p-4F;
     }
     own->reciprocal = quotient(from_real(1), multiply_by_real(own->lift, diagonal));
 }
@@ -80,16 +79,32 @@ INLINE sum pass_on(sum unknown, uint32_t j, uint32_t width, UNUSED SHARED sum *b
 INLINE sum solve_triangle(const croc_matrix *a, const equation *own, sum rest, int32_t panel, uint32_t team,
                           SHARED sum *board) {
     int32_t width = panel == WIDE_PANEL ? panel : (int32_t)least(team, panel);
-    rest = multiply_by_real(own->lift, rest);
+#if HAS_WARPS
+    /* Lifting would lengthen each step by a multiplication. */
+    if (__builtin_expect(!holds_in_any_lane(own->lift != 1), true)) {
 #pragma unroll
-    for (int32_t j = 0; j < panel - 1; j++) {
-        /* PoCL's time to compile grows exponentially with the barriers that lie in branches. */
-        if (!HAS_WARPS || j < width - 1) {
-            sum unknown = pass_on(divided(a, own, rest), (uint32_t)j, (uint32_t)width, board);
-            rest = has_bit(own->left.present, j) ? multiply_add(negate(own->left.at[j]), unknown, rest) : rest;
+        for (int32_t j = 0; j < panel - 1; j++) {
+            if (j < width - 1) {
+                sum unknown = pass_on(divided(a, own, rest), (uint32_t)j, (uint32_t)width, board);
+                rest = has_bit(own->left.present, j) ? multiply_add(negate(own->left.at[j]), unknown, rest) : rest;
+            }
         }
+        return divided(a, own, rest);
     }
-    return divided(a, own, rest);
+#endif
+    /* Comparisons pick each term, since an index would put them all in memory. The steps are as many for any width,
+     * since PoCL's time to compile grows exponentially with the barriers that lie in branches. */
+#pragma unroll 1
+    for (int32_t j = 0; j < panel - 1; j++) {
+        sum unknown = pass_on(divided(a, own, multiply_by_real(own->lift, rest)), (uint32_t)j, (uint32_t)width, board);
+        sum term = own->left.at[0];
+#pragma unroll
+        for (int32_t i = 1; i < panel - 1; i++) {
+            term = i == j ? own->left.at[i] : term;
+        }
+        rest = has_bit(own->left.present, j) ? multiply_add(negate(term), unknown, rest) : rest;
+    }
+    return divided(a, own, multiply_by_real(own->lift, rest));
 }
 
 /* conj(A) * z = x is solved as A * conj(z) = conj(x). */
@@ -104,7 +119,7 @@ INLINE void substitute(const croc_substitution_args *args, int32_t panel, SHARED
     int64_t row = me.row_lane;
     bool is_new_row = true;
     sum rest = from_real(0);
-    equation own = {0};
+    equation own = {.lift = 1};
     for (int64_t first = 0;; first += panel) {
         if (is_new_row && row < rows) {
             rest = conjugate_if(a->view.is_conjugate, read_element(address_in(&x, row), SUM_TYPE));

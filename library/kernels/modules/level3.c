@@ -93,6 +93,50 @@ INLINE void publish_left(SHARED tile_pair *tiles, const croc_matrix *a, uint64_t
     }
 }
 
+/* Leaves out the zeros beside a triangle, which would turn an Inf or a NaN of B into NaN in rows that do not hold it.
+ */
+INLINE void add_stored_terms(const croc_matrix *a, SHARED tile_pair *tiles, int64_t corner_diagonal, place mine,
+                             sum totals[BLOCK * BLOCK]) {
+#pragma unroll 1
+    for (uint32_t k = 0; k < TILE; k++) {
+#pragma unroll
+        for (uint32_t i = 0; i < BLOCK * BLOCK; i++) {
+            uint32_t row = mine.row + i % BLOCK;
+            if (is_stored(a, corner_diagonal + row - k)) {
+                totals[i] = multiply_add(tiles->left[k][row], tiles->right[k][mine.column + i / BLOCK], totals[i]);
+            }
+        }
+    }
+}
+
+INLINE void add_tile(const croc_matrix *a, SHARED tile_pair *tiles, int64_t corner_diagonal, uint32_t depth, place mine,
+                     sum totals[BLOCK * BLOCK]) {
+    sum sums[BLOCK * BLOCK] = {0};
+    for (uint32_t step = 0; step < depth; step += SHARE) {
+#pragma unroll
+        for (uint32_t k = step; k < step + SHARE; k++) {
+#pragma unroll
+            for (uint32_t i = 0; i < BLOCK * BLOCK; i++) {
+                sums[i] = multiply_add(tiles->left[k][mine.row + i % BLOCK], tiles->right[k][mine.column + i / BLOCK],
+                                       sums[i]);
+            }
+        }
+    }
+    /* What is not finite in a column of B shows in each row. */
+    if (__builtin_expect(!is_finite(add(sums[0], sums[BLOCK])) && !a->mirror, false)) {
+        add_stored_terms(a, tiles, corner_diagonal, mine, totals);
+        return;
+    }
+#pragma unroll
+    for (uint32_t i = 0; i < BLOCK * BLOCK; i++) {
+        totals[i] = add(totals[i], sums[i]);
+    }
+}
+
+INLINE bool has_stored_elements(const croc_matrix *matrix, int64_t corner_diagonal) {
+    return corner_diagonal - TILE < matrix->below && -corner_diagonal - TILE < matrix->above;
+}
+
 INLINE void accumulate(const croc_tile_product_args *args, SHARED tile_pair *tiles, int64_t batch, int64_t top,
                        int64_t left, place mine, sum totals[BLOCK * BLOCK]) {
     uint64_t a_start = start_of(&args->a.view, batch);
@@ -101,6 +145,10 @@ INLINE void accumulate(const croc_tile_product_args *args, SHARED tile_pair *til
     bool is_inside = mine.row < within_tile(args->c.rows - top) && mine.column < columns;
     place at = place_in(&args->b);
     for (int64_t first = 0; first < args->a.columns; first += TILE) {
+        int64_t corner_diagonal = diagonal_of(&args->a, top, first);
+        if (!args->a.mirror && !has_stored_elements(&args->a, corner_diagonal)) {
+            continue;
+        }
         uint32_t depth = within_tile(args->a.columns - first);
         sum share[SHARE] = {0};
         read_dense(&args->b, b_start + far_distance(&args->b, (uint64_t)first, (uint64_t)left), depth, columns, share);
@@ -110,15 +158,8 @@ INLINE void accumulate(const croc_tile_product_args *args, SHARED tile_pair *til
             tiles->right[at.row][at.column + i * LINES] = conjugate_if(args->b.is_conjugate, share[i]);
         }
         barrier();
-        for (uint32_t step = 0; step < depth && is_inside; step += SHARE) {
-#pragma unroll
-            for (uint32_t k = step; k < step + SHARE; k++) {
-#pragma unroll
-                for (uint32_t i = 0; i < BLOCK * BLOCK; i++) {
-                    totals[i] = multiply_add(tiles->left[k][mine.row + i % BLOCK],
-                                             tiles->right[k][mine.column + i / BLOCK], totals[i]);
-                }
-            }
+        if (is_inside) {
+            add_tile(&args->a, tiles, corner_diagonal, depth, mine, totals);
         }
         barrier();
     }
@@ -134,7 +175,7 @@ KERNEL croc_tile_product(const croc_tile_product_args args) {
     int64_t corner_diagonal = diagonal_of(c, top, left);
     sum alpha = conjugate_if(args.conjugates_alpha, read_value(&args.alpha, work.batch));
     sum beta = read_value(&args.beta, work.batch);
-    if (corner_diagonal - TILE >= c->below || -corner_diagonal - TILE >= c->above || (is_zero(alpha) && is_one(beta))) {
+    if (!has_stored_elements(c, corner_diagonal) || (is_zero(alpha) && is_one(beta))) {
         return;
     }
     uint32_t fast = thread_id() % (TILE / BLOCK) * BLOCK;
@@ -169,6 +210,62 @@ KERNEL croc_tile_product(const croc_tile_product_args args) {
 
 INLINE sum read_factor(const croc_view *a, uint64_t address) {
     return conjugate_if(a->is_conjugate, read_element(address, SUM_TYPE));
+}
+
+INLINE bool is_all_nan(sum a) {
+    return __builtin_isnan(real_part(a)) && (!IS_COMPLEX || __builtin_isnan(imaginary_part(a)));
+}
+
+/* Row `row` of a triangle times a column of B. It stops once it is NaN, as it soon is if much of B is. */
+INLINE sum stored_row_times(const croc_tile_product_args *args, int64_t batch, uint32_t row, int64_t column) {
+    const croc_view *a = &args->a.view;
+    uint64_t a_row = start_of(a, batch) + distance(a, row, 0);
+    uint64_t b_column = start_of(&args->b, batch) + far_distance(&args->b, 0, (uint64_t)column);
+    uint32_t end = args->a.above ? (uint32_t)args->a.columns : row + 1;
+    sum total = from_real(0);
+    for (uint32_t first = args->a.above ? row : 0; first < end && !is_all_nan(total); first += TILE) {
+#pragma unroll 4
+        for (uint32_t k = first; k < first + within_tile(end - first); k++) {
+            total = multiply_add(read_element(a_row + distance(a, 0, k), SUM_TYPE),
+                                 read_factor(&args->b, b_column + distance(&args->b, k, 0)), total);
+        }
+    }
+    return total;
+}
+
+/* The triangle's one full row has no zeros to mend, and is not finite in any column where B is not. Each thread looks
+ * at that row in one column, and almost always that is all. Otherwise it takes one row of each such column. */
+KERNEL croc_mend_product(const croc_tile_product_args args) {
+    SHARED_STORAGE union {
+        uint8_t each[THREADS];
+        uint64_t words[THREADS / sizeof(uint64_t)];
+    } suspects;
+    task work = begin(&args.grid);
+    const croc_matrix *c = &args.c;
+    int64_t strip = args.tile_rows == 1 ? work.item : (int64_t)((uint64_t)work.item / (uint64_t)args.tile_rows);
+    int64_t left = strip * THREADS;
+    int64_t full_row = args.a.above ? 0 : c->rows - 1;
+    uint64_t start = start_of(&c->view, work.batch);
+    suspects.each[thread_id()] = left + thread_id() < c->columns &&
+                                 !is_finite(read_element(address_of(c, start, full_row, left + thread_id()), SUM_TYPE));
+    barrier();
+    uint64_t any = 0;
+#pragma unroll
+    for (uint32_t i = 0; i < THREADS / sizeof(uint64_t); i++) {
+        any |= suspects.words[i];
+    }
+    uint32_t row = (uint32_t)(work.item - strip * args.tile_rows) * THREADS + thread_id();
+    if (!any || row >= c->rows || row == full_row) {
+        return;
+    }
+    sum alpha = read_value(&args.alpha, work.batch);
+#pragma unroll 1
+    for (uint32_t i = 0; i < THREADS && is_finite(alpha); i++) {
+        uint64_t address = address_of(c, start, row, left + i);
+        if (suspects.each[i] && is_all_nan(read_element(address, SUM_TYPE))) {
+            write_element(address, SUM_TYPE, scale(alpha, stored_row_times(&args, work.batch, row, left + i)));
+        }
+    }
 }
 
 KERNEL croc_solve_columns(const croc_leaf_solve_args args) {
@@ -219,11 +316,13 @@ KERNEL croc_solve_columns(const croc_leaf_solve_args args) {
 typedef struct {
     uint64_t a, b; /* of the first elements */
     uint32_t order, columns;
+    bool inverts; /* a constant */
 } strip;
 
 typedef struct {
     sum panel[STEP][CROC_PANEL_ORDER + BLOCK]; /* the negated STEP columns of A, from the top of the step's tile */
-    sum solved[STEP][TILE + BLOCK], reciprocals[CROC_PANEL_ORDER];
+    sum right_sides[STEP][TILE + BLOCK], solved[STEP][TILE + BLOCK];
+    sum reciprocals[CROC_PANEL_ORDER]; /* of the diagonal, or NaN where that must divide */
 } board;
 
 INLINE void fetch_panel(const croc_view *a, const strip *work, uint32_t first, sum share[GROUPS]) {
@@ -246,11 +345,12 @@ INLINE void publish_panel(SHARED board *common, const croc_view *a, const sum sh
     }
 }
 
-INLINE void substitute(SHARED board *common, uint32_t first) {
+/* Returns false if an unknown is not finite, which shows in the last. */
+INLINE bool substitute(SHARED board *common, uint32_t first) {
     sum x[STEP];
 #pragma unroll
     for (uint32_t i = 0; i < STEP; i++) {
-        x[i] = common->solved[i][thread_id()];
+        x[i] = common->right_sides[i][thread_id()];
     }
 #pragma unroll
     for (uint32_t k = 0; k < STEP; k++) {
@@ -260,6 +360,25 @@ INLINE void substitute(SHARED board *common, uint32_t first) {
         for (uint32_t i = k + 1; i < STEP; i++) {
             x[i] = multiply_add(common->panel[k][first % TILE + i], x[k], x[i]);
         }
+    }
+    return is_finite(x[STEP - 1]);
+}
+
+/* Right for any numbers. A column of an inverse starts on the diagonal, and its zeros above that multiply nothing. */
+INLINE void substitute_dividing(SHARED board *common, const croc_leaf_solve_args *args, const strip *work,
+                                uint32_t first) {
+    uint32_t top = work->inverts && thread_id() > first ? thread_id() - first : 0;
+#pragma unroll 1
+    for (uint32_t i = top; i < STEP && first + i < work->order; i++) {
+        sum x = common->right_sides[i][thread_id()];
+#pragma unroll 1
+        for (uint32_t k = top; k < i; k++) {
+            x = multiply_add(common->panel[k][first % TILE + i], common->solved[k][thread_id()], x);
+        }
+        if (!args->has_unit_diagonal) {
+            x = quotient(x, read_factor(&args->a, work->a + distance(&args->a, first + i, first + i)));
+        }
+        common->solved[i][thread_id()] = x;
     }
 }
 
@@ -278,6 +397,22 @@ INLINE void subtract_solved(SHARED board *common, place mine, uint32_t groups, s
     }
 }
 
+/* The same for the steps of an inverse that cross the diagonal, without the zeros above it. */
+INLINE void subtract_triangle(SHARED board *common, place mine, uint32_t first, uint32_t groups,
+                              sum rest[GROUPS][SHARE]) {
+#pragma unroll 1
+    for (uint32_t k = mine.column > first ? mine.column - first : 0; k < STEP; k++) {
+#pragma unroll
+        for (uint32_t i = 0; i < GROUPS * SHARE; i++) {
+            if (i / SHARE < groups && first + k >= mine.column + i % SHARE) {
+                rest[i / SHARE][i % SHARE] =
+                    multiply_add(common->panel[k][mine.row + i / SHARE * TILE],
+                                 common->solved[k][mine.column + i % SHARE], rest[i / SHARE][i % SHARE]);
+            }
+        }
+    }
+}
+
 INLINE void read_strip(const croc_leaf_solve_args *args, const strip *work, place mine, sum alpha,
                        sum rest[GROUPS][SHARE]) {
     uint64_t address = work->b + distance(&args->b, mine.row, mine.column);
@@ -285,9 +420,9 @@ INLINE void read_strip(const croc_leaf_solve_args *args, const strip *work, plac
     for (uint32_t group = 0; group < GROUPS; group++, address += distance(&args->b, TILE, 0)) {
 #pragma unroll
         for (uint32_t i = 0; i < SHARE; i++) {
-            rest[group][i] = from_real(args->inverts && group == 0 && mine.row == mine.column + i ? 1 : 0);
+            rest[group][i] = from_real(work->inverts && group == 0 && mine.row == mine.column + i ? 1 : 0);
         }
-        if (!args->inverts && mine.row + group * TILE < work->order) {
+        if (!work->inverts && mine.row + group * TILE < work->order) {
 #pragma unroll
             for (uint32_t i = 0; i < SHARE; i++) {
                 if (mine.column + i < work->columns) {
@@ -299,7 +434,7 @@ INLINE void read_strip(const croc_leaf_solve_args *args, const strip *work, plac
     if (!is_one(alpha)) {
 #pragma unroll
         for (uint32_t i = 0; i < GROUPS * SHARE; i++) {
-            rest[i / SHARE][i % SHARE] = multiply(alpha, rest[i / SHARE][i % SHARE]);
+            rest[i / SHARE][i % SHARE] = scale(alpha, rest[i / SHARE][i % SHARE]);
         }
     }
 }
@@ -311,7 +446,7 @@ INLINE void write_solved(SHARED board *common, const croc_leaf_solve_args *args,
     if (first + at.row < work->order && at.column < work->columns) {
         sum value = common->solved[at.row][at.column];
         write_element(work->b + distance(&args->b, first, 0) + distance(&args->b, at.row, at.column), SUM_TYPE,
-                      args->inverts && first + at.row < at.column ? from_real(0) : value);
+                      work->inverts && first + at.row < at.column ? from_real(0) : value);
     }
 }
 
@@ -326,7 +461,8 @@ INLINE void solve_strip(SHARED board *common, const croc_leaf_solve_args *args, 
     fetch_panel(&args->a, work, 0, ahead);
     read_strip(args, work, mine, alpha, rest);
     if (thread_id() < CROC_PANEL_ORDER) {
-        common->reciprocals[thread_id()] = quotient(from_real(1), divisor);
+        common->reciprocals[thread_id()] =
+            has_normal_reciprocal(divisor) ? quotient(from_real(1), divisor) : from_real((real)float_of(0x7fc00000));
     }
     for (uint32_t first = 0; first < work->order; first += STEP) {
         uint32_t top = first / TILE * TILE;
@@ -335,21 +471,26 @@ INLINE void solve_strip(SHARED board *common, const croc_leaf_solve_args *args, 
         if (top + mine.row - first < STEP) {
 #pragma unroll
             for (uint32_t i = 0; i < SHARE; i++) {
-                common->solved[mine.row % STEP][mine.column + i] = rest[0][i];
+                common->right_sides[mine.row % STEP][mine.column + i] = rest[0][i];
             }
         }
         barrier();
         if (has_more) {
             fetch_panel(&args->a, work, first + STEP, ahead);
         }
-        if (thread_id() < work->columns) {
-            substitute(common, first);
+        if (thread_id() < work->columns && __builtin_expect(!substitute(common, first), false)) {
+            substitute_dividing(common, args, work, first);
         }
         barrier();
         write_solved(common, args, work, first);
+        uint32_t live_groups = has_more && mine.column < work->columns ? (work->order - top + TILE - 1) / TILE : 0;
+        if (live_groups && work->inverts && first + 1 < mine.column + SHARE) {
+            subtract_triangle(common, mine, first, live_groups, rest);
+            live_groups = 0;
+        }
 #pragma unroll
         for (uint32_t groups = 1; groups <= GROUPS; groups++) {
-            if (has_more && mine.column < work->columns && groups == (work->order - top + TILE - 1) / TILE) {
+            if (groups == live_groups) {
                 subtract_solved(common, mine, groups, rest);
             }
         }
@@ -380,15 +521,19 @@ KERNEL croc_solve_strips(const croc_leaf_solve_args args) {
         return;
     }
     work.a = start_of(&args.a, item.batch);
+    solve_strip(&common, &args, &work, alpha);
+}
 
-    /* A strip of the inverse needs no column of A to its left, so the strips may overwrite A in this order. */
-    for (;;) {
-        solve_strip(&common, &args, &work, alpha);
-        if (!args.inverts || work.order <= TILE) {
-            return;
-        }
-        work = (strip){work.a + distance(&args.a, TILE, TILE), work.b + distance(&args.b, TILE, TILE),
-                       work.order - TILE, within_tile(work.order - TILE)};
+/* A strip of the inverse needs no column of A to its left, so the strips may overwrite A in this order. */
+KERNEL croc_invert_strips(const croc_leaf_solve_args args) {
+    SHARED_STORAGE board common;
+    int64_t batch = begin(&args.grid).batch;
+    uint64_t a = start_of(&args.a, batch);
+    uint64_t b = start_of(&args.b, batch);
+    for (uint32_t first = 0; first < args.order; first += TILE) {
+        const strip work = {a + distance(&args.a, first, first), b + distance(&args.b, first, first),
+                            args.order - first, within_tile(args.order - first), .inverts = true};
+        solve_strip(&common, &args, &work, from_real(1));
     }
 }
 
