@@ -196,27 +196,23 @@ static croc_result run_piece(croc_context *context, croc_catalog *catalog, const
 
 /* Where a piece starts. */
 typedef struct {
-    int64_t k, row, column, batch;
+    int64_t row, column, batch;
 } corner;
 
 static int64_t extent_from(int64_t first, int64_t extent, int64_t most) {
     return extent - first < most ? extent - first : most;
 }
 
+/* The piece has all of k. */
 static croc_problem cut(const croc_problem *problem, corner at, int64_t most) {
     croc_problem piece = *problem;
     piece.m = extent_from(at.row, problem->m, most);
     piece.n = extent_from(at.column, problem->n, most);
-    piece.k = extent_from(at.k, problem->k, most);
     piece.batches = extent_from(at.batch, problem->batches, most);
-    croc_view_advance(&piece.a, at.row, at.k, at.batch);
-    croc_view_advance(&piece.b, at.k, at.column, at.batch);
+    croc_view_advance(&piece.a, at.row, 0, at.batch);
+    croc_view_advance(&piece.b, 0, at.column, at.batch);
     croc_view_advance(&piece.c, at.row, at.column, at.batch);
     croc_view_advance(&piece.d, at.row, at.column, at.batch);
-    if (at.k > 0) {
-        piece.c = piece.d;
-        piece.beta = croc_value_one(croc_types[piece.d.type].sum);
-    }
     if (at.row != at.column) {
         piece.triangle = CROC_WHOLE;
     }
@@ -250,10 +246,51 @@ static croc_result run_divided(croc_context *context, croc_catalog *catalog, con
     return result ? result : run_piece(context, catalog, &bulk, decide_on(context, catalog, &bulk, demanded));
 }
 
-/* Counts like an odometer, with k fastest. Returns false after the last piece. */
+/* Each part of k adds to the D of those before. */
+static croc_result run_along_k(croc_context *context, croc_catalog *catalog, const croc_problem *piece,
+                               croc_choice demanded) {
+    int64_t most = context->queue.device->max_extent;
+    croc_problem part = *piece;
+    for (int64_t left = piece->k;; left -= most) {
+        part.k = extent_from(0, left, most);
+        croc_result result = run_divided(context, catalog, &part, demanded);
+        if (result || left <= most) {
+            return result;
+        }
+        croc_view_advance(&part.a, 0, most, 0);
+        croc_view_advance(&part.b, most, 0, 0);
+        part.c = part.d;
+        part.beta = croc_value_one(croc_types[part.d.type].sum);
+    }
+}
+
+/* A narrow D would round the sum after each part of k, and might overflow, so the parts meet in workspace. That is
+ * tiny beside factors of such a length. */
+static croc_result run_widened(croc_context *context, croc_catalog *catalog, const croc_problem *piece,
+                               croc_choice demanded) {
+    croc_queue *queue = &context->queue;
+    croc_type sum = croc_types[piece->d.type].sum;
+    const croc_padding padded = croc_pad((uint64_t)piece->m * croc_types[sum].bytes, (uint64_t)piece->n,
+                                         (uint64_t)piece->batches, CROC_CHUNK_BYTES);
+    croc_scratch scratch = {0};
+    croc_result result = croc_workspace_insist(queue, padded.bytes, &scratch);
+    if (result) {
+        return result;
+    }
+    croc_problem product = *piece;
+    product.beta = (croc_value){0};
+    product.c = product.d = workspace_view(scratch.address, sum, padded.line_stride, padded.matrix_stride);
+    croc_problem total = *piece;
+    total.a = product.d;
+    total.k = queue->device->max_extent;
+    result = run_along_k(context, catalog, &product, demanded);
+    return croc_return_after(queue, &scratch, result ? result : croc_matrix_map(queue, catalog, &total, 1, 0));
+}
+
+/* Counts like an odometer. Returns false after the last piece. */
 static bool advance(corner *at, const croc_problem *problem, int64_t most) {
-    int64_t *const digits[] = {&at->k, &at->row, &at->column, &at->batch};
-    const int64_t extents[] = {problem->k, problem->m, problem->n, problem->batches};
+    int64_t *const digits[] = {&at->row, &at->column, &at->batch};
+    const int64_t extents[] = {problem->m, problem->n, problem->batches};
     for (size_t i = 0; i < sizeof extents / sizeof *extents; i++) {
         if (extents[i] - *digits[i] > most) {
             *digits[i] += most;
@@ -276,7 +313,8 @@ croc_result croc_gemm_run(croc_context *context, const croc_problem *problem, cr
         if ((problem->triangle != CROC_LOWER || at.row >= at.column) &&
             (problem->triangle != CROC_UPPER || at.row <= at.column)) {
             const croc_problem piece = cut(problem, at, most);
-            result = run_divided(context, catalog, &piece, demanded);
+            bool widens = piece.k > most && piece.d.type != croc_types[piece.d.type].sum;
+            result = (widens ? run_widened : run_along_k)(context, catalog, &piece, demanded);
         }
     }
     return result;
@@ -285,7 +323,8 @@ croc_result croc_gemm_run(croc_context *context, const croc_problem *problem, cr
 bool croc_gemm_accepts(const croc_context *context, const croc_catalog *catalog, const croc_problem *problem,
                        uint32_t kernel) {
     const croc_device *device = context->queue.device;
-    const croc_problem piece = cut(problem, (corner){0}, device->max_extent);
+    croc_problem piece = cut(problem, (corner){0}, device->max_extent);
+    piece.k = extent_from(0, piece.k, device->max_extent);
     const croc_shape shape = demand(context, &piece, (croc_choice){kernel, 1});
     return croc_select(catalog, device->units, &shape).kernel != 0;
 }
