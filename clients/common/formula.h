@@ -48,7 +48,6 @@ typedef struct {
     bool is_in_place;       /* then the terms and `reads` name D for the twin */
     bool needs_device_mode; /* the routine refuses the host pointer mode */
     bool xf32;
-    int64_t extra_roundings;
     element_type sum; /* the type that the arithmetic must be as good as */
     term terms[MAX_TERMS];
     int term_count;

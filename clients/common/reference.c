@@ -4,6 +4,8 @@
 #include "support.h"
 
 #include <cblas.h>
+#include <complex.h>
+#include <float.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,7 +16,9 @@ enum {
     LONGEST_CHAIN = 1 << 16,
     /* A solution may come from inverted blocks, and a rotation from quotients that cancel. */
     SOLVE_SLACK = 4,
-    ROTATION_SLACK = 32
+    ROTATION_SLACK = 32,
+    /* A complex term has four products, and a routine may multiply one by a scalar after that has underflowed. */
+    UNDERFLOW_SLACK = 8
 };
 
 const char *const operand_names[OPERAND_COUNT] = {"A", "B", "C", "D", "x", "y", "result"};
@@ -68,16 +72,33 @@ static long double repeats(int64_t index, int64_t distinct, int64_t count) {
     return (long double)times;
 }
 
+static double finite_size(number value) {
+    return isfinite(value.re) && isfinite(value.im) ? number_size(value) : 0;
+}
+
+static int parts_of(const formula *f) {
+    return elements[f->sum].parts;
+}
+
+/* Where a term of a solve has the unknown that the equation is for, or -1. */
+static int64_t own_place(const term *t, int64_t row, int64_t column) {
+    if (t->right.operand == UNKNOWN) {
+        return row;
+    }
+    return t->left.operand == UNKNOWN ? column : -1;
+}
+
 /* The product of a term's factors, with the scale if the formula's kind needs it inside. */
 static expectation inner_product(const reference *self, const term *t, int64_t row, int64_t column) {
     operand_shape left = outline(self, t->left, true);
-    operand_shape right = outline(self, t->right, false);
+    formula_kind kind = self->definition->kind;
+    operand_shape right = outline(self, kind == FORMULA_INVERT ? t->left : t->right, false);
     row_range across = shape_rows(&left, row);
     row_range down = shape_rows(&right, column);
     int64_t first = greater(across.first, down.first);
     int64_t count = greater(lesser(across.end, down.end) - first, 0);
     int64_t distinct = is_periodic(self, t->left) && is_periodic(self, t->right) ? lesser(count, self->period) : count;
-    formula_kind kind = self->definition->kind;
+    int64_t left_out = self->is_literal ? own_place(t, row, column) : -1;
     long double re = kind == FORMULA_MIN_PLUS ? INFINITY : 0;
     long double im = 0;
     double magnitude = 0;
@@ -87,22 +108,18 @@ static expectation inner_product(const reference *self, const term *t, int64_t r
         long double times = repeats(l, distinct, count);
         if (kind == FORMULA_MIN_PLUS) {
             re = fminl(re, t->scale.re * ((long double)x.re + y.re));
-            magnitude = fmax(magnitude, fabs(x.re) + fabs(y.re));
+            magnitude = fmax(magnitude, finite_size(x) + finite_size(y));
         } else if (kind == FORMULA_PLUS_MIN) {
             re += times * fmin(t->scale.re * x.re, t->scale.re * y.re);
-            magnitude += (double)times * fmax(fabs(x.re), fabs(y.re));
-        } else {
+            magnitude += (double)times * fmax(finite_size(x), finite_size(y));
+        } else if (first + l != left_out) {
             number product = number_product(x, y);
             re += times * product.re;
-            im += times * product.im;
-            magnitude += (double)times * number_size(x) * number_size(y);
+            im += parts_of(self->definition) == 2 ? times * product.im : 0;
+            magnitude += (double)times * finite_size(x) * finite_size(y);
         }
     }
-    return (expectation){{(double)re, (double)im}, magnitude, count};
-}
-
-static int parts_of(const formula *f) {
-    return elements[f->sum].parts;
+    return (expectation){{(double)re, (double)im}, magnitude, .terms = count};
 }
 
 static expectation term_value(const reference *self, int index, int64_t row, int64_t column) {
@@ -110,31 +127,33 @@ static expectation term_value(const reference *self, int index, int64_t row, int
     const term *t = &f->terms[index];
     bool is_tropical = f->kind == FORMULA_MIN_PLUS || f->kind == FORMULA_PLUS_MIN;
     int64_t depth = is_present(t->right) ? outline(self, t->right, false).rows : 1;
-    expectation value = {{0, 0}, 0, 0};
+    expectation value = {0};
     if (depth == 0 || number_size(t->scale) == 0) {
         value.exact.re = depth == 0 && f->kind == FORMULA_MIN_PLUS ? INFINITY : 0;
         return value;
     }
     if (!is_present(t->right)) {
         value.exact = entry_of(self, t->left, row, column);
-        value.magnitude = number_size(value.exact);
+        value.magnitude = finite_size(value.exact);
     } else if (self->products[index]) {
         int64_t place = row + column * f->shapes[t->output].rows;
         const double *product = &self->products[index][place * parts_of(f)];
         value = (expectation){{product[0], parts_of(f) == 2 ? product[1] : 0},
                               self->magnitudes[index] ? self->magnitudes[index][place] : 0,
-                              depth};
+                              .terms = depth};
     } else {
         value = inner_product(self, t, row, column);
     }
     value.exact = is_tropical && is_present(t->right) ? value.exact : number_product(t->scale, value.exact);
+    value.gain = fmax(number_size(t->scale), 1);
+    value.reach = value.magnitude * value.gain;
     value.magnitude *= number_size(t->scale);
     return value;
 }
 
 static expectation sum_of_terms(const reference *self, int output, int64_t row, int64_t column) {
     const formula *f = self->definition;
-    expectation sum = {{f->kind == FORMULA_MIN_PLUS ? INFINITY : 0, 0}, 0, 0};
+    expectation sum = {.exact = {f->kind == FORMULA_MIN_PLUS ? INFINITY : 0, 0}};
     for (int index = 0; index < f->term_count; index++) {
         if (f->terms[index].output == output) {
             expectation value = term_value(self, index, row, column);
@@ -143,31 +162,45 @@ static expectation sum_of_terms(const reference *self, int output, int64_t row, 
             sum.exact.im += value.exact.im;
             sum.magnitude += value.magnitude;
             sum.terms += value.terms;
+            sum.reach = fmax(fmax(sum.reach, value.reach), sum.magnitude);
+            sum.gain = fmax(sum.gain, value.gain);
         }
     }
-    sum.exact.im = row == column && f->shapes[output].mirror == HERMITIAN ? 0 : sum.exact.im;
+    bool is_real = parts_of(f) == 1 || (row == column && f->shapes[output].mirror == HERMITIAN);
+    sum.exact.im = is_real ? 0 : sum.exact.im;
     return sum;
 }
 
-/* Corrects what was found by the residual over the diagonal. */
+static number quotient(number a, number b) {
+    long double complex value = CMPLXL(a.re, a.im) / CMPLXL(b.re, b.im);
+    return b.im == 0 ? (number){a.re / b.re, a.im / b.re} : (number){(double)creall(value), (double)cimagl(value)};
+}
+
+/* Corrects what was found, or under a literal reference 0, by the residual over the diagonal. */
 static expectation solution(const reference *self, int output, int64_t row, int64_t column) {
     const formula *f = self->definition;
     expectation result = sum_of_terms(self, output, row, column);
-    bool is_left = f->terms[0].right.operand == UNKNOWN;
+    factor square = f->terms[0].right.operand == UNKNOWN ? f->terms[0].left : f->terms[0].right;
+    int64_t place = own_place(&f->terms[0], row, column);
+    number pivot = entry_of(self, square, place, place);
     if (f->kind == FORMULA_INVERT) {
         row_range triangle = shape_rows(&f->shapes[OPERAND_A], column);
         if (row < triangle.first || row >= triangle.end) {
-            return (expectation){{0, 0}, 0, 0};
+            return (expectation){0};
         }
         result.exact.re -= row == column;
-        result.magnitude += shape_taming_factor(&f->shapes[OPERAND_A]);
+        double ratio = self->is_literal ? finite_size(quotient(pivot, entry_of(self, square, column, column))) : 1;
+        result.magnitude += row == column ? 1 : shape_taming_factor(&f->shapes[OPERAND_A]) * ratio;
     }
-    int64_t place = is_left ? row : column;
-    number pivot = entry_of(self, is_left ? f->terms[0].left : f->terms[0].right, place, place);
-    number excess = number_product(result.exact, number_conjugate(pivot));
-    double square = pivot.re * pivot.re + pivot.im * pivot.im;
-    number found = self->stored(self->source, UNKNOWN, self->batch, row, column);
-    result.exact = (number){found.re - excess.re / square, found.im - excess.im / square};
+    number excess = quotient(result.exact, pivot);
+    number found = self->is_literal ? (number){0, 0} : self->stored(self->source, UNKNOWN, self->batch, row, column);
+    result.exact = (number){found.re - excess.re, parts_of(f) == 2 ? found.im - excess.im : 0};
+    if (self->is_literal && !isnan(number_size(pivot))) {
+        double size = fmax(fabs(pivot.re), fabs(pivot.im));
+        result.magnitude /= size;
+        result.reach = fmax(result.reach, result.magnitude);
+        result.gain = fmax(result.gain / size, 1);
+    }
     result.magnitude *= SOLVE_SLACK;
     return result;
 }
@@ -190,10 +223,10 @@ static expectation reduction(const reference *self) {
         }
     }
     if (f->kind == FORMULA_IAMAX || f->kind == FORMULA_IAMIN) {
-        return (expectation){{(double)winner, 0}, 0, 0};
+        return (expectation){.exact = {(double)winner, 0}};
     }
     double result = (double)(f->kind == FORMULA_NRM2 ? sqrtl(sum) : sum);
-    return (expectation){{result, 0}, result, count};
+    return (expectation){{result, 0}, result, count, .reach = isfinite(sum) ? result : 0};
 }
 
 static expectation modified_rotation(const reference *self, int output, int64_t row) {
@@ -201,16 +234,20 @@ static expectation modified_rotation(const reference *self, int output, int64_t 
     for (int i = 0; i < ROTM_PARAMETERS; i++) {
         parameters[i] = cell(self, OPERAND_C, i).re;
     }
+    if (parameters[0] == -2) {
+        return (expectation){.exact = cell(self, output, row)};
+    }
     int line = output == OPERAND_Y;
     double of_x = rotm_coefficient(parameters, line, 0) * cell(self, OPERAND_X, row).re;
     double of_y = rotm_coefficient(parameters, line, 1) * cell(self, OPERAND_Y, row).re;
-    return (expectation){{of_x + of_y, 0}, fabs(of_x) + fabs(of_y), 0};
+    double magnitude = finite_size((number){of_x, of_y});
+    return (expectation){{of_x + of_y, 0}, magnitude, .reach = magnitude};
 }
 
 static expectation new_rotation(const reference *self, int output, int64_t row) {
     number values[OPERAND_COUNT] = {cell(self, OPERAND_A, 0), cell(self, OPERAND_B, 0)};
     if (self->definition->kind == FORMULA_ROTG) {
-        rotg_reference(parts_of(self->definition) == 2, &values[OPERAND_A], &values[OPERAND_B], &values[OPERAND_C],
+        rotg_reference(self->definition->sum, &values[OPERAND_A], &values[OPERAND_B], &values[OPERAND_C],
                        &values[OPERAND_D]);
     } else {
         double parameters[ROTM_PARAMETERS];
@@ -222,7 +259,8 @@ static expectation new_rotation(const reference *self, int output, int64_t row) 
                         cell(self, OPERAND_Y, 0).re, parameters);
         values[OPERAND_D].re = parameters[row];
     }
-    return (expectation){values[output], ROTATION_SLACK * number_size(values[output]), 0};
+    double size = fmax(fabs(values[output].re), fabs(values[output].im));
+    return (expectation){values[output], fmin(ROTATION_SLACK * number_size(values[output]), DBL_MAX), .reach = size};
 }
 
 expectation reference_expect(const reference *self, int output, int64_t row, int64_t column) {
@@ -280,7 +318,8 @@ static double *multiply(const reference *self, const term *t, int parts) {
 
 void reference_prepare(reference *self, bool needs_magnitudes) {
     const formula *f = self->definition;
-    for (int index = 0; index < f->term_count && (f->kind == FORMULA_SUM || formula_solves(f)); index++) {
+    for (int index = 0; index < f->term_count && !self->is_literal && (f->kind == FORMULA_SUM || formula_solves(f));
+         index++) {
         const term *t = &f->terms[index];
         const operand_shape *output = &f->shapes[t->output];
         if (is_present(t->right) && number_size(t->scale) != 0 && f->shapes[t->left.operand].storage == STORAGE_FULL &&
@@ -305,7 +344,6 @@ double reference_bound(const formula *f, int output, const expectation *expected
     int64_t terms = output == OPERAND_RESULT ? lesser(expected->terms, LONGEST_CHAIN) : expected->terms;
     /* Errors of summation grow as the root of the count on random data. xf32 may cut both factors off after 10 bits. */
     double per_term = (2 * sqrt((double)terms) + 8) * element_roundoff(f->sum) + (f->xf32 ? 0x1p-9 : 0);
-    per_term += (double)f->extra_roundings * element_roundoff(type);
     double least_normal = ldexp(1, 1 - elements[type].bias);
     return per_term * expected->magnitude + element_roundoff(type) * fmax(number_size(expected->exact), least_normal);
 }
@@ -334,6 +372,32 @@ void tally_add(tally *self, element_place where, number found, number exact, dou
                "%s(%" PRId64 ", %" PRId64 ") of batch %" PRId64 " is %.9g%+.9gi, not %.9g%+.9gi within %.3g",
                operand_names[where.operand], where.row, where.column, where.batch, found.re, found.im, exact.re,
                exact.im, bound);
+    }
+}
+
+static double least_subnormal(element_type type) {
+    return ldexp(1, 1 - elements[type].bias - elements[type].mantissa_bits);
+}
+
+void tally_add_extreme(tally *self, const reference *oracle, element_place where, number found) {
+    const formula *f = oracle->definition;
+    const element_info *type = &elements[f->shapes[where.operand].type];
+    const expectation expected = reference_expect(oracle, where.operand, where.row, where.column);
+    const number exact = expected.exact;
+    if (type->encoding == ENCODING_INTEGER) {
+        tally_add(self, where, found, exact, 0);
+    } else if (expected.reach > ldexp(2 - 0x1p-5, type->bias)) {
+        self->verdict.undecided++;
+    } else if (isfinite(exact.re) && isfinite(exact.im)) {
+        /* Each product may underflow, here as in the library, by half the least subnormal. */
+        double losses = (double)(UNDERFLOW_SLACK * (expected.terms + 1));
+        double bound = reference_bound(f, where.operand, &expected) +
+                       losses * least_subnormal(f->sum) * fmin(fmax(expected.gain, 1), DBL_MAX);
+        tally_add(self, where, found, exact, bound + least_subnormal(f->shapes[where.operand].type));
+    } else if (type->parts == 1 && isinf(exact.re) && f->kind != FORMULA_INVERT
+                   ? found.re != exact.re
+                   : isfinite(found.re) && isfinite(found.im)) {
+        tally_add(self, where, found, exact, 0);
     }
 }
 

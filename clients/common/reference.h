@@ -11,13 +11,18 @@ typedef struct {
     void *source;
     int64_t period; /* if not 0, the inputs' memory repeats after so many elements */
     int64_t batch;
+    /* For inputs of any size, Inf and NaN: no product comes from the system's BLAS, which would multiply the zeros of a
+     * triangle, and an unknown follows from the others alone. */
+    bool is_literal;
     double *products[MAX_TERMS], *magnitudes[MAX_TERMS];
 } reference;
 
 typedef struct {
     number exact;
-    double magnitude; /* its value with every term made positive */
+    double magnitude; /* its value with every finite term made positive */
     int64_t terms;
+    double reach; /* no sum on the way is larger, in any order */
+    double gain;  /* what an error in a term is multiplied by, if that is more than 1 */
 } expectation;
 
 /* Before every element of the current batch is asked for: has the system's BLAS form the large products. Without
@@ -38,8 +43,9 @@ bool formula_is_exact(const formula *f);
 
 typedef struct {
     bool is_right;
-    double error;    /* relative, in the Frobenius norm */
-    uint64_t digest; /* of the values that were compared one by one */
+    double error;      /* relative, in the Frobenius norm */
+    uint64_t digest;   /* of the values that were compared one by one */
+    int64_t undecided; /* elements that overflow in one order of their sums and not in another */
     char fault[256];
 } trial_verdict;
 
@@ -56,6 +62,9 @@ typedef struct {
 } element_place;
 
 void tally_add(tally *self, element_place where, number found, number exact, double bound);
+
+/* Under a literal reference. Where that is not finite, what was found must not be. */
+void tally_add_extreme(tally *self, const reference *oracle, element_place where, number found);
 trial_verdict tally_verdict(const tally *self);
 
 extern const char *const operand_names[OPERAND_COUNT];

@@ -1,6 +1,7 @@
 #include "trial.h"
 
 #include "gpu.h"
+#include "netlib_call.h"
 #include "region.h"
 #include "support.h"
 
@@ -43,6 +44,8 @@ struct trial {
     scalar_bits scalars;
     region device_scalars[2];
     double reference_microseconds;
+    element_change *alter;
+    const void *alteration;
 };
 
 static char *element_at(const buffer *x, char *image, int64_t batch, int64_t row, int64_t column) {
@@ -136,7 +139,9 @@ static void fill_image(trial *self, int operand, uint64_t *random) {
             for (int64_t row = rows.first; row < rows.end; row++) {
                 char *bits = element_at(x, x->image, batch, row, column);
                 if (is_read) {
-                    element_write(s->type, bits, random_entry(self, operand, row == column, random));
+                    number value = random_entry(self, operand, row == column, random);
+                    const element_place at = {operand, batch, row, column};
+                    element_write(s->type, bits, self->alter ? self->alter(self->alteration, at, value) : value);
                 } else {
                     memset(bits, poison, x->element_bytes);
                 }
@@ -174,10 +179,10 @@ static number stored(void *source, int operand, int64_t batch, int64_t row, int6
     return element_read(x->shape->type, element_at(x, operand == UNKNOWN ? x->found : x->image, batch, row, column));
 }
 
-typedef void visitor(buffer *x, const reference *oracle, element_place at, tally *results);
+typedef void visitor(buffer *x, const reference *oracle, element_place at, void *results);
 
 /* Visits each element of each output. */
-static void visit(trial *self, visitor *action, reference *oracle, tally *results) {
+static void visit(trial *self, visitor *action, reference *oracle, void *results) {
     for (int operand = 0; operand < OPERAND_COUNT; operand++) {
         buffer *x = &self->buffers[operand];
         for (int64_t batch = 0; has_bit(self->formula.writes, operand) && x->runs.count && batch < x->shape->batches;
@@ -201,20 +206,23 @@ static void visit(trial *self, visitor *action, reference *oracle, tally *result
 
 static void visit_with_reference(trial *self, visitor *action, tally *results) {
     double start = host_microseconds();
-    visit(self, action, &(reference){.definition = &self->formula, .stored = stored, .source = self}, results);
+    reference oracle = {.definition = &self->formula, .stored = stored, .source = self, .is_literal = self->alter};
+    visit(self, action, &oracle, results);
     self->reference_microseconds = host_microseconds() - start;
 }
 
-static void write_expected(buffer *x, const reference *oracle, element_place at, tally *results) {
+static void write_expected(buffer *x, const reference *oracle, element_place at, void *results) {
     (void)results;
     element_write(x->shape->type, element_at(x, x->expected, at.batch, at.row, at.column),
                   reference_expect(oracle, at.operand, at.row, at.column).exact);
 }
 
-static void compare(buffer *x, const reference *oracle, element_place at, tally *results) {
+static void compare(buffer *x, const reference *oracle, element_place at, void *results) {
     element_type type = x->shape->type;
     number found = element_read(type, element_at(x, x->found, at.batch, at.row, at.column));
-    if (oracle) {
+    if (oracle && oracle->is_literal) {
+        tally_add_extreme(results, oracle, at, found);
+    } else if (oracle) {
         expectation expected = reference_expect(oracle, at.operand, at.row, at.column);
         tally_add(results, at, found, expected.exact, reference_bound(oracle->definition, at.operand, &expected));
     } else {
@@ -223,7 +231,7 @@ static void compare(buffer *x, const reference *oracle, element_place at, tally 
 }
 
 /* Afterwards only a stray write shows. */
-static void undo(buffer *x, const reference *oracle, element_place at, tally *results) {
+static void undo(buffer *x, const reference *oracle, element_place at, void *results) {
     (void)oracle;
     (void)results;
     memcpy(element_at(x, x->found, at.batch, at.row, at.column), element_at(x, x->image, at.batch, at.row, at.column),
@@ -235,12 +243,17 @@ trial_spec trial_empty_spec(void) {
 }
 
 trial *trial_create(const trial_spec *spec) {
+    return trial_create_altered(spec, NULL, NULL);
+}
+
+trial *trial_create_altered(const trial_spec *spec, element_change *alter, const void *context) {
     trial *self = host_allocate(1, sizeof *self);
+    self->alter = alter;
+    self->alteration = context;
     self->spec = *spec;
     blas_problem *p = &self->spec.problem;
     problem_join_twin(p);
     self->formula = formula_of(p);
-    self->formula.extra_roundings = spec->extra_roundings;
     self->spec.device_scalars |= self->formula.needs_device_mode;
     self->scalars = problem_scalar_bits(p);
     for (int i = 0; i < 2 && self->spec.device_scalars; i++) {
@@ -254,7 +267,7 @@ trial *trial_create(const trial_spec *spec) {
             create_buffer(self, operand, &random);
         }
     }
-    if ((spec->data == DATA_INTEGERS && !spec->allows_rounding && formula_is_exact(&self->formula)) ||
+    if ((spec->data == DATA_INTEGERS && !spec->allows_rounding && !alter && formula_is_exact(&self->formula)) ||
         elements[self->formula.shapes[UNKNOWN].type].encoding == ENCODING_INTEGER) {
         for (int operand = 0; operand < OPERAND_COUNT; operand++) {
             buffer *x = &self->buffers[operand];
@@ -278,6 +291,10 @@ void trial_destroy(trial *self) {
     free(self);
 }
 
+static const buffer *buffer_of(const trial *self, int operand) {
+    return &self->buffers[self->formula.is_in_place && operand == self->formula.twin ? OPERAND_D : operand];
+}
+
 blas_pointers trial_pointers(const trial *self) {
     bool on_device = self->spec.device_scalars;
     blas_pointers pointers = {
@@ -285,8 +302,7 @@ blas_pointers trial_pointers(const trial *self) {
         .beta = on_device ? self->device_scalars[1].start : (const void *)&self->scalars.beta,
     };
     for (int operand = 0; operand < OPERAND_COUNT; operand++) {
-        bool is_d = self->formula.is_in_place && operand == self->formula.twin;
-        pointers.operands[operand] = self->buffers[is_d ? OPERAND_D : operand].argument;
+        pointers.operands[operand] = buffer_of(self, operand)->argument;
     }
     return pointers;
 }
@@ -345,6 +361,48 @@ trial_verdict trial_check(trial *self) {
         }
     }
     return tally_verdict(&results);
+}
+
+typedef struct {
+    element_viewer *see;
+    void *context;
+} viewing;
+
+static void show(buffer *x, const reference *oracle, element_place at, void *viewer) {
+    (void)oracle;
+    const viewing *to = viewer;
+    to->see(to->context, at, element_read(x->shape->type, element_at(x, x->found, at.batch, at.row, at.column)));
+}
+
+void trial_show_outputs(trial *self, element_viewer *see, void *context) {
+    if (!gpu_finish()) {
+        fetch(self, true);
+    }
+    visit(self, show, NULL, &(viewing){see, context});
+}
+
+bool trial_show_netlib_outputs(trial *self, element_viewer *see, void *context) {
+    for (buffer *x = self->buffers; x < self->buffers + OPERAND_COUNT; x++) {
+        if (x->is_sparse) {
+            return false;
+        }
+        if (x->image) {
+            memcpy(x->found, x->image, image_bytes(x));
+        }
+    }
+    for (int64_t batch = 0; batch < self->unknown->shape->batches; batch++) {
+        blas_pointers pointers = {&self->scalars.alpha, &self->scalars.beta, {0}};
+        for (int operand = 0; operand < OPERAND_COUNT; operand++) {
+            const buffer *x = buffer_of(self, operand);
+            size_t first = (size_t)(x->mirrored.first + batch * x->mirrored.stride);
+            pointers.operands[operand] = x->found ? x->found + first * x->element_bytes : NULL;
+        }
+        if (!netlib_call(&self->spec.problem, &pointers)) {
+            return false;
+        }
+    }
+    visit(self, show, NULL, &(viewing){see, context});
+    return true;
 }
 
 bool trial_is_untouched(trial *self) {

@@ -1,6 +1,6 @@
 file(GLOB test_sources CONFIGURE_DEPENDS *.cpp)
 add_executable(rocblas-test ${test_sources})
-target_link_libraries(rocblas-test PRIVATE clients_common GTest::gtest Threads::Threads)
+target_link_libraries(rocblas-test PRIVATE clients_common croc_tool GTest::gtest Threads::Threads)
 # The work is in the library and in clients_common, and the suites compile in half the time.
 target_compile_options(rocblas-test PRIVATE -O0)
 
@@ -25,7 +25,7 @@ list(JOIN mixture , mixture)
 set(kernel_suites "Kernel.*:Catalog.*")
 set(gemm_suites "Gemm.*:Gemmt.*:Fp8.*:Precision.*:Reported.*:Solutions.*:Workspace.*:Streams.*:Capture.*")
 set(cut_suites "Routine.*:Scalars.*:Increments.*:Batches.*:LongSolve.*:Resources.NoWorkspace*")
-set(routine_suites "${cut_suites}:Resources.*:Arguments.*:Far.*:HardwareRoutine.*:HardwareHugeRoutine.*")
+set(routine_suites "${cut_suites}:Resources.*:Arguments.*:Far.*:Extremes.*:HardwareRoutine.*:HardwareHugeRoutine.*")
 set(thin_suites "SanitizerRoutine.*:Routine.EveryOption/*:Routine.SizesAroundTileEdges/*:Resources.NoWorkspace*")
 set(long_tests "Reported.More*GridDimension:Reported.BatchedSolve*")
 

@@ -1,5 +1,9 @@
 #include "harness.h"
 
+extern "C" {
+#include "tool.h"
+}
+
 #include <charconv>
 #include <cstdio>
 #include <cstring>
@@ -148,12 +152,6 @@ trial_spec Problem::spec() const {
         }
     }
     problem_join_twin(&p);
-    // The library cuts k at this limit, and rounds a 16-bit output after each piece.
-    const char *limit = getenv("CROCBLAS_TEST_LIMIT");
-    if (limit && f.shapes[OPERAND_D].storage && elements[f.shapes[OPERAND_D].type].bytes == 2) {
-        spec.extra_roundings = (p.k - 1) / std::max<int64_t>(strtol(limit, nullptr, 10), 1);
-        spec.allows_rounding = spec.extra_roundings > 0;
-    }
     spec.seed = settings.seed;
     return spec;
 }
@@ -188,6 +186,29 @@ void Random::vary(Problem &problem) {
 
 Trial make_trial(const trial_spec &spec) {
     return {trial_create(&spec), trial_destroy};
+}
+
+Trial make_trial(const trial_spec &spec, const Alteration &alter) {
+    const auto call = [](const void *function, element_place at, number value) {
+        return (*static_cast<const Alteration *>(function))(at, value);
+    };
+    return {trial_create_altered(&spec, call, &alter), trial_destroy};
+}
+
+static void append_output(void *outputs, element_place at, number value) {
+    static_cast<Outputs *>(outputs)->emplace_back(at, value);
+}
+
+Outputs outputs_of(trial *run) {
+    Outputs outputs;
+    trial_show_outputs(run, append_output, &outputs);
+    return outputs;
+}
+
+Outputs netlib_outputs_of(trial *run) {
+    Outputs outputs;
+    trial_show_netlib_outputs(run, append_output, &outputs);
+    return outputs;
 }
 
 Handle make_handle() {
@@ -310,14 +331,20 @@ static void list_entry_points() {
 }
 
 int main(int argc, char **argv) {
+    croc_tool_begin();
     testing::InitGoogleTest(&argc, argv);
     for (int i = 1; i < argc; i++) {
+        if (strcmp(argv[i], "--version") == 0) {
+            croc_tool_print_version("rocblas-test");
+            return EXIT_SUCCESS;
+        }
         if (strcmp(argv[i], "--list_entry_points") == 0) {
             list_entry_points();
             return EXIT_SUCCESS;
         }
         if (!read_flag(argv[i], "--seed=", settings.seed) && !read_flag(argv[i], "--rounds=", settings.rounds)) {
-            printf("Besides Google Test's options, rocblas-test takes --seed=N, --rounds=N and --list_entry_points.\n");
+            printf("Besides Google Test's options, rocblas-test takes --seed=N, --rounds=N, "
+                   "--list_entry_points and --version.\n");
             return strcmp(argv[i], "--help") == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
         }
     }

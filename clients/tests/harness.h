@@ -12,6 +12,7 @@ extern "C" {
 #include "workload.h"
 }
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -102,7 +103,14 @@ using Handle = std::unique_ptr<std::remove_pointer_t<rocblas_handle>, decltype(&
 using DeviceMemory = std::unique_ptr<void, decltype(&gpu_free)>;
 using Stream = std::unique_ptr<void, decltype(&gpu_stream_destroy)>;
 
+using Alteration = std::function<number(element_place at, number random_value)>;
+using Outputs = std::vector<std::pair<element_place, number>>;
+
 Trial make_trial(const trial_spec &spec);
+Trial make_trial(const trial_spec &spec, const Alteration &alter);
+Outputs outputs_of(trial *run);
+// In the same order, or none if the system's BLAS has no such routine.
+Outputs netlib_outputs_of(trial *run);
 Handle make_handle();
 DeviceMemory make_memory(size_t bytes);
 Stream make_stream();

@@ -1,0 +1,258 @@
+// Every routine on random inputs at the ends of the range, or with one Inf, NaN or subnormal among them.
+//
+// Each element is judged by the BLAS's definition, summed term by term: where that is finite we must be close to it,
+// and where it is not, we must not be finite. Where the system's BLAS has the routine, all that it leaves finite must
+// be finite too. It cannot judge closeness, since it has faults of its own there, as in rotg of two subnormals.
+//
+// Two things depend on how a sum is ordered, and the inputs keep clear of both. A sum whose terms have sizes that add
+// up to an overflow may or may not overflow, and so may a product of three of which two overflow: the reference applies
+// alpha before the sum in some transposes and after it in others. And no input is 0, since the reference skips some
+// zeros that would make NaN of an Inf, and multiplies others.
+#include "routines.h"
+
+#include <sstream>
+
+namespace {
+
+bool is_rotation(const formula &f) {
+    return f.kind == FORMULA_ROTG || f.kind == FORMULA_ROTMG;
+}
+
+bool is_finite(number value) {
+    return std::isfinite(value.re) && std::isfinite(value.im);
+}
+
+number shifted(number value, int exponent) {
+    return {std::ldexp(value.re, exponent), std::ldexp(value.im, exponent)};
+}
+
+// What is done to the random inputs.
+struct Change {
+    int exponents[UNKNOWN + 1] = {}; // of each operand
+    int64_t equation = -1;           // of a solve: the only one that is scaled, if any
+    element_place odd_place = {NO_OPERAND, 0, 0, 0};
+    double odd_value = 0;
+    bool is_imaginary = false;
+
+    number apply(const blas_problem &p, element_place at, number value) const {
+        if (at.operand == odd_place.operand && at.batch == odd_place.batch && at.row == odd_place.row &&
+            at.column == odd_place.column) {
+            (is_imaginary ? value.im : value.re) = odd_value;
+            return value;
+        }
+        const bool counts_rows = (p.side == rocblas_side_left) == (at.operand != OPERAND_A || p.trans_a == op_n);
+        const bool is_scaled = equation < 0 || equation == (counts_rows ? at.row : at.column);
+        return shifted(value, is_scaled ? exponents[at.operand] : 0);
+    }
+
+    std::string describe() const {
+        std::ostringstream text;
+        for (int operand = 0; operand < OPERAND_COUNT; operand++) {
+            if (exponents[operand]) {
+                text << operand_names[operand] << " times 2^" << exponents[operand] << "; ";
+            }
+        }
+        if (equation >= 0) {
+            text << "in equation " << equation << " alone";
+        }
+        if (odd_place.operand != NO_OPERAND) {
+            text << operand_names[odd_place.operand] << "(" << odd_place.row << ", " << odd_place.column
+                 << ") of batch " << odd_place.batch << " has " << odd_value << (is_imaginary ? "i" : "");
+        }
+        return text.str();
+    }
+};
+
+class Extremes : public OfRoutine<DeviceTest> {
+  protected:
+    // The exponents of the narrowest type of a problem. The top leaves room for its sums, and the bottom is subnormal.
+    struct Range {
+        int bottom, least_normal, top, largest;
+    };
+
+    static Range range_of(const formula &f) {
+        const element_info *narrowest = &elements[F64];
+        int64_t length = 1;
+        for (const operand_shape &s : f.shapes) {
+            const element_info &type = elements[s.type];
+            const bool is_narrower = s.storage && type.encoding == ENCODING_IEEE && type.bias < narrowest->bias;
+            narrowest = is_narrower ? &type : narrowest;
+            length = std::max({length, s.rows, s.columns});
+        }
+        const int bias = narrowest->bias;
+        return {1 - bias - narrowest->mantissa_bits / 3, 1 - bias, bias - 8 - std::ilogb(length), bias};
+    }
+
+    // Sizes on both sides of each change of method.
+    Problem any_problem() {
+        const std::vector<int64_t> sizes[] = {
+            {1, 2, 33, 300, 4099, 9000}, {1, 5, 32, 33, 64, 65, 256, 257}, {1, 7, 16, 17, 32, 33, 128, 129, 140}};
+        const int64_t size = random.among(sizes[level - 1]);
+        const auto other = [&] { return random.pick<int64_t>({1, 3, level == 2 ? size : 9}); };
+        Problem problem = varied({other(), size, other()});
+        const blas_problem p = problem.spec().problem;
+        if (has_argument(p, ROLE_SIDE) && p.side == rocblas_side_left) {
+            problem.extents({size, other(), 0});
+        } else if (level == 3 && has_argument(p, ROLE_K) && random.coin()) {
+            problem.extents({other(), other() + 30 * random.between(0, 1), 10 * size});
+        }
+        // A sine of 0 is data, unlike a beta of 0.
+        if (level == 1 && number_size(p.beta) == 0) {
+            problem.scalars(p.alpha, two);
+        }
+        return problem.batch(p.form, size > 100 ? 1 : p.batch_count).real_data();
+    }
+
+    // The factors of a product share the exponent of the result, or go to opposite ends.
+    Change scaled_to_an_end(trial_spec &spec) {
+        const formula f = formula_of(&spec.problem);
+        const Range range = range_of(f);
+        Change change;
+        if (is_rotation(f)) {
+            for (int &exponent : change.exponents) {
+                const auto anywhere = static_cast<int>(random.between(range.bottom, range.largest - 3));
+                exponent = random.pick({range.bottom - 10, range.largest - 3, 0, anywhere, change.exponents[0]});
+            }
+            change.exponents[OPERAND_D] = 0;
+            return change;
+        }
+        const int end = random.pick({range.bottom, range.top});
+        const term *product =
+            std::find_if(f.terms, f.terms + f.term_count, [](const term &t) { return is_present(t.right); });
+        const bool is_tropical = f.kind == FORMULA_MIN_PLUS || f.kind == FORMULA_PLUS_MIN;
+        std::fill_n(change.exponents, OPERAND_COUNT, end);
+        change.exponents[OPERAND_C] = f.kind == FORMULA_ROTM ? 0 : end;
+        if (product == f.terms + f.term_count || is_tropical) {
+            return change;
+        }
+        const bool is_unit = f.shapes[OPERAND_A].is_unit;
+        if (formula_solves(&f)) {
+            // Either the unknowns are at the end, or the equations are. An inverse must not overflow.
+            const bool scales_equations = !is_unit && (f.kind == FORMULA_INVERT || random.coin());
+            const int low = f.kind == FORMULA_INVERT ? range.least_normal + 2 : range.bottom;
+            change.exponents[OPERAND_A] = scales_equations ? std::max(end, low) : 0;
+            change.equation = scales_equations && random.coin() ? random.between(0, f.shapes[OPERAND_A].rows - 1) : -1;
+            return change;
+        }
+        int &left = change.exponents[product->left.operand];
+        int &right = change.exponents[product->right.operand];
+        if (&left == &right) {
+            left = end / 2;
+        } else if (is_unit) {
+            change.exponents[OPERAND_A] = 0;
+        } else if (has_argument(spec.problem, ROLE_ALPHA) && spec.problem.compute != F16 && random.between(0, 4) == 0) {
+            spec.problem.alpha = shifted(spec.problem.alpha, end);
+            left = right = 0;
+        } else if (random.between(0, 3) == 0) {
+            std::fill_n(change.exponents, OPERAND_COUNT, 0);
+            left = random.pick({range.top, -range.top});
+            right = -left;
+        } else {
+            left = random.pick({0, end / 2, end});
+            right = end - left;
+        }
+        return change;
+    }
+
+    Change with_an_odd_number(const trial_spec &spec) {
+        const formula f = formula_of(&spec.problem);
+        std::vector<int> inputs;
+        for (int operand = 0; operand < OPERAND_COUNT; operand++) {
+            const bool holds_a_flag = f.shapes[operand].rows == 5 && f.shapes[operand].residence == BY_POINTER_MODE;
+            if (has_bit(f.reads, operand) && !holds_a_flag) {
+                inputs.push_back(operand);
+            }
+        }
+        const int operand = random.among(inputs);
+        const operand_shape &s = f.shapes[operand];
+        const int64_t column = random.between(0, std::min(s.columns, s.rows + s.above) - 1);
+        const row_range rows = shape_rows(&s, column);
+        const bool is_on_diagonal = column >= rows.first && column < rows.end && random.between(0, 3) == 0;
+        const int64_t row = is_on_diagonal ? column : random.between(rows.first, rows.end - 1);
+        const element_info &type = elements[s.type];
+        const double subnormal =
+            std::ldexp(3, -1 - type.bias - static_cast<int>(random.between(0, type.mantissa_bits - 2)));
+        Change change;
+        change.odd_place = {operand, random.between(0, s.batches - 1), row, column};
+        change.odd_value = random.pick<double>({INFINITY, -INFINITY, NAN, subnormal});
+        change.is_imaginary = type.parts == 2 && random.coin();
+        return change;
+    }
+
+    // Level 3 may lose the finite part of a complex number whose other part is not, as GEMM does in beta * C.
+    testing::AssertionResult is_as_finite_as_netlib(trial *run, const trial_spec &spec) const {
+        const Outputs ours = outputs_of(run);
+        const Outputs theirs = netlib_outputs_of(run);
+        tally results = {};
+        for (size_t i = 0; i < theirs.size(); i++) {
+            const auto &[at, found] = ours[i];
+            const number kept = theirs[i].second;
+            const bool loses_a_part = (std::isfinite(kept.re) && !std::isfinite(found.re)) ||
+                                      (std::isfinite(kept.im) && !std::isfinite(found.im));
+            if (loses_a_part && (level < 3 || is_finite(kept))) {
+                tally_add(&results, at, found, kept, 0);
+            }
+        }
+        return judge(handle, spec, rocblas_status_success, tally_verdict(&results));
+    }
+
+    // Integers and 8-bit floats have no such ends, and the 16-bit instructions of these chips flush subnormals.
+    void keep_ieee_variants() {
+        const std::string target = crocblas_device_target(handle);
+        const bool flushes = level == 3 && (target == "gfx906" || target == "gfx90a");
+        const auto is_left_out = [&](const blas_problem &p) {
+            const element_info &type = elements[precision_of(p)];
+            return type.encoding != ENCODING_IEEE || type.bytes < (flushes ? 4 : 2);
+        };
+        variants.erase(std::remove_if(variants.begin(), variants.end(), is_left_out), variants.end());
+    }
+
+    void run_rounds(bool scales) {
+        keep_ieee_variants();
+        const DeviceMemory too_little = make_memory(1);
+        for (int round = 0; round < (settings.rounds < 0 ? 8 : settings.rounds); round++) {
+            const bool is_starved = random.between(0, 3) == 0;
+            ASSERT_EQ(rocblas_set_workspace(handle, is_starved ? too_little.get() : nullptr, is_starved),
+                      rocblas_status_success);
+            trial_spec spec = any_problem().spec();
+            spec.seed = static_cast<uint64_t>(random.between(0, INT32_MAX));
+            const Change change = scales ? scaled_to_an_end(spec) : with_an_odd_number(spec);
+            SCOPED_TRACE(change.describe() + (is_starved ? ", with no workspace" : ""));
+            const Trial run =
+                make_trial(spec, [&](element_place at, number value) { return change.apply(spec.problem, at, value); });
+            const rocblas_status status = trial_launch(run.get(), handle);
+            const trial_verdict verdict = trial_check(run.get());
+            // A rotation of Inf or NaN has no definition but the reference's code.
+            const bool is_rotation_made = is_rotation(formula_of(&spec.problem));
+            if (!is_rotation_made || std::isfinite(change.odd_value)) {
+                ASSERT_TRUE(judge(handle, spec, status, verdict));
+            }
+            if (scales && !is_rotation_made) {
+                ASSERT_EQ(verdict.undecided, 0) << problem_describe(&spec.problem).text;
+            }
+            // The reference's rotmg never returns from an infinite scale.
+            const bool may_hang = formula_of(&spec.problem).kind == FORMULA_ROTMG && std::isinf(change.odd_value) &&
+                                  change.odd_place.operand <= OPERAND_B;
+            if (!may_hang && (verdict.undecided == 0 || !std::isfinite(change.odd_value))) {
+                ASSERT_TRUE(is_as_finite_as_netlib(run.get(), spec));
+            }
+        }
+        ASSERT_EQ(rocblas_set_workspace(handle, nullptr, 0), rocblas_status_success);
+    }
+};
+
+bool has_ieee_types(routine_id routine) {
+    return takes_a_handle(routine) && routine != GEMM_EX3;
+}
+
+INSTANTIATE_TEST_SUITE_P(, Extremes, testing::ValuesIn(routines_that(has_ieee_types)), routine_name);
+
+TEST_P(Extremes, ScaledToAnEnd) {
+    run_rounds(true);
+}
+
+TEST_P(Extremes, OneInfNanOrSubnormal) {
+    run_rounds(false);
+}
+
+} // namespace
