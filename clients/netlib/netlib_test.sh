@@ -66,6 +66,17 @@ for tile in 4 64; do
     expect 0 ' 18 calls ran on device 0' "${strict[@]}" CROCBLAS_OFFLOAD_TILE=$tile "${simulated[@]}" -- "${program[@]}" all 15 zgemmtr_
 done
 
+# The ends of the range, whole and in tiles. Only the call that rounds upward is the host's.
+for tile in 7 64; do
+    on_device=(env CROCBLAS_OFFLOAD_MIN_FLOPS=0 CROCBLAS_OFFLOAD_TILE="$tile")
+    expect 0 "$right" "${on_device[@]}" "${simulated[@]}" -- "${program[@]}" specials 18
+    also ' 81 calls ran on device 0'
+    for order in 2 17 40; do
+        expect 0 ' 20 calls ran on device 0' "${on_device[@]}" CROCBLAS_HOST_BLAS="$reference" "${simulated[@]}" -- \
+            "$bin/../libexec/netlib-range-test" $order
+    done
+done
+
 # A failure before, amid and after the first finished tiles, and in a call that goes whole.
 failing() {
     env CROCBLAS_OFFLOAD_MIN_FLOPS=0 CROCBLAS_OFFLOAD_TILE="$1" "${simulated[@]}" --fail "$2" -- "${program[@]}" "${@:3}"

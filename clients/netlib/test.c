@@ -1,5 +1,6 @@
 /* netlib-test LIBRARY ORACLE SCENE SIZE [ROUTINE] compares the double complex Level 3 routines of two libraries, on
- * problems about SIZE across. What a call may not read is NaN, and what it may not write must keep its bits. */
+ * problems about SIZE across. What a call may not read is NaN, and what it may not write must keep its bits. In the
+ * scene "specials", only the elements that are finite in the oracle's result count. */
 #include <complex.h>
 #include <dlfcn.h>
 #include <math.h>
@@ -42,6 +43,7 @@ static const family families[] = {
 static void *libraries[2];
 static int size;
 static const char *only;
+static bool has_specials;
 static atomic_int failures;
 
 /* Only `rows` by `columns` of it are numbers, or their triangle `uplo`. A triangle is far from singular. */
@@ -62,6 +64,18 @@ static number *make_matrix(int rows, int columns, char uplo, unsigned seed) {
     return matrix;
 }
 
+/* One stored element of one operand becomes an infinity or a NaN. */
+static void spoil(number *const matrices[], unsigned seed) {
+    number *matrix = matrices[seed % 3];
+    for (int tries = 0; tries < 10; tries++) {
+        number *element = &matrix[rand_r(&seed) % ((size + PADDING) * size)];
+        if (!isnan(creal(*element))) {
+            *element = rand_r(&seed) % 2 ? INFINITY : NAN;
+            return;
+        }
+    }
+}
+
 /* Returns C. Every third call has beta = 0, and every seventh alpha = 0. */
 static number *call(void *library, const family *tested, char letters[], int count, unsigned turn) {
     bool is_update = tested->rest[0] == 'n';
@@ -75,6 +89,9 @@ static number *call(void *library, const family *tested, char letters[], int cou
         make_matrix(reads_factors ? size : 0, size, (char)(has_side ? letters[1] : 0), turn),
         make_matrix(reads_factors ? size : 0, size, 0, turn + 1),
         make_matrix(reads_c ? extents[0] : 0, extents[1], (char)(is_update ? letters[0] : 0), turn + 2)};
+    if (has_specials) {
+        spoil(matrices, turn / 3 + turn);
+    }
     void *p[MOST_POINTERS] = {0};
     for (int i = 0; i < count; i++) {
         p[i] = &letters[i];
@@ -110,7 +127,8 @@ static void compare(const family *tested, char letters[], int count, unsigned tu
     number *expected = call(libraries[1], tested, letters, count, turn);
     for (size_t i = 0; i < (size_t)(size + PADDING) * (size_t)size; i++) {
         bool is_same = memcmp((const char *)&found[i], (const char *)&expected[i], sizeof *found) == 0;
-        if (!is_same && !(cabs(found[i] - expected[i]) <= 1e-13 * size)) {
+        bool is_excused = has_specials && !isfinite(cabs(expected[i]));
+        if (!is_same && !is_excused && !(cabs(found[i] - expected[i]) <= 1e-13 * size)) {
             printf("%s %.*s: element %zu is %g%+gi, not %g%+gi\n", tested->name, count, letters, i, creal(found[i]),
                    cimag(found[i]), creal(expected[i]), cimag(expected[i]));
             failures++;
@@ -204,14 +222,15 @@ int main(int argc, char **argv) {
             return EXIT_FAILURE;
         }
     }
-    if (strcmp(scene, "all") == 0 || strcmp(scene, "brief") == 0) {
+    has_specials = strcmp(scene, "specials") == 0;
+    if (has_specials || strcmp(scene, "all") == 0 || strcmp(scene, "brief") == 0) {
         compare_all(*scene == 'b' ? &size : NULL);
     } else if (strcmp(scene, "threads") == 0 || strcmp(scene, "forks") == 0) {
         compare_in_threads(*scene == 'f' ? FORKS : 0);
     } else if (strcmp(scene, "errors") == 0) {
         pass_bad_arguments();
     } else {
-        puts("usage: netlib-test LIBRARY ORACLE all|brief|threads|forks|errors SIZE [ROUTINE]");
+        puts("usage: netlib-test LIBRARY ORACLE all|brief|specials|threads|forks|errors SIZE [ROUTINE]");
         return EXIT_FAILURE;
     }
     puts(failures ? "Some results are wrong." : "The results are right.");

@@ -1,0 +1,111 @@
+/* netlib-range-test ORDER gives libblas.so.3 inputs at the ends of the range, whose right results are exact. */
+#include <fenv.h>
+#include <float.h>
+#include <math.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { MOST_ORDER = 64, BY_COLUMNS = 102, PLAIN = 111, UPPER = 121, NON_UNIT = 131, LEFT = 141 };
+
+typedef void triangular(int layout, int side, int uplo, int trans, int diag, int m, int n, double alpha,
+                        const double *a, int a_step, double *b, int b_step);
+triangular cblas_dtrsm, cblas_dtrmm;
+void cblas_dgemm(int layout, int a_trans, int b_trans, int m, int n, int k, double alpha, const double *a, int a_step,
+                 const double *b, int b_step, double beta, double *c, int c_step);
+void cblas_ctrsv(int layout, int uplo, int trans, int diag, int n, const void *a, int step, void *x, int increment);
+void cblas_zrotg(void *a, void *b, double *c, void *s);
+void cblas_daxpy(int n, double alpha, const double *x, int x_increment, double *y, int y_increment);
+void cblas_dcopy(int n, const double *x, int x_increment, double *y, int y_increment);
+
+static int order, failures;
+static double a[MOST_ORDER * MOST_ORDER], b[MOST_ORDER];
+
+static void check(const char *name, int place, double found, double expected, double tolerance) {
+    if (found != expected && !(fabs(found - expected) <= tolerance)) {
+        printf("%s, at %d: %.17g, not %.17g\n", name, place, found, expected);
+        failures++;
+    }
+}
+
+/* B is one column, or on the right one row. */
+static void apply(triangular *routine, int side, int uplo, int trans) {
+    routine(BY_COLUMNS, LEFT + side, UPPER + uplo, PLAIN + trans, NON_UNIT, side ? 1 : order, side ? order : 1, 1, a,
+            order, b, side ? 1 : order);
+}
+
+/* Its reciprocal overflows. */
+static void check_tiny_pivot(int side, int uplo, int trans) {
+    for (int i = 0; i < order * order; i++) {
+        a[i] = i % (order + 1) == 0;
+        b[i % order] = 1;
+    }
+    int middle = order / 2 * (order + 1);
+    a[middle] = b[order / 2] = 1e-309;
+    apply(cblas_dtrsm, side, uplo, trans);
+    for (int i = 0; i < order; i++) {
+        check("dtrsm with a tiny pivot", i, b[i], 1, 0);
+    }
+}
+
+/* The infinity reaches only the elements on one side of it. */
+static void check_infinity(int side, int uplo, int trans) {
+    for (int i = 0; i < order * order; i++) {
+        a[i] = b[i % order] = 1;
+    }
+    b[order / 2] = INFINITY;
+    apply(cblas_dtrmm, side, uplo, trans);
+    bool sums_earlier = side ^ uplo ^ trans;
+    for (int i = 0; i < order; i++) {
+        bool is_reached = sums_earlier ? i >= order / 2 : i <= order / 2;
+        double count = sums_earlier ? i + 1 : order - i;
+        check("dtrmm with an infinity", i, b[i], is_reached ? (double)INFINITY : count, 0);
+    }
+}
+
+static void check_division(void) {
+    float x[] = {2e38F, 0};
+    cblas_ctrsv(BY_COLUMNS, UPPER, PLAIN, NON_UNIT, 1, (float[]){2e38F, 2e38F}, 1, x, 1);
+    check("ctrsv", 0, x[0], 0.5, FLT_EPSILON);
+    check("ctrsv", 1, x[1], -0.5, FLT_EPSILON);
+    double c = 0, s[2] = {0};
+    cblas_zrotg((double[]){5e-324, 5e-324}, (double[]){1, 0}, &c, s);
+    check("zrotg's |s|", 0, hypot(s[0], s[1]), 1, 2 * DBL_EPSILON);
+}
+
+/* Programs sum a vector so. */
+static void check_zero_increments(void) {
+    for (int i = 0; i < order * order; i++) {
+        a[i] = i + 1;
+    }
+    double y = 0, count = order * order;
+    cblas_daxpy(order * order, 2, a, 1, &y, 0);
+    check("daxpy into one element", 0, y, count * (count + 1), 0);
+    cblas_dcopy(order * order, a, 1, &y, 0);
+    check("dcopy into one element", 0, y, count, 0);
+}
+
+static void check_rounding(void) {
+    const double tiny = 0x1p-80;
+    double sum = 1;
+    fesetround(FE_UPWARD);
+    cblas_dgemm(BY_COLUMNS, PLAIN, PLAIN, 1, 1, 1, 1, &tiny, 1, &tiny, 1, 1, &sum, 1);
+    fesetround(FE_TONEAREST);
+    check("dgemm, rounded up", 0, sum, 1 + DBL_EPSILON, 0);
+}
+
+int main(int argc, char **argv) {
+    order = argc == 2 ? (int)strtol(argv[1], NULL, 10) : 0;
+    if (order < 2 || order > MOST_ORDER) {
+        puts("usage: netlib-range-test ORDER");
+        return EXIT_FAILURE;
+    }
+    for (int form = 0; form < 8; form++) {
+        check_tiny_pivot(form & 1, form >> 1 & 1, form >> 2);
+        check_infinity(form & 1, form >> 1 & 1, form >> 2);
+    }
+    check_division();
+    check_zero_increments();
+    check_rounding();
+    return failures != 0;
+}
