@@ -9,24 +9,21 @@ static bool serves(const char *target) {
 
 static size_t emit(const char *target, const kernel_spec *specs, size_t count, FILE *out, croc_kernel_traits *traits,
                    refusal *why) {
-    ptx_plan plan;
-    ptx_writer writer = {out, &plan, 0};
-    put(&writer,
-        ".version 8.0\n"
-        ".target %s\n"
-        ".address_size 64\n"
-        "\n"
-        "// The swizzle repeats every %d bytes of address.\n"
-        ".extern .shared .align %d .b8 stages[];",
-        target, SWIZZLE_LINES * LINE_BYTES, SWIZZLE_LINES * LINE_BYTES);
-    for (size_t i = 0; i < count; i++) {
-        if (!ptx_make_plan(&specs[i], &plan, why)) {
-            return i;
+    ptx_code code = {.out = out};
+    line(&code, ".version 8.0\n.target %s\n.address_size 64\n", target);
+    line(&code, "// The swizzle repeats every %d bytes of address.", SWIZZLE_LINES * LINE_BYTES);
+    line(&code, ".extern .shared .align %d .b8 stages[];", SWIZZLE_LINES * LINE_BYTES);
+    size_t done = 0;
+    for (ptx_plan plan; done < count && ptx_make_plan(&specs[done], &plan, why); done++) {
+        ptx_write_kernel(&code, &plan);
+        if (code.has_fault) {
+            *why = code.fault;
+            break;
         }
-        put_kernel(&writer);
-        traits[i] = ptx_traits(&plan);
+        traits[done] = ptx_traits(&plan);
     }
-    return count;
+    code_free(&code);
+    return done;
 }
 
 static const char *suffix(const toolchain *tools) {

@@ -4,20 +4,32 @@
 
 enum { WORD_BITS = 32 };
 
+/* A scalar that is ready to multiply by. */
 typedef struct {
-    uint32_t index; /* of the accumulator */
-    uint32_t row;
-} element;
+    ptx_scalar value;
+    ptx_value negated; /* its imaginary part, if it has one */
+} factor;
 
-typedef void element_part(ptx_writer *w, element at, bool narrow);
+typedef struct {
+    ptx_value results;
+    ptx_value row, column; /* the thread's first */
+    factor beta;
+} tile;
+
+/* The registers of one pass over C or D. */
+typedef struct {
+    const tile *over;
+    ptx_value address, stride; /* of the current column */
+    ptx_value masks, bits;
+    ptx_value inside; /* whether the current element exists */
+    ptx_value half, old;
+    bool is_narrow;
+} walk;
+
+typedef void element_part(const ptx_writer *w, const walk *r, uint32_t index, size_t offset);
 
 static bool has_narrow_output(const ptx_plan *plan) {
     return croc_types[plan->spec->type].output != croc_types[plan->spec->type].sum;
-}
-
-static uint32_t output_bytes(const ptx_plan *plan, bool narrow) {
-    const croc_type_info *type = &croc_types[plan->spec->type];
-    return croc_types[narrow ? type->output : type->sum].bytes;
 }
 
 static uint32_t row_of(const ptx_plan *plan, uint32_t row_index) {
@@ -25,15 +37,14 @@ static uint32_t row_of(const ptx_plan *plan, uint32_t row_index) {
 }
 
 /* Turns a distance from the thread's first column into the number of its columns that lie before that. */
-static void put_column_count(ptx_writer *w, const char *name) {
-    put(w,
-        "max.s32 %s, %s, 0;\n"
-        "add.u32 count_left, %s, 7;\n"
-        "add.u32 %s, %s, %u;\n"
-        "shr.u32 count_left, count_left, 3;\n"
-        "shr.u32 %s, %s, 3;\n"
-        "add.u32 %s, %s, count_left;",
-        name, name, name, name, name, 7 - w->plan->column_step, name, name, name, name);
+static void emit_column_count(const ptx_writer *w, ptx_value distance, ptx_value scratch) {
+    ptx_code *c = w->code;
+    OP(c, "max.s32", distance, distance, imm(0));
+    OP(c, "add.u32", scratch, distance, imm(7));
+    OP(c, "add.u32", distance, distance, imm(7 - w->plan->column_step));
+    OP(c, "shr.u32", scratch, scratch, imm(3));
+    OP(c, "shr.u32", distance, distance, imm(3));
+    OP(c, "add.u32", distance, distance, scratch);
 }
 
 static uint32_t mask_words(const ptx_plan *plan) {
@@ -42,203 +53,196 @@ static uint32_t mask_words(const ptx_plan *plan) {
 
 /* For each of the thread's rows, a bit for each of its columns that lies inside the matrix and the triangle. An
  * element's predicate then takes one instruction. */
-static void put_column_masks(ptx_writer *w) {
+static void emit_column_masks(const ptx_writer *w, walk *r) {
+    ptx_code *c = w->code;
     uint32_t rows = 2 * w->plan->atoms_m;
     uint32_t words = mask_words(w->plan);
-    put(w,
-        ".reg .b32 mask<%u>, least, beyond, count_left, room, bits;\n"
-        ".reg .pred lower, upper, row_outside;\n"
-        "sub.s32 room, n, column;",
-        rows * words);
-    put_flag(w, "lower", CROC_GEMM_LOWER);
-    put_flag(w, "upper", CROC_GEMM_UPPER);
+    r->masks = declare_array(c, PTX_B32, "mask", rows * words);
+    const ptx_value least = declare(c, PTX_B32, "least");
+    const ptx_value beyond = declare(c, PTX_B32, "beyond");
+    const ptx_value scratch = declare(c, PTX_B32, "scratch");
+    const ptx_value room = declare(c, PTX_B32, "room");
+    r->bits = declare(c, PTX_B32, "bits");
+    OP(c, "sub.s32", room, w->extents[COLUMNS], r->over->column);
+    const ptx_value lower = ptx_read_flag(w, "lower", CROC_GEMM_LOWER);
+    const ptx_value upper = ptx_read_flag(w, "upper", CROC_GEMM_UPPER);
+    const ptx_value row_outside = declare(c, PTX_PRED, "row_outside");
     for (uint32_t i = 0; i < rows; i++) {
-        put(w,
-            "add.s32 least, row, %u;\n"
-            "setp.ge.s32 row_outside, least, m;\n"
-            "sub.s32 least, least, column;\n"
-            "add.s32 beyond, least, 1;\n"
-            "selp.b32 least, least, 0, upper;\n"
-            "selp.b32 beyond, beyond, room, lower;\n"
-            "min.s32 beyond, beyond, room;\n"
-            "selp.b32 beyond, 0, beyond, row_outside;",
-            row_of(w->plan, i));
-        put_column_count(w, "least");
-        put_column_count(w, "beyond");
+        OP(c, "add.s32", least, r->over->row, imm(row_of(w->plan, i)));
+        OP(c, "setp.ge.s32", row_outside, least, w->extents[ROWS]);
+        OP(c, "sub.s32", least, least, r->over->column);
+        OP(c, "add.s32", beyond, least, imm(1));
+        OP(c, "selp.b32", least, least, imm(0), upper);
+        OP(c, "selp.b32", beyond, beyond, room, lower);
+        OP(c, "min.s32", beyond, beyond, room);
+        OP(c, "selp.b32", beyond, imm(0), beyond, row_outside);
+        emit_column_count(w, least, scratch);
+        emit_column_count(w, beyond, scratch);
         for (uint32_t word = i * words; word < (i + 1) * words; word++) {
-            put(w,
-                "shl.b32 mask%u, 0xffffffff, least;\n"
-                "shl.b32 bits, 0xffffffff, beyond;\n"
-                "not.b32 bits, bits;\n"
-                "and.b32 mask%u, mask%u, bits;\n"
-                "sub.s32 least, least, %d;\n"
-                "max.s32 least, least, 0;\n"
-                "sub.s32 beyond, beyond, %d;\n"
-                "max.s32 beyond, beyond, 0;",
-                word, word, word, WORD_BITS, WORD_BITS);
+            const ptx_value mask = nth(r->masks, word);
+            OP(c, "shl.b32", mask, imm(UINT32_MAX), least);
+            OP(c, "shl.b32", r->bits, imm(UINT32_MAX), beyond);
+            OP(c, "not.b32", r->bits, r->bits);
+            OP(c, "and.b32", mask, mask, r->bits);
+            OP(c, "sub.s32", least, least, imm(WORD_BITS));
+            OP(c, "max.s32", least, least, imm(0));
+            OP(c, "sub.s32", beyond, beyond, imm(WORD_BITS));
+            OP(c, "max.s32", beyond, beyond, imm(0));
         }
     }
 }
 
-/* Runs `part` for each element, with `at` on its column and `inside` saying whether it exists. */
-static void put_walk(ptx_writer *w, bool narrow, element_part *part) {
+/* Runs `part` for each element. */
+static void emit_walk(const ptx_writer *w, const walk *r, element_part *part) {
+    ptx_code *c = w->code;
     const ptx_plan *plan = w->plan;
-    uint32_t column_step = plan->column_step;
-    put(w, "mad.wide.u32 at, row, %u, at;", output_bytes(plan, narrow));
+    const croc_type_info *type = &croc_types[plan->spec->type];
+    uint32_t bytes = croc_types[r->is_narrow ? type->output : type->sum].bytes;
+    OP(c, "mad.wide.u32", r->address, r->over->row, imm(bytes), r->address);
     for (uint32_t j = 0; j < 2 * plan->atoms_n; j++) {
         for (uint32_t i = 0; i < 2 * plan->atoms_m; i++) {
-            element at = {4 * (i / 2 * plan->atoms_n + j / 2) + i % 2 * 2 + j % 2, row_of(plan, i)};
-            put(w,
-                "and.b32 bits, mask%u, %u;\n"
-                "setp.ne.u32 inside, bits, 0;",
-                i * mask_words(plan) + j / WORD_BITS, 1U << j % WORD_BITS);
-            part(w, at, narrow);
+            OP(c, "and.b32", r->bits, nth(r->masks, i * mask_words(plan) + j / WORD_BITS), imm(1U << j % WORD_BITS));
+            OP(c, "setp.ne.u32", r->inside, r->bits, imm(0));
+            part(w, r, 4 * (i / 2 * plan->atoms_n + j / 2) + i % 2 * 2 + j % 2, (size_t)row_of(plan, i) * bytes);
         }
-        put(w, "mad.lo.s64 at, stride, %u, at;", j % 2 ? 8 - column_step : column_step);
+        OP(c, "mad.lo.s64", r->address, r->stride, imm(j % 2 ? 8 - plan->column_step : plan->column_step), r->address);
     }
 }
 
-static void put_matrix_walk(ptx_writer *w, size_t argument, uint32_t array_flag, element_part *part) {
-    const ptx_plan *plan = w->plan;
-    put(w,
-        "{\n"
-        ".reg .b64 at, stride, count;\n"
-        ".reg .pred inside, wide;\n"
-        ".reg .b16 half;\n"
-        ".reg .%s old<2>;",
-        plan->atom->sum->name);
-    put_column_masks(w);
-    put_matrix_address(w, "at", argument, array_flag);
-    put(w,
-        "ld.param.u64 stride, [args + %zu];\n"
-        "cvt.u64.u32 count, split;\n"
-        "mad.lo.s64 at, count, stride, at;\n"
-        "ld.param.u64 stride, [args + %zu];\n"
-        "cvt.u64.u32 count, column;\n"
-        "mad.lo.s64 at, count, stride, at;",
-        ARGUMENT(split_stride), argument + offsetof(croc_operand, column_stride));
-    if (has_narrow_output(plan)) {
-        put_flag(w, "wide", CROC_GEMM_WIDE_OUTPUT);
-        put(w, "@wide bra.uni WIDE;");
-        put_walk(w, true, part);
-        put(w, "bra.uni WALKED;\n"
-               "WIDE:");
+static void emit_matrix_walk(const ptx_writer *w, const tile *over, size_t argument, uint32_t array_flag,
+                             element_part *part) {
+    ptx_code *c = w->code;
+    begin_block(c, NULL);
+    walk r = {over, .stride = declare(c, PTX_B64, "stride")};
+    const ptx_value count = declare(c, PTX_B64, "count");
+    const ptx_value walked = declare_label(c, "WALKED");
+    r.inside = declare(c, PTX_PRED, "inside");
+    r.half = declare(c, PTX_B16, "half");
+    r.old = declare_array(c, w->plan->atom->sum->type, "old", 2);
+    emit_column_masks(w, &r);
+    r.address = ptx_matrix_address(w, argument, array_flag);
+    OP(c, "ld.param.u64", r.stride, parameter(ARGUMENT(split_stride)));
+    OP(c, "cvt.u64.u32", count, w->item.split);
+    OP(c, "mad.lo.s64", r.address, count, r.stride, r.address);
+    OP(c, "ld.param.u64", r.stride, parameter(argument + offsetof(croc_operand, column_stride)));
+    OP(c, "cvt.u64.u32", count, over->column);
+    OP(c, "mad.lo.s64", r.address, count, r.stride, r.address);
+    if (has_narrow_output(w->plan)) {
+        const ptx_value wide = declare_label(c, "WIDE");
+        const ptx_value is_wide = ptx_read_flag(w, "wide", CROC_GEMM_WIDE_OUTPUT);
+        OP_IF(c, is_wide, "bra.uni", wide);
+        r.is_narrow = true;
+        emit_walk(w, &r, part);
+        OP(c, "bra.uni", walked);
+        place(c, wide);
     }
-    put_walk(w, false, part);
-    put(w, "WALKED:\n"
-           "}");
+    r.is_narrow = false;
+    emit_walk(w, &r, part);
+    place(c, walked);
+    end_block(c);
 }
 
-/* Adds `scalar` times the value in <factor>0 and <factor>1 to a result, or replaces the result by that. */
-static void put_product(ptx_writer *w, uint32_t index, const char *scalar, const char *factor, bool replaces) {
+/* Adds the scalar times `value` to a result, or replaces the result by that. */
+static void emit_product(const ptx_writer *w, const tile *into, uint32_t index, const factor *scalar, ptx_value value,
+                         bool replaces) {
+    ptx_code *c = w->code;
     const ptx_number *sum = w->plan->atom->sum;
     for (uint32_t part = 0; part < w->plan->parts; part++) {
-        uint32_t to = part * w->plan->accumulators + index;
-        if (replaces) {
-            put(w, "%s result%u, %s%u, %s0;", sum->multiply, to, factor, part, scalar);
-        } else {
-            put(w, "%s result%u, %s%u, %s0, result%u;", sum->multiply_add, to, factor, part, scalar, to);
-        }
+        const ptx_value result = nth(into->results, part * w->plan->accumulators + index);
+        OP(c, replaces ? sum->multiply : sum->multiply_add, result, nth(value, part), nth(scalar->value.parts, 0),
+           replaces ? NOTHING : result);
         if (w->plan->parts > 1) {
-            put(w, "%s result%u, %s%u, %s%s, result%u;", sum->multiply_add, to, factor, 1 - part, scalar,
-                part ? "1" : "_negated", to);
+            OP(c, sum->multiply_add, result, nth(value, 1 - part), part ? nth(scalar->value.parts, 1) : scalar->negated,
+               result);
         }
     }
 }
 
-static void put_factor(ptx_writer *w, const char *scalar, size_t argument, uint32_t address_flag) {
-    put_scalar(w, scalar, argument, address_flag);
+static factor emit_factor(const ptx_writer *w, const char *name, size_t argument, uint32_t address_flag) {
+    ptx_code *c = w->code;
+    const ptx_number *sum = w->plan->atom->sum;
+    factor made = {.value = ptx_read_scalar(w, name, argument, address_flag)};
     if (w->plan->parts > 1) {
-        const char *sum = w->plan->atom->sum->name;
-        put(w,
-            ".reg .%s %s_negated;\n"
-            "neg.%s %s_negated, %s1;",
-            sum, scalar, sum, scalar, scalar);
+        made.negated = declare(c, sum->type, "negated");
+        OP(c, spell(c, "neg.%s", sum->name), made.negated, nth(made.value.parts, 1));
+    }
+    return made;
+}
+
+static void emit_addition(const ptx_writer *w, const walk *r, uint32_t index, size_t offset) {
+    ptx_code *c = w->code;
+    const ptx_number *sum = w->plan->atom->sum;
+    if (r->is_narrow) {
+        OP(c, "mov.b16", r->half, imm(0));
+        OP_IF(c, r->inside, "ld.global.b16", r->half, at(r->address, offset));
+        OP(c, spell(c, "cvt.f32.%s", w->plan->atom->input), nth(r->old, 0), r->half);
+    }
+    for (uint32_t part = 0; !r->is_narrow && part < w->plan->parts; part++) {
+        OP(c, spell(c, "mov.%s", sum->name), nth(r->old, part), literal(sum->zero));
+        OP_IF(c, r->inside, spell(c, "ld.global.%s", sum->name), nth(r->old, part),
+              at(r->address, offset + (size_t)part * sum->bytes));
+    }
+    emit_product(w, r->over, index, &r->over->beta, r->old, false);
+}
+
+static void emit_store(const ptx_writer *w, const walk *r, uint32_t index, size_t offset) {
+    ptx_code *c = w->code;
+    const ptx_number *sum = w->plan->atom->sum;
+    if (r->is_narrow) {
+        OP(c, spell(c, "cvt.rn.%s.f32", w->plan->atom->input), r->half, nth(r->over->results, index));
+        OP_IF(c, r->inside, "st.global.b16", at(r->address, offset), r->half);
+    }
+    for (uint32_t part = 0; !r->is_narrow && part < w->plan->parts; part++) {
+        OP_IF(c, r->inside, spell(c, "st.global.%s", sum->name), at(r->address, offset + (size_t)part * sum->bytes),
+              nth(r->over->results, part * w->plan->accumulators + index));
     }
 }
 
-static void put_addition(ptx_writer *w, element at, bool narrow) {
-    const ptx_atom *atom = w->plan->atom;
-    uint32_t offset = at.row * output_bytes(w->plan, narrow);
-    if (narrow) {
-        put(w,
-            "mov.b16 half, 0;\n"
-            "@inside ld.global.b16 half, [at + %u];\n"
-            "cvt.f32.%s old0, half;",
-            offset, atom->input);
-    }
-    for (uint32_t part = 0; !narrow && part < w->plan->parts; part++) {
-        put(w,
-            "mov.%s old%u, %s;\n"
-            "@inside ld.global.%s old%u, [at + %u];",
-            atom->sum->name, part, atom->sum->zero, atom->sum->name, part, offset + part * atom->sum->bytes);
-    }
-    put_product(w, at.index, "beta", "old", false);
-}
-
-static void put_store(ptx_writer *w, element at, bool narrow) {
-    const ptx_atom *atom = w->plan->atom;
-    uint32_t offset = at.row * output_bytes(w->plan, narrow);
-    if (narrow) {
-        put(w,
-            "cvt.rn.%s.f32 half, result%u;\n"
-            "@inside st.global.b16 [at + %u], half;",
-            atom->input, at.index, offset);
-    }
-    for (uint32_t part = 0; !narrow && part < w->plan->parts; part++) {
-        put(w, "@inside st.global.%s [at + %u], result%u;", atom->sum->name, offset + part * atom->sum->bytes,
-            part * w->plan->accumulators + at.index);
-    }
-}
-
-static void put_scaling(ptx_writer *w) {
+static void emit_scaling(const ptx_writer *w, const tile *into) {
+    ptx_code *c = w->code;
     const ptx_plan *plan = w->plan;
     const ptx_number *sum = plan->atom->sum;
-    put_factor(w, "alpha", ARGUMENT(alpha), CROC_GEMM_ALPHA_IS_ADDRESS);
-    put(w,
-        ".reg .%s product<2>;\n"
-        "// An empty product is 0 whatever alpha is.\n"
-        "setp.eq.u32 alpha_is_zero, steps, 0;\n"
-        "@alpha_is_zero mov.%s alpha0, %s;",
-        sum->name, sum->name, sum->zero);
+    const factor alpha = emit_factor(w, "alpha", ARGUMENT(alpha), CROC_GEMM_ALPHA_IS_ADDRESS);
+    const ptx_value product = declare_array(c, sum->type, "product", 2);
+    const ptx_value is_empty = alpha.value.is_zero;
+    const char *move = spell(c, "mov.%s", sum->name);
+    line(c, "// An empty product is 0 whatever alpha is.");
+    OP(c, "setp.eq.u32", is_empty, w->item.steps, imm(0));
+    OP_IF(c, is_empty, move, nth(alpha.value.parts, 0), literal(sum->zero));
     if (plan->parts > 1) {
-        put(w,
-            "@alpha_is_zero mov.%s alpha1, alpha0;\n"
-            "@alpha_is_zero mov.%s alpha_negated, alpha0;",
-            sum->name, sum->name);
+        OP_IF(c, is_empty, move, nth(alpha.value.parts, 1), nth(alpha.value.parts, 0));
+        OP_IF(c, is_empty, move, alpha.negated, nth(alpha.value.parts, 0));
     }
     for (uint32_t i = 0; i < plan->accumulators; i++) {
         for (uint32_t part = 0; part < plan->parts; part++) {
-            if (sum == plan->atom->accumulator) {
-                put(w, "mov.%s product%u, acc%u;", sum->name, part, part * plan->accumulators + i);
-            } else {
-                put(w, "cvt.rn.f32.f64 product%u, acc%u;", part, part * plan->accumulators + i);
-            }
+            OP(c, sum == plan->atom->accumulator ? move : "cvt.rn.f32.f64", nth(product, part),
+               nth(w->consumer.accumulators, part * plan->accumulators + i));
         }
-        put_product(w, i, "alpha", "product", true);
+        emit_product(w, into, i, &alpha, product, true);
     }
 }
 
-void put_epilogue(ptx_writer *w) {
+void ptx_epilogue(const ptx_writer *w) {
+    ptx_code *c = w->code;
     const ptx_plan *plan = w->plan;
-    put_held_pieces(w);
-    put(w,
-        "{ // epilogue\n"
-        ".reg .%s result<%u>;\n"
-        ".reg .b32 row, column;\n"
-        "add.u32 row, row0, lane_row;\n"
-        "add.u32 column, column0, lane_column;",
-        plan->atom->sum->name, plan->parts * plan->accumulators);
-    put_scaling(w);
-    put_factor(w, "beta", ARGUMENT(beta), CROC_GEMM_BETA_IS_ADDRESS);
-    put(w, "@beta_is_zero bra.uni STORE;");
-    put_mapped_addition(w);
-    put_matrix_walk(w, ARGUMENT(c), CROC_GEMM_C_IS_ARRAY, put_addition);
-    put(w, "STORE:");
+    ptx_deferred_stores(w);
+    begin_block(c, "epilogue");
+    tile output = {.results = declare_array(c, plan->atom->sum->type, "result", plan->parts * plan->accumulators)};
+    output.row = declare(c, PTX_B32, "row");
+    output.column = declare(c, PTX_B32, "column");
+    const ptx_value store = declare_label(c, "STORE");
+    OP(c, "add.u32", output.row, w->item.origin[ROWS], w->consumer.lane_origin[ROWS]);
+    OP(c, "add.u32", output.column, w->item.origin[COLUMNS], w->consumer.lane_origin[COLUMNS]);
+    emit_scaling(w, &output);
+    output.beta = emit_factor(w, "beta", ARGUMENT(beta), CROC_GEMM_BETA_IS_ADDRESS);
+    OP_IF(c, output.beta.value.is_zero, "bra.uni", store);
+    ptx_mapped_addition(w, output.results, nth(output.beta.value.parts, 0), store);
+    emit_matrix_walk(w, &output, ARGUMENT(c), CROC_GEMM_C_IS_ARRAY, emit_addition);
+    place(c, store);
     if (plan->store_lines) {
-        put_mapped_store(w);
+        ptx_mapped_store(w, output.results);
     }
-    put_matrix_walk(w, ARGUMENT(d), CROC_GEMM_D_IS_ARRAY, put_store);
-    put_nothing_held(w);
-    put(w, "}");
+    emit_matrix_walk(w, &output, ARGUMENT(d), CROC_GEMM_D_IS_ARRAY, emit_store);
+    ptx_nothing_deferred(w);
+    end_block(c);
 }

@@ -1,115 +1,123 @@
-/* A kernel's outline: declaration, prologue, and the two roles. */
+/* A kernel's outline: declaration, prologue, and the specialized warps' two roles. */
 #include "kernel.h"
 
-static const ptx_multiplier *const multipliers[] = {
-    [MATH_WGMMA] = &wgmma_multiplier, [MATH_MMA] = &mma_multiplier, [MATH_DIRECT] = &direct_multiplier};
+static const ptx_mainloop *const mainloops[] = {
+    [MATH_WGMMA] = &wgmma_mainloop, [MATH_MMA] = &mma_mainloop, [MATH_DIRECT] = &direct_mainloop};
 
-static void put_declaration(ptx_writer *w) {
-    const ptx_plan *plan = w->plan;
-    put(w,
-        "\n"
-        "// %u stages of %u bytes; %u multiplying warps with %u accumulators a thread.\n"
-        ".visible .entry %s(.param .align 64 .b8 args[%zu])\n"
-        ".maxntid %u, 1, 1\n"
-        ".minnctapersm %u",
-        plan->stages, plan->stage_bytes, plan->math_warps, plan->accumulators, plan->spec->name,
-        plan->loader == LOADER_TMA ? sizeof(croc_gemm_mapped_args) : sizeof(croc_gemm_args), plan->threads,
-        plan->resident);
+static void emit_declaration(ptx_code *c, const ptx_plan *plan) {
+    line(c, "\n// %u stages of %u bytes; %u consumer warps with %u accumulators a thread.", plan->stages,
+         plan->stage_bytes, plan->consumer_warps, plan->accumulators);
+    line(c, ".visible .entry %s(.param .align 64 .b8 args[%zu])", plan->spec->name,
+         plan->loader == LOADER_TMA ? sizeof(croc_gemm_mapped_args) : sizeof(croc_gemm_args));
+    line(c, ".maxntid %u, 1, 1", plan->threads);
+    line(c, ".minnctapersm %u", plan->resident);
     if (plan->cluster > 1) {
-        put(w,
-            ".explicitcluster\n"
-            ".reqnctapercluster %u, 1, 1",
-            plan->cluster);
+        line(c, ".explicitcluster");
+        line(c, ".reqnctapercluster %u, 1, 1", plan->cluster);
     }
 }
 
-static void put_prologue(ptx_writer *w) {
-    put(w,
-        ".reg .b32 tid, lane, warp, rank, base, flags, m, n, k;\n"
-        ".reg .b64 arguments;\n"
-        "mov.u32 tid, %%tid.x;\n"
-        "and.b32 lane, tid, 31;\n"
-        "shr.u32 warp, tid, 5;\n"
-        "// The shuffle tells ptxas that this is uniform, which keeps descriptors in uniform registers.\n"
-        "shfl.sync.idx.b32 warp, warp, 0, 31, 0xffffffff;\n"
-        "mov.u32 rank, %%cluster_ctarank;\n"
-        "mov.u32 base, stages;\n"
-        "mov.u64 arguments, args;\n"
-        "cvta.param.u64 arguments, arguments;\n"
-        "ld.param.u32 flags, [args + %zu];\n"
-        "ld.param.u32 m, [args + %zu];\n"
-        "ld.param.u32 n, [args + %zu];\n"
-        "ld.param.u32 k, [args + %zu];",
-        ARGUMENT(flags), ARGUMENT(m), ARGUMENT(n), ARGUMENT(k));
+static ptx_value emit_word_argument(ptx_code *c, const char *name, size_t argument) {
+    const ptx_value word = declare(c, PTX_B32, name);
+    OP(c, "ld.param.u32", word, parameter(argument));
+    return word;
+}
+
+static void emit_prologue(ptx_writer *w) {
+    ptx_code *c = w->code;
+    w->tid = declare(c, PTX_B32, "tid");
+    w->lane = declare(c, PTX_B32, "lane");
+    w->warp = declare(c, PTX_B32, "warp");
+    w->rank = declare(c, PTX_B32, "rank");
+    w->shared = declare(c, PTX_B32, "base");
+    w->arguments = declare(c, PTX_B64, "arguments");
+    OP(c, "mov.u32", w->tid, literal("%tid.x"));
+    OP(c, "and.b32", w->lane, w->tid, imm(WARP_THREADS - 1));
+    OP(c, "shr.u32", w->warp, w->tid, imm(5));
+    ptx_make_uniform(w, w->warp);
+    OP(c, "mov.u32", w->rank, literal("%cluster_ctarank"));
+    OP(c, "mov.u32", w->shared, literal("stages"));
+    OP(c, "mov.u64", w->arguments, literal("args"));
+    OP(c, "cvta.param.u64", w->arguments, w->arguments);
+    w->flags = emit_word_argument(c, "flags", ARGUMENT(flags));
+    w->extents[ROWS] = emit_word_argument(c, "m", ARGUMENT(m));
+    w->extents[COLUMNS] = emit_word_argument(c, "n", ARGUMENT(n));
+    w->k = emit_word_argument(c, "k", ARGUMENT(k));
     if (w->plan->loader == LOADER_TMA) {
-        put_map_prefetch(w);
+        ptx_map_prefetch(w);
     }
     if (w->plan->stages) {
-        put_ring_setup(w);
+        ptx_pipeline_setup(w);
     }
-    put(w, "// The launch may overlap the stream's last kernel up to here, and the next one's from here on.\n"
-           "griddepcontrol.wait;\n"
-           "griddepcontrol.launch_dependents;");
-    put(w, "{");
-    put_scalar(w, "alpha", ARGUMENT(alpha), CROC_GEMM_ALPHA_IS_ADDRESS);
-    put(w, "@alpha_is_zero mov.u32 k, 0;\n"
-           "// Likewise uniform, though it may come from memory.\n"
-           "shfl.sync.idx.b32 k, k, 0, 31, 0xffffffff;\n"
-           "}");
+    line(c,
+         "// Programmatic dependent launch: the stream's last kernel may run up to here, and the next from here on.");
+    OP(c, "griddepcontrol.wait", NOTHING);
+    OP(c, "griddepcontrol.launch_dependents", NOTHING);
+    begin_block(c, NULL);
+    const ptx_scalar alpha = ptx_read_scalar(w, "alpha", ARGUMENT(alpha), CROC_GEMM_ALPHA_IS_ADDRESS);
+    OP_IF(c, alpha.is_zero, "mov.u32", w->k, imm(0));
+    ptx_make_uniform(w, w->k);
+    end_block(c);
 }
 
-static void put_tile(ptx_writer *w) {
+static void emit_tile(ptx_writer *w) {
+    ptx_code *c = w->code;
     const ptx_plan *plan = w->plan;
-    const ptx_number *accumulator = plan->atom->accumulator;
-    put(w, ".reg .%s acc<%u>;", accumulator->name, plan->parts * plan->accumulators);
+    const ptx_number *number = plan->atom->accumulator;
+    w->consumer.accumulators = declare_array(c, number->type, "acc", plan->parts * plan->accumulators);
     for (uint32_t i = 0; i < plan->parts * plan->accumulators; i++) {
-        put(w, "mov.%s acc%u, %s;", accumulator->name, i, accumulator->zero);
+        OP(c, spell(c, "mov.%s", number->name), nth(w->consumer.accumulators, i), literal(number->zero));
     }
-    multipliers[plan->atom->math]->multiply(w);
-    put_epilogue(w);
+    mainloops[plan->atom->math]->multiply(w);
+    ptx_epilogue(w);
 }
 
-static void put_multiplying_role(ptx_writer *w) {
+static void emit_consumer(ptx_writer *w) {
+    ptx_code *c = w->code;
     const ptx_plan *plan = w->plan;
-    put(w,
-        ".reg .b32 team_row, team_column, lane_row, lane_column;\n"
-        "rem.u32 team_row, warp, %u;\n"
-        "div.u32 team_row, team_row, %u;\n"
-        "mul.lo.u32 team_row, team_row, %u;\n"
-        "div.u32 team_column, warp, %u;\n"
-        "mul.lo.u32 team_column, team_column, %u;",
-        plan->spec->waves_m, plan->team_warps, plan->team_m, plan->spec->waves_m, plan->team_n);
-    multipliers[plan->atom->math]->setup(w);
-    put_store_setup(w);
-    put_item_loop(w, put_tile);
-    put_store_teardown(w);
+    const ptx_value row = w->consumer.team_origin[ROWS] = declare(c, PTX_B32, "team_row");
+    const ptx_value column = w->consumer.team_origin[COLUMNS] = declare(c, PTX_B32, "team_column");
+    w->consumer.lane_origin[ROWS] = declare(c, PTX_B32, "lane_row");
+    w->consumer.lane_origin[COLUMNS] = declare(c, PTX_B32, "lane_column");
+    OP(c, "rem.u32", row, w->warp, imm(plan->spec->waves_m));
+    OP(c, "div.u32", row, row, imm(plan->team_warps));
+    OP(c, "mul.lo.u32", row, row, imm(plan->team_m));
+    OP(c, "div.u32", column, w->warp, imm(plan->spec->waves_m));
+    OP(c, "mul.lo.u32", column, column, imm(plan->team_n));
+    mainloops[plan->atom->math]->setup(w);
+    ptx_store_setup(w);
+    const ptx_item_loop items = begin_items(w);
+    emit_tile(w);
+    end_items(w, &items);
+    ptx_store_teardown(w);
 }
 
-static void put_role(ptx_writer *w, const char *name, const char *resize, uint32_t register_count, ptx_part *role) {
-    put(w, "{ // %s", name);
+static void emit_role(ptx_writer *w, const char *name, const char *resize, uint32_t register_count,
+                      void (*program)(ptx_writer *w)) {
+    ptx_code *c = w->code;
+    begin_block(c, name);
     if (register_count) {
-        put(w, "setmaxnreg.%s.sync.aligned.u32 %u;", resize, register_count);
+        OP(c, spell(c, "setmaxnreg.%s.sync.aligned.u32", resize), imm(register_count));
     }
-    role(w);
-    put(w, "ret;\n"
-           "}");
+    program(w);
+    OP(c, "ret", NOTHING);
+    end_block(c);
 }
 
-void put_kernel(ptx_writer *w) {
-    const ptx_plan *plan = w->plan;
-    put_declaration(w);
-    put(w, "{");
-    put_prologue(w);
+void ptx_write_kernel(ptx_code *code, const ptx_plan *plan) {
+    ptx_writer w = {.code = code, .plan = plan};
+    emit_declaration(code, plan);
+    begin_block(code, NULL);
+    emit_prologue(&w);
     if (plan->stages) {
-        put(w,
-            ".reg .pred multiplies;\n"
-            "setp.lt.u32 multiplies, warp, %u;\n"
-            "@multiplies bra.uni MULTIPLY;",
-            plan->math_warps);
-        put_role(w, "the loading warpgroup", "dec", plan->loader_registers,
-                 plan->loader == LOADER_TMA ? put_tma_loader : put_copy_loader);
-        put(w, "MULTIPLY:");
+        const ptx_value consumes = declare(code, PTX_PRED, "consumes");
+        const ptx_value consume = declare_label(code, "CONSUME");
+        OP(code, "setp.lt.u32", consumes, w.warp, imm(plan->consumer_warps));
+        OP_IF(code, consumes, "bra.uni", consume);
+        emit_role(&w, "the producer warpgroup", "dec", plan->producer_registers,
+                  plan->loader == LOADER_TMA ? ptx_tma_producer : ptx_copy_producer);
+        place(code, consume);
     }
-    put_role(w, "the multiplying warps", "inc", plan->math_registers, put_multiplying_role);
-    put(w, "}");
+    emit_role(&w, "the consumer warps", "inc", plan->consumer_registers, emit_consumer);
+    end_block(code);
 }

@@ -1,11 +1,5 @@
-/* The parts of a Hopper kernel. They pass values in these named PTX registers:
- *
- *   all along      tid, lane, warp, base (shared memory), flags, m, n, k (0 when alpha is)
- *   for one item   row0, column0, batch, split, k_at, steps
- *   the ring       stage, phase, stage_base, full (the stage's barrier)
- *   multiplying    team_row, team_column, lane_row, lane_column (all within the workgroup's tile), acc<>
- *
- * Each part declares its other registers and labels in a block of its own. */
+/* The parts of a Hopper kernel, and the registers that they hand one another. An array of two is by side: rows or A,
+ * and then columns or B. */
 #ifndef KERNELGEN_PTX_KERNEL_H
 #define KERNELGEN_PTX_KERNEL_H
 
@@ -13,118 +7,171 @@
 #include "plan.h"
 
 #define ARGUMENT(member) offsetof(croc_gemm_args, member)
+#define ALL_LANES UINT32_MAX
+#define TENSOR_LOAD "cp.async.bulk.tensor.4d.shared::cluster.global.mbarrier::complete_tx::bytes"
+
+/* A batch's place in a tensor map. */
+typedef struct {
+    ptx_value low, high;
+} ptx_coordinates;
 
 typedef struct {
-    FILE *out;
+    ptx_code *code;
     const ptx_plan *plan;
-    int depth;
+
+    ptx_value tid, lane, warp, rank;
+    ptx_value shared, arguments; /* their addresses */
+    ptx_value flags, extents[2];
+    ptx_value k; /* 0 when alpha is */
+
+    struct {
+        ptx_value origin[2], batch, split, k_at, steps;
+        ptx_value next; /* the label that ends it */
+    } item;
+
+    struct {
+        ptx_value stage, phase, stage_base;
+        ptx_value full; /* the stage's barrier */
+    } pipeline;
+
+    struct {
+        ptx_value team_origin[2], lane_origin[2]; /* within the workgroup's tile */
+        ptx_value sources[2];                     /* where the lane finds A and B, as the mainloop's setup chooses */
+        ptx_value conjugations[2], depth;         /* for the mainloops that need them */
+        ptx_value accumulators;
+    } consumer;
+
+    struct {
+        ptx_value staging, lane_staging, slot, team_barrier;
+        ptx_value issues; /* true in one thread of a team */
+        ptx_value piece_origin[2];
+        ptx_coordinates batch;
+        ptx_value deferred, deferred_left;
+    } store;
 } ptx_writer;
 
-typedef void ptx_part(ptx_writer *w);
+/* arguments.c */
 
-/* text.c */
+static inline ptx_value parameter(size_t offset) {
+    return at(literal("args"), offset);
+}
 
-/* Writes lines, indented by the braces that they open and close. */
-__attribute__((format(printf, 2, 3))) void put(ptx_writer *w, const char *format, ...);
+ptx_value ptx_read_flag(const ptx_writer *w, const char *name, uint32_t flag);
 
-/* "{name0, name1, ...}", or "{name<first>, ...}". */
+/* Tells ptxas that a word is the same in every lane, which keeps what follows from it in uniform registers. */
+void ptx_make_uniform(const ptx_writer *w, ptx_value word);
+
+/* Alpha or beta. */
 typedef struct {
-    char text[2048];
-} register_list;
+    ptx_value parts, is_zero;
+} ptx_scalar;
 
-register_list registers(const char *name, uint32_t first, uint32_t count);
-
-/* work.c */
-
-void put_flag(ptx_writer *w, const char *predicate, uint32_t flag);
-
-/* Declares <name>0, for a complex type <name>1, and <name>_is_zero, and reads alpha or beta into them. */
-void put_scalar(ptx_writer *w, const char *name, size_t argument, uint32_t address_flag);
+ptx_scalar ptx_read_scalar(const ptx_writer *w, const char *name, size_t argument, uint32_t address_flag);
 
 /* The address of this batch's matrix. */
-void put_matrix_address(ptx_writer *w, const char *into, size_t argument, uint32_t array_flag);
+ptx_value ptx_matrix_address(const ptx_writer *w, size_t argument, uint32_t array_flag);
 
-/* Sets low_<name> and high_<name>, this batch's coordinates in the tensor map of a strided operand. */
-void put_batch_coordinates(ptx_writer *w, const char *name, size_t argument);
+ptx_coordinates declare_coordinates(ptx_code *c);
 
-/* Replaces them for a pointer array, and clears the predicate `mapped` if the map cannot reach this matrix. */
-void put_array_coordinates(ptx_writer *w, const char *name, size_t argument, uint32_t array_flag, const char *mapped);
+/* For a strided operand. */
+void ptx_batch_coordinates(const ptx_writer *w, ptx_coordinates into, size_t argument);
 
-/* Runs `body` for each of the workgroup's items. */
-void put_item_loop(ptx_writer *w, ptx_part *body);
+/* Replaces them for a pointer array, and clears `mapped` if the map cannot reach this matrix. */
+void ptx_array_coordinates(const ptx_writer *w, ptx_coordinates into, size_t argument, uint32_t array_flag,
+                           ptx_value mapped);
 
-/* Keeps a loader from the pointer arrays of an item that has no steps. */
-void put_skip_if_empty(ptx_writer *w);
+/* scheduler.c */
 
-/* ring.c */
+typedef struct {
+    ptx_value start, item, end, stride;
+} ptx_item_loop;
 
-void put_ring_setup(ptx_writer *w);
+/* What lies between these runs for each of the workgroup's items. */
+ptx_item_loop begin_items(ptx_writer *w);
+void end_items(const ptx_writer *w, const ptx_item_loop *loop);
 
-/* Waits until the current stage is free to fill, or full. */
-void put_acquire(ptx_writer *w, bool filling);
-void put_advance(ptx_writer *w);
+/* Keeps a producer from the pointer arrays of an item that has no steps. */
+void ptx_skip_if_empty(const ptx_writer *w);
 
-/* Run `body` on each stage of one item, once that stage is free to fill, or full. */
-void put_fill_loop(ptx_writer *w, ptx_part *body);
-void put_drain_loop(ptx_writer *w, ptx_part *body);
+/* pipeline.c */
 
-/* Hands the stage whose barrier `full_barrier` names back to the loaders. */
-void put_release(ptx_writer *w, const char *full_barrier);
+typedef enum { CONSUMER, PRODUCER } ptx_role;
+
+void ptx_pipeline_setup(ptx_writer *w);
+
+/* Waits until the current stage is full, or for the producer free. */
+void ptx_acquire(const ptx_writer *w, ptx_role role);
+void ptx_advance(const ptx_writer *w);
+
+typedef struct {
+    ptx_value start, end, steps_left, finished;
+} ptx_step_loop;
+
+/* What lies between these runs on each stage of one item, once it is acquired. */
+ptx_step_loop begin_steps(const ptx_writer *w, ptx_role role);
+void end_steps(const ptx_writer *w, const ptx_step_loop *loop);
+
+/* Hands the stage with this barrier back to the producers. */
+void ptx_release(const ptx_writer *w, ptx_value full);
 
 /* The same for the current stage, which the warp has read with its own loads. */
-void put_release_after_loads(ptx_writer *w);
+void ptx_release_after_loads(const ptx_writer *w);
 
 /* Waits until every stage has been handed back. */
-void put_ring_teardown(ptx_writer *w);
+void ptx_pipeline_teardown(const ptx_writer *w);
+
+/* load_tma.c and load_copy.c */
 
 /* Brings the tensor maps into their cache while the barriers are set up. */
-void put_map_prefetch(ptx_writer *w);
+void ptx_map_prefetch(const ptx_writer *w);
 
-/* The loaders' whole programs. */
-void put_tma_loader(ptx_writer *w);
-void put_copy_loader(ptx_writer *w);
+/* The producers' whole programs. */
+void ptx_tma_producer(ptx_writer *w);
+void ptx_copy_producer(ptx_writer *w);
 
-/* Has the loading warpgroup copy an operand's share of the stage by elements, in a short loop, and wait for them. */
-void put_slow_copy(ptx_writer *w, const ptx_operand *operand);
+/* Has the producer warpgroup copy an operand's share of the stage by elements, in a short loop, and wait for them. */
+void ptx_slow_copy(const ptx_writer *w, const ptx_operand *operand);
 
-/* A multiplier. `setup` runs once and sets lane_row and lane_column; `multiply` adds one item into acc<>.
- * Accumulator 4 * (i * atoms_n + j) + 2 * h + c lies i * atom->m + 8 * h rows and 8 * j + c * column_step
- * columns from there. */
+/* math_*.c */
+
+/* `setup` runs once and sets lane_origin; `multiply` adds one item into the accumulators. Accumulator
+ * 4 * (i * atoms_n + j) + 2 * h + c lies i * atom->m + 8 * h rows and 8 * j + c * column_step columns from there. */
 typedef struct {
-    ptx_part *setup, *multiply;
-} ptx_multiplier;
+    void (*setup)(ptx_writer *w);
+    void (*multiply)(const ptx_writer *w);
+} ptx_mainloop;
 
-extern const ptx_multiplier wgmma_multiplier, mma_multiplier, direct_multiplier;
+extern const ptx_mainloop wgmma_mainloop, mma_mainloop, direct_mainloop;
 
 /* The instruction that makes an f64 factor of an f32 or f64 input. */
 const char *widening(const ptx_plan *plan);
 
 /* epilogue.c */
 
-void put_epilogue(ptx_writer *w);
+void ptx_epilogue(const ptx_writer *w);
 
-/* store_tma.c. All but put_mapped_store write nothing for a kernel that has no use for them. */
+/* store_tma.c. All but ptx_mapped_store write nothing for a kernel that has no use for them. */
 
-void put_store_setup(ptx_writer *w);
-void put_store_teardown(ptx_writer *w);
+void ptx_store_setup(ptx_writer *w);
+void ptx_store_teardown(const ptx_writer *w);
 
-/* Sends result<> off and goes on to the next item, or falls through if this tile cannot go by the map. */
-void put_mapped_store(ptx_writer *w);
-void put_nothing_held(ptx_writer *w);
+/* Sends the results off and goes on to the next item, or falls through if this tile cannot go by the map. */
+void ptx_mapped_store(const ptx_writer *w, ptx_value results);
+void ptx_nothing_deferred(const ptx_writer *w);
 
 /* Send one of the pieces that the last item has left, or all. */
-void put_held_piece(ptx_writer *w);
-void put_held_pieces(ptx_writer *w);
+void ptx_deferred_store(const ptx_writer *w);
+void ptx_deferred_stores(const ptx_writer *w);
 
-/* addend.c. Both write nothing for a kernel that cannot take C through the ring. */
+/* load_c.c. Both write nothing for a kernel that cannot take C through the pipeline. */
 
-void put_addend_fill(ptx_writer *w);
+void ptx_c_loads(const ptx_writer *w);
 
-/* Adds beta * C to result<> and goes to STORE, or falls through if C has no map. */
-void put_mapped_addition(ptx_writer *w);
+/* Adds beta * C to the results and goes to `added`, or falls through if C has no map. */
+void ptx_mapped_addition(const ptx_writer *w, ptx_value results, ptx_value beta, ptx_value added);
 
 /* kernel.c */
 
-void put_kernel(ptx_writer *w);
+void ptx_write_kernel(ptx_code *code, const ptx_plan *plan);
 
 #endif

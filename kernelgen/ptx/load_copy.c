@@ -1,197 +1,203 @@
-/* Fills the ring with a warpgroup's own copies, for what tensor maps cannot describe: operands
- * that are not 16-byte aligned. Each matrix is tested as it comes, and moves 16 bytes a thread if it can, or 4. */
+/* Fills the pipeline with a warpgroup's own copies, for what tensor maps cannot describe: operands that are not 16-byte
+ * aligned. Each matrix is tested as it comes, and moves 16 bytes a thread if it can, or 4. */
 #include "kernel.h"
 
 enum { LOADS_IN_FLIGHT = 32 };
 
-/* One pass of the warpgroup covers `width` lines of one chunk. */
+/* An operand of the current item. */
 typedef struct {
     const ptx_operand *operand;
+    ptx_value start, stride;
+    ptx_value alignment;           /* the low bits of both */
+    ptx_value origin[2], limit[2]; /* along its lines, and across them */
+} matrix;
+
+enum { ALONG, ACROSS };
+
+/* One pass of the warpgroup covers `width` lines of one chunk. */
+typedef struct {
+    const matrix *source;
     uint32_t width;
     uint32_t lines; /* that one turn of the loop takes: all, for no loop, or a multiple of the swizzle's */
-} copy_shape;
+    ptx_value to, swizzled, lines_left, bytes_left, values, from, pass_stride, inside, outside;
+} copy;
 
-static void put_thread_position(ptx_writer *w, copy_shape shape) {
-    const ptx_operand *operand = shape.operand;
-    const char *along = operand->k_major ? "k_at" : operand->origin;
-    const char *across = operand->k_major ? operand->origin : "k_at";
-    uint32_t element_bytes = w->plan->element_bytes;
-    put(w,
-        "and.b32 line, tid, %d;\n"
-        "mul.lo.u32 line, line, %u;\n"
-        "and.b32 byte, line, %d;\n"
-        "div.u32 line, line, %d;\n"
-        "and.b32 to, line, %d;\n"
-        "shl.b32 to, to, 4;\n"
-        "xor.b32 to, to, byte;\n"
-        "mad.lo.u32 to, line, %d, to;\n"
-        "add.u32 to, to, stage_base;",
-        WARPGROUP_THREADS - 1, shape.width, LINE_BYTES - 1, LINE_BYTES, SWIZZLE_LINES - 1, LINE_BYTES);
-    put(w,
-        "add.u32 line, line, %s;\n"
-        "sub.s32 lines_left, %s, line;\n"
-        "cvt.u64.u32 from, line;\n"
-        "mad.lo.s64 from, from, stride_%s, start_%s;\n"
-        "mad.wide.u32 from, %s, %u, from;\n"
-        "mad.wide.u32 from, byte, 1, from;\n"
-        "mul.lo.s64 pass_stride, stride_%s, %u;",
-        across, operand->k_major ? operand->limit : "k", operand->name, operand->name, along, element_bytes,
-        operand->name, shape.width);
-    put(w,
-        "sub.s32 bytes_left, %s, %s;\n"
-        "min.s32 bytes_left, bytes_left, %u;\n"
-        "mul.lo.s32 bytes_left, bytes_left, %u;\n"
-        "sub.s32 bytes_left, bytes_left, byte;",
-        operand->k_major ? "k" : operand->limit, along, operand->chunks * LINE_BYTES, element_bytes);
+static void emit_thread_position(const ptx_writer *w, const copy *r, ptx_value first_line, ptx_value byte) {
+    ptx_code *c = w->code;
+    const matrix *source = r->source;
+    const ptx_value element_bytes = imm(w->plan->element_bytes);
+    OP(c, "and.b32", first_line, w->tid, imm(WARPGROUP_THREADS - 1));
+    OP(c, "mul.lo.u32", first_line, first_line, imm(r->width));
+    OP(c, "and.b32", byte, first_line, imm(LINE_BYTES - 1));
+    OP(c, "div.u32", first_line, first_line, imm(LINE_BYTES));
+    OP(c, "and.b32", r->to, first_line, imm(SWIZZLE_LINES - 1));
+    OP(c, "shl.b32", r->to, r->to, imm(UNIT_SHIFT));
+    OP(c, "xor.b32", r->to, r->to, byte);
+    OP(c, "mad.lo.u32", r->to, first_line, imm(LINE_BYTES), r->to);
+    OP(c, "add.u32", r->to, r->to, w->pipeline.stage_base);
+
+    OP(c, "add.u32", first_line, first_line, source->origin[ACROSS]);
+    OP(c, "sub.s32", r->lines_left, source->limit[ACROSS], first_line);
+    OP(c, "cvt.u64.u32", r->from, first_line);
+    OP(c, "mad.lo.s64", r->from, r->from, source->stride, source->start);
+    OP(c, "mad.wide.u32", r->from, source->origin[ALONG], element_bytes, r->from);
+    OP(c, "mad.wide.u32", r->from, byte, imm(1), r->from);
+    OP(c, "mul.lo.s64", r->pass_stride, source->stride, imm(r->width));
+
+    OP(c, "sub.s32", r->bytes_left, source->limit[ALONG], source->origin[ALONG]);
+    OP(c, "min.s32", r->bytes_left, r->bytes_left, imm(source->operand->chunks * LINE_BYTES));
+    OP(c, "mul.lo.s32", r->bytes_left, r->bytes_left, element_bytes);
+    OP(c, "sub.s32", r->bytes_left, r->bytes_left, byte);
 }
 
-/* Sets `swizzled`, and returns the offset from it at which copy `index` lands. */
-static uint32_t put_destination(ptx_writer *w, copy_shape shape, uint32_t index) {
-    const ptx_operand *operand = shape.operand;
-    uint32_t line = index / operand->chunks * shape.width;
-    put(w, "xor.b32 swizzled, to, %u;", line % SWIZZLE_LINES * UNIT_BYTES);
-    return operand->stage_offset + (index % operand->chunks * operand->lines + line) * LINE_BYTES;
+/* Where copy `index` lands. */
+static ptx_value emit_destination(ptx_code *c, const copy *r, uint32_t index) {
+    const ptx_operand *operand = r->source->operand;
+    uint32_t first_line = index / operand->chunks * r->width;
+    OP(c, "xor.b32", r->swizzled, r->to, imm(first_line % SWIZZLE_LINES * UNIT_BYTES));
+    return at(r->swizzled,
+              operand->stage_offset + (index % operand->chunks * operand->lines + first_line) * LINE_BYTES);
 }
 
-static void put_fetch(ptx_writer *w, copy_shape shape, uint32_t index) {
-    uint32_t chunk = index % shape.operand->chunks;
-    uint32_t line = index / shape.operand->chunks * shape.width;
-    if (index > 0 && chunk == 0) {
-        put(w, "add.s64 from, from, pass_stride;");
+static void emit_fetch(ptx_code *c, const copy *r, uint32_t index) {
+    uint32_t chunks = r->source->operand->chunks;
+    uint32_t offset = index % chunks * LINE_BYTES;
+    if (index > 0 && offset == 0) {
+        OP(c, "add.s64", r->from, r->from, r->pass_stride);
     }
-    put(w,
-        "setp.gt.s32 inside, bytes_left, %u;\n"
-        "setp.gt.and.s32 inside, lines_left, %u, inside;",
-        chunk * LINE_BYTES, line);
-    if (shape.width >= WORD_BYTES) {
-        uint32_t offset = put_destination(w, shape, index);
-        put(w,
-            "not.pred outside, inside;\n"
-            "cp.async.%s.shared.global [swizzled + %u], [from + %u], %u, outside;",
-            shape.width == UNIT_BYTES ? "cg" : "ca", offset, chunk * LINE_BYTES, shape.width);
+    OP(c, "setp.gt.s32", r->inside, r->bytes_left, imm(offset));
+    OP(c, "setp.gt.and.s32", r->inside, r->lines_left, imm(index / chunks * r->width), r->inside);
+    if (r->width >= WORD_BYTES) {
+        const ptx_value to = emit_destination(c, r, index);
+        OP(c, "not.pred", r->outside, r->inside);
+        OP(c, r->width == UNIT_BYTES ? "cp.async.cg.shared.global" : "cp.async.ca.shared.global", to,
+           at(r->from, offset), imm(r->width), r->outside);
     } else {
-        put(w,
-            "mov.b32 value%u, 0;\n"
-            "@inside ld.global.u%u value%u, [from + %u];",
-            index, 8 * shape.width, index, chunk * LINE_BYTES);
+        OP(c, "mov.b32", nth(r->values, index), imm(0));
+        OP_IF(c, r->inside, spell(c, "ld.global.u%u", 8 * r->width), nth(r->values, index), at(r->from, offset));
     }
 }
 
-static void put_copies(ptx_writer *w, copy_shape shape) {
-    uint32_t count = shape.operand->chunks * shape.lines / shape.width;
-    bool loops = shape.lines < shape.operand->lines;
-    put(w,
-        "{ // %s, %u bytes a thread\n"
-        ".reg .b32 line, byte, to, swizzled, lines_left, bytes_left, value<%u>;\n"
-        ".reg .b64 from, pass_stride;\n"
-        ".reg .pred inside, outside;",
-        shape.operand->name, shape.width, count);
-    put_thread_position(w, shape);
-    if (loops) {
-        put(w,
-            ".reg .b32 end;\n"
-            "add.u32 end, to, %u;\n"
-            "TURN:\n"
-            ".pragma \"nounroll\";",
-            shape.operand->lines * LINE_BYTES);
-    }
+static void emit_turn(ptx_code *c, const copy *r) {
+    uint32_t count = r->values.count;
     for (uint32_t first = 0; first < count; first += LOADS_IN_FLIGHT) {
         uint32_t end = first + LOADS_IN_FLIGHT < count ? first + LOADS_IN_FLIGHT : count;
         for (uint32_t i = first; i < end; i++) {
-            put_fetch(w, shape, i);
+            emit_fetch(c, r, i);
         }
-        for (uint32_t i = first; shape.width < WORD_BYTES && i < end; i++) {
-            uint32_t offset = put_destination(w, shape, i);
-            put(w, "st.shared.u%u [swizzled + %u], value%u;", 8 * shape.width, offset, i);
+        for (uint32_t i = first; r->width < WORD_BYTES && i < end; i++) {
+            const ptx_value to = emit_destination(c, r, i);
+            OP(c, spell(c, "st.shared.u%u", 8 * r->width), to, nth(r->values, i));
         }
     }
-    if (loops) {
-        put(w,
-            "add.s64 from, from, pass_stride;\n"
-            "sub.s32 lines_left, lines_left, %u;\n"
-            "add.u32 to, to, %u;\n"
-            "setp.ne.u32 inside, to, end;\n"
-            "@inside bra.uni TURN;",
-            shape.lines, shape.lines * LINE_BYTES);
-    }
-    put(w, "}");
 }
 
-/* Copies and goes to COPIED, or falls through. A cp.async that is cut short still reads its whole width, so a ragged
+static void emit_copies(const ptx_writer *w, const matrix *source, uint32_t width, uint32_t lines) {
+    ptx_code *c = w->code;
+    const ptx_operand *operand = source->operand;
+    begin_block(c, spell(c, "%s, %u bytes a thread", operand->name, width));
+    const ptx_value first_line = declare(c, PTX_B32, "line");
+    const ptx_value byte = declare(c, PTX_B32, "byte");
+    copy r = {source, width, lines, .to = declare(c, PTX_B32, "to")};
+    r.swizzled = declare(c, PTX_B32, "swizzled");
+    r.lines_left = declare(c, PTX_B32, "lines_left");
+    r.bytes_left = declare(c, PTX_B32, "bytes_left");
+    r.values = declare_array(c, PTX_B32, "value", operand->chunks * lines / width);
+    r.from = declare(c, PTX_B64, "from");
+    r.pass_stride = declare(c, PTX_B64, "pass_stride");
+    r.inside = declare(c, PTX_PRED, "inside");
+    r.outside = declare(c, PTX_PRED, "outside");
+    emit_thread_position(w, &r, first_line, byte);
+    if (lines < operand->lines) {
+        const ptx_value end = declare(c, PTX_B32, "end");
+        OP(c, "add.u32", end, r.to, imm(operand->lines * LINE_BYTES));
+        const ptx_value turn = begin_loop(c, "TURN");
+        emit_turn(c, &r);
+        OP(c, "add.s64", r.from, r.from, r.pass_stride);
+        OP(c, "sub.s32", r.lines_left, r.lines_left, imm(lines));
+        OP(c, "add.u32", r.to, r.to, imm(lines * LINE_BYTES));
+        OP(c, "setp.ne.u32", r.inside, r.to, end);
+        OP_IF(c, r.inside, "bra.uni", turn);
+    } else {
+        emit_turn(c, &r);
+    }
+    end_block(c);
+}
+
+/* Copies and goes to `copied`, or falls through. A cp.async that is cut short still reads its whole width, so a ragged
  * end takes a narrower one. */
-static void put_if_aligned(ptx_writer *w, const ptx_operand *operand, uint32_t width) {
-    const char *end = operand->k_major ? "k" : operand->limit;
+static void emit_if_aligned(const ptx_writer *w, const matrix *source, uint32_t width, ptx_value copied) {
+    ptx_code *c = w->code;
     uint32_t element_bytes = w->plan->element_bytes;
-    put(w,
-        "{\n"
-        ".reg .b32 reach;\n"
-        ".reg .pred fits;\n"
-        "rem.u32 reach, %s, %u;\n"
-        "setp.eq.u32 fits, reach, 0;\n"
-        "add.u32 reach, %s, %u;\n"
-        "setp.le.or.u32 fits, reach, %s, fits;\n"
-        "rem.u32 reach, bits_%s, %u;\n"
-        "setp.eq.and.u32 fits, reach, 0, fits;\n"
-        "@!fits bra.uni NARROWER;",
-        end, width / element_bytes, operand->k_major ? "k_at" : operand->origin,
-        operand->chunks * LINE_BYTES / element_bytes, end, operand->name, width);
-    put_copies(w, (copy_shape){operand, width, operand->lines});
-    put(w, "bra.uni COPIED;\n"
-           "NARROWER:\n"
-           "}");
+    begin_block(c, NULL);
+    const ptx_value reach = declare(c, PTX_B32, "reach");
+    const ptx_value fits = declare(c, PTX_PRED, "fits");
+    const ptx_value narrower = declare_label(c, "NARROWER");
+    OP(c, "rem.u32", reach, source->limit[ALONG], imm(width / element_bytes));
+    OP(c, "setp.eq.u32", fits, reach, imm(0));
+    OP(c, "add.u32", reach, source->origin[ALONG], imm(source->operand->chunks * LINE_BYTES / element_bytes));
+    OP(c, "setp.le.or.u32", fits, reach, source->limit[ALONG], fits);
+    OP(c, "rem.u32", reach, source->alignment, imm(width));
+    OP(c, "setp.eq.and.u32", fits, reach, imm(0), fits);
+    OP_IF(c, unless(fits), "bra.uni", narrower);
+    emit_copies(w, source, width, source->operand->lines);
+    OP(c, "bra.uni", copied);
+    place(c, narrower);
+    end_block(c);
 }
 
-static void put_operand(ptx_writer *w, const ptx_operand *operand) {
-    put(w, "{");
-    put_if_aligned(w, operand, UNIT_BYTES);
+static void emit_operand(const ptx_writer *w, const matrix *source) {
+    ptx_code *c = w->code;
+    begin_block(c, NULL);
+    const ptx_value copied = declare_label(c, "COPIED");
+    emit_if_aligned(w, source, UNIT_BYTES, copied);
     if (w->plan->element_bytes < WORD_BYTES) {
-        put_if_aligned(w, operand, WORD_BYTES);
+        emit_if_aligned(w, source, WORD_BYTES, copied);
     }
-    put_copies(w, (copy_shape){operand, w->plan->element_bytes / w->plan->parts, operand->lines});
-    put(w, "COPIED:\n"
-           "}");
+    emit_copies(w, source, w->plan->element_bytes / w->plan->parts, source->operand->lines);
+    place(c, copied);
+    end_block(c);
 }
 
-static void put_stage(ptx_writer *w) {
-    put_operand(w, &w->plan->a);
-    put_operand(w, &w->plan->b);
-    put(w, "// A thread arrives twice: when its asynchronous copies have landed, and now, for its plain stores.\n"
-           "cp.async.mbarrier.arrive.noinc.shared::cta.b64 [full];\n"
-           "mbarrier.arrive.shared::cta.b64 _, [full];");
+static matrix emit_matrix(const ptx_writer *w, const ptx_operand *operand) {
+    ptx_code *c = w->code;
+    matrix source = {operand, .start = declare(c, PTX_B64, "matrix")};
+    source.stride = declare(c, PTX_B64, "stride");
+    source.alignment = declare(c, PTX_B32, "alignment");
+    size_t of_k = operand->k_major ? ALONG : ACROSS;
+    source.origin[of_k] = w->item.k_at;
+    source.limit[of_k] = w->k;
+    source.origin[1 - of_k] = w->item.origin[operand->side];
+    source.limit[1 - of_k] = w->extents[operand->side];
+    begin_block(c, NULL);
+    const ptx_value address = ptx_matrix_address(w, operand->argument, operand->array_flag);
+    OP(c, "mov.b64", source.start, address);
+    OP(c, "ld.param.u64", source.stride, parameter(operand->stride_argument));
+    OP(c, "or.b64", address, address, source.stride);
+    OP(c, "cvt.u32.u64", source.alignment, address);
+    end_block(c);
+    return source;
 }
 
-static void put_matrix(ptx_writer *w, const ptx_operand *operand) {
-    const char *name = operand->name;
-    put(w,
-        ".reg .b64 start_%s, stride_%s;\n"
-        ".reg .b32 bits_%s;\n"
-        "{\n"
-        ".reg .b64 address;",
-        name, name, name);
-    put_matrix_address(w, "address", operand->argument, operand->array_flag);
-    put(w,
-        "mov.b64 start_%s, address;\n"
-        "ld.param.u64 stride_%s, [args + %zu];\n"
-        "or.b64 address, address, stride_%s;\n"
-        "cvt.u32.u64 bits_%s, address;\n"
-        "}",
-        name, name, operand->stride_argument, name, name);
+void ptx_slow_copy(const ptx_writer *w, const ptx_operand *operand) {
+    const matrix source = emit_matrix(w, operand);
+    emit_copies(w, &source, w->plan->element_bytes / w->plan->parts, SWIZZLE_LINES);
+    OP(w->code, "cp.async.wait_all", NOTHING);
 }
 
-void put_slow_copy(ptx_writer *w, const ptx_operand *operand) {
-    put_matrix(w, operand);
-    put_copies(w, (copy_shape){operand, w->plan->element_bytes / w->plan->parts, SWIZZLE_LINES});
-    put(w, "cp.async.wait_all;");
-}
-
-static void put_item(ptx_writer *w) {
-    put_skip_if_empty(w);
-    put_matrix(w, &w->plan->a);
-    put_matrix(w, &w->plan->b);
-    put_fill_loop(w, put_stage);
-}
-
-void put_copy_loader(ptx_writer *w) {
-    put_item_loop(w, put_item);
-    put(w, "cp.async.wait_all;");
+void ptx_copy_producer(ptx_writer *w) {
+    ptx_code *c = w->code;
+    const ptx_item_loop items = begin_items(w);
+    ptx_skip_if_empty(w);
+    const matrix a = emit_matrix(w, &w->plan->a);
+    const matrix b = emit_matrix(w, &w->plan->b);
+    const ptx_step_loop steps = begin_steps(w, PRODUCER);
+    emit_operand(w, &a);
+    emit_operand(w, &b);
+    line(c, "// A thread arrives twice: when its asynchronous copies have landed, and now, for its plain stores.");
+    OP(c, "cp.async.mbarrier.arrive.noinc.shared::cta.b64", at(w->pipeline.full, 0));
+    OP(c, "mbarrier.arrive.shared::cta.b64", literal("_"), at(w->pipeline.full, 0));
+    end_steps(w, &steps);
+    end_items(w, &items);
+    OP(c, "cp.async.wait_all", NOTHING);
 }

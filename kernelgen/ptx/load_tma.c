@@ -1,10 +1,20 @@
-/* Fills the ring through the tensor memory accelerator, from one thread. The tensor maps supply the zeros past the end
- * of k. They would do so past m and n too, but far more slowly than they load, so boxes that lie wholly there are
+/* Fills the pipeline through the tensor memory accelerator, from one thread. The tensor maps supply the zeros past the
+ * end of k. They would do so past m and n too, but far more slowly than they load, so boxes that lie wholly there are
  * skipped: what the stage holds in their place reaches only results that are not stored.
  *
  * The host cannot see whether the matrices of a pointer array are aligned. So for arrays the whole warpgroup stays, and
  * copies by elements any that is not. */
 #include "kernel.h"
+
+/* What an item's steps need. */
+typedef struct {
+    ptx_value expected; /* bytes a stage */
+    struct {
+        ptx_value address, is_mapped;
+        ptx_coordinates batch;
+        ptx_value left; /* rows or columns of the matrix, from the tile on */
+    } of[2];
+} item_maps;
 
 /* How many rows or columns one box covers. */
 static uint32_t box_positions(const ptx_plan *plan, const ptx_operand *operand) {
@@ -15,170 +25,172 @@ static uint32_t position_count(const ptx_plan *plan, const ptx_operand *operand)
     return operand->k_major ? operand->lines : operand->chunks * box_positions(plan, operand);
 }
 
-/* Sets left_<operand> to the rows or columns that the matrix has from the tile on, and adds the bytes of the boxes that
- * reach into them to `expected`. */
-static void put_reach(ptx_writer *w, const ptx_operand *operand) {
+/* Adds the bytes of the boxes that reach into the matrix to those expected. */
+static void emit_reach(const ptx_writer *w, const ptx_operand *operand, item_maps *maps, ptx_value boxes,
+                       ptx_value in_box) {
+    ptx_code *c = w->code;
     const ptx_plan *plan = w->plan;
-    const char *name = operand->name;
+    const ptx_value extent = w->extents[operand->side];
+    const ptx_value left = maps->of[operand->side].left = declare(c, PTX_B32, "left");
     uint32_t positions = box_positions(plan, operand);
-    put(w,
-        ".reg .b32 left_%s;\n"
-        "sub.s32 left_%s, %s, %s;\n"
-        "selp.b32 left_%s, left_%s, 0, mapped_%s;\n"
-        "max.s32 boxes, left_%s, 0;\n"
-        "min.u32 boxes, boxes, %u;\n"
-        "add.u32 boxes, boxes, %u;\n"
-        "div.u32 boxes, boxes, %u;\n"
-        "min.u32 box_positions, %s, %u;\n"
-        "mul.lo.u32 boxes, boxes, box_positions;\n"
-        "mad.lo.u32 expected, boxes, %u, expected;",
-        name, name, operand->limit, operand->origin, name, name, name, name, position_count(plan, operand),
-        positions - 1, positions, operand->k_major ? operand->limit : "0xffffffff", positions,
-        plan->spec->tile_k * plan->element_bytes);
+    OP(c, "sub.s32", left, extent, w->item.origin[operand->side]);
+    OP(c, "selp.b32", left, left, imm(0), maps->of[operand->side].is_mapped);
+    OP(c, "max.s32", boxes, left, imm(0));
+    OP(c, "min.u32", boxes, boxes, imm(position_count(plan, operand)));
+    OP(c, "add.u32", boxes, boxes, imm(positions - 1));
+    OP(c, "div.u32", boxes, boxes, imm(positions));
+    OP(c, "min.u32", in_box, operand->k_major ? extent : imm(UINT32_MAX), imm(positions));
+    OP(c, "mul.lo.u32", boxes, boxes, in_box);
+    OP(c, "mad.lo.u32", maps->expected, boxes, imm(plan->spec->tile_k * plan->element_bytes), maps->expected);
 }
 
-static void put_boxes(ptx_writer *w, const ptx_operand *operand) {
+static void emit_boxes(const ptx_writer *w, const ptx_operand *operand, const item_maps *maps) {
+    ptx_code *c = w->code;
     const ptx_plan *plan = w->plan;
+    const ptx_value origin = w->item.origin[operand->side];
+    const ptx_coordinates batch = maps->of[operand->side].batch;
     uint32_t map_elements = plan->element_bytes > 8 ? 2 : 1; /* a map has no 16-byte type */
     uint32_t boxes_a_chunk = operand->lines / operand->box_lines;
-    bool shared = operand->sharers > 1;
-    put(w,
-        "{ // %s\n"
-        ".reg .b32 along, across, line, to;\n"
-        ".reg .b16 everyone;\n"
-        ".reg .pred inside;\n"
-        "mov.b16 everyone, %u;",
-        operand->name, (1U << operand->sharers) - 1);
+    bool is_multicast = operand->sharers > 1;
+    begin_block(c, operand->name);
+    const ptx_value along = declare(c, PTX_B32, "along");
+    const ptx_value across = declare(c, PTX_B32, "across");
+    const ptx_value first_line = declare(c, PTX_B32, "line");
+    const ptx_value to = declare(c, PTX_B32, "to");
+    const ptx_value everyone = declare(c, PTX_B16, "everyone");
+    const ptx_value inside = declare(c, PTX_PRED, "inside");
+    OP(c, "mov.b16", everyone, imm((1U << operand->sharers) - 1));
     for (uint32_t box = 0; box < boxes_a_chunk * operand->chunks; box += operand->sharers) {
         uint32_t chunk = box / boxes_a_chunk;
         uint32_t element = chunk * LINE_BYTES / plan->element_bytes;
-        put(w, "mad.lo.u32 line, rank, %u, %u;", shared ? operand->box_lines : 0,
-            box % boxes_a_chunk * operand->box_lines);
-        if (operand->k_major) {
-            put(w, "setp.gt.s32 inside, left_%s, line;", operand->name);
-        } else {
-            put(w, "setp.gt.s32 inside, left_%s, %u;", operand->name, element);
-        }
-        put(w,
-            "add.u32 along, %s, %u;\n"
-            "mul.lo.u32 along, along, %u;\n"
-            "add.u32 across, %s, line;\n"
-            "mad.lo.u32 to, line, %d, stage_base;\n"
-            "@inside cp.async.bulk.tensor.4d.shared::cluster.global.mbarrier::complete_tx::bytes%s "
-            "[to + %u], [map_%s, {along, across, low_%s, high_%s}], [full]%s;",
-            operand->k_major ? "k_at" : operand->origin, element, map_elements,
-            operand->k_major ? operand->origin : "k_at", LINE_BYTES, shared ? ".multicast::cluster" : "",
-            operand->stage_offset + chunk * operand->lines * LINE_BYTES, operand->name, operand->name, operand->name,
-            shared ? ", everyone" : "");
+        OP(c, "mad.lo.u32", first_line, w->rank, imm(is_multicast ? operand->box_lines : 0),
+           imm(box % boxes_a_chunk * operand->box_lines));
+        OP(c, "setp.gt.s32", inside, maps->of[operand->side].left, operand->k_major ? first_line : imm(element));
+        OP(c, "add.u32", along, operand->k_major ? w->item.k_at : origin, imm(element));
+        OP(c, "mul.lo.u32", along, along, imm(map_elements));
+        OP(c, "add.u32", across, operand->k_major ? origin : w->item.k_at, first_line);
+        OP(c, "mad.lo.u32", to, first_line, imm(LINE_BYTES), w->pipeline.stage_base);
+        OP_IF(c, inside, is_multicast ? TENSOR_LOAD ".multicast::cluster" : TENSOR_LOAD,
+              at(to, operand->stage_offset + chunk * operand->lines * LINE_BYTES),
+              TENSOR(maps->of[operand->side].address, along, across, batch.low, batch.high), at(w->pipeline.full, 0),
+              is_multicast ? everyone : NOTHING);
     }
-    put(w, "}");
+    end_block(c);
 }
 
-static void put_stage(ptx_writer *w) {
-    put(w, "mbarrier.arrive.expect_tx.shared::cta.b64 _, [full], expected;");
-    put_boxes(w, &w->plan->a);
-    put_boxes(w, &w->plan->b);
+static void emit_stage(const ptx_writer *w, const item_maps *maps) {
+    OP(w->code, "mbarrier.arrive.expect_tx.shared::cta.b64", literal("_"), at(w->pipeline.full, 0), maps->expected);
+    emit_boxes(w, &w->plan->a, maps);
+    emit_boxes(w, &w->plan->b, maps);
 }
 
-static void put_maps(ptx_writer *w, bool has_arrays) {
-    put(w, ".reg .b32 expected, boxes, box_positions;\n"
-           "mov.u32 expected, 0;");
+static item_maps emit_maps(const ptx_writer *w, bool has_arrays) {
+    ptx_code *c = w->code;
+    item_maps maps = {.expected = declare(c, PTX_B32, "expected")};
+    const ptx_value boxes = declare(c, PTX_B32, "boxes");
+    const ptx_value in_box = declare(c, PTX_B32, "box_positions");
+    OP(c, "mov.u32", maps.expected, imm(0));
     for (size_t side = 0; side < 2; side++) {
-        const ptx_operand *operand = side == 0 ? &w->plan->a : &w->plan->b;
-        const char *name = operand->name;
-        put(w,
-            ".reg .b64 map_%s;\n"
-            ".reg .b32 low_%s, high_%s;\n"
-            ".reg .pred mapped_%s;\n"
-            "add.s64 map_%s, arguments, %zu;\n"
-            "mov.pred mapped_%s, 1;",
-            name, name, name, name, name, operand->map_argument, name);
-        put_batch_coordinates(w, name, operand->argument);
+        const ptx_operand *operand = side == ROWS ? &w->plan->a : &w->plan->b;
+        maps.of[side].address = declare(c, PTX_B64, "map");
+        maps.of[side].batch = declare_coordinates(c);
+        maps.of[side].is_mapped = declare(c, PTX_PRED, "mapped");
+        OP(c, "add.s64", maps.of[side].address, w->arguments, imm((int64_t)operand->map_argument));
+        OP(c, "mov.pred", maps.of[side].is_mapped, imm(1));
+        ptx_batch_coordinates(w, maps.of[side].batch, operand->argument);
         if (has_arrays) {
-            put_array_coordinates(w, name, operand->argument, operand->array_flag, side == 0 ? "mapped_a" : "mapped_b");
+            ptx_array_coordinates(w, maps.of[side].batch, operand->argument, operand->array_flag,
+                                  maps.of[side].is_mapped);
         }
-        put_reach(w, operand);
+        emit_reach(w, operand, &maps, boxes, in_box);
     }
+    return maps;
 }
 
-static void put_item(ptx_writer *w) {
-    put_maps(w, false);
-    put_fill_loop(w, put_stage);
-    put_addend_fill(w);
+static void emit_strided_item(const ptx_writer *w) {
+    const item_maps maps = emit_maps(w, false);
+    const ptx_step_loop steps = begin_steps(w, PRODUCER);
+    emit_stage(w, &maps);
+    end_steps(w, &steps);
+    ptx_c_loads(w);
 }
 
-/* All but one thread of the warpgroup leave by `exit`. */
-static void put_election(ptx_writer *w, const char *exit) {
-    put(w,
-        "{\n"
-        ".reg .pred idle, elected;\n"
-        "setp.ne.u32 idle, warp, %u;\n"
-        "@idle %s;\n"
-        "elect.sync _|elected, 0xffffffff;\n"
-        "@!elected %s;\n"
-        "}",
-        w->plan->math_warps, exit, exit);
+/* All but one thread of the warpgroup go to the label, or with none return. */
+static void emit_election(const ptx_writer *w, ptx_value others) {
+    ptx_code *c = w->code;
+    const char *leave = others.kind ? "bra" : "ret";
+    begin_block(c, NULL);
+    const ptx_value idle = declare(c, PTX_PRED, "idle");
+    const ptx_value elected = declare(c, PTX_PRED, "elected");
+    OP(c, "setp.ne.u32", idle, w->warp, imm(w->plan->consumer_warps));
+    OP_IF(c, idle, leave, others);
+    OP(c, "elect.sync", prefixed("_|", elected), imm(ALL_LANES));
+    OP_IF(c, unless(elected), leave, others);
+    end_block(c);
 }
 
-static void put_unless_mapped(ptx_writer *w, const ptx_operand *operand) {
-    put(w,
-        "{\n"
-        "@mapped_%s bra.uni COPIED;",
-        operand->name);
-    put_slow_copy(w, operand);
-    put(w, "fence.proxy.async.shared::cta;\n"
-           "COPIED:\n"
-           "}");
+static void emit_unless_mapped(const ptx_writer *w, const ptx_operand *operand, const item_maps *maps) {
+    ptx_code *c = w->code;
+    begin_block(c, NULL);
+    const ptx_value copied = declare_label(c, "COPIED");
+    OP_IF(c, maps->of[operand->side].is_mapped, "bra.uni", copied);
+    ptx_slow_copy(w, operand);
+    OP(c, "fence.proxy.async.shared::cta", NOTHING);
+    place(c, copied);
+    end_block(c);
 }
 
-static void put_array_stage(ptx_writer *w) {
-    put_unless_mapped(w, &w->plan->a);
-    put_unless_mapped(w, &w->plan->b);
-    put(w, "bar.sync 0, %d;", WARPGROUP_THREADS);
-    put_election(w, "bra ISSUED");
-    put_stage(w);
-    put(w, "ISSUED:\n"
-           "bar.warp.sync 0xffffffff;");
+static void emit_array_item(const ptx_writer *w) {
+    ptx_code *c = w->code;
+    ptx_skip_if_empty(w);
+    const item_maps maps = emit_maps(w, true);
+    const ptx_step_loop steps = begin_steps(w, PRODUCER);
+    const ptx_value issued = declare_label(c, "ISSUED");
+    emit_unless_mapped(w, &w->plan->a, &maps);
+    emit_unless_mapped(w, &w->plan->b, &maps);
+    OP(c, "bar.sync", imm(0), imm(WARPGROUP_THREADS));
+    emit_election(w, issued);
+    emit_stage(w, &maps);
+    place(c, issued);
+    OP(c, "bar.warp.sync", imm(ALL_LANES));
+    end_steps(w, &steps);
 }
 
-static void put_array_item(ptx_writer *w) {
-    put_skip_if_empty(w);
-    put_maps(w, true);
-    put_fill_loop(w, put_array_stage);
-}
-
-void put_map_prefetch(ptx_writer *w) {
-    put(w, "{");
-    put_election(w, "bra PREFETCHED");
-    put(w,
-        "prefetch.tensormap [arguments + %zu];\n"
-        "prefetch.tensormap [arguments + %zu];",
-        w->plan->a.map_argument, w->plan->b.map_argument);
+void ptx_map_prefetch(const ptx_writer *w) {
+    ptx_code *c = w->code;
+    begin_block(c, NULL);
+    const ptx_value prefetched = declare_label(c, "PREFETCHED");
+    emit_election(w, prefetched);
+    OP(c, "prefetch.tensormap", at(w->arguments, w->plan->a.map_argument));
+    OP(c, "prefetch.tensormap", at(w->arguments, w->plan->b.map_argument));
     if (w->plan->store_lines) {
-        put(w, "prefetch.tensormap [arguments + %zu];", offsetof(croc_gemm_mapped_args, d));
+        OP(c, "prefetch.tensormap", at(w->arguments, offsetof(croc_gemm_mapped_args, d)));
     }
-    put(w, "PREFETCHED:\n"
-           "bar.warp.sync 0xffffffff;\n"
-           "}");
+    place(c, prefetched);
+    OP(c, "bar.warp.sync", imm(ALL_LANES));
+    end_block(c);
 }
 
-static void put_items(ptx_writer *w, ptx_part *item) {
-    put_item_loop(w, item);
+static void emit_items(ptx_writer *w, void (*emit_item)(const ptx_writer *w)) {
+    const ptx_item_loop items = begin_items(w);
+    emit_item(w);
+    end_items(w, &items);
     if (w->plan->cluster > 1) {
-        put(w, "// The other workgroups still write to this one's barriers, which must outlive that.");
-        put_ring_teardown(w);
+        line(w->code, "// The other workgroups still write to this one's barriers, which must outlive that.");
+        ptx_pipeline_teardown(w);
     }
 }
 
-void put_tma_loader(ptx_writer *w) {
-    put(w, ".reg .pred a_is_array, has_arrays;");
-    put_flag(w, "a_is_array", CROC_GEMM_A_IS_ARRAY);
-    put_flag(w, "has_arrays", CROC_GEMM_B_IS_ARRAY);
-    put(w, "or.pred has_arrays, has_arrays, a_is_array;\n"
-           "@has_arrays bra.uni ARRAYS;");
-    put_election(w, "ret");
-    put_items(w, put_item);
-    put(w, "ret;\n"
-           "ARRAYS:");
-    put_items(w, put_array_item);
+void ptx_tma_producer(ptx_writer *w) {
+    ptx_code *c = w->code;
+    const ptx_value arrays = declare_label(c, "ARRAYS");
+    const ptx_value a_is_array = ptx_read_flag(w, "a_is_array", CROC_GEMM_A_IS_ARRAY);
+    const ptx_value has_arrays = ptx_read_flag(w, "has_arrays", CROC_GEMM_B_IS_ARRAY);
+    OP(c, "or.pred", has_arrays, has_arrays, a_is_array);
+    OP_IF(c, has_arrays, "bra.uni", arrays);
+    emit_election(w, NOTHING);
+    emit_items(w, emit_strided_item);
+    OP(c, "ret", NOTHING);
+    place(c, arrays);
+    emit_items(w, emit_array_item);
 }

@@ -1,138 +1,142 @@
 /* Multiplies with mma.sync, m16n8k8, from fragments that each warp reads straight from global memory. A matrix of a
- * few hundred elements is used once, so a ring would add nothing but latency; many resident warps hide the rest.
+ * few hundred elements is used once, so a pipeline would add nothing but latency; many resident warps hide the rest.
  *
  * Lane 4g + t supplies position g of eight rows or columns, at depths t and t + 4. */
 #include "kernel.h"
 
 enum { POSITIONS = 8, DEPTHS = 4 };
 
-static void put_setup(ptx_writer *w) {
-    put(w, ".reg .b32 depth, place_a, place_b;\n"
-           "and.b32 depth, lane, 3;\n"
-           "shr.u32 place_b, lane, 2;\n"
-           "add.u32 place_a, place_b, team_row;\n"
-           "add.u32 place_b, place_b, team_column;\n"
-           "mov.u32 lane_row, place_a;\n"
-           "mad.lo.u32 lane_column, depth, 2, team_column;");
+/* The lane's part of an operand. */
+typedef struct {
+    const ptx_operand *operand;
+    uint32_t groups; /* of eight positions */
+    ptx_value from, stride, left;
+    ptx_value elements; /* number i + groups * d is of the i-th group and the d-th four depths */
+    ptx_value fragment;
+} source;
+
+static void emit_setup(ptx_writer *w) {
+    ptx_code *c = w->code;
+    const ptx_value depth = w->consumer.depth = declare(c, PTX_B32, "depth");
+    const ptx_value row = w->consumer.sources[ROWS] = declare(c, PTX_B32, "row_of_a");
+    const ptx_value column = w->consumer.sources[COLUMNS] = declare(c, PTX_B32, "column_of_b");
+    OP(c, "and.b32", depth, w->lane, imm(DEPTHS - 1));
+    OP(c, "shr.u32", column, w->lane, imm(2));
+    OP(c, "add.u32", row, column, w->consumer.team_origin[ROWS]);
+    OP(c, "add.u32", column, column, w->consumer.team_origin[COLUMNS]);
+    OP(c, "mov.u32", w->consumer.lane_origin[ROWS], row);
+    OP(c, "mad.lo.u32", w->consumer.lane_origin[COLUMNS], depth, imm(2), w->consumer.team_origin[COLUMNS]);
 }
 
-/* Points from_<operand> at the lane's first element. */
-static void put_lane_address(ptx_writer *w, const ptx_operand *operand) {
-    const char *name = operand->name;
-    put(w,
-        ".reg .b64 from_%s, stride_%s;\n"
-        ".reg .b32 left_%s;\n"
-        "{\n"
-        ".reg .b64 address, line;\n"
-        ".reg .b32 position, first_depth;",
-        name, name, name);
-    put_matrix_address(w, "address", operand->argument, operand->array_flag);
-    put(w,
-        "add.u32 position, %s, place_%s;\n"
-        "add.u32 first_depth, k_at, depth;\n"
-        "sub.s32 left_%s, %s, position;\n"
-        "ld.param.u64 stride_%s, [args + %zu];\n"
-        "cvt.u64.u32 line, %s;\n"
-        "mad.lo.s64 address, line, stride_%s, address;\n"
-        "mad.wide.u32 from_%s, %s, %u, address;\n"
-        "}",
-        operand->origin, name, name, operand->limit, name, operand->stride_argument,
-        operand->k_major ? "position" : "first_depth", name, name, operand->k_major ? "first_depth" : "position",
-        w->plan->element_bytes);
+/* Points at the lane's first element. */
+static source emit_lane_address(const ptx_writer *w, const ptx_operand *operand, uint32_t groups) {
+    ptx_code *c = w->code;
+    source r = {operand, groups, .from = declare(c, PTX_B64, "from")};
+    r.stride = declare(c, PTX_B64, "stride");
+    r.left = declare(c, PTX_B32, "left");
+    begin_block(c, NULL);
+    const ptx_value address = ptx_matrix_address(w, operand->argument, operand->array_flag);
+    const ptx_value first_line = declare(c, PTX_B64, "line");
+    const ptx_value position = declare(c, PTX_B32, "position");
+    const ptx_value depth = declare(c, PTX_B32, "first_depth");
+    OP(c, "add.u32", position, w->item.origin[operand->side], w->consumer.sources[operand->side]);
+    OP(c, "add.u32", depth, w->item.k_at, w->consumer.depth);
+    OP(c, "sub.s32", r.left, w->extents[operand->side], position);
+    OP(c, "ld.param.u64", r.stride, parameter(operand->stride_argument));
+    OP(c, "cvt.u64.u32", first_line, operand->k_major ? position : depth);
+    OP(c, "mad.lo.s64", address, first_line, r.stride, address);
+    OP(c, "mad.wide.u32", r.from, operand->k_major ? depth : position, imm(w->plan->element_bytes), address);
+    end_block(c);
+    return r;
 }
 
-/* Register i + groups * d gets the lane's element of the i-th eight positions and the d-th four depths. */
-static void put_loads(ptx_writer *w, const ptx_operand *operand, uint32_t groups) {
+static void emit_loads(const ptx_writer *w, source *r, ptx_value depths_left, ptx_value inside, ptx_value address) {
+    ptx_code *c = w->code;
     const ptx_plan *plan = w->plan;
-    const char *name = operand->name;
-    uint32_t bits = 8 * plan->element_bytes;
-    uint32_t count = groups * plan->spec->tile_k / DEPTHS;
-    put(w, ".reg .b%u element_%s<%u>;", bits, name, count);
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t position = i % groups * POSITIONS;
-        uint32_t k = i / groups * DEPTHS;
-        put(w,
-            "setp.gt.s32 inside, left_%s, %u;\n"
-            "setp.gt.and.s32 inside, depths_left, %u, inside;\n"
-            "mad.lo.s64 line, stride_%s, %u, from_%s;\n"
-            "mov.b%u element_%s%u, 0;\n"
-            "@inside ld.global.b%u element_%s%u, [line + %u];",
-            name, position, k, name, operand->k_major ? position : k, name, bits, name, i, bits, name, i,
-            (operand->k_major ? k : position) * plan->element_bytes);
+    bool is_k_major = r->operand->k_major;
+    uint32_t bytes = plan->element_bytes;
+    r->elements = declare_array(c, bits_type(bytes), "element", r->groups * plan->spec->tile_k / DEPTHS);
+    for (uint32_t i = 0; i < r->elements.count; i++) {
+        uint32_t position = i % r->groups * POSITIONS;
+        uint32_t k = i / r->groups * DEPTHS;
+        OP(c, "setp.gt.s32", inside, r->left, imm(position));
+        OP(c, "setp.gt.and.s32", inside, depths_left, imm(k), inside);
+        OP(c, "mad.lo.s64", address, r->stride, imm(is_k_major ? position : k), r->from);
+        OP(c, spell(c, "mov.b%u", 8 * bytes), nth(r->elements, i), imm(0));
+        OP_IF(c, inside, spell(c, "ld.global.b%u", 8 * bytes), nth(r->elements, i),
+              at(address, (size_t)(is_k_major ? k : position) * bytes));
     }
-    if (operand->k_major) {
-        put(w, "add.s64 from_%s, from_%s, %u;", name, name, plan->spec->tile_k * plan->element_bytes);
+    if (is_k_major) {
+        OP(c, "add.s64", r->from, r->from, imm(plan->spec->tile_k * bytes));
     } else {
-        put(w, "mad.lo.s64 from_%s, stride_%s, %u, from_%s;", name, name, plan->spec->tile_k, name);
+        OP(c, "mad.lo.s64", r->from, r->stride, imm(plan->spec->tile_k), r->from);
     }
 }
 
-/* Fills fragment_<operand> from `count` groups of positions: two 16-bit depths share a register. */
-static register_list put_fragment(ptx_writer *w, const ptx_operand *operand, uint32_t first, uint32_t count,
-                                  uint32_t groups) {
-    const char *name = operand->name;
-    bool packed = w->plan->element_bytes == 2;
+/* Of `count` groups of positions. Two 16-bit depths share a register. */
+static ptx_value emit_fragment(const ptx_writer *w, const source *r, uint32_t first, uint32_t count) {
+    ptx_code *c = w->code;
+    bool is_packed = w->plan->element_bytes == 2;
     for (uint32_t i = 0; i < count; i++) {
-        if (packed) {
-            put(w, "mov.b32 fragment_%s%u, {element_%s%u, element_%s%u};", name, i, name, first + i, name,
-                first + i + groups);
+        if (is_packed) {
+            OP(c, "mov.b32", nth(r->fragment, i),
+               VECTOR(nth(r->elements, first + i), nth(r->elements, first + i + r->groups)));
         }
-        for (uint32_t d = 0; !packed && d < 2; d++) {
-            put(w, "%s fragment_%s%u, element_%s%u;", widening(w->plan), name, d * count + i, name,
-                first + i + d * groups);
+        for (uint32_t d = 0; !is_packed && d < 2; d++) {
+            OP(c, widening(w->plan), nth(r->fragment, d * count + i), nth(r->elements, first + i + d * r->groups));
         }
     }
-    return registers(operand == &w->plan->a ? "fragment_a" : "fragment_b", 0, packed ? count : 2 * count);
+    return slice(r->fragment, 0, is_packed ? count : 2 * count);
 }
 
-static void put_step(ptx_writer *w) {
+static void emit_step(const ptx_writer *w, source *a, source *b, ptx_value depths_left) {
+    ptx_code *c = w->code;
     const ptx_plan *plan = w->plan;
-    const char *accumulator = plan->atom->accumulator->name;
-    bool packed = plan->element_bytes == 2;
-    const char *factor = packed ? plan->atom->input : accumulator;
-    uint32_t groups_a = 2 * plan->atoms_m;
-    put(w,
-        ".reg .pred inside;\n"
-        ".reg .b64 line;\n"
-        ".reg .%s fragment_a<4>, fragment_b<2>;",
-        packed ? "b32" : accumulator);
-    put_loads(w, &plan->a, groups_a);
-    put_loads(w, &plan->b, plan->atoms_n);
+    const ptx_number *sum = plan->atom->accumulator;
+    bool is_packed = plan->element_bytes == 2;
+    const char *factor = is_packed ? plan->atom->input : sum->name;
+    const ptx_value inside = declare(c, PTX_PRED, "inside");
+    const ptx_value address = declare(c, PTX_B64, "address");
+    a->fragment = declare_array(c, is_packed ? PTX_B32 : sum->type, "fragment_a", 4);
+    b->fragment = declare_array(c, is_packed ? PTX_B32 : sum->type, "fragment_b", 2);
+    emit_loads(w, a, depths_left, inside, address);
+    emit_loads(w, b, depths_left, inside, address);
     for (uint32_t d = 0; d < plan->spec->tile_k / DEPTHS; d += 2) {
         for (uint32_t i = 0; i < plan->atoms_m; i++) {
-            register_list a = put_fragment(w, &plan->a, d * groups_a + 2 * i, 2, groups_a);
+            const ptx_value of_a = emit_fragment(w, a, d * a->groups + 2 * i, 2);
             for (uint32_t j = 0; j < plan->atoms_n; j++) {
-                register_list b = put_fragment(w, &plan->b, d * plan->atoms_n + j, 1, plan->atoms_n);
-                register_list sums = registers("acc", 4 * (i * plan->atoms_n + j), 4);
-                put(w, "mma.sync.aligned.m16n8k8.row.col.%s.%s.%s.%s %s, %s, %s, %s;", accumulator, factor, factor,
-                    accumulator, sums.text, a.text, b.text, sums.text);
+                const ptx_value of_b = emit_fragment(w, b, d * b->groups + j, 1);
+                const ptx_value sums = slice(w->consumer.accumulators, 4 * (i * plan->atoms_n + j), 4);
+                OP(c, spell(c, "mma.sync.aligned.m16n8k8.row.col.%s.%s.%s.%s", sum->name, factor, factor, sum->name),
+                   sums, of_a, of_b, sums);
             }
         }
     }
 }
 
-static void put_multiply(ptx_writer *w) {
-    put(w, "{\n"
-           ".reg .b32 steps_left, depths_left;\n"
-           ".reg .pred finished;\n"
-           "setp.eq.u32 finished, steps, 0;\n"
-           "@finished bra.uni STEPS_DONE;\n"
-           "mov.u32 steps_left, steps;\n"
-           "sub.s32 depths_left, k, k_at;\n"
-           "sub.s32 depths_left, depths_left, depth;");
-    put_lane_address(w, &w->plan->a);
-    put_lane_address(w, &w->plan->b);
-    put(w, "STEP:\n"
-           ".pragma \"nounroll\";");
-    put_step(w);
-    put(w,
-        "sub.s32 depths_left, depths_left, %u;\n"
-        "sub.u32 steps_left, steps_left, 1;\n"
-        "setp.eq.u32 finished, steps_left, 0;\n"
-        "@!finished bra.uni STEP;\n"
-        "STEPS_DONE:\n"
-        "}",
-        w->plan->spec->tile_k);
+static void emit_multiply(const ptx_writer *w) {
+    ptx_code *c = w->code;
+    const ptx_plan *plan = w->plan;
+    begin_block(c, NULL);
+    const ptx_value steps_left = declare(c, PTX_B32, "steps_left");
+    const ptx_value depths_left = declare(c, PTX_B32, "depths_left");
+    const ptx_value finished = declare(c, PTX_PRED, "finished");
+    const ptx_value done = declare_label(c, "STEPS_DONE");
+    OP(c, "setp.eq.u32", finished, w->item.steps, imm(0));
+    OP_IF(c, finished, "bra.uni", done);
+    OP(c, "mov.u32", steps_left, w->item.steps);
+    OP(c, "sub.s32", depths_left, w->k, w->item.k_at);
+    OP(c, "sub.s32", depths_left, depths_left, w->consumer.depth);
+    source a = emit_lane_address(w, &plan->a, 2 * plan->atoms_m);
+    source b = emit_lane_address(w, &plan->b, plan->atoms_n);
+    const ptx_value step = begin_loop(c, "STEP");
+    emit_step(w, &a, &b, depths_left);
+    OP(c, "sub.s32", depths_left, depths_left, imm(plan->spec->tile_k));
+    OP(c, "sub.u32", steps_left, steps_left, imm(1));
+    OP(c, "setp.eq.u32", finished, steps_left, imm(0));
+    OP_IF(c, unless(finished), "bra.uni", step);
+    place(c, done);
+    end_block(c);
 }
 
-const ptx_multiplier direct_multiplier = {put_setup, put_multiply};
+const ptx_mainloop direct_mainloop = {emit_setup, emit_multiply};

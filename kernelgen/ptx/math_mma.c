@@ -6,73 +6,76 @@
  * with its three bits reversed. Loads take one element, since ptxas would have to move the halves of a pair apart. */
 #include "kernel.h"
 
-enum { POSITIONS = 8 };
+enum { POSITIONS = 8, REAL = 0, IMAGINARY = 1 };
 
-/* Sets `into` to the place of fragment position `position` among the workgroup's rows or columns. */
-static void put_place(ptx_writer *w, const ptx_operand *operand, const char *into, const char *position,
-                      const char *team_origin) {
+/* Sets `into` to the place of a fragment's position among the workgroup's rows or columns. */
+static void emit_place(const ptx_writer *w, const ptx_operand *operand, ptx_value into, ptx_value position) {
+    ptx_code *c = w->code;
     if (operand->k_major) {
-        put(w,
-            "brev.b32 %s, %s;\n"
-            "shr.u32 %s, %s, 29;",
-            into, position, into, into);
+        OP(c, "brev.b32", into, position);
+        OP(c, "shr.u32", into, into, imm(29));
     } else {
-        put(w, "mov.u32 %s, %s;", into, position);
+        OP(c, "mov.u32", into, position);
     }
-    put(w, "add.u32 %s, %s, %s;", into, into, team_origin);
+    OP(c, "add.u32", into, into, w->consumer.team_origin[operand->side]);
 }
 
-static void put_lane_offset(ptx_writer *w, const ptx_operand *operand, const char *team_origin) {
-    put_place(w, operand, "place", "group", team_origin);
-    const char *line = operand->k_major ? "place" : "depth";
-    put(w,
-        "mul.lo.u32 byte, %s, %u;\n"
-        "div.u32 chunk, byte, %d;\n"
-        "and.b32 byte, byte, %d;\n"
-        "and.b32 twist, %s, %d;\n"
-        "shl.b32 twist, twist, 4;\n"
-        "xor.b32 byte, byte, twist;\n"
-        "mad.lo.u32 chunk, chunk, %u, %s;\n"
-        "mad.lo.u32 lane_offset_%s, chunk, %d, byte;",
-        operand->k_major ? "depth" : "place", w->plan->element_bytes, LINE_BYTES, LINE_BYTES - 1, line,
-        SWIZZLE_LINES - 1, operand->lines, line, operand->name, LINE_BYTES);
+static void emit_lane_offsets(const ptx_writer *w, ptx_value group, ptx_value depth) {
+    ptx_code *c = w->code;
+    const ptx_value position = declare(c, PTX_B32, "position");
+    const ptx_value byte = declare(c, PTX_B32, "byte");
+    const ptx_value chunk = declare(c, PTX_B32, "chunk");
+    const ptx_value twist = declare(c, PTX_B32, "twist");
+    for (size_t side = 0; side < 2; side++) {
+        const ptx_operand *operand = side == ROWS ? &w->plan->a : &w->plan->b;
+        const ptx_value own_line = operand->k_major ? position : depth;
+        emit_place(w, operand, position, group);
+        OP(c, "mul.lo.u32", byte, operand->k_major ? depth : position, imm(w->plan->element_bytes));
+        OP(c, "div.u32", chunk, byte, imm(LINE_BYTES));
+        OP(c, "and.b32", byte, byte, imm(LINE_BYTES - 1));
+        OP(c, "and.b32", twist, own_line, imm(SWIZZLE_LINES - 1));
+        OP(c, "shl.b32", twist, twist, imm(UNIT_SHIFT));
+        OP(c, "xor.b32", byte, byte, twist);
+        OP(c, "mad.lo.u32", chunk, chunk, imm(operand->lines), own_line);
+        OP(c, "mad.lo.u32", w->consumer.sources[side], chunk, imm(LINE_BYTES), byte);
+    }
 }
 
 /* The sign bit if the operand is conjugated, else 0. */
-static void put_conjugation(ptx_writer *w, const char *name, uint32_t flag) {
-    uint32_t bits = 8 * w->plan->atom->sum->bytes;
-    put(w,
-        ".reg .b%u conjugation_%s;\n"
-        "{\n"
-        ".reg .pred conjugates;",
-        bits, name);
-    put_flag(w, "conjugates", flag);
-    put(w,
-        "selp.b%u conjugation_%s, 1, 0, conjugates;\n"
-        "shl.b%u conjugation_%s, conjugation_%s, %u;\n"
-        "}",
-        bits, name, bits, name, name, bits - 1);
+static ptx_value emit_conjugation(const ptx_writer *w, uint32_t flag) {
+    ptx_code *c = w->code;
+    uint32_t bytes = w->plan->atom->sum->bytes;
+    const ptx_value sign = declare(c, bits_type(bytes), "conjugation");
+    begin_block(c, NULL);
+    const ptx_value conjugates = ptx_read_flag(w, "conjugates", flag);
+    OP(c, spell(c, "selp.b%u", 8 * bytes), sign, imm(1), imm(0), conjugates);
+    OP(c, spell(c, "shl.b%u", 8 * bytes), sign, sign, imm(8 * bytes - 1));
+    end_block(c);
+    return sign;
 }
 
-static void put_setup(ptx_writer *w) {
+static void emit_setup(ptx_writer *w) {
+    ptx_code *c = w->code;
     if (w->plan->parts > 1) {
-        put_conjugation(w, "a", CROC_GEMM_CONJUGATE_A);
-        put_conjugation(w, "b", CROC_GEMM_CONJUGATE_B);
+        w->consumer.conjugations[ROWS] = emit_conjugation(w, CROC_GEMM_CONJUGATE_A);
+        w->consumer.conjugations[COLUMNS] = emit_conjugation(w, CROC_GEMM_CONJUGATE_B);
     }
-    put(w, ".reg .b32 lane_offset_a, lane_offset_b;\n"
-           "{\n"
-           ".reg .b32 group, pair, depth, place, byte, chunk, twist;\n"
-           "shr.u32 group, lane, 2;\n"
-           "and.b32 pair, lane, 3;\n"
-           "shl.b32 pair, pair, 1;\n"
-           "shr.u32 depth, pair, 2;\n"
-           "add.u32 depth, depth, pair;");
-    put_lane_offset(w, &w->plan->a, "team_row");
-    put_lane_offset(w, &w->plan->b, "team_column");
-    put_place(w, &w->plan->a, "lane_row", "group", "team_row");
-    put(w, "// A lane's first column of the result is position 2t.");
-    put_place(w, &w->plan->b, "lane_column", "pair", "team_column");
-    put(w, "}");
+    w->consumer.sources[ROWS] = declare(c, PTX_B32, "lane_offset_a");
+    w->consumer.sources[COLUMNS] = declare(c, PTX_B32, "lane_offset_b");
+    begin_block(c, NULL);
+    const ptx_value group = declare(c, PTX_B32, "group");
+    const ptx_value pair = declare(c, PTX_B32, "pair");
+    const ptx_value depth = declare(c, PTX_B32, "depth");
+    OP(c, "shr.u32", group, w->lane, imm(2));
+    OP(c, "and.b32", pair, w->lane, imm(3));
+    OP(c, "shl.b32", pair, pair, imm(1));
+    OP(c, "shr.u32", depth, pair, imm(2));
+    OP(c, "add.u32", depth, depth, pair);
+    emit_lane_offsets(w, group, depth);
+    emit_place(w, &w->plan->a, w->consumer.lane_origin[ROWS], group);
+    line(c, "// A lane's first column of the result is position 2t.");
+    emit_place(w, &w->plan->b, w->consumer.lane_origin[COLUMNS], pair);
+    end_block(c);
 }
 
 const char *widening(const ptx_plan *plan) {
@@ -83,76 +86,82 @@ static uint32_t lane_depths(const ptx_plan *plan) {
     return plan->atom->k / 4;
 }
 
-/* Registers real_<operand> and imaginary_<operand> get the lane's depths of each eight positions in turn. */
-static void put_fragments(ptx_writer *w, const ptx_operand *operand, uint32_t extent, uint32_t k) {
+typedef struct {
+    ptx_value from, loaded, factor;
+    ptx_value of[2][2]; /* by side and part: the lane's depths of each eight positions in turn */
+} fragments;
+
+static void emit_fragments(const ptx_writer *w, const fragments *r, const ptx_operand *operand, uint32_t k) {
+    ptx_code *c = w->code;
     const ptx_plan *plan = w->plan;
     uint32_t other_depth = operand->k_major ? plan->element_bytes : LINE_BYTES | UNIT_BYTES;
     uint32_t part_bytes = plan->element_bytes / plan->parts;
     uint32_t depths = lane_depths(plan);
-    for (uint32_t i = 0; i < depths * extent / POSITIONS; i++) {
+    for (uint32_t i = 0; i < r->of[operand->side][REAL].count; i++) {
         uint32_t offset = ptx_operand_offset(plan, operand, i / depths * POSITIONS, k + i % depths / 2 * 8);
         for (uint32_t part = 0; part < plan->parts; part++) {
-            put(w,
-                "add.u32 from, stage_base, lane_offset_%s;\n"
-                "xor.b32 from, from, %u;\n"
-                "ld.shared.b%u loaded, [from + %u];",
-                operand->name, offset % LINE_BYTES ^ i % 2 * other_depth ^ part * part_bytes, 8 * part_bytes,
-                operand->stage_offset + offset - offset % LINE_BYTES);
-            if (part) {
-                put(w, "xor.b%u loaded, loaded, conjugation_%s;", 8 * part_bytes, operand->name);
+            OP(c, "add.u32", r->from, w->pipeline.stage_base, w->consumer.sources[operand->side]);
+            OP(c, "xor.b32", r->from, r->from, imm(offset % LINE_BYTES ^ i % 2 * other_depth ^ part * part_bytes));
+            OP(c, spell(c, "ld.shared.b%u", 8 * part_bytes), r->loaded,
+               at(r->from, operand->stage_offset + offset - offset % LINE_BYTES));
+            if (part == IMAGINARY) {
+                OP(c, spell(c, "xor.b%u", 8 * part_bytes), r->loaded, r->loaded,
+                   w->consumer.conjugations[operand->side]);
             }
-            put(w, "%s %s_%s%u, loaded;", widening(plan), part ? "imaginary" : "real", operand->name, i);
+            OP(c, widening(plan), nth(r->of[operand->side][part], i), r->loaded);
         }
     }
 }
 
-static void put_products(ptx_writer *w, uint32_t part, const char *a, const char *b) {
+static void emit_products(const ptx_writer *w, const fragments *r, uint32_t part_of_a, uint32_t part_of_b) {
+    ptx_code *c = w->code;
     const ptx_plan *plan = w->plan;
     uint32_t depths = lane_depths(plan);
+    uint32_t first = (part_of_a ^ part_of_b) * plan->accumulators;
     for (uint32_t i = 0; i < plan->atoms_m; i++) {
         /* The instruction takes the upper and the lower eight rows in turns. */
-        for (uint32_t r = 0; r < 2 * depths; r++) {
-            put(w, "mov.f64 factor%u, %s%u;", r, a, (2 * i + r % 2) * depths + r / 2);
+        for (uint32_t j = 0; j < 2 * depths; j++) {
+            OP(c, "mov.f64", nth(r->factor, j), nth(r->of[ROWS][part_of_a], (2 * i + j % 2) * depths + j / 2));
         }
         for (uint32_t j = 0; j < plan->atoms_n; j++) {
-            register_list sums = registers("acc", part * plan->accumulators + 4 * (i * plan->atoms_n + j), 4);
-            put(w, "mma.sync.aligned.m16n8k%u.row.col.f64.f64.f64.f64 %s, %s, %s, %s;", plan->atom->k, sums.text,
-                registers("factor", 0, 2 * depths).text, registers(b, j * depths, depths).text, sums.text);
+            const ptx_value sums = slice(w->consumer.accumulators, first + 4 * (i * plan->atoms_n + j), 4);
+            OP(c, spell(c, "mma.sync.aligned.m16n8k%u.row.col.f64.f64.f64.f64", plan->atom->k), sums,
+               slice(r->factor, 0, 2 * depths), slice(r->of[COLUMNS][part_of_b], j * depths, depths), sums);
         }
     }
 }
 
-static void put_complex_products(ptx_writer *w) {
-    put_products(w, 1, "real_a", "imaginary_b");
-    put_products(w, 1, "imaginary_a", "real_b");
-    for (uint32_t j = 0; j < w->plan->atoms_n * lane_depths(w->plan); j++) {
-        put(w, "neg.f64 imaginary_b%u, imaginary_b%u;", j, j);
+static void emit_complex_products(const ptx_writer *w, const fragments *r) {
+    const ptx_value imaginary_b = r->of[COLUMNS][IMAGINARY];
+    emit_products(w, r, REAL, IMAGINARY);
+    emit_products(w, r, IMAGINARY, REAL);
+    for (uint32_t j = 0; j < imaginary_b.count; j++) {
+        OP(w->code, "neg.f64", nth(imaginary_b, j), nth(imaginary_b, j));
     }
-    put_products(w, 0, "imaginary_a", "imaginary_b");
+    emit_products(w, r, IMAGINARY, IMAGINARY);
 }
 
-static void put_stage(ptx_writer *w) {
+static void emit_multiply(const ptx_writer *w) {
+    ptx_code *c = w->code;
     const ptx_plan *plan = w->plan;
-    uint32_t of_a = 2 * plan->atoms_m * lane_depths(plan);
-    uint32_t of_b = plan->atoms_n * lane_depths(plan);
-    put(w,
-        ".reg .b32 from;\n"
-        ".reg .b%u loaded;\n"
-        ".reg .f64 factor<8>, real_a<%u>, imaginary_a<%u>, real_b<%u>, imaginary_b<%u>;",
-        8 * plan->atom->sum->bytes, of_a, of_a, of_b, of_b);
+    const ptx_step_loop steps = begin_steps(w, CONSUMER);
+    fragments r = {.from = declare(c, PTX_B32, "from")};
+    r.loaded = declare(c, bits_type(plan->atom->sum->bytes), "loaded");
+    r.factor = declare_array(c, PTX_F64, "factor", 8);
+    r.of[ROWS][REAL] = declare_array(c, PTX_F64, "real_a", 2 * plan->atoms_m * lane_depths(plan));
+    r.of[ROWS][IMAGINARY] = declare_array(c, PTX_F64, "imaginary_a", r.of[ROWS][REAL].count);
+    r.of[COLUMNS][REAL] = declare_array(c, PTX_F64, "real_b", plan->atoms_n * lane_depths(plan));
+    r.of[COLUMNS][IMAGINARY] = declare_array(c, PTX_F64, "imaginary_b", r.of[COLUMNS][REAL].count);
     for (uint32_t k = 0; k < plan->spec->tile_k; k += plan->atom->k) {
-        put_fragments(w, &plan->b, plan->team_n, k);
-        put_fragments(w, &plan->a, plan->team_m, k);
-        put_products(w, 0, "real_a", "real_b");
+        emit_fragments(w, &r, &plan->b, k);
+        emit_fragments(w, &r, &plan->a, k);
+        emit_products(w, &r, REAL, REAL);
         if (plan->parts > 1) {
-            put_complex_products(w);
+            emit_complex_products(w, &r);
         }
     }
-    put_release_after_loads(w);
+    ptx_release_after_loads(w);
+    end_steps(w, &steps);
 }
 
-static void put_multiply(ptx_writer *w) {
-    put_drain_loop(w, put_stage);
-}
-
-const ptx_multiplier mma_multiplier = {put_setup, put_multiply};
+const ptx_mainloop mma_mainloop = {emit_setup, emit_multiply};

@@ -44,9 +44,9 @@ const spec_option ptx_options[] = {
     {NULL, NULL, 0, 0},
 };
 
-static const ptx_number f32 = {"f32", "0.0", "mul.rn.f32", "fma.rn.f32", 4};
-static const ptx_number f64 = {"f64", "0.0", "mul.rn.f64", "fma.rn.f64", 8};
-static const ptx_number s32 = {"s32", "0", "mul.lo.s32", "mad.lo.s32", 4};
+static const ptx_number f32 = {"f32", "0.0", "mul.rn.f32", "fma.rn.f32", 4, PTX_F32};
+static const ptx_number f64 = {"f64", "0.0", "mul.rn.f64", "fma.rn.f64", 8, PTX_F64};
+static const ptx_number s32 = {"s32", "0", "mul.lo.s32", "mad.lo.s32", 4, PTX_S32};
 
 /* Rates are the H100 whitepaper's. f32 goes through the f64 matrix unit: its peak equals that of the f32 lanes, it
  * needs a fraction of the instruction issue, and its products are exact. f64 is held back by power, and the deeper
@@ -69,7 +69,7 @@ static const ptx_atom direct_atoms[CROC_TYPE_COUNT] = {
     [CROC_F64] = {MATH_DIRECT, "f64", &f64, &f64, 16, 8, 128, 40},
 };
 
-enum { TMA_LOADER_REGISTERS = 40, COPY_LOADER_REGISTERS = 72 };
+enum { TMA_PRODUCER_REGISTERS = 40, COPY_PRODUCER_REGISTERS = 72 };
 
 static uint32_t smaller(uint32_t x, uint32_t y) {
     return x < y ? x : y;
@@ -82,12 +82,12 @@ static uint32_t larger(uint32_t x, uint32_t y) {
 static bool plan_teams(ptx_plan *plan, refusal *why) {
     const kernel_spec *spec = plan->spec;
     plan->team_warps = plan->atom->math == MATH_WGMMA ? WARPGROUP_WARPS : 1;
-    plan->math_warps = spec->waves_m * spec->waves_n;
-    plan->threads = plan->math_warps * WARP_THREADS + (plan->stages ? WARPGROUP_THREADS : 0);
+    plan->consumer_warps = spec->waves_m * spec->waves_n;
+    plan->threads = plan->consumer_warps * WARP_THREADS + (plan->stages ? WARPGROUP_THREADS : 0);
     if (plan->threads > MAX_THREADS || plan->threads * plan->resident > SM_THREADS) {
         return refuse(why, "%u threads are too many for %u resident workgroups", plan->threads, plan->resident);
     }
-    if ((plan->stages && plan->math_warps % WARPGROUP_WARPS) || spec->waves_m % plan->team_warps) {
+    if ((plan->stages && plan->consumer_warps % WARPGROUP_WARPS) || spec->waves_m % plan->team_warps) {
         return refuse(why, "the waves must be a multiple of 4, and for wgmma a multiple of 4 along m");
     }
     uint32_t teams_m = spec->waves_m / plan->team_warps;
@@ -139,8 +139,7 @@ static bool plan_operands(ptx_plan *plan, refusal *why) {
     bool transposed_a = spec->layout == CROC_TN || spec->layout == CROC_TT;
     bool transposed_b = spec->layout == CROC_NT || spec->layout == CROC_TT;
     plan->a = (ptx_operand){.name = "a",
-                            .origin = "row0",
-                            .limit = "m",
+                            .side = ROWS,
                             .argument = offsetof(croc_gemm_args, a),
                             .stride_argument = stride_argument(offsetof(croc_gemm_args, a), transposed_a),
                             .map_argument = offsetof(croc_gemm_mapped_args, a),
@@ -148,8 +147,7 @@ static bool plan_operands(ptx_plan *plan, refusal *why) {
                             .k_major = transposed_a,
                             .sharers = 1};
     plan->b = (ptx_operand){.name = "b",
-                            .origin = "column0",
-                            .limit = "n",
+                            .side = COLUMNS,
                             .argument = offsetof(croc_gemm_args, b),
                             .stride_argument = stride_argument(offsetof(croc_gemm_args, b), transposed_b),
                             .map_argument = offsetof(croc_gemm_mapped_args, b),
@@ -163,7 +161,7 @@ static bool plan_operands(ptx_plan *plan, refusal *why) {
                              plan_operand(plan, &plan->b, spec->tile_n, plan->team_n, why));
 }
 
-/* Staging takes what the ring leaves: each slot more lets a store overlap more of the next tile. */
+/* Staging takes what the pipeline leaves: each slot more lets a store overlap more of the next tile. */
 static void plan_staging(ptx_plan *plan, uint32_t room) {
     if (plan->loader != LOADER_TMA || plan->atom->math != MATH_WGMMA || plan->team_n % MATRIX_LINES) {
         return;
@@ -199,23 +197,23 @@ static bool plan_registers(ptx_plan *plan, refusal *why) {
     uint32_t even_share = SM_REGISTERS / (plan->threads * plan->resident) / REGISTER_STEP * REGISTER_STEP;
     uint32_t needed =
         plan->parts * plan->accumulators * plan->atom->accumulator->bytes / 4 + plan->atom->spare_registers;
-    uint32_t for_loader =
-        smaller(plan->loader == LOADER_TMA ? TMA_LOADER_REGISTERS : COPY_LOADER_REGISTERS, even_share);
-    uint32_t given_up = plan->stages ? (even_share - for_loader) * WARPGROUP_THREADS : 0;
-    uint32_t for_math = even_share + given_up / (plan->math_warps * WARP_THREADS);
-    for_math = smaller(for_math / REGISTER_STEP * REGISTER_STEP, MAX_THREAD_REGISTERS);
-    if (needed > for_math) {
-        return refuse(why, "a multiplying thread needs %u registers, and can have %u", needed, for_math);
+    uint32_t for_producer =
+        smaller(plan->loader == LOADER_TMA ? TMA_PRODUCER_REGISTERS : COPY_PRODUCER_REGISTERS, even_share);
+    uint32_t given_up = plan->stages ? (even_share - for_producer) * WARPGROUP_THREADS : 0;
+    uint32_t for_consumer = even_share + given_up / (plan->consumer_warps * WARP_THREADS);
+    for_consumer = smaller(for_consumer / REGISTER_STEP * REGISTER_STEP, MAX_THREAD_REGISTERS);
+    if (needed > for_consumer) {
+        return refuse(why, "a consumer thread needs %u registers, and can have %u", needed, for_consumer);
     }
     if (plan->store_lines) {
         uint32_t without_slot = plan->atoms_m * ptx_row_pieces(plan) + 1 - plan->store_slots;
-        plan->held_pieces =
-            smaller(smaller(without_slot, ptx_row_pieces(plan)), (for_math - needed) / ptx_piece_registers(plan));
-        needed += plan->held_pieces * ptx_piece_registers(plan);
+        plan->deferred_pieces =
+            smaller(smaller(without_slot, ptx_row_pieces(plan)), (for_consumer - needed) / ptx_piece_registers(plan));
+        needed += plan->deferred_pieces * ptx_piece_registers(plan);
     }
-    if (needed + REGISTER_STEP >= even_share && for_math > even_share) {
-        plan->math_registers = for_math;
-        plan->loader_registers = for_loader;
+    if (needed + REGISTER_STEP >= even_share && for_consumer > even_share) {
+        plan->consumer_registers = for_consumer;
+        plan->producer_registers = for_producer;
     }
     return true;
 }

@@ -1,25 +1,28 @@
 /* Every number that a Hopper kernel needs, derived from its spec.
  *
- * All kernels have one shape: a persistent workgroup in which a loading warpgroup fills a ring of shared-memory
- * stages, and the other warps multiply from it. Either loader goes with either multiplier, because they agree on the
- * stage's layout: 128-byte lines, whose 16-byte units are swizzled by the line's number modulo 8.
- * The exception is the direct loader, for tiny matrices, which has no ring and no loading warps. */
+ * All kernels are persistent and warp-specialized: a producer warpgroup fills a pipeline of shared-memory stages, and
+ * the consumer warps multiply from it. Either loader goes with either mainloop, because they agree on the stage's
+ * layout: 128-byte lines, whose 16-byte units are swizzled by the line's number modulo 8.
+ * The exception is the direct loader, for tiny matrices, which has no pipeline and no producer. */
 #ifndef KERNELGEN_PTX_PLAN_H
 #define KERNELGEN_PTX_PLAN_H
 
-#include "backend.h"
+#include "code.h"
 
 enum {
     WARP_THREADS = 32,
     WARPGROUP_WARPS = 4,
     WARPGROUP_THREADS = 128,
     LINE_BYTES = 128,
-    UNIT_BYTES = 16,
+    UNIT_SHIFT = 4,
+    UNIT_BYTES = 1 << UNIT_SHIFT,
     WORD_BYTES = 4, /* the narrowest cp.async */
     SWIZZLE_LINES = 8,
     MATRIX_LINES = 16, /* of one stmatrix or ldmatrix */
     MATRIX_REGISTERS = 4
 };
+
+enum { ROWS, COLUMNS }; /* the sides of A and of B */
 
 typedef enum { LOADER_TMA, LOADER_COPY, LOADER_DIRECT } ptx_loader;
 typedef enum { MATH_WGMMA, MATH_MMA, MATH_DIRECT } ptx_math;
@@ -28,6 +31,7 @@ typedef enum { MATH_WGMMA, MATH_MMA, MATH_DIRECT } ptx_math;
 typedef struct {
     const char *name, *zero, *multiply, *multiply_add;
     uint32_t bytes;
+    ptx_type type;
 } ptx_number;
 
 /* How the chip multiplies one input type, or the parts of a complex one. */
@@ -37,13 +41,13 @@ typedef struct {
     const ptx_number *accumulator, *sum;
     uint32_t m, k;            /* of one instruction; its n is a multiple of 8 */
     uint32_t fmas_per_cycle;  /* of a multiprocessor */
-    uint32_t spare_registers; /* what a multiplying thread needs beside its accumulators */
+    uint32_t spare_registers; /* what a consumer thread needs beside its accumulators */
 } ptx_atom;
 
 /* An operand's share of a stage: `chunks` blocks of `lines` lines. Lines run along memory's contiguous dimension. */
 typedef struct {
     const char *name;
-    const char *origin, *limit; /* registers: the tile's first row or column, and m or n */
+    size_t side;
     size_t argument, stride_argument, map_argument;
     uint32_t array_flag;
     bool k_major;
@@ -69,12 +73,12 @@ typedef struct {
     uint32_t column_step;      /* between those 2 columns */
     uint32_t accumulators;     /* of one part; those of the imaginary part follow */
 
-    uint32_t math_warps, threads;
-    uint32_t math_registers, loader_registers; /* 0 where the even share is enough */
+    uint32_t consumer_warps, threads;
+    uint32_t consumer_registers, producer_registers; /* 0 where the even share is enough */
 
     uint32_t stage_bytes;
     uint32_t store_lines, store_slots, store_offset; /* each team's staging for TMA stores; no lines, no such stores */
-    uint32_t held_pieces;                            /* of a team's tile, that wait in registers for a slot */
+    uint32_t deferred_pieces;                        /* of a team's tile, that wait in registers for a slot */
     uint32_t barrier_offset, shared_bytes;
 } ptx_plan;
 
@@ -86,7 +90,7 @@ bool ptx_make_plan(const kernel_spec *spec, ptx_plan *plan, refusal *why);
 uint32_t ptx_operand_offset(const ptx_plan *plan, const ptx_operand *operand, uint32_t position, uint32_t k);
 
 static inline uint32_t ptx_team_count(const ptx_plan *plan) {
-    return plan->math_warps / plan->team_warps;
+    return plan->consumer_warps / plan->team_warps;
 }
 
 static inline uint32_t ptx_piece_bytes(const ptx_plan *plan) {

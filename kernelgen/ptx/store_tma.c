@@ -1,230 +1,237 @@
 /* Stores wgmma's results through shared memory and a tensor map, which clips the edges. A team's tile goes out in
  * pieces of 64 rows by store_lines columns, each through one of a few slots. A piece of 32-bit results is two boxes.
  *
- * All multiprocessors finish their tiles together, and the L2 cache cannot take that burst. So the pieces that find no
- * free slot are held in registers, and leave one at a time during the steps of the next item. */
+ * All multiprocessors finish their tiles together, and the L2 cache cannot take that burst. So the stores that find no
+ * free slot are deferred: their pieces stay in registers, and leave one at a time during the steps of the next item. */
 #include "kernel.h"
 
-static uint32_t held_registers(const ptx_plan *plan) {
-    return plan->held_pieces * ptx_piece_registers(plan);
-}
-
-void put_nothing_held(ptx_writer *w) {
-    if (w->plan->held_pieces) {
-        put(w, "// Setting them all tells ptxas that their registers were free until now.\n"
-               "mov.u32 pieces_left, 0;");
+void ptx_nothing_deferred(const ptx_writer *w) {
+    ptx_code *c = w->code;
+    if (!w->plan->deferred_pieces) {
+        return;
     }
-    for (uint32_t i = 0; i < held_registers(w->plan); i++) {
-        put(w, "mov.b32 held%u, 0;", i);
+    line(c, "// Setting them all tells ptxas that their registers were free until now.");
+    OP(c, "mov.u32", w->store.deferred_left, imm(0));
+    for (uint32_t i = 0; i < w->store.deferred.count; i++) {
+        OP(c, "mov.b32", nth(w->store.deferred, i), imm(0));
     }
 }
 
 /* A column is a line. A lane points stmatrix at one of its warp's two 16-byte units of that. */
-static void put_halves_place(ptx_writer *w) {
-    put(w, "and.b32 line, lane, 7;\n"
-           "bfe.u32 byte, lane, 3, 1;\n"
-           "and.b32 part, warp, 3;\n"
-           "mad.lo.u32 byte, part, 2, byte;\n"
-           "shl.b32 byte, byte, 4;\n"
-           "shr.u32 part, lane, 4;\n"
-           "mad.lo.u32 line, part, 8, line;");
+static void emit_halves_place(const ptx_writer *w, ptx_value own_line, ptx_value byte, ptx_value part) {
+    ptx_code *c = w->code;
+    OP(c, "and.b32", own_line, w->lane, imm(7));
+    OP(c, "bfe.u32", byte, w->lane, imm(3), imm(1));
+    OP(c, "and.b32", part, w->warp, imm(WARPGROUP_WARPS - 1));
+    OP(c, "mad.lo.u32", byte, part, imm(2), byte);
+    OP(c, "shl.b32", byte, byte, imm(UNIT_SHIFT));
+    OP(c, "shr.u32", part, w->lane, imm(4));
+    OP(c, "mad.lo.u32", own_line, part, imm(8), own_line);
 }
 
 /* A lane stores its own words, and two warps fill a box. */
-static void put_words_place(ptx_writer *w) {
-    put(w,
-        "and.b32 line, lane, 3;\n"
-        "shl.b32 line, line, 1;\n"
-        "bfe.u32 part, warp, 1, 1;\n"
-        "mad.lo.u32 line, part, %u, line;\n"
-        "and.b32 byte, lane, 28;\n"
-        "and.b32 part, warp, 1;\n"
-        "mad.lo.u32 byte, part, %d, byte;",
-        w->plan->store_lines, LINE_BYTES / 2);
+static void emit_words_place(const ptx_writer *w, ptx_value own_line, ptx_value byte, ptx_value part) {
+    ptx_code *c = w->code;
+    OP(c, "and.b32", own_line, w->lane, imm(3));
+    OP(c, "shl.b32", own_line, own_line, imm(1));
+    OP(c, "bfe.u32", part, w->warp, imm(1), imm(1));
+    OP(c, "mad.lo.u32", own_line, part, imm(w->plan->store_lines), own_line);
+    OP(c, "and.b32", byte, w->lane, imm(28));
+    OP(c, "and.b32", part, w->warp, imm(1));
+    OP(c, "mad.lo.u32", byte, part, imm(LINE_BYTES / 2), byte);
 }
 
-void put_store_setup(ptx_writer *w) {
+void ptx_store_setup(ptx_writer *w) {
+    ptx_code *c = w->code;
     const ptx_plan *plan = w->plan;
     if (!plan->store_lines) {
         return;
     }
-    put(w,
-        ".reg .b32 staging, slot, lane_staging, team_barrier;\n"
-        ".reg .b32 piece_row, piece_column, low_d, high_d;\n"
-        ".reg .pred stores;\n"
-        "{ // the team's slots, and the lane's place in one\n"
-        ".reg .b32 line, byte, part;\n"
-        "shr.u32 part, warp, 2;\n"
-        "add.u32 team_barrier, part, 1;\n"
-        "mad.lo.u32 staging, part, %u, base;\n"
-        "add.u32 staging, staging, %u;\n"
-        "mov.u32 slot, 0;\n"
-        "and.b32 part, tid, %d;\n"
-        "setp.eq.u32 stores, part, 0;",
-        plan->store_slots * ptx_piece_bytes(plan), plan->store_offset, WARPGROUP_THREADS - 1);
-    (plan->output_bytes == 2 ? put_halves_place : put_words_place)(w);
-    put(w,
-        "and.b32 part, line, %d;\n"
-        "shl.b32 part, part, 4;\n"
-        "xor.b32 byte, byte, part;\n"
-        "mad.lo.u32 lane_staging, line, %d, byte;\n"
-        "}",
-        SWIZZLE_LINES - 1, LINE_BYTES);
-    if (plan->held_pieces) {
-        put(w, ".reg .b32 pieces_left, held<%u>;", held_registers(plan));
-        put_nothing_held(w);
+    w->store.staging = declare(c, PTX_B32, "staging");
+    w->store.slot = declare(c, PTX_B32, "slot");
+    w->store.lane_staging = declare(c, PTX_B32, "lane_staging");
+    w->store.team_barrier = declare(c, PTX_B32, "team_barrier");
+    w->store.piece_origin[ROWS] = declare(c, PTX_B32, "piece_row");
+    w->store.piece_origin[COLUMNS] = declare(c, PTX_B32, "piece_column");
+    w->store.batch = declare_coordinates(c);
+    w->store.issues = declare(c, PTX_PRED, "stores");
+
+    begin_block(c, "the team's slots, and the lane's place in one");
+    const ptx_value own_line = declare(c, PTX_B32, "line");
+    const ptx_value byte = declare(c, PTX_B32, "byte");
+    const ptx_value part = declare(c, PTX_B32, "part");
+    OP(c, "shr.u32", part, w->warp, imm(2));
+    OP(c, "add.u32", w->store.team_barrier, part, imm(1));
+    OP(c, "mad.lo.u32", w->store.staging, part, imm(plan->store_slots * ptx_piece_bytes(plan)), w->shared);
+    OP(c, "add.u32", w->store.staging, w->store.staging, imm(plan->store_offset));
+    OP(c, "mov.u32", w->store.slot, imm(0));
+    OP(c, "and.b32", part, w->tid, imm(WARPGROUP_THREADS - 1));
+    OP(c, "setp.eq.u32", w->store.issues, part, imm(0));
+    (plan->output_bytes == 2 ? emit_halves_place : emit_words_place)(w, own_line, byte, part);
+    OP(c, "and.b32", part, own_line, imm(SWIZZLE_LINES - 1));
+    OP(c, "shl.b32", part, part, imm(UNIT_SHIFT));
+    OP(c, "xor.b32", byte, byte, part);
+    OP(c, "mad.lo.u32", w->store.lane_staging, own_line, imm(LINE_BYTES), byte);
+    end_block(c);
+
+    if (plan->deferred_pieces) {
+        w->store.deferred_left = declare(c, PTX_B32, "pieces_left");
+        w->store.deferred = declare_array(c, PTX_B32, "deferred", plan->deferred_pieces * ptx_piece_registers(plan));
+        ptx_nothing_deferred(w);
     }
 }
 
-/* Puts a piece's results into the registers from <into><first> on, 16-bit ones in pairs. */
-static void put_rounding(ptx_writer *w, uint32_t piece, const char *into, uint32_t first) {
+/* Puts a piece's results into `words`, 16-bit ones in pairs. */
+static void emit_rounding(const ptx_writer *w, ptx_value words, ptx_value results, uint32_t piece) {
+    ptx_code *c = w->code;
     const ptx_plan *plan = w->plan;
-    uint32_t result = 4 * (piece / ptx_row_pieces(plan) * plan->atoms_n + ptx_piece_column(plan, piece) / 8);
-    for (uint32_t i = 0; i < ptx_piece_registers(plan); i++) {
+    uint32_t first = 4 * (piece / ptx_row_pieces(plan) * plan->atoms_n + ptx_piece_column(plan, piece) / 8);
+    for (uint32_t i = 0; i < words.count; i++) {
         if (plan->output_bytes == 2) {
-            put(w, "cvt.rn.%sx2.f32 %s%u, result%u, result%u;", plan->atom->input, into, first + i, result + 2 * i + 1,
-                result + 2 * i);
+            OP(c, spell(c, "cvt.rn.%sx2.f32", plan->atom->input), nth(words, i), nth(results, first + 2 * i + 1),
+               nth(results, first + 2 * i));
         } else {
-            put(w, "mov.b32 %s%u, result%u;", into, first + i, result + i);
+            OP(c, "mov.b32", nth(words, i), nth(results, first + i));
         }
     }
 }
 
-static void put_position(ptx_writer *w, uint32_t piece) {
-    put(w,
-        "add.u32 piece_row, row0, team_row;\n"
-        "add.u32 piece_row, piece_row, %u;\n"
-        "add.u32 piece_column, column0, team_column;\n"
-        "add.u32 piece_column, piece_column, %u;",
-        piece / ptx_row_pieces(w->plan) * w->plan->atom->m, ptx_piece_column(w->plan, piece));
+static void emit_position(const ptx_writer *w, uint32_t piece) {
+    const uint32_t offsets[] = {piece / ptx_row_pieces(w->plan) * w->plan->atom->m, ptx_piece_column(w->plan, piece)};
+    for (size_t side = 0; side < 2; side++) {
+        const ptx_value origin = w->store.piece_origin[side];
+        OP(w->code, "add.u32", origin, w->item.origin[side], w->consumer.team_origin[side]);
+        OP(w->code, "add.u32", origin, origin, imm(offsets[side]));
+    }
 }
 
-static void put_staging(ptx_writer *w, const char *words) {
+static void emit_staging(const ptx_writer *w, ptx_value words, ptx_value to, ptx_value scratch) {
+    ptx_code *c = w->code;
     const ptx_plan *plan = w->plan;
     for (uint32_t i = 0; plan->output_bytes == 2 && i < plan->store_lines / MATRIX_LINES; i++) {
-        put(w, "stmatrix.sync.aligned.x4.trans.m8n8.shared.b16 [to + %u], %s;", i * MATRIX_LINES * LINE_BYTES,
-            registers(words, i * MATRIX_REGISTERS, MATRIX_REGISTERS).text);
+        OP(c, "stmatrix.sync.aligned.x4.trans.m8n8.shared.b16", at(to, (size_t)i * MATRIX_LINES * LINE_BYTES),
+           slice(words, i * MATRIX_REGISTERS, MATRIX_REGISTERS));
     }
     for (uint32_t i = 0; plan->output_bytes == 4 && i < ptx_piece_registers(plan); i++) {
-        put(w,
-            "xor.b32 place, to, %u;\n"
-            "st.shared.b32 [place + %u], %s%u;",
-            i % 2 * (LINE_BYTES | UNIT_BYTES) ^ i / 2 % 2 * 8 * plan->output_bytes, i / 4 * 8 * LINE_BYTES, words, i);
+        OP(c, "xor.b32", scratch, to, imm(i % 2 * (LINE_BYTES | UNIT_BYTES) ^ i / 2 % 2 * 8 * plan->output_bytes));
+        OP(c, "st.shared.b32", at(scratch, (size_t)i / 4 * 8 * LINE_BYTES), nth(words, i));
     }
 }
 
-/* Stages the registers from <words>0 on in the next slot, and has the TMA store them. */
-static void put_piece(ptx_writer *w, const char *words) {
+/* Stages the first piece of `words` in the next slot, and has the TMA store it. */
+static void emit_piece(const ptx_writer *w, ptx_value words) {
+    ptx_code *c = w->code;
     const ptx_plan *plan = w->plan;
-    put(w,
-        "{\n"
-        ".reg .b32 from, to, place;\n"
-        ".reg .b64 map;\n"
-        ".reg .pred wraps;\n"
-        "mad.lo.u32 from, slot, %u, staging;\n"
-        "add.u32 to, from, lane_staging;",
-        ptx_piece_bytes(plan));
-    put_staging(w, words);
-    put(w,
-        "fence.proxy.async.shared::cta;\n"
-        "// The barrier also says that the next slot's last store has left it.\n"
-        "@stores cp.async.bulk.wait_group.read %u;\n"
-        "bar.sync team_barrier, %d;\n"
-        "add.s64 map, arguments, %zu;",
-        plan->store_slots - 2, WARPGROUP_THREADS, offsetof(croc_gemm_mapped_args, d));
+    const ptx_value issues = w->store.issues;
+    const ptx_value slot = w->store.slot;
+    begin_block(c, NULL);
+    const ptx_value from = declare(c, PTX_B32, "from");
+    const ptx_value to = declare(c, PTX_B32, "to");
+    const ptx_value scratch = declare(c, PTX_B32, "scratch");
+    const ptx_value map = declare(c, PTX_B64, "map");
+    const ptx_value wraps = declare(c, PTX_PRED, "wraps");
+    OP(c, "mad.lo.u32", from, slot, imm(ptx_piece_bytes(plan)), w->store.staging);
+    OP(c, "add.u32", to, from, w->store.lane_staging);
+    emit_staging(w, words, to, scratch);
+    OP(c, "fence.proxy.async.shared::cta", NOTHING);
+    line(c, "// The barrier also says that the next slot's last store has left it.");
+    OP_IF(c, issues, "cp.async.bulk.wait_group.read", imm(plan->store_slots - 2));
+    OP(c, "bar.sync", w->store.team_barrier, imm(WARPGROUP_THREADS));
+    OP(c, "add.s64", map, w->arguments, imm(offsetof(croc_gemm_mapped_args, d)));
     for (uint32_t row = 0; row < plan->atom->m; row += LINE_BYTES / plan->output_bytes) {
-        put(w,
-            "add.u32 place, piece_row, %u;\n"
-            "@stores cp.async.bulk.tensor.4d.global.shared::cta.bulk_group "
-            "[map, {place, piece_column, low_d, high_d}], [from + %u];",
-            row, row * plan->store_lines * plan->output_bytes);
+        OP(c, "add.u32", scratch, w->store.piece_origin[ROWS], imm(row));
+        OP_IF(c, issues, "cp.async.bulk.tensor.4d.global.shared::cta.bulk_group",
+              TENSOR(map, scratch, w->store.piece_origin[COLUMNS], w->store.batch.low, w->store.batch.high),
+              at(from, (size_t)row * plan->store_lines * plan->output_bytes));
     }
-    put(w,
-        "@stores cp.async.bulk.commit_group;\n"
-        "add.u32 slot, slot, 1;\n"
-        "setp.eq.u32 wraps, slot, %u;\n"
-        "@wraps mov.u32 slot, 0;\n"
-        "}",
-        plan->store_slots);
+    OP_IF(c, issues, "cp.async.bulk.commit_group", NOTHING);
+    OP(c, "add.u32", slot, slot, imm(1));
+    OP(c, "setp.eq.u32", wraps, slot, imm(plan->store_slots));
+    OP_IF(c, wraps, "mov.u32", slot, imm(0));
+    end_block(c);
 }
 
 /* The others move up, since registers cannot be indexed. */
-static void put_first_held(ptx_writer *w, bool repeats) {
+static void emit_first_deferred(const ptx_writer *w, bool repeats) {
+    ptx_code *c = w->code;
     const ptx_plan *plan = w->plan;
-    if (!plan->held_pieces) {
+    const ptx_value left = w->store.deferred_left;
+    const ptx_value column = w->store.piece_origin[COLUMNS];
+    if (!plan->deferred_pieces) {
         return;
     }
-    put(w, "{ // held pieces\n"
-           ".reg .pred none, last;\n"
-           ".reg .b32 advance;\n"
-           "PIECE:\n"
-           ".pragma \"nounroll\";\n"
-           "setp.eq.u32 none, pieces_left, 0;\n"
-           "@none bra.uni SENT;");
-    put_piece(w, "held");
-    for (uint32_t i = ptx_piece_registers(plan); i < held_registers(plan); i++) {
-        put(w, "mov.b32 held%u, held%u;", i - ptx_piece_registers(plan), i);
+    begin_block(c, "deferred stores");
+    const ptx_value none = declare(c, PTX_PRED, "none");
+    const ptx_value last = declare(c, PTX_PRED, "last");
+    const ptx_value advance = declare(c, PTX_B32, "advance");
+    const ptx_value sent = declare_label(c, "SENT");
+    const ptx_value piece = begin_loop(c, "PIECE");
+    OP(c, "setp.eq.u32", none, left, imm(0));
+    OP_IF(c, none, "bra.uni", sent);
+    emit_piece(w, w->store.deferred);
+    for (uint32_t i = ptx_piece_registers(plan); i < w->store.deferred.count; i++) {
+        OP(c, "mov.b32", nth(w->store.deferred, i - ptx_piece_registers(plan)), nth(w->store.deferred, i));
     }
-    put(w,
-        "sub.u32 pieces_left, pieces_left, 1;\n"
-        "setp.eq.u32 last, pieces_left, 1;\n"
-        "selp.b32 advance, %u, %u, last;\n"
-        "add.u32 piece_column, piece_column, advance;\n"
-        "%s"
-        "SENT:\n"
-        "}",
-        (plan->team_n - 1) % plan->store_lines + 1, plan->store_lines, repeats ? "bra.uni PIECE;\n" : "");
+    OP(c, "sub.u32", left, left, imm(1));
+    OP(c, "setp.eq.u32", last, left, imm(1));
+    OP(c, "selp.b32", advance, imm((plan->team_n - 1) % plan->store_lines + 1), imm(plan->store_lines), last);
+    OP(c, "add.u32", column, column, advance);
+    if (repeats) {
+        OP(c, "bra.uni", piece);
+    }
+    place(c, sent);
+    end_block(c);
 }
 
-void put_held_piece(ptx_writer *w) {
-    put_first_held(w, false);
+void ptx_deferred_store(const ptx_writer *w) {
+    emit_first_deferred(w, false);
 }
 
-void put_held_pieces(ptx_writer *w) {
-    put_first_held(w, true);
+void ptx_deferred_stores(const ptx_writer *w) {
+    emit_first_deferred(w, true);
 }
 
-void put_mapped_store(ptx_writer *w) {
+void ptx_mapped_store(const ptx_writer *w, ptx_value results) {
+    ptx_code *c = w->code;
     const ptx_plan *plan = w->plan;
-    put(w,
-        "{\n"
-        ".reg .pred mapped, whole_units;\n"
-        ".reg .b32 rows, word<%u>;",
-        ptx_piece_registers(plan));
-    put_flag(w, "mapped", CROC_GEMM_D_IS_MAPPED);
-    put(w,
-        "// The map clips a column to whole 16-byte units, so it would write past a ragged last row.\n"
-        "and.b32 rows, m, %u;\n"
-        "setp.eq.u32 whole_units, rows, 0;\n"
-        "add.u32 rows, row0, %u;\n"
-        "setp.le.or.u32 whole_units, rows, m, whole_units;\n"
-        "and.pred mapped, mapped, whole_units;",
-        UNIT_BYTES / plan->output_bytes - 1, plan->block_m);
-    put_batch_coordinates(w, "d", ARGUMENT(d));
-    put_array_coordinates(w, "d", ARGUMENT(d), CROC_GEMM_D_IS_ARRAY, "mapped");
-    put(w, "@!mapped bra.uni UNMAPPED;");
-    uint32_t sent = plan->atoms_m * ptx_row_pieces(plan) - plan->held_pieces;
+    uint32_t registers = ptx_piece_registers(plan);
+    begin_block(c, NULL);
+    const ptx_value mapped = ptx_read_flag(w, "mapped", CROC_GEMM_D_IS_MAPPED);
+    const ptx_value whole_units = declare(c, PTX_PRED, "whole_units");
+    const ptx_value rows = declare(c, PTX_B32, "rows");
+    const ptx_value words = declare_array(c, PTX_B32, "word", registers);
+    const ptx_value unmapped = declare_label(c, "UNMAPPED");
+    line(c, "// The map clips a column to whole 16-byte units, so it would write past a ragged last row.");
+    OP(c, "and.b32", rows, w->extents[ROWS], imm(UNIT_BYTES / plan->output_bytes - 1));
+    OP(c, "setp.eq.u32", whole_units, rows, imm(0));
+    OP(c, "add.u32", rows, w->item.origin[ROWS], imm(plan->block_m));
+    OP(c, "setp.le.or.u32", whole_units, rows, w->extents[ROWS], whole_units);
+    OP(c, "and.pred", mapped, mapped, whole_units);
+    ptx_batch_coordinates(w, w->store.batch, ARGUMENT(d));
+    ptx_array_coordinates(w, w->store.batch, ARGUMENT(d), CROC_GEMM_D_IS_ARRAY, mapped);
+    OP_IF(c, unless(mapped), "bra.uni", unmapped);
+    uint32_t sent = plan->atoms_m * ptx_row_pieces(plan) - plan->deferred_pieces;
     for (uint32_t piece = 0; piece < sent; piece++) {
-        put_rounding(w, piece, "word", 0);
-        put_position(w, piece);
-        put_piece(w, "word");
+        emit_rounding(w, words, results, piece);
+        emit_position(w, piece);
+        emit_piece(w, words);
     }
-    for (uint32_t i = 0; i < plan->held_pieces; i++) {
-        put_rounding(w, sent + i, "held", i * ptx_piece_registers(plan));
+    for (uint32_t i = 0; i < plan->deferred_pieces; i++) {
+        emit_rounding(w, slice(w->store.deferred, i * registers, registers), results, sent + i);
     }
-    if (plan->held_pieces) {
-        put_position(w, sent);
-        put(w, "mov.u32 pieces_left, %u;", plan->held_pieces);
+    if (plan->deferred_pieces) {
+        emit_position(w, sent);
+        OP(c, "mov.u32", w->store.deferred_left, imm(plan->deferred_pieces));
     }
-    put(w, "bra.uni NEXT_ITEM;\n"
-           "UNMAPPED:\n"
-           "}");
+    OP(c, "bra.uni", w->item.next);
+    place(c, unmapped);
+    end_block(c);
 }
 
-void put_store_teardown(ptx_writer *w) {
-    put_held_pieces(w);
+void ptx_store_teardown(const ptx_writer *w) {
+    ptx_deferred_stores(w);
     if (w->plan->store_lines) {
-        put(w, "// Shared memory must outlive the stores that read it.\n"
-               "@stores cp.async.bulk.wait_group.read 0;");
+        line(w->code, "// Shared memory must outlive the stores that read it.");
+        OP_IF(w->code, w->store.issues, "cp.async.bulk.wait_group.read", imm(0));
     }
 }

@@ -96,7 +96,7 @@ refused 'd' 1 "the file is empty"
 refused '6s/stages: 6/stages: 8/' 6 \
     "gemm_bf16_TN_128x128x64_w8x1_stages8 cannot be built for sm_90a: 8 stages take 262272 bytes of shared memory"
 refused '7s/32x32x16/256x128x16/' 7 \
-    "gemm_f64_NN_256x128x16_w2x2_copy cannot be built for sm_90a: a multiplying thread needs 576 registers"
+    "gemm_f64_NN_256x128x16_w2x2_copy cannot be built for sm_90a: a consumer thread needs 576 registers"
 head -c 300000 /dev/zero | tr '\0' '#' >large.yaml
 check "a file past the limit" fails_with large.yaml "large.yaml: larger than the limit of 262144 bytes"
 head -c 200000 /dev/zero | tr '\0' '[' >deep.yaml
