@@ -228,6 +228,35 @@ TEST(Reported, NoStaleOutputAndNoOverflow) {
     EXPECT_TRUE(length.is(constant(0x5p70)));
 }
 
+TEST(Range, ATinyPivotAndAnInfinity) {
+    cl_device_fp_config abilities = 0;
+    ASSERT_OK(clGetDeviceInfo(device(), CL_DEVICE_SINGLE_FP_CONFIG, sizeof abilities, &abilities, nullptr));
+    const double pivot = abilities & CL_FP_DENORM ? 0x1p-135 : 0x1p-126;
+    const Triangle lower = Triangle::kLower;
+    const Formula pivots = [=](size_t i, size_t) { return i == 1 ? pivot : 1; };
+    for (size_t n : {2U, 16U, 17U, 33U, 130U}) {
+        for (Layout layout : layouts) {
+            const Operand a(f32, square(n, layout, lower),
+                            [&](size_t i, size_t j) { return i == j ? pivots(i, j) : 0; });
+            const Operand b(f32, {n, 3, layout}, pivots);
+            ASSERT_OK(Trsm(layout, Side::kLeft, lower, plain, Diagonal::kNonUnit, n, 3, 1.F, ALL(a), ALL(b), queue()));
+            EXPECT_TRUE(b.is(constant(1))) << n;
+            const Operand ones(f32, square(n, layout, lower), constant(1));
+            const Operand c(f32, {n, 3, layout}, [=](size_t i, size_t) { return i < n / 2 ? 1 : INFINITY; });
+            ASSERT_OK(
+                Trmm(layout, Side::kLeft, lower, plain, Diagonal::kNonUnit, n, 3, 1.F, ALL(ones), ALL(c), queue()));
+            EXPECT_TRUE(c.is([=](size_t i, size_t) { return i < n / 2 ? static_cast<float>(i + 1) : INFINITY; })) << n;
+        }
+    }
+}
+
+TEST(Range, ComplexDivision) {
+    using c32 = std::complex<float>;
+    const Operand a(kind<c32>, {1, 1}, constant({0x3p126, 0x3p126})), x(kind<c32>, vector(1), constant(0x3p126));
+    ASSERT_OK(Trsv<c32>(by_columns, Triangle::kLower, plain, Diagonal::kNonUnit, 1, ALL(a), ALL(x), queue()));
+    EXPECT_LT(std::abs(x.now() - Number(0.5, -0.5)), 1e-6);
+}
+
 // Each of the two products is beyond the range of halves, and their sum is not.
 TEST(Range, HalfSyr2kRoundsOnce) {
     if (!device_has("cl_khr_fp16")) {
