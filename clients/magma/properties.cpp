@@ -4,6 +4,7 @@
 #include "reference.h"
 
 #include <algorithm>
+#include <cstdio>
 
 namespace {
 
@@ -300,8 +301,9 @@ void try_routine(const Precision &p, const Routine &routine, const std::vector<i
     const int first = random_of(extents), second = routine.outline >= square ? first : random_of(extents);
     const int m = routine.outline == tall ? std::max(first, second) : first, n = first + second - m;
     const bool is_definite = routine.outline == definite, is_odd = random_below(2);
-    const int a_exponent = is_odd ? 0 : random_exponent(p, routine.margin);
-    const int b_exponent = is_odd || random_below(2) ? a_exponent : random_exponent(p, routine.margin);
+    const Precision range = routine.run == refined && random_below(2) ? p.single() : p;
+    const int a_exponent = is_odd ? 0 : random_exponent(range, routine.margin);
+    const int b_exponent = is_odd || random_below(2) ? a_exponent : random_exponent(range, routine.margin);
     Problem problem = {p, scaled(p, latms(p, m, n, {is_definite ? 'P' : 'N'}), a_exponent),
                        scaled(p, latms(p, m, 2), b_exponent), is_definite ? random_of(triangles) : MagmaFull,
                        random_of(operations)};
@@ -315,7 +317,9 @@ void try_routine(const Precision &p, const Routine &routine, const std::vector<i
     const Trace trace("%s, %d by %d, uplo %d, trans %d, solver %d, 2^%d A, 2^%d B, %g at (%d, %d) of %c", routine.name,
                       m, n, problem.uplo, problem.trans, solver, a_exponent, b_exponent, odd, row, column,
                       &spoiled == &problem.a ? 'A' : 'B');
-    compare(routine, problem, solver);
+    if (std::isfinite(odd) || !is_lapack_openblas()) {
+        compare(routine, problem, solver);
+    }
 }
 
 } // namespace
@@ -344,6 +348,9 @@ double random_odd_number(const Precision &p) {
 }
 
 void try_solvers_beside_lapack(const Precision &p, const std::vector<int> &extents, int rounds) {
+    if (is_lapack_openblas()) {
+        printf("LAPACK is OpenBLAS's, so the inputs with Inf and NaN are left out.\n");
+    }
     for (int round = 0; round < rounds; round++) {
         for (const Routine &routine : routines) {
             if (routine.run != refined || !p.is_single) {

@@ -544,6 +544,19 @@ TEST(GesvdLimit, AnOrderThatLapackCannotCountIsRefused) {
     EXPECT_EQ(query(MagmaNoVec, INT32_MAX / 4 + 1), MAGMA_ERR_NOT_SUPPORTED);
 }
 
+using FaultsSpectral = PrecisionTest;
+
+TEST_P(FaultsSpectral, Gesvd) {
+    survive_a_failure([&] {
+        const Matrix a = latms(p, 2, 2);
+        const Decomposition found = gesvd(p, MagmaAllVec, MagmaAllVec, a);
+        expect_status(found.info);
+        expect_decomposition(p, a, found);
+    });
+}
+
+IN_PRECISIONS(FaultsSpectral, precision_d);
+
 // A workgroup has 128 rows. Above 256, reflectors come in several blocks, and threads share the roots of a merger.
 using LongSpectral = PrecisionTest;
 
