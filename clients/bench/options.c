@@ -197,8 +197,7 @@ static const option table[] = {
     {NULL, "call_count", 0, SIZE, AT(call_count), NULL, NULL},
     /* AMD's profile log has these too. */
     {NULL, "trans", 0, CHOICE, AT(trans_a), NULL, operations},
-    {NULL, "--transposeA", 0, CHOICE, AT(trans_a), NULL, operations},
-    {NULL, "--transposeB", 0, CHOICE, AT(trans_b), NULL, operations},
+    {NULL, "batch", 0, EXTENT, AT(batch_count), NULL, NULL},
     {NULL, "ldinvA", 0, EXTENT, AT(lds[OPERAND_C]), NULL, NULL},
     {NULL, "bsa", 0, INTEGER, AT(strides[OPERAND_A]), NULL, NULL},
     {NULL, "bsinvA", 0, INTEGER, AT(strides[OPERAND_C]), NULL, NULL},
@@ -358,10 +357,13 @@ static void set(bench_options *options, const option *row, const char *text, ori
     }
 }
 
+/* For some keys, AMD's profile log has the flag. */
 int option_named(const char *key) {
+    bool is_flag = strncmp(key, "--", 2) == 0;
+    key += is_flag ? 2 : 0;
     for (size_t i = 0; i < COUNT_OF(table); i++) {
-        if (table[i].key && tolower(*table[i].key) == tolower((unsigned char)*key) &&
-            strcasecmp(table[i].key, key) == 0) {
+        const char *name = is_flag && table[i].key ? table[i].flag : table[i].key;
+        if (name && tolower(*name) == tolower((unsigned char)*key) && strcasecmp(name, key) == 0) {
             return (int)i;
         }
     }

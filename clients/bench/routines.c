@@ -89,6 +89,22 @@ static const blas_entry *find_entry(const bench_job *job) {
     return best;
 }
 
+/* A function with fixed types would otherwise be timed in the place of the mix that was asked for. */
+static void check_types(const blas_entry *entry, const bench_job *job) {
+    const bench_options *o = &job->options;
+    for (int operand = OPERAND_B; operand < MATRIX_COUNT && entry_first_operand(entry)->type == precision_of(o);
+         operand++) {
+        bool is_taken = o->types[operand] == NOT_GIVEN;
+        for (const entry_argument *each = entry->arguments; each < entry->arguments + entry->count; each++) {
+            is_taken |= each->type == o->types[operand];
+        }
+        if (!is_taken) {
+            die_at(job->where, "%c_type is %s, which %s does not take", "abcd"[operand],
+                   elements[o->types[operand]].rocblas_name, entry->name);
+        }
+    }
+}
+
 static void choose_gemm_types(blas_problem *p, const bench_options *o) {
     element_type precision = precision_of(o);
     blas_operand *x = p->operands;
@@ -262,6 +278,7 @@ int64_t copies_to_fill(const blas_problem *problem, double bytes) {
 bench_case case_from_job(const bench_job *job, bool announces) {
     const bench_options *o = &job->options;
     const blas_entry *entry = find_entry(job);
+    check_types(entry, job);
     if (o->solution_index < INT32_MIN || o->solution_index > INT32_MAX) {
         die_at(job->where, "the solution index %" PRId64 " does not fit 32 bits", o->solution_index);
     }

@@ -403,7 +403,11 @@ void jobs_read_yaml(job_list *jobs, const source *text, const bench_options *def
     }
     reader r = {.jobs = jobs};
     tree_open(&r.tree, text);
+    long documents = 0;
     for (node_id root; (root = tree_next_document(&r.tree));) {
+        if (++documents > MAX_JOBS) {
+            die_at(tree_origin(&r.tree, root), "a file may have at most %d documents", MAX_JOBS);
+        }
         draft document = {.job.options = options};
         if (has_sections(&r, root)) {
             read_sections(&r, &document, root);

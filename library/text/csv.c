@@ -138,6 +138,17 @@ static bool may_be_data(const croc_csv *csv, int count) {
     return is_possible;
 }
 
+/* What a spreadsheet writes for a formula that has failed, such as #DIV/0! or #N/A, is no comment. */
+static bool is_error_value(const char *text) {
+    size_t length = 1 + strspn(text + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
+    bool has_mark = length > 3 && (text[length] == '!' || text[length] == '?');
+    return (has_mark || strncmp(text, "#N/A", 4) == 0) && strchr(",;\t", text[length + has_mark]);
+}
+
+static bool is_comment(const char *text) {
+    return *text == '#' && !is_error_value(text);
+}
+
 /* The separator is the header's first, until a line lacks it: joined files may differ. */
 static bool split(croc_csv *csv, row *fields) {
     char *rest = strncmp(csv->text, "\xEF\xBB\xBF", 3) == 0 ? csv->text + 3 : csv->text;
@@ -145,7 +156,7 @@ static bool split(croc_csv *csv, row *fields) {
     char mark = ',';
     int marks = find_marks(rest, (const char[]){separator, '\0'}, &mark);
     fields->count = 0;
-    if (rest[strspn(rest, " ")] == '#') {
+    if (is_comment(rest + strspn(rest, " "))) {
         if (may_be_data(csv, marks + 1)) {
             croc_csv_report(csv, "taking this line for a comment. If it is a row, put its first field in quotes");
         }
@@ -164,7 +175,7 @@ static bool split(croc_csv *csv, row *fields) {
         fields->count = is_blank(fields->fields[i]) ? fields->count : i + 1;
     }
     /* A spreadsheet may put a comment in quotes. */
-    if (*fields->fields[0] == '#' && !may_be_data(csv, fields->count)) {
+    if (is_comment(fields->fields[0]) && !may_be_data(csv, fields->count)) {
         fields->count = 0;
         csv->separator = separator;
     }

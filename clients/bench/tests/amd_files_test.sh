@@ -23,6 +23,9 @@ also '^sdot n=128 ' 1
 expect 1 "input.yaml:1: 'precision' cannot stand beside 'Tests'" calls 'precision: f64_r\nTests: [{function: gemm}]'
 expect 1 "'Default' cannot stand beside" calls 'Default: {M: 1}\nTests: [{function: gemm}]'
 expect 1 "input.yaml:1: there is no setting 'MM'" calls 'Defaults: {MM: 1}\nTests: [{function: gemm}]'
+expect 1 'c_type is f32_r, which hgemm does not take' calls '- {function: gemm, precision: f16_r, c_type: f32_r}'
+expect 0 '^sgemv_batched .* batch_count=3' calls '- {rocblas_function: rocblas_sgemv_batched, batch: 3, --transposeA: T}'
+also ' trans.?=T ' 1
 expect 0 'input.yaml:1: graph_test has no effect' calls '- {function: dot, N: [1, 2], graph_test: true, threads: 0}'
 also 'no effect' 1
 
