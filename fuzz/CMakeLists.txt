@@ -31,6 +31,8 @@ add_reader(table "table.c;gfx942.dat;opencl.dat"
   "${CMAKE_CURRENT_BINARY_DIR}/gfx942.dat;${CMAKE_CURRENT_BINARY_DIR}/opencl.dat" croc_gemm)
 add_reader(logic logic.c "${seeds}/gfx.yaml;${seeds}/ptx.yaml;${seeds}/opencl.yaml;${seeds}/exact.yaml;${corrections}" kernelgen_core)
 target_compile_definitions(fuzz-logic PRIVATE "SEEDS=\"${seeds}\"")
+add_reader(stored stored.c "${seeds}/exact.yaml;${corrections}" stored_rows tool_files)
+target_include_directories(fuzz-stored PRIVATE ../library/kernels/tools)
 add_reader(overrides overrides.c "${seeds}/overrides.csv" croc_gemm)
 add_reader(survey survey.c "${seeds}/survey.csv" calibrate_samples)
 add_dependencies(fuzz-survey fuzz-table)

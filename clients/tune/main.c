@@ -51,8 +51,8 @@ static int take_own_flags(int argc, char **argv, const char *values[OWN_FLAG_COU
             argv[kept++] = argv[i];
         } else if (argv[i][length]) {
             values[flag] = argv[i] + length + 1;
-        } else if (++i < argc && strncmp(argv[i], "--", 2) != 0) {
-            values[flag] = argv[i];
+        } else if (i + 1 < argc && strncmp(argv[i + 1], "--", 2) != 0) {
+            values[flag] = argv[++i];
         } else {
             die("%s needs a value", flags[flag]);
         }

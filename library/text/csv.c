@@ -67,7 +67,7 @@ static bool read_line(croc_csv *csv, size_t length) {
         }
         csv->text[length++] = (char)byte;
     }
-    if (length == CROC_CSV_LINE_BYTES) {
+    if (length >= CROC_CSV_LINE_BYTES) {
         return croc_csv_report(csv, "%sa line may have at most %d bytes", hint, CROC_CSV_LINE_BYTES - 1);
     }
     byte = byte == '\r' ? getc(csv->file) : '\n';

@@ -48,7 +48,9 @@ static int call_on_stream(const char *name, FILE *stream) {
     if (stream && is_due_on(fileno(stream))) {
         strike();
         int full = open("/dev/full", O_WRONLY);
-        dup2(full, fileno(stream));
+        if (full < 0 || dup2(full, fileno(stream)) < 0) {
+            abort();
+        }
         syscall(SYS_close, full);
     }
     int (*function)(FILE *) = NULL;
