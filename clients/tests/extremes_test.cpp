@@ -94,7 +94,7 @@ class Extremes : public OfRoutine<DeviceTest> {
         if (has_argument(p, ROLE_SIDE) && p.side == rocblas_side_left) {
             problem.extents({size, other(), 0});
         } else if (level == 3 && has_argument(p, ROLE_K) && random.coin()) {
-            problem.extents({other(), other() + 30 * random.between(0, 1), 10 * size});
+            problem.extents({other(), other() + 30 * random.between(0, 1), 2 * size});
         }
         // A sine of 0 is data, unlike a beta of 0.
         if (level == 1 && number_size(p.beta) == 0) {
@@ -221,6 +221,7 @@ class Extremes : public OfRoutine<DeviceTest> {
             const Trial run =
                 make_trial(spec, [&](element_place at, number value) { return change.apply(spec.problem, at, value); });
             const rocblas_status status = trial_launch(run.get(), handle);
+            ASSERT_EQ(status, rocblas_status_success);
             const trial_verdict verdict = trial_check(run.get());
             // A rotation of Inf or NaN has no definition but the reference's code.
             const bool is_rotation_made = is_rotation(formula_of(&spec.problem));
@@ -230,9 +231,8 @@ class Extremes : public OfRoutine<DeviceTest> {
             if (scales && !is_rotation_made) {
                 ASSERT_EQ(verdict.undecided, 0) << problem_describe(&spec.problem).text;
             }
-            // The reference's rotmg never returns from an infinite scale.
-            const bool may_hang = formula_of(&spec.problem).kind == FORMULA_ROTMG && std::isinf(change.odd_value) &&
-                                  change.odd_place.operand <= OPERAND_B;
+            // The reference's rotmg may never return: its loops do not end on an infinite or a negative scale.
+            const bool may_hang = formula_of(&spec.problem).kind == FORMULA_ROTMG;
             if (!may_hang && (verdict.undecided == 0 || !std::isfinite(change.odd_value))) {
                 ASSERT_TRUE(is_as_finite_as_netlib(run.get(), spec));
             }

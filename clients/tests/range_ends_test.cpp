@@ -167,7 +167,7 @@ TEST_F(RangeEnds, ProductsLeaveOutTheZerosOfATriangle) {
     const DeviceMemory memory = make_memory(1);
     for (const size_t bytes : {size_t{0}, size_t{1}}) {
         ASSERT_EQ(rocblas_set_workspace(handle, bytes ? memory.get() : nullptr, bytes), success);
-        for (const trial_spec &spec : specs("trmm", {2, 32, 33, 128, 129, 300})) {
+        for (const trial_spec &spec : specs("trmm", {2, 32, 33, 129, 513})) {
             const int64_t order = order_of(spec);
             expect_only_later_rows_infinite(spec, random.between(1, order - 1));
         }

@@ -230,6 +230,19 @@ TEST_P(LongSolve, EachTypeWithAndWithoutWorkspace) {
     }
 }
 
+// Past 256 rows and with no workspace, each side of a mirrored matrix is multiplied as a plain one.
+using WideMirror = OfRoutine<DeviceTest>;
+INSTANTIATE_TEST_SUITE_P(, WideMirror, testing::Values(routine_named("symv"), routine_named("hemv")), routine_name);
+
+TEST_P(WideMirror, EachTypeWithoutWorkspace) {
+    const DeviceMemory memory = make_memory(1);
+    ASSERT_EQ(rocblas_set_workspace(handle, memory.get(), 1), success);
+    for (const blas_problem &variant : precisions()) {
+        EXPECT_TRUE(is_right(handle, varied(variant, {257, 257, 0}).batch(variant.form, 1)));
+    }
+    ASSERT_EQ(rocblas_set_workspace(handle, nullptr, 0), success);
+}
+
 // Each operand in turn is spread over more elements than 32 bits count, or as near to that as memory allows.
 class Far : public OfRoutine<DeviceTest> {
   protected:

@@ -8,8 +8,7 @@
 enum {
     LARGEST_LEAF = 4096, /* bounds the workspace, and still makes GEMMs that fill any device */
     GEMM_TILE = 128,
-    MOST_STRIP_TILES = 4,
-    SMALL_TRIANGLE = 128 /* up to this order, a round of tiles ends sooner than the launches around a GEMM would */
+    MOST_STRIP_TILES = 4
 };
 
 /* The rows of a triangle that one GEMM takes. It multiplies the zeros beside their diagonal, so they are no more than
@@ -24,12 +23,6 @@ static bool is_leaf(const croc_context *context, const croc_product *product) {
     int64_t order = product->a.rows;
     return order <= LARGEST_LEAF &&
            (product->a.mirror || order <= product->c.columns || order <= strip_height(context, product));
-}
-
-static bool is_small_triangle(const croc_context *context, const croc_product *product) {
-    int64_t tiles = croc_pieces(product->a.rows, CROC_LEVEL3_TILE);
-    return !product->a.mirror && product->a.rows <= SMALL_TRIANGLE &&
-           croc_pieces(product->c.columns, CROC_LEVEL3_TILE) <= context->queue.device->units / tiles / product->batches;
 }
 
 /* `dense` has the triangle of `product` written out. Each strip stops at its diagonal, and so writes C once. */
@@ -79,10 +72,7 @@ static bool may_overwrite_b(const croc_product *product) {
 
 /* Returns false if the workspace has no room, and otherwise how the product went in `result`. */
 static bool multiply_leaf(croc_context *context, const croc_product *product, croc_value one, croc_result *result) {
-    croc_copy_in_workspace a = {0};
-    if (!is_small_triangle(context, product)) {
-        a = croc_plan_copy(&product->a, product->sum, product->batches);
-    }
+    const croc_copy_in_workspace a = croc_plan_copy(&product->a, product->sum, product->batches);
     croc_copy_in_workspace b = {0};
     if (may_overwrite_b(product)) {
         b = croc_plan_copy(&product->b, product->sum, product->batches);
@@ -97,8 +87,7 @@ static bool multiply_leaf(croc_context *context, const croc_product *product, cr
         *result = croc_assign(context, b.batches, one, &product->b, &apart.b);
     }
     if (!*result) {
-        *result = a.bytes ? multiply_expanded(context, &apart, one, &a, scratch.address)
-                          : croc_tile_product(context, &apart, false);
+        *result = multiply_expanded(context, &apart, one, &a, scratch.address);
     }
     *result = croc_return_after(&context->queue, &scratch, *result);
     return true;
@@ -158,7 +147,7 @@ static croc_result multiply_each(croc_context *context, const croc_product *prod
 }
 
 croc_result croc_square_product(croc_context *context, const croc_product *product) {
-    if (product->a.rows <= CROC_LEVEL3_TILE || (is_small_triangle(context, product) && !may_overwrite_b(product))) {
+    if (product->a.rows <= CROC_LEVEL3_TILE) {
         return croc_tile_product(context, product, false);
     }
     if (croc_value_is_zero(&product->alpha, product->sum)) {

@@ -54,7 +54,7 @@ static inline uint32_t make_real_rotation(cell cells[], bool is_single) {
     wide c = b == 0 ? 1 : (a == 0 ? 0 : a / r);
     wide s = b == 0 ? 0 : (a == 0 ? 1 : b / r);
     cells[CELL_A].re = r / factor;
-    cells[CELL_B].re = is_a_larger || __builtin_isinf(is_single ? (float)(1 / c) : 1 / c) ? s : 1 / c;
+    cells[CELL_B].re = is_a_larger ? s : (__builtin_isinf(is_single ? (float)(1 / c) : 1 / c) ? 1 : 1 / c);
     cells[CELL_C].re = c;
     cells[CELL_S].re = s;
     return 1U << CELL_A | 1U << CELL_B | 1U << CELL_C | 1U << CELL_S;

@@ -49,7 +49,7 @@ INLINE void add_patch(const croc_matrix *a, patch *p, product *work, walk way, b
         int32_t row = s.is_turned ? i / s.run : i % s.run;
         int32_t column = s.is_turned ? i % s.run : i / s.run;
         sum value = conjugate_if(a->view.is_conjugate, p->values[i]);
-        bool is_unit = !is_whole && (way == DOWN || way == ACROSS) && has_bit(p->diagonal, i);
+        bool is_unit = !is_whole && (way == DOWN || way == ACROSS) && a->has_unit_diagonal && has_bit(p->diagonal, i);
         sum next = add_term(value, is_unit, x[column], work->sums[row]);
         work->sums[row] = is_whole || has_bit(p->present, i) ? next : work->sums[row];
         if (way == MIRRORED) {

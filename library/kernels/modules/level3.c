@@ -397,11 +397,24 @@ INLINE void subtract_solved(SHARED board *common, place mine, uint32_t groups, s
     }
 }
 
-/* The same for the steps of an inverse that cross the diagonal, without the zeros above it. */
-INLINE void subtract_triangle(SHARED board *common, place mine, uint32_t first, uint32_t groups,
-                              sum rest[GROUPS][SHARE]) {
+/* Where a step of an inverse crosses the diagonal, the zeros above that make NaN of an Inf or a NaN in A, which shows
+ * in the thread's last column. The columns were the identity's before, so the step is done again without those zeros.
+ */
+INLINE void mend_crossing(SHARED board *common, place mine, uint32_t first, uint32_t groups, sum rest[GROUPS][SHARE]) {
+    sum last_column = rest[0][SHARE - 1];
+#pragma unroll
+    for (uint32_t group = 1; group < GROUPS; group++) {
+        last_column = add(last_column, rest[group][SHARE - 1]);
+    }
+    if (__builtin_expect(is_finite(last_column), true)) {
+        return;
+    }
+#pragma unroll
+    for (uint32_t i = 0; i < GROUPS * SHARE; i++) {
+        rest[i / SHARE][i % SHARE] = from_real(i < SHARE && mine.row == mine.column + i ? 1 : 0);
+    }
 #pragma unroll 1
-    for (uint32_t k = mine.column > first ? mine.column - first : 0; k < STEP; k++) {
+    for (uint32_t k = 0; k < STEP; k++) {
 #pragma unroll
         for (uint32_t i = 0; i < GROUPS * SHARE; i++) {
             if (i / SHARE < groups && first + k >= mine.column + i % SHARE) {
@@ -483,16 +496,16 @@ INLINE void solve_strip(SHARED board *common, const croc_leaf_solve_args *args, 
         }
         barrier();
         write_solved(common, args, work, first);
-        uint32_t live_groups = has_more && mine.column < work->columns ? (work->order - top + TILE - 1) / TILE : 0;
-        if (live_groups && work->inverts && first + 1 < mine.column + SHARE) {
-            subtract_triangle(common, mine, first, live_groups, rest);
-            live_groups = 0;
-        }
+        bool subtracts = has_more && mine.column < work->columns && (!work->inverts || mine.column < first + STEP);
+        uint32_t live_groups = subtracts ? (work->order - top + TILE - 1) / TILE : 0;
 #pragma unroll
         for (uint32_t groups = 1; groups <= GROUPS; groups++) {
             if (groups == live_groups) {
                 subtract_solved(common, mine, groups, rest);
             }
+        }
+        if (subtracts && work->inverts && mine.column >= first) {
+            mend_crossing(common, mine, first, live_groups, rest);
         }
         if ((first + STEP) % TILE == 0) {
 #pragma unroll
