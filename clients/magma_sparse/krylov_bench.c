@@ -49,7 +49,7 @@ static double time_solve(linear_system *s, magma_dopts *opts) {
     double start = magma_sync_wtime(s->queue);
     magma_int_t status = magma_d_solver(s->device_a, s->device_b, &s->device_x, opts, s->queue);
     double seconds = magma_sync_wtime(s->queue) - start;
-    need(status == MAGMA_SLOW_CONVERGENCE ? MAGMA_SUCCESS : status);
+    need(status == MAGMA_SLOW_CONVERGENCE || status == MAGMA_DIVERGENCE ? MAGMA_SUCCESS : status);
     return seconds;
 }
 

@@ -304,6 +304,18 @@ template <class P> class Product : public Sparse<P> {
         }
     }
 
+    // Only the last row has a residual.
+    void check_residual(const host_csr &a) {
+        Values x = this->integers(a.columns, 5);
+        Values b(static_cast<size_t>(a.rows));
+        csr_multiply(&a, {1, 0}, x.data(), {0, 0}, b.data());
+        const number last = this->number_of(b.back());
+        b.back() = this->scalar({last.re + 3, last.im});
+        typename P::Real norm = 0;
+        ASSERT_EQ(P::residual(this->lend(a), this->lend(b), this->lend(x), &norm, this->queue), MAGMA_SUCCESS);
+        EXPECT_EQ(norm, 3);
+    }
+
     static host_csr of_lengths(const Integers &lengths, int columns = 3001) {
         return csr_of_lengths(P::type, static_cast<int>(lengths.size()), columns, lengths.data(), false);
     }
@@ -335,13 +347,16 @@ TYPED_TEST(Product, OneHugeRow) {
 
 TYPED_TEST(Product, PowerLaw) {
     this->check(csr_of_power_law(TypeParam::type, 4000, 9, true));
+    this->check_residual(this->keep(csr_of_power_law(TypeParam::type, 8500, 2, true)));
 }
 
 TYPED_TEST(Product, LargeOnAGpu) {
     if (gpu_is_simulated()) {
         GTEST_SKIP() << "too large to simulate";
     }
-    this->check(csr_of_power_law(TypeParam::type, 1 << 20, 12, true), false);
+    const host_csr skewed = csr_of_power_law(TypeParam::type, 1 << 20, 12, true);
+    this->check(skewed, false);
+    this->check_residual(skewed);
     this->check(this->of_lengths(Integers(17000000, 1), 1 << 20));
     this->check(this->of_lengths({7, 20000000, 0, 9}, 1 << 25), false);
 }

@@ -163,13 +163,26 @@ static void add_exactly(expansion *total, long double term) {
     total->count = kept + (term != 0);
 }
 
+/* The first 27 of a double's bits. */
+static long double upper_half(long double value) {
+    long double spread = value * (ldexpl(1, LDBL_MANT_DIG - 27) + 1);
+    return spread - (spread - value);
+}
+
+/* Dekker's product gives the rounding error, and fmal would be many times slower. */
 static void add_product(expansion *total, long double left, long double right) {
     long double product = left * right;
-    if (isfinite(product)) {
-        add_exactly(total, product);
-        add_exactly(total, fmal(left, right, -product));
-    } else {
+    if (!isfinite(product)) {
         total->wild += product;
+    } else if (product != 0) {
+        const long double lefts[] = {upper_half(left), left - upper_half(left)};
+        const long double rights[] = {upper_half(right), right - upper_half(right)};
+        long double error =
+            lefts[0] * rights[0] - product + lefts[0] * rights[1] + lefts[1] * rights[0] + lefts[1] * rights[1];
+        add_exactly(total, product);
+        if (error != 0) {
+            add_exactly(total, error);
+        }
     }
 }
 

@@ -123,7 +123,7 @@ static croc_outcome advance(croc_krylov *k, search *s) {
     bool is_cut_short = k->ending == CROC_OUT_OF_ITERATIONS;
     bool has_time = k->progress->iterations < k->plan->most_iterations;
     /* If another is needed, the recurrence was too hopeful. */
-    s->aim /= has_arrived ? 2 : 1;
+    s->aim /= has_arrived && k->goal > epsilon_of(k) ? 2 : 1;
     if (offer(k, s)) {
         return k->ending == CROC_INDEFINITE ? CROC_INDEFINITE : CROC_OUT_OF_ITERATIONS;
     }
