@@ -155,12 +155,16 @@ static void add_exactly(expansion *total, long double term) {
     for (int i = 0; i < total->count; i++) {
         long double sum = term + total->parts[i];
         long double taken = sum - term;
-        total->parts[kept] = (term - (sum - taken)) + (total->parts[i] - taken);
-        kept += total->parts[kept] != 0;
+        long double error = (term - (sum - taken)) + (total->parts[i] - taken);
+        if (error != 0) {
+            total->parts[kept++] = error;
+        }
         term = sum;
     }
-    total->parts[kept] = term;
-    total->count = kept + (term != 0);
+    if (term != 0) {
+        total->parts[kept++] = term;
+    }
+    total->count = kept;
 }
 
 /* The first 27 of a double's bits. */

@@ -217,7 +217,7 @@ template <class P> class Range : public Solver<P> {
     uint64_t state = static_cast<uint64_t>(seed) << 40 | uint64_t{P::type} << 32;
 };
 
-TYPED_TEST_SUITE(Range, Precisions, );
+TYPED_TEST_SUITE(Range, LongTestPrecisions, );
 
 TYPED_TEST(Range, RandomProducts) {
     SCOPED_TRACE(testing::Message() << "seed " << this->seed);

@@ -9,6 +9,13 @@
 const magma_solver_type methods[] = {Magma_PCG, Magma_PBICGSTAB, Magma_PGMRES, Magma_PIDR};
 const magma_solver_type preconditioners[] = {Magma_NONE, Magma_JACOBI, Magma_ILU};
 
+// All precisions. clang-tidy takes seconds over each copy of a long test, so it is shown one.
+#ifdef __clang_analyzer__
+using LongTestPrecisions = testing::Types<Complex>;
+#else
+using LongTestPrecisions = Precisions;
+#endif
+
 // NOLINTBEGIN(bugprone-invalid-enum-default-initialization): MAGMA's structs start as zeros
 template <class P> class Solver : public Sparse<P> {
   protected:

@@ -22,8 +22,24 @@ TYPED_TEST(Solver, Convection) {
     }
 }
 
+TYPED_TEST(Solver, LargeOnAGpu) {
+    if (gpu_is_simulated()) {
+        GTEST_SKIP() << "too large to simulate";
+    }
+    for (double convection : {0.0, 0.4}) {
+        this->pose({{64, 60, 56}, false, convection});
+        for (const auto *method = methods + (convection > 0); method < std::end(methods); method++) {
+            this->iterations_of(*method, Magma_JACOBI, 20000);
+            this->compare_preconditioners(*method, 20000);
+        }
+    }
+}
+
+template <class P> using Verified = Solver<P>;
+TYPED_TEST_SUITE(Verified, LongTestPrecisions, );
+
 // Laplace's equation with no boundary, and a right side outside its range. No residual is below 1 / sqrt(n).
-TYPED_TEST(Solver, NeverReturnsAWorseIterate) {
+TYPED_TEST(Verified, NeverReturnsAWorseIterate) {
     for (size_t n : {size_t{3}, size_t{14}}) {
         std::vector<Doubles> rows(n, Doubles(n));
         for (size_t i = 1; i < n; i++) {
@@ -46,7 +62,7 @@ TYPED_TEST(Solver, NeverReturnsAWorseIterate) {
 }
 
 // In the type's own arithmetic the guess has no residual, since the first row loses its small term.
-TYPED_TEST(Solver, RoundingNoiseIsNoSuccess) {
+TYPED_TEST(Verified, RoundingNoiseIsNoSuccess) {
     const double huge = std::ldexp(16, elements[TypeParam::type].mantissa_bits);
     this->pose_dense({{1, 1, -1}, {0, 1, 0}, {1, 0, -1}});
     this->b = this->reals({0, 1, 0});
@@ -62,7 +78,7 @@ TYPED_TEST(Solver, RoundingNoiseIsNoSuccess) {
 }
 
 // The solution is made of integers, so its residual is 0, far below what rounding leaves of a computed one.
-TYPED_TEST(Solver, MeetsAToleranceBelowTheRoundoff) {
+TYPED_TEST(Verified, MeetsAToleranceBelowTheRoundoff) {
     this->pose({{4, 3, 1}, false, 0});
     for (int row = 0; row < this->a.rows; row++) {
         for (int i = this->a.starts[row]; i < this->a.starts[row + 1]; i++) {
@@ -78,19 +94,6 @@ TYPED_TEST(Solver, MeetsAToleranceBelowTheRoundoff) {
         this->opts.solver_par.rtol = 0;
         EXPECT_EQ(this->solve(), MAGMA_SUCCESS);
         EXPECT_EQ(first_difference(TypeParam::type, this->x.data(), solution.data(), this->a.rows), -1);
-    }
-}
-
-TYPED_TEST(Solver, LargeOnAGpu) {
-    if (gpu_is_simulated()) {
-        GTEST_SKIP() << "too large to simulate";
-    }
-    for (double convection : {0.0, 0.4}) {
-        this->pose({{64, 60, 56}, false, convection});
-        for (const auto *method = methods + (convection > 0); method < std::end(methods); method++) {
-            this->iterations_of(*method, Magma_JACOBI, 20000);
-            this->compare_preconditioners(*method, 20000);
-        }
     }
 }
 
