@@ -85,8 +85,9 @@ static bool cut_quoted(croc_csv *csv, char **from, char **to) {
             return croc_csv_report(csv, "a quote is not closed");
         }
         if (!**from) {
+            size_t length = (size_t)(*from + 1 - csv->text);
             **from = '\n';
-            if (!read_line(csv, (size_t)(*from + 1 - csv->text))) {
+            if (!read_line(csv, length) || length >= CROC_CSV_LINE_BYTES) {
                 return false;
             }
         }
