@@ -4,6 +4,9 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
 pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET libzstd)
 pkg_search_module(MSGPACK REQUIRED IMPORTED_TARGET msgpack-c msgpack)
+# Debian 13's msgpack-c.pc gives its system folder as the bare word "include", which CMake refuses.
+list(REMOVE_ITEM MSGPACK_INCLUDE_DIRS include)
+set_target_properties(PkgConfig::MSGPACK PROPERTIES INTERFACE_INCLUDE_DIRECTORIES "${MSGPACK_INCLUDE_DIRS}")
 
 set(CROCBLAS_LLVM_DIR "" CACHE PATH "The LLVM to use, as the folder above its bin. By default, the one that serves best")
 set(CROCBLAS_LLVM_CONFIG "" CACHE FILEPATH "The LLVM to use, as its llvm-config")
