@@ -343,7 +343,7 @@ int random_exponent(const Precision &p, int margin) {
 }
 
 double random_odd_number(const Precision &p) {
-    const double choices[] = {INFINITY, -INFINITY, NAN, p.least(), -0x1p15 * p.least()};
+    const double choices[] = {HUGE_VAL, -HUGE_VAL, NAN, p.least(), -0x1p15 * p.least()};
     return random_of(choices);
 }
 

@@ -26,8 +26,8 @@ template <typename Routine> constexpr auto as_complex_gesvd(Routine gesvd) {
                auto &info) { return gesvd(jobu, jobvt, m, n, a, lda, s, u, ldu, vt, ldvt, work, lwork, info); };
 }
 
-const auto heevd_on_host = family(as_heevd(magma_ssyevd), as_heevd(magma_dsyevd), magma_cheevd, magma_zheevd);
-const auto any_gesvd =
+constexpr auto heevd_on_host = family(as_heevd(magma_ssyevd), as_heevd(magma_dsyevd), magma_cheevd, magma_zheevd);
+constexpr auto any_gesvd =
     family(as_complex_gesvd(magma_sgesvd), as_complex_gesvd(magma_dgesvd), magma_cgesvd, magma_zgesvd);
 
 // What a call gave: A = left * diag(values) * right, as far as those were asked for.

@@ -92,7 +92,7 @@ static croc_result solve(croc_context *context, const croc_band_problem *problem
 
 croc_result croc_solve_condensed(croc_context *context, const croc_condensed *condensed, const croc_matrix vectors[2],
                                  croc_spectrum *spectrum) {
-    double *bands = malloc(2 * (size_t)spectrum->order * sizeof *bands);
+    double *bands = calloc((size_t)spectrum->order, 2 * sizeof *bands);
     if (!bands) {
         return croc_fail(CROC_NO_MEMORY, "out of host memory.");
     }
@@ -101,8 +101,8 @@ croc_result croc_solve_condensed(croc_context *context, const croc_condensed *co
     croc_result result = croc_download(context, &condensed->bands, bands, spectrum->order);
     spectrum->info = !result && !is_finite(&problem);
     result = result || spectrum->info ? result : solve(context, &problem, vectors, spectrum);
-    for (int64_t i = 0; i < spectrum->order && !result; i++) {
-        set_value(spectrum, i, ldexp(bands[i], -spectrum->exponent));
+    for (int64_t i = 0; i < problem.order && !result; i++) {
+        set_value(spectrum, i, ldexp(problem.diagonal[i], -spectrum->exponent));
     }
     if (spectrum->info) {
         give_up(spectrum);
