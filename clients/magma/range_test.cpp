@@ -78,6 +78,23 @@ TEST_P(Range, TinyAndHugePivots) {
     }
 }
 
+// Its unknown is 0, and the others solve the rest. In row 32 it has been through GEMM.
+TEST_P(Range, InfinitePivot) {
+    for (const int n : {32, 33}) {
+        const Matrix rest = hermitian_case(p, n - 1).a, b = random_matrix(p, n, 1);
+        Matrix a = hermitian(MagmaLower, random_matrix(p, n, n));
+        a.set_block(0, 0, rest);
+        a.set_block(n - 1, 0, 0x1p-6 * a.block(n - 1, 0, 1, n));
+        a = hermitian(MagmaLower, a);
+        a(n - 1, n - 1) = INFINITY;
+        for (const Driver driver : {gesv, gesv_batched, posv, posv_batched}) {
+            const Matrix x = solution(p, a, b, driver);
+            expect_equal("its unknown", x.block(n - 1, 0, 1, 1), Matrix(1, 1));
+            expect_near(p, "the others' residual", rest * x.block(0, 0, n - 1, 1), b.block(0, 0, n - 1, 1));
+        }
+    }
+}
+
 TEST_P(Range, SubnormalColumn) {
     for (const Shape shape : {Shape{5, 3}, {256, 3}, {257, 3}}) {
         try_scaled_columns(p, shape);

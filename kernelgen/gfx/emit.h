@@ -111,7 +111,9 @@ typedef struct {
 
 void emit_epilogue(const kernel *k);
 uint32_t column_of_lane(const plan *shape, uint32_t index);
-void add_scaled(const kernel *k, operand sum, operand scalar, operand value, bool is_first);
+
+/* sum += the scalar's real or imaginary part * value, or for the first term sum = that. It may overwrite `value`. */
+void add_scaled_by_part(const kernel *k, operand sum, operand scalar, uint32_t part, operand value, bool is_first);
 void prepare_stores(const kernel *k, batch *stores);
 void store_batch(const kernel *k, const batch *stores, operand done);
 

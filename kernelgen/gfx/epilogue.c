@@ -19,8 +19,7 @@ uint32_t column_of_lane(const plan *shape, uint32_t index) {
     return index / (b->run * shape->atom_sums) * b->run * b->lanes + atom_column * b->run + index % b->run;
 }
 
-/* sum += scalar * value, or for the first term sum = scalar * value. It may overwrite `value`. */
-void add_scaled(const kernel *k, operand sum, operand scalar, operand value, bool is_first) {
+void add_scaled_by_part(const kernel *k, operand sum, operand scalar, uint32_t part, operand value, bool is_first) {
     program *code = k->code;
     const uint32_t words = k->shape->sum_registers;
     if (k->shape->type->sum == CROC_I32) {
@@ -30,17 +29,21 @@ void add_scaled(const kernel *k, operand sum, operand scalar, operand value, boo
         }
         return;
     }
-    for (uint32_t part = 0; part < k->shape->parts; part++) {
-        const operand factor = slice(scalar, part * words, words);
-        for (uint32_t into = 0; into < k->shape->parts; into++) {
-            const operand result = slice(sum, into * words, words);
-            const operand term = slice(value, (into ^ part) * words, words);
-            if (is_first && part == 0) {
-                EMIT(code, float_ops[words].multiply, result, factor, term);
-            } else {
-                EMIT(code, float_ops[words].fused, result, factor, part > into ? negative(term) : term, result);
-            }
+    const operand factor = slice(scalar, part * words, words);
+    for (uint32_t into = 0; into < k->shape->parts; into++) {
+        const operand result = slice(sum, into * words, words);
+        const operand term = slice(value, (into ^ part) * words, words);
+        if (is_first) {
+            EMIT(code, float_ops[words].multiply, result, factor, term);
+        } else {
+            EMIT(code, float_ops[words].fused, result, factor, part > into ? negative(term) : term, result);
         }
+    }
+}
+
+static void scale_by_alpha(const kernel *k, operand to, operand value) {
+    for (uint32_t part = 0; part < k->shape->parts; part++) {
+        add_scaled_by_part(k, to, k->alpha, part, value, part == 0);
     }
 }
 
@@ -64,7 +67,7 @@ static bool scales_while_moving(const kernel *k) {
 
 static void move_sum(const kernel *k, operand to, operand sum) {
     if (scales_while_moving(k)) {
-        add_scaled(k, to, k->alpha, sum, true);
+        scale_by_alpha(k, to, sum);
         return;
     }
     for (uint32_t word = 0; word < sum.count; word++) {
@@ -117,7 +120,7 @@ static void scale_values(const kernel *k, operand values, operand raw, operand s
             EMIT(k->code, float_ops[words].add, real, real, negative(slice(products, 3 * words, words)));
             EMIT(k->code, float_ops[words].add, imaginary, imaginary, slice(products, 2 * words, words));
         }
-        add_scaled(k, slice(values, first, words * parts), k->alpha, products, true);
+        scale_by_alpha(k, slice(values, first, words * parts), products);
     }
 }
 

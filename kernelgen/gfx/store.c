@@ -176,6 +176,24 @@ static void transfer(const kernel *k, const variant *v, output_index which, uint
     access->offset = v->is_whole ? repeat % run * bytes : 0;
 }
 
+/* A real beta skips this, so that an infinite part of C does not turn the other into NaN. */
+static void add_imaginary_multiple(const kernel *k, operand values, operand c) {
+    program *code = k->code;
+    const uint32_t words = 2 * k->shape->sum_registers;
+    const operand bits = take(code, SGPR, 1);
+    const operand added = new_label(code);
+    EMIT(code, S_SHIFT_LEFT, bits, at(k->beta, words - 1), imm(1));
+    if (k->shape->sum_registers > 1) {
+        EMIT(code, S_OR, bits, bits, at(k->beta, words - 2));
+    }
+    EMIT(code, S_EQUAL, bits, imm(0));
+    EMIT(code, S_BRANCH_IF, added);
+    for (uint32_t first = 0; first < values.count; first += words) {
+        add_scaled_by_part(k, slice(values, first, words), k->beta, 1, slice(c, first, words), false);
+    }
+    place_label(code, added);
+}
+
 static void add_c(const kernel *k, const variant *v) {
     program *code = k->code;
     const operand values = v->stores->values;
@@ -197,7 +215,10 @@ static void add_c(const kernel *k, const variant *v) {
             widen(code, v->type, v->scratch, at(c, i - in_access + in_access / 2), in_access % 2 * 2);
             term = v->scratch;
         }
-        add_scaled(k, slice(values, i * words, words), k->beta, term, false);
+        add_scaled_by_part(k, slice(values, i * words, words), k->beta, 0, term, false);
+    }
+    if (k->shape->parts > 1) {
+        add_imaginary_multiple(k, values, c);
     }
     close_scope(code);
 }

@@ -7,7 +7,8 @@ enum { WORD_BITS = 32 };
 /* A scalar that is ready to multiply by. */
 typedef struct {
     ptx_scalar value;
-    ptx_value negated; /* its imaginary part, if it has one */
+    ptx_value negated;    /* its imaginary part, if it has one */
+    ptx_value is_complex; /* beta's: an infinite part of C must not meet the 0 of a real one */
 } factor;
 
 typedef struct {
@@ -152,8 +153,8 @@ static void emit_product(const ptx_writer *w, const tile *into, uint32_t index, 
         OP(c, replaces ? sum->multiply : sum->multiply_add, result, nth(value, part), nth(scalar->value.parts, 0),
            replaces ? NOTHING : result);
         if (w->plan->parts > 1) {
-            OP(c, sum->multiply_add, result, nth(value, 1 - part), part ? nth(scalar->value.parts, 1) : scalar->negated,
-               result);
+            OP_IF(c, replaces ? NOTHING : scalar->is_complex, sum->multiply_add, result, nth(value, 1 - part),
+                  part ? nth(scalar->value.parts, 1) : scalar->negated, result);
         }
     }
 }
@@ -165,6 +166,8 @@ static factor emit_factor(const ptx_writer *w, const char *name, size_t argument
     if (w->plan->parts > 1) {
         made.negated = declare(c, sum->type, "negated");
         OP(c, spell(c, "neg.%s", sum->name), made.negated, nth(made.value.parts, 1));
+        made.is_complex = declare(c, PTX_PRED, "is_complex");
+        OP(c, spell(c, "setp.neu.%s", sum->name), made.is_complex, made.negated, literal(sum->zero));
     }
     return made;
 }

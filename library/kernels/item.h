@@ -84,6 +84,16 @@ INLINE bool store_wide(uint64_t address, uint32_t type, const stored elements[RU
     return false;
 }
 
+/* value + beta * c. A real beta scales each part alone, so that an infinite one does not turn the other into NaN. */
+INLINE sum add_scaled(sum beta, sum c, sum value) {
+#if defined(SUM_c32) || defined(SUM_c64)
+    if (beta.im == 0) {
+        return (sum){beta.re * c.re + value.re, beta.re * c.im + value.im};
+    }
+#endif
+    return multiply_add(beta, c, value);
+}
+
 /* D = values + beta * C, for the RUN elements from (row, column) down. */
 INLINE void finish(const croc_portable_args *all, const output *out, uint32_t row, uint32_t column,
                    const sum values[RUN]) {
@@ -98,7 +108,7 @@ INLINE void finish(const croc_portable_args *all, const output *out, uint32_t ro
     }
 #pragma unroll
     for (uint32_t i = 0; i < RUN; i++) {
-        sum value = is_zero(out->beta) ? values[i] : multiply_add(out->beta, decode(elements[i], type), values[i]);
+        sum value = is_zero(out->beta) ? values[i] : add_scaled(out->beta, decode(elements[i], type), values[i]);
         elements[i] = encode(value, type, (dither){all->rounding_mode, row + i, column});
     }
     uint64_t address = out->d + distance(&args->d, row, column);

@@ -25,7 +25,7 @@ INLINE void finish_by_runs(const croc_gemm_args *args, const output *out, block 
                 const run_m run = *(GLOBAL const run_m *)&c[row_offset(i)];
 #pragma unroll
                 for (uint32_t r = 0; r < RUN_M; r++) {
-                    values->at[j][i + r] = multiply_add(out->beta, run.at[r], values->at[j][i + r]);
+                    values->at[j][i + r] = add_scaled(out->beta, run.at[r], values->at[j][i + r]);
                 }
             }
         }
@@ -71,7 +71,7 @@ INLINE void finish_by_elements(const croc_gemm_args *args, const block_place *pl
                 if (row_offset(i) - rows.first < rows.count) {
                     element = load(c + row_offset(i) * (uint64_t)bytes_of(type), type);
                 }
-                values->at[j][i] = multiply_add(out->beta, decode(element, type), values->at[j][i]);
+                values->at[j][i] = add_scaled(out->beta, decode(element, type), values->at[j][i]);
             }
         }
     }
