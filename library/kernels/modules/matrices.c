@@ -36,6 +36,26 @@ INLINE bool is_plain(const croc_matrix *matrix, corner at) {
            is_stored(matrix, diagonal + TILE) && is_stored(matrix, diagonal - TILE);
 }
 
+/* For the sum type with no mirror. Unlike with element_of, no load waits for the one before. */
+INLINE void read_stored(const croc_matrix *matrix, uint64_t start, corner first, bool across, sum share[SHARE]) {
+#pragma unroll
+    for (uint32_t i = 0; i < SHARE; i++) {
+        int64_t row = first.row + (across ? i * LINES : 0);
+        int64_t column = first.column + (across ? 0 : i * LINES);
+        int64_t diagonal = diagonal_of(matrix, row, column);
+        bool is_there = row < matrix->rows && column < matrix->columns && is_stored(matrix, diagonal);
+        bool is_unit = is_there && diagonal == 0 && matrix->has_unit_diagonal;
+        share[i] = from_real(is_unit ? 1 : 0);
+        if (is_there && !is_unit) {
+            share[i] = read_element(address_of(matrix, start, row, column), SUM_TYPE);
+        }
+    }
+#pragma unroll
+    for (uint32_t i = 0; i < SHARE; i++) {
+        share[i] = conjugate_if(matrix->view.is_conjugate, share[i]);
+    }
+}
+
 /* Neighbouring threads read along the shorter stride, so the share of a tile that lies across is its transpose's. */
 INLINE void read_share(const croc_matrix *matrix, int64_t batch, corner at, sum share[SHARE]) {
     uint64_t start = start_of(&matrix->view, batch);
@@ -49,6 +69,10 @@ INLINE void read_share(const croc_matrix *matrix, int64_t batch, corner at, sum 
         for (uint32_t i = 0; i < SHARE; i++) {
             share[i] = conjugate_if(matrix->view.is_conjugate, read_element(address + i * step, SUM_TYPE));
         }
+        return;
+    }
+    if ((uint32_t)matrix->view.type == SUM_TYPE && !matrix->mirror) {
+        read_stored(matrix, start, (corner){row, column}, across, share);
         return;
     }
 #pragma unroll
