@@ -27,15 +27,16 @@ INLINE uint64_t address_in_slot(const croc_product_args *args, int64_t batch, in
     return args->workspace + (uint64_t)((batch * args->slots + slot) * args->sides[0].rows + row) * sizeof(sum);
 }
 
-/* The imaginary 0 of a unit diagonal multiplies nothing, so an infinite part of x leaves the other finite. */
-INLINE sum add_term(sum value, bool is_unit, sum x, sum total) {
-    if (!IS_COMPLEX) {
-        return multiply_add(value, x, total);
+/* Adds x itself for a unit diagonal, whose imaginary 0 would spread an infinite part to the other, and removes that
+ * diagonal from the patch. */
+INLINE void add_unit_terms(patch *p, const sum x[], sum sums[]) {
+    const shape s = p->shape;
+#pragma unroll
+    for (int32_t i = 0; i < AREA; i++) {
+        int32_t row = s.is_turned ? i / s.run : i % s.run;
+        sums[row] = has_bit(p->diagonal, i) ? add(sums[row], x[s.is_turned ? i % s.run : i / s.run]) : sums[row];
     }
-    sum crossed = is_unit ? from_real(0) : from_parts(-imaginary_part(x), real_part(x));
-    return from_parts(real_part(value) * real_part(x) + (real_part(total) + imaginary_part(value) * real_part(crossed)),
-                      real_part(value) * imaginary_part(x) +
-                          (imaginary_part(total) + imaginary_part(value) * imaginary_part(crossed)));
+    p->present &= ~p->diagonal;
 }
 
 /* An absent element is skipped, not taken as 0, since 0 times an infinite x would be NaN. */
@@ -44,13 +45,15 @@ INLINE void add_patch(const croc_matrix *a, patch *p, product *work, walk way, b
     sum x[LINES];
     read_entries(&work->x, p->column, columns_in(s), s.type, is_whole, x);
     read_patch(a, p, is_whole);
+    if (IS_COMPLEX && !is_whole && (way == DOWN || way == ACROSS) && a->has_unit_diagonal && p->diagonal) {
+        add_unit_terms(p, x, work->sums);
+    }
 #pragma unroll
     for (int32_t i = 0; i < AREA; i++) {
         int32_t row = s.is_turned ? i / s.run : i % s.run;
         int32_t column = s.is_turned ? i % s.run : i / s.run;
         sum value = conjugate_if(a->view.is_conjugate, p->values[i]);
-        bool is_unit = !is_whole && (way == DOWN || way == ACROSS) && a->has_unit_diagonal && has_bit(p->diagonal, i);
-        sum next = add_term(value, is_unit, x[column], work->sums[row]);
+        sum next = multiply_add(value, x[column], work->sums[row]);
         work->sums[row] = is_whole || has_bit(p->present, i) ? next : work->sums[row];
         if (way == MIRRORED) {
             value = conjugate_if(a->mirror == CROC_HERMITIAN, value);
