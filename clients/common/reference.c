@@ -4,7 +4,6 @@
 #include "support.h"
 
 #include <cblas.h>
-#include <complex.h>
 #include <float.h>
 #include <inttypes.h>
 #include <stdlib.h>
@@ -171,9 +170,15 @@ static expectation sum_of_terms(const reference *self, int output, int64_t row, 
     return sum;
 }
 
+/* An infinite divisor leaves 0. */
 static number quotient(number a, number b) {
-    long double complex value = CMPLXL(a.re, a.im) / CMPLXL(b.re, b.im);
-    return b.im == 0 ? (number){a.re / b.re, a.im / b.re} : (number){(double)creall(value), (double)cimagl(value)};
+    if (b.im == 0 || isinf(b.re) || isinf(b.im)) {
+        return (number){a.re / (b.re + b.im), a.im / (b.re + b.im)};
+    }
+    long double re = b.re;
+    long double im = b.im;
+    long double square = re * re + im * im;
+    return (number){(double)((a.re * re + a.im * im) / square), (double)((a.im * re - a.re * im) / square)};
 }
 
 /* Corrects what was found, or under a literal reference 0, by the residual over the diagonal. */
@@ -386,7 +391,9 @@ void tally_add_extreme(tally *self, const reference *oracle, element_place where
     const number exact = expected.exact;
     if (type->encoding == ENCODING_INTEGER) {
         tally_add(self, where, found, exact, 0);
-    } else if (expected.reach > ldexp(2 - 0x1p-5, type->bias)) {
+        return;
+    }
+    if (expected.reach > ldexp(2 - 0x1p-5, type->bias)) {
         self->verdict.undecided++;
     } else if (isfinite(exact.re) && isfinite(exact.im)) {
         /* Each product may underflow, here as in the library, by half the least subnormal. */

@@ -2,6 +2,10 @@
 
 #include <complex.h>
 
+static long double complex widened(number value) {
+    return value.re + value.im * (long double complex)I;
+}
+
 static number rounded(long double complex value) {
     return (number){(double)creall(value), (double)cimagl(value)};
 }
@@ -15,10 +19,10 @@ void rotg_reference(element_type type, number *a, number *b, number *c, number *
         *c = (number){0, 0};
         *s = (number){1, 0};
     } else if (elements[type].parts == 2) {
-        long double complex phase = CMPLXL(a->re, a->im) / size_a;
+        long double complex phase = widened(*a) / size_a;
         *a = rounded(phase * norm);
         *c = rounded(size_a / norm);
-        *s = rounded(phase * CMPLXL(b->re, -b->im) / norm);
+        *s = rounded(phase * conjl(widened(*b)) / norm);
     } else {
         long double r = copysignl(norm, size_a > size_b ? a->re : b->re);
         number secant = element_round(type, rounded(r / a->re));

@@ -174,7 +174,7 @@ class Extremes : public OfRoutine<DeviceTest> {
             std::ldexp(3, -1 - type.bias - static_cast<int>(random.between(0, type.mantissa_bits - 2)));
         Change change;
         change.odd_place = {operand, random.between(0, s.batches - 1), row, column};
-        change.odd_value = random.pick<double>({INFINITY, -INFINITY, NAN, subnormal});
+        change.odd_value = random.pick<double>({HUGE_VAL, -HUGE_VAL, NAN, subnormal});
         change.is_imaginary = type.parts == 2 && random.coin();
         return change;
     }

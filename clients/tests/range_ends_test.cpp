@@ -154,7 +154,7 @@ TEST_F(RangeEnds, InversesConfineAnInfinity) {
     for (const trial_spec &spec : specs("trtri", {7, 32, 33, 128, 129})) {
         const int64_t last = spec.problem.n - 1;
         const auto triangle = [=](int64_t row, int64_t column) {
-            return row == last && column == 0 ? number{-INFINITY, 0} : (row == column ? one : zero);
+            return row == last && column == 0 ? number{-HUGE_VAL, 0} : (row == column ? one : zero);
         };
         const auto inverse = [=](int64_t row, int64_t column) {
             return row == last && column == 0 ? number{INFINITY, 0} : (row == column ? one : zero);
