@@ -2,6 +2,7 @@
 set(ROCM_DEP_ROCMCORE OFF CACHE BOOL "Depend on rocm-core, which a machine with an NVIDIA GPU lacks")
 include(ROCMCreatePackage)
 set(ROCM_USE_DEV_COMPONENT ON)
+set(BUILD_SHARED_LIBS ON) # or a newer rocm-cmake takes the library for static, and leaves its package out
 set(CPACK_GENERATOR DEB CACHE STRING "What the target `package` makes: DEB, RPM or both")
 set(CPACK_PACKAGE_CONTACT "The crocBLAS authors <crocblas@example.org>" CACHE STRING "Who answers for the packages")
 
