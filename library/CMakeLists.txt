@@ -10,7 +10,7 @@ list(TRANSFORM portable_modules REPLACE "\\.c$" "")
 list(REMOVE_ITEM portable_modules extras) # only OpenCL compiles it, from the embedded source
 
 # A layer's include path holds its own folder and those before it, so dependencies run one way.
-foreach(layer text kernels device gemm blas lapack sparse api)
+foreach(layer text kernels device gemm blas offload lapack sparse api)
   add_subdirectory(${layer})
 endforeach()
 if(BUILD_TESTING)

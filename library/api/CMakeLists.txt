@@ -1,6 +1,7 @@
 file(GLOB table_sources CONFIGURE_DEPENDS table/*.c)
 add_library(api_table STATIC ${table_sources})
 target_include_directories(api_table PUBLIC table)
+target_link_libraries(api_table PUBLIC croc_contract)
 file(GLOB apigen_sources CONFIGURE_DEPENDS apigen/*.c)
 add_executable(apigen ${apigen_sources})
 target_link_libraries(apigen PRIVATE api_table croc_tool)

@@ -1,7 +1,7 @@
 file(GLOB generator_sources CONFIGURE_DEPENDS table/*.c)
 add_executable(thunkgen ${generator_sources})
 target_include_directories(thunkgen PRIVATE ../table)
-target_link_libraries(thunkgen PRIVATE croc_tool)
+target_link_libraries(thunkgen PRIVATE croc_contract croc_tool)
 set_target_properties(thunkgen PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 
 set(templates "${include_dir}/rocblas/internal/rocblas-exported-templates.hpp")

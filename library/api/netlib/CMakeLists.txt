@@ -1,5 +1,5 @@
 add_library(netlib_table STATIC generator/routine.c generator/table.c)
-target_include_directories(netlib_table PUBLIC . generator ../table)
+target_include_directories(netlib_table PUBLIC ../../offload generator ../table)
 target_link_libraries(netlib_table PUBLIC croc_contract)
 add_executable(netlibgen generator/main.c)
 target_link_libraries(netlibgen PRIVATE netlib_table croc_tool)
@@ -12,7 +12,7 @@ set_source_files_properties(wrappers.c errors.c helpers.c PROPERTIES COMPILE_OPT
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(netlib SHARED wrappers.c ${sources})
 target_include_directories(netlib PRIVATE . ../table)
-target_link_libraries(netlib PRIVATE croc_blas m ${CMAKE_DL_LIBS})
+target_link_libraries(netlib PRIVATE croc_offload m ${CMAKE_DL_LIBS})
 # Its threads and its device outlive every call, so the library stays mapped.
 target_link_options(netlib PRIVATE "LINKER:-z,nodelete" "$<$<NOT:$<BOOL:${CROCBLAS_FUZZ}>>:LINKER:--no-undefined>")
 # A folder of its own keeps it from every program that does not ask for it.

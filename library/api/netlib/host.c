@@ -54,7 +54,7 @@ static void *search_loader_path(void) {
 }
 
 static void find_blas(void) {
-    const char *chosen = netlib_read_settings()->host_blas;
+    const char *chosen = offload_read_settings()->host_blas;
     if (chosen && strcmp(chosen, "none") == 0) {
         return;
     }
@@ -97,7 +97,7 @@ netlib_function *netlib_host_function(netlib_symbol *symbol) {
     if (!function) {
         /* A handler that jumped out of the dynamic loader would leave it locked. */
         sigset_t previous;
-        netlib_block_signals(&previous);
+        offload_block_signals(&previous);
         void *address = find_function(symbol->name);
         pthread_sigmask(SIG_SETMASK, &previous, NULL);
         memcpy((void *)&function, (const void *)&address, sizeof address);

@@ -11,6 +11,8 @@
 
 enum { MOST_WHOLE_BYTES = 1 << 20 }; /* of a Level 3 call: below this, there is nothing to gain by overlapping copies */
 
+const char *croc_way_to_libraries = "../";
+
 const netlib_call netlib_blank_call;
 
 static struct {
@@ -27,13 +29,13 @@ __attribute__((constructor)) static void count_each_process_apart(void) {
 
 __attribute__((destructor)) static void report(void) {
     uint64_t on_device = counts.whole + counts.tiled;
-    if (on_device + counts.on_host == 0 || !netlib_read_settings()->reports) {
+    if (on_device + counts.on_host == 0 || !offload_read_settings()->reports) {
         return;
     }
     char device[2 * CROC_NAME_BYTES] = "the device";
     if (on_device) {
-        snprintf(device, sizeof device, "device %d (%s)", netlib_stage_device()->place.ordinal,
-                 netlib_stage_device()->name);
+        snprintf(device, sizeof device, "device %d (%s)", offload_stage_device()->place.ordinal,
+                 offload_stage_device()->name);
     }
     croc_fail(CROC_OK, "%" PRIu64 " calls ran on %s, %" PRIu64 " of them in tiles, and %" PRIu64 " on %s.", on_device,
               device, (uint64_t)counts.tiled, (uint64_t)counts.on_host,
@@ -41,7 +43,7 @@ __attribute__((destructor)) static void report(void) {
 }
 
 /* Levels 1 and 2 use each element a few times at most, so the host is done before the device would have it. */
-static bool is_worth_copying(const netlib_call *call, const netlib_settings *settings) {
+static bool is_worth_copying(const netlib_call *call, const offload_settings *settings) {
     const netlib_routine *routine = call->routine;
     if (settings->min_flops == 0 || routine->kind < NETLIB_LEVEL_3) {
         return settings->min_flops == 0;
@@ -54,11 +56,11 @@ static bool is_worth_copying(const netlib_call *call, const netlib_settings *set
            flops_a_term * m * call->n * k >= settings->min_flops && netlib_multiplies(call);
 }
 
-static bool needs_tiles(const netlib_call *call, const netlib_settings *settings) {
+static bool needs_tiles(const netlib_call *call, const offload_settings *settings) {
     if (call->routine->kind < NETLIB_LEVEL_3) {
         return false;
     }
-    size_t bytes = netlib_whole_bytes(call);
+    size_t bytes = offload_whole_bytes(call);
     int tile = settings->tile;
     return bytes > MOST_WHOLE_BYTES || bytes > settings->memory_bytes ||
            (tile && (call->m > tile || call->n > tile || call->k > tile));
@@ -70,20 +72,20 @@ static croc_result run_step_on_host(const netlib_call *step, void *state) {
     return CROC_OK;
 }
 
-static netlib_outcome run_on_device(const netlib_call *call) {
-    netlib_outcome outcome = {false};
-    netlib_stage *stage = netlib_stage_hold();
+static offload_outcome run_on_device(const netlib_call *call) {
+    offload_outcome outcome = {false};
+    offload_stage *stage = offload_stage_hold();
     if (!stage) {
         return outcome;
     }
     if (!croc_device_sums(stage->device, call->routine->type) ||
         !croc_device_sums(stage->device, call->routine->result_type)) {
-        netlib_stage_yield(stage, CROC_OK);
+        offload_stage_yield(stage, CROC_OK);
         return outcome;
     }
-    bool is_tiled = needs_tiles(call, netlib_read_settings());
-    croc_result result = is_tiled ? netlib_run_tiled(stage, call, &outcome.progress) : netlib_run_whole(stage, call);
-    netlib_stage_yield(stage, result);
+    bool is_tiled = needs_tiles(call, offload_read_settings());
+    croc_result result = is_tiled ? offload_run_tiled(stage, call, &outcome.progress) : offload_run_whole(stage, call);
+    offload_stage_yield(stage, result);
     outcome.is_done = !result;
     *(is_tiled ? &counts.tiled : &counts.whole) += outcome.is_done;
     return outcome;
@@ -94,16 +96,16 @@ static bool offload(const netlib_call *call) {
     if (netlib_changes_nothing(call)) {
         return true;
     }
-    if (!netlib_stage_is_open()) {
+    if (!offload_stage_is_open()) {
         return false;
     }
-    const netlib_outcome outcome = netlib_delegate(run_on_device, call);
-    const netlib_progress *progress = &outcome.progress;
+    const offload_outcome outcome = offload_delegate(run_on_device, call);
+    const offload_progress *progress = &outcome.progress;
     if (outcome.is_done || !progress->finished) {
         return outcome.is_done;
     }
     for (int64_t tile = progress->finished; tile < progress->tiling.rows * progress->tiling.columns; tile++) {
-        netlib_visit_steps(&progress->tiling, tile, run_step_on_host, NULL);
+        offload_visit_steps(&progress->tiling, tile, run_step_on_host, NULL);
     }
     counts.on_host++;
     return true;
@@ -113,7 +115,7 @@ netlib_function *netlib_serve(netlib_call *call) {
     if (!netlib_check(call)) {
         return NULL;
     }
-    const netlib_settings *settings = netlib_read_settings();
+    const offload_settings *settings = offload_read_settings();
     netlib_symbol *symbol = call->is_cblas ? call->routine->cblas : call->routine->fortran;
     /* The device rounds only to nearest, which would spoil the bounds of interval arithmetic. */
     bool suits_device = is_worth_copying(call, settings) && fegetround() == FE_TONEAREST;

@@ -2,7 +2,7 @@
 #ifndef CROC_MAGMA_CALL_H
 #define CROC_MAGMA_CALL_H
 
-#include "../../netlib/call.h"
+#include "../../../offload/call.h"
 
 enum { MAGMA_LEAST_CALL = 1 << 16 }; /* a trait that makes iamax into iamin */
 

@@ -1,6 +1,6 @@
 /* From a call to the routines of library/blas. */
-#ifndef CROC_NETLIB_LAUNCH_H
-#define CROC_NETLIB_LAUNCH_H
+#ifndef CROC_OFFLOAD_LAUNCH_H
+#define CROC_OFFLOAD_LAUNCH_H
 
 #include "call.h"
 #include "run.h"

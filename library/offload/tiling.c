@@ -5,11 +5,11 @@
 
 /* The steps of one tile of the result. */
 typedef struct {
-    const netlib_tiling *tiling;
+    const offload_tiling *tiling;
     int64_t row, column;
     netlib_role output;
     croc_scalar beta; /* of the next step: only the first scales the tile */
-    netlib_step_visitor *visit;
+    offload_step_visitor *visit;
     void *state;
     croc_result result;
 } walk;
@@ -25,27 +25,27 @@ static int64_t inner_extent(const netlib_call *call) {
     return call->side ? netlib_extents_of(call, NETLIB_A).rows : call->k;
 }
 
-netlib_tiling netlib_tiling_of(const netlib_call *call, int64_t edge) {
+offload_tiling offload_tiling_of(const netlib_call *call, int64_t edge) {
     const netlib_extents result = netlib_extents_of(call, NETLIB_C);
-    netlib_tiling tiling = {call,
-                            netlib_routines,
-                            edge,
-                            (result.rows + edge - 1) / edge,
-                            (result.columns + edge - 1) / edge,
-                            netlib_multiplies(call) ? (inner_extent(call) + edge - 1) / edge : 1,
-                            .band = (result.rows + edge - 1) / edge};
+    offload_tiling tiling = {call,
+                             netlib_routines,
+                             edge,
+                             (result.rows + edge - 1) / edge,
+                             (result.columns + edge - 1) / edge,
+                             netlib_multiplies(call) ? (inner_extent(call) + edge - 1) / edge : 1,
+                             .band = (result.rows + edge - 1) / edge};
     while (tiling.gemm->kind != NETLIB_GEMM || tiling.gemm->type != call->routine->type) {
         tiling.gemm++;
     }
     return tiling;
 }
 
-static int part_of(const netlib_tiling *tiling, int64_t extent, int64_t index) {
+static int part_of(const offload_tiling *tiling, int64_t extent, int64_t index) {
     int64_t rest = extent - index * tiling->edge;
     return (int)(rest < tiling->edge ? rest : tiling->edge);
 }
 
-static void point(netlib_call *step, netlib_role role, const netlib_tiling *tiling, factor tile) {
+static void point(netlib_call *step, netlib_role role, const offload_tiling *tiling, factor tile) {
     const netlib_call *call = tiling->call;
     int64_t step_length = call->steps[tile.role];
     int64_t tiles = tile.trans == 'N' ? tile.row + tile.column * step_length : tile.column + tile.row * step_length;
@@ -166,7 +166,7 @@ static void walk_square(walk *at) {
     }
 }
 
-croc_result netlib_visit_steps(const netlib_tiling *tiling, int64_t tile, netlib_step_visitor *visit, void *state) {
+croc_result offload_visit_steps(const offload_tiling *tiling, int64_t tile, offload_step_visitor *visit, void *state) {
     const netlib_call *call = tiling->call;
     int64_t top = tile / (tiling->band * tiling->columns) * tiling->band;
     int64_t height = tiling->rows - top < tiling->band ? tiling->rows - top : tiling->band;

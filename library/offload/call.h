@@ -1,6 +1,6 @@
 /* A call of the Fortran BLAS or of CBLAS, as the generated wrappers hand it over. */
-#ifndef CROC_NETLIB_CALL_H
-#define CROC_NETLIB_CALL_H
+#ifndef CROC_OFFLOAD_CALL_H
+#define CROC_OFFLOAD_CALL_H
 
 #include "gemm_args.h"
 #include "traits.h"

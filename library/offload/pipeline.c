@@ -16,31 +16,31 @@ enum {
     SMALL_EDGE = 1024,
     OVERLAPPING_TILES = 16, /* with fewer, the first upload and the last download are much of the time */
     STEP_TILES = 3,
-    LEAST_SLOTS = NETLIB_BUFFERS + STEP_TILES + 1,
+    LEAST_SLOTS = OFFLOAD_BUFFERS + STEP_TILES + 1,
     MOST_SLOTS = 2048
 };
 
 typedef struct {
-    netlib_block block; /* that it holds, or all 0 */
-    int64_t last_step;  /* to use it, from 1 */
-    bool is_dirty;      /* newer than the caller's memory, so it must stay */
+    offload_block block; /* that it holds, or all 0 */
+    int64_t last_step;   /* to use it, from 1 */
+    bool is_dirty;       /* newer than the caller's memory, so it must stay */
 } slot;
 
 /* A tile of the result. */
 typedef struct {
-    netlib_operand operand;
+    offload_operand operand;
     slot *slot;
     int64_t tile;
 } output;
 
 typedef struct {
-    netlib_stage *stage;
-    netlib_progress *progress;
+    offload_stage *stage;
+    offload_progress *progress;
     slot *slots;
     int64_t slot_count;
     size_t slot_bytes;
     int64_t step, uploads, downloads, commits; /* counts of each */
-    output current, downloading[NETLIB_BUFFERS];
+    output current, downloading[OFFLOAD_BUFFERS];
 } pipeline;
 
 static int64_t least_of(int64_t first, int64_t second) {
@@ -52,11 +52,11 @@ static uint64_t address_of(const pipeline *pipe, const slot *held) {
 }
 
 static void **event_of(const pipeline *pipe, int64_t step) {
-    return &pipe->stage->step_events[step % NETLIB_STEP_EVENTS];
+    return &pipe->stage->step_events[step % OFFLOAD_STEP_EVENTS];
 }
 
 /* The slot that has the block, or else the best one to put it in. There are enough for one to be free. */
-static slot *find_slot(const pipeline *pipe, const netlib_block *block) {
+static slot *find_slot(const pipeline *pipe, const offload_block *block) {
     slot *best = NULL;
     for (slot *each = pipe->slots; each < pipe->slots + pipe->slot_count; each++) {
         if (each->block.address == block->address && memcmp(&each->block, block, sizeof *block) == 0) {
@@ -74,15 +74,15 @@ static slot *find_slot(const pipeline *pipe, const netlib_block *block) {
 }
 
 /* A step whose event has been used again is known to be complete. */
-static croc_result upload(pipeline *pipe, const netlib_operand *operand, const slot *target) {
-    netlib_stage *stage = pipe->stage;
-    netlib_buffer *buffer = &stage->inbound[pipe->uploads++ % NETLIB_BUFFERS];
-    croc_result result = netlib_stage_take_buffer(stage, buffer, operand->bytes);
-    result = result ? result : netlib_gather(operand, buffer->memory);
+static croc_result upload(pipeline *pipe, const offload_operand *operand, const slot *target) {
+    offload_stage *stage = pipe->stage;
+    offload_buffer *buffer = &stage->inbound[pipe->uploads++ % OFFLOAD_BUFFERS];
+    croc_result result = offload_stage_take_buffer(stage, buffer, operand->bytes);
+    result = result ? result : offload_gather(operand, buffer->memory);
     if (result) {
         return result;
     }
-    if (target->last_step && pipe->step - target->last_step < NETLIB_STEP_EVENTS) {
+    if (target->last_step && pipe->step - target->last_step < OFFLOAD_STEP_EVENTS) {
         result = croc_staging_follow(&stage->uploads, *event_of(pipe, target->last_step));
     }
     result = result
@@ -92,7 +92,7 @@ static croc_result upload(pipeline *pipe, const netlib_operand *operand, const s
     return result ? result : croc_staging_follow(&stage->context.queue, buffer->copied);
 }
 
-static croc_result place(pipeline *pipe, const netlib_operand *operand, void **address) {
+static croc_result place(pipeline *pipe, const offload_operand *operand, void **address) {
     slot *held = find_slot(pipe, &operand->block);
     if (!held) {
         return CROC_NO_MEMORY;
@@ -111,16 +111,16 @@ static croc_result place(pipeline *pipe, const netlib_operand *operand, void **a
 }
 
 static croc_result run_step(const netlib_call *step, void *state) {
-    if (netlib_is_abandoned()) {
-        return NETLIB_ABANDONED;
+    if (offload_is_abandoned()) {
+        return OFFLOAD_ABANDONED;
     }
     pipeline *pipe = state;
-    netlib_stage *stage = pipe->stage;
+    offload_stage *stage = pipe->stage;
     void **done = event_of(pipe, ++pipe->step);
-    croc_result result = pipe->step > NETLIB_STEP_EVENTS ? croc_staging_await(stage->device, *done) : CROC_OK;
+    croc_result result = pipe->step > OFFLOAD_STEP_EVENTS ? croc_staging_await(stage->device, *done) : CROC_OK;
     netlib_call moved = *step;
     for (netlib_role role = NETLIB_A; role <= NETLIB_C && !result; role++) {
-        const netlib_operand operand = netlib_operand_of(step, role);
+        const offload_operand operand = offload_operand_of(step, role);
         moved.arrays[role] = (void *)stage->arena;
         moved.steps[role] = operand.step;
         result = operand.bytes ? place(pipe, &operand, &moved.arrays[role]) : CROC_OK;
@@ -131,10 +131,10 @@ static croc_result run_step(const netlib_call *step, void *state) {
 
 /* Only a solve reads its result again. */
 static croc_result commit(pipeline *pipe) {
-    const output *oldest = &pipe->downloading[pipe->commits % NETLIB_BUFFERS];
-    const netlib_buffer *buffer = &pipe->stage->outbound[pipe->commits % NETLIB_BUFFERS];
+    const output *oldest = &pipe->downloading[pipe->commits % OFFLOAD_BUFFERS];
+    const offload_buffer *buffer = &pipe->stage->outbound[pipe->commits % OFFLOAD_BUFFERS];
     croc_result result = croc_staging_await(pipe->stage->device, buffer->copied);
-    result = result ? result : netlib_scatter(&oldest->operand, buffer->memory);
+    result = result ? result : offload_scatter(&oldest->operand, buffer->memory);
     if (result) {
         return result;
     }
@@ -142,31 +142,31 @@ static croc_result commit(pipeline *pipe) {
     pipe->progress->finished = oldest->tile + 1;
     oldest->slot->is_dirty = false;
     if (pipe->progress->tiling.call->routine->kind != NETLIB_TRSM) {
-        oldest->slot->block = (netlib_block){0};
+        oldest->slot->block = (offload_block){0};
     }
     return CROC_OK;
 }
 
 static croc_result download(pipeline *pipe) {
-    netlib_stage *stage = pipe->stage;
-    netlib_buffer *buffer = &stage->outbound[pipe->downloads % NETLIB_BUFFERS];
+    offload_stage *stage = pipe->stage;
+    offload_buffer *buffer = &stage->outbound[pipe->downloads % OFFLOAD_BUFFERS];
     size_t bytes = pipe->current.operand.bytes;
-    croc_result result = pipe->downloads - pipe->commits == NETLIB_BUFFERS ? commit(pipe) : CROC_OK;
-    result = result ? result : netlib_stage_take_buffer(stage, buffer, bytes);
+    croc_result result = pipe->downloads - pipe->commits == OFFLOAD_BUFFERS ? commit(pipe) : CROC_OK;
+    result = result ? result : offload_stage_take_buffer(stage, buffer, bytes);
     result = result ? result : croc_staging_follow(&stage->downloads, *event_of(pipe, pipe->step));
     result = result ? result
                     : croc_staging_copy(&stage->downloads, buffer->memory, address_of(pipe, pipe->current.slot), bytes,
                                         false);
-    pipe->downloading[pipe->downloads++ % NETLIB_BUFFERS] = pipe->current;
+    pipe->downloading[pipe->downloads++ % OFFLOAD_BUFFERS] = pipe->current;
     return result ? result : croc_staging_record(&stage->downloads, &buffer->copied);
 }
 
 static croc_result run_tiles(pipeline *pipe) {
-    const netlib_tiling *tiling = &pipe->progress->tiling;
+    const offload_tiling *tiling = &pipe->progress->tiling;
     croc_result result = CROC_OK;
     for (int64_t tile = 0; tile < tiling->rows * tiling->columns && !result; tile++) {
         pipe->current = (output){.tile = tile};
-        result = netlib_visit_steps(tiling, tile, run_step, pipe);
+        result = offload_visit_steps(tiling, tile, run_step, pipe);
         result = result || !pipe->current.slot ? result : download(pipe);
     }
     while (!result && pipe->commits < pipe->downloads) {
@@ -176,12 +176,12 @@ static croc_result run_tiles(pipeline *pipe) {
 }
 
 /* The tiles that one row or one column of the result's tiles reads. */
-static int64_t panel_tiles(const netlib_tiling *tiling) {
+static int64_t panel_tiles(const offload_tiling *tiling) {
     return tiling->depth * (tiling->call->routine->kind == NETLIB_SYR2K ? 2 : 1);
 }
 
 /* With so many, no tile is uploaded twice. */
-static int64_t wanted_slots(const netlib_tiling *tiling) {
+static int64_t wanted_slots(const offload_tiling *tiling) {
     int64_t panels = least_of(tiling->rows + tiling->columns, MOST_SLOTS);
     return least_of(panels * panel_tiles(tiling) + LEAST_SLOTS, MOST_SLOTS);
 }
@@ -191,29 +191,29 @@ static size_t largest_tile_bytes(const netlib_call *call, int64_t edge) {
     for (netlib_role role = NETLIB_A; role <= NETLIB_C; role++) {
         const netlib_extents extents = netlib_extents_of(call, role);
         size_t bytes =
-            netlib_copy_bytes(least_of(extents.rows, edge), least_of(extents.columns, edge), call->routine->type);
+            offload_copy_bytes(least_of(extents.rows, edge), least_of(extents.columns, edge), call->routine->type);
         largest = call->routine->roles >> role & 1 && bytes > largest ? bytes : largest;
     }
     return largest;
 }
 
 static int64_t preferred_edge(const netlib_call *call) {
-    if (netlib_read_settings()->tile) {
-        return netlib_read_settings()->tile;
+    if (offload_read_settings()->tile) {
+        return offload_read_settings()->tile;
     }
-    const netlib_tiling large = netlib_tiling_of(call, LARGE_EDGE);
+    const offload_tiling large = offload_tiling_of(call, LARGE_EDGE);
     return large.rows * large.columns >= OVERLAPPING_TILES ? LARGE_EDGE : SMALL_EDGE;
 }
 
 /* Where the operands do not fit, a band's panels stay while the other factor's pass through, two at a time. */
 static croc_result plan(pipeline *pipe, const netlib_call *call) {
-    netlib_tiling *tiling = &pipe->progress->tiling;
-    *tiling = netlib_tiling_of(call, preferred_edge(call));
+    offload_tiling *tiling = &pipe->progress->tiling;
+    *tiling = offload_tiling_of(call, preferred_edge(call));
     pipe->slot_bytes = largest_tile_bytes(call, tiling->edge);
-    croc_result result = netlib_stage_reserve(pipe->stage, (size_t)wanted_slots(tiling) * pipe->slot_bytes);
+    croc_result result = offload_stage_reserve(pipe->stage, (size_t)wanted_slots(tiling) * pipe->slot_bytes);
     size_t room = pipe->stage->arena_bytes;
     while (room / LEAST_SLOTS < pipe->slot_bytes && tiling->edge > 1) {
-        *tiling = netlib_tiling_of(call, tiling->edge / 2);
+        *tiling = offload_tiling_of(call, tiling->edge / 2);
         pipe->slot_bytes = largest_tile_bytes(call, tiling->edge);
     }
     /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): the result has an element */
@@ -225,7 +225,7 @@ static croc_result plan(pipeline *pipe, const netlib_call *call) {
     return result || pipe->slot_count >= LEAST_SLOTS ? result : CROC_NO_MEMORY;
 }
 
-croc_result netlib_run_tiled(netlib_stage *stage, const netlib_call *call, netlib_progress *progress) {
+croc_result offload_run_tiled(offload_stage *stage, const netlib_call *call, offload_progress *progress) {
     pipeline pipe = {stage, .progress = progress};
     progress->finished = 0;
     croc_result result = plan(&pipe, call);

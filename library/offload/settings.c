@@ -20,7 +20,7 @@ static const char *const rank_variables[] = {
     "PALS_LOCAL_RANKID",          "SLURM_LOCALID",
 };
 
-static netlib_settings settings;
+static offload_settings settings;
 static atomic_bool is_read;
 
 /* Leaves `number` alone, and returns false, unless the variable has a whole number within the bounds. */
@@ -66,11 +66,11 @@ static void read_settings(void) {
     is_read = true;
 }
 
-const netlib_settings *netlib_read_settings(void) {
+const offload_settings *offload_read_settings(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     if (!is_read) {
         sigset_t previous;
-        netlib_block_signals(&previous);
+        offload_block_signals(&previous);
         pthread_once(&once, read_settings);
         pthread_sigmask(SIG_SETMASK, &previous, NULL);
     }

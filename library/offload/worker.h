@@ -2,8 +2,8 @@
  *
  * A program may leave a call from a signal handler, by siglongjmp or exit, or by cancelling its thread. The caller
  * holds no lock and is in no runtime then, and the worker drops the call before the program goes on. */
-#ifndef CROC_NETLIB_WORKER_H
-#define CROC_NETLIB_WORKER_H
+#ifndef CROC_OFFLOAD_WORKER_H
+#define CROC_OFFLOAD_WORKER_H
 
 #include "pipeline.h"
 
@@ -11,21 +11,21 @@
 
 typedef struct {
     bool is_done;
-    netlib_progress progress; /* if it is not */
-} netlib_outcome;
+    offload_progress progress; /* if it is not */
+} offload_outcome;
 
 /* Runs `task` on a copy of the call. No runtime works in the child of a process that has come here, so there it does
  * nothing. */
-typedef netlib_outcome netlib_task(const netlib_call *call);
-netlib_outcome netlib_delegate(netlib_task *task, const netlib_call *call);
+typedef offload_outcome offload_task(const netlib_call *call);
+offload_outcome offload_delegate(offload_task *task, const netlib_call *call);
 
 /* A task may touch the call's arrays only between these two. The first returns false if the caller has left. */
-bool netlib_begin_access(void);
-void netlib_end_access(void);
+bool offload_begin_access(void);
+void offload_end_access(void);
 
-bool netlib_is_abandoned(void);
+bool offload_is_abandoned(void);
 
 /* Holds off all signals but the faults that the thread causes, until pthread_sigmask puts `previous` back. */
-void netlib_block_signals(sigset_t *previous);
+void offload_block_signals(sigset_t *previous);
 
 #endif

@@ -10,7 +10,7 @@ enum { MOST_THREADS = 16, SHARE_BYTES = 1 << 17, LEAST_SHARED_BYTES = 1 << 20 };
 
 /* Threads claim a few columns at a time, so that one which wakes late holds up no other. */
 typedef struct {
-    const netlib_operand *operand;
+    const offload_operand *operand;
     char *buffer;
     bool is_gather;
     int64_t share;
@@ -30,7 +30,7 @@ static int64_t clamp(int64_t number, int64_t most) {
 }
 
 static void copy_column(const job *work, int64_t column) {
-    const netlib_block *block = &work->operand->block;
+    const offload_block *block = &work->operand->block;
     int64_t top = clamp(block->top + block->slope * column, block->rows);
     int64_t bottom = clamp(block->bottom + block->slope * column, block->rows);
     char *own = block->address + (column * block->step + top) * block->element_bytes;
@@ -100,18 +100,18 @@ static void copy(job *work) {
 }
 
 static croc_result copy_unless_abandoned(job *work) {
-    if (!netlib_begin_access()) {
-        return NETLIB_ABANDONED;
+    if (!offload_begin_access()) {
+        return OFFLOAD_ABANDONED;
     }
     copy(work);
-    netlib_end_access();
+    offload_end_access();
     return CROC_OK;
 }
 
-croc_result netlib_gather(const netlib_operand *operand, void *buffer) {
+croc_result offload_gather(const offload_operand *operand, void *buffer) {
     return copy_unless_abandoned(&(job){operand, buffer, .is_gather = true});
 }
 
-croc_result netlib_scatter(const netlib_operand *operand, const void *buffer) {
+croc_result offload_scatter(const offload_operand *operand, const void *buffer) {
     return copy_unless_abandoned(&(job){operand, (char *)buffer, .is_gather = false});
 }

@@ -5,22 +5,20 @@
 /* The arena takes at most half of what is free, since ranks may share a device, and outlasts its call only if small. */
 enum { FREE_SHARE = 2, KEPT_SHARE = 8, LEAST_ARENA_BYTES = 1 << 12, LEAST_GROWTH_BYTES = 1 << 16 };
 
-const char *croc_way_to_libraries = "../";
-
-static netlib_stage only_stage;
+static offload_stage only_stage;
 static size_t kept_bytes;
 static atomic_bool is_closed;
 static _Atomic(const croc_device *) used_device;
 
-static croc_result open_queues(netlib_stage *stage) {
+static croc_result open_queues(offload_stage *stage) {
     croc_result result = croc_staging_open_queue(stage->device, &stage->context.queue);
     result = result ? result : croc_staging_open_queue(stage->device, &stage->uploads);
     return result ? result : croc_staging_open_queue(stage->device, &stage->downloads);
 }
 
-static croc_result enter(netlib_stage *stage) {
+static croc_result enter(offload_stage *stage) {
     bool is_first = !stage->device;
-    croc_result result = is_first ? croc_staging_choose(netlib_read_settings()->local_rank, &stage->device) : CROC_OK;
+    croc_result result = is_first ? croc_staging_choose(offload_read_settings()->local_rank, &stage->device) : CROC_OK;
     result = result ? result : croc_staging_enter(stage->device, &stage->visit);
     if (!result && is_first) {
         used_device = stage->device;
@@ -32,7 +30,7 @@ static croc_result enter(netlib_stage *stage) {
     return result;
 }
 
-static void let_go(netlib_stage *stage, bool closes) {
+static void let_go(offload_stage *stage, bool closes) {
     if (closes && !atomic_exchange(&is_closed, true)) {
         croc_fail(CROC_FAILED, "the system's BLAS does all the work from here on.");
     }
@@ -40,16 +38,16 @@ static void let_go(netlib_stage *stage, bool closes) {
     pthread_setcancelstate(stage->cancel_state, NULL);
 }
 
-bool netlib_stage_is_open(void) {
+bool offload_stage_is_open(void) {
     return !is_closed;
 }
 
 /* A runtime is no place to be cancelled in, nor to meet the floating-point traps that a Fortran program may set. */
-netlib_stage *netlib_stage_hold(void) {
+offload_stage *offload_stage_hold(void) {
     if (is_closed) {
         return NULL;
     }
-    netlib_stage *stage = &only_stage;
+    offload_stage *stage = &only_stage;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &stage->cancel_state);
     feholdexcept(&stage->floating_point);
     if (enter(stage)) {
@@ -59,19 +57,19 @@ netlib_stage *netlib_stage_hold(void) {
     return stage;
 }
 
-static croc_result release_arena(netlib_stage *stage) {
+static croc_result release_arena(offload_stage *stage) {
     croc_result result = stage->arena_bytes ? croc_staging_release(stage->device, stage->arena) : CROC_OK;
     stage->arena_bytes = 0;
     return result;
 }
 
-static croc_result drain(const netlib_stage *stage) {
+static croc_result drain(const offload_stage *stage) {
     croc_result result = croc_queue_wait(&stage->uploads);
     result = result ? result : croc_queue_wait(&stage->context.queue);
     return result ? result : croc_queue_wait(&stage->downloads);
 }
 
-void netlib_stage_yield(netlib_stage *stage, croc_result result) {
+void offload_stage_yield(offload_stage *stage, croc_result result) {
     static bool has_warned;
     if (result == CROC_NO_MEMORY && !has_warned) {
         has_warned = true;
@@ -79,7 +77,7 @@ void netlib_stage_yield(netlib_stage *stage, croc_result result) {
                           "it. Free some, or raise CROCBLAS_OFFLOAD_MEMORY if it is set.");
     }
     croc_result tidied = result ? drain(stage) : CROC_OK;
-    result = result == NETLIB_ABANDONED ? CROC_OK : result;
+    result = result == OFFLOAD_ABANDONED ? CROC_OK : result;
     if (!tidied && (result || stage->arena_bytes > kept_bytes)) {
         tidied = release_arena(stage);
     }
@@ -100,8 +98,8 @@ static size_t with_room_to_grow(size_t bytes) {
     return bytes + -bytes % grain;
 }
 
-croc_result netlib_stage_reserve(netlib_stage *stage, size_t wanted) {
-    size_t limit = netlib_read_settings()->memory_bytes;
+croc_result offload_stage_reserve(offload_stage *stage, size_t wanted) {
+    size_t limit = offload_read_settings()->memory_bytes;
     if (stage->arena_bytes >= least_of(wanted, limit)) {
         return CROC_OK;
     }
@@ -124,7 +122,7 @@ croc_result netlib_stage_reserve(netlib_stage *stage, size_t wanted) {
     return CROC_OK;
 }
 
-croc_result netlib_stage_take_buffer(const netlib_stage *stage, netlib_buffer *buffer, size_t bytes) {
+croc_result offload_stage_take_buffer(const offload_stage *stage, offload_buffer *buffer, size_t bytes) {
     croc_result result = buffer->copied ? croc_staging_await(stage->device, buffer->copied) : CROC_OK;
     if (result || buffer->bytes >= bytes) {
         return result;
@@ -137,6 +135,6 @@ croc_result netlib_stage_take_buffer(const netlib_stage *stage, netlib_buffer *b
     return result || buffer->bytes ? result : CROC_NO_MEMORY;
 }
 
-const croc_device *netlib_stage_device(void) {
+const croc_device *offload_stage_device(void) {
     return used_device;
 }

@@ -9,7 +9,7 @@ enum { MOST_PINNED_BYTES = 1 << 25 };
 
 /* The operands lie one after another, those that are written last. */
 typedef struct {
-    netlib_operand operands[NETLIB_ROLE_COUNT];
+    offload_operand operands[NETLIB_ROLE_COUNT];
     size_t offsets[NETLIB_ROLE_COUNT];
     size_t first_written, bytes;
 } layout;
@@ -17,7 +17,7 @@ typedef struct {
 static layout layout_of(const netlib_call *call) {
     layout laid = {0};
     for (netlib_role role = NETLIB_A; role < NETLIB_ROLE_COUNT; role++) {
-        laid.operands[role] = netlib_operand_of(call, role);
+        laid.operands[role] = offload_operand_of(call, role);
         laid.first_written += laid.operands[role].is_written ? 0 : laid.operands[role].bytes;
     }
     size_t next_read = 0;
@@ -30,18 +30,18 @@ static layout layout_of(const netlib_call *call) {
     return laid;
 }
 
-size_t netlib_whole_bytes(const netlib_call *call) {
+size_t offload_whole_bytes(const netlib_call *call) {
     return layout_of(call).bytes;
 }
 
-static croc_result run_through(netlib_stage *stage, const netlib_call *call, const layout *laid, char *buffer) {
+static croc_result run_through(offload_stage *stage, const netlib_call *call, const layout *laid, char *buffer) {
     const croc_queue *queue = &stage->context.queue;
     netlib_call moved = *call;
     for (netlib_role role = NETLIB_A; role < NETLIB_ROLE_COUNT; role++) {
         moved.arrays[role] = (void *)(stage->arena + laid->offsets[role]);
         moved.steps[role] = laid->operands[role].step;
-        if (laid->operands[role].is_read && netlib_gather(&laid->operands[role], buffer + laid->offsets[role])) {
-            return NETLIB_ABANDONED;
+        if (laid->operands[role].is_read && offload_gather(&laid->operands[role], buffer + laid->offsets[role])) {
+            return OFFLOAD_ABANDONED;
         }
     }
     size_t first = laid->first_written;
@@ -55,20 +55,20 @@ static croc_result run_through(netlib_stage *stage, const netlib_call *call, con
     result = waited ? waited : result;
     for (netlib_role role = NETLIB_A; role < NETLIB_ROLE_COUNT && !result; role++) {
         if (laid->operands[role].is_written) {
-            result = netlib_scatter(&laid->operands[role], buffer + laid->offsets[role]);
+            result = offload_scatter(&laid->operands[role], buffer + laid->offsets[role]);
         }
     }
     return result;
 }
 
-croc_result netlib_run_whole(netlib_stage *stage, const netlib_call *call) {
+croc_result offload_run_whole(offload_stage *stage, const netlib_call *call) {
     const layout laid = layout_of(call);
-    croc_result result = netlib_stage_reserve(stage, laid.bytes);
+    croc_result result = offload_stage_reserve(stage, laid.bytes);
     if (result || stage->arena_bytes < laid.bytes) {
         return result ? result : CROC_NO_MEMORY;
     }
     if (laid.bytes <= MOST_PINNED_BYTES) {
-        result = netlib_stage_take_buffer(stage, stage->inbound, laid.bytes);
+        result = offload_stage_take_buffer(stage, stage->inbound, laid.bytes);
         return result ? result : run_through(stage, call, &laid, stage->inbound->memory);
     }
     char *buffer = malloc(laid.bytes);

@@ -28,9 +28,9 @@ enum { PATIENCE_SECONDS = 1 };
 
 /* On the caller's stack. */
 typedef struct {
-    netlib_task *task;
+    offload_task *task;
     const netlib_call *call;
-    netlib_outcome outcome;
+    offload_outcome outcome;
 } request;
 
 /* The address of the request whose turn it is, with these flags, or 0. */
@@ -71,16 +71,16 @@ static bool is_turn_of(uintptr_t seen, uintptr_t address) {
     return (seen & ~(uintptr_t)FLAGS) == address;
 }
 
-bool netlib_is_abandoned(void) {
+bool offload_is_abandoned(void) {
     return turn & LEFT;
 }
 
-bool netlib_begin_access(void) {
+bool offload_begin_access(void) {
     uintptr_t seen = turn;
     return !(seen & LEFT) && exchange_turn(seen, seen | ACCESSED);
 }
 
-void netlib_end_access(void) {
+void offload_end_access(void) {
     if (atomic_fetch_and(&turn, ~(uintptr_t)ACCESSED) & LEFT) {
         announce();
     }
@@ -92,16 +92,16 @@ static void serve(uintptr_t address) {
         return;
     }
     request *asked = (request *)address;
-    netlib_task *task = asked->task;
+    offload_task *task = asked->task;
     netlib_call call = *asked->call;
     double rotation[CROC_ROTM_PARAMETERS];
     if (call.rotation) {
         call.rotation =
             memcpy(rotation, call.rotation, (size_t)croc_types[call.routine->type].bytes * CROC_ROTM_PARAMETERS);
     }
-    netlib_end_access();
-    const netlib_outcome outcome = task(&call);
-    if (netlib_begin_access()) {
+    offload_end_access();
+    const offload_outcome outcome = task(&call);
+    if (offload_begin_access()) {
         asked->outcome = outcome;
         asked->outcome.progress.tiling.call = asked->call;
     }
@@ -113,7 +113,7 @@ static void serve(uintptr_t address) {
  * takes a request only after it has had that lock, and a caller that waits too long serves itself. With no device the
  * worker ends, or it would keep a process alive whose own threads have all ended. */
 static void *work(void *unused) {
-    while (netlib_stage_is_open()) {
+    while (offload_stage_is_open()) {
         uintptr_t seen = turn;
         bool is_posted = seen && !(seen & TAKEN);
         if (is_posted || is_late) {
@@ -155,7 +155,7 @@ static void leave_for_good(void *unused) {
     }
 }
 
-void netlib_block_signals(sigset_t *previous) {
+void offload_block_signals(sigset_t *previous) {
     static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS};
     sigset_t blocked;
     sigfillset(&blocked);
@@ -200,7 +200,7 @@ static void prepare_thread(void) {
         return;
     }
     sigset_t previous;
-    netlib_block_signals(&previous);
+    offload_block_signals(&previous);
     __cxa_thread_atexit_impl(leave_for_good, NULL, &announcements);
     stack_end = find_stack_end();
     is_prepared = true;
@@ -230,13 +230,13 @@ static void post(uintptr_t address) {
     if (is_late || !await_change(address, &deadline)) {
         is_late = true;
         sigset_t previous;
-        netlib_block_signals(&previous);
+        offload_block_signals(&previous);
         serve(address);
         pthread_sigmask(SIG_SETMASK, &previous, NULL);
     }
 }
 
-netlib_outcome netlib_delegate(netlib_task *task, const netlib_call *call) {
+offload_outcome offload_delegate(offload_task *task, const netlib_call *call) {
     request asked = {task, call, .outcome = {false}};
     if (is_child) {
         return asked.outcome;
@@ -246,7 +246,7 @@ netlib_outcome netlib_delegate(netlib_task *task, const netlib_call *call) {
     sigset_t previous;
     bool holds_signals = would_miss_a_jump((uintptr_t)&asked);
     if (holds_signals) {
-        netlib_block_signals(&previous);
+        offload_block_signals(&previous);
     }
     struct _pthread_cleanup_buffer on_leaving;
     _pthread_cleanup_push(&on_leaving, abandon, &asked);

@@ -1,10 +1,10 @@
 /* What a column-major call reads and writes, and how that lies in the caller's memory and on the device. */
-#ifndef CROC_NETLIB_OPERANDS_H
-#define CROC_NETLIB_OPERANDS_H
+#ifndef CROC_OFFLOAD_OPERANDS_H
+#define CROC_OFFLOAD_OPERANDS_H
 
 #include "call.h"
 
-enum { NETLIB_ALIGNMENT = 256 };
+enum { OFFLOAD_ALIGNMENT = 256 };
 
 bool netlib_is_zero(croc_scalar scalar, croc_type type);
 bool netlib_is_one(croc_scalar scalar, croc_type type);
@@ -30,19 +30,19 @@ typedef struct {
     int64_t rows, columns, step; /* in elements */
     int64_t element_bytes;
     int64_t top, bottom, slope;
-} netlib_block;
+} offload_block;
 
 typedef struct {
-    netlib_block block;
+    offload_block block;
     bool is_read, is_written;
     int64_t pitch; /* the elements from column to column in a copy */
-    size_t bytes;  /* of a copy, a multiple of NETLIB_ALIGNMENT; 0 if the call does not touch the operand */
+    size_t bytes;  /* of a copy, a multiple of OFFLOAD_ALIGNMENT; 0 if the call does not touch the operand */
     int step;      /* what the call takes for a copy in place of the caller's leading dimension or increment */
-} netlib_operand;
+} offload_operand;
 
-netlib_operand netlib_operand_of(const netlib_call *call, netlib_role role);
+offload_operand offload_operand_of(const netlib_call *call, netlib_role role);
 
 /* The bytes of a dense matrix's copy. */
-size_t netlib_copy_bytes(int64_t rows, int64_t columns, croc_type type);
+size_t offload_copy_bytes(int64_t rows, int64_t columns, croc_type type);
 
 #endif

@@ -67,20 +67,20 @@ static int64_t pitch_of(int64_t rows, int64_t element_bytes) {
 
 static size_t aligned(int64_t elements, int64_t element_bytes) {
     size_t bytes = (size_t)elements * (size_t)element_bytes;
-    return bytes + -bytes % NETLIB_ALIGNMENT;
+    return bytes + -bytes % OFFLOAD_ALIGNMENT;
 }
 
-size_t netlib_copy_bytes(int64_t rows, int64_t columns, croc_type type) {
+size_t offload_copy_bytes(int64_t rows, int64_t columns, croc_type type) {
     return aligned(pitch_of(rows, croc_types[type].bytes) * columns, croc_types[type].bytes);
 }
 
-static void lay_out_run(netlib_operand *operand, int64_t length) {
+static void lay_out_run(offload_operand *operand, int64_t length) {
     operand->block.rows = operand->block.bottom = operand->block.step = operand->pitch = length;
     operand->block.columns = 1;
 }
 
 /* The copy keeps the elements in the order of their addresses, so only the increment's sign remains. */
-static void lay_out_vector(netlib_operand *operand, int64_t length, int64_t increment) {
+static void lay_out_vector(offload_operand *operand, int64_t length, int64_t increment) {
     lay_out_run(operand, increment == 1 || increment == -1 ? length : 1);
     if (increment > 1 || increment < -1) {
         operand->block.columns = length;
@@ -89,10 +89,10 @@ static void lay_out_vector(netlib_operand *operand, int64_t length, int64_t incr
     operand->step = (increment > 0) - (increment < 0);
 }
 
-static void lay_out_matrix(netlib_operand *operand, const netlib_call *call, netlib_role role) {
+static void lay_out_matrix(offload_operand *operand, const netlib_call *call, netlib_role role) {
     const netlib_routine *routine = call->routine;
     const netlib_extents extents = netlib_extents_of(call, role);
-    netlib_block *block = &operand->block;
+    offload_block *block = &operand->block;
     block->rows = block->bottom = extents.rows;
     block->columns = extents.columns;
     block->step = call->steps[role];
@@ -110,7 +110,7 @@ static void lay_out_matrix(netlib_operand *operand, const netlib_call *call, net
     operand->step = (int)operand->pitch;
 }
 
-static void lay_out(netlib_operand *operand, const netlib_call *call, netlib_role role) {
+static void lay_out(offload_operand *operand, const netlib_call *call, netlib_role role) {
     const netlib_routine *routine = call->routine;
     if (role == NETLIB_RESULT || routine->kind == NETLIB_ROTG || routine->kind == NETLIB_ROTMG) {
         enum { ROTATION_PARAMETERS = 5 };
@@ -126,9 +126,9 @@ static void lay_out(netlib_operand *operand, const netlib_call *call, netlib_rol
     }
 }
 
-netlib_operand netlib_operand_of(const netlib_call *call, netlib_role role) {
+offload_operand offload_operand_of(const netlib_call *call, netlib_role role) {
     const netlib_routine *routine = call->routine;
-    netlib_operand operand = {.is_written = routine->written_roles >> role & 1};
+    offload_operand operand = {.is_written = routine->written_roles >> role & 1};
     if (!(routine->roles >> role & 1)) {
         return operand;
     }

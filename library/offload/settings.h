@@ -1,6 +1,6 @@
 /* What the environment asks of the library. */
-#ifndef CROC_NETLIB_SETTINGS_H
-#define CROC_NETLIB_SETTINGS_H
+#ifndef CROC_OFFLOAD_SETTINGS_H
+#define CROC_OFFLOAD_SETTINGS_H
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -14,9 +14,9 @@ typedef struct {
     uint32_t local_rank;
     const char *host_blas; /* NULL to search */
     bool reports;
-} netlib_settings;
+} offload_settings;
 
 /* Reads them on the first call. A bad value gets a message, and its default. */
-const netlib_settings *netlib_read_settings(void);
+const offload_settings *offload_read_settings(void);
 
 #endif
