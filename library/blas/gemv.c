@@ -1,5 +1,5 @@
 /* Products of a matrix and a vector: which kernel runs, in what teams, and in how many parts. */
-#include "matrix_vector.h"
+#include "level2.h"
 #include "teams.h"
 
 enum {

@@ -10,8 +10,8 @@ static bool is_hermitian(const croc_product *product) {
     return product->c.mirror == CROC_HERMITIAN;
 }
 
-static croc_matrix mirror_of(const croc_product *product, const croc_matrix *factor) {
-    return croc_matrix_transposed(is_hermitian(product) ? croc_matrix_conjugated(*factor) : *factor);
+static croc_matrix mirror_of(const croc_product *product, const croc_matrix *operand) {
+    return croc_matrix_transposed(is_hermitian(product) ? croc_matrix_conjugated(*operand) : *operand);
 }
 
 /* Adds the mirror of the product to C, but for the conjugation of alpha. */

@@ -1,4 +1,4 @@
-/* syrk, herk, and their forms with two factors. */
+/* syrk, herk, and their rank-2k forms. */
 #ifndef CROC_RANK_K_H
 #define CROC_RANK_K_H
 

@@ -1,4 +1,4 @@
-#include "matrix_vector.h"
+#include "level2.h"
 #include "teams.h"
 
 croc_result croc_rank_update(croc_context *context, int64_t batches, croc_value alpha, const croc_matrix *x,

@@ -40,7 +40,7 @@ static croc_result launch(croc_queue *queue, int64_t batches, croc_scan_args *ar
                                 croc_pieces(elements, (int64_t)CROC_PORTABLE_THREADS * CROC_SCAN_SHARE), batches);
 }
 
-croc_result croc_scan(croc_context *context, int64_t batches, croc_value factor, const croc_matrix *matrix,
+croc_result croc_scan(croc_context *context, int64_t batches, croc_value scale, const croc_matrix *matrix,
                       uint32_t *found) {
     static const uint32_t nothing[CROC_ODDITY_COUNT];
     uint32_t words[CROC_ODDITY_COUNT] = {0};
@@ -51,9 +51,9 @@ croc_result croc_scan(croc_context *context, int64_t batches, croc_value factor,
         return result;
     }
     void *findings = (void *)scratch.address;
-    croc_scan_args args = {.factor = factor.is_address ? factor.bits.words[0] : 0,
-                           .factor_stride = factor.bits.words[1],
-                           .factor_format = format_of(factor.type),
+    croc_scan_args args = {.factor = scale.is_address ? scale.bits.words[0] : 0,
+                           .factor_stride = scale.bits.words[1],
+                           .factor_format = format_of(scale.type),
                            .matrix = *matrix,
                            .height = height_of(matrix),
                            .format = format_of(matrix->view.type),

@@ -1,7 +1,7 @@
 /* Triangular products and solves in place. Without workspace they sweep: a kernel for each block on the diagonal, and
  * croc_gemv beside it. */
 #include "block_product.h"
-#include "matrix_vector.h"
+#include "level2.h"
 #include "teams.h"
 
 enum {

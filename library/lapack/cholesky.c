@@ -1,10 +1,10 @@
 /* An upper triangle is factored as the lower one of its transpose, which is Hermitian too. */
 #include "cholesky.h"
 
-#include "block_solve.h"
 #include "level3_args.h"
 #include "panels.h"
 #include "rank_k.h"
+#include "trsm.h"
 
 _Static_assert((int)CROC_CHOLESKY_ORDER == (int)CROC_PANEL_ORDER, "halving must leave whole squares, but for the last");
 
@@ -44,7 +44,7 @@ static croc_result factor_panel(const croc_factoring *job, croc_range columns, c
                              : croc_launch_panel(job, &block_kernel, &square, columns.first, 1);
     return result || below.count == 0
                ? result
-               : croc_block_solve(job->context, job->batches, croc_value_one(square.view.type), &divisor, &dividend);
+               : croc_trsm(job->context, job->batches, croc_value_one(square.view.type), &divisor, &dividend);
 }
 
 /* Strips leave their squares as they were. No later column needs those, so one launch takes them all. */
@@ -92,8 +92,8 @@ croc_result croc_cholesky_solve(croc_context *context, int64_t batches, const cr
     const croc_value one = croc_value_one(b->view.type);
     const croc_matrix lower = lower_factor(factor, triangle);
     const croc_matrix upper = croc_adjoint_of(&lower);
-    croc_result result = croc_block_solve(context, batches, one, &lower, b);
-    return result ? result : croc_block_solve(context, batches, one, &upper, b);
+    croc_result result = croc_trsm(context, batches, one, &lower, b);
+    return result ? result : croc_trsm(context, batches, one, &upper, b);
 }
 
 /* The inverse goes to workspace, since making it clears the other triangle. The caller returns the scratch. */
@@ -101,7 +101,7 @@ static croc_result invert_apart(croc_context *context, const croc_matrix *triang
                                 croc_scratch *scratch) {
     croc_result result =
         croc_take_matrix(context, 1, triangle->view.type, triangle->rows, triangle->rows, inverse, scratch);
-    return result ? result : croc_block_invert(context, 1, triangle, inverse);
+    return result ? result : croc_trtri(context, 1, triangle, inverse);
 }
 
 croc_result croc_cholesky_invert(croc_context *context, const croc_matrix *factor, croc_triangle triangle) {

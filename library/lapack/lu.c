@@ -1,9 +1,9 @@
 /* Halving the columns leaves most of the work to a few large GEMMs. */
 #include "lu.h"
 
-#include "block_solve.h"
 #include "panels.h"
 #include "teams.h"
+#include "trsm.h"
 
 croc_result croc_swap_rows(croc_context *context, int64_t batches, const croc_matrix *a, int64_t first,
                            const croc_matrix *pivots, bool is_backward) {
@@ -52,7 +52,7 @@ static croc_result update(const croc_factoring *job, croc_halves halves) {
     const croc_matrix rest = croc_block_of(&job->a, below, halves.late);
     croc_result result = swap(job, halves.early, halves.late);
     if (!result) {
-        result = croc_block_solve(job->context, job->batches, croc_value_one(upper.view.type), &triangle, &upper);
+        result = croc_trsm(job->context, job->batches, croc_value_one(upper.view.type), &triangle, &upper);
     }
     return result ? result : croc_subtract_product(job->context, job->batches, &lower, &upper, &rest);
 }
@@ -85,8 +85,8 @@ croc_result croc_lu_solve(croc_context *context, int64_t batches, const croc_mat
     const croc_matrix lower = croc_triangle_of(factors, CROC_LOWER, !is_transposed);
     const croc_matrix upper = croc_triangle_of(factors, CROC_UPPER, is_transposed);
     croc_result result = is_transposed ? CROC_OK : croc_swap_rows(context, batches, b, 0, pivots, false);
-    result = result ? result : croc_block_solve(context, batches, one, &lower, b);
-    result = result ? result : croc_block_solve(context, batches, one, &upper, b);
+    result = result ? result : croc_trsm(context, batches, one, &lower, b);
+    result = result ? result : croc_trsm(context, batches, one, &upper, b);
     return result || !is_transposed ? result : croc_swap_rows(context, batches, b, 0, pivots, true);
 }
 
@@ -96,7 +96,7 @@ croc_result croc_lu_invert(croc_context *context, int64_t batches, const croc_ma
     const croc_matrix upper = croc_triangle_of(factors, CROC_UPPER, false);
     const croc_matrix divisor = croc_matrix_transposed(croc_triangle_of(factors, CROC_LOWER, true));
     const croc_matrix turned = croc_matrix_transposed(*inverse);
-    croc_result result = croc_block_invert(context, batches, &upper, inverse);
-    result = result ? result : croc_block_solve(context, batches, croc_value_one(upper.view.type), &divisor, &turned);
+    croc_result result = croc_trtri(context, batches, &upper, inverse);
+    result = result ? result : croc_trsm(context, batches, croc_value_one(upper.view.type), &divisor, &turned);
     return result ? result : croc_swap_rows(context, batches, &turned, 0, pivots, true);
 }

@@ -2,8 +2,8 @@
 
 #include "auxiliary.h"
 #include "dense_args.h"
+#include "level1.h"
 #include "teams.h"
-#include "vectors.h"
 
 #include <math.h>
 

@@ -2,10 +2,10 @@
  * strict upper triangle of V^H * V. Solving with that triangle takes the place of forming T. */
 #include "qr.h"
 
-#include "block_solve.h"
 #include "matrices.h"
 #include "panels.h"
 #include "teams.h"
+#include "trsm.h"
 
 /* The k of the large GEMMs. A wider block wastes more work on V^H * V. */
 enum { BLOCK = 256 };
@@ -51,7 +51,7 @@ static croc_result reflect_through(croc_context *context, int64_t batches, const
     result = result ? result : scale_rows(context, batches, tau, &work->gram);
     result = result ? result : croc_dense_product(context, &projection, CROC_WHOLE);
     result = result || is_adjoint ? result : weigh(context, batches, tau, work);
-    result = result ? result : croc_block_solve(context, batches, one, &divisor, &work->w);
+    result = result ? result : croc_trsm(context, batches, one, &divisor, &work->w);
     result = result || !is_adjoint ? result : weigh(context, batches, &conjugate_tau, work);
     return result ? result : croc_subtract_product(context, batches, &work->v, &work->w, c);
 }
@@ -185,8 +185,8 @@ static croc_result describe(croc_context *context, const croc_qr_blocks *qr, cro
     result = result ? result : scale_rows(context, blocks, &tau, &inverse);
     result = result ? result : croc_fill(context, blocks, (croc_value){0}, one, &t);
     result = result ? result : scale_rows(context, blocks, &tau, &t);
-    result = result ? result : croc_block_solve(context, blocks, one, &divisor, &t);
-    result = result ? result : croc_block_invert(context, blocks, &r, &inverse);
+    result = result ? result : croc_trsm(context, blocks, one, &divisor, &t);
+    result = result ? result : croc_trtri(context, blocks, &r, &inverse);
     return croc_return_after(&context->queue, &scratch, result);
 }
 

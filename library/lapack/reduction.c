@@ -2,7 +2,7 @@
 #include "reduction.h"
 
 #include "auxiliary.h"
-#include "matrix_vector.h"
+#include "level2.h"
 #include "portable.h"
 #include "spectral_args.h"
 

@@ -1,9 +1,9 @@
 /* Mixed-precision refinement, with the stopping rule of LAPACK's dsgesv. */
 #include "auxiliary.h"
+#include "level2.h"
 #include "matrices.h"
-#include "matrix_vector.h"
 #include "norms.h"
-#include "square_product.h"
+#include "symm_trmm.h"
 #include "system.h"
 
 #include <float.h>
@@ -30,7 +30,7 @@ static croc_result find_residual(const refinement *job) {
     if (job->x.columns == 1) {
         return croc_gemv(job->context, 1, product.alpha, &product.a, &product.b, product.beta, &product.c);
     }
-    return job->a.mirror ? croc_square_product(job->context, &product)
+    return job->a.mirror ? croc_symm_trmm(job->context, &product)
                          : croc_dense_product(job->context, &product, CROC_WHOLE);
 }
 

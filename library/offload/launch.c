@@ -1,11 +1,11 @@
 #include "launch.h"
 
-#include "block_solve.h"
-#include "matrix_vector.h"
+#include "level1.h"
+#include "level2.h"
 #include "operands.h"
 #include "rank_k.h"
-#include "square_product.h"
-#include "vectors.h"
+#include "symm_trmm.h"
+#include "trsm.h"
 
 static bool has_trait(const netlib_call *call, unsigned traits) {
     return call->routine->traits & traits;
@@ -152,8 +152,8 @@ static croc_result multiply_square(croc_context *context, const netlib_call *cal
     const croc_product product = product_of(call, operated(turn, operated(call->trans, square_of(call, NETLIB_A))),
                                             operated(turn, dense_of(call, NETLIB_B)),
                                             operated(turn, dense_of(call, call->diag ? NETLIB_B : NETLIB_C)));
-    return call->routine->kind == NETLIB_TRSM ? croc_block_solve(context, 1, product.alpha, &product.a, &product.b)
-                                              : croc_square_product(context, &product);
+    return call->routine->kind == NETLIB_TRSM ? croc_trsm(context, 1, product.alpha, &product.a, &product.b)
+                                              : croc_symm_trmm(context, &product);
 }
 
 static croc_result update_by_matrices(croc_context *context, const netlib_call *call) {

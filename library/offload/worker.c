@@ -2,7 +2,7 @@
  * handler would jump from there. A caller can be stopped at any instruction, so it uses only atomics and a futex. */
 #include "worker.h"
 
-#include "vectors.h"
+#include "level1.h"
 
 #include <dlfcn.h>
 #include <errno.h>

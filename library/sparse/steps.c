@@ -1,8 +1,8 @@
 #include "steps.h"
 
-#include "matrix_vector.h"
+#include "level1.h"
+#include "level2.h"
 #include "teams.h"
-#include "vectors.h"
 
 #include <math.h>
 #include <stdlib.h>

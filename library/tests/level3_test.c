@@ -3,8 +3,8 @@
 #include "check.h"
 #include "gpu.h"
 #include "handle.h"
-#include "square_product.h"
 #include "support.h"
+#include "symm_trmm.h"
 
 #include <complex.h>
 #include <math.h>
@@ -111,7 +111,7 @@ static void multiply_with_an_alpha_a_batch(void) {
                          .c = croc_matrix_at((uintptr_t)c, CROC_C64, N, COLUMNS)};
     each.a = croc_matrix_triangle(each.a, uplo == rocblas_fill_lower ? CROC_LOWER : CROC_UPPER);
     each.a.view.at.batch_stride = each.b.view.at.batch_stride = 0;
-    CHECK(croc_square_product(&handle->context, &each) == CROC_OK);
+    CHECK(croc_symm_trmm(&handle->context, &each) == CROC_OK);
     CHECK(holds(c, alphas[0], product) && holds(c + sizeof(panel), alphas[1], product));
 }
 

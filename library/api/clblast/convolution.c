@@ -1,5 +1,5 @@
 /* The cores of the convolution routines. The call's k counts channels, and its n kernels. */
-#include "images.h"
+#include "convolution.h"
 #include "job.h"
 
 /* A kernel that is longer than the padded image still has one window, as in CLBlast. */
@@ -48,7 +48,7 @@ static croc_result rearrange(face_job *job, const face_call *call, bool folds) {
     const croc_windows windows = windows_of(job, call);
     const croc_matrix image = images_of(job, call);
     const croc_matrix unfolded = block_of(job, &call->b, FACE_B, count_of(&windows), taps_of(call), 1);
-    return job->status ? CROC_OK : (folds ? croc_fold : croc_unfold)(job->context, 1, &windows, &image, &unfolded);
+    return job->status ? CROC_OK : (folds ? croc_col2im : croc_im2col)(job->context, 1, &windows, &image, &unfolded);
 }
 
 croc_result face_im2col(face_job *job, const face_call *call) {

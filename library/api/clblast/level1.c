@@ -1,6 +1,6 @@
 /* The cores of the routines on vectors. */
+#include "level1.h"
 #include "job.h"
-#include "vectors.h"
 
 static croc_view cell_of(face_job *job, const face_operand *operand) {
     return face_cells(job, operand, FACE_SCALAR, job->call->type, 1);

@@ -1,6 +1,6 @@
 /* The cores of Level 2. */
+#include "level2.h"
 #include "job.h"
-#include "matrix_vector.h"
 
 static croc_result multiply(face_job *job, const face_call *call, const croc_matrix *a) {
     const croc_matrix x = face_vector(job, &call->x, FACE_X, (size_t)a->columns);

@@ -1,9 +1,9 @@
 /* The cores of Level 3, but for GEMM, and of omatcopy. */
-#include "block_solve.h"
 #include "job.h"
 #include "matrices.h"
 #include "rank_k.h"
-#include "square_product.h"
+#include "symm_trmm.h"
+#include "trsm.h"
 
 /* A problem with A on the right is solved as its transpose. */
 static croc_matrix from_left(const face_call *call, croc_matrix matrix) {
@@ -23,17 +23,17 @@ static croc_product sided_product(face_job *job, const face_call *call, bool has
 
 croc_result face_symm(face_job *job, const face_call *call) {
     const croc_product product = sided_product(job, call, true);
-    return job->status ? CROC_OK : croc_square_product(job->context, &product);
+    return job->status ? CROC_OK : croc_symm_trmm(job->context, &product);
 }
 
 croc_result face_trmm(face_job *job, const face_call *call) {
     const croc_product product = sided_product(job, call, false);
-    return job->status ? CROC_OK : croc_square_product(job->context, &product);
+    return job->status ? CROC_OK : croc_symm_trmm(job->context, &product);
 }
 
 croc_result face_trsm(face_job *job, const face_call *call) {
     const croc_product product = sided_product(job, call, false);
-    return job->status ? CROC_OK : croc_block_solve(job->context, 1, product.alpha, &product.a, &product.b);
+    return job->status ? CROC_OK : croc_trsm(job->context, 1, product.alpha, &product.a, &product.b);
 }
 
 /* As in CLBlast, either kind of transpose means the one that suits the routine. */

@@ -1,7 +1,7 @@
 #include "call.h"
 
+#include "level1.h"
 #include "queue.h"
-#include "vectors.h"
 
 #include <stdarg.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* The cores of Level 1. */
+#include "level1.h"
 #include "operands.h"
-#include "vectors.h"
 
 #include <string.h>
 

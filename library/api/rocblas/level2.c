@@ -1,5 +1,5 @@
 /* The cores of Level 2. Each checks its enums, then its sizes, returns if it is empty, and then checks its pointers. */
-#include "matrix_vector.h"
+#include "level2.h"
 #include "operands.h"
 
 #define CONTINUE rocblas_status_continue

@@ -1,8 +1,8 @@
 /* The cores of Level 3, but for GEMM. */
-#include "block_solve.h"
 #include "operands.h"
 #include "rank_k.h"
-#include "square_product.h"
+#include "symm_trmm.h"
+#include "trsm.h"
 
 #define CONTINUE rocblas_status_continue
 
@@ -73,7 +73,7 @@ rocblas_status croc_api_symm(const croc_call *call) {
     product.a = from_left(call, croc_mirrored_of(call, &call->a, order_of(call)));
     product.b = rectangle_of(call, &call->b);
     product.c = rectangle_of(call, &call->c);
-    return croc_status_of(croc_square_product(context_of(call), &product));
+    return croc_status_of(croc_symm_trmm(context_of(call), &product));
 }
 
 /* All the checks of trmm and trsm, which write `c`, but for those of types. */
@@ -104,7 +104,7 @@ rocblas_status croc_api_trmm(const croc_call *call) {
     product.a = from_left(call, croc_triangular_of(call, &call->a, order_of(call)));
     product.b = rectangle_of(call, &call->b);
     product.c = rectangle_of(call, &call->c);
-    return croc_status_of(croc_square_product(context_of(call), &product));
+    return croc_status_of(croc_symm_trmm(context_of(call), &product));
 }
 
 rocblas_status croc_api_trsm(const croc_call *call) {
@@ -115,7 +115,7 @@ rocblas_status croc_api_trsm(const croc_call *call) {
     }
     const croc_matrix a = from_left(call, croc_triangular_of(call, &call->a, order_of(call)));
     const croc_matrix b = rectangle_of(call, &call->b);
-    return croc_status_of(croc_block_solve(context_of(call), call->batch_count, product.alpha, &a, &b));
+    return croc_status_of(croc_trsm(context_of(call), call->batch_count, product.alpha, &a, &b));
 }
 
 /* invA only spares rocBLAS the inversion of A's diagonal blocks, which substitution has no use for. */
@@ -144,7 +144,7 @@ rocblas_status croc_api_trtri(const croc_call *call) {
     }
     const croc_matrix a = croc_triangular_of(call, &call->a, call->n);
     const croc_matrix inverse = croc_general_of(call, &call->c, call->n, call->n);
-    return croc_status_of(croc_block_invert(context_of(call), call->batch_count, &a, &inverse));
+    return croc_status_of(croc_trtri(context_of(call), call->batch_count, &a, &inverse));
 }
 
 /* Only real types take both kinds of transpose. `b` is the second factor, which may be A. */

@@ -4,9 +4,9 @@
 #include "checks.h"
 #include "errors.h"
 #include "launch.h"
+#include "level1.h"
 #include "magma_auxiliary.h"
 #include "queue.h"
-#include "vectors.h"
 
 #include <string.h>
 

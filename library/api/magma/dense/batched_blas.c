@@ -1,6 +1,6 @@
 /* GEMM and trsm on batches, and the arrays of pointers that they take. */
-#include "block_solve.h"
 #include "kind.h"
+#include "trsm.h"
 #include "varied.h"
 
 #include <stdlib.h>
@@ -67,7 +67,7 @@ static croc_result solve(dense_job *job) {
         croc_triangle_of(&job->operands[DENSE_A], dense_triangle(call), call->numbers[DENSE_DIAG] == MagmaUnit);
     const croc_matrix a = dense_operated(turn, dense_operated(call->numbers[DENSE_TRANS], triangle));
     const croc_matrix b = dense_operated(turn, job->operands[DENSE_B]);
-    return croc_block_solve(job->context, job->batches, (croc_value){call->alpha, .type = b.view.type}, &a, &b);
+    return croc_trsm(job->context, job->batches, (croc_value){call->alpha, .type = b.view.type}, &a, &b);
 }
 
 static croc_result point(dense_job *job) {

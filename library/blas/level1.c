@@ -1,4 +1,4 @@
-#include "vectors.h"
+#include "level1.h"
 
 #include "extras_args.h"
 #include "portable.h"

@@ -1,4 +1,4 @@
-#include "images.h"
+#include "convolution.h"
 
 #include "block_product.h"
 #include "teams.h"
@@ -19,14 +19,14 @@ static croc_result launch(croc_context *context, const croc_portable *kernel, in
                                 croc_pieces(places * windows->channels, CROC_PORTABLE_THREADS), batches);
 }
 
-croc_result croc_unfold(croc_context *context, int64_t batches, const croc_windows *windows, const croc_matrix *image,
+croc_result croc_im2col(croc_context *context, int64_t batches, const croc_windows *windows, const croc_matrix *image,
                         const croc_matrix *unfolded) {
     static const croc_portable kernel = {"extras", "croc_unfold"};
     return launch(context, &kernel, batches, windows, image, unfolded, unfolded->rows);
 }
 
-croc_result croc_fold(croc_context *context, int64_t batches, const croc_windows *windows, const croc_matrix *image,
-                      const croc_matrix *unfolded) {
+croc_result croc_col2im(croc_context *context, int64_t batches, const croc_windows *windows, const croc_matrix *image,
+                        const croc_matrix *unfolded) {
     static const croc_portable kernel = {"extras", "croc_fold"};
     return launch(context, &kernel, batches, windows, image, unfolded, image->rows);
 }
@@ -42,7 +42,7 @@ static croc_result convolve_part(croc_context *context, const croc_windows *wind
     croc_view_advance(&unfolded.view, -rows.first, 0, 0);
     part.a = croc_rows_of(&unfolded, rows);
     part.c = croc_rows_of(&part.c, rows);
-    croc_result result = croc_unfold(context, part.batches, windows, &image, &part.a);
+    croc_result result = croc_im2col(context, part.batches, windows, &image, &part.a);
     return result ? result : croc_dense_product(context, &part, CROC_WHOLE);
 }
 

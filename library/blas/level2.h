@@ -1,8 +1,8 @@
 /* Level 2. A matrix may be any block of any structure, unless a routine says otherwise, but its rows or its columns
  * must be contiguous, and its columns if it is mirrored or updated. A vector is a matrix of one column. All are right
  * with no workspace. */
-#ifndef CROC_MATRIX_VECTOR_H
-#define CROC_MATRIX_VECTOR_H
+#ifndef CROC_LEVEL2_H
+#define CROC_LEVEL2_H
 
 #include "run.h"
 #include "structure.h"

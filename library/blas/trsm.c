@@ -1,11 +1,11 @@
 /* Halving leaves most of the work to GEMM. The leaves substitute, since multiplying by the inverse of a block loses
  * accuracy where the block is ill-conditioned. */
-#include "block_solve.h"
+#include "trsm.h"
 
 #include "level3_args.h"
 #include "matrices.h"
 #include "portable.h"
-#include "square_product.h"
+#include "symm_trmm.h"
 
 static void reverse_rows(croc_view *view, int64_t rows) {
     croc_view_advance(view, rows - 1, 0, 0);
@@ -68,8 +68,8 @@ static croc_result solve(croc_context *context, int64_t batches, croc_value alph
     return result ? result : solve(context, batches, derived->one, &late, &update.c, derived);
 }
 
-croc_result croc_block_solve(croc_context *context, int64_t batches, croc_value alpha, const croc_matrix *a,
-                             const croc_matrix *b) {
+croc_result croc_trsm(croc_context *context, int64_t batches, croc_value alpha, const croc_matrix *a,
+                      const croc_matrix *b) {
     if (a->rows <= CROC_PANEL_ORDER) {
         return run_leaf(context, batches, alpha, a, b, false);
     }
@@ -103,13 +103,12 @@ static croc_result invert(croc_context *context, int64_t batches, const croc_mat
     const croc_matrix divisor = croc_matrix_transposed(early);
     const croc_matrix dividend = croc_matrix_transposed(product.c);
     croc_result result = invert(context, batches, &late, &product.a);
-    result = result ? result : croc_square_product(context, &product);
-    result = result ? result : croc_block_solve(context, batches, croc_value_one(sum), &divisor, &dividend);
+    result = result ? result : croc_symm_trmm(context, &product);
+    result = result ? result : croc_trsm(context, batches, croc_value_one(sum), &divisor, &dividend);
     return result ? result : invert(context, batches, &early, &early_inverse);
 }
 
-croc_result croc_block_invert(croc_context *context, int64_t batches, const croc_matrix *a,
-                              const croc_matrix *inverse) {
+croc_result croc_trtri(croc_context *context, int64_t batches, const croc_matrix *a, const croc_matrix *inverse) {
     const croc_matrix triangle = croc_matrix_triangle(*inverse, croc_is_lower(a) ? CROC_LOWER : CROC_UPPER);
     croc_result result = invert(context, batches, a, &triangle);
     if (result || a->rows <= CROC_LEVEL3_TILE) {

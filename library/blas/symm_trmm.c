@@ -1,5 +1,5 @@
 /* The blocks off A's diagonal go to GEMM as they lie, and those on it are first written out in full in workspace. */
-#include "square_product.h"
+#include "symm_trmm.h"
 
 #include "level3_args.h"
 #include "matrices.h"
@@ -137,7 +137,7 @@ static croc_result multiply_each(croc_context *context, const croc_product *prod
     single.alpha.bits.words[1] = 0;
     croc_result result = CROC_OK;
     for (int64_t batch = 0; batch < product->batches && !result; batch++) {
-        result = croc_square_product(context, &single);
+        result = croc_symm_trmm(context, &single);
         single.alpha.bits.words[0] += product->alpha.bits.words[1];
         croc_view_advance(&single.a.view, 0, 0, 1);
         croc_view_advance(&single.b.view, 0, 0, 1);
@@ -146,7 +146,7 @@ static croc_result multiply_each(croc_context *context, const croc_product *prod
     return result;
 }
 
-croc_result croc_square_product(croc_context *context, const croc_product *product) {
+croc_result croc_symm_trmm(croc_context *context, const croc_product *product) {
     if (product->a.rows <= CROC_LEVEL3_TILE) {
         return croc_tile_product(context, product, false);
     }

@@ -1,6 +1,6 @@
 /* Level 1. A vector is a matrix of one column, and the vectors of a call have one type and one length. */
-#ifndef CROC_VECTORS_H
-#define CROC_VECTORS_H
+#ifndef CROC_LEVEL1_H
+#define CROC_LEVEL1_H
 
 #include "level1_args.h"
 #include "run.h"
