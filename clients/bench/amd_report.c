@@ -141,7 +141,7 @@ static double time_calls(bench *self, const bench_case *item) {
     const bench_options *o = item->options;
     int64_t copies = item->copies ? item->copies : 1;
     /* The simulator's times do not depend on the data. */
-    bench_load(self, &(workload_spec){item->problem, data_of(o), gpu_is_simulated(), copies, 1, false});
+    bench_load(self, &(workload_spec){item->problem, data_of(o), gpu_is_simulated(), copies, .lanes = 1});
     workload_reset(self->workload, 0);
     void *start = gpu_event_create();
     void *stop = gpu_event_create();

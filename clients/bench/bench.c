@@ -75,6 +75,12 @@ bench bench_open(const bench_options *options) {
     self.workload = workload_create();
     self.device_bytes = gpu_available_bytes();
     require(rocblas_set_stream(self.handle, self.stream), "set the stream");
+    if (options->method == METHOD_STRICT && !gpu_is_nvidia()) {
+        die("--method strict needs an NVIDIA GPU");
+    }
+    if (wants_strict_method(options) && gpu_is_nvidia()) {
+        self.foreign_kernel = gpu_empty_kernel();
+    }
     if (options->kernels) {
         require_a_kernel(self.handle, options->kernels);
     }
@@ -86,6 +92,36 @@ bench bench_open(const bench_options *options) {
     return self;
 }
 
+static void set_math_mode(rocblas_handle handle, const blas_problem *problem) {
+    require(rocblas_set_math_mode(handle, problem->xf32 ? rocblas_xf32_xdl_math_op : rocblas_default_math),
+            "set the math mode");
+}
+
+rocblas_handle bench_create_handle(const bench *self, const blas_problem *problem) {
+    rocblas_handle handle = NULL;
+    require(rocblas_create_handle(&handle), "create a handle");
+    require(rocblas_set_stream(handle, self->stream), "set the stream");
+    require(rocblas_set_workspace(handle, self->workspace, (size_t)self->workspace_bytes), "set the workspace");
+    set_math_mode(handle, problem);
+    return handle;
+}
+
+void bench_load_peer(bench *self, const bench_options *options) {
+    self->peer->load();
+    /* --workspace never takes from the peer. */
+    bench_options unasked = *options;
+    unasked.workspace = NOT_GIVEN;
+    size_t bytes = self->peer->takes_workspace ? (size_t)greater(options->workspace, workspace_bytes_of(&unasked)) : 0;
+    self->lent = (peer_resources){self->stream, gpu_allocate(bytes), bytes};
+}
+
+void bench_open_peer(bench *self, const bench_options *options) {
+    if (self->peer) {
+        bench_load_peer(self, options);
+        printf("# %s %s\n", self->peer->name, self->peer->open(&self->lent));
+    }
+}
+
 void bench_configure(bench *self, bench_case *item) {
     const bench_options *o = item->options;
     if (self->is_managed != (o->managed != 0)) {
@@ -94,10 +130,7 @@ void bench_configure(bench *self, bench_case *item) {
         workload_destroy(self->workload);
         self->workload = workload_create();
     }
-    int64_t bytes = o->workspace;
-    if (bytes == NOT_GIVEN) {
-        bytes = wants_table(o) ? TABLE_WORKSPACE_BYTES : 0;
-    }
+    int64_t bytes = workspace_bytes_of(o);
     if (bytes != self->workspace_bytes) {
         void *workspace = gpu_allocate((size_t)bytes);
         require(rocblas_set_workspace(self->handle, workspace, (size_t)bytes), "set the workspace");
@@ -108,8 +141,7 @@ void bench_configure(bench *self, bench_case *item) {
     rocblas_atomics_mode atomics =
         o->atomics_not_allowed ? rocblas_atomics_not_allowed : (rocblas_atomics_mode)o->atomics_mode;
     require(rocblas_set_atomics_mode(self->handle, atomics), "set the atomics mode");
-    require(rocblas_set_math_mode(self->handle, item->problem.xf32 ? rocblas_xf32_xdl_math_op : rocblas_default_math),
-            "set the math mode");
+    set_math_mode(self->handle, &item->problem);
     for (blas_operand *x = item->problem.operands; x < item->problem.operands + OPERAND_COUNT; x++) {
         x->type = element_on_device(self->handle, x->type);
     }
@@ -121,6 +153,11 @@ void bench_load(bench *self, const workload_spec *spec) {
 }
 
 void bench_close(bench *self) {
+    if (self->peer) {
+        self->peer->close();
+    }
+    gpu_free(self->lent.workspace);
+    free(self->ratios);
     require(rocblas_destroy_handle(self->handle), "destroy the handle");
     workload_destroy(self->workload);
     gpu_free(self->workspace);

@@ -6,8 +6,6 @@
 #include "routines.h"
 #include "workload.h"
 
-enum { TABLE_WORKSPACE_BYTES = 512 << 20 };
-
 typedef struct {
     double log_sum;
     long count;
@@ -17,6 +15,8 @@ typedef struct {
     rocblas_handle handle;
     void *stream;
     const peer_library *peer; /* or null */
+    peer_resources lent;      /* to the peer, from when it is loaded */
+    void *foreign_kernel;     /* runs after each timed call in the strict method; else null */
     workload *workload;
     void *workspace;
     int64_t workspace_bytes;
@@ -27,11 +27,23 @@ typedef struct {
     geometric_mean tflops, ratio, best_gain;
     double largest_gain;
     blas_problem most_improved;
+    double *ratios; /* ratio.count of them */
+    double worst_ratio;
+    blas_problem worst;
 } bench;
 
 /* Prints a line that names the device. */
 bench bench_open(const bench_options *options);
 void bench_close(bench *self);
+
+/* Another handle with the bench's stream and workspace, and the problem's math mode. */
+rocblas_handle bench_create_handle(const bench *self, const blas_problem *problem);
+
+/* Loads the peer's library, and allocates its workspace. The peer must be opened before the bench is closed. */
+void bench_load_peer(bench *self, const bench_options *options);
+
+/* If there is a peer: loads and opens it, and prints a line that names it. */
+void bench_open_peer(bench *self, const bench_options *options);
 
 /* Gives the handle the case's workspace and modes, and the case the device's kinds of FP8. */
 void bench_configure(bench *self, bench_case *item);
@@ -55,7 +67,10 @@ void amd_report(bench *self, const bench_case *item);
 /* Needs a process in which the library has done nothing yet. Ends the program on a failure. */
 void latency_report(const job_list *jobs);
 
-/* A table has one header, a line for each problem and each kernel that is asked for, and the means. */
+/* Ends the program on a failure. */
+void shuffle_report(const bench_options *options, const job_list *jobs);
+
+/* A table has one header, a line for each problem and each kernel that is asked for, and a summary. */
 void table_begin(bench *self, const bench_options *options, const job_list *jobs);
 void table_report(bench *self, const bench_case *item);
 void table_end(const bench *self, const bench_options *options);

@@ -5,12 +5,11 @@
 #include "support.h"
 
 #include <dlfcn.h>
-#include <ffi.h>
 #include <rocblas/crocblas.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { COLUMN_MAJOR = 102, MOST_ARGUMENTS = 24 };
+enum { COLUMN_MAJOR = 102 };
 
 /* The functions of each precision. */
 typedef enum { TEMPORARY_SIZE, PLAIN, STRIDED, FUNCTION_COUNT } function;
@@ -69,10 +68,8 @@ static void clblast_load(void) {
     }
 }
 
-static const char *clblast_open(void *stream, size_t workspace_bytes) {
-    (void)workspace_bytes;
-    clblast_load();
-    commands = gpu_opencl_queue(stream);
+static const char *clblast_open(const peer_resources *lent) {
+    commands = gpu_opencl_queue(lent->stream);
     return path;
 }
 
@@ -82,88 +79,68 @@ static void clblast_close(void) {
     temporary_bytes = 0;
 }
 
-typedef struct {
-    unsigned count;
-    ffi_type *types[MOST_ARGUMENTS];
-    void *values[MOST_ARGUMENTS];
-    uintptr_t words[MOST_ARGUMENTS];
-} argument_list;
-
-static void add_value(argument_list *list, ffi_type *type, const void *value) {
-    list->types[list->count] = type;
-    list->values[list->count++] = (void *)value;
+static const char *clblast_status_name(int status) {
+    static char text[32];
+    snprintf(text, sizeof text, "its status is %d", status);
+    return text;
 }
 
-/* A size, a handle or an enumerator: each takes a whole register or slot. */
-static void add_word(argument_list *list, uintptr_t word) {
-    list->words[list->count] = word;
-    add_value(list, &ffi_type_pointer, &list->words[list->count]);
-}
-
-static void add_matrix(argument_list *list, function which, const blas_operand *matrix, const void *address) {
+static void add_matrix(bound_call *call, function which, const blas_operand *matrix, const void *address) {
     size_t offset = 0;
     void *buffer = crocblas_opencl_buffer(address, &offset);
     if (which != TEMPORARY_SIZE) {
-        add_word(list, (uintptr_t)buffer);
+        CALL_ADD_WORDS(call, (intptr_t)buffer);
     }
-    add_word(list, offset / elements[matrix->type].bytes);
-    add_word(list, (uintptr_t)matrix->ld);
+    CALL_ADD_WORDS(call, (int64_t)(offset / elements[matrix->type].bytes), matrix->ld);
     if (which == STRIDED) {
-        add_word(list, (uintptr_t)matrix->stride);
+        CALL_ADD_WORDS(call, matrix->stride);
     }
 }
 
 /* `last` is where the size goes, or the temporary buffer. CLBlast numbers its transposes as rocBLAS does. */
-static int invoke(function which, const blas_problem *p, const blas_pointers *pointers, void *last) {
+static void bind_function(bound_call *call, function which, const blas_problem *p, const blas_pointers *pointers,
+                          void *last) {
     element_type type = p->operands[OPERAND_A].type;
-    number scalars[2];
-    element_write(type, &scalars[0], element_read(p->compute, pointers->alpha));
-    element_write(type, &scalars[1], element_read(p->compute, pointers->beta));
-    argument_list list = {0};
-    const int64_t leading[] = {COLUMN_MAJOR, p->trans_a, p->trans_b, p->m, p->n, p->k};
-    for (size_t i = 0; i < COUNT_OF(leading); i++) {
-        add_word(&list, (uintptr_t)leading[i]);
-    }
+    call_convert_scalars(call, p, pointers, type);
+    call_begin(call, precisions[type].functions[which]);
+    CALL_ADD_WORDS(call, COLUMN_MAJOR, p->trans_a, p->trans_b, p->m, p->n, p->k);
     const int matrices[] = {OPERAND_A, OPERAND_B, OPERAND_D};
     for (size_t i = 0; i < COUNT_OF(matrices); i++) {
         if (which != TEMPORARY_SIZE && matrices[i] != OPERAND_B) {
-            add_value(&list, precisions[type].scalar, &scalars[matrices[i] == OPERAND_D]);
+            call_add_value(call, precisions[type].scalar, matrices[i] == OPERAND_D ? &call->beta : &call->alpha);
         }
-        add_matrix(&list, which, &p->operands[matrices[i]], pointers->operands[matrices[i]]);
+        add_matrix(call, which, &p->operands[matrices[i]], pointers->operands[matrices[i]]);
     }
     if (which == STRIDED) {
-        add_word(&list, (uintptr_t)p->batch_count);
+        CALL_ADD_WORDS(call, p->batch_count);
     }
-    add_word(&list, (uintptr_t)&commands);
+    CALL_ADD_WORDS(call, (intptr_t)&commands);
     if (which != TEMPORARY_SIZE) {
-        add_word(&list, 0); /* no event */
+        CALL_ADD_WORDS(call, 0); /* no event */
     }
     if (which != STRIDED) {
-        add_word(&list, (uintptr_t)last);
+        CALL_ADD_WORDS(call, (intptr_t)last);
     }
-    ffi_cif interface;
-    if (ffi_prep_cif(&interface, FFI_DEFAULT_ABI, list.count, &ffi_type_sint, list.types) != FFI_OK) {
-        die("libffi cannot call CLBlast");
-    }
-    ffi_sarg status = 0;
-    ffi_call(&interface, precisions[type].functions[which], &status, list.values);
-    return (int)status;
+    call_end(call);
 }
 
-static int call_plain(const blas_problem *problem, const blas_pointers *pointers) {
+static const char *bind_plain(bound_call *call, const blas_problem *problem, const blas_pointers *pointers) {
     size_t bytes = 0;
-    int status = invoke(TEMPORARY_SIZE, problem, pointers, &bytes);
+    bind_function(call, TEMPORARY_SIZE, problem, pointers, &bytes);
+    int status = call_make(call);
     if (!status && bytes > temporary_bytes) {
         gpu_free(temporary);
         temporary = gpu_allocate(bytes);
         temporary_bytes = bytes;
     }
     size_t offset = 0;
-    return status ? status
-                  : invoke(PLAIN, problem, pointers, temporary ? crocblas_opencl_buffer(temporary, &offset) : NULL);
+    bind_function(call, PLAIN, problem, pointers, temporary ? crocblas_opencl_buffer(temporary, &offset) : NULL);
+    return status ? clblast_status_name(status) : NULL;
 }
 
-static const char *clblast_call(const blas_problem *problem, const blas_pointers *pointers, rocblas_pointer_mode mode) {
+static const char *clblast_bind(bound_call *call, const blas_problem *problem, const blas_pointers *pointers,
+                                rocblas_pointer_mode mode, int algorithm) {
+    (void)algorithm;
     const blas_operand *operands = problem->operands;
     element_type type = operands[OPERAND_A].type;
     if (!is_gemm(problem) || problem->routine == GEMM_TRIANGLE || problem->form == FORM_BATCHED ||
@@ -173,11 +150,19 @@ static const char *clblast_call(const blas_problem *problem, const blas_pointers
     if (!precisions[type].letter || operands[OPERAND_B].type != type || operands[OPERAND_D].type != type) {
         return "it has no GEMM in these types";
     }
-    int status = problem->batch_count == 1 ? call_plain(problem, pointers) : invoke(STRIDED, problem, pointers, NULL);
-    static char refusal[32];
-    snprintf(refusal, sizeof refusal, "its status is %d", status);
-    return status ? refusal : NULL;
+    if (problem->batch_count == 1) {
+        return bind_plain(call, problem, pointers);
+    }
+    bind_function(call, STRIDED, problem, pointers, NULL);
+    return NULL;
 }
 
-const peer_library clblast_peer = {"CLBlast",    "clblast",     .slack = 0,  clblast_load,
-                                   clblast_open, clblast_close, clblast_call};
+const peer_library clblast_peer = {
+    .name = "CLBlast",
+    .column = "clblast",
+    .load = clblast_load,
+    .open = clblast_open,
+    .close = clblast_close,
+    .bind = clblast_bind,
+    .status_name = clblast_status_name,
+};

@@ -1,5 +1,5 @@
 /* Signatures and constants are those of CUDA 13's cublas_api.h and library_types.h. */
-#include "peer.h"
+#include "cublas_lt.h"
 
 #include "gpu.h"
 #include "support.h"
@@ -22,16 +22,7 @@ typedef struct {
     int (*set_workspace)(void *handle, void *workspace, size_t bytes);
     int (*set_pointer_mode)(void *handle, int mode);
     const char *(*status_name)(int status);
-    int (*plain)(void *handle, int trans_a, int trans_b, int m, int n, int k, const void *alpha, const void *a,
-                 int a_type, int lda, const void *b, int b_type, int ldb, const void *beta, void *c, int c_type,
-                 int ldc, int compute, int algo);
-    int (*batched)(void *handle, int trans_a, int trans_b, int m, int n, int k, const void *alpha, const void *a,
-                   int a_type, int lda, const void *b, int b_type, int ldb, const void *beta, void *c, int c_type,
-                   int ldc, int count, int compute, int algo);
-    int (*strided)(void *handle, int trans_a, int trans_b, int m, int n, int k, const void *alpha, const void *a,
-                   int a_type, int lda, long long stride_a, const void *b, int b_type, int ldb, long long stride_b,
-                   const void *beta, void *c, int c_type, int ldc, long long stride_c, int count, int compute,
-                   int algo);
+    void (*plain)(void), (*batched)(void), (*strided)(void);
 } cublas_calls;
 
 static const struct {
@@ -53,7 +44,7 @@ static const struct {
 static cublas_calls calls;
 static void *library;
 static void *handle;
-static void *workspace;
+static peer_resources resources;
 
 static void check(int status, const char *action) {
     if (status) {
@@ -76,17 +67,17 @@ static void cublas_load(void) {
     for (size_t i = 0; i < COUNT_OF(symbols); i++) {
         bind_symbol(library, symbols[i].name, (char *)&calls + symbols[i].offset);
     }
+    cublas_lt_load(library);
 }
 
-static const char *cublas_open(void *stream, size_t workspace_bytes) {
-    cublas_load();
+static const char *cublas_open(const peer_resources *lent) {
     int version = 0;
-    workspace = gpu_allocate(workspace_bytes);
+    resources = *lent;
     check(calls.create(&handle), "create a handle");
     check(calls.version(handle, &version), "tell its version");
     /* Setting the stream resets the workspace, so it comes first. */
-    check(calls.set_stream(handle, stream), "take the stream");
-    check(calls.set_workspace(handle, workspace, workspace_bytes), "take the workspace");
+    check(calls.set_stream(handle, lent->stream), "take the stream");
+    check(calls.set_workspace(handle, lent->workspace, lent->workspace_bytes), "take the workspace");
     static char text[40];
     snprintf(text, sizeof text, "%d.%d.%d", version / 10000, version / 100 % 100, version % 100);
     return text;
@@ -94,50 +85,77 @@ static const char *cublas_open(void *stream, size_t workspace_bytes) {
 
 static void cublas_close(void) {
     check(calls.destroy(handle), "destroy its handle");
-    gpu_free(workspace);
+    cublas_lt_close();
 }
 
-static const char *call_gemm(const blas_problem *problem, const blas_pointers *pointers) {
-    const blas_problem *p = problem;
+static const char *cublas_status_name(int status) {
+    return calls.status_name(status);
+}
+
+static bool is_full_gemm(const blas_problem *p) {
+    return is_gemm(p) && p->routine != GEMM_TRIANGLE;
+}
+
+/* The accumulator is never narrower than ours, so half scalars are widened. */
+static element_type accumulator_of(const blas_problem *p) {
+    return elements[p->operands[OPERAND_A].type].sum;
+}
+
+static cublas_options options_of(const blas_problem *p) {
+    element_type accumulator = accumulator_of(p);
+    int compute = p->xf32 ? COMPUTE_32F_FAST_TF32 : COMPUTE_32F;
+    if (accumulator != F32 && accumulator != C32) {
+        compute = accumulator == I32 ? COMPUTE_32I : COMPUTE_64F;
+    }
+    /* CUBLAS_OP_N, T and C are 0, 1 and 2. */
+    return (cublas_options){.trans_a = (int32_t)(p->trans_a - rocblas_operation_none),
+                            .trans_b = (int32_t)(p->trans_b - rocblas_operation_none),
+                            .a_type = data_types[p->operands[OPERAND_A].type],
+                            .b_type = data_types[p->operands[OPERAND_B].type],
+                            .d_type = data_types[p->operands[OPERAND_D].type],
+                            .scalar_type = data_types[accumulator],
+                            .compute_type = compute};
+}
+
+static int cublas_find_algorithms(const blas_problem *p) {
+    if (!is_full_gemm(p) || p->separate_d || p->is_64 || !p->m || !p->n || !p->k || !p->batch_count) {
+        return 0;
+    }
+    const cublas_options options = options_of(p);
+    return cublas_lt_find_algorithms(p, &options, resources.workspace_bytes);
+}
+
+static void add_matrix(bound_call *call, const void *address, int type, const blas_operand *matrix) {
+    CALL_ADD_WORDS(call, (intptr_t)address, type, matrix->ld);
+    if (call->function == calls.strided) {
+        CALL_ADD_WORDS(call, matrix->stride);
+    }
+}
+
+static const char *bind_gemm(bound_call *call, const blas_problem *p, const blas_pointers *pointers, int algorithm) {
     if (p->separate_d || p->is_64) {
         return "the bench compares no GEMM with _64 or a separate D";
     }
-    const blas_operand *a = &p->operands[OPERAND_A];
-    const blas_operand *b = &p->operands[OPERAND_B];
-    const blas_operand *d = &p->operands[OPERAND_D];
+    call_convert_scalars(call, p, pointers, accumulator_of(p));
+    if (algorithm) {
+        cublas_lt_bind(call, pointers, algorithm, &resources);
+        return NULL;
+    }
+    const cublas_options options = options_of(p);
     void *const *at = pointers->operands;
-
-    /* Sums are never narrower than ours, so half scalars are widened. */
-    element_type sum = elements[a->type].sum;
-    int compute = p->xf32 ? COMPUTE_32F_FAST_TF32 : COMPUTE_32F;
-    if (sum != F32 && sum != C32) {
-        compute = sum == I32 ? COMPUTE_32I : COMPUTE_64F;
+    void (*unless_batched)(void) = p->batch_count == 1 ? calls.plain : calls.strided;
+    call_begin(call, p->form == FORM_BATCHED ? calls.batched : unless_batched);
+    CALL_ADD_WORDS(call, (intptr_t)handle, options.trans_a, options.trans_b, p->m, p->n, p->k, (intptr_t)&call->alpha);
+    add_matrix(call, at[OPERAND_A], options.a_type, &p->operands[OPERAND_A]);
+    add_matrix(call, at[OPERAND_B], options.b_type, &p->operands[OPERAND_B]);
+    CALL_ADD_WORDS(call, (intptr_t)&call->beta);
+    add_matrix(call, at[OPERAND_D], options.d_type, &p->operands[OPERAND_D]);
+    if (call->function != calls.plain) {
+        CALL_ADD_WORDS(call, p->batch_count);
     }
-    number alpha;
-    number beta;
-    element_write(sum, &alpha, element_read(p->compute, pointers->alpha));
-    element_write(sum, &beta, element_read(p->compute, pointers->beta));
-
-    /* CUBLAS_OP_N, T and C are 0, 1 and 2. */
-    int trans_a = (int)(p->trans_a - rocblas_operation_none);
-    int trans_b = (int)(p->trans_b - rocblas_operation_none);
-    int status = 0;
-    if (p->form == FORM_BATCHED) {
-        status =
-            calls.batched(handle, trans_a, trans_b, (int)p->m, (int)p->n, (int)p->k, &alpha, at[OPERAND_A],
-                          data_types[a->type], (int)a->ld, at[OPERAND_B], data_types[b->type], (int)b->ld, &beta,
-                          at[OPERAND_D], data_types[d->type], (int)d->ld, (int)p->batch_count, compute, GEMM_DEFAULT);
-    } else if (p->batch_count == 1) {
-        status = calls.plain(handle, trans_a, trans_b, (int)p->m, (int)p->n, (int)p->k, &alpha, at[OPERAND_A],
-                             data_types[a->type], (int)a->ld, at[OPERAND_B], data_types[b->type], (int)b->ld, &beta,
-                             at[OPERAND_D], data_types[d->type], (int)d->ld, compute, GEMM_DEFAULT);
-    } else {
-        status = calls.strided(handle, trans_a, trans_b, (int)p->m, (int)p->n, (int)p->k, &alpha, at[OPERAND_A],
-                               data_types[a->type], (int)a->ld, a->stride, at[OPERAND_B], data_types[b->type],
-                               (int)b->ld, b->stride, &beta, at[OPERAND_D], data_types[d->type], (int)d->ld, d->stride,
-                               (int)p->batch_count, compute, GEMM_DEFAULT);
-    }
-    return status ? calls.status_name(status) : NULL;
+    CALL_ADD_WORDS(call, options.compute_type, GEMM_DEFAULT);
+    call_end(call);
+    return NULL;
 }
 
 /* saxpy is cublasSaxpy_v2, and hshgemv_batched_64 is cublasHSHgemvBatched_64. Null if cuBLAS has no such function. */
@@ -184,10 +202,11 @@ static int64_t translate(const entry_argument *given, const blas_problem *p, int
     }
 }
 
-static const char *cublas_call(const blas_problem *problem, const blas_pointers *pointers, rocblas_pointer_mode mode) {
+static const char *cublas_bind(bound_call *call, const blas_problem *problem, const blas_pointers *pointers,
+                               rocblas_pointer_mode mode, int algorithm) {
     check(calls.set_pointer_mode(handle, mode == rocblas_pointer_mode_device), "take the pointer mode");
-    if (is_gemm(problem) && problem->routine != GEMM_TRIANGLE) {
-        return call_gemm(problem, pointers);
+    if (is_full_gemm(problem)) {
+        return bind_gemm(call, problem, pointers, algorithm);
     }
     const blas_entry *entry = problem_entry(problem);
     void (*function)(void) = counterpart(entry);
@@ -199,9 +218,21 @@ static const char *cublas_call(const blas_problem *problem, const blas_pointers 
     for (int i = 0; i < entry->count; i++) {
         values[i] = translate(&entry->arguments[i], problem, values[i]);
     }
-    int status = entry_invoke(entry, function, values);
-    return status ? calls.status_name(status) : NULL;
+    call_begin(call, function);
+    call_add_words(call, values, (size_t)entry->count);
+    call_end(call);
+    return NULL;
 }
 
-/* By default cuBLAS may add up the parts of a split sum in the output's type. */
-const peer_library cublas_peer = {"cuBLAS", "cublas", .slack = 32, cublas_load, cublas_open, cublas_close, cublas_call};
+const peer_library cublas_peer = {
+    .name = "cuBLAS",
+    .column = "cublas",
+    .slack = 32, /* its split-K may reduce in the output's type */
+    .takes_workspace = true,
+    .load = cublas_load,
+    .open = cublas_open,
+    .close = cublas_close,
+    .find_algorithms = cublas_find_algorithms,
+    .bind = cublas_bind,
+    .status_name = cublas_status_name,
+};

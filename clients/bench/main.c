@@ -88,10 +88,16 @@ int main(int argc, char **argv) {
         return EXIT_SUCCESS;
     }
     setvbuf(stdout, NULL, _IOLBF, 0);
+    if ((options.latency || options.shuffle) &&
+        (options.latency == options.shuffle || options.method || options.kernels || options.splits.count)) {
+        die("--latency and --shuffle take no --method, --kernels or --splits, nor each other");
+    }
     job_list jobs = bench_read_jobs(&options);
     device_run run = {options, &jobs, .start = NULL};
     if (options.parallel_devices) {
         run.has_failed = !run_in_parallel(&options, &jobs);
+    } else if (options.shuffle) {
+        shuffle_report(&options, &jobs);
     } else if (options.latency) {
         latency_report(&jobs);
     } else {

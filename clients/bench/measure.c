@@ -1,12 +1,12 @@
 #include "measure.h"
 
 #include "gpu.h"
+#include "peer_search.h"
 
 #include <rocblas/crocblas.h>
 #include <stdio.h>
 
 enum {
-    CACHE_MULTIPLE = 3, /* the copies of the operands fill the L2 cache this many times */
     DEFAULT_MILLISECONDS = 60,
     SWEEP_MILLISECONDS = 10,
     DUEL_TIME_FACTOR = 4,
@@ -28,7 +28,7 @@ measurement measure_begin(bench *self, const bench_case *item) {
     }
     int64_t copies = item->copies;
     if (!copies) {
-        copies = milliseconds ? copies_to_fill(&item->problem, CACHE_MULTIPLE * (double)gpu_l2_bytes()) : 1;
+        copies = milliseconds ? copies_to_fill(&item->problem, cache_flush_bytes()) : 1;
     }
     bool checks_unasked = o->compare || (wants_sweep(o) && !gpu_only_estimates());
     measurement entry = {
@@ -39,12 +39,13 @@ measurement measure_begin(bench *self, const bench_case *item) {
         .budget_microseconds = 1e3 * (double)milliseconds,
         .best_microseconds = INFINITY,
     };
-    data_kind data = o->initialization == NOT_GIVEN ? DATA_NORMAL : (data_kind)o->initialization;
     bool is_blank = gpu_is_simulated() && !entry.checks;
-    bench_load(self, &(workload_spec){item->problem, data, is_blank, copies, o->compare ? 2 : 1, false});
+    bench_load(self, &(workload_spec){item->problem, table_data(o), is_blank, copies, .lanes = o->compare ? 2 : 1});
     if (o->compare) {
         workload_reset(self->workload, LANE_PEER);
-        const char *refusal = contender_probe(&entry.peer);
+        bool has_choice = self->peer->find_algorithms && wants_strict_method(o);
+        const char *refusal =
+            has_choice ? peer_choose_fastest(&entry.peer, entry.budget_microseconds) : contender_probe(&entry.peer);
         entry.has_peer = !refusal;
         if (refusal) {
             fprintf(stderr, "%s is left out of %s: %s\n", self->peer->name, problem_describe(&item->problem).text,
@@ -102,7 +103,7 @@ static trial_verdict check(const measurement *entry, const contender *who) {
             contender_call(who, copy);
         }
     }
-    return workload_check(data, (int)who->lane, copies, who->lane == LANE_PEER ? who->bench->peer->slack : 0);
+    return contender_check(who, copies);
 }
 
 void measure_time(measurement *entry) {

@@ -103,6 +103,7 @@ static const choice gemm_flags[] = {{"none", rocblas_gemm_flags_none},
                                     {"stochastic_rounding", rocblas_gemm_flags_stochastic_rounding},
                                     {0}};
 static const choice peers[] = {{"cublas", PEER_CUBLAS}, {"clblast", PEER_CLBLAST}, {0}};
+static const choice methods[] = {{"strict", METHOD_STRICT}, {"back-to-back", METHOD_BACK_TO_BACK}, {0}};
 static const choice off[] = {{"0", 0}, {"false", 0}, {0}};
 static const choice on[] = {{"1", 0}, {"true", 0}, {0}};
 static const choice no_hipblaslt[] = {{"-1", 0}, {"0", 0}, {0}};
@@ -186,11 +187,14 @@ static const option table[] = {
     {"name_filter", NULL, 0, TEXT, AT(name_filter), "only those whose name or group contains this", NULL},
     {"shapes", NULL, 0, TEXT, AT(shapes), "print a table for the shapes in this CSV file", NULL},
     {"compare", NULL, 0, CHOICE, AT(compare), "print a table with that library's times too", peers},
+    {"method", NULL, 0, CHOICE, AT(method), "how a table is timed (strict with --compare cublas)", methods},
     {"kernels", NULL, 0, TEXT, AT(kernels), "print a table of 'all' kernels, or of those whose name contains this",
      NULL},
-    {"splits", NULL, 0, LIST, AT(splits), "print a table of these cuts of k, such as 1,2,4", NULL},
+    {"splits", NULL, 0, LIST, AT(splits), "print a table of these split-K counts, such as 1,2,4", NULL},
     {"time_ms", NULL, 0, COUNT, AT(time_ms), "how long to time each entry of a table; 0 times one call", NULL},
     {"latency", NULL, 0, SWITCH, AT(latency), "print what a first GEMM, and a repeated one, cost the host", booleans},
+    {"shuffle", NULL, 0, SWITCH, AT(shuffle), "time a file's GEMMs as eager calls whose shape keeps changing",
+     booleans},
     {"version", NULL, 0, SWITCH, AT(version), "print the version", booleans},
     {"help", NULL, 'h', SWITCH, AT(help), "", booleans},
     {NULL, "name", 0, NAME, AT(name), NULL, NULL},

@@ -10,6 +10,9 @@
 
 enum { NAME_SIZE = 64, MAX_SPLIT_CHOICES = 32, MAX_OPTIONS = 128, MAX_JOBS = 100000 };
 
+/* The values of --method. */
+typedef enum { METHOD_NOT_GIVEN, METHOD_STRICT, METHOD_BACK_TO_BACK } timing_method;
+
 typedef struct {
     int64_t count;
     int64_t values[MAX_SPLIT_CHOICES];
@@ -29,7 +32,7 @@ typedef struct {
     int64_t log_function_name, log_datatype, log_both;
 
     /* These are for the whole run. */
-    int64_t device, parallel_devices, help, version, compare, time_ms, latency;
+    int64_t device, parallel_devices, help, version, compare, method, time_ms, latency, shuffle;
     const char *yaml, *shapes, *kernels, *function_filter, *name_filter;
     integer_list splits;
     uint64_t typed[MAX_OPTIONS / 64]; /* a bit for each option that the command line has */

@@ -2,6 +2,8 @@
 
 #include "aliases.h"
 #include "counts.h"
+#include "gpu.h"
+#include "peer.h"
 #include "support.h"
 #include "workload.h"
 
@@ -10,7 +12,10 @@
 #include <string.h>
 #include <strings.h>
 
-enum { AMD_DEFAULT_N = 128, AMD_DEFAULT_STRIDE = 128 * 128, MAX_COPIES = 1024 };
+enum { AMD_DEFAULT_N = 128, AMD_DEFAULT_STRIDE = 128 * 128, MAX_COPIES = 1024, CACHE_MULTIPLE = 3 };
+
+/* The usual workspace is what PyTorch lends cuBLAS on Hopper. */
+enum { USUAL_WORKSPACE_BYTES = 32 << 20, AMPLE_WORKSPACE_BYTES = 512 << 20 };
 
 static const double most_elements = 0x1p48;
 
@@ -28,12 +33,26 @@ void routines_print_names(void) {
 }
 
 bool wants_table(const bench_options *options) {
-    return options->is_table || options->shapes || options->compare || options->latency || options->kernels ||
-           options->splits.count;
+    return options->is_table || options->shapes || options->compare || options->latency || options->shuffle ||
+           options->method || options->kernels || options->splits.count;
+}
+
+bool wants_strict_method(const bench_options *options) {
+    return options->method ? options->method == METHOD_STRICT : options->compare == PEER_CUBLAS;
 }
 
 static int64_t given_or(int64_t value, int64_t otherwise) {
     return value == NOT_GIVEN ? otherwise : value;
+}
+
+int64_t workspace_bytes_of(const bench_options *options) {
+    bool is_modest = wants_strict_method(options) || options->latency || options->shuffle;
+    int64_t in_table = is_modest ? USUAL_WORKSPACE_BYTES : AMPLE_WORKSPACE_BYTES;
+    return given_or(options->workspace, wants_table(options) ? in_table : 0);
+}
+
+data_kind table_data(const bench_options *options) {
+    return (data_kind)given_or(options->initialization, DATA_NORMAL);
 }
 
 static element_type precision_of(const bench_options *o) {
@@ -269,6 +288,10 @@ static void check_sizes(const blas_entry *entry, const blas_problem *p, origin w
             die_at(where, "the size %" PRId64 " needs --api 1", values[i]);
         }
     }
+}
+
+double cache_flush_bytes(void) {
+    return CACHE_MULTIPLE * (double)gpu_l2_bytes();
 }
 
 int64_t copies_to_fill(const blas_problem *problem, double bytes) {

@@ -27,33 +27,48 @@ void table_begin(bench *self, const bench_options *options, const job_list *jobs
         const bench_case item = case_from_job(&jobs->items[i], false);
         self->has_other_routines |= !is_gemm(&item.problem);
     }
-    if (options->compare) {
-        bool is_larger = options->workspace > TABLE_WORKSPACE_BYTES;
-        printf("# %s %s\n", self->peer->name,
-               self->peer->open(self->stream, is_larger ? (size_t)options->workspace : TABLE_WORKSPACE_BYTES));
+    bench_open_peer(self, options);
+    if (self->foreign_kernel) {
+        printf("# strict method: each time includes the foreign kernel after the call. Alone that takes %.2f us\n",
+               foreign_kernel_microseconds(self));
     }
     printf("group,type,transa,transb,m,n,k,batch,pinned,kernel,splits,us,tflops,error");
     if (options->compare) {
         printf(",%s_us,%s_tflops,%s_error,ratio", self->peer->column, self->peer->column, self->peer->column);
     }
-    puts(self->has_other_routines ? ",function,options,gbps" : "");
+    printf("%s", self->has_other_routines ? ",function,options,gbps" : "");
+    puts(options->compare == PEER_CUBLAS ? ",cublas_algorithm" : "");
+}
+
+static void add_ratio(bench *self, double ratio, const blas_problem *problem) {
+    if (!isnormal(ratio)) {
+        return;
+    }
+    if (!self->ratio.count || ratio < self->worst_ratio) {
+        self->worst_ratio = ratio;
+        self->worst = *problem;
+    }
+    self->ratios = host_grow(self->ratios, (size_t)self->ratio.count, sizeof *self->ratios);
+    self->ratios[self->ratio.count] = ratio;
+    mean_add(&self->ratio, ratio);
 }
 
 void table_end(const bench *self, const bench_options *options) {
+    long count = self->ratio.count;
+    if (count) {
+        const char *peer = self->peer->name;
+        printf("# median of %ld: %.3f times the speed of %s\n", count, median_of(self->ratios, (int)count), peer);
+        printf("# worst of %ld: %.3f times the speed of %s, on %s\n", count, self->worst_ratio, peer,
+               problem_describe(&self->worst).text);
+        printf("# geometric mean of %ld: %.3f times the speed of %s\n", count, mean_value(&self->ratio), peer);
+    }
     if (self->tflops.count && !self->has_other_routines) {
         printf("# geometric mean of %ld: %.4g TFLOP/s\n", self->tflops.count, mean_value(&self->tflops));
-    }
-    if (self->ratio.count) {
-        printf("# geometric mean of %ld: %.3f times the speed of %s\n", self->ratio.count, mean_value(&self->ratio),
-               self->peer->name);
     }
     if (self->best_gain.count && wants_sweep(options)) {
         printf("# geometric mean of %ld: the best line is %.3f times as fast as the library's choice\n",
                self->best_gain.count, mean_value(&self->best_gain));
         printf("# at most %.3f times, on %s\n", self->largest_gain, problem_describe(&self->most_improved).text);
-    }
-    if (options->compare) {
-        self->peer->close();
     }
 }
 
@@ -117,6 +132,14 @@ static void print_routine(const measurement *entry) {
     }
 }
 
+static void print_algorithm(const measurement *entry) {
+    if (entry->peer.algorithm) {
+        printf(",lt%d", entry->peer.algorithm);
+    } else {
+        printf(",%s", entry->has_peer ? "default" : "");
+    }
+}
+
 /* Times, checks and prints what has just been probed. Returns whether our result was right. */
 static bool report_line(measurement *entry, kernel_choice used, bool is_pinned) {
     bench *self = entry->ours.bench;
@@ -137,10 +160,13 @@ static bool report_line(measurement *entry, kernel_choice used, bool is_pinned) 
     double ratio = entry->peer.microseconds / entry->ours.microseconds;
     if (entry->has_peer && ours.is_right && peer.is_right) {
         printf("%.3f", ratio);
-        mean_add(&self->ratio, is_pinned ? 0 : ratio);
+        add_ratio(self, is_pinned ? 0 : ratio, entry->ours.problem);
     }
     if (self->has_other_routines) {
         print_routine(entry);
+    }
+    if (entry->item->options->compare == PEER_CUBLAS) {
+        print_algorithm(entry);
     }
     putchar('\n');
     if (!ours.is_right) {

@@ -9,17 +9,56 @@
 
 enum { LEAST_ROUNDS = 3, MOST_ROUNDS = 41, GRAPH_MICROSECONDS = 2000, MOST_GRAPH_CALLS = 256 };
 
-const char *contender_call(const contender *self, int64_t copy) {
-    blas_pointers pointers = workload_pointers(self->bench->workload, (int)self->lane, copy);
+const char *contender_name(const contender *self) {
+    return self->lane == LANE_PEER ? self->bench->peer->name : "crocBLAS";
+}
+
+const char *contender_bind(const contender *self, int64_t copy, bound_call *call) {
+    const workload *data = self->bench->workload;
+    const blas_pointers pointers = workload_pointers(data, (int)self->lane, copy);
     if (self->lane == LANE_PEER) {
-        return self->bench->peer->call(self->problem, &pointers, workload_pointer_mode(self->bench->workload));
+        return self->bench->peer->bind(call, self->problem, &pointers, workload_pointer_mode(data), self->algorithm);
     }
-    rocblas_status status = blas_call(self->bench->handle, self->problem, &pointers);
-    return status == rocblas_status_success ? NULL : rocblas_status_to_string(status);
+    const blas_entry *entry = problem_entry(self->problem);
+    if (!entry || !entry->function) {
+        return rocblas_status_to_string(rocblas_status_not_implemented);
+    }
+    int64_t values[MAX_ENTRY_ARGUMENTS];
+    problem_arguments(entry, self->bench->handle, self->problem, &pointers, values);
+    call_begin(call, entry->function);
+    call_add_words(call, values, (size_t)entry->count);
+    call_end(call);
+    return NULL;
+}
+
+const char *contender_make(const contender *self, bound_call *call) {
+    int status = call_make(call);
+    if (!status) {
+        return NULL;
+    }
+    return self->lane == LANE_PEER ? self->bench->peer->status_name(status)
+                                   : rocblas_status_to_string((rocblas_status)status);
+}
+
+const char *contender_call(const contender *self, int64_t copy) {
+    bound_call call;
+    const char *refusal = contender_bind(self, copy, &call);
+    return refusal ? refusal : contender_make(self, &call);
+}
+
+void contender_require(const contender *self, const char *refusal) {
+    if (refusal) {
+        die("%s failed on %s: %s", contender_name(self), problem_describe(self->problem).text, refusal);
+    }
+}
+
+trial_verdict contender_check(const contender *self, int64_t copies) {
+    double slack = self->lane == LANE_PEER ? self->bench->peer->slack : 0;
+    return workload_check(self->bench->workload, (int)self->lane, copies, slack);
 }
 
 /* A fault spoils the context, so nothing can be run after it. */
-static void finish(const contender *self) {
+void contender_finish(const contender *self) {
     const char *error = gpu_finish();
     if (error) {
         rocblas_int index = 0;
@@ -35,7 +74,7 @@ const char *contender_probe(contender *self) {
     gpu_event_record(start, self->bench->stream);
     const char *refusal = contender_call(self, 0);
     gpu_event_record(stop, self->bench->stream);
-    finish(self);
+    contender_finish(self);
     self->microseconds = gpu_microseconds_between(start, stop);
     gpu_event_destroy(start);
     gpu_event_destroy(stop);
@@ -44,10 +83,13 @@ const char *contender_probe(contender *self) {
 
 static void make_calls(const contender *self) {
     for (int64_t call = 0; call < self->calls; call++) {
-        const char *refusal = contender_call(self, call % self->copies);
+        const char *refusal = contender_call(self, (self->first_copy + call) % self->copies);
         if (refusal) {
             die("%s %s on %s", refusal, gpu_is_opencl() ? "in a repeated call" : "under graph capture",
                 problem_describe(self->problem).text);
+        }
+        if (self->bench->foreign_kernel) {
+            gpu_launch(self->bench->foreign_kernel, self->bench->stream);
         }
     }
 }
@@ -66,7 +108,12 @@ static void replay(const contender *self) {
 void contender_record(contender *self, double budget_microseconds) {
     double length = fmin(GRAPH_MICROSECONDS, budget_microseconds / LEAST_ROUNDS);
     double calls = fmin(length / fmax(self->microseconds, 1), MOST_GRAPH_CALLS);
-    self->calls = self->copies * (int64_t)fmax(ceil(calls / (double)self->copies), 1);
+    contender_record_calls(self, 0, self->copies * (int64_t)fmax(ceil(calls / (double)self->copies), 1));
+}
+
+void contender_record_calls(contender *self, int64_t first_copy, int64_t calls) {
+    self->first_copy = first_copy;
+    self->calls = calls;
     if (!gpu_is_opencl()) {
         gpu_capture_begin(self->bench->stream);
         make_calls(self);
@@ -90,7 +137,7 @@ static int compare_times(const void *left, const void *right) {
 
 double median_of(double times[], int count) {
     qsort(times, (size_t)count, sizeof *times, compare_times);
-    return times[count / 2];
+    return (times[(count - 1) / 2] + times[count / 2]) / 2;
 }
 
 void contenders_race(contender *const contenders[], int count, double budget_microseconds) {
@@ -100,7 +147,7 @@ void contenders_race(contender *const contenders[], int count, double budget_mic
         round += contenders[i]->microseconds * (double)contenders[i]->calls;
     }
     int rounds = (int)fmin(fmax(budget_microseconds * count / fmax(round, 1), LEAST_ROUNDS), MOST_ROUNDS) | 1;
-    void *events[MOST_ROUNDS * WORKLOAD_MAX_LANES + 1] = {0};
+    void *events[MOST_ROUNDS * (1 + MAX_OTHER_ALGORITHMS) + 1] = {0};
     for (int turn = 0; turn <= rounds * count; turn++) {
         events[turn] = gpu_event_create();
     }
@@ -111,7 +158,7 @@ void contenders_race(contender *const contenders[], int count, double budget_mic
             gpu_event_record(events[turn + 1], stream);
         }
     }
-    finish(contenders[0]);
+    contender_finish(contenders[0]);
     for (int i = 0; i < count; i++) {
         double times[MOST_ROUNDS];
         for (int r = 0; r < rounds; r++) {
@@ -122,4 +169,16 @@ void contenders_race(contender *const contenders[], int count, double budget_mic
     for (int turn = 0; turn <= rounds * count; turn++) {
         gpu_event_destroy(events[turn]);
     }
+}
+
+double foreign_kernel_microseconds(bench *self) {
+    contender alone = {self, &(blas_problem){0}, .microseconds = 1, .calls = MOST_GRAPH_CALLS};
+    gpu_capture_begin(self->stream);
+    for (int64_t call = 0; call < alone.calls; call++) {
+        gpu_launch(self->foreign_kernel, self->stream);
+    }
+    alone.graph = gpu_capture_end(self->stream);
+    contenders_race((contender *const[]){&alone}, 1, GRAPH_MICROSECONDS);
+    contender_release(&alone);
+    return alone.microseconds;
 }

@@ -87,6 +87,30 @@ static int64_t own_place(const term *t, int64_t row, int64_t column) {
     return t->left.operand == UNKNOWN ? column : -1;
 }
 
+static pool_place pool_place_of(const reference *self, factor x, int64_t row, int64_t column) {
+    return self->pooled(self->source, x.operand, self->batch, is_turned(x) ? column : row, is_turned(x) ? row : column);
+}
+
+/* Real factors without structure pass through their pools by fixed strides, which is several times as fast as finding
+ * each element. The bench spends most of its time on the host here. `count` is at least 2. */
+static expectation pooled_product(const reference *self, const term *t, int64_t row, int64_t column, int64_t count) {
+    int64_t period = self->period;
+    pool_place x = pool_place_of(self, t->left, row, 0);
+    pool_place y = pool_place_of(self, t->right, 0, column);
+    int64_t x_stride = (pool_place_of(self, t->left, row, 1).index - x.index + period) % period;
+    int64_t y_stride = (pool_place_of(self, t->right, 1, column).index - y.index + period) % period;
+    long double sum = 0;
+    double magnitude = 0;
+    for (int64_t l = 0; l < count; l++) {
+        double product = x.pool[x.index].re * y.pool[y.index].re;
+        sum += product;
+        magnitude += fabs(product);
+        x.index += x_stride - (x.index + x_stride >= period ? period : 0);
+        y.index += y_stride - (y.index + y_stride >= period ? period : 0);
+    }
+    return (expectation){{(double)sum, 0}, magnitude, .terms = count};
+}
+
 /* The product of a term's factors, with the scale if the formula's kind needs it inside. */
 static expectation inner_product(const reference *self, const term *t, int64_t row, int64_t column) {
     operand_shape left = outline(self, t->left, true);
@@ -96,7 +120,11 @@ static expectation inner_product(const reference *self, const term *t, int64_t r
     row_range down = shape_rows(&right, column);
     int64_t first = greater(across.first, down.first);
     int64_t count = greater(lesser(across.end, down.end) - first, 0);
-    int64_t distinct = is_periodic(self, t->left) && is_periodic(self, t->right) ? lesser(count, self->period) : count;
+    bool is_pooled = is_periodic(self, t->left) && is_periodic(self, t->right);
+    if (is_pooled && kind == FORMULA_SUM && parts_of(self->definition) == 1 && count > 1 && count <= 2 * self->period) {
+        return pooled_product(self, t, row, column, count);
+    }
+    int64_t distinct = is_pooled ? lesser(count, self->period) : count;
     int64_t left_out = self->is_literal ? own_place(t, row, column) : -1;
     long double re = kind == FORMULA_MIN_PLUS ? INFINITY : 0;
     long double im = 0;

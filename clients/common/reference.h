@@ -5,11 +5,18 @@
 #include "formula.h"
 
 typedef struct {
+    const number *pool;
+    int64_t index;
+} pool_place;
+
+typedef struct {
     const formula *definition;
     /* A stored element as it was before the call, or of UNKNOWN as it is after. */
     number (*stored)(void *source, int operand, int64_t batch, int64_t row, int64_t column);
     void *source;
-    int64_t period; /* if not 0, the inputs' memory repeats after so many elements */
+    /* If `period` is not 0, each input's memory repeats a pool of so many finite values, in which this finds one. */
+    int64_t period;
+    pool_place (*pooled)(void *source, int operand, int64_t batch, int64_t row, int64_t column);
     int64_t batch;
     /* For inputs of any size, Inf and NaN: no product comes from the system's BLAS, which would multiply the zeros of a
      * triangle, and an unknown follows from the others alone. */

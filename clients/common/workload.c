@@ -10,8 +10,7 @@
 
 enum {
     POOL_SIZE = 262139, /* a prime, so that no leading dimension falls in step with it */
-    COPY_ALIGNMENT = 256,
-    RUN_LENGTH = 8, /* a sample is up to this many rows of one column, read in one transfer */
+    RUN_LENGTH = 8,     /* a sample is up to this many rows of one column, read in one transfer */
     LEAST_RUNS = 6,
     MOST_RUNS = 96,
     TERM_BUDGET = 1 << 21 /* of products, for the host to sum */
@@ -28,6 +27,7 @@ typedef struct {
     double scale;
     number *pool;
     size_t tiled_bytes; /* from the start, that repeat the pool */
+    int64_t offset;     /* elements before the first copy */
     int64_t pitch;      /* elements from one copy to the next */
     region *arrays;     /* a pointer array for each copy */
 } store;
@@ -90,12 +90,13 @@ void workload_destroy(workload *self) {
 }
 
 static size_t used_bytes(const workload *self, const store *x) {
-    return (size_t)(x->pitch * self->spec.copies) * elements[x->type].bytes;
+    return (size_t)(x->offset + x->pitch * self->spec.copies) * elements[x->type].bytes;
 }
 
 static int64_t first_index(const workload *self, int operand, int64_t copy, int64_t batch) {
     const operand_shape *s = &self->formula.shapes[operand];
-    return copy * self->stores[operand][0].pitch + (s->stride < 0 ? shape_origin(s) : 0) + batch * s->stride;
+    const store *x = &self->stores[operand][0];
+    return x->offset + copy * x->pitch + (s->stride < 0 ? shape_origin(s) : 0) + batch * s->stride;
 }
 
 /* Where an element is in its store. */
@@ -172,6 +173,10 @@ static void plant_pivots(workload *self, int operand) {
     x->tiled_bytes = 0;
 }
 
+int64_t workload_pitch(const operand_shape *shape) {
+    return greater((shape_span(shape) + WORKLOAD_ALIGNMENT - 1) / WORKLOAD_ALIGNMENT, 1) * WORKLOAD_ALIGNMENT;
+}
+
 static void load_store(workload *self, int operand, int lane) {
     const workload_spec *spec = &self->spec;
     const formula *f = &self->formula;
@@ -183,7 +188,8 @@ static void load_store(workload *self, int operand, int lane) {
         free(x->pool);
         *x = (store){.memory = x->memory, .capacity = x->capacity, .type = s->type, .data = data, .scale = scale};
     }
-    x->pitch = greater((shape_span(s) + COPY_ALIGNMENT - 1) / COPY_ALIGNMENT, 1) * COPY_ALIGNMENT;
+    x->offset = spec->offsets[operand];
+    x->pitch = workload_pitch(s);
     if (x->capacity < used_bytes(self, x) || x->memory.is_host != (s->residence == ON_HOST)) {
         region_free(x->memory);
         x->capacity = used_bytes(self, x);
@@ -282,17 +288,23 @@ static number solved(reading *from, int64_t batch, int64_t row, int64_t column) 
     return element_read(s->type, from->line_bits + (size_t)(is_row || is_vector ? place.run : place.place) * size);
 }
 
+static pool_place pooled(void *source, int operand, int64_t batch, int64_t row, int64_t column) {
+    const reading *from = source;
+    const workload *self = from->workload;
+    const store *x = &self->stores[operand][has_bit(self->formula.writes, operand) ? from->lane : 0];
+    return (pool_place){x->pool, index_of(self, from->copy, (element_place){operand, batch, row, column}) % POOL_SIZE};
+}
+
 static number stored(void *source, int operand, int64_t batch, int64_t row, int64_t column) {
     reading *from = source;
     if (operand == UNKNOWN) {
         return solved(from, batch, row, column);
     }
-    const workload *self = from->workload;
-    if (row == column && has_pivots(&self->formula, operand)) {
+    if (row == column && has_pivots(&from->workload->formula, operand)) {
         return pivot;
     }
-    const store *x = &self->stores[operand][has_bit(self->formula.writes, operand) ? from->lane : 0];
-    return x->pool[index_of(self, from->copy, (element_place){operand, batch, row, column}) % POOL_SIZE];
+    const pool_place at = pooled(source, operand, batch, row, column);
+    return at.pool[at.index];
 }
 
 /* The most terms that the host sums for one element. */
@@ -311,7 +323,7 @@ static int64_t depth_of(const formula *f) {
 static void choose_samples(workload *self, int output) {
     const operand_shape *s = &self->formula.shapes[output];
     int64_t length = s->storage == STORAGE_VECTOR && s->ld != 1 ? 1 : RUN_LENGTH;
-    int64_t affordable = TERM_BUDGET / length / (depth_of(&self->formula) + 1);
+    int64_t affordable = self->spec.takes_few_samples ? 0 : TERM_BUDGET / length / (depth_of(&self->formula) + 1);
     int64_t of_first = lesser(lesser(greater(affordable, LEAST_RUNS), MOST_RUNS), 4 * shape_span(s));
     uint64_t random = 1;
     for (int64_t i = 0; of_first && i < of_first + self->spec.copies - 1; i++) {
@@ -336,7 +348,7 @@ static void check_run(const workload *self, sample_run *run, reading *from, doub
     region_read(x->memory, (size_t)index_of(self, run->copy, at) * size, bits, (size_t)run->length * size);
     from->copy = run->copy;
     from->output = at.operand;
-    const reference oracle = {f, stored, from, POOL_SIZE, .batch = at.batch};
+    const reference oracle = {f, stored, from, POOL_SIZE, pooled, .batch = at.batch};
     bool is_exact = self->spec.is_exact || elements[x->type].encoding == ENCODING_INTEGER;
     for (int64_t i = 0; i < run->length; i++, at.row++) {
         expectation *expected = &run->expected[i];

@@ -5,15 +5,18 @@
 
 #include "reference.h"
 
-enum { WORKLOAD_MAX_LANES = 2 };
+enum { WORKLOAD_MAX_LANES = 2, WORKLOAD_ALIGNMENT = 256 /* of each copy, in elements */ };
 
 typedef struct {
     blas_problem problem;
     data_kind data;
-    bool is_blank;  /* leaves memory untouched, so that nothing can be checked */
-    int64_t copies; /* of all operands, to take turns through the cache */
-    int lanes;      /* sets of outputs, one for each library that is compared */
-    bool is_exact;  /* the data and the scalars are such that only the outputs are rounded */
+    bool is_blank;          /* leaves memory untouched, so that nothing can be checked */
+    int64_t copies;         /* of all operands, to take turns through the cache */
+    int lanes;              /* sets of outputs, one for each library that is compared */
+    bool is_exact;          /* the data and the scalars are such that only the outputs are rounded */
+    bool takes_few_samples; /* since it is one of many problems that are checked together */
+    /* Elements before each operand's first copy, so that several problems can lie side by side. */
+    int64_t offsets[OPERAND_COUNT];
 } workload_spec;
 
 /* Owns device memory, which it keeps from one problem to the next. */
@@ -38,6 +41,9 @@ blas_pointers workload_pointers(const workload *self, int lane, int64_t copy);
 /* Checks samples from each of the first `copies` copies of the outputs, after one call on each. `slack` allows that
  * many more roundings to the output's type of a typical partial sum. */
 trial_verdict workload_check(workload *self, int lane, int64_t copies, double slack);
+
+/* The elements from one copy of an operand to the next. */
+int64_t workload_pitch(const operand_shape *shape);
 
 /* The bytes of one copy's elements, without padding. */
 double workload_footprint(const blas_problem *problem);

@@ -100,8 +100,8 @@ int main(int argc, char **argv) {
         return EXIT_SUCCESS;
     }
     setvbuf(stdout, NULL, _IOLBF, 0);
-    if (options.parallel_devices || options.compare || options.latency) {
-        die("--parallel_devices, --compare and --latency are for rocblas-bench");
+    if (options.parallel_devices || options.compare || options.latency || options.shuffle || options.method) {
+        die("--parallel_devices, --compare, --latency, --shuffle and --method are for rocblas-bench");
     }
     options.is_table = true;
     if (explains && !tests && !compiles && argc > 1) {

@@ -58,7 +58,7 @@ TEST_F(Checker, SeesACallThatWasNotMadeOrWasMadeTwice) {
 
 TEST_F(Checker, SamplesSeeACallThatWasNotMade) {
     const std::unique_ptr<workload, decltype(&workload_destroy)> data(workload_create(), workload_destroy);
-    const workload_spec load = {Problem(BF16, {40, 30, 20}).spec().problem, DATA_NORMAL, false, 3, 1, false};
+    const workload_spec load = {Problem(BF16, {40, 30, 20}).spec().problem, DATA_NORMAL, false, 3, 1, false, false, {}};
     workload_load(data.get(), &load);
     workload_reset(data.get(), 0);
     for (int64_t copy = 0; copy < load.copies; copy++) {

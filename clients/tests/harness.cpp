@@ -278,7 +278,7 @@ testing::AssertionResult samples_are_right(rocblas_handle handle, const Problem 
     const formula f = formula_of(&spec.problem);
     const std::unique_ptr<workload, decltype(&workload_destroy)> data(workload_create(), workload_destroy);
     const bool is_exact = spec.data == DATA_INTEGERS && formula_is_exact(&f);
-    const workload_spec load = {spec.problem, spec.data, false, 1, 1, is_exact};
+    const workload_spec load = {spec.problem, spec.data, false, 1, 1, is_exact, false, {}};
     workload_load(data.get(), &load);
     workload_reset(data.get(), 0);
     const blas_pointers pointers = workload_pointers(data.get(), 0, 0);

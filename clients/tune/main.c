@@ -205,8 +205,8 @@ int main(int argc, char **argv) {
         croc_tool_print_version("rocblas-gemm-tune");
         return EXIT_SUCCESS;
     }
-    if (options.compare || options.latency || options.parallel_devices) {
-        die("--compare, --latency and --parallel_devices are for rocblas-bench");
+    if (options.compare || options.latency || options.shuffle || options.parallel_devices) {
+        die("--compare, --latency, --shuffle and --parallel_devices are for rocblas-bench");
     }
     if (own[LOGIC] && !croc_is_stream(own[LOGIC]) &&
         croc_is_same_file(own[LOGIC], own[OUTPUT] ? own[OUTPUT] : "/dev/stdout")) {

@@ -47,7 +47,7 @@ sed '1s/^/\xef\xbb\xbf/; s/,/;/g; s/$/\r/' a=b.csv >saved.csv
 for file in a=b.csv saved.csv; do
     expect 0 '>GEMM speed as a multiple of cuBLAS 1, on R&amp;D &lt;b&gt; "1"<' "$chart" $file </dev/null
     also '^<circle' 2
-    also '>2.00<' 1
+    also '>(2.50|1.00|2.00)<' 3
 done
 sed -i 's/4\.000/4,000/' saved.csv
 expect 1 "saved.csv:5: the ratio '4,000' is not a number" "$chart" saved.csv
