@@ -51,7 +51,7 @@ foreach(part library/contract kernelgen library ${CROCBLAS_OPTIONAL_PARTS})
   add_subdirectory(${part})
 endforeach()
 if(BUILD_TESTING)
-  add_subdirectory(fuzz)
+  add_subdirectory(clients/tests)
 endif()
 
 include(cmake/Install.cmake)

@@ -25,7 +25,3 @@ foreach(target IN LISTS CROCBLAS_TARGETS CROCBLAS_OPENCL_TARGETS)
   add_custom_target(catalog-${target} DEPENDS "${table}")
   add_dependencies(catalog catalog-${target})
 endforeach()
-
-if(BUILD_TESTING)
-  add_test(NAME logic-files COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/tests/logic_files.sh" $<TARGET_FILE:kernelgen>)
-endif()

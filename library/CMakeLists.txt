@@ -13,6 +13,3 @@ list(REMOVE_ITEM portable_modules extras) # only OpenCL compiles it, from the em
 foreach(layer text kernels device gemm blas offload lapack sparse api)
   add_subdirectory(${layer})
 endforeach()
-if(BUILD_TESTING)
-  add_subdirectory(tests)
-endif()

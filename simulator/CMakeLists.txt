@@ -1,6 +1,3 @@
 add_subdirectory(machine)
 add_subdirectory(hip)
 add_subdirectory(gfxsim)
-if(BUILD_TESTING)
-  add_subdirectory(tests)
-endif()

@@ -18,22 +18,6 @@ add_executable(hipblas-check hipblas/check.c ../common/gpu.c ../common/gpu_openc
 target_include_directories(hipblas-check PRIVATE ../common)
 target_link_libraries(hipblas-check PRIVATE rocblas_headers Threads::Threads ${CMAKE_DL_LIBS} m)
 
-if(BUILD_TESTING AND CROCBLAS_AMD_TARGETS)
-  list(GET CROCBLAS_AMD_TARGETS 0 target)
-  add_test(NAME conformance-commands COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/commands_test.sh"
-    "${PROJECT_BINARY_DIR}/bin" ${target} "${CROCBLAS_CATALOG_DIR}")
-  add_test(NAME llama-suite COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/llama_cpp/suite_test.sh"
-    "${PROJECT_BINARY_DIR}/bin" ${target} "${CROCBLAS_CATALOG_DIR}")
-  add_test(NAME bundled-rocblas COMMAND "${PROJECT_SOURCE_DIR}/clients/tests/bundled_test.sh"
-    "${PROJECT_BINARY_DIR}/bin" ${target} "${CROCBLAS_CATALOG_DIR}")
-endif()
-
 add_library(scalapack-shim MODULE scalapack/shim.c)
 target_link_libraries(scalapack-shim PRIVATE ${CMAKE_DL_LIBS})
 set_target_properties(scalapack-shim PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
-
-find_program(CROCBLAS_CLBLAST_TEST clblast_test_xaxpy)
-if(CROCBLAS_CLBLAST_TEST AND TARGET precision-layer)
-  add_test(NAME clblast-suite COMMAND "${CMAKE_COMMAND}" -E env "CROCBLAS_BUILD=${PROJECT_BINARY_DIR}"
-    "${CMAKE_CURRENT_SOURCE_DIR}/run" clblast --function axpy --jobs 1)
-endif()

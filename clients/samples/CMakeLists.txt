@@ -18,12 +18,3 @@ add_custom_command(OUTPUT "${hip_example}"
     "-Wl,-rpath,$<TARGET_FILE_DIR:roc::rocblas>" -o "${hip_example}"
   DEPENDS example_hip.hip roc::rocblas VERBATIM)
 add_custom_target(crocblas-example-hip ALL DEPENDS "${hip_example}")
-
-if(BUILD_TESTING AND TARGET gfxsim)
-  foreach(target IN LISTS hip_targets)
-    add_test(NAME example-hip-${target} COMMAND gfxsim --arch ${target} -- "${hip_example}")
-  endforeach()
-  list(GET hip_targets 0 target)
-  add_test(NAME install COMMAND "${PROJECT_SOURCE_DIR}/clients/tests/install_test.sh"
-    "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" ${target} "${CROCBLAS_CATALOG_DIR}")
-endif()

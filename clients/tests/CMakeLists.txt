@@ -1,66 +1,64 @@
-file(GLOB test_sources CONFIGURE_DEPENDS *.cpp)
-add_executable(rocblas-test ${test_sources})
-target_link_libraries(rocblas-test PRIVATE clients_common croc_tool GTest::gtest Threads::Threads)
-# The work is in the library and in clients_common, and the suites compile in half the time.
-target_compile_options(rocblas-test PRIVATE -O0)
+# One folder a subject. docs/testing.md says what each test covers.
+set(include_dir "${PROJECT_BINARY_DIR}/include")
+set(bin_dir "${PROJECT_BINARY_DIR}/bin")
+set(libexec_dir "${PROJECT_BINARY_DIR}/libexec")
+find_program(CROCBLAS_HIPCC hipcc PATHS /opt/rocm/bin)
 
+# Where the simulated target does not matter, a test takes `first`, or `usual`, which is the quickest to simulate, or
+# `documented`, which the docs name for a reader with no GPU.
+if(CROCBLAS_AMD_TARGETS)
+  list(GET CROCBLAS_AMD_TARGETS 0 first)
+  list(GET CROCBLAS_AMD_TARGETS -1 usual)
+  set(documented ${first})
+  if(gfx942 IN_LIST CROCBLAS_AMD_TARGETS)
+    set(usual gfx942)
+  endif()
+  if(gfx90a IN_LIST CROCBLAS_AMD_TARGETS)
+    set(documented gfx90a)
+  endif()
+endif()
+# The oldest hipcc that distributions ship, 5.2, knows these two of our targets.
+set(hipcc_targets ${CROCBLAS_AMD_TARGETS})
+list(FILTER hipcc_targets INCLUDE REGEX "^(gfx90a|gfx1030)$")
+
+# Runs <script>_test.sh with the arguments that expect.sh reads, and then any others.
+function(add_script_test name script target)
+  add_test(NAME ${name}
+    COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${script}_test.sh" "${bin_dir}" ${target} "${CROCBLAS_CATALOG_DIR}" ${ARGN})
+endfunction()
+
+foreach(subject api bench clblast fuzz kernelgen library magma magma_sparse netlib rocblas simulator)
+  add_subdirectory(${subject})
+endforeach()
+
+# The other subjects are scripts, which all need the simulator.
 if(NOT CROCBLAS_AMD_TARGETS)
   return()
 endif()
 
-function(add_simulated_test name devices filter)
-  add_test(NAME ${name}
-    COMMAND gfxsim --arch ${devices} -- $<TARGET_FILE:rocblas-test> --gtest_brief=1 --gtest_filter=${filter} ${ARGN})
-endfunction()
+add_library(write-faults MODULE tune/write_faults.c)
+target_link_libraries(write-faults PRIVATE ${CMAKE_DL_LIBS})
+set_target_properties(write-faults PROPERTIES PREFIX "" C_VISIBILITY_PRESET default
+  LIBRARY_OUTPUT_DIRECTORY "${libexec_dir}")
+add_script_test(tune tune/tune ${first})
+add_script_test(writes tune/writes ${first})
 
-# One target stands for all where the target does not matter. gfx942 is the quickest to simulate.
-list(GET CROCBLAS_AMD_TARGETS -1 usual)
-if(gfx942 IN_LIST CROCBLAS_AMD_TARGETS)
-  set(usual gfx942)
+add_script_test(conformance-commands conformance/commands ${first})
+add_script_test(llama-suite conformance/llama_suite ${first})
+
+add_script_test(bundled-rocblas install/bundled ${first})
+add_script_test(quickstart install/quickstart ${documented})
+add_script_test(uninstall install/uninstall ${documented})
+if(CROCBLAS_HIPCC)
+  add_script_test(readme install/readme ${documented})
 endif()
-list(SUBLIST CROCBLAS_AMD_TARGETS 0 3 mixture)
-list(JOIN mixture , mixture)
-
-# Each suite is in one of these lists, or else runs on the usual target in the test `api`.
-set(kernel_suites "Kernel.*:Catalog.*")
-set(gemm_suites "Gemm.*:Gemmt.*:Fp8.*:Precision.*:Reported.*:Solutions.*:Workspace.*:Streams.*:Capture.*")
-set(cut_suites "Routine.*:Scalars.*:Increments.*:Batches.*:LongSolve.*:Resources.NoWorkspace*")
-set(routine_suites "${cut_suites}:Resources.*:Arguments.*:Far.*:Extremes.*:HardwareRoutine.*:HardwareHugeRoutine.*")
-set(thin_suites "SanitizerRoutine.*:Routine.EveryOption/*:Routine.SizesAroundTileEdges/*:Resources.NoWorkspace*")
-set(long_tests "Reported.More*GridDimension:Reported.BatchedSolve*")
-
-add_simulated_test(api ${usual}
-  -${kernel_suites}:${gemm_suites}:${routine_suites}:Devices.*:Endurance.*:Faults.*:Sanitizer*:Hardware.*:HardwareHuge.*)
-add_simulated_test(long-problems ${usual} ${long_tests})
-add_simulated_test(routines ${usual} ${routine_suites})
-add_simulated_test(routines-in-pieces ${usual} ${cut_suites})
-set_tests_properties(routines-in-pieces PROPERTIES ENVIRONMENT CROCBLAS_TEST_LIMIT=16)
-add_simulated_test(endurance ${usual} Endurance.*)
-add_simulated_test(first-call-under-capture ${usual} Capture.*)
-add_simulated_test(mixed-devices ${usual},${mixture} Devices.*)
-
-set(seed 1)
-foreach(target IN LISTS CROCBLAS_AMD_TARGETS)
-  # One code object serves every setting: replay is the stricter one, and the suites take one ECC setting each.
-  string(REGEX REPLACE "^gfx(9|101).*" "\\0:xnack+" device ${target})
-  string(REGEX REPLACE "^gfx9(06|08|0a|42|50).*" "\\0:sramecc-" without_ecc ${device})
-  add_simulated_test(kernels-${target} ${device} ${kernel_suites})
-  add_simulated_test(gemm-${target} ${without_ecc} ${gemm_suites}-${long_tests})
-  set_tests_properties(kernels-${target} PROPERTIES LABELS kernels COST 100)
-  # Each target gets other problems.
-  math(EXPR seed "${seed} + 1")
-  add_simulated_test(routines-${target} ${device} ${thin_suites} --seed=${seed})
-endforeach()
-
-foreach(script bench coverage opencl replay setups tiled)
-  add_test(NAME ${script} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${script}_test.sh"
-    "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" ${usual} "${CROCBLAS_CATALOG_DIR}")
-endforeach()
-# Debian 12's comgr knows no newer chip.
-if(gfx90a IN_LIST CROCBLAS_AMD_TARGETS)
-  add_test(NAME compile COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/compile_test.sh" "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" gfx90a "")
-  set_tests_properties(compile PROPERTIES COST 100)
+if(TARGET crocblas-example-hip)
+  foreach(target IN LISTS hipcc_targets)
+    add_test(NAME example-hip-${target} COMMAND gfxsim --arch ${target} -- "${bin_dir}/crocblas-example-hip")
+  endforeach()
+  list(GET hipcc_targets 0 target)
+  add_script_test(install install/install ${target})
 endif()
+
 # One routine for each way of taking workspace. With no names, the script tries them all.
-add_test(NAME faults COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/faults_test.sh"
-  "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" ${usual} "${CROCBLAS_CATALOG_DIR}" nrm2 symv trsv gemm_ex her2k trmm trsm)
+add_script_test(faults faults ${usual} nrm2 symv trsv gemm_ex her2k trmm trsm)

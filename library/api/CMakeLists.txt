@@ -89,7 +89,3 @@ add_subdirectory(internal)
 add_subdirectory(netlib)
 add_subdirectory(magma)
 add_subdirectory(magma_sparse)
-
-if(BUILD_TESTING)
-  add_subdirectory(tests)
-endif()

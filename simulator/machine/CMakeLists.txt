@@ -12,7 +12,3 @@ target_include_directories(sim_machine SYSTEM PRIVATE "${CROCBLAS_LLVM_INCLUDEDI
 target_link_libraries(sim_machine PRIVATE "${libllvm}" PkgConfig::MSGPACK Threads::Threads m)
 # Every test of the project runs on these loops, so they are optimised in any build type. Fusing would change results.
 target_compile_options(sim_machine PRIVATE -g -O3 -fno-math-errno -fno-trapping-math -ffp-contract=off)
-
-if(BUILD_TESTING)
-  add_subdirectory(tests)
-endif()

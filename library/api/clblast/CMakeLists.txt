@@ -49,7 +49,3 @@ install(FILES ${clblast_headers} TYPE INCLUDE ${component})
 install(FILES "${made}/CLBlastConfig.cmake" "${made}/CLBlastConfigVersion.cmake"
   DESTINATION "${CMAKE_INSTALL_LIBDIR}/cmake/CLBlast" ${component})
 install(FILES "${made}/clblast.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig" ${component})
-
-if(BUILD_TESTING)
-  add_subdirectory(tests)
-endif()
