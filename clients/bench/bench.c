@@ -111,7 +111,7 @@ void bench_load_peer(bench *self, const bench_options *options) {
     /* --workspace never takes from the peer. */
     bench_options unasked = *options;
     unasked.workspace = NOT_GIVEN;
-    size_t bytes = self->peer->takes_workspace ? (size_t)greater(options->workspace, workspace_bytes_of(&unasked)) : 0;
+    size_t bytes = self->peer->takes_workspace ? (size_t)croc_max(options->workspace, workspace_bytes_of(&unasked)) : 0;
     self->lent = (peer_resources){self->stream, gpu_allocate(bytes), bytes};
 }
 

@@ -95,7 +95,7 @@ const char *peer_choose_fastest(contender *peer, double budget_microseconds) {
     if (budget_microseconds > 0) {
         run_heat(&candidates, SHORT_GRAPH_MICROSECONDS, 0);
         narrow(&candidates, short_graph_margin, 0);
-        candidates.count = (int)lesser(candidates.count, FINALISTS);
+        candidates.count = (int)croc_min(candidates.count, FINALISTS);
         run_heat(&candidates, LONG_GRAPH_MICROSECONDS, budget_microseconds);
         narrow(&candidates, 1, 0);
     }

@@ -211,7 +211,7 @@ static int64_t at_least(int64_t value, int64_t least, const char *stem, int oper
         printf("rocblas-bench INFO: %s%c < min_%s%c, set %s%c = %" PRId64 "\n", stem, letter, stem, letter, stem,
                letter, least);
     }
-    return greater(value, least);
+    return croc_max(value, least);
 }
 
 /* In a table, what is not given is as small as it can be. Otherwise it has AMD's default. `named` has the flags. */
@@ -225,7 +225,7 @@ static blas_operand lay_out(const formula *f, int operand, int named, const benc
         die_at(job->where, "A has more than the limit of 2^48 elements");
     }
     if ((s.storage == STORAGE_FULL && s.residence != BY_POINTER_MODE) || s.storage == STORAGE_BAND) {
-        int64_t rows = greater(s.storage == STORAGE_BAND ? s.below + s.above + 1 : s.rows, 1);
+        int64_t rows = croc_max(s.storage == STORAGE_BAND ? s.below + s.above + 1 : s.rows, 1);
         if (o->is_logged && wants_table(o) && given_or(o->lds[named], rows) < rows) {
             die_at(job->where, "the leading dimension of %s is less than %" PRId64, operand_names[named], rows);
         }

@@ -91,7 +91,7 @@ static void place_operands(series *self, double flush_bytes) {
             bool is_full = (double)next[operand] * (double)elements[s->type].bytes >= flush_bytes;
             spec->offsets[operand] = is_full && !has_bit(f.writes, operand) ? 0 : next[operand];
             next[operand] = spec->offsets[operand] + workload_pitch(s);
-            self->whole.offsets[operand] = greater(self->whole.offsets[operand], next[operand]);
+            self->whole.offsets[operand] = croc_max(self->whole.offsets[operand], next[operand]);
         }
     }
 }

@@ -6,8 +6,8 @@
 #include <math.h>
 
 row_range shape_rows(const operand_shape *self, int64_t column) {
-    int64_t end = lesser(column + self->below + 1, self->rows);
-    return (row_range){lesser(greater(column - self->above, 0), end), end};
+    int64_t end = croc_min(column + self->below + 1, self->rows);
+    return (row_range){croc_min(croc_max(column - self->above, 0), end), end};
 }
 
 run_layout shape_runs(const operand_shape *self) {
@@ -55,6 +55,6 @@ int64_t shape_origin(const operand_shape *self) {
 
 /* The signs are random, so a row's sum grows as the root of its length. */
 double shape_taming_factor(const operand_shape *self) {
-    int64_t width = greater(lesser(self->rows, self->below + self->above), 1);
+    int64_t width = croc_max(croc_min(self->rows, self->below + self->above), 1);
     return ldexp(1, -3 - (int)ceil(log2((double)width) / 2));
 }

@@ -118,13 +118,13 @@ static expectation inner_product(const reference *self, const term *t, int64_t r
     operand_shape right = outline(self, kind == FORMULA_INVERT ? t->left : t->right, false);
     row_range across = shape_rows(&left, row);
     row_range down = shape_rows(&right, column);
-    int64_t first = greater(across.first, down.first);
-    int64_t count = greater(lesser(across.end, down.end) - first, 0);
+    int64_t first = croc_max(across.first, down.first);
+    int64_t count = croc_max(croc_min(across.end, down.end) - first, 0);
     bool is_pooled = is_periodic(self, t->left) && is_periodic(self, t->right);
     if (is_pooled && kind == FORMULA_SUM && parts_of(self->definition) == 1 && count > 1 && count <= 2 * self->period) {
         return pooled_product(self, t, row, column, count);
     }
-    int64_t distinct = is_pooled ? lesser(count, self->period) : count;
+    int64_t distinct = is_pooled ? croc_min(count, self->period) : count;
     int64_t left_out = self->is_literal ? own_place(t, row, column) : -1;
     long double re = kind == FORMULA_MIN_PLUS ? INFINITY : 0;
     long double im = 0;
@@ -241,7 +241,7 @@ static expectation solution(const reference *self, int output, int64_t row, int6
 static expectation reduction(const reference *self) {
     const formula *f = self->definition;
     int64_t count = f->shapes[OPERAND_X].rows;
-    int64_t distinct = self->period ? lesser(count, self->period) : count;
+    int64_t distinct = self->period ? croc_min(count, self->period) : count;
     long double sum = 0;
     double best = 0;
     int64_t winner = 0;
@@ -357,7 +357,7 @@ void reference_prepare(reference *self, bool needs_magnitudes) {
         const operand_shape *output = &f->shapes[t->output];
         if (is_present(t->right) && number_size(t->scale) != 0 && f->shapes[t->left.operand].storage == STORAGE_FULL &&
             f->shapes[t->right.operand].storage == STORAGE_FULL && outline(self, t->right, false).rows > 0 &&
-            lesser(output->rows, output->columns) >= LEAST_BLAS_SIDE) {
+            croc_min(output->rows, output->columns) >= LEAST_BLAS_SIDE) {
             self->products[index] = multiply(self, t, parts_of(f));
             self->magnitudes[index] = needs_magnitudes ? multiply(self, t, 0) : NULL;
         }
@@ -374,7 +374,7 @@ void reference_release(reference *self) {
 
 double reference_bound(const formula *f, int output, const expectation *expected) {
     element_type type = f->shapes[output].type;
-    int64_t terms = output == OPERAND_RESULT ? lesser(expected->terms, LONGEST_CHAIN) : expected->terms;
+    int64_t terms = output == OPERAND_RESULT ? croc_min(expected->terms, LONGEST_CHAIN) : expected->terms;
     /* Errors of summation grow as the root of the count on random data. xf32 may cut both factors off after 10 bits. */
     double per_term = (2 * sqrt((double)terms) + 8) * element_roundoff(f->sum) + (f->xf32 ? 0x1p-9 : 0);
     double least_normal = ldexp(1, 1 - elements[type].bias);

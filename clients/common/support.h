@@ -2,6 +2,8 @@
 #ifndef CLIENTS_SUPPORT_H
 #define CLIENTS_SUPPORT_H
 
+#include "minmax.h"
+
 #include <stddef.h>
 #include <stdint.h>
 
@@ -26,13 +28,5 @@ void bind_symbol(void *library, const char *name, void *slot);
 __attribute__((format(printf, 3, 4))) void append(char *text, size_t size, const char *format, ...);
 
 double host_microseconds(void);
-
-static inline int64_t lesser(int64_t a, int64_t b) {
-    return a < b ? a : b;
-}
-
-static inline int64_t greater(int64_t a, int64_t b) {
-    return a > b ? a : b;
-}
 
 #endif

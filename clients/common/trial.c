@@ -61,7 +61,7 @@ static void lay_out(buffer *x, const operand_shape *s, int64_t lead, int64_t tai
     int64_t batch_gap = given.stride ? imaxabs(given.stride) - shape_extent(s) : 0;
     x->is_sparse = runs.count && batch_gap >= 0 && (batch_gap > LONG_GAP || runs.pitch - runs.length > LONG_GAP);
     if (x->is_sparse) {
-        int64_t pitch = lesser(runs.pitch, runs.length + MARGIN);
+        int64_t pitch = croc_min(runs.pitch, runs.length + MARGIN);
         int64_t extent = (runs.count - 1) * pitch + runs.length;
         x->mirrored = (placement){0, pitch, given.stride ? extent : 0, extent * s->batches};
     }
@@ -164,7 +164,7 @@ static void create_buffer(trial *self, int operand, uint64_t *random) {
     }
     bool is_host = s->residence == ON_HOST || (s->residence == BY_POINTER_MODE && !self->spec.device_scalars);
     /* rocBLAS looks at the address of some outputs even if they are empty. */
-    x->memory = region_allocate((size_t)greater(x->given.count * (int64_t)x->element_bytes, is_written), is_host);
+    x->memory = region_allocate((size_t)croc_max(x->given.count * (int64_t)x->element_bytes, is_written), is_host);
     transfer(x, x->image, TO_CALL);
     x->argument = x->memory.start ? x->memory.start + (size_t)x->given.first * x->element_bytes : NULL;
     if (self->spec.problem.form == FORM_BATCHED && operand != OPERAND_RESULT) {

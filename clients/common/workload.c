@@ -174,7 +174,7 @@ static void plant_pivots(workload *self, int operand) {
 }
 
 int64_t workload_pitch(const operand_shape *shape) {
-    return greater((shape_span(shape) + WORKLOAD_ALIGNMENT - 1) / WORKLOAD_ALIGNMENT, 1) * WORKLOAD_ALIGNMENT;
+    return croc_max((shape_span(shape) + WORKLOAD_ALIGNMENT - 1) / WORKLOAD_ALIGNMENT, 1) * WORKLOAD_ALIGNMENT;
 }
 
 static void load_store(workload *self, int operand, int lane) {
@@ -316,7 +316,7 @@ static int64_t depth_of(const formula *f) {
             depth += t->right.operation == rocblas_operation_none ? right->rows : right->columns;
         }
     }
-    return lesser(depth, POOL_SIZE);
+    return croc_min(depth, POOL_SIZE);
 }
 
 /* Copy 0 gives its four corners and random places, and every other copy one random place. */
@@ -324,18 +324,18 @@ static void choose_samples(workload *self, int output) {
     const operand_shape *s = &self->formula.shapes[output];
     int64_t length = s->storage == STORAGE_VECTOR && s->ld != 1 ? 1 : RUN_LENGTH;
     int64_t affordable = self->spec.takes_few_samples ? 0 : TERM_BUDGET / length / (depth_of(&self->formula) + 1);
-    int64_t of_first = lesser(lesser(greater(affordable, LEAST_RUNS), MOST_RUNS), 4 * shape_span(s));
+    int64_t of_first = croc_min(croc_min(croc_max(affordable, LEAST_RUNS), MOST_RUNS), 4 * shape_span(s));
     uint64_t random = 1;
     for (int64_t i = 0; of_first && i < of_first + self->spec.copies - 1; i++) {
         element_place at = {.operand = output};
         at.column = i < 4 ? i / 2 * (s->columns - 1) : (int64_t)(random_next(&random) % (uint64_t)s->columns);
         at.batch = i < 4 ? i / 2 * (s->batches - 1) : (int64_t)(random_next(&random) % (uint64_t)s->batches);
         row_range rows = shape_rows(s, at.column);
-        int64_t taken = lesser(length, rows.end - rows.first);
+        int64_t taken = croc_min(length, rows.end - rows.first);
         int64_t room = rows.end - rows.first - taken;
         at.row = rows.first + (i < 4 ? i % 2 * room : (int64_t)(random_next(&random) % (uint64_t)(room + 1)));
         self->runs = host_grow(self->runs, (size_t)self->run_count, sizeof *self->runs);
-        self->runs[self->run_count++] = (sample_run){at, greater(i - of_first + 1, 0), taken, .is_known = false};
+        self->runs[self->run_count++] = (sample_run){at, croc_max(i - of_first + 1, 0), taken, .is_known = false};
     }
 }
 

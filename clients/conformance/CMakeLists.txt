@@ -16,7 +16,7 @@ set_target_properties(test-shim PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY "$
 # It must not bring librocblas.so.5, or hipBLAS would bind to that.
 add_executable(hipblas-check hipblas/check.c ../common/gpu.c ../common/gpu_opencl.c ../common/support.c)
 target_include_directories(hipblas-check PRIVATE ../common)
-target_link_libraries(hipblas-check PRIVATE rocblas_headers Threads::Threads ${CMAKE_DL_LIBS} m)
+target_link_libraries(hipblas-check PRIVATE croc_contract rocblas_headers Threads::Threads ${CMAKE_DL_LIBS} m)
 
 add_library(scalapack-shim MODULE scalapack/shim.c)
 target_link_libraries(scalapack-shim PRIVATE ${CMAKE_DL_LIBS})

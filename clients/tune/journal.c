@@ -47,7 +47,7 @@ static void keep_latest(journal *self) {
 static off_t find_torn_line(int file) {
     char tail[CROC_OVERRIDE_LINE_BYTES] = "";
     off_t size = lseek(file, 0, SEEK_END);
-    off_t start = greater(size - (off_t)sizeof tail + 1, 0);
+    off_t start = croc_max(size - (off_t)sizeof tail + 1, 0);
     const char *line_end = pread(file, tail, sizeof tail - 1, start) > 0 ? strrchr(tail, '\n') : NULL;
     const char *line = line_end ? line_end + 1 : "";
     const croc_override_line header = croc_overrides_header();

@@ -2,28 +2,14 @@
 #ifndef KERNELGEN_GFX_BITS_H
 #define KERNELGEN_GFX_BITS_H
 
+#include "minmax.h"
+
 #include <stdbool.h>
 #include <stdint.h>
-
-static inline uint32_t smaller(uint32_t a, uint32_t b) {
-    return a < b ? a : b;
-}
-
-static inline uint32_t larger(uint32_t a, uint32_t b) {
-    return a > b ? a : b;
-}
 
 /* a - b, but not below 0. */
 static inline uint32_t excess(uint32_t a, uint32_t b) {
     return a > b ? a - b : 0;
-}
-
-static inline uint32_t divide_up(uint32_t value, uint32_t step) {
-    return (value + step - 1) / step;
-}
-
-static inline uint32_t round_up(uint32_t value, uint32_t step) {
-    return divide_up(value, step) * step;
 }
 
 /* The largest power of two that divides `value`. */

@@ -15,19 +15,19 @@ enum { BAND_ROWS = 1024, MOST_BAND_HEIGHT = 8, MOST_RESIDENT = 64 };
 
 static uint32_t resident_groups(const plan *shape, const program *code) {
     const chip *target = code->chip;
-    const uint32_t registers = round_up(vector_registers(code), target->register_block);
-    const uint32_t simd_waves = smaller(target->simd_registers / registers, shape->family->simd_waves);
-    return smaller(smaller(simd_waves * UNIT_SIMDS / (shape->threads / shape->isa->wave), MOST_RESIDENT),
-                   shape->family->unit_lds_bytes / shape->lds_bytes);
+    const uint32_t registers = croc_round_up_u32(vector_registers(code), target->register_block);
+    const uint32_t simd_waves = croc_min_u32(target->simd_registers / registers, shape->family->simd_waves);
+    return croc_min_u32(croc_min_u32(simd_waves * UNIT_SIMDS / (shape->threads / shape->isa->wave), MOST_RESIDENT),
+                        shape->family->unit_lds_bytes / shape->lds_bytes);
 }
 
 /* Every offset within a tile must stay below OUT_OF_RANGE. */
 static uint32_t largest_stride(const plan *shape) {
     uint32_t lines = shape->spec->tile_n;
     for (side_index which = SIDE_A; which < SIDES; which++) {
-        lines = larger(lines, shape->sides[which].along_k ? shape->sides[which].lines : shape->spec->tile_k);
+        lines = croc_max_u32(lines, shape->sides[which].along_k ? shape->sides[which].lines : shape->spec->tile_k);
     }
-    const uint32_t line_bytes = ACCESS_BYTES * (larger(shape->spec->tile_m, shape->spec->tile_k) + 1);
+    const uint32_t line_bytes = ACCESS_BYTES * (croc_max_u32(shape->spec->tile_m, shape->spec->tile_k) + 1);
     return (OUT_OF_RANGE - line_bytes) / lines;
 }
 
@@ -39,7 +39,8 @@ void estimate_traits(const plan *shape, const program *code, croc_kernel_traits 
         waves * (shape->sides[SIDE_A].lds_cycles + shape->sides[SIDE_B].lds_cycles) / shape->family->lds_ports;
     const uint32_t load_cycles =
         (spec->tile_m + spec->tile_n) * spec->tile_k * shape->type->bytes / shape->family->cache_bytes_per_cycle;
-    const uint32_t busiest = larger(divide_up(wave_cycles * waves, UNIT_SIMDS), larger(lds_cycles, load_cycles));
+    const uint32_t busiest =
+        croc_max_u32(croc_ceil_u32(wave_cycles * waves, UNIT_SIMDS), croc_max_u32(lds_cycles, load_cycles));
     /* The units overlap the less, the nearer the others come to the busiest. Loads also have a price of their
      * own, since real caches miss where the model's do not. */
     const uint64_t others = (uint64_t)lds_cycles * lds_cycles + (uint64_t)load_cycles * load_cycles;
@@ -50,15 +51,16 @@ void estimate_traits(const plan *shape, const program *code, croc_kernel_traits 
         .tile_m = spec->tile_m,
         .tile_n = spec->tile_n,
         .tile_k = spec->tile_k,
-        .band_height = smaller(divide_up(BAND_ROWS, spec->tile_m), MOST_BAND_HEIGHT),
+        .band_height = croc_min_u32(croc_ceil_u32(BAND_ROWS, spec->tile_m), MOST_BAND_HEIGHT),
         .threads = shape->threads,
         .cluster = 1,
         .alignment = shape->type->bytes,
         .max_stride = largest_stride(shape),
         .resident = resident,
         .step_cycles = step_cycles,
-        .latency_cycles = larger(larger(step_cycles, wave_cycles + lds_cycles / 4), LOAD_CYCLES + busiest / 2),
-        .tile_cycles = larger(FILL_CYCLES, WAVE_START_CYCLES * waves * resident) +
+        .latency_cycles =
+            croc_max_u32(croc_max_u32(step_cycles, wave_cycles + lds_cycles / 4), LOAD_CYCLES + busiest / 2),
+        .tile_cycles = croc_max_u32(FILL_CYCLES, WAVE_START_CYCLES * waves * resident) +
                        output_bytes / STORE_BYTES_PER_CYCLE +
                        EPILOGUE_INSTRUCTIONS * shape->accumulators * shape->isa->issue_cycles,
     };

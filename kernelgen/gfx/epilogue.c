@@ -51,8 +51,8 @@ static void scale_by_alpha(const kernel *k, operand to, operand value) {
 static uint32_t batch_columns(const kernel *k, uint32_t column_words) {
     const plan *shape = k->shape;
     const uint32_t held = (k->sums.kind == VGPR ? k->sums.count : 0) + 2 * shape->sides[SIDE_A].repeats + STORE_SCRATCH;
-    const uint32_t room = excess(larger(k->code->used[VGPR], REGISTERS_WITHOUT_COST), held);
-    const uint32_t most_words = smaller(room / (1 + shape->parts), MOST_BATCH_WORDS);
+    const uint32_t room = excess(croc_max_u32(k->code->used[VGPR], REGISTERS_WITHOUT_COST), held);
+    const uint32_t most_words = croc_min_u32(room / (1 + shape->parts), MOST_BATCH_WORDS);
     uint32_t columns = binary_factor(shape->sides[SIDE_B].repeats * shape->atom_sums);
     while (columns > 1 && columns * column_words > most_words) {
         columns /= 2;
@@ -137,11 +137,11 @@ static operand dispatch_batches(const kernel *k, const batch *stores, operand ra
     place_label(code, next);
     for (uint32_t i = 1; i < batches; i++) {
         EMIT(code, S_EQUAL, stores->first_column, imm(column_of_lane(k->shape, (i - 1) * stores->columns)));
-        EMIT(code, S_BRANCH_IF, (operand){LABEL, smaller(first_label + i, MAX_LABELS - 1), 0, false});
+        EMIT(code, S_BRANCH_IF, (operand){LABEL, croc_min_u32(first_label + i, MAX_LABELS - 1), 0, false});
     }
     EMIT(code, S_END, none);
     for (uint32_t i = 0; i < batches; i++) {
-        place_label(code, (operand){LABEL, smaller(first_label + i, MAX_LABELS - 1), 0, false});
+        place_label(code, (operand){LABEL, croc_min_u32(first_label + i, MAX_LABELS - 1), 0, false});
         EMIT(code, S_MOV, stores->first_column, imm(column_of_lane(k->shape, i * stores->columns)));
         move_out_sums(k, i * stores->columns, stores->columns, raw);
         if (i + 1 < batches) {

@@ -140,7 +140,7 @@ static uint32_t shortfall_at_label(search *s, operand label, uint32_t distance) 
     for (size_t b = 0; b < s->branch_count; b++) {
         if (s->code->list[s->branches[b]].operands[0].value == label.value && s->reach[b] < distance) {
             s->reach[b] = distance;
-            most = larger(most, shortfall(s, (path){s->branches[b], distance, true}));
+            most = croc_max_u32(most, shortfall(s, (path){s->branches[b], distance, true}));
         }
     }
     return most;
@@ -154,7 +154,7 @@ static uint32_t shortfall(search *s, path from) {
         const instruction *first = &s->code->list[--from.index];
         const op_kind kind = first->op->kind;
         if ((kind & rule->first) && collides(s, first, from.crossed_branch)) {
-            return larger(most, from.distance);
+            return croc_max_u32(most, from.distance);
         }
         const bool settled = rule->relation == FOLLOWS_BRANCH && (kind & rule->first);
         if (settled || (kind & (rule->ended_by | KIND_JUMP | KIND_END)) || (first->remedies >> rule->remedy & 1)) {
@@ -162,7 +162,7 @@ static uint32_t shortfall(search *s, path from) {
         }
         from.crossed_branch |= (kind & KIND_BRANCH) != 0;
         if (kind & KIND_LABEL) {
-            most = larger(most, shortfall_at_label(s, first->operands[0], from.distance));
+            most = croc_max_u32(most, shortfall_at_label(s, first->operands[0], from.distance));
         } else if (rule->remedy == REMEDY_NOPS) {
             from.distance = excess(from.distance, 1U + first->wait_states);
         }
@@ -225,7 +225,7 @@ void resolve_hazards(program *code) {
             const bool fades = s.rule->remedy == REMEDY_NOPS;
             const uint32_t lacking = shortfall(&s, (path){i, fades ? s.rule->wait_states : 1, false});
             if (fades) {
-                step->wait_states = (uint8_t)larger(step->wait_states, lacking);
+                step->wait_states = (uint8_t)croc_max_u32(step->wait_states, lacking);
             } else if (lacking > 0) {
                 step->remedies |= (uint8_t)(1U << s.rule->remedy);
             }

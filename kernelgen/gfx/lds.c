@@ -29,7 +29,7 @@ uint32_t lds_address(const plan *shape, const side_plan *side, uint32_t position
 /* LDS serves neighbouring lanes together, as many as fill its banks once. Such a group takes as many cycles as its
  * busiest bank has different words. */
 static uint32_t access_cycles(const plan *shape, const uint32_t addresses[MAX_LANES], uint32_t bytes, uint32_t banks) {
-    const uint32_t together = smaller(shape->isa->wave, banks * 4 / bytes);
+    const uint32_t together = croc_min_u32(shape->isa->wave, banks * 4 / bytes);
     uint32_t cycles = 0;
     for (uint32_t first = 0; first < shape->isa->wave; first += together) {
         uint32_t words[MAX_BANKS] = {0};
@@ -40,7 +40,7 @@ static uint32_t access_cycles(const plan *shape, const uint32_t addresses[MAX_LA
                 twin++;
             }
             if (twin == lane) {
-                busiest = larger(busiest, ++words[addresses[lane] / 4 % banks]);
+                busiest = croc_max_u32(busiest, ++words[addresses[lane] / 4 % banks]);
             }
         }
         cycles += busiest;
@@ -84,8 +84,8 @@ static void count_cycles(const plan *shape, side_plan *side) {
         const uint32_t cycles = access_cycles(shape, accesses[i].addresses, bytes, banks);
         /* A write's address and data reach LDS a register at a time, for half a wave64. */
         const uint32_t delivery = accesses[i].is_write ? (1 + bytes / 4) * shape->isa->wave / 32 : 0;
-        side->lds_cycles += count * larger(cycles, delivery);
-        side->conflict_cycles += count * (cycles - divide_up(shape->isa->wave * bytes / 4, banks));
+        side->lds_cycles += count * croc_max_u32(cycles, delivery);
+        side->conflict_cycles += count * (cycles - croc_ceil_u32(shape->isa->wave * bytes / 4, banks));
     }
 }
 
@@ -93,7 +93,7 @@ void choose_swizzle(const plan *shape, side_plan *side) {
     /* Offsets beyond this may carry from a wave's part into an instruction's, and must stay out of the swizzle. */
     const uint32_t linear_bytes =
         is_power_of_two(side->repeats) ? UINT32_MAX : binary_factor(side->repeats) * side->lanes * side->unit_bytes;
-    const uint32_t mask_limit = smaller(linear_bytes, shape->family->lds_banks * 4);
+    const uint32_t mask_limit = croc_min_u32(linear_bytes, shape->family->lds_banks * 4);
     while (1U << side->plane_shift < side->pitch) {
         side->plane_shift++;
     }

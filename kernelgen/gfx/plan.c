@@ -22,26 +22,26 @@ static bool divide_lines(const plan *shape, side_plan *side, refusal *why) {
 static void shape_blocks(const plan *shape, side_plan *side) {
     const uint32_t bytes = shape->type->bytes;
     const uint32_t tile_k = shape->spec->tile_k;
-    const uint32_t least_vector = divide_up(4, bytes);
-    const uint32_t least_share = least_vector * (side->along_k ? 1 : divide_up(4, shape->lds_element_bytes));
-    side->copied_k = larger(tile_k, least_share * shape->threads >> log2_of(binary_factor(side->lines)));
+    const uint32_t least_vector = croc_ceil_u32(4, bytes);
+    const uint32_t least_share = least_vector * (side->along_k ? 1 : croc_ceil_u32(4, shape->lds_element_bytes));
+    side->copied_k = croc_max_u32(tile_k, least_share * shape->threads >> log2_of(binary_factor(side->lines)));
     const uint32_t share = binary_factor(side->lines) * side->copied_k >> log2_of(shape->threads);
     if (side->along_k) {
         side->block_lines = 1;
-        side->block_k = smaller(smaller(ACCESS_BYTES / bytes, tile_k), share);
+        side->block_k = croc_min_u32(croc_min_u32(ACCESS_BYTES / bytes, tile_k), share);
     } else {
-        side->block_k = smaller(side->unit, share >> log2_of(least_vector));
-        side->block_lines = smaller(ACCESS_BYTES / bytes, share >> log2_of(side->block_k));
-        side->block_lines = smaller(side->block_lines, binary_factor(side->lines));
+        side->block_k = croc_min_u32(side->unit, share >> log2_of(least_vector));
+        side->block_lines = croc_min_u32(ACCESS_BYTES / bytes, share >> log2_of(side->block_k));
+        side->block_lines = croc_min_u32(side->block_lines, binary_factor(side->lines));
     }
     side->vector_bytes = bytes * (side->along_k ? side->block_k : side->block_lines);
     const uint32_t blocks_along_lines = side->lines >> log2_of(side->block_lines);
     const uint32_t blocks_along_k = side->copied_k >> log2_of(side->block_k);
-    side->threads_along_lines = side->along_k ? divide_up(shape->threads, blocks_along_k)
-                                              : smaller(binary_factor(blocks_along_lines), shape->threads);
+    side->threads_along_lines = side->along_k ? croc_ceil_u32(shape->threads, blocks_along_k)
+                                              : croc_min_u32(binary_factor(blocks_along_lines), shape->threads);
     side->threads_along_k = shape->threads >> log2_of(side->threads_along_lines);
-    side->adjacent_threads =
-        side->along_k ? side->threads_along_k : smaller(side->threads_along_k, side->unit >> log2_of(side->block_k));
+    side->adjacent_threads = side->along_k ? side->threads_along_k
+                                           : croc_min_u32(side->threads_along_k, side->unit >> log2_of(side->block_k));
     side->line_passes = blocks_along_lines >> log2_of(side->threads_along_lines);
     side->k_passes = blocks_along_k >> log2_of(side->threads_along_k);
     side->loads = side->line_passes * side->k_passes * (side->along_k ? 1 : side->block_k);
@@ -49,7 +49,7 @@ static void shape_blocks(const plan *shape, side_plan *side) {
 
 static bool plan_side(const plan *shape, side_plan *side, uint32_t wanted_run, refusal *why) {
     const uint32_t deepest = side->along_k ? shape->depth : shape->atom->depth;
-    side->unit_bytes = smaller(deepest * shape->lds_element_bytes, ACCESS_BYTES);
+    side->unit_bytes = croc_min_u32(deepest * shape->lds_element_bytes, ACCESS_BYTES);
     side->unit = side->unit_bytes >> log2_of(shape->lds_element_bytes);
     side->pitch = side->lines * side->unit_bytes;
     if (!divide_lines(shape, side, why)) {
@@ -60,10 +60,11 @@ static bool plan_side(const plan *shape, side_plan *side, uint32_t wanted_run, r
         return refuse(why, "a line of the tile must fill whole words of memory");
     }
     const uint32_t units_an_access = ACCESS_BYTES >> log2_of(side->unit_bytes);
-    side->run = smaller(binary_factor(side->repeats), larger(larger(wanted_run, side->block_lines), units_an_access));
-    side->read_lines = smaller(side->run, units_an_access);
-    side->write_k = smaller(side->block_k, side->unit);
-    side->write_lines = side->write_k == side->unit ? smaller(side->block_lines, units_an_access) : 1;
+    side->run = croc_min_u32(binary_factor(side->repeats),
+                             croc_max_u32(croc_max_u32(wanted_run, side->block_lines), units_an_access));
+    side->read_lines = croc_min_u32(side->run, units_an_access);
+    side->write_k = croc_min_u32(side->block_k, side->unit);
+    side->write_lines = side->write_k == side->unit ? croc_min_u32(side->block_lines, units_an_access) : 1;
     choose_swizzle(shape, side);
     return true;
 }
@@ -76,8 +77,9 @@ static bool plan_slices(plan *shape, refusal *why) {
     shape->depth = spec->options[OPTION_DEPTH];
     if (shape->depth == 0) {
         const bool deep = multiply->lanes != 0 && (shape->sides[SIDE_A].along_k || shape->sides[SIDE_B].along_k);
-        const uint32_t most = smaller(ACCESS_BYTES / shape->lds_element_bytes, spec->tile_k / multiply->groups / 2);
-        shape->depth = larger(multiply->depth, deep ? most : 0);
+        const uint32_t most =
+            croc_min_u32(ACCESS_BYTES / shape->lds_element_bytes, spec->tile_k / multiply->groups / 2);
+        shape->depth = croc_max_u32(multiply->depth, deep ? most : 0);
     }
     if (!is_power_of_two(shape->depth) || shape->depth < multiply->depth) {
         return refuse(why, "depth must be a power of two, and at least %" PRIu32 " for %s", multiply->depth,
@@ -87,7 +89,7 @@ static bool plan_slices(plan *shape, refusal *why) {
         return refuse(why, "the tile's k must be at least %" PRIu32, shape->depth * multiply->groups);
     }
     shape->slices = spec->tile_k / (shape->depth * multiply->groups);
-    shape->fragment_sets = smaller(spec->options[OPTION_FRAGMENTS], shape->slices);
+    shape->fragment_sets = croc_min_u32(spec->options[OPTION_FRAGMENTS], shape->slices);
     return true;
 }
 
@@ -128,7 +130,7 @@ static bool check_spec(const chip *target, const plan *shape, refusal *why) {
                             spec->options[OPTION_LANES], shape->type->name)
                    : refuse(why, "%s cannot multiply %s", target->name, shape->type->name);
     }
-    if (larger(larger(spec->tile_m, spec->tile_n), spec->tile_k) > MAX_TILE) {
+    if (croc_max_u32(croc_max_u32(spec->tile_m, spec->tile_n), spec->tile_k) > MAX_TILE) {
         return refuse(why, "no side of a tile may exceed %d", MAX_TILE);
     }
     if (!is_power_of_two(spec->waves_m) || !is_power_of_two(spec->waves_n) || !is_power_of_two(spec->tile_k)) {
@@ -157,10 +159,11 @@ static bool plan_totals(plan *shape, refusal *why) {
     if (shape->accumulators > 256) {
         return refuse(why, "a wave would need %" PRIu32 " registers for its sums", shape->accumulators);
     }
-    b->base = round_up(a->lines * a->copied_k * shape->lds_element_bytes, LDS_ALIGNMENT);
-    shape->stage_bytes = b->base + round_up(b->lines * b->copied_k * shape->lds_element_bytes, LDS_ALIGNMENT);
+    b->base = croc_round_up_u32(a->lines * a->copied_k * shape->lds_element_bytes, LDS_ALIGNMENT);
+    shape->stage_bytes = b->base + croc_round_up_u32(b->lines * b->copied_k * shape->lds_element_bytes, LDS_ALIGNMENT);
     shape->lds_bytes = shape->stages * shape->stage_bytes;
-    if (shape->lds_bytes > shape->family->group_lds_bytes || larger(b->base, shape->stage_bytes - b->base) > 1 << 16) {
+    if (shape->lds_bytes > shape->family->group_lds_bytes ||
+        croc_max_u32(b->base, shape->stage_bytes - b->base) > 1 << 16) {
         return refuse(why, "%" PRIu32 " bytes of LDS are more than a workgroup can use", shape->lds_bytes);
     }
     return true;

@@ -89,7 +89,7 @@ void close_scope(program *code) {
 /* Scalar runs of four must start on a multiple of four, and CDNA's vector runs on an even register. Vector runs of
  * four start on bank 0 too, so that a register's place in its run gives its bank. */
 operand take(program *code, operand_kind kind, uint32_t count) {
-    const uint32_t alignment = count >= 4 ? 4 : smaller(count, 2);
+    const uint32_t alignment = count >= 4 ? 4 : croc_min_u32(count, 2);
     uint8_t *owner = code->owner[kind];
     for (uint32_t first = 0; first + count <= files[kind].size; first += alignment) {
         uint32_t vacant = 0;
@@ -98,7 +98,7 @@ operand take(program *code, operand_kind kind, uint32_t count) {
         }
         if (vacant == count) {
             memset(owner + first, code->scope, count);
-            code->used[kind] = larger(code->used[kind], first + count);
+            code->used[kind] = croc_max_u32(code->used[kind], first + count);
             return (operand){kind, first, (uint16_t)count, false};
         }
     }

@@ -112,7 +112,7 @@ static void load_pieces(const kernel *k, const guard *g, uint32_t byte, uint32_t
         }
         EMIT(code, V_AND_OR, g->offset, piece_k == 0 ? g->room : g->excess, k->out_of_range,
              at(k->inputs[g->side].offsets, load));
-        const operand piece = slice(data, (load * side->vector_bytes + byte) / 4, divide_up(bytes, 4));
+        const operand piece = slice(data, (load * side->vector_bytes + byte) / 4, croc_ceil_u32(bytes, 4));
         EMIT(code, widened(LOAD_1, bytes), piece, g->offset, g->descriptor)->offset = byte;
     }
 }
@@ -125,7 +125,7 @@ static void load_elements(const kernel *k, const guard *g, operand data) {
     const operand spare = k->inputs[g->side].staging;
     const uint32_t bytes = k->shape->type->bytes;
     for (uint32_t in_word = 0; in_word < 4; in_word += bytes) {
-        for (uint32_t byte = in_word; byte < side->vector_bytes; byte += larger(bytes, 4)) {
+        for (uint32_t byte = in_word; byte < side->vector_bytes; byte += croc_max_u32(bytes, 4)) {
             if (!side->along_k) {
                 /* The matrix is narrower than a vector, whose first elements thus lie before it. */
                 EMIT(code, S_LESS, k->extent[g->side], imm(side->block_lines - byte / bytes));

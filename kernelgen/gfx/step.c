@@ -161,11 +161,11 @@ static uint32_t place_reads(const kernel *k, const fragments *held, const instru
     uint32_t clock = 0;
     uint32_t last = floor;
     for (size_t i = 0; i < count; i++) {
-        const uint32_t latest = smaller(excess(reads[i].needed, divide_up(READ_LEAD, cycles)), start);
-        const uint32_t place = larger(reads[i].earliest, smaller(clock / cycles, latest));
+        const uint32_t latest = croc_min_u32(excess(reads[i].needed, croc_ceil_u32(READ_LEAD, cycles)), start);
+        const uint32_t place = croc_max_u32(reads[i].earliest, croc_min_u32(clock / cycles, latest));
         emit_read(k, &reads[i])->slot = 2 * place;
-        clock = larger(clock, place * cycles) + READ_GAP;
-        last = larger(last, place);
+        clock = croc_max_u32(clock, place * cycles) + READ_GAP;
+        last = croc_max_u32(last, place);
     }
     return last;
 }
@@ -213,13 +213,13 @@ static uint32_t place_staging(const kernel *k, const loop_state *loop, uint32_t 
     const plan *shape = k->shape;
     const uint32_t cycles = shape->atom->cycles;
     const uint32_t end = shape->multiplies;
-    const uint32_t lead = divide_up(READ_LEAD, cycles);
+    const uint32_t lead = croc_ceil_u32(READ_LEAD, cycles);
     const uint32_t first_reads =
         reads_a_slice(shape, &shape->sides[SIDE_A]) + reads_a_slice(shape, &shape->sides[SIDE_B]);
-    const uint32_t all_read = last_read + smaller(lead, (end - last_read) / (shape->stages == 1 ? 4 : 2));
+    const uint32_t all_read = last_read + croc_min_u32(lead, (end - last_read) / (shape->stages == 1 ? 4 : 2));
     const uint32_t from = shape->stages == 1 ? all_read : 0;
     const uint32_t soonest = shape->stages == 1 ? (all_read + end) / 2 : all_read;
-    const uint32_t handover = larger(soonest, excess(end, lead + first_reads * READ_GAP / cycles));
+    const uint32_t handover = croc_max_u32(soonest, excess(end, lead + first_reads * READ_GAP / cycles));
 
     size_t first = code->length;
     advance_inputs(k, loop);
@@ -232,14 +232,14 @@ static uint32_t place_staging(const kernel *k, const loop_state *loop, uint32_t 
     for (side_index which = SIDE_A; which < SIDES; which++) {
         write_tile(k, which, k->inputs[which].staging, true);
     }
-    spread(code, first, from, handover - smaller(lead, (handover - from) / 4));
+    spread(code, first, from, handover - croc_min_u32(lead, (handover - from) / 4));
 
     first = code->length;
     for (side_index which = SIDE_A; which < SIDES && shape->stages > 1; which++) {
         move_pointer(k, &k->inputs[which].reads, V_ADD, loop->stage_jump);
         move_pointer(k, &k->inputs[which].writes, V_SUB, loop->stage_jump);
     }
-    spread(code, first, larger(last_read, handover - smaller(lead, (handover - from) / 4)), handover);
+    spread(code, first, croc_max_u32(last_read, handover - croc_min_u32(lead, (handover - from) / 4)), handover);
 
     first = code->length;
     barrier(k);
@@ -264,7 +264,7 @@ void emit_step(const kernel *k, const fragments *held, const loop_state *loop) {
     }
     uint32_t last_read = 0;
     for (uint32_t slice_index = 1; slice_index < shape->slices; slice_index++) {
-        last_read = larger(last_read, place_reads(k, held, multiplies, slice_index, 0));
+        last_read = croc_max_u32(last_read, place_reads(k, held, multiplies, slice_index, 0));
     }
     if (loop) {
         place_reads(k, held, multiplies, shape->slices, place_staging(k, loop, last_read));

@@ -60,7 +60,7 @@ static void classify_tile(const kernel *k, const batch *stores) {
     EMIT(code, S_BIT_TEST, k->flags, imm(CROC_GEMM_UPPER));
     EMIT(code, S_SELECT, high, high, imm(CROC_GEMM_MAX_EXTENT));
 
-    EMIT(code, S_AND, stores->is_whole, k->remaining[SIDE_A], imm(larger(a->run, a->block_lines) - 1));
+    EMIT(code, S_AND, stores->is_whole, k->remaining[SIDE_A], imm(croc_max_u32(a->run, a->block_lines) - 1));
     EMIT(code, S_AND, scratch, k->remaining[SIDE_B], imm(k->shape->sides[SIDE_B].block_lines - 1));
     EMIT(code, S_OR, scratch, scratch, stores->is_whole);
     EMIT(code, S_SELECT, stores->is_whole, imm(0), imm(1));
@@ -106,7 +106,7 @@ static void find_run_offsets(const kernel *k, const batch *stores, operand first
 void prepare_stores(const kernel *k, batch *stores) {
     program *code = k->code;
     const side_plan *a = &k->shape->sides[SIDE_A];
-    stores->row_table = take(code, VGPR, larger(a->repeats, a->repeats / a->run * OUTPUTS));
+    stores->row_table = take(code, VGPR, croc_max_u32(a->repeats, a->repeats / a->run * OUTPUTS));
     stores->lane_column = take(code, VGPR, 1);
     stores->is_whole = take(code, SGPR, 1);
     stores->triangle = take(code, SGPR, 2);
@@ -172,7 +172,7 @@ static void transfer(const kernel *k, const variant *v, output_index which, uint
     }
     const uint32_t access_bytes = v->rows * bytes;
     const opcode op = which == OUTPUT_C ? widened(LOAD_1, access_bytes) : widened(STORE_2, access_bytes / 2);
-    instruction *access = EMIT(code, op, slice(data, 0, divide_up(access_bytes, 4)), v->offset, k->output[which]);
+    instruction *access = EMIT(code, op, slice(data, 0, croc_ceil_u32(access_bytes, 4)), v->offset, k->output[which]);
     access->offset = v->is_whole ? repeat % run * bytes : 0;
 }
 
@@ -241,7 +241,7 @@ static void narrow(const kernel *k, const variant *v, operand values) {
     program *code = k->code;
     for (uint32_t i = 0; i < v->rows; i += 2) {
         const operand low = at(values, i);
-        const operand high = at(values, smaller(i + 1, v->rows - 1));
+        const operand high = at(values, croc_min_u32(i + 1, v->rows - 1));
         if (v->type == CROC_BF16 && k->shape->family->rounds_bf16) {
             EMIT(code, V_BF16_PAIR, at(values, i / 2), low, high);
             continue;
@@ -263,7 +263,7 @@ static void store_variant(const kernel *k, const batch *stores, croc_type type, 
     const uint32_t count = stores->columns * a->repeats;
     open_scope(code);
     variant v = {.stores = stores, .type = type, .is_whole = is_whole};
-    v.rows = is_whole ? smaller(a->run, ACCESS_BYTES / bytes) : 1;
+    v.rows = is_whole ? croc_min_u32(a->run, ACCESS_BYTES / bytes) : 1;
     v.column_offset = take(code, is_whole ? SGPR : VGPR, 1);
     v.first_row = take(code, VGPR, 1);
     v.row_count = take(code, VGPR, 1);

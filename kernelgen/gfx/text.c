@@ -58,7 +58,7 @@ static void print_waits(FILE *out, const encoding *isa, const uint8_t waits[COUN
 static void print_hazard_cover(FILE *out, const instruction *step) {
     enum { MOST_STATES_A_NOP = 8 };
     for (uint32_t left = step->wait_states; left > 0; left = excess(left, MOST_STATES_A_NOP)) {
-        fprintf(out, "\ts_nop %" PRIu32 "\n", smaller(left, MOST_STATES_A_NOP) - 1);
+        fprintf(out, "\ts_nop %" PRIu32 "\n", croc_min_u32(left, MOST_STATES_A_NOP) - 1);
     }
     for (size_t r = 0; r < REMEDY_COUNT; r++) {
         if (step->remedies >> r & 1) {
@@ -108,12 +108,12 @@ static void print_instruction(FILE *out, const plan *shape, const instruction *s
 }
 
 static uint32_t first_accumulator(const program *code) {
-    return round_up(code->used[VGPR], 4);
+    return croc_round_up_u32(code->used[VGPR], 4);
 }
 
 uint32_t vector_registers(const program *code) {
     return code->chip->family->unified_registers ? first_accumulator(code) + code->used[AGPR]
-                                                 : larger(code->used[VGPR], code->used[AGPR]);
+                                                 : croc_max_u32(code->used[VGPR], code->used[AGPR]);
 }
 
 static void print_descriptor(FILE *out, const plan *shape, const program *code) {

@@ -38,7 +38,7 @@ static counter counter_of(const encoding *isa, op_kind kind) {
 static uint32_t youngest_in(const uint8_t *ages, uint32_t first, uint32_t count) {
     uint32_t age = NO_WAIT;
     for (uint32_t r = first; r < first + count; r++) {
-        age = smaller(age, ages[r]);
+        age = croc_min_u32(age, ages[r]);
     }
     return age;
 }
@@ -52,7 +52,7 @@ static void choose_waits(const encoding *isa, const flight *now, instruction *st
         for (counter c = 0; c < COUNTERS && is_register(value); c++) {
             const uint32_t age = youngest_in(now->age[c][value.kind], value.value, value.count);
             if (c != COUNT_LOADS || reads_operand(step, i)) {
-                waits[c] = smaller(waits[c], age);
+                waits[c] = croc_min_u32(waits[c], age);
             } else if (!(step->op->kind & KIND_LOAD) || !isa->loads_land_in_order) {
                 drains |= age != NO_WAIT;
             }
@@ -73,7 +73,7 @@ static void choose_waits(const encoding *isa, const flight *now, instruction *st
     /* The largest value of a field means no wait. */
     const uint32_t most[COUNTERS] = {MOST_LOAD_COUNT - 1, isa->most_lds_count - 1, 0};
     for (size_t c = 0; c < COUNTERS; c++) {
-        step->waits[c] = (uint8_t)(waits[c] == NO_WAIT ? NO_WAIT : smaller(waits[c], most[c]));
+        step->waits[c] = (uint8_t)(waits[c] == NO_WAIT ? NO_WAIT : croc_min_u32(waits[c], most[c]));
     }
 }
 
@@ -103,7 +103,7 @@ static bool merge(flight *into, const flight *from) {
     bool changed = false;
     for (size_t i = 0; i < sizeof *into; i++) {
         changed |= others[i] < ages[i];
-        ages[i] = (uint8_t)smaller(ages[i], others[i]);
+        ages[i] = (uint8_t)croc_min_u32(ages[i], others[i]);
     }
     return changed;
 }

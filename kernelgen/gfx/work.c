@@ -10,7 +10,7 @@ enum { OPERAND_WORDS = sizeof(croc_operand) / 4, SIZE_WORDS = 8, DIVISOR_WORDS =
 
 static void load_arguments(const kernel *k, operand words, size_t offset) {
     for (uint32_t done = 0; done < words.count; done += MOST_LOADED_WORDS) {
-        const uint32_t count = smaller(words.count - done, MOST_LOADED_WORDS);
+        const uint32_t count = croc_min_u32(words.count - done, MOST_LOADED_WORDS);
         EMIT(k->code, widened(S_LOAD_4, count), slice(words, done, count), k->arguments,
              imm((uint32_t)offset + 4 * done));
     }
@@ -257,7 +257,7 @@ void start_kernel(kernel *k) {
     k->flags = at(k->sizes, WORD(flags, m));
     k->batch = take(code, SGPR, 1);
     k->split = take(code, SGPR, 1);
-    k->alpha = take(code, SGPR, larger(scalar_words(k), 2));
+    k->alpha = take(code, SGPR, croc_max_u32(scalar_words(k), 2));
     k->beta = take(code, SGPR, k->alpha.count);
     k->has_beta = take(code, SGPR, 1);
     for (output_index which = OUTPUT_C; which < OUTPUTS; which++) {

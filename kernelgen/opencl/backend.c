@@ -2,6 +2,7 @@
  * library/kernels/tiled.c for the device that it finds. */
 #include "backend.h"
 
+#include "minmax.h"
 #include "tiled_layout.h"
 
 #include <string.h>
@@ -53,14 +54,6 @@ static bool serves(const char *target) {
            strspn(target, "abcdefghijklmnopqrstuvwxyz0123456789-") == strlen(target);
 }
 
-static uint32_t smaller(uint32_t a, uint32_t b) {
-    return a < b ? a : b;
-}
-
-static uint32_t larger(uint32_t a, uint32_t b) {
-    return a > b ? a : b;
-}
-
 static bool check_extents(const plan *shape, refusal *why) {
     const kernel_spec *spec = shape->spec;
     const uint32_t extents[] = {spec->tile_m, spec->tile_n, spec->tile_k, spec->waves_m, spec->waves_n};
@@ -80,12 +73,12 @@ static bool check_extents(const plan *shape, refusal *why) {
     if (shape->block_words > MOST_BLOCK_WORDS) {
         return refuse(why, "a thread's sums would take more than %d registers; give it more waves", MOST_BLOCK_WORDS);
     }
-    uint32_t least_k = larger(shape->run, shape->unit == MMA ? 2 * CROC_TILED_MMA_K : 2);
+    uint32_t least_k = croc_max_u32(shape->run, shape->unit == MMA ? 2 * CROC_TILED_MMA_K : 2);
     if (spec->tile_k < least_k || spec->tile_k > MOST_TILE_K) {
         return refuse(why, "the tile's k must be from %u to %d", least_k, MOST_TILE_K);
     }
-    uint32_t longest_line = larger(spec->layout & CROC_TN ? spec->tile_k : spec->tile_m,
-                                   spec->layout & CROC_NT ? spec->tile_n : spec->tile_k);
+    uint32_t longest_line = croc_max_u32(spec->layout & CROC_TN ? spec->tile_k : spec->tile_m,
+                                         spec->layout & CROC_NT ? spec->tile_n : spec->tile_k);
     return longest_line <= shape->threads * shape->run ||
            refuse(why, "%u threads cannot load a line of %u elements at once", shape->threads, longest_line);
 }
@@ -109,10 +102,10 @@ static bool make_plan(const kernel_spec *spec, plan *shape, refusal *why) {
 
 static uint32_t resident_groups(const plan *shape) {
     uint32_t registers = (shape->block_words * 3 / 2 + SPARE_REGISTERS) * shape->threads;
-    uint32_t fitting = smaller(smaller(UNIT_REGISTERS / registers, UNIT_SHARED_BYTES / shape->shared_bytes),
-                               smaller(UNIT_THREADS / shape->threads, MOST_RESIDENT));
+    uint32_t fitting = croc_min_u32(croc_min_u32(UNIT_REGISTERS / registers, UNIT_SHARED_BYTES / shape->shared_bytes),
+                                    croc_min_u32(UNIT_THREADS / shape->threads, MOST_RESIDENT));
     uint32_t stated = shape->spec->options[OPTION_RESIDENT];
-    return stated ? stated : larger(fitting, 1);
+    return stated ? stated : croc_max_u32(fitting, 1);
 }
 
 static croc_kernel_traits estimate_traits(const plan *shape) {
@@ -123,19 +116,19 @@ static croc_kernel_traits estimate_traits(const plan *shape) {
     uint32_t read_bytes = (spec->tile_m * spec->waves_n + spec->tile_n * spec->waves_m) * spec->tile_k *
                           shape->sum_bytes * (shape->unit == MMA ? 1 : 2);
     uint32_t load_cycles = (spec->tile_m + spec->tile_n) * spec->tile_k * type->bytes / CACHE_BYTES_A_CYCLE;
-    uint32_t step_cycles = larger(multiply_cycles + read_bytes / SHARED_BYTES_A_CYCLE / 2 + load_cycles / 2, 1);
+    uint32_t step_cycles = croc_max_u32(multiply_cycles + read_bytes / SHARED_BYTES_A_CYCLE / 2 + load_cycles / 2, 1);
     uint32_t store_cycles = area * type->bytes / STORE_BYTES_A_CYCLE;
     return (croc_kernel_traits){
         .tile_m = spec->tile_m,
         .tile_n = spec->tile_n,
         .tile_k = spec->tile_k,
-        .band_height = smaller(larger(BAND_ROWS / spec->tile_m, 1), MOST_BAND_HEIGHT),
+        .band_height = croc_min_u32(croc_max_u32(BAND_ROWS / spec->tile_m, 1), MOST_BAND_HEIGHT),
         .threads = shape->threads,
         .cluster = 1,
         .alignment = type->bytes,
         .resident = resident_groups(shape),
         .step_cycles = step_cycles,
-        .latency_cycles = TRIP_CYCLES / 2 + larger(step_cycles, TRIP_CYCLES / 2),
+        .latency_cycles = TRIP_CYCLES / 2 + croc_max_u32(step_cycles, TRIP_CYCLES / 2),
         .tile_cycles = 3 * TRIP_CYCLES + store_cycles,
         .store_cycles = store_cycles,
         .fast_alignment = shape->run * type->bytes,

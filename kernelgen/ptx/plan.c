@@ -1,6 +1,7 @@
 #include "plan.h"
 
 #include "gemm_args.h"
+#include "minmax.h"
 
 /* Compute capability 9.0, from the CUDA C++ Programming Guide's technical specifications and the PTX ISA. */
 enum {
@@ -70,14 +71,6 @@ static const ptx_atom direct_atoms[CROC_TYPE_COUNT] = {
 };
 
 enum { TMA_PRODUCER_REGISTERS = 40, COPY_PRODUCER_REGISTERS = 72 };
-
-static uint32_t smaller(uint32_t x, uint32_t y) {
-    return x < y ? x : y;
-}
-
-static uint32_t larger(uint32_t x, uint32_t y) {
-    return x > y ? x : y;
-}
 
 static bool plan_teams(ptx_plan *plan, refusal *why) {
     const kernel_spec *spec = plan->spec;
@@ -172,7 +165,7 @@ static void plan_staging(ptx_plan *plan, uint32_t room) {
         bool overlaps_little = plan->team_n >= lines && -plan->team_n % lines * 8 <= plan->team_n;
         if (overlaps_little && slots >= 2) {
             plan->store_lines = lines;
-            plan->store_slots = smaller(slots, plan->atoms_m * ptx_row_pieces(plan) + 1);
+            plan->store_slots = croc_min_u32(slots, plan->atoms_m * ptx_row_pieces(plan) + 1);
             plan->barrier_offset += teams * plan->store_slots * ptx_piece_bytes(plan);
             return;
         }
@@ -198,17 +191,17 @@ static bool plan_registers(ptx_plan *plan, refusal *why) {
     uint32_t needed =
         plan->parts * plan->accumulators * plan->atom->accumulator->bytes / 4 + plan->atom->spare_registers;
     uint32_t for_producer =
-        smaller(plan->loader == LOADER_TMA ? TMA_PRODUCER_REGISTERS : COPY_PRODUCER_REGISTERS, even_share);
+        croc_min_u32(plan->loader == LOADER_TMA ? TMA_PRODUCER_REGISTERS : COPY_PRODUCER_REGISTERS, even_share);
     uint32_t given_up = plan->stages ? (even_share - for_producer) * WARPGROUP_THREADS : 0;
     uint32_t for_consumer = even_share + given_up / (plan->consumer_warps * WARP_THREADS);
-    for_consumer = smaller(for_consumer / REGISTER_STEP * REGISTER_STEP, MAX_THREAD_REGISTERS);
+    for_consumer = croc_min_u32(for_consumer / REGISTER_STEP * REGISTER_STEP, MAX_THREAD_REGISTERS);
     if (needed > for_consumer) {
         return refuse(why, "a consumer thread needs %u registers, and can have %u", needed, for_consumer);
     }
     if (plan->store_lines) {
         uint32_t without_slot = plan->atoms_m * ptx_row_pieces(plan) + 1 - plan->store_slots;
-        plan->deferred_pieces =
-            smaller(smaller(without_slot, ptx_row_pieces(plan)), (for_consumer - needed) / ptx_piece_registers(plan));
+        plan->deferred_pieces = croc_min_u32(croc_min_u32(without_slot, ptx_row_pieces(plan)),
+                                             (for_consumer - needed) / ptx_piece_registers(plan));
         needed += plan->deferred_pieces * ptx_piece_registers(plan);
     }
     if (needed + REGISTER_STEP >= even_share && for_consumer > even_share) {
@@ -275,8 +268,8 @@ croc_kernel_traits ptx_traits(const ptx_plan *plan) {
         .box_b = mapped ? plan->b.box_lines : 0,
         .box_d = plan->store_lines,
         .resident = plan->resident,
-        .step_cycles = larger(multiply_cycles, load_cycles),
-        .latency_cycles = plan->resident > 1 ? LOAD_LATENCY_CYCLES / larger(plan->stages, 1) : 0,
+        .step_cycles = croc_max_u32(multiply_cycles, load_cycles),
+        .latency_cycles = plan->resident > 1 ? LOAD_LATENCY_CYCLES / croc_max_u32(plan->stages, 1) : 0,
         .tile_cycles = LOAD_LATENCY_CYCLES + plan->accumulators * ACCUMULATOR_CYCLES,
         .reread_percent = plan->loader == LOADER_DIRECT ? 0 : L2_REREAD_PERCENT,
         .uneven_percent = UNEVEN_PERCENT,

@@ -42,17 +42,13 @@ static croc_result find(croc_device *device, const croc_portable *kernel, croc_t
 /* With 2^shift >= value, the magic's excess is under 2^shift, too little to reach a quotient of x < 2^31. */
 croc_divisor croc_divisor_of(uint64_t value) {
     uint32_t shift = value > 1 ? 64 - (uint32_t)__builtin_clzll(value - 1) : 0;
-    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): it overlooks that callers pass a positive least() */
+    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): it overlooks that callers pass a positive value */
     return (croc_divisor){(uint32_t)value, (uint32_t)((((uint64_t)1 << (31 + shift)) + value - 1) / value), shift};
-}
-
-static int64_t least(int64_t a, int64_t b) {
-    return a < b ? a : b;
 }
 
 /* Any kernel that can be launched fits a compute unit once. */
 static int64_t most_resident(const croc_device *device) {
-    return least(device->units, device->max_groups);
+    return croc_min_u32(device->units, device->max_groups);
 }
 
 static croc_result launch(const croc_queue *queue, const croc_portable *kernel, croc_type sum, bool is_cooperative,
@@ -63,12 +59,12 @@ static croc_result launch(const croc_queue *queue, const croc_portable *kernel, 
     croc_function *function = NULL;
     croc_result result = find(queue->device, kernel, sum, is_cooperative, &function);
     int64_t most_groups = is_cooperative ? most_resident(queue->device) : queue->device->max_groups;
-    int64_t most_items = least(items, most_groups);
+    int64_t most_items = croc_min(items, most_groups);
     int64_t most_batches = most_groups / most_items;
-    for (int64_t batch = 0; batch < batches && !result; batch += least(batches - batch, most_batches)) {
+    for (int64_t batch = 0; batch < batches && !result; batch += croc_min(batches - batch, most_batches)) {
         for (int64_t item = 0; item < items && !result; item += grid->items.value) {
-            *grid = (croc_grid){batch, item, croc_divisor_of((uint64_t)least(items - item, most_items))};
-            uint32_t groups = grid->items.value * (uint32_t)least(batches - batch, most_batches);
+            *grid = (croc_grid){batch, item, croc_divisor_of((uint64_t)croc_min(items - item, most_items))};
+            uint32_t groups = grid->items.value * (uint32_t)croc_min(batches - batch, most_batches);
             result = croc_queue_launch(queue, function, groups, grid, bytes);
         }
     }

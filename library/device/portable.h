@@ -3,6 +3,7 @@
 #define CROC_PORTABLE_H
 
 #include "device.h"
+#include "minmax.h"
 #include "portable_args.h"
 
 /* A kernel, and the name of its file in modules/. The device remembers it by its address, so it must be static. */

@@ -27,10 +27,6 @@ size_t croc_split_choices(const croc_kernel_traits *traits, uint32_t units, cons
     return count;
 }
 
-static double larger(double a, double b) {
-    return a > b ? a : b;
-}
-
 static uint64_t line_stride_of(const croc_shape *shape, const croc_plan *plan, size_t side) {
     return plan->packs[side].bytes ? plan->packs[side].line_stride : shape->factors[side].line_stride;
 }
@@ -78,8 +74,8 @@ static double arithmetic_cycles(const croc_kernel_traits *traits, uint32_t units
     double item = item_cycles(traits, shape, plan);
     double last_groups =
         (double)left_over + (items > croc_places(traits, units) / 2 ? traits->uneven_percent / 100.0 : 0);
-    return (double)full_rounds * (steps * larger(traits->resident * step, traits->latency_cycles) + item) +
-           (left_over ? steps * larger(last_groups * step, traits->latency_cycles) + item : 0);
+    return (double)full_rounds * (steps * croc_max(traits->resident * step, traits->latency_cycles) + item) +
+           (left_over ? steps * croc_max(last_groups * step, traits->latency_cycles) + item : 0);
 }
 
 /* Every tile across from a factor reads it again. */
@@ -112,7 +108,7 @@ double croc_cost(const croc_machine *machine, uint32_t units, const croc_kernel 
                        shape->batches * (shape->is_triangle ? 0.5 : 1);
         bytes += elements * croc_types[kernel->type].bytes;
         repeats += (loads - elements) * croc_types[kernel->type].bytes;
-        queueing = larger(queueing, reread_cycles(traits, shape, plan, side));
+        queueing = croc_max(queueing, reread_cycles(traits, shape, plan, side));
         if (plan->packs[side].bytes) {
             around += machine->launch_cycles +
                       (elements * croc_types[factor->type].bytes + (double)plan->packs[side].bytes) / rate;
@@ -128,7 +124,7 @@ double croc_cost(const croc_machine *machine, uint32_t units, const croc_kernel 
                      repeats * machine->repeat_percent;
     double memory = traffic / 100 / rate;
     double arithmetic = arithmetic_cycles(traits, units, shape, plan);
-    double longer = larger(memory, arithmetic);
+    double longer = croc_max(memory, arithmetic);
     uint32_t exposed_percent = traits->exposed_percent ? traits->exposed_percent : machine->exposed_percent;
     return around + queueing + longer + (memory + arithmetic - longer) * exposed_percent / 100;
 }

@@ -3,6 +3,7 @@
 #ifndef CROC_SHAPE_H
 #define CROC_SHAPE_H
 
+#include "minmax.h"
 #include "problem.h"
 
 #include <stddef.h>
@@ -47,17 +48,5 @@ typedef struct {
 } croc_padding;
 
 croc_padding croc_pad(uint64_t line_bytes, uint64_t lines, uint64_t matrices, uint32_t alignment);
-
-static inline uint64_t croc_ceil(uint64_t x, uint64_t divisor) {
-    return (x + divisor - 1) / divisor;
-}
-
-static inline uint64_t croc_min(uint64_t a, uint64_t b) {
-    return a < b ? a : b;
-}
-
-static inline uint64_t croc_max(uint64_t a, uint64_t b) {
-    return a > b ? a : b;
-}
 
 #endif

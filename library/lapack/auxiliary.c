@@ -85,7 +85,7 @@ croc_result croc_scale_matrix(croc_context *context, int exponent, const croc_ma
 
 croc_result croc_change_precision(croc_context *context, const croc_matrix *a, const croc_matrix *b) {
     static const croc_portable kernel = {"level3", "croc_convert"};
-    croc_convert_args args = {.from = *a, .to = *b, .pieces = croc_pieces(b->rows, CROC_PORTABLE_THREADS)};
+    croc_convert_args args = {.from = *a, .to = *b, .pieces = croc_ceil(b->rows, CROC_PORTABLE_THREADS)};
     return croc_portable_launch(&context->queue, &kernel, croc_types[b->view.type].is_complex ? CROC_C64 : CROC_F64,
                                 &args.grid, sizeof args, args.pieces * b->columns, 1);
 }
@@ -96,7 +96,7 @@ croc_result croc_fill(croc_context *context, int64_t batches, croc_value off_dia
     croc_fill_args args = {.off_diagonal = off_diagonal,
                            .diagonal = diagonal,
                            .a = *a,
-                           .pieces = croc_pieces(a->rows, CROC_PORTABLE_THREADS)};
+                           .pieces = croc_ceil(a->rows, CROC_PORTABLE_THREADS)};
     return croc_portable_launch(&context->queue, &kernel, a->view.type, &args.grid, sizeof args,
                                 args.pieces * a->columns, batches);
 }
@@ -132,5 +132,5 @@ croc_result croc_make_pointers(croc_context *context, int64_t batches, const cro
                               .count = batches};
     croc_type module = strided->type == CROC_I32 ? CROC_F64 : strided->type;
     return croc_portable_launch(&context->queue, &kernel, module, &args.grid, sizeof args,
-                                croc_pieces(batches, CROC_PORTABLE_THREADS), 1);
+                                croc_ceil(batches, CROC_PORTABLE_THREADS), 1);
 }

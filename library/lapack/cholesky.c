@@ -20,7 +20,7 @@ static croc_result subtract_square(const croc_factoring *job, const croc_matrix 
 static const croc_portable block_kernel = {"solver_dense", "croc_cholesky_block"};
 
 static int64_t strips_of(const croc_factoring *job, int64_t rows) {
-    return croc_pieces(rows, CROC_CHOLESKY_STRIP_ROWS((size_t)croc_types[job->a.view.type].bytes));
+    return croc_ceil(rows, CROC_CHOLESKY_STRIP_ROWS((size_t)croc_types[job->a.view.type].bytes));
 }
 
 /* Each strip factors its panel's square again, which pays while the device takes them all in two rounds. */

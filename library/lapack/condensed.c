@@ -30,8 +30,8 @@ static void give_up(croc_spectrum *spectrum) {
 static int exponent_for(const croc_matrix *a, double norm) {
     bool is_single = croc_is_single(a->view.type);
     int least = is_single ? -40 : -459;
-    int most = (is_single ? FLT_MAX_EXP : DBL_MAX_EXP) / 2 - 3 -
-               (int)croc_bits_for(croc_most(a->rows, a->columns), UINT32_MAX);
+    int most =
+        (is_single ? FLT_MAX_EXP : DBL_MAX_EXP) / 2 - 3 - (int)croc_bits_for(croc_max(a->rows, a->columns), UINT32_MAX);
     return croc_exponent_into(norm, least, most);
 }
 

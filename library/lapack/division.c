@@ -28,7 +28,7 @@ static croc_result gather_columns(croc_context *context, const croc_matrix *from
     static const croc_portable kernel = {"solver_spectral", "croc_gather_columns"};
     croc_merge_args args = {.from = croc_matrix_view(from), croc_matrix_view(to), columns, (int32_t)to->rows};
     return croc_portable_launch(&context->queue, &kernel, to->view.type, &args.grid, sizeof args,
-                                croc_pieces(to->rows, CROC_PORTABLE_THREADS), to->columns);
+                                croc_ceil(to->rows, CROC_PORTABLE_THREADS), to->columns);
 }
 
 croc_result croc_place_columns(croc_context *context, const croc_matrix *from, const croc_merged_column *columns,
@@ -81,7 +81,7 @@ static croc_result make_secular_vectors(const division *d, const croc_merger *me
     if (merger->kept <= CROC_SMALL_SECULAR_ORDER) {
         return croc_upload_and_wait(d->context, merger->small_vectors, secular);
     }
-    int64_t items = croc_pieces(merger->kept, CROC_MERGE_ROOTS);
+    int64_t items = croc_ceil(merger->kept, CROC_MERGE_ROOTS);
     croc_result result = launch(d, &weights, secular, merger, items);
     return result ? result : launch(d, &vectors, secular, merger, items);
 }
@@ -100,7 +100,7 @@ static croc_result merge_vectors(const division *d, const croc_merger *merger, c
                                   croc_block_of(block, all, kept)};
     croc_result result = send_plan(d, all.count);
     if (!result && merger->has_rotations) {
-        result = launch(d, &rotate, block, merger, croc_pieces(all.count, CROC_PORTABLE_THREADS));
+        result = launch(d, &rotate, block, merger, croc_ceil(all.count, CROC_PORTABLE_THREADS));
     }
     result = result ? result : gather_columns(d->context, block, d->plan, &gathered);
     result = result ? result : croc_copy_matrix(d->context, 1, &deflated, &last);
@@ -132,7 +132,7 @@ static croc_result solve_part(division *d, croc_range part) {
     if (part.count <= CROC_LEAF_ORDER) {
         return solve_leaf(d, part);
     }
-    int64_t early = croc_pieces(part.count, CROC_LEAF_ORDER) / 2 * CROC_LEAF_ORDER, cut = part.first + early;
+    int64_t early = croc_ceil(part.count, CROC_LEAF_ORDER) / 2 * CROC_LEAF_ORDER, cut = part.first + early;
     const croc_halves halves = {{part.first, early}, {cut, part.count - early}};
     double link = d->neighbours[cut - 1];
     d->diagonal[cut - 1] -= fabs(link);
@@ -199,7 +199,7 @@ croc_result croc_divide_and_conquer(croc_context *context, const croc_band_probl
     division d = {context,
                   problem->diagonal,
                   problem->neighbours,
-                  .room = malloc((size_t)croc_most(n, (int64_t)CROC_LEAF_ORDER * CROC_LEAF_ORDER) * sizeof(double)),
+                  .room = malloc((size_t)croc_max(n, (int64_t)CROC_LEAF_ORDER * CROC_LEAF_ORDER) * sizeof(double)),
                   .columns = malloc((size_t)n * sizeof(croc_merged_column)),
                   .vectors = croc_matrix_block(work, 0, 0, n, n),
                   .gathered = croc_matrix_block(work, 0, n, n, n),

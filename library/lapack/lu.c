@@ -15,7 +15,7 @@ croc_result croc_swap_rows(croc_context *context, int64_t batches, const croc_ma
                            .count = (int32_t)pivots->rows,
                            .is_backward = is_backward};
     return croc_portable_launch(&context->queue, &kernel, a->view.type, &args.grid, sizeof args,
-                                croc_pieces(a->columns, CROC_SWAP_COLUMNS), batches);
+                                croc_ceil(a->columns, CROC_SWAP_COLUMNS), batches);
 }
 
 /* Gives some columns the exchanges that were chosen in others. */
@@ -71,7 +71,7 @@ static croc_result factor(const croc_factoring *job, croc_range columns) {
 croc_result croc_lu(croc_context *context, int64_t batches, const croc_matrix *a, const croc_matrix *pivots,
                     uint64_t infos) {
     croc_factoring job = {context, batches, *a, *pivots, .infos = infos};
-    int64_t factored = a->columns <= CROC_PANEL_COLUMNS ? a->columns : croc_least(a->rows, a->columns);
+    int64_t factored = a->columns <= CROC_PANEL_COLUMNS ? a->columns : croc_min(a->rows, a->columns);
     const croc_halves parts = {{0, factored}, {factored, a->columns - factored}};
     croc_result result = croc_open_mailboxes(&job);
     result = result ? result : factor(&job, parts.early);

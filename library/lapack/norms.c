@@ -19,7 +19,7 @@ static croc_result launch(croc_context *context, croc_norm_kind kind, const croc
                            .adds = kind == CROC_ONE_NORM,
                            .skips_nan = kind == CROC_LARGEST_NUMBER};
     return croc_portable_launch(&context->queue, &kernel, a->view.type, &args.grid, sizeof args,
-                                croc_pieces(a->columns, (int64_t)1 << args.column_bits), 1);
+                                croc_ceil(a->columns, (int64_t)1 << args.column_bits), 1);
 }
 
 /* Writes the norm of each column of A at `norms`. */

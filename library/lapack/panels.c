@@ -18,7 +18,7 @@ static croc_view results_from(const croc_factoring *job, int64_t offset) {
 }
 
 static croc_panel_args describe(const croc_factoring *job, const croc_matrix *panel, int64_t offset) {
-    int64_t threads = croc_most(croc_most(panel->rows, panel->columns), 1 << CROC_LEAST_TEAM_BITS);
+    int64_t threads = croc_max(croc_max(panel->rows, panel->columns), 1 << CROC_LEAST_TEAM_BITS);
     return (croc_panel_args){.a = croc_matrix_view(panel),
                              .results = results_from(job, offset),
                              .infos = job->infos,
@@ -27,7 +27,7 @@ static croc_panel_args describe(const croc_factoring *job, const croc_matrix *pa
                              .rows = (uint32_t)panel->rows,
                              .columns = (uint32_t)panel->columns,
                              .team_bits = croc_bits_for(threads, UINT32_MAX),
-                             .groups = (uint32_t)croc_pieces(panel->rows, CROC_PANEL_ROWS),
+                             .groups = (uint32_t)croc_ceil(panel->rows, CROC_PANEL_ROWS),
                              .offset = (int32_t)offset};
 }
 
@@ -42,15 +42,15 @@ croc_result croc_launch_teams(const croc_factoring *job, const croc_portable *ke
                               int64_t offset) {
     croc_panel_args args = describe(job, panel, offset);
     return croc_portable_launch(&job->context->queue, kernel, panel->view.type, &args.grid, sizeof args,
-                                croc_pieces(job->batches, CROC_PORTABLE_THREADS >> args.team_bits), 1);
+                                croc_ceil(job->batches, CROC_PORTABLE_THREADS >> args.team_bits), 1);
 }
 
 croc_result croc_open_mailboxes(croc_factoring *job) {
     if (job->a.rows <= CROC_PANEL_ROWS) {
         return CROC_OK;
     }
-    job->most_joined = croc_least(croc_least(croc_pieces(job->a.rows, CROC_PANEL_ROWS), CROC_MOST_JOINED),
-                                  croc_most_cooperating(&job->context->queue));
+    job->most_joined = croc_min(croc_min(croc_ceil(job->a.rows, CROC_PANEL_ROWS), CROC_MOST_JOINED),
+                                croc_most_cooperating(&job->context->queue));
     croc_type type = job->a.view.type;
     int64_t bytes = 2 * job->batches * job->most_joined * CROC_LETTERS * (int64_t)sizeof(uint64_t);
     croc_matrix letters;
@@ -63,7 +63,7 @@ croc_result croc_launch_joint(const croc_factoring *job, const croc_portable *ke
                               croc_factoring *rest) {
     const croc_matrix panel = croc_panel_of(&job->a, columns);
     *rest = *job;
-    if (croc_pieces(panel.rows, CROC_PANEL_ROWS) > job->most_joined) {
+    if (croc_ceil(panel.rows, CROC_PANEL_ROWS) > job->most_joined) {
         return CROC_OK;
     }
     croc_panel_args args = describe(job, &panel, columns.first);
@@ -82,8 +82,8 @@ croc_result croc_launch_steps(const croc_factoring *job, const croc_portable *ke
     croc_queue *queue = &job->context->queue;
     const croc_matrix panel = croc_panel_of(&job->a, columns);
     /* Every workgroup reads every report, with a thread for each. */
-    int64_t most_groups = croc_least(CROC_PORTABLE_THREADS, queue->device->max_groups);
-    int64_t groups = croc_least(croc_pieces(panel.rows, CROC_PANEL_ROWS), most_groups);
+    int64_t most_groups = croc_min_u32(CROC_PORTABLE_THREADS, queue->device->max_groups);
+    int64_t groups = croc_min(croc_ceil(panel.rows, CROC_PANEL_ROWS), most_groups);
     size_t all_reports = 2 * (size_t)(job->batches * groups) * report_bytes;
     croc_scratch scratch;
     croc_result result =

@@ -35,7 +35,7 @@ static croc_result weigh(croc_context *context, int64_t batches, const croc_matr
                              .columns = work->w.columns,
                              .row_bits = croc_bits_for(work->v.columns, UINT32_MAX)};
     return croc_portable_launch(&context->queue, &kernel, args.w.type, &args.grid, sizeof args,
-                                croc_pieces(args.columns << args.row_bits, CROC_PORTABLE_THREADS), batches);
+                                croc_ceil(args.columns << args.row_bits, CROC_PORTABLE_THREADS), batches);
 }
 
 static croc_result reflect_through(croc_context *context, int64_t batches, const block_workspace *work,
@@ -75,7 +75,7 @@ static croc_result reflect_block(croc_context *context, int64_t batches, const c
 }
 
 static croc_range block_at(int64_t index, int64_t columns) {
-    return (croc_range){index * BLOCK, croc_least(BLOCK, columns - index * BLOCK)};
+    return (croc_range){index * BLOCK, croc_min(BLOCK, columns - index * BLOCK)};
 }
 
 /* Applies the reflectors in some columns of V to the rows of C that they reach. */
@@ -89,7 +89,7 @@ static croc_result reflect_by(croc_context *context, int64_t batches, const croc
 
 croc_result croc_reflect(croc_context *context, int64_t batches, const croc_matrix *v, const croc_matrix *tau,
                          bool is_adjoint, const croc_matrix *c) {
-    int64_t blocks = croc_pieces(v->columns, BLOCK);
+    int64_t blocks = croc_ceil(v->columns, BLOCK);
     croc_result result = CROC_OK;
     for (int64_t i = 0; i < blocks && !result; i++) {
         result =
@@ -125,9 +125,9 @@ static croc_result factor(const croc_factoring *job, croc_range columns) {
 
 croc_result croc_qr(croc_context *context, int64_t batches, const croc_matrix *a, const croc_matrix *tau) {
     croc_factoring job = {context, batches, *a, .results = *tau};
-    int64_t factored = a->rows && a->columns <= CROC_PANEL_COLUMNS ? a->columns : croc_least(a->rows, a->columns);
+    int64_t factored = a->rows && a->columns <= CROC_PANEL_COLUMNS ? a->columns : croc_min(a->rows, a->columns);
     croc_result result = croc_open_mailboxes(&job);
-    for (int64_t i = 0; i < croc_pieces(factored, BLOCK) && !result; i++) {
+    for (int64_t i = 0; i < croc_ceil(factored, BLOCK) && !result; i++) {
         const croc_range block = block_at(i, factored);
         int64_t end = block.first + block.count;
         result = factor(&job, block);
@@ -146,7 +146,7 @@ croc_result croc_form_q(croc_context *context, const croc_matrix *a, const croc_
     croc_result result = croc_take_matrix(context, 1, type, a->rows, tau->rows, &v, &scratch);
     result = result ? result : croc_copy_matrix(context, 1, &reflectors, &v);
     result = result ? result : croc_fill(context, 1, (croc_value){0}, croc_value_one(type), &whole);
-    for (int64_t i = croc_pieces(tau->rows, BLOCK) - 1; i >= 0 && !result; i--) {
+    for (int64_t i = croc_ceil(tau->rows, BLOCK) - 1; i >= 0 && !result; i--) {
         const croc_range block = block_at(i, tau->rows);
         const croc_matrix right = croc_matrix_block(whole, 0, block.first, a->rows, a->columns - block.first);
         result = reflect_by(context, 1, &v, tau, block, false, &right);
@@ -193,8 +193,8 @@ static croc_result describe(croc_context *context, const croc_qr_blocks *qr, cro
 croc_result croc_describe_blocks(croc_context *context, const croc_qr_blocks *qr) {
     croc_result result = CROC_OK;
     for (int64_t done = 0; done < qr->tau.rows && !result;) {
-        int64_t left = qr->tau.rows - done, width = croc_least(qr->t.rows, left);
-        const croc_range columns = {done, croc_least(left, DESCRIBED_COLUMNS) / width * width};
+        int64_t left = qr->tau.rows - done, width = croc_min(qr->t.rows, left);
+        const croc_range columns = {done, croc_min(left, DESCRIBED_COLUMNS) / width * width};
         result = describe(context, qr, columns, width);
         done += columns.count;
     }

@@ -102,7 +102,7 @@ static void *find_roots(void *state) {
 static int64_t threads_for(int32_t roots) {
     cpu_set_t allowed;
     int processors = sched_getaffinity(0, sizeof allowed, &allowed) ? 1 : CPU_COUNT(&allowed);
-    return croc_most(1, croc_least(croc_least(processors, MOST_THREADS), roots / ROOTS_A_THREAD));
+    return croc_max(1, croc_min(croc_min(processors, MOST_THREADS), roots / ROOTS_A_THREAD));
 }
 
 /* The caller is one of the threads. `room` has `kept` elements for each, and as many again. */
@@ -136,7 +136,7 @@ croc_result croc_plan_merger(croc_merger *merger) {
     if (!result) {
         croc_sort_columns(merger->values, merger->order, sorted);
         deflate(merger, sorted);
-        solve_secular(merger, croc_least(threads, merger->kept / ROOTS_A_THREAD), room);
+        solve_secular(merger, croc_min(threads, merger->kept / ROOTS_A_THREAD), room);
     }
     free(sorted);
     free(room);

@@ -11,13 +11,13 @@ enum { LEAST_TILES = 128, TILE_DOUBLES = sizeof(croc_rotation_tile) / sizeof(dou
 
 /* A column is stored one tile after it is loaded. */
 static int64_t tiles_for(int64_t columns) {
-    return croc_pieces(columns, CROC_TILE_SWEEPS) + 1;
+    return croc_ceil(columns, CROC_TILE_SWEEPS) + 1;
 }
 
 croc_result croc_open_sweeps(croc_context *context, int64_t order, int32_t first_side, int32_t sides,
                              croc_sweeps *sweeps) {
     *sweeps =
-        (croc_sweeps){context, .first_side = first_side, sides, .capacity = croc_most(tiles_for(order), LEAST_TILES)};
+        (croc_sweeps){context, .first_side = first_side, sides, .capacity = croc_max(tiles_for(order), LEAST_TILES)};
     sweeps->tiles = malloc((size_t)sweeps->capacity * sizeof *sweeps->tiles);
     if (!sweeps->tiles) {
         return croc_fail(CROC_NO_MEMORY, "out of host memory.");
@@ -48,7 +48,7 @@ croc_result croc_apply_sweeps(croc_sweeps *sweeps) {
     croc_result result = croc_upload_and_wait(sweeps->context, sweeps->tiles, &tiles);
     return result ? result
                   : croc_portable_launch(&sweeps->context->queue, &kernel, CROC_F64, &args.grid, sizeof args,
-                                         croc_pieces(args.rows, CROC_PORTABLE_THREADS), sweeps->sides);
+                                         croc_ceil(args.rows, CROC_PORTABLE_THREADS), sweeps->sides);
 }
 
 static void begin_group(croc_sweeps *sweeps, croc_path path) {

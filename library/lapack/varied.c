@@ -37,13 +37,12 @@ croc_result croc_varied_product(croc_context *context, const croc_product *produ
             one.c = member_of(product->c.view, batch, own[CROC_VARIED_C_STEP], m, n);
             result = croc_dense_product(context, &one, CROC_WHOLE);
         } else {
-            most_rows = croc_most(most_rows, m);
-            most_columns = croc_most(most_columns, n);
+            most_rows = croc_max(most_rows, m);
+            most_columns = croc_max(most_columns, n);
         }
     }
-    args.tile_rows = (uint32_t)croc_pieces(most_rows, CROC_VARIED_TILE);
-    return result
-               ? result
-               : croc_portable_launch(&context->queue, &kernel, product->sum, &args.grid, sizeof args,
-                                      args.tile_rows * croc_pieces(most_columns, CROC_VARIED_TILE), product->batches);
+    args.tile_rows = (uint32_t)croc_ceil(most_rows, CROC_VARIED_TILE);
+    return result ? result
+                  : croc_portable_launch(&context->queue, &kernel, product->sum, &args.grid, sizeof args,
+                                         args.tile_rows * croc_ceil(most_columns, CROC_VARIED_TILE), product->batches);
 }

@@ -37,7 +37,7 @@ static int64_t scalar_count(const croc_krylov *k) {
 }
 
 static int64_t aligned_bytes(const croc_krylov *k, int64_t elements) {
-    return croc_pieces(elements * croc_types[k->a->type].bytes, CROC_WORKSPACE_ALIGNMENT) * CROC_WORKSPACE_ALIGNMENT;
+    return croc_ceil(elements * croc_types[k->a->type].bytes, CROC_WORKSPACE_ALIGNMENT) * CROC_WORKSPACE_ALIGNMENT;
 }
 
 static void take_room(croc_krylov *k, int64_t scalars, int64_t vectors, croc_scratch *room) {
@@ -56,7 +56,7 @@ static void take_room(croc_krylov *k, int64_t scalars, int64_t vectors, croc_scr
 static void list_scalings(const croc_krylov *k, search *s) {
     int32_t high = (int32_t)k->survey.entry_rank - CROC_RANK_OF_ONE;
     int32_t low = CROC_RANK_OF_INFINITY - (int32_t)k->survey.pivot_depth - CROC_RANK_OF_ONE;
-    const int32_t wanted[SCALINGS] = {high < 0 ? high : (int32_t)croc_most(low, 0), (low + high) / 2, high};
+    const int32_t wanted[SCALINGS] = {high < 0 ? high : (int32_t)croc_max(low, 0), (low + high) / 2, high};
     int32_t ordinary = croc_ordinary_exponent(k->a->type);
     s->scalings[0] = k->survey.entry_rank && abs(wanted[0]) > ordinary ? wanted[0] : 0;
     s->scaling_count = 1;
@@ -111,7 +111,7 @@ static bool retreat(croc_krylov *k, search *s) {
         if (offer(k, s)) {
             return true;
         }
-        back = (int32_t)croc_least(k->steps - steps, (steps + 1) / 2);
+        back = (int32_t)croc_min(k->steps - steps, (steps + 1) / 2);
     }
     return false;
 }
@@ -173,7 +173,7 @@ static croc_outcome iterate(croc_krylov *k, search *s) {
 croc_result croc_krylov_solve(croc_context *context, const croc_iteration *plan, const croc_sparse *a,
                               const croc_preconditioner *m, uint64_t b, uint64_t x, croc_progress *progress) {
     *progress = (croc_progress){.outcome = CROC_CONVERGED};
-    croc_krylov k = {context, plan, a, m, progress, .width = (int32_t)croc_most(croc_least(plan->width, a->rows), 1)};
+    croc_krylov k = {context, plan, a, m, progress, .width = (int32_t)croc_max(croc_min(plan->width, a->rows), 1)};
     const int32_t *vectors = croc_methods[plan->method].vectors;
     int64_t own_vectors = vectors[0] + (int64_t)vectors[1] * k.width;
     croc_scratch room = {0};

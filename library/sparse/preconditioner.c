@@ -16,7 +16,7 @@ static croc_result run_levels(const croc_queue *queue, const croc_portable *kern
     *range = (croc_level_range){factor->order, factor->order + (uint64_t)factor->matrix.rows * sizeof(int32_t), 0, 0};
     croc_result result = CROC_OK;
     for (; range->first < (uint32_t)levels->count && !result; range->first = range->end) {
-        int64_t groups = croc_pieces(width_of(levels, range->end++), CROC_PORTABLE_THREADS);
+        int64_t groups = croc_ceil(width_of(levels, range->end++), CROC_PORTABLE_THREADS);
         while (groups == 1 && range->end < (uint32_t)levels->count &&
                range->end - range->first < MOST_LEVELS_A_LAUNCH &&
                width_of(levels, range->end) <= CROC_PORTABLE_THREADS) {
@@ -34,7 +34,7 @@ static croc_result factorize(const croc_queue *queue, const croc_preconditioner 
         args->upper.values = m->reciprocals;
         args->lower.values = m->diagonal;
         return croc_portable_launch(queue, &jacobi, m->type, &args->grid, sizeof *args,
-                                    croc_pieces(m->rows, CROC_PORTABLE_THREADS), 1);
+                                    croc_ceil(m->rows, CROC_PORTABLE_THREADS), 1);
     }
     args->lower = croc_arrays_of(&m->lower.matrix);
     args->upper = croc_arrays_of(&m->upper.matrix);
@@ -86,5 +86,5 @@ croc_result croc_precondition(const croc_queue *queue, const croc_preconditioner
         args.y = m->diagonal ? m->diagonal : m->reciprocals;
     }
     return croc_portable_launch(queue, args.y && m->diagonal ? &divide : &weigh, m->type, &args.grid, sizeof args,
-                                args.y || b != x ? croc_pieces(args.n, CROC_ELEMENTS_A_GROUP) : 0, 1);
+                                args.y || b != x ? croc_ceil(args.n, CROC_ELEMENTS_A_GROUP) : 0, 1);
 }

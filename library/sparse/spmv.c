@@ -18,7 +18,7 @@ static const int64_t parts_a_unit[CROC_TYPE_COUNT] = {[CROC_F32] = 5, [CROC_F64]
 /* One round of the device, since each further one waits for its searches. */
 static int64_t parts_of(const croc_device *device, const croc_sparse *a) {
     int64_t length = (int64_t)a->rows + a->entries;
-    return croc_least(croc_pieces(length, SHORTEST_PART), device->units * parts_a_unit[a->type]);
+    return croc_min(croc_ceil(length, SHORTEST_PART), device->units * parts_a_unit[a->type]);
 }
 
 croc_result croc_plain_spmv(croc_queue *queue, croc_value alpha, const croc_sparse *a, uint64_t x, croc_value beta,
@@ -30,7 +30,7 @@ croc_result croc_plain_spmv(croc_queue *queue, croc_value alpha, const croc_spar
     if (a->slice_rows || a->rows == 0) {
         args.slice_rows = (uint32_t)a->slice_rows;
         return croc_portable_launch(queue, &sliced, a->type, &args.grid, sizeof args,
-                                    croc_pieces(a->rows, CROC_PORTABLE_THREADS), 1);
+                                    croc_ceil(a->rows, CROC_PORTABLE_THREADS), 1);
     }
     args.parts = (uint32_t)parts_of(queue->device, a);
     croc_scratch seams = {0};
@@ -40,20 +40,20 @@ croc_result croc_plain_spmv(croc_queue *queue, croc_value alpha, const croc_spar
     result = result ? result : croc_portable_launch(queue, &product, a->type, &args.grid, sizeof args, args.parts, 1);
     if (!result && args.parts > 1) {
         result = croc_portable_launch(queue, &join, a->type, &args.grid, sizeof args,
-                                      croc_pieces(args.parts, CROC_SEAMS_A_GROUP), 1);
+                                      croc_ceil_u32(args.parts, CROC_SEAMS_A_GROUP), 1);
     }
     return croc_return_after(queue, &seams, result);
 }
 
 croc_result croc_exact_residual(const croc_queue *queue, const croc_sparse *a, croc_exact_args args) {
     static const croc_portable kernel = {"solver_sparse", "croc_exact_residual"};
-    int64_t threads_a_row = a->entries / croc_most(a->rows, 1) / ENTRIES_A_THREAD;
+    int64_t threads_a_row = a->entries / croc_max(a->rows, 1) / ENTRIES_A_THREAD;
     args.a = croc_arrays_of(a);
     args.rows = (uint32_t)a->rows;
     args.slice_rows = (uint32_t)a->slice_rows;
     args.team_bits = args.x ? croc_bits_for(threads_a_row, MOST_TEAM_BITS) : 0;
-    args.groups = (uint32_t)croc_least(croc_pieces(a->rows, CROC_PORTABLE_THREADS >> args.team_bits),
-                                       (int64_t)queue->device->units * EXACT_GROUPS_A_UNIT);
+    args.groups = (uint32_t)croc_min(croc_ceil(a->rows, CROC_PORTABLE_THREADS >> args.team_bits),
+                                     (int64_t)queue->device->units * EXACT_GROUPS_A_UNIT);
     return croc_portable_launch(queue, &kernel, a->type, &args.grid, sizeof args, args.groups, 1);
 }
 
@@ -95,15 +95,15 @@ croc_result croc_spmv(croc_queue *queue, croc_value alpha, const croc_sparse *a,
     }
     if (!result) {
         result = croc_portable_launch(queue, &finish, a->type, &args.grid, sizeof args,
-                                      croc_pieces(a->rows, CROC_PORTABLE_THREADS), 1);
+                                      croc_ceil(a->rows, CROC_PORTABLE_THREADS), 1);
     }
     return croc_return_after(queue, &sums, result);
 }
 
 croc_result croc_sparse_fill(const croc_queue *queue, croc_type type, croc_sparse_fill_args args) {
     static const croc_portable kernel = {"solver_sparse", "croc_sparse_fill"};
-    return croc_portable_launch(queue, &kernel, type, &args.grid, sizeof args,
-                                croc_pieces(args.n, CROC_ELEMENTS_A_GROUP), 1);
+    return croc_portable_launch(queue, &kernel, type, &args.grid, sizeof args, croc_ceil(args.n, CROC_ELEMENTS_A_GROUP),
+                                1);
 }
 
 croc_result croc_sparse_copy(const croc_queue *queue, void *to, const void *from, size_t bytes, bool is_upload) {

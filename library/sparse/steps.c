@@ -26,7 +26,7 @@ static void launch(croc_krylov *k, const croc_portable *kernel, croc_grid *grid,
 void croc_step_sum(croc_krylov *k, int64_t n, uint64_t z, const croc_term terms[CROC_MOST_TERMS]) {
     static const croc_portable kernel = {"solver_sparse", "croc_combine"};
     croc_combine_args args = {.n = n, z, croc_scalar_at(k, CROC_FAULT), {terms[0], terms[1], terms[2]}};
-    launch(k, &kernel, &args.grid, sizeof args, croc_pieces(n, CROC_ELEMENTS_A_GROUP));
+    launch(k, &kernel, &args.grid, sizeof args, croc_ceil(n, CROC_ELEMENTS_A_GROUP));
 }
 
 void croc_step_add(croc_krylov *k, uint64_t z, croc_term term) {
@@ -60,11 +60,11 @@ void croc_step_rescale(croc_krylov *k, int64_t n, uint64_t x, long double factor
     int exponent = 0;
     double fraction = 2 * (double)frexpl(factor, &exponent);
     int64_t limit = 3 * (croc_exponent_limit(k->a->type) - (int64_t)4);
-    exponent = (int)croc_most(croc_least(exponent - 1, limit), -limit);
+    exponent = (int)croc_max(croc_min(exponent - 1, limit), -limit);
     int third = exponent / 3;
     croc_rescale_args args = {
         .n = n, x, y, z, {ldexp(fraction, third), ldexp(1, third), ldexp(1, exponent - 2 * third)}};
-    launch(k, &kernel, &args.grid, sizeof args, croc_pieces(n, CROC_ELEMENTS_A_GROUP));
+    launch(k, &kernel, &args.grid, sizeof args, croc_ceil(n, CROC_ELEMENTS_A_GROUP));
 }
 
 /* Half of the scaling comes before the product and half after, so that its terms stay far from the range's ends. */
@@ -110,7 +110,7 @@ static findings find_residual(croc_krylov *k, uint64_t b, uint64_t x, bool surve
     const croc_results norm = {(void *)(k->findings + offsetof(findings, norm)), CROC_F64, .bytes = sizeof(double)};
     findings found = {.norm = 0};
     croc_queue *queue = &k->context->queue;
-    croc_step_clear(k, croc_pieces(sizeof found, type->bytes), k->findings);
+    croc_step_clear(k, croc_ceil_u32(sizeof found, type->bytes), k->findings);
     k->result = k->result ? k->result : croc_exact_residual(queue, k->a, args);
     k->result = k->result ? k->result : croc_reduce(k->context, CROC_NRM2, CROC_F64, 1, &parts, &parts, &norm);
     k->result = k->result ? k->result : croc_sparse_copy(queue, &found, (void *)k->findings, sizeof found, false);

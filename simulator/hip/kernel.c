@@ -1,4 +1,5 @@
 /* Hands a launch to the machine, and answers questions about a kernel. */
+#include "counts.h"
 #include "module.h"
 
 /* What ROCm/clr's occupancy formula takes a SIMD to hold. Only on gfx9 do waves share the SGPRs. */
@@ -128,10 +129,6 @@ const char *hipKernelNameRef(hipFunction_t asked) {
     return name;
 }
 
-static uint32_t least(uint64_t a, uint64_t b) {
-    return (uint32_t)(a < b ? a : b);
-}
-
 int resident_groups(const function *asked, uint32_t group_size, size_t dynamic_lds_bytes) {
     const sim_kernel_info *kernel = sim_kernel_describe(asked->kernel);
     const sim_arch *arch = asked->module->device->arch;
@@ -139,11 +136,11 @@ int resident_groups(const function *asked, uint32_t group_size, size_t dynamic_l
         return 0;
     }
     uint32_t sgprs = kernel->sgprs + -kernel->sgprs % SGPR_GRANULE;
-    uint32_t waves =
-        least(sim_waves_per_simd(asked->kernel), arch->major == 9 ? least(GFX9_WAVES, GFX9_SGPRS / sgprs) : RDNA_WAVES);
-    uint32_t groups = waves * SIMDS_PER_UNIT / ((group_size + kernel->wave_size - 1) / kernel->wave_size);
+    uint32_t waves = sim_min(sim_waves_per_simd(asked->kernel),
+                             arch->major == 9 ? sim_min(GFX9_WAVES, GFX9_SGPRS / sgprs) : RDNA_WAVES);
+    uint32_t groups = waves * SIMDS_PER_UNIT / sim_ceil(group_size, kernel->wave_size);
     size_t lds_bytes = kernel->lds_bytes + dynamic_lds_bytes;
-    return (int)(lds_bytes ? least(groups, arch->lds_bytes / lds_bytes) : groups);
+    return (int)(lds_bytes ? sim_min(groups, (uint32_t)(arch->lds_bytes / lds_bytes)) : groups);
 }
 
 hipError_t hipModuleOccupancyMaxActiveBlocksPerMultiprocessor(int *groups, hipFunction_t asked, int group_size,
@@ -172,7 +169,7 @@ hipError_t hipModuleOccupancyMaxPotentialBlockSize(int *groups, int *group_size,
         return leave(hipErrorInvalidValue);
     }
     const sim_kernel_info *kernel = sim_kernel_describe(asked->kernel);
-    uint32_t size = least(kernel->max_group_size, size_limit > 0 ? (uint32_t)size_limit : UINT32_MAX);
+    uint32_t size = sim_min(kernel->max_group_size, size_limit > 0 ? (uint32_t)size_limit : UINT32_MAX);
     *groups = *group_size = 0;
     for (; size > 0; size = (size - 1) / kernel->wave_size * kernel->wave_size) {
         int count = resident_groups(asked, size, lds_bytes) * multiprocessors(asked->module->device);

@@ -1,4 +1,5 @@
 /* A launch: its limits, its memory, and the segments that the runtime and the command processor would fill. */
+#include "counts.h"
 #include "model.h"
 
 #include <fenv.h>
@@ -93,7 +94,7 @@ static uint32_t group_size(const sim_launch *launch) {
 }
 
 static uint32_t wave_count(const sim_kernel *kernel, const sim_launch *launch) {
-    return (group_size(launch) + kernel->info.wave_size - 1) / kernel->info.wave_size;
+    return sim_ceil(group_size(launch), kernel->info.wave_size);
 }
 
 uint64_t sim_group_count(const sim_group *group) {
@@ -105,7 +106,7 @@ uint32_t sim_waves_per_simd(const sim_kernel *kernel) {
     uint32_t file = arch->vgprs_per_simd * arch->wave_size / kernel->info.wave_size;
     /* LLVM's getVGPRAllocGranule: from gfx10.3 on, a file is handed out in 64 blocks. */
     uint32_t block = arch->family >= SIM_GFX10_3 ? file / 64 : 1;
-    uint32_t waves = file / ((kernel->info.vgprs + block - 1) / block * block);
+    uint32_t waves = file / sim_round_up(kernel->info.vgprs, block);
     return waves < arch->waves_per_simd ? waves : arch->waves_per_simd;
 }
 

@@ -1,6 +1,8 @@
 /* Estimates a launch: samples workgroups, shares out the memory system, and scales one unit's time to the whole. */
 #include "model.h"
 
+#include "counts.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -20,10 +22,6 @@ static double clock_hz(const sim_arch *arch) {
     return 0.9 * arch->clock_mhz * 1e6;
 }
 
-static uint32_t smaller(uint32_t a, uint32_t b) {
-    return a < b ? a : b;
-}
-
 static uint32_t resident_groups(const sim_group *group, uint32_t waves) {
     const sim_kernel *kernel = group->kernel;
     uint32_t compute_units = sim_is_rdna(group->arch) ? 2 : 1, reach = sim_simds_per_group(kernel);
@@ -31,10 +29,10 @@ static uint32_t resident_groups(const sim_group *group, uint32_t waves) {
     if (group->lds.bytes) {
         /* The ISA manuals' "LDS Allocation and Clamping". */
         uint32_t block = group->arch->family == SIM_GFX950 ? 1280 : 512 * compute_units;
-        count = smaller(count, group->arch->lds_bytes * compute_units / parts /
-                                   ((group->lds.bytes + block - 1) / block * block));
+        count =
+            sim_min(count, group->arch->lds_bytes * compute_units / parts / (sim_round_up(group->lds.bytes, block)));
     }
-    count = waves > 1 ? smaller(count * parts, GROUPS_PER_COMPUTE_UNIT * compute_units) : count * parts;
+    count = waves > 1 ? sim_min(count * parts, GROUPS_PER_COMPUTE_UNIT * compute_units) : count * parts;
     return count > 0 ? count : 1;
 }
 

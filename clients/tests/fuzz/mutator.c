@@ -22,7 +22,7 @@ static void mutate(input *text, uint64_t *random) {
                                         "\n", "\r", ",",      "\"",   "[",    "]",          "{",
                                         "}",  ": ", "*first", "\xff", "\xdd"};
     size_t from = random_next(random) % text->size;
-    size_t length = (size_t)lesser((int64_t)(random_next(random) % LONGEST_RUN), (int64_t)(text->size - from));
+    size_t length = (size_t)croc_min((int64_t)(random_next(random) % LONGEST_RUN), (int64_t)(text->size - from));
     uint8_t added[LONGEST_RUN];
     memcpy(added, text->bytes + from, length);
     if (random_next(random) % 4) {
@@ -31,7 +31,7 @@ static void mutate(input *text, uint64_t *random) {
         memcpy(added, word, length + 1);
     }
     size_t at = random_next(random) % text->size;
-    size_t removed = (size_t)lesser((int64_t)(random_next(random) % 3), (int64_t)(text->size - at - 1));
+    size_t removed = (size_t)croc_min((int64_t)(random_next(random) % 3), (int64_t)(text->size - at - 1));
     memmove(text->bytes + at + length, text->bytes + at + removed, text->size - at - removed);
     memcpy(text->bytes + at, added, length);
     text->size += length - removed;
