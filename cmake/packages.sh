@@ -1,7 +1,7 @@
 # The packages that crocBLAS needs, for quickstart.sh and .ci/run. Debian's serve Ubuntu too; a|b is whichever it has.
 # shellcheck shell=bash
 build_packages=(build-essential cmake ninja-build pkg-config rocm-cmake 'libmsgpack-c-dev|libmsgpack-dev' libyaml-dev
-    libblas-dev libffi-dev libzstd-dev opencl-c-headers zlib1g-dev)
+    libblas-dev libffi-dev libxxhash-dev libzstd-dev opencl-c-headers zlib1g-dev)
 test_packages=(libgtest-dev gfortran ocl-icd-opencl-dev pocl-opencl-icd libblas-test clblast-tests libclblast1
     libclblast-dev liblapack-dev liblapacke-dev libtmglib-dev)
 # AMD's ROCm has its own. Debian's brings HIP's headers and comgr.
@@ -11,9 +11,9 @@ lint_packages=(git clang-format-22 clang-tidy-22)
 # Elsewhere the packages are named, and left to the user. These systems' LLVM is new enough.
 declare -A build_command_with=(
     [pacman]="pacman -S --needed base-devel cmake ninja rocm-cmake msgpack-c libyaml blas cblas libffi zstd opencl-headers \
-zlib llvm clang lld"
+xxhash zlib llvm clang lld"
     [dnf]="dnf install gcc gcc-c++ cmake ninja-build pkgconf-pkg-config rocm-cmake msgpack-devel libyaml-devel blas-devel \
-libffi-devel libzstd-devel opencl-headers zlib-devel llvm llvm-devel clang lld")
+libffi-devel libzstd-devel opencl-headers xxhash-devel zlib-devel llvm llvm-devel clang lld")
 declare -A test_words_with=(
     [pacman]="gtest gcc-fortran ocl-icd pocl lapack lapacke rocm-hip-runtime"
     [dnf]="gtest-devel gcc-gfortran ocl-icd-devel pocl lapack-devel clang-tools-extra hipcc rocm-hip-devel")

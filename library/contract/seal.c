@@ -9,26 +9,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#define XXH_INLINE_ALL /* so that no library needs libxxhash at run time */
+#include <xxhash.h>
+
 enum { WORD_BYTES = sizeof(uint64_t), BLOCK_BYTES = 16384 };
 
-/* Each step can be undone, so a change within one word always shows. A first GEMM waits for this over several
- * megabytes, which rules out a cryptographic hash. */
-static uint64_t mix(uint64_t hash, uint64_t word) {
-    hash = (hash ^ word) * 0x9e3779b97f4a7c15U;
-    return hash ^ hash >> 32;
-}
-
+/* A first GEMM waits for this over several megabytes, which rules out a cryptographic hash. */
 uint64_t croc_checksum(uint64_t seed, const void *bytes, size_t size) {
-    uint64_t hash = mix(mix(CROC_BUILD_KEY, seed), size);
-    uint64_t word = 0;
-    const char *next = bytes;
-    for (; size >= WORD_BYTES; size -= WORD_BYTES, next += WORD_BYTES) {
-        memcpy(&word, next, WORD_BYTES);
-        hash = mix(hash, le64toh(word));
-    }
-    word = 0;
-    memcpy(&word, next, size);
-    return mix(hash, le64toh(word));
+    return XXH64(bytes, size, CROC_BUILD_KEY ^ seed);
 }
 
 uint64_t croc_table_checksum(const char *whole_table, size_t size) {
