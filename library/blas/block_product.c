@@ -51,12 +51,12 @@ static croc_result launch_tiles(croc_context *context, const croc_portable *kern
 }
 
 croc_result croc_tile_product(croc_context *context, const croc_product *product, bool conjugates_alpha) {
-    static const croc_portable kernel = {"level3", "croc_tile_product"};
+    static const croc_portable kernel = {"level3", .symbol = "croc_tile_product"};
     return launch_tiles(context, &kernel, CROC_LEVEL3_TILE, product, conjugates_alpha);
 }
 
 croc_result croc_mend_product(croc_context *context, const croc_product *product) {
-    static const croc_portable kernel = {"level3", "croc_mend_product"};
+    static const croc_portable kernel = {"level3", .symbol = "croc_mend_product"};
     return launch_tiles(context, &kernel, CROC_PORTABLE_THREADS, product, false);
 }
 
@@ -73,7 +73,7 @@ static croc_value derived_at(uint64_t address, croc_type sum, croc_derived index
 }
 
 croc_result croc_derive_scalars(croc_context *context, const croc_product *product, croc_derived_scalars *derived) {
-    static const croc_portable kernel = {"level3", "croc_derive_scalars"};
+    static const croc_portable kernel = {"level3", .symbol = "croc_derive_scalars"};
     croc_type sum = product->sum;
     bool is_off = croc_value_is_zero(&product->alpha, sum);
     *derived = (croc_derived_scalars){product->alpha,

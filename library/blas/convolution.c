@@ -21,13 +21,13 @@ static croc_result launch(croc_context *context, const croc_portable *kernel, in
 
 croc_result croc_im2col(croc_context *context, int64_t batches, const croc_windows *windows, const croc_matrix *image,
                         const croc_matrix *unfolded) {
-    static const croc_portable kernel = {"extras", "croc_unfold"};
+    static const croc_portable kernel = {"extras", .symbol = "croc_unfold"};
     return launch(context, &kernel, batches, windows, image, unfolded, unfolded->rows);
 }
 
 croc_result croc_col2im(croc_context *context, int64_t batches, const croc_windows *windows, const croc_matrix *image,
                         const croc_matrix *unfolded) {
-    static const croc_portable kernel = {"extras", "croc_fold"};
+    static const croc_portable kernel = {"extras", .symbol = "croc_fold"};
     return launch(context, &kernel, batches, windows, image, unfolded, image->rows);
 }
 

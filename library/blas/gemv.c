@@ -12,11 +12,11 @@ enum {
     SMALL_MIRROR = 256  /* up to this width, a triangle is read twice in one launch */
 };
 
-static const croc_portable down = {"level2", "croc_product_down"};
-static const croc_portable across = {"level2", "croc_product_across"};
-static const croc_portable mirrored = {"level2", "croc_product_mirrored"};
-static const croc_portable folded = {"level2", "croc_product_folded"};
-static const croc_portable gather = {"level2", "croc_gather"};
+static const croc_portable down = {"level2", .symbol = "croc_product_down"};
+static const croc_portable across = {"level2", .symbol = "croc_product_across"};
+static const croc_portable mirrored = {"level2", .symbol = "croc_product_mirrored"};
+static const croc_portable folded = {"level2", .symbol = "croc_product_folded"};
+static const croc_portable gather = {"level2", .symbol = "croc_gather"};
 
 typedef struct {
     const croc_portable *kernel;

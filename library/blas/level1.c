@@ -27,9 +27,11 @@ croc_result croc_map(croc_context *context, croc_mapping mapping, int64_t batche
         croc_portable kernel;
         bool writes_x, writes_y;
     } rows[] = {
-        [CROC_AXPY] = {{"level1", "croc_axpy"}, false, true}, [CROC_SCAL] = {{"level1", "croc_scal"}, true, false},
-        [CROC_COPY] = {{"level1", "croc_copy"}, false, true}, [CROC_SWAP] = {{"level1", "croc_swap"}, true, true},
-        [CROC_ROT] = {{"level1", "croc_rot"}, true, true},
+        [CROC_AXPY] = {{"level1", .symbol = "croc_axpy"}, false, true},
+        [CROC_SCAL] = {{"level1", .symbol = "croc_scal"}, true, false},
+        [CROC_COPY] = {{"level1", .symbol = "croc_copy"}, false, true},
+        [CROC_SWAP] = {{"level1", .symbol = "croc_swap"}, true, true},
+        [CROC_ROT] = {{"level1", .symbol = "croc_rot"}, true, true},
     };
     croc_map_args args = {
         .n = x->rows, .x = croc_matrix_view(x), .y = croc_matrix_view(y), .alpha = alpha, .beta = beta};
@@ -39,7 +41,7 @@ croc_result croc_map(croc_context *context, croc_mapping mapping, int64_t batche
 
 croc_result croc_add_products(croc_context *context, croc_value alpha, const croc_matrix *x, const croc_matrix *y,
                               croc_value beta, const croc_matrix *z) {
-    static const croc_portable kernel = {"extras", "croc_add_products"};
+    static const croc_portable kernel = {"extras", .symbol = "croc_add_products"};
     croc_add_products_args args = {
         .n = z->rows, croc_matrix_view(x), croc_matrix_view(y), croc_matrix_view(z), alpha, beta};
     return croc_portable_launch(&context->queue, &kernel, croc_types[z->view.type].sum, &args.grid, sizeof args,
@@ -66,7 +68,7 @@ static void write_cell(void *address, croc_type type, cell value) {
 
 croc_result croc_rotm(croc_context *context, int64_t batches, const croc_matrix *x, const croc_matrix *y,
                       const croc_view *parameters, bool is_on_host) {
-    static const croc_portable kernel = {"level1", "croc_rotm"};
+    static const croc_portable kernel = {"level1", .symbol = "croc_rotm"};
     croc_rotm_args args = {.map = {.n = x->rows, .x = croc_matrix_view(x), .y = croc_matrix_view(y)}};
     if (!is_on_host) {
         args.parameters = *parameters;
@@ -79,7 +81,7 @@ croc_result croc_rotm(croc_context *context, int64_t batches, const croc_matrix 
 
 croc_result croc_make_rotations(croc_context *context, int64_t batches, const croc_view operands[], bool is_modified,
                                 bool is_on_host) {
-    static const croc_portable kernel = {"level1", "croc_make_rotations"};
+    static const croc_portable kernel = {"level1", .symbol = "croc_make_rotations"};
     croc_rotation_args args = {.count = batches, .is_modified = is_modified};
     for (int64_t i = 0; i <= (is_modified ? CELL_H22 : CELL_S); i++) {
         args.cells[i] = operands[i < CELL_FLAG ? i : CELL_FLAG];
@@ -126,10 +128,10 @@ static croc_result launch_reduction(croc_queue *queue, const croc_portable *kern
 croc_result croc_reduce(croc_context *context, croc_reduction reduction, croc_type sum, int64_t batches,
                         const croc_matrix *x, const croc_matrix *y, const croc_results *results) {
     static const croc_portable kernels[] = {
-        [CROC_DOT] = {"level1", "croc_dot"},     [CROC_ASUM] = {"level1", "croc_asum"},
-        [CROC_NRM2] = {"level1", "croc_nrm2"},   [CROC_IAMAX] = {"level1", "croc_iamax"},
-        [CROC_IAMIN] = {"level1", "croc_iamin"}, [CROC_SUM] = {"extras", "croc_sum"},
-        [CROC_IMAX] = {"extras", "croc_imax"},   [CROC_IMIN] = {"extras", "croc_imin"},
+        [CROC_DOT] = {"level1", .symbol = "croc_dot"},     [CROC_ASUM] = {"level1", .symbol = "croc_asum"},
+        [CROC_NRM2] = {"level1", .symbol = "croc_nrm2"},   [CROC_IAMAX] = {"level1", .symbol = "croc_iamax"},
+        [CROC_IAMIN] = {"level1", .symbol = "croc_iamin"}, [CROC_SUM] = {"extras", .symbol = "croc_sum"},
+        [CROC_IMAX] = {"extras", .symbol = "croc_imax"},   [CROC_IMIN] = {"extras", .symbol = "croc_imin"},
     };
     croc_queue *queue = &context->queue;
     size_t bytes = (size_t)batches * results->bytes;

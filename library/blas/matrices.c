@@ -23,7 +23,7 @@ static croc_matrix facing(const croc_matrix *matrix, const croc_matrix *result) 
 
 croc_result croc_add(croc_context *context, int64_t batches, croc_value alpha, const croc_matrix *a, croc_value beta,
                      const croc_matrix *b, const croc_matrix *c) {
-    static const croc_portable kernel = {"matrices", "croc_add"};
+    static const croc_portable kernel = {"matrices", .symbol = "croc_add"};
     croc_add_args args = {.alpha = alpha, .beta = beta, .a = facing(a, c), .b = facing(b, c), .c = facing(c, c)};
     return launch_tiles(context, &kernel, &args.grid, sizeof args, &args.c, batches);
 }
@@ -35,14 +35,14 @@ croc_result croc_assign(croc_context *context, int64_t batches, croc_value alpha
 
 croc_result croc_hadamard(croc_context *context, int64_t batches, const croc_matrix *a, const croc_matrix *b,
                           const croc_matrix *c) {
-    static const croc_portable kernel = {"matrices", "croc_hadamard"};
+    static const croc_portable kernel = {"matrices", .symbol = "croc_hadamard"};
     croc_hadamard_args args = {.a = facing(a, c), .b = facing(b, c), .c = facing(c, c)};
     return launch_tiles(context, &kernel, &args.grid, sizeof args, &args.c, batches);
 }
 
 croc_result croc_tropical(croc_context *context, croc_semiring semiring, croc_value alpha, const croc_matrix *a,
                           const croc_matrix *b, croc_value beta, const croc_matrix *c, const croc_matrix *d) {
-    static const croc_portable kernel = {"matrices", "croc_tropical"};
+    static const croc_portable kernel = {"matrices", .symbol = "croc_tropical"};
     croc_tropical_args args = {
         .alpha = alpha, .beta = beta, .a = *a, .b = *b, .c = *c, .d = *d, .sums_minima = semiring == CROC_PLUS_MIN};
     return launch_tiles(context, &kernel, &args.grid, sizeof args, d, 1);

@@ -3,7 +3,7 @@
 
 croc_result croc_rank_update(croc_context *context, int64_t batches, croc_value alpha, const croc_matrix *x,
                              const croc_matrix *y, const croc_matrix *a, bool is_rank_2) {
-    static const croc_portable kernel = {"level2", "croc_update"};
+    static const croc_portable kernel = {"level2", .symbol = "croc_update"};
     croc_type sum = a->view.type;
     int64_t row_lanes = croc_pieces(a->rows, croc_patch_run(sum));
     int64_t column_lanes = croc_pieces(a->columns, croc_patch_lines(sum));

@@ -31,7 +31,7 @@ static int64_t height_of(const croc_matrix *matrix) {
 }
 
 static croc_result launch(croc_queue *queue, int64_t batches, croc_scan_args *args) {
-    static const croc_portable kernel = {"numerics", "croc_scan"};
+    static const croc_portable kernel = {"numerics", .symbol = "croc_scan"};
     int64_t elements = 0;
     if (__builtin_mul_overflow(args->height, args->matrix.columns, &elements)) {
         return croc_fail(CROC_FAILED, "a matrix has more than 2^63 elements. Check its extents.");

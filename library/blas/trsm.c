@@ -20,9 +20,9 @@ static void reverse_columns(croc_view *view, int64_t columns) {
 /* An upper triangle is a lower one, read from its last element back. */
 static croc_result run_leaf(croc_context *context, int64_t batches, croc_value alpha, const croc_matrix *a,
                             const croc_matrix *b, bool inverts) {
-    static const croc_portable by_strips = {"level3", "croc_solve_strips"};
-    static const croc_portable by_columns = {"level3", "croc_solve_columns"};
-    static const croc_portable inversion = {"level3", "croc_invert_strips"};
+    static const croc_portable by_strips = {"level3", .symbol = "croc_solve_strips"};
+    static const croc_portable by_columns = {"level3", .symbol = "croc_solve_columns"};
+    static const croc_portable inversion = {"level3", .symbol = "croc_invert_strips"};
     croc_leaf_solve_args args = {.alpha = alpha,
                                  .a = croc_matrix_view(a),
                                  .b = croc_matrix_view(b),

@@ -42,8 +42,8 @@ static int64_t team_for(const croc_queue *queue, const croc_matrix *a) {
 }
 
 static croc_result substitute(const croc_queue *queue, int64_t batches, const croc_matrix *a, const croc_matrix *x) {
-    static const croc_portable wide = {"level2", "croc_substitute"};
-    static const croc_portable narrow = {"level2", "croc_substitute_narrow"};
+    static const croc_portable wide = {"level2", .symbol = "croc_substitute"};
+    static const croc_portable narrow = {"level2", .symbol = "croc_substitute_narrow"};
     const croc_matrix unknowns = is_lower(a) ? *x : reversed(*x);
     croc_substitution_args args = {
         {.batches = batches, .row_bits = croc_bits_for(team_for(queue, a), CROC_THREAD_BITS)},
@@ -58,8 +58,8 @@ static croc_result substitute(const croc_queue *queue, int64_t batches, const cr
  * device cannot chain. */
 static croc_result run_chain(croc_context *context, int64_t batches, const croc_matrix *a, const croc_matrix *x,
                              bool *is_done) {
-    static const croc_portable opening = {"level2", "croc_open_chain"};
-    static const croc_portable kernel = {"level2", "croc_substitute_chained"};
+    static const croc_portable opening = {"level2", .symbol = "croc_open_chain"};
+    static const croc_portable kernel = {"level2", .symbol = "croc_substitute_chained"};
     croc_queue *queue = &context->queue;
     int64_t links = croc_pieces(a->rows, 2 * panel_of(queue, a));
     if (links > INT32_MAX / batches || queue->device->lacks_warps) {

@@ -9,6 +9,8 @@
 #ifndef CROC_GEMM_ARGS_H
 #define CROC_GEMM_ARGS_H
 
+#include "tensor_map.h"
+
 #include <stdint.h>
 
 /* Element (i, j) of batch b lies at start + offset + i * row_stride + j * column_stride. `start` is
@@ -90,7 +92,7 @@ typedef struct {
 
 enum { CROC_GEMM_MAX_EXTENT = 1 << 30 };
 
-/* An opaque CUDA tensor map: four dimensions (contiguous, strided, low, high), the 128-byte swizzle, zeros outside,
+/* A tensor map has four dimensions (contiguous, strided, low, high), the 128-byte swizzle, zeros outside,
  * and a box of 128 bytes by the number of lines that the table gives. Where the lines of A or B
  * run along k and are fewer than that, the box has only so many, since filling is slower than loading. The maps of A
  * and B are unset when k is 0.
@@ -99,10 +101,6 @@ enum { CROC_GEMM_MAX_EXTENT = 1 << 30 };
  * all memory: a matrix starts (low << CROC_MAP_LOW_SHIFT) + (high << CROC_MAP_HIGH_SHIFT) bytes, modulo 2^64, after the
  * array's own address, rounded down to a unit. Address 0 would not do: a box that lies wholly outside touches it. */
 enum { CROC_MAP_LOW_SHIFT = 4, CROC_MAP_HIGH_SHIFT = 34, CROC_MAP_UNIT = 1 << CROC_MAP_LOW_SHIFT };
-
-typedef struct {
-    _Alignas(64) uint64_t words[16];
-} croc_tensor_map;
 
 /* What a kernel takes instead when its table row has boxes. */
 typedef struct {

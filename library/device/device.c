@@ -42,7 +42,7 @@ static char *catalog_folder(void) {
 }
 
 static croc_result set_limits(croc_device *device) {
-    device->max_extent = CROC_GEMM_MAX_EXTENT;
+    device->max_extent = CROC_MAX_EXTENT;
     device->max_items = INT32_MAX;
     device->max_groups = MAX_GROUPS;
     const char *text = getenv("CROCBLAS_TEST_LIMIT");
@@ -111,7 +111,7 @@ croc_result croc_device_current(croc_device **device) {
 }
 
 bool croc_device_sums(const croc_device *device, croc_type sum) {
-    return device->driver != &croc_opencl_driver || device->has_f64 || (sum != CROC_F64 && sum != CROC_C64);
+    return !device->driver->build || device->has_f64 || (sum != CROC_F64 && sum != CROC_C64);
 }
 
 croc_result croc_device_enter(const croc_device *device, croc_place *previous) {

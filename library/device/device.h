@@ -3,15 +3,16 @@
 #define CROC_DEVICE_H
 
 #include "allocator.h"
-#include "gemm_args.h"
+#include "bundle.h"
 #include "result.h"
+#include "tensor_map.h"
 #include "types.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stddef.h>
 
-enum { CROC_NAME_BYTES = 256, CROC_TARGET_BYTES = 32, CROC_WORKSPACE_ALIGNMENT = 256 };
+enum { CROC_NAME_BYTES = 256, CROC_TARGET_BYTES = 32, CROC_WORKSPACE_ALIGNMENT = 256, CROC_MAX_EXTENT = 1 << 30 };
 
 /* The most that one call takes, unless the caller sets a size. */
 #define CROC_DEFAULT_WORKSPACE_BYTES ((size_t)1 << 30)
@@ -44,8 +45,8 @@ typedef struct croc_device {
     uint32_t max_extent, max_items, max_groups;
 
     atomic_bool has_warned;
-    _Atomic(struct croc_catalog *) catalog; /* belongs to gemm/ */
-    _Atomic(struct croc_portable_function *) portable_functions[CROC_TYPE_COUNT];
+    _Atomic(void *) user_data;                                                    /* for the layer above */
+    _Atomic(struct croc_portable_function *) portable_functions[CROC_TYPE_COUNT]; /* those launched so far */
 
     const struct croc_driver *driver;
     croc_place place;
@@ -61,12 +62,13 @@ typedef struct croc_device {
 typedef struct {
     const char *file, *symbol; /* with no symbol, only the file is loaded */
     uint32_t threads, dynamic_shared_bytes;
-    uint64_t table_checksum; /* for a generated kernel */
-    const char *module;      /* for a portable one: its source file's name, less ".c" */
-    croc_type sum;           /* and the type that that is compiled for */
-    const char *options;     /* for OpenCL's compiler, or NULL */
-    bool may_start_early;    /* it waits for the kernel before it by itself */
-    bool is_cooperative;     /* its workgroups wait for one another, so all must run at once */
+    uint64_t table_checksum;    /* for a generated kernel */
+    const char *module;         /* for a portable one: its source file's name, less ".c" */
+    croc_type sum;              /* and the type that that is compiled for */
+    const croc_bundle *bundles; /* and where its source is, as in croc_portable */
+    const char *options;        /* for OpenCL's compiler, or NULL */
+    bool may_start_early;       /* it waits for the kernel before it by itself */
+    bool is_cooperative;        /* its workgroups wait for one another, so all must run at once */
     _Atomic(void *) loaded;
 } croc_function;
 

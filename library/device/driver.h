@@ -2,7 +2,6 @@
 #ifndef CROC_DRIVER_H
 #define CROC_DRIVER_H
 
-#include "bundle.h"
 #include "device.h"
 
 /* HIP copied these from CUDA; the values are those of cuda.h and hip_runtime_api.h. */
@@ -26,7 +25,7 @@ typedef struct {
 
 /* One module of portable kernels, to be compiled in process. */
 typedef struct {
-    const char *files; /* the driver's bundle, unpacked */
+    const char *files; /* its bundle, unpacked */
     const char *module, *sum, *target;
     char *image; /* the result, for the caller to free; or NULL, and then why */
     size_t image_bytes;
@@ -36,7 +35,8 @@ typedef struct {
 typedef struct croc_driver {
     const char *const *libraries; /* null-ended, the newest first */
     const croc_symbol *symbols;
-    const croc_bundle *bundle;
+    const croc_bundle *blas_bundles;
+    croc_bundle_language language;      /* that `compile` takes */
     const struct croc_staging *staging; /* what only callers with host operands need */
 
     int (*start)(void *library, int *device_count);

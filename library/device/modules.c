@@ -24,7 +24,7 @@ croc_result croc_device_judge_fault(croc_device *device, const char *file, const
     }
     if (!atomic_exchange(&device->has_warned, true)) {
         /* Every build has OpenCL's tables. */
-        bool is_opencl = device->driver == &croc_opencl_driver;
+        bool is_opencl = device->driver->build;
         croc_fail(
             CROC_DAMAGED,
             "cannot use %s/%s: %s. Slower kernels will stand in, and may be compiled now. Install crocBLAS anew%s%s.",
@@ -57,8 +57,9 @@ static croc_result check_load(const croc_device *device, const croc_function *fu
 
 static croc_result compile(const croc_device *device, const croc_function *function, croc_module *module) {
     const croc_driver *driver = device->driver;
+    const croc_bundle *bundle = (function->bundles ? function->bundles : driver->blas_bundles) + driver->language;
     char path[PATH_MAX];
-    bool has_cache = croc_cache_path(driver->bundle, function->file, path);
+    bool has_cache = croc_cache_path(bundle, function->file, path);
     module->is_compiled = true;
     size_t bytes = 0;
     module->image = has_cache ? croc_cache_fetch(path, function->file, &bytes) : NULL;
@@ -68,7 +69,7 @@ static croc_result compile(const croc_device *device, const croc_function *funct
     }
     free(module->image);
     module->image = NULL;
-    char *files = croc_bundle_unpack(driver->bundle);
+    char *files = croc_bundle_unpack(bundle);
     if (!files) {
         return croc_fail(CROC_NO_MEMORY, "out of host memory.");
     }

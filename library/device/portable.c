@@ -26,10 +26,11 @@ static croc_result find(croc_device *device, const croc_portable *kernel, croc_t
         if (!known) {
             return croc_fail(CROC_NO_MEMORY, "out of host memory.");
         }
-        *known = (known_function){kernel,
-                                  {known->file, kernel->symbol, .threads = CROC_PORTABLE_THREADS,
-                                   .module = kernel->module, .sum = sum, .is_cooperative = is_cooperative},
-                                  .next = NULL};
+        *known =
+            (known_function){kernel,
+                             {known->file, kernel->symbol, .threads = CROC_PORTABLE_THREADS, .module = kernel->module,
+                              .sum = sum, .bundles = kernel->bundles, .is_cooperative = is_cooperative},
+                             .next = NULL};
         snprintf(known->file, sizeof known->file, "%s-%s-%s%s", device->target, kernel->module, croc_types[sum].name,
                  device->module_suffix);
         while (!atomic_compare_exchange_weak(&device->portable_functions[sum], &known->next, known)) {
@@ -88,17 +89,20 @@ croc_result croc_cooperative_launch(const croc_queue *queue, const croc_portable
     return result == CROC_UNSUITED ? CROC_OK : result;
 }
 
-croc_result croc_portable_visit(croc_device *device, croc_visitor *visit, void *state) {
-    static const croc_portable modules[] = {CROC_PORTABLE_MODULES, {.module = "extras"}};
+static croc_result visit_modules(croc_device *device, const croc_portable *modules, croc_visitor *visit, void *state) {
     static const croc_type sums[] = {CROC_F32, CROC_F64, CROC_C32, CROC_C64};
-    enum { SUM_COUNT = sizeof sums / sizeof *sums };
     croc_result result = CROC_OK;
-    /* No catalog has the last, so it is only for a runtime that builds its kernels. */
-    size_t count = sizeof modules / sizeof *modules - !device->driver->build;
-    for (size_t i = 0; i < count * SUM_COUNT && !result; i++) {
-        croc_function *function = NULL;
-        result = find(device, &modules[i / SUM_COUNT], sums[i % SUM_COUNT], false, &function);
-        result = result ? result : visit(device, function, state);
+    for (const croc_portable *module = modules; module->module && !result; module++) {
+        for (size_t i = 0; i < sizeof sums / sizeof *sums && !result; i++) {
+            croc_function *function = NULL;
+            result = find(device, module, sums[i], false, &function);
+            result = result ? result : visit(device, function, state);
+        }
     }
     return result;
+}
+
+croc_result croc_portable_visit(croc_device *device, croc_visitor *visit, void *state) {
+    croc_result result = visit_modules(device, croc_blas_modules, visit, state);
+    return result || !device->driver->build ? result : visit_modules(device, croc_opencl_only_modules, visit, state);
 }

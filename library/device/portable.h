@@ -6,11 +6,6 @@
 #include "minmax.h"
 #include "portable_args.h"
 
-/* A kernel, and the name of its file in modules/. The device remembers it by its address, so it must be static. */
-typedef struct {
-    const char *module, *symbol;
-} croc_portable;
-
 /* Runs `items` workgroups for each of `batches`, in as many launches as the device's limits ask for. `grid` is the
  * first member of an argument block of `bytes`, and is filled in here. `sum` is CROC_F32, CROC_F64, CROC_C32 or
  * CROC_C64. */

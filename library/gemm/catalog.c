@@ -132,16 +132,18 @@ static croc_result read_catalog(croc_device *device, croc_catalog **catalog) {
     return CROC_OK;
 }
 
+_Static_assert((int)CROC_MAX_EXTENT <= CROC_GEMM_MAX_EXTENT, "a device's limit must suit the kernels");
+
 croc_result croc_catalog_of(croc_device *device, croc_catalog **catalog) {
-    *catalog = device->catalog;
+    *catalog = device->user_data;
     if (*catalog) {
         return CROC_OK;
     }
     static pthread_mutex_t reading = PTHREAD_MUTEX_INITIALIZER;
     pthread_mutex_lock(&reading);
-    *catalog = device->catalog;
+    *catalog = device->user_data;
     croc_result result = *catalog ? CROC_OK : read_catalog(device, catalog);
-    device->catalog = *catalog;
+    device->user_data = *catalog;
     pthread_mutex_unlock(&reading);
     return result;
 }

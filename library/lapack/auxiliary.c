@@ -84,7 +84,7 @@ croc_result croc_scale_matrix(croc_context *context, int exponent, const croc_ma
 }
 
 croc_result croc_change_precision(croc_context *context, const croc_matrix *a, const croc_matrix *b) {
-    static const croc_portable kernel = {"level3", "croc_convert"};
+    static const croc_portable kernel = {"level3", .symbol = "croc_convert"};
     croc_convert_args args = {.from = *a, .to = *b, .pieces = croc_ceil(b->rows, CROC_PORTABLE_THREADS)};
     return croc_portable_launch(&context->queue, &kernel, croc_types[b->view.type].is_complex ? CROC_C64 : CROC_F64,
                                 &args.grid, sizeof args, args.pieces * b->columns, 1);
@@ -92,7 +92,7 @@ croc_result croc_change_precision(croc_context *context, const croc_matrix *a, c
 
 croc_result croc_fill(croc_context *context, int64_t batches, croc_value off_diagonal, croc_value diagonal,
                       const croc_matrix *a) {
-    static const croc_portable kernel = {"solver_dense", "croc_fill"};
+    static const croc_portable kernel = {"solver_dense", "croc_fill", croc_lapack_bundles};
     croc_fill_args args = {.off_diagonal = off_diagonal,
                            .diagonal = diagonal,
                            .a = *a,
@@ -109,7 +109,7 @@ croc_result croc_subtract_product(croc_context *context, int64_t batches, const 
 }
 
 croc_result croc_find_zero_pivot(croc_context *context, int64_t batches, const croc_matrix *a, uint64_t infos) {
-    static const croc_portable kernel = {"solver_dense", "croc_find_zero_pivot"};
+    static const croc_portable kernel = {"solver_dense", "croc_find_zero_pivot", croc_lapack_bundles};
     croc_zero_pivot_args args = {
         .a = croc_matrix_view(a), .infos = infos, .order = a->rows < a->columns ? a->rows : a->columns};
     return croc_portable_launch(&context->queue, &kernel, a->view.type, &args.grid, sizeof args, 1, batches);
@@ -125,7 +125,7 @@ croc_result croc_read_info(croc_context *context, uint64_t address, int32_t *inf
 }
 
 croc_result croc_make_pointers(croc_context *context, int64_t batches, const croc_view *strided, uint64_t array) {
-    static const croc_portable kernel = {"solver_dense", "croc_make_pointers"};
+    static const croc_portable kernel = {"solver_dense", "croc_make_pointers", croc_lapack_bundles};
     croc_pointer_args args = {.array = array,
                               .first = strided->at.base + (uint64_t)strided->at.offset,
                               .stride = strided->at.batch_stride,

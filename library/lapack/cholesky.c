@@ -17,7 +17,7 @@ static croc_result subtract_square(const croc_factoring *job, const croc_matrix 
                               c->view.at.row_stride > c->view.at.column_stride ? CROC_UPPER : CROC_LOWER);
 }
 
-static const croc_portable block_kernel = {"solver_dense", "croc_cholesky_block"};
+static const croc_portable block_kernel = {"solver_dense", "croc_cholesky_block", croc_lapack_bundles};
 
 static int64_t strips_of(const croc_factoring *job, int64_t rows) {
     return croc_ceil(rows, CROC_CHOLESKY_STRIP_ROWS((size_t)croc_types[job->a.view.type].bytes));
@@ -30,8 +30,8 @@ static bool uses_strips(const croc_factoring *job) {
 }
 
 static croc_result factor_panel(const croc_factoring *job, croc_range columns, croc_range below) {
-    static const croc_portable narrow = {"solver_dense", "croc_cholesky_panel"};
-    static const croc_portable strips = {"solver_dense", "croc_cholesky_strips"};
+    static const croc_portable narrow = {"solver_dense", "croc_cholesky_panel", croc_lapack_bundles};
+    static const croc_portable strips = {"solver_dense", "croc_cholesky_strips", croc_lapack_bundles};
     if (below.count > 0 && uses_strips(job)) {
         const croc_matrix panel = croc_panel_of(&job->a, columns);
         return croc_launch_panel(job, &strips, &panel, columns.first, strips_of(job, below.count));

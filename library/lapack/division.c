@@ -25,7 +25,7 @@ typedef struct {
 
 static croc_result gather_columns(croc_context *context, const croc_matrix *from, uint64_t columns,
                                   const croc_matrix *to) {
-    static const croc_portable kernel = {"solver_spectral", "croc_gather_columns"};
+    static const croc_portable kernel = {"solver_spectral", "croc_gather_columns", croc_lapack_bundles};
     croc_merge_args args = {.from = croc_matrix_view(from), croc_matrix_view(to), columns, (int32_t)to->rows};
     return croc_portable_launch(&context->queue, &kernel, to->view.type, &args.grid, sizeof args,
                                 croc_ceil(to->rows, CROC_PORTABLE_THREADS), to->columns);
@@ -76,8 +76,8 @@ static croc_result launch(const division *d, const croc_portable *kernel, const 
 }
 
 static croc_result make_secular_vectors(const division *d, const croc_merger *merger, const croc_matrix *secular) {
-    static const croc_portable weights = {"solver_spectral", "croc_restore_weights"};
-    static const croc_portable vectors = {"solver_spectral", "croc_secular_vectors"};
+    static const croc_portable weights = {"solver_spectral", "croc_restore_weights", croc_lapack_bundles};
+    static const croc_portable vectors = {"solver_spectral", "croc_secular_vectors", croc_lapack_bundles};
     if (merger->kept <= CROC_SMALL_SECULAR_ORDER) {
         return croc_upload_and_wait(d->context, merger->small_vectors, secular);
     }
@@ -87,7 +87,7 @@ static croc_result make_secular_vectors(const division *d, const croc_merger *me
 }
 
 static croc_result merge_vectors(const division *d, const croc_merger *merger, const croc_matrix *block) {
-    static const croc_portable rotate = {"solver_spectral", "croc_rotate_deflated"};
+    static const croc_portable rotate = {"solver_spectral", "croc_rotate_deflated", croc_lapack_bundles};
     const croc_range all = {0, merger->order}, kept = {0, merger->kept}, rest = {kept.count, all.count - kept.count};
     const croc_matrix gathered = croc_block_of(&d->gathered, all, all);
     const croc_matrix deflated = croc_block_of(&gathered, all, rest), last = croc_block_of(block, all, rest);

@@ -7,7 +7,7 @@
 
 croc_result croc_swap_rows(croc_context *context, int64_t batches, const croc_matrix *a, int64_t first,
                            const croc_matrix *pivots, bool is_backward) {
-    static const croc_portable kernel = {"solver_dense", "croc_swap_rows"};
+    static const croc_portable kernel = {"solver_dense", "croc_swap_rows", croc_lapack_bundles};
     croc_swap_args args = {.a = croc_matrix_view(a),
                            .pivots = croc_matrix_view(pivots),
                            .columns = a->columns,
@@ -26,9 +26,9 @@ static croc_result swap(const croc_factoring *job, croc_range chosen, croc_range
 }
 
 static croc_result factor_panel(const croc_factoring *job, croc_range columns) {
-    static const croc_portable whole = {"solver_dense", "croc_lu_panel"};
-    static const croc_portable joint = {"solver_dense", "croc_lu_joint"};
-    static const croc_portable step = {"solver_dense", "croc_lu_step"};
+    static const croc_portable whole = {"solver_dense", "croc_lu_panel", croc_lapack_bundles};
+    static const croc_portable joint = {"solver_dense", "croc_lu_joint", croc_lapack_bundles};
+    static const croc_portable step = {"solver_dense", "croc_lu_step", croc_lapack_bundles};
     const croc_matrix panel = croc_panel_of(&job->a, columns);
     if (panel.rows <= CROC_PANEL_ROWS) {
         return croc_launch_teams(job, &whole, &panel, columns.first);

@@ -10,7 +10,7 @@
 /* Neighbouring threads take neighbouring columns where those are neighbours in memory, or are short. */
 static croc_result launch(croc_context *context, croc_norm_kind kind, const croc_matrix *a, uint64_t norms) {
     enum { GROUP_BITS = 8, LINE_BITS = 4 };
-    static const croc_portable kernel = {"solver_dense", "croc_column_norms"};
+    static const croc_portable kernel = {"solver_dense", "croc_column_norms", croc_lapack_bundles};
     bool lies_across = a->view.at.row_stride > a->view.at.column_stride;
     uint32_t row_bits = croc_bits_for(a->rows, GROUP_BITS - (lies_across ? croc_bits_for(a->columns, LINE_BITS) : 0));
     croc_norm_args args = {.a = *a,

@@ -26,7 +26,7 @@ typedef struct {
 } block_workspace;
 
 static croc_result weigh(croc_context *context, int64_t batches, const croc_matrix *tau, const block_workspace *work) {
-    static const croc_portable kernel = {"solver_dense", "croc_weigh_reflectors"};
+    static const croc_portable kernel = {"solver_dense", "croc_weigh_reflectors", croc_lapack_bundles};
     croc_weight_args args = {.v = croc_matrix_view(&work->v),
                              .tau = croc_matrix_view(tau),
                              .w = croc_matrix_view(&work->w),
@@ -104,9 +104,9 @@ static croc_result update(const croc_factoring *job, croc_halves halves) {
 }
 
 static croc_result factor(const croc_factoring *job, croc_range columns) {
-    static const croc_portable whole = {"solver_dense", "croc_qr_panel"};
-    static const croc_portable joint = {"solver_dense", "croc_qr_joint"};
-    static const croc_portable step = {"solver_dense", "croc_qr_step"};
+    static const croc_portable whole = {"solver_dense", "croc_qr_panel", croc_lapack_bundles};
+    static const croc_portable joint = {"solver_dense", "croc_qr_joint", croc_lapack_bundles};
+    static const croc_portable step = {"solver_dense", "croc_qr_step", croc_lapack_bundles};
     if (columns.count > CROC_PANEL_COLUMNS) {
         const croc_halves halves = croc_halve_columns(columns);
         croc_result result = factor(job, halves.early);

@@ -77,7 +77,7 @@ static croc_result launch(reduction *r, const croc_portable *kernel, int64_t fir
 }
 
 static croc_result update_column(reduction *r, const side *s, int64_t column) {
-    static const croc_portable kernel = {"solver_spectral", "croc_update_column"};
+    static const croc_portable kernel = {"solver_spectral", "croc_update_column", croc_lapack_bundles};
     croc_reduction_args *args = &r->args;
     args->a = croc_matrix_view(&s->a);
     args->own = address_in(&r->work, 0, s->own);
@@ -118,7 +118,7 @@ static croc_result multiply_general(const reduction *r, const side *s) {
 }
 
 static croc_result make_partner(reduction *r, const side *s) {
-    static const croc_portable kernel = {"solver_spectral", "croc_make_partner"};
+    static const croc_portable kernel = {"solver_spectral", "croc_make_partner", croc_lapack_bundles};
     croc_reduction_args *args = &r->args;
     croc_result result = args->is_hermitian ? CROC_OK : multiply_general(r, s);
 
@@ -131,7 +131,7 @@ static croc_result make_partner(reduction *r, const side *s) {
 }
 
 static croc_result reduce_column(reduction *r, const side *s, int64_t column) {
-    static const croc_portable make_reflector = {"solver_spectral", "croc_make_reflector"};
+    static const croc_portable make_reflector = {"solver_spectral", "croc_make_reflector", croc_lapack_bundles};
     croc_result result = update_column(r, s, column);
     if (result || r->args.pivot == s->a.rows) {
         return result;

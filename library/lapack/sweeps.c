@@ -37,7 +37,7 @@ croc_result croc_close_sweeps(croc_sweeps *sweeps, croc_result result) {
 }
 
 croc_result croc_apply_sweeps(croc_sweeps *sweeps) {
-    static const croc_portable kernel = {"solver_spectral", "croc_apply_sweeps"};
+    static const croc_portable kernel = {"solver_spectral", "croc_apply_sweeps", croc_lapack_bundles};
     const croc_matrix tiles = croc_matrix_at(sweeps->scratches[1].address, CROC_F64, sweeps->used * TILE_DOUBLES, 1);
     croc_sweep_args args = {.vectors = croc_matrix_view(&sweeps->vectors),
                             .tiles = tiles.view.at.base,

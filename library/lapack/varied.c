@@ -11,7 +11,7 @@ static croc_matrix member_of(croc_view view, int64_t batch, int32_t step, int32_
 
 croc_result croc_varied_product(croc_context *context, const croc_product *product,
                                 const uint64_t addresses[CROC_VARIED_COUNT], const int32_t *sizes) {
-    static const croc_portable kernel = {"solver_dense", "croc_varied_product"};
+    static const croc_portable kernel = {"solver_dense", "croc_varied_product", croc_lapack_bundles};
     croc_varied_args args = {.alpha = product->alpha,
                              .beta = product->beta,
                              .a = product->a.view,

@@ -28,8 +28,8 @@ static croc_result run_levels(const croc_queue *queue, const croc_portable *kern
 }
 
 static croc_result factorize(const croc_queue *queue, const croc_preconditioner *m, croc_incomplete_args *args) {
-    static const croc_portable jacobi = {"solver_sparse", "croc_invert_diagonal"};
-    static const croc_portable ilu = {"solver_sparse", "croc_factor_levels"};
+    static const croc_portable jacobi = {"solver_sparse", "croc_invert_diagonal", croc_sparse_bundles};
+    static const croc_portable ilu = {"solver_sparse", "croc_factor_levels", croc_sparse_bundles};
     if (m->kind == CROC_JACOBI) {
         args->upper.values = m->reciprocals;
         args->lower.values = m->diagonal;
@@ -67,15 +67,15 @@ croc_result croc_preconditioner_set_up(croc_queue *queue, const croc_preconditio
 }
 
 static croc_result sweep(const croc_queue *queue, const croc_factor *factor, bool is_upper, uint64_t b, uint64_t x) {
-    static const croc_portable kernel = {"solver_sparse", "croc_sweep_levels"};
+    static const croc_portable kernel = {"solver_sparse", "croc_sweep_levels", croc_sparse_bundles};
     croc_sweep_args args = {.factor = croc_arrays_of(&factor->matrix), b, x, is_upper};
     return run_levels(queue, &kernel, factor, &args.grid, sizeof args, &args.levels);
 }
 
 croc_result croc_precondition(const croc_queue *queue, const croc_preconditioner *m, croc_factors factors, uint64_t b,
                               uint64_t x) {
-    static const croc_portable weigh = {"solver_sparse", "croc_weigh"};
-    static const croc_portable divide = {"solver_sparse", "croc_divide_each"};
+    static const croc_portable weigh = {"solver_sparse", "croc_weigh", croc_sparse_bundles};
+    static const croc_portable divide = {"solver_sparse", "croc_divide_each", croc_sparse_bundles};
     bool has_left = factors & CROC_LEFT_FACTOR;
     if (m->kind == CROC_ILU) {
         croc_result result = has_left ? sweep(queue, &m->lower, false, b, x) : CROC_OK;

@@ -23,9 +23,9 @@ static int64_t parts_of(const croc_device *device, const croc_sparse *a) {
 
 croc_result croc_plain_spmv(croc_queue *queue, croc_value alpha, const croc_sparse *a, uint64_t x, croc_value beta,
                             uint64_t y) {
-    static const croc_portable sliced = {"solver_sparse", "croc_sliced_product"};
-    static const croc_portable product = {"solver_sparse", "croc_csr_product"};
-    static const croc_portable join = {"solver_sparse", "croc_csr_join"};
+    static const croc_portable sliced = {"solver_sparse", "croc_sliced_product", croc_sparse_bundles};
+    static const croc_portable product = {"solver_sparse", "croc_csr_product", croc_sparse_bundles};
+    static const croc_portable join = {"solver_sparse", "croc_csr_join", croc_sparse_bundles};
     croc_spmv_args args = {.a = croc_arrays_of(a), x, y, y, .alpha = alpha.bits, beta.bits, (uint32_t)a->rows};
     if (a->slice_rows || a->rows == 0) {
         args.slice_rows = (uint32_t)a->slice_rows;
@@ -46,7 +46,7 @@ croc_result croc_plain_spmv(croc_queue *queue, croc_value alpha, const croc_spar
 }
 
 croc_result croc_exact_residual(const croc_queue *queue, const croc_sparse *a, croc_exact_args args) {
-    static const croc_portable kernel = {"solver_sparse", "croc_exact_residual"};
+    static const croc_portable kernel = {"solver_sparse", "croc_exact_residual", croc_sparse_bundles};
     int64_t threads_a_row = a->entries / croc_max(a->rows, 1) / ENTRIES_A_THREAD;
     args.a = croc_arrays_of(a);
     args.rows = (uint32_t)a->rows;
@@ -74,7 +74,7 @@ croc_value croc_sparse_value(croc_type type, double re, double im) {
  * take on alpha's exponent before they are rounded. */
 croc_result croc_spmv(croc_queue *queue, croc_value alpha, const croc_sparse *a, uint64_t x, croc_value beta,
                       uint64_t y) {
-    static const croc_portable finish = {"solver_sparse", "croc_finish_product"};
+    static const croc_portable finish = {"solver_sparse", "croc_finish_product", croc_sparse_bundles};
     scalar_parts parts = {.doubles = {0}};
     memcpy(&parts, &alpha.bits, croc_types[a->type].bytes);
     double re = croc_is_single(a->type) ? parts.singles[0] : parts.doubles[0];
@@ -101,7 +101,7 @@ croc_result croc_spmv(croc_queue *queue, croc_value alpha, const croc_sparse *a,
 }
 
 croc_result croc_sparse_fill(const croc_queue *queue, croc_type type, croc_sparse_fill_args args) {
-    static const croc_portable kernel = {"solver_sparse", "croc_sparse_fill"};
+    static const croc_portable kernel = {"solver_sparse", "croc_sparse_fill", croc_sparse_bundles};
     return croc_portable_launch(queue, &kernel, type, &args.grid, sizeof args, croc_ceil(args.n, CROC_ELEMENTS_A_GROUP),
                                 1);
 }

@@ -24,7 +24,7 @@ static void launch(croc_krylov *k, const croc_portable *kernel, croc_grid *grid,
 }
 
 void croc_step_sum(croc_krylov *k, int64_t n, uint64_t z, const croc_term terms[CROC_MOST_TERMS]) {
-    static const croc_portable kernel = {"solver_sparse", "croc_combine"};
+    static const croc_portable kernel = {"solver_sparse", "croc_combine", croc_sparse_bundles};
     croc_combine_args args = {.n = n, z, croc_scalar_at(k, CROC_FAULT), {terms[0], terms[1], terms[2]}};
     launch(k, &kernel, &args.grid, sizeof args, croc_ceil(n, CROC_ELEMENTS_A_GROUP));
 }
@@ -56,7 +56,7 @@ void croc_step_move(croc_krylov *k, croc_term term) {
 
 /* Three factors span the distance from the least number to the greatest. */
 void croc_step_rescale(croc_krylov *k, int64_t n, uint64_t x, long double factor, uint64_t y, uint64_t z) {
-    static const croc_portable kernel = {"solver_sparse", "croc_rescale"};
+    static const croc_portable kernel = {"solver_sparse", "croc_rescale", croc_sparse_bundles};
     int exponent = 0;
     double fraction = 2 * (double)frexpl(factor, &exponent);
     int64_t limit = 3 * (croc_exponent_limit(k->a->type) - (int64_t)4);
@@ -174,7 +174,7 @@ void croc_step_solve(croc_krylov *k, uint64_t corner, int64_t n, croc_triangle t
 }
 
 void croc_step_rotate(croc_krylov *k, croc_hessenberg_args args) {
-    static const croc_portable kernel = {"solver_sparse", "croc_reduce_hessenberg"};
+    static const croc_portable kernel = {"solver_sparse", "croc_reduce_hessenberg", croc_sparse_bundles};
     launch(k, &kernel, &args.grid, sizeof args, 1);
 }
 

@@ -29,7 +29,7 @@ static void check(bool holds, const char *condition) {
 
 static void use(const char *folder) {
     setenv("CROCBLAS_KERNEL_CACHE", folder, 1);
-    CHECK(croc_cache_path(&croc_source_bundle, file, path));
+    CHECK(croc_cache_path(&croc_blas_bundles[CROC_BUNDLE_C], file, path));
 }
 
 static void store(void) {

@@ -123,7 +123,7 @@ static void set_up(void) {
                            .max_extent = CROC_GEMM_MAX_EXTENT,
                            .max_items = INT32_MAX,
                            .max_groups = 1 << 22,
-                           .catalog = catalog,
+                           .user_data = catalog,
                            .driver = &recorder,
                            .pool = &device};
     context.queue = (croc_queue){.device = &device, .workspace_bytes = CROC_DEFAULT_WORKSPACE_BYTES};
@@ -292,7 +292,7 @@ static void test_clusters(void) {
 
 /* The table is taken to have a kernel for NT, so that nothing else would make the library transpose B. */
 static void test_thin_b(void) {
-    croc_catalog *catalog = device.catalog;
+    croc_catalog *catalog = device.user_data;
     catalog->layouts[CROC_BF16] |= 1 << CROC_NT;
     catalog->kernels[MAPPED - 1].traits.tile_n = 32;
     for (int64_t n = 32; n <= 33; n++) {
@@ -309,7 +309,7 @@ static void test_corrections(void) {
         croc_shared_weights shared;
         croc_own_weights own;
     } weights = {.own.last_bias = 1};
-    croc_catalog *catalog = device.catalog;
+    croc_catalog *catalog = device.user_data;
     croc_kernel_traits *traits = &catalog->kernels[MAPPED - 1].traits;
     const croc_problem problem = product(CROC_BF16, 4096, 4096, 4096);
     croc_shape shape = croc_shape_of(&problem);

@@ -94,7 +94,7 @@ int main(void) {
     if (gpu_open() == 0 || rocblas_create_handle(&handle) || !crocblas_kernel_name(handle, 1)) {
         die("needs a device and its catalog");
     }
-    croc_catalog *catalog = handle->context.queue.device->catalog;
+    croc_catalog *catalog = handle->context.queue.device->user_data;
     for (uint32_t i = 0; i < catalog->count; i++) {
         catalog->kernels[i].traits.alignment = 16;
     }

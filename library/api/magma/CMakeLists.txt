@@ -3,7 +3,7 @@ add_subdirectory(include)
 file(GLOB sources CONFIGURE_DEPENDS runtime/*.c)
 add_library(magma SHARED ${sources})
 target_include_directories(magma PUBLIC "${include_dir}" PRIVATE runtime)
-target_link_libraries(magma PRIVATE croc_solver_bundle croc_lapack m)
+target_link_libraries(magma PRIVATE croc_lapack m)
 set_source_files_properties(runtime/devices.c PROPERTIES COMPILE_DEFINITIONS CROC_VERSION="${PROJECT_VERSION}")
 target_link_options(magma PRIVATE "LINKER:-z,nodelete" "$<$<NOT:$<BOOL:${CROCBLAS_FUZZ}>>:LINKER:--no-undefined>")
 # The soname is not MAGMA's, since only programs that were compiled with these headers may use the library.

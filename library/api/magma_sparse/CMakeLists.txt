@@ -28,16 +28,9 @@ foreach(solver IN LISTS plain_solvers preconditioned_solvers)
     "\n${signature} {\n    return TYPED(solve)(__func__, Magma_${CMAKE_MATCH_2}, &A, &b, x, solver_par, ${argument}, queue);\n}\n")
 endforeach()
 
-# A queue's device compiles kernels from libmagma's bundles, so this library's own are empty.
-foreach(bundle sources ptx)
-  file(CONFIGURE OUTPUT ${bundle}.zst CONTENT "")
-endforeach()
-set_source_files_properties(../../device/bundle.c PROPERTIES
-  COMPILE_DEFINITIONS "CROC_BUNDLES=\"${CMAKE_CURRENT_BINARY_DIR}\"" COMPILE_OPTIONS -fno-lto)
-
-add_library(magma_sparse SHARED call.c operands.c ../../device/bundle.c)
+add_library(magma_sparse SHARED call.c operands.c)
 target_include_directories(magma_sparse PRIVATE ../magma/runtime)
-target_link_libraries(magma_sparse PUBLIC magma PRIVATE croc_sparse PkgConfig::ZSTD)
+target_link_libraries(magma_sparse PUBLIC magma PRIVATE croc_sparse)
 target_link_options(magma_sparse PRIVATE "LINKER:-z,nodelete" "LINKER:--gc-sections"
   "$<$<NOT:$<BOOL:${CROCBLAS_FUZZ}>>:LINKER:--no-undefined>")
 foreach(property VERSION SOVERSION)

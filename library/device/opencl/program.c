@@ -48,7 +48,7 @@ static void choose_file(job *self) {
     }
     snprintf(self->file, sizeof self->file, "opencl-%s-%s-%016" PRIx64, self->function->symbol,
              croc_types[self->function->sum].name, key);
-    self->has_cache = croc_cache_path(&croc_source_bundle, self->file, self->path);
+    self->has_cache = croc_cache_path(&croc_blas_bundles[CROC_BUNDLE_C], self->file, self->path);
 }
 
 static cl_int build(const job *self, cl_program program) {

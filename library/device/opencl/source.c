@@ -99,7 +99,7 @@ static void put_file(joiner *self, const char *name) {
 
 bool croc_source_of(const croc_function *function, croc_source *source) {
     *source = (croc_source){0};
-    char *files = croc_bundle_unpack(&croc_source_bundle);
+    char *files = croc_bundle_unpack(&croc_blas_bundles[CROC_BUNDLE_C]);
     FILE *out = files ? open_memstream(&source->text, &source->bytes) : NULL;
     if (out) {
         char name[CROC_SYMBOL_BYTES];

@@ -1,4 +1,4 @@
-/* bundle OUTPUT [NAME FILE]...: packs text files as library/device/bundle.h reads them. */
+/* bundle OUTPUT [NAME FILE]...: packs text files as embedded/bundle.h reads them. */
 #include "files.h"
 #include "tool.h"
 #include "whole_file.h"

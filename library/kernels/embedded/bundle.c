@@ -4,17 +4,8 @@
 #include <string.h>
 #include <zstd.h>
 
-__asm__(".pushsection .rodata\n"
-        "sources_start: .incbin \"" CROC_BUNDLES "/sources.zst\"\n"
-        "sources_end:\n"
-        "ptx_start: .incbin \"" CROC_BUNDLES "/ptx.zst\"\n"
-        "ptx_end:\n"
-        ".popsection");
-
-extern __attribute__((visibility("hidden"))) const char sources_start[], sources_end[], ptx_start[], ptx_end[];
-
-const croc_bundle croc_source_bundle = {sources_start, sources_end};
-const croc_bundle croc_ptx_bundle = {ptx_start, ptx_end};
+const croc_portable croc_blas_modules[] = {CROC_BLAS_MODULES, {.module = NULL}};
+const croc_portable croc_opencl_only_modules[] = {{.module = "extras"}, {.module = NULL}};
 
 char *croc_bundle_unpack(const croc_bundle *bundle) {
     size_t packed = (size_t)(bundle->end - bundle->start);

@@ -1,6 +1,6 @@
 /* Where each kernel's argument block holds addresses. OpenCL must be given their buffers apart. */
-#ifndef CROC_OPENCL_BLOCKS_H
-#define CROC_OPENCL_BLOCKS_H
+#ifndef CROC_BLOCKS_H
+#define CROC_BLOCKS_H
 
 #include <stddef.h>
 #include <stdint.h>
