@@ -358,7 +358,7 @@ static void test_huge_problems(void) {
     problem = product(CROC_BF16, 8, 8, ((int64_t)1 << 31) + 8);
     problem.b = croc_view_transposed(tight(CROC_BF16, 8, problem.k));
     context.queue.workspace_bytes = 0;
-    CHECK(runs(&problem, "portable portable portable"));
+    CHECK(runs(&problem, "portable portable portable map")); /* the pieces of k are summed in f32, and rounded once */
     const croc_gemm_args *last = &seen.launches[2].args;
     CHECK(last->k == 8 && last->a.offset == (int64_t)16 << 31 && last->beta.words[0] == 0x3f800000);
 }
