@@ -13,7 +13,7 @@ static const encoding gfx12 = {32, 0x31004000, 2, true, true, false, false, 63, 
 
 enum { KIB = 1024 };
 
-/* Sources: each manual's "Data Share" chapter, and AMD's CDNA 3 and CDNA 4 white papers for the dies. The
+/* Sources: each manual's "Data Share" chapter, and AMD's CDNA 3 and CDNA 4 white papers for the XCDs. The
  * cache rates only guide the selector, and are as the simulator's cycle model shows them. */
 static const family vega = {VEGA, &gfx9, 10, 64 * KIB, 64 * KIB, 32, 1, 16, 1, false, false};
 static const family vega20 = {VEGA20, &gfx9, 10, 64 * KIB, 64 * KIB, 32, 1, 17, 1, false, false};

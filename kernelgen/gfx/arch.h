@@ -39,7 +39,8 @@ typedef struct {
     uint32_t issue_cycles;    /* between two instructions of one wave */
 } encoding;
 
-/* A unit is what HIP counts as a multiprocessor: four SIMDs, which make a GCN compute unit or an RDNA WGP. */
+/* A compute unit here is what HIP counts as a multiprocessor: four SIMDs, which make a GCN CU or an RDNA WGP (workgroup
+ * processor). */
 enum { UNIT_SIMDS = 4 };
 
 typedef struct {
@@ -50,7 +51,7 @@ typedef struct {
     uint32_t lds_banks;
     uint32_t lds_ports;             /* accesses that a unit serves at once */
     uint32_t cache_bytes_per_cycle; /* from the L2 to one unit, while all ask */
-    uint32_t dies;                  /* consecutive workgroups go to different dies, each with its own L2 */
+    uint32_t dies;                  /* XCDs: consecutive workgroups go to different ones, each with its own L2 */
     bool unified_registers;         /* AGPRs and VGPRs share a file */
     bool rounds_bf16;               /* has v_cvt_pk_bf16_f32 */
 } family;

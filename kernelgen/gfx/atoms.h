@@ -1,4 +1,5 @@
-/* A multiply atom: the one instruction that a kernel's inner product is made of, with its lane map. */
+/* An MMA atom, as CuTe calls it: the one MFMA, WMMA, dot or FMA instruction that a kernel multiplies with, and its lane
+ * map. */
 #ifndef KERNELGEN_GFX_ATOMS_H
 #define KERNELGEN_GFX_ATOMS_H
 
@@ -7,10 +8,10 @@
 #include "types.h"
 
 /* A line is a row of A or a column of B. With L = `lanes`, lane l = q * L + r of a wave
- * - supplies row r of A, and holds that row of the sums;
+ * - supplies row r of A, and holds that row of the accumulators;
  * - supplies column r of B to a matrix instruction, and column q to any other;
  * - supplies the (q % groups)-th set of `depth` values of k;
- * - holds, in its sum number s, column s % run + run * (q + s / run * wave / L).
+ * - holds, in its accumulator number s, column s % run + run * (q + s / run * wave / L).
  * B is thus a matrix instruction's first source, which lets neighbouring lanes store neighbouring rows. */
 typedef struct {
     family_set families;
@@ -19,7 +20,7 @@ typedef struct {
     uint32_t lanes; /* 0 where any number will do */
     uint32_t groups, depth, run;
     uint32_t cycles; /* for which it occupies a SIMD */
-    bool sums_in_agprs;
+    bool accumulates_in_agprs;
 } atom;
 
 /* The best atom for a real or complex `type`, or NULL. `lanes` is 0 for no preference. The atom's type may be wider

@@ -22,10 +22,10 @@ static bool build_kernel(const chip *target, const plan *shape, program *code, c
     program_start(code, target);
     kernel k = {.code = code, .shape = shape};
     start_kernel(&k);
-    emit_product(&k);
+    emit_main_loop(&k);
     emit_epilogue(&k);
-    if (code->shortage) {
-        return refuse(why, "the kernel needs more %s than %s allows", code->shortage, target->name);
+    if (code->exhausted) {
+        return refuse(why, "the kernel needs more %s than %s allows", code->exhausted, target->name);
     }
     estimate_traits(shape, code, traits);
     if (traits->resident == 0) {

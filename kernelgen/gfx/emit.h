@@ -16,13 +16,13 @@ typedef struct {
     operand under[MAX_SWIZZLES];
 } lds_pointer;
 
-/* A or B, while the product is summed. */
+/* The registers of A or B in the main loop. */
 typedef struct {
     operand descriptor; /* starts ACCESS_BYTES before the tile, so that a vector can start before it too */
-    operand stride;     /* the one that is not an element */
+    operand stride;     /* the leading dimension, in bytes */
     operand advance;    /* from one step to the next */
-    operand offsets;    /* one a load */
-    operand staging;    /* the next step's tile, on its way to LDS */
+    operand offsets;    /* one for each global load */
+    operand staging;    /* the prefetched tile of the next step, on its way to LDS */
     lds_pointer writes, reads;
 } input;
 
@@ -34,87 +34,88 @@ typedef struct {
 
     operand arguments, thread;
     operand sizes; /* the words of croc_gemm_args from m to full_bands */
-    operand flags, batch, split;
+    operand flags, batch, split_k_index;
     operand extent[SIDES];    /* m and n */
     operand origin[SIDES];    /* the tile's first line */
     operand remaining[SIDES]; /* how many of its lines lie in the matrix */
     operand alpha, beta, has_beta;
     operand output[OUTPUTS], column_stride[OUTPUTS];
-    operand sums;
+    operand accumulators;
 
     input inputs[SIDES];
-    operand unloaded;     /* k from the start of the item's range that no load has covered yet */
+    operand k_remaining;  /* of the item's split-K range, from its start: no load has covered these yet */
     operand out_of_range; /* holds OUT_OF_RANGE */
     operand selectors;    /* for v_perm_b32, by the byte that a transposed element starts at */
     operand gathered;     /* an LDS write's data, where it is not in order as loaded, and one scratch register */
 } kernel;
 
-/* work.c: from the argument block to the item's addresses. */
+/* prologue.c: from the argument block to the item's addresses. */
 void start_kernel(kernel *k);
 void locate_inputs(kernel *k);
 void locate_outputs(kernel *k);
 void branch_on_flag(const kernel *k, opcode branch, uint32_t flag, operand label);
 void add_to_address(program *code, operand address, operand unsigned_bytes);
-void add_product(program *code, operand sum, operand start, operand factor, operand stride);
+void add_product(program *code, operand sum, operand start, operand index, operand stride);
 
 /* lanes.c: from a thread's id to its lines and addresses. */
-void first_line_of_lane(const kernel *k, side_index side, operand result, uint32_t lane_step);
+void first_line_of_lane(const kernel *k, side_index side, operand result, uint32_t lane_stride);
 void first_k_of_copy(const kernel *k, const side_plan *side, operand result);
-void take_pointer(const kernel *k, const side_plan *side, lds_pointer *pointer, uint32_t address);
-void aim_lds_pointers(const kernel *k, side_index which);
-void aim_loads(const kernel *k, side_index which);
-void move_pointer(const kernel *k, const lds_pointer *pointer, opcode op, operand bytes);
+void allocate_lds_pointer(const kernel *k, const side_plan *side, lds_pointer *pointer, uint32_t address);
+void compute_lds_addresses(const kernel *k, side_index which);
+void compute_load_offsets(const kernel *k, side_index which);
+void advance_lds_pointer(const kernel *k, const lds_pointer *pointer, opcode op, operand bytes);
 instruction *access_lds(const kernel *k, const side_plan *side, const lds_pointer *pointer, uint32_t address,
                         bool is_write, operand data);
 
-/* staging.c: from memory to LDS. */
+/* staging.c: global loads and LDS writes. */
 typedef struct {
     uint32_t line, k; /* relative to the thread's first; for K-contiguous lines, `line` is a position */
 } tile_place;
 
 tile_place place_of_load(const side_plan *side, uint32_t load);
-void take_staging(kernel *k);
+void allocate_staging(kernel *k);
 void load_last_tile(const kernel *k, side_index which, operand length, operand data);
 void load_tile(const kernel *k, side_index which);
-void write_tile(const kernel *k, side_index which, operand data, bool reloads);
+void write_tile(const kernel *k, side_index which, operand data, bool prefetches);
 void widen(program *code, croc_type type, operand result, operand packed, uint32_t byte);
 
-/* step.c: one step of tile_k, from LDS to the sums. */
+/* step.c: one iteration of the main loop, which covers tile_k. */
 typedef struct {
     operand of[SIDES];
 } fragments;
 
 typedef struct {
-    operand left;       /* steps after the one in LDS */
-    operand stage_jump; /* from the stage being read to the other */
+    operand steps_left; /* after the one in LDS */
+    operand stage_jump; /* double buffering: bytes from the LDS stage being read to the other */
 } loop_state;
 
-void take_read_pointers(kernel *k);
-fragments take_fragments(const kernel *k);
-void read_first_slice(const kernel *k, const fragments *held);
-void emit_step(const kernel *k, const fragments *held, const loop_state *loop); /* a null `loop` makes it the last */
+void allocate_read_pointers(kernel *k);
+fragments allocate_fragments(const kernel *k);
+void read_first_slice(const kernel *k, const fragments *frags);
+void emit_step(const kernel *k, const fragments *frags, const loop_state *loop); /* a null `loop` makes it the last */
 void barrier(const kernel *k);
 
 /* main_loop.c */
-void emit_product(kernel *k);
+void emit_main_loop(kernel *k);
 
 /* epilogue.c and store.c */
 typedef struct {
-    uint32_t columns;     /* of a lane, in one batch */
+    uint32_t columns;     /* of a lane, that are stored together */
     operand values;       /* their alpha * A * B, a column after the other */
     operand first_column; /* scalar: of the batch, relative to `lane_column` */
     operand lane_column;
-    operand is_whole;  /* scalar: every run of rows is all inside or all outside */
-    operand row_table; /* whole: each run's offset in C and in D; else each row's index */
-    operand triangle;  /* scalar: what a column's index lacks to its first row, and to the end of its rows */
-} batch;
+    operand
+        is_whole; /* scalar: every vector of rows is all inside the matrix or all outside, so stores can be vectors */
+    operand row_table; /* if whole, each run's offset in C and in D; else each row's index */
+    operand triangle;  /* scalar: added to a column's index, these give its first row and the end of its rows */
+} epilogue_batch;
 
 void emit_epilogue(const kernel *k);
 uint32_t column_of_lane(const plan *shape, uint32_t index);
 
 /* sum += the scalar's real or imaginary part * value, or for the first term sum = that. It may overwrite `value`. */
 void add_scaled_by_part(const kernel *k, operand sum, operand scalar, uint32_t part, operand value, bool is_first);
-void prepare_stores(const kernel *k, batch *stores);
-void store_batch(const kernel *k, const batch *stores, operand done);
+void prepare_stores(const kernel *k, epilogue_batch *stores);
+void store_batch(const kernel *k, const epilogue_batch *stores, operand done);
 
 #endif

@@ -1,5 +1,5 @@
-/* From the sums to alpha * A * B. A lane's columns leave in batches, which share one copy of the code that scales and
- * stores: only the moves out of the accumulators are written for each. */
+/* The epilogue: from the accumulators to alpha * A * B. A lane's columns are stored in batches, which share one copy of
+ * the code that scales and stores: only the moves out of the accumulators are written for each. */
 #include "bits.h"
 #include "emit.h"
 #include "gemm_args.h"
@@ -10,18 +10,19 @@ static const struct {
     opcode add, multiply, fused;
 } float_ops[] = {[1] = {V_ADD_F32, V_MUL_F32, V_FMA_F32}, [2] = {V_ADD_F64, V_MUL_F64, V_FMA_F64}};
 
-/* A lane's columns are counted through a run of B first, then through the atom's sums, then through the runs. */
+/* A lane's columns are counted through a run of B first, then through the atom's accumulators, then through the runs.
+ */
 uint32_t column_of_lane(const plan *shape, uint32_t index) {
     const side_plan *b = &shape->sides[SIDE_B];
     const uint32_t run = shape->atom->run;
-    const uint32_t sum = index / b->run % shape->atom_sums;
-    const uint32_t atom_column = sum % run + sum / run * run * (shape->isa->wave / shape->sides[SIDE_A].lanes);
-    return index / (b->run * shape->atom_sums) * b->run * b->lanes + atom_column * b->run + index % b->run;
+    const uint32_t in_atom = index / b->run % shape->atom_accumulators;
+    const uint32_t atom_column = in_atom % run + in_atom / run * run * (shape->isa->wave / shape->sides[SIDE_A].lanes);
+    return index / (b->run * shape->atom_accumulators) * b->run * b->lanes + atom_column * b->run + index % b->run;
 }
 
 void add_scaled_by_part(const kernel *k, operand sum, operand scalar, uint32_t part, operand value, bool is_first) {
     program *code = k->code;
-    const uint32_t words = k->shape->sum_registers;
+    const uint32_t words = k->shape->accumulator_words;
     if (k->shape->type->sum == CROC_I32) {
         EMIT(code, V_MUL, is_first ? sum : value, at(scalar, 0), value);
         if (!is_first) {
@@ -47,47 +48,49 @@ static void scale_by_alpha(const kernel *k, operand to, operand value) {
     }
 }
 
-/* The batch may use the registers that the main loop did, but no more, lest fewer waves fit. */
+/* The batch may use the registers that the main loop did, but no more, or occupancy would fall. */
 static uint32_t batch_columns(const kernel *k, uint32_t column_words) {
     const plan *shape = k->shape;
-    const uint32_t held = (k->sums.kind == VGPR ? k->sums.count : 0) + 2 * shape->sides[SIDE_A].repeats + STORE_SCRATCH;
-    const uint32_t room = excess(croc_max_u32(k->code->used[VGPR], REGISTERS_WITHOUT_COST), held);
+    const uint32_t in_use =
+        (k->accumulators.kind == VGPR ? k->accumulators.count : 0) + 2 * shape->sides[SIDE_A].repeats + STORE_SCRATCH;
+    const uint32_t room = excess(croc_max_u32(k->code->used[VGPR], REGISTERS_WITHOUT_COST), in_use);
     const uint32_t most_words = croc_min_u32(room / (1 + shape->parts), MOST_BATCH_WORDS);
-    uint32_t columns = binary_factor(shape->sides[SIDE_B].repeats * shape->atom_sums);
+    uint32_t columns = binary_factor(shape->sides[SIDE_B].repeats * shape->atom_accumulators);
     while (columns > 1 && columns * column_words > most_words) {
         columns /= 2;
     }
     return columns;
 }
 
-/* Real sums in VGPRs are scaled by the instruction that moves them. */
+/* Real accumulators in VGPRs are scaled by the instruction that moves them. */
 static bool scales_while_moving(const kernel *k) {
-    return k->sums.kind == VGPR && k->shape->parts == 1;
+    return k->accumulators.kind == VGPR && k->shape->parts == 1;
 }
 
-static void move_sum(const kernel *k, operand to, operand sum) {
+static void move_accumulator(const kernel *k, operand to, operand accumulator) {
     if (scales_while_moving(k)) {
-        scale_by_alpha(k, to, sum);
+        scale_by_alpha(k, to, accumulator);
         return;
     }
-    for (uint32_t word = 0; word < sum.count; word++) {
-        EMIT(k->code, sum.kind == AGPR ? V_ACC_READ : V_MOV, at(to, word), at(sum, word));
+    for (uint32_t word = 0; word < accumulator.count; word++) {
+        EMIT(k->code, accumulator.kind == AGPR ? V_ACC_READ : V_MOV, at(to, word), at(accumulator, word));
     }
 }
 
-static void move_out_sums(const kernel *k, uint32_t first_column, uint32_t columns, operand raw) {
+static void move_accumulators(const kernel *k, uint32_t first_column, uint32_t columns, operand raw) {
     const plan *shape = k->shape;
     const uint32_t run = shape->sides[SIDE_B].run;
     const uint32_t parts = shape->parts;
     uint32_t moved = 0;
     for (uint32_t column = first_column; column < first_column + columns; column++) {
-        const uint32_t repeat = column / (run * shape->atom_sums) * run + column % run;
-        const uint32_t in_atom = column / run % shape->atom_sums * shape->sum_registers;
+        const uint32_t repeat = column / (run * shape->atom_accumulators) * run + column % run;
+        const uint32_t in_atom = column / run % shape->atom_accumulators * shape->accumulator_words;
         for (uint32_t row = 0; row < shape->sides[SIDE_A].repeats * parts; row++) {
             for (uint32_t part = 0; part < parts; part++) {
                 const uint32_t first = accumulator_index(shape, row, repeat * parts + part) + in_atom;
-                move_sum(k, slice(raw, moved, shape->sum_registers), slice(k->sums, first, shape->sum_registers));
-                moved += shape->sum_registers;
+                move_accumulator(k, slice(raw, moved, shape->accumulator_words),
+                                 slice(k->accumulators, first, shape->accumulator_words));
+                moved += shape->accumulator_words;
             }
         }
     }
@@ -96,7 +99,7 @@ static void move_out_sums(const kernel *k, uint32_t first_column, uint32_t colum
 /* Signs for the products real * imaginary, imaginary * real and imaginary * imaginary. */
 static operand conjugation_signs(const kernel *k) {
     program *code = k->code;
-    const operand signs = take(code, SGPR, 3);
+    const operand signs = allocate(code, SGPR, 3);
     EMIT(code, S_SHIFT_LEFT, at(signs, 0), k->flags, imm(31 - CROC_GEMM_CONJUGATE_B));
     EMIT(code, S_SHIFT_LEFT, at(signs, 1), k->flags, imm(31 - CROC_GEMM_CONJUGATE_A));
     EMIT(code, S_AND, at(signs, 0), at(signs, 0), imm(1U << 31));
@@ -106,7 +109,7 @@ static operand conjugation_signs(const kernel *k) {
 }
 
 static void scale_values(const kernel *k, operand values, operand raw, operand signs) {
-    const uint32_t words = k->shape->sum_registers;
+    const uint32_t words = k->shape->accumulator_words;
     const uint32_t parts = k->shape->parts;
     for (uint32_t first = 0; first < values.count; first += words * parts) {
         const operand products = slice(raw, first * parts, words * parts);
@@ -125,9 +128,9 @@ static void scale_values(const kernel *k, operand values, operand raw, operand s
 }
 
 /* Each batch's moves end at `moved`. Returns the label that goes on to the next batch, or ends the kernel. */
-static operand dispatch_batches(const kernel *k, const batch *stores, operand raw, operand moved) {
+static operand dispatch_batches(const kernel *k, const epilogue_batch *stores, operand raw, operand moved) {
     program *code = k->code;
-    const uint32_t batches = k->shape->sides[SIDE_B].repeats * k->shape->atom_sums / stores->columns;
+    const uint32_t batches = k->shape->sides[SIDE_B].repeats * k->shape->atom_accumulators / stores->columns;
     const operand next = new_label(code);
     const uint32_t first_label = code->labels;
     for (uint32_t i = 0; i < batches; i++) {
@@ -143,7 +146,7 @@ static operand dispatch_batches(const kernel *k, const batch *stores, operand ra
     for (uint32_t i = 0; i < batches; i++) {
         place_label(code, (operand){LABEL, croc_min_u32(first_label + i, MAX_LABELS - 1), 0, false});
         EMIT(code, S_MOV, stores->first_column, imm(column_of_lane(k->shape, i * stores->columns)));
-        move_out_sums(k, i * stores->columns, stores->columns, raw);
+        move_accumulators(k, i * stores->columns, stores->columns, raw);
         if (i + 1 < batches) {
             EMIT(code, S_BRANCH, moved);
         }
@@ -154,18 +157,18 @@ static operand dispatch_batches(const kernel *k, const batch *stores, operand ra
 void emit_epilogue(const kernel *k) {
     program *code = k->code;
     const plan *shape = k->shape;
-    const uint32_t column_words = shape->sides[SIDE_A].repeats * shape->sum_registers * shape->parts;
+    const uint32_t column_words = shape->sides[SIDE_A].repeats * shape->accumulator_words * shape->parts;
     open_scope(code);
-    batch stores = {.columns = batch_columns(k, column_words)};
-    stores.values = take(code, VGPR, stores.columns * column_words);
-    stores.first_column = take(code, SGPR, 1);
+    epilogue_batch stores = {.columns = batch_columns(k, column_words)};
+    stores.values = allocate(code, VGPR, stores.columns * column_words);
+    stores.first_column = allocate(code, SGPR, 1);
     prepare_stores(k, &stores);
     const operand signs = shape->parts == 2 ? conjugation_signs(k) : none;
 
     open_scope(code);
-    const operand raw = shape->parts == 2 ? take(code, VGPR, 2U * stores.values.count) : stores.values;
+    const operand raw = shape->parts == 2 ? allocate(code, VGPR, 2U * stores.values.count) : stores.values;
     const operand moved = new_label(code);
-    comment(code, "Move the next batch of columns out of the sums");
+    comment(code, "Move the next batch of columns out of the accumulators");
     const operand next = dispatch_batches(k, &stores, raw, moved);
     place_label(code, moved);
     if (!scales_while_moving(k)) {

@@ -1,4 +1,4 @@
-/* The hazard pass: from each instruction, search back along every path for one that it must keep away from. */
+/* The hazard pass: from each instruction, search back along every path for one that must not be so close before it. */
 #include "bits.h"
 #include "passes.h"
 
@@ -20,46 +20,46 @@ typedef struct {
     op_kind first, second;
     relation relation;
     uint32_t files;
-    remedy remedy;
-    uint32_t wait_states; /* under REMEDY_NOPS; the other hazards never fade */
+    workaround workaround;
+    uint32_t wait_states; /* under WORKAROUND_NOPS; the other hazards hold at any distance */
     op_kind ended_by;
 } hazard;
 
-/* The hazards that our instructions can meet. A matrix instruction here always sums in place and takes its inputs
- * from LDS, which every chip forwards or interlocks.
+/* The hazards that our instructions can meet. A matrix instruction here always accumulates in place and takes its
+ * inputs from LDS, which every chip forwards or interlocks.
  *
  * The distances are from the ISA manuals' "Manually Inserted Wait States" and "Dependency Resolution" tables; after a
  * matrix instruction it is the longest for any that the family has. The rest is as LLVM's GCNHazardRecognizer.cpp
  * and AMDGPUWaitSGPRHazards.cpp have it. */
 static const hazard hazards[] = {
-    {ANY_GCN, KIND_VALU, KIND_VMEM, READS_RESULT, IN_SCALAR, REMEDY_NOPS, 5, 0},
-    {ANY_GCN, KIND_STORE, KIND_VALU, OVERWRITES_WIDE, IN_VECTOR, REMEDY_NOPS, 1, 0},
-    {CDNA3 | CDNA4, KIND_STORE, KIND_VALU, OVERWRITES_WIDE, IN_VECTOR, REMEDY_NOPS, 2, 0},
-    {CDNA3 | CDNA4, KIND_VALU, KIND_VALU, READS_RESULT, IN_SCALAR, REMEDY_NOPS, 2, 0},
-    {CDNA3 | CDNA4, KIND_VALU, KIND_LANE_READ, READS_RESULT, IN_VECTOR, REMEDY_NOPS, 1, 0},
-    {ANY_CDNA, KIND_VALU, KIND_MATRIX, READS_RESULT, IN_VECTOR, REMEDY_NOPS, 2, 0},
-    {CDNA1, KIND_ACC_WRITE, KIND_VALU | KIND_MATRIX, READS_RESULT, IN_VECTOR, REMEDY_NOPS, 3, 0},
-    {CDNA1, KIND_ACC_READ, KIND_VMEM | KIND_LDS, READS_RESULT, IN_VECTOR, REMEDY_NOPS, 2, 0},
-    {CDNA1, KIND_MATRIX, KIND_VECTOR, TOUCHES_RESULT, IN_VECTOR, REMEDY_NOPS, 18, 0},
-    {CDNA2 | CDNA3, KIND_MATRIX, KIND_VECTOR, TOUCHES_RESULT, IN_VECTOR, REMEDY_NOPS, 19, 0},
-    {CDNA4, KIND_MATRIX, KIND_VECTOR, TOUCHES_RESULT, IN_VECTOR, REMEDY_NOPS, 20, 0},
+    {ANY_GCN, KIND_VALU, KIND_VMEM, READS_RESULT, IN_SCALAR, WORKAROUND_NOPS, 5, 0},
+    {ANY_GCN, KIND_STORE, KIND_VALU, OVERWRITES_WIDE, IN_VECTOR, WORKAROUND_NOPS, 1, 0},
+    {CDNA3 | CDNA4, KIND_STORE, KIND_VALU, OVERWRITES_WIDE, IN_VECTOR, WORKAROUND_NOPS, 2, 0},
+    {CDNA3 | CDNA4, KIND_VALU, KIND_VALU, READS_RESULT, IN_SCALAR, WORKAROUND_NOPS, 2, 0},
+    {CDNA3 | CDNA4, KIND_VALU, KIND_LANE_READ, READS_RESULT, IN_VECTOR, WORKAROUND_NOPS, 1, 0},
+    {ANY_CDNA, KIND_VALU, KIND_MATRIX, READS_RESULT, IN_VECTOR, WORKAROUND_NOPS, 2, 0},
+    {CDNA1, KIND_ACC_WRITE, KIND_VALU | KIND_MATRIX, READS_RESULT, IN_VECTOR, WORKAROUND_NOPS, 3, 0},
+    {CDNA1, KIND_ACC_READ, KIND_VMEM | KIND_LDS, READS_RESULT, IN_VECTOR, WORKAROUND_NOPS, 2, 0},
+    {CDNA1, KIND_MATRIX, KIND_VECTOR, TOUCHES_RESULT, IN_VECTOR, WORKAROUND_NOPS, 18, 0},
+    {CDNA2 | CDNA3, KIND_MATRIX, KIND_VECTOR, TOUCHES_RESULT, IN_VECTOR, WORKAROUND_NOPS, 19, 0},
+    {CDNA4, KIND_MATRIX, KIND_VECTOR, TOUCHES_RESULT, IN_VECTOR, WORKAROUND_NOPS, 20, 0},
 
-    {ANY_RDNA1, KIND_VMEM, KIND_SALU | KIND_SCALAR_LOAD, OVERWRITES_SOURCE, IN_SCALAR, REMEDY_SOURCES_READ, 0,
+    {ANY_RDNA1, KIND_VMEM, KIND_SALU | KIND_SCALAR_LOAD, OVERWRITES_SOURCE, IN_SCALAR, WORKAROUND_SOURCES_READ, 0,
      KIND_VALU},
-    {ANY_RDNA1, KIND_SCALAR_LOAD, KIND_VALU, OVERWRITES_SOURCE, IN_SCALAR, REMEDY_SCALAR_FILLER, 0, 0},
-    {ANY_RDNA1, KIND_LDS, KIND_VMEM, FOLLOWS_BRANCH, 0, REMEDY_STORES_DONE, 0, KIND_VMEM},
-    {ANY_RDNA1, KIND_VMEM, KIND_LDS, FOLLOWS_BRANCH, 0, REMEDY_STORES_DONE, 0, KIND_LDS},
+    {ANY_RDNA1, KIND_SCALAR_LOAD, KIND_VALU, OVERWRITES_SOURCE, IN_SCALAR, WORKAROUND_SCALAR_FILLER, 0, 0},
+    {ANY_RDNA1, KIND_LDS, KIND_VMEM, FOLLOWS_BRANCH, 0, WORKAROUND_STORES_DONE, 0, KIND_VMEM},
+    {ANY_RDNA1, KIND_VMEM, KIND_LDS, FOLLOWS_BRANCH, 0, WORKAROUND_STORES_DONE, 0, KIND_LDS},
 
-    {RDNA4, KIND_SALU, KIND_SALU | KIND_VALU, READS_WATCHED, IN_SCALAR, REMEDY_SALU_WRITTEN, 0, KIND_MEMORY},
-    {RDNA4, KIND_VALU, KIND_VALU, READS_WATCHED, IN_SGPR, REMEDY_VALU_SGPR_WRITTEN, 0, KIND_MEMORY},
-    {RDNA4, KIND_VALU, KIND_VALU, READS_WATCHED, IN_VCC, REMEDY_VALU_VCC_WRITTEN, 0, KIND_MEMORY},
+    {RDNA4, KIND_SALU, KIND_SALU | KIND_VALU, READS_WATCHED, IN_SCALAR, WORKAROUND_SALU_WRITTEN, 0, KIND_MEMORY},
+    {RDNA4, KIND_VALU, KIND_VALU, READS_WATCHED, IN_SGPR, WORKAROUND_VALU_SGPR_WRITTEN, 0, KIND_MEMORY},
+    {RDNA4, KIND_VALU, KIND_VALU, READS_WATCHED, IN_VCC, WORKAROUND_VALU_VCC_WRITTEN, 0, KIND_MEMORY},
 };
 
 /* The immediates clear one field of the dependency counters each: vm_vsrc, sa_sdst, va_sdst and va_vcc. */
-const char *const remedy_instructions[REMEDY_COUNT] = {
-    [REMEDY_SOURCES_READ] = "s_waitcnt_depctr 0xffe3", [REMEDY_SCALAR_FILLER] = "s_mov_b32 null, 0",
-    [REMEDY_STORES_DONE] = "s_waitcnt_vscnt null, 0",  [REMEDY_SALU_WRITTEN] = "s_wait_alu 0xfffe",
-    [REMEDY_VALU_SGPR_WRITTEN] = "s_wait_alu 0xf1ff",  [REMEDY_VALU_VCC_WRITTEN] = "s_wait_alu 0xfffd",
+const char *const workaround_instructions[WORKAROUND_COUNT] = {
+    [WORKAROUND_SOURCES_READ] = "s_waitcnt_depctr 0xffe3", [WORKAROUND_SCALAR_FILLER] = "s_mov_b32 null, 0",
+    [WORKAROUND_STORES_DONE] = "s_waitcnt_vscnt null, 0",  [WORKAROUND_SALU_WRITTEN] = "s_wait_alu 0xfffe",
+    [WORKAROUND_VALU_SGPR_WRITTEN] = "s_wait_alu 0xf1ff",  [WORKAROUND_VALU_VCC_WRITTEN] = "s_wait_alu 0xfffd",
 };
 
 typedef struct {
@@ -133,21 +133,21 @@ static bool collides(const search *s, const instruction *first, bool crossed_bra
     return false;
 }
 
-static uint32_t shortfall(search *s, path from);
+static uint32_t missing_wait_states(search *s, path from);
 
-static uint32_t shortfall_at_label(search *s, operand label, uint32_t distance) {
+static uint32_t missing_at_label(search *s, operand label, uint32_t distance) {
     uint32_t most = 0;
     for (size_t b = 0; b < s->branch_count; b++) {
         if (s->code->list[s->branches[b]].operands[0].value == label.value && s->reach[b] < distance) {
             s->reach[b] = distance;
-            most = croc_max_u32(most, shortfall(s, (path){s->branches[b], distance, true}));
+            most = croc_max_u32(most, missing_wait_states(s, (path){s->branches[b], distance, true}));
         }
     }
     return most;
 }
 
 /* The most wait states that any path lacks. A taken branch counts for none, to be safe. */
-static uint32_t shortfall(search *s, path from) {
+static uint32_t missing_wait_states(search *s, path from) {
     const hazard *rule = s->rule;
     uint32_t most = 0;
     while (from.index > 0 && from.distance > 0) {
@@ -157,13 +157,14 @@ static uint32_t shortfall(search *s, path from) {
             return croc_max_u32(most, from.distance);
         }
         const bool settled = rule->relation == FOLLOWS_BRANCH && (kind & rule->first);
-        if (settled || (kind & (rule->ended_by | KIND_JUMP | KIND_END)) || (first->remedies >> rule->remedy & 1)) {
+        if (settled || (kind & (rule->ended_by | KIND_JUMP | KIND_END)) ||
+            (first->workarounds >> rule->workaround & 1)) {
             break;
         }
         from.crossed_branch |= (kind & KIND_BRANCH) != 0;
         if (kind & KIND_LABEL) {
-            most = croc_max_u32(most, shortfall_at_label(s, first->operands[0], from.distance));
-        } else if (rule->remedy == REMEDY_NOPS) {
+            most = croc_max_u32(most, missing_at_label(s, first->operands[0], from.distance));
+        } else if (rule->workaround == WORKAROUND_NOPS) {
             from.distance = excess(from.distance, 1U + first->wait_states);
         }
     }
@@ -184,16 +185,16 @@ static void find_watched_pairs(search *s) {
         changed = false;
         uint64_t pairs = 0;
         for (size_t i = 0; i < s->code->length; i++) {
-            const instruction *step = &s->code->list[i];
-            const op_kind kind = step->op->kind;
+            const instruction *inst = &s->code->list[i];
+            const op_kind kind = inst->op->kind;
             for (size_t j = 0; j < MAX_OPERANDS && (kind & KIND_VALU); j++) {
-                pairs |= reads_operand(step, j) ? pairs_of(step->operands[j]) : 0;
+                pairs |= reads_operand(inst, j) ? pairs_of(inst->operands[j]) : 0;
             }
             if (kind & KIND_LABEL) {
-                pairs |= at_label[step->operands[0].value];
+                pairs |= at_label[inst->operands[0].value];
             } else if (kind & (KIND_BRANCH | KIND_JUMP)) {
-                changed |= (pairs & ~at_label[step->operands[0].value]) != 0;
-                at_label[step->operands[0].value] |= pairs;
+                changed |= (pairs & ~at_label[inst->operands[0].value]) != 0;
+                at_label[inst->operands[0].value] |= pairs;
             }
             s->watched[i] = pairs;
             pairs = kind & (KIND_JUMP | KIND_END) ? 0 : pairs;
@@ -214,20 +215,21 @@ void resolve_hazards(program *code) {
     find_branches(&s);
     find_watched_pairs(&s);
     for (size_t i = 0; i < code->length; i++) {
-        instruction *step = &code->list[i];
-        s.second = step;
+        instruction *inst = &code->list[i];
+        s.second = inst;
         for (s.rule = hazards; s.rule < hazards + sizeof hazards / sizeof hazards[0]; s.rule++) {
-            if (!(s.rule->families & code->chip->family->id) || !(s.rule->second & step->op->kind) ||
+            if (!(s.rule->families & code->chip->family->id) || !(s.rule->second & inst->op->kind) ||
                 !can_be_second(&s)) {
                 continue;
             }
             memset(s.reach, 0, s.branch_count * sizeof s.reach[0]);
-            const bool fades = s.rule->remedy == REMEDY_NOPS;
-            const uint32_t lacking = shortfall(&s, (path){i, fades ? s.rule->wait_states : 1, false});
-            if (fades) {
-                step->wait_states = (uint8_t)croc_max_u32(step->wait_states, lacking);
+            const bool counts_wait_states = s.rule->workaround == WORKAROUND_NOPS;
+            const uint32_t lacking =
+                missing_wait_states(&s, (path){i, counts_wait_states ? s.rule->wait_states : 1, false});
+            if (counts_wait_states) {
+                inst->wait_states = (uint8_t)croc_max_u32(inst->wait_states, lacking);
             } else if (lacking > 0) {
-                step->remedies |= (uint8_t)(1U << s.rule->remedy);
+                inst->workarounds |= (uint8_t)(1U << s.rule->workaround);
             }
         }
     }

@@ -1,4 +1,4 @@
-/* The vector prologue: the run-time twins of lds.c's maps, applied to a thread's id. */
+/* The vector prologue: code that computes lds.c's address maps from a thread's id at run time. */
 #include "bits.h"
 #include "emit.h"
 
@@ -20,7 +20,7 @@ static void scaled_field(const kernel *k, operand result, uint32_t shift, uint32
 static void add_field(const kernel *k, operand sum, uint32_t shift, uint32_t values, uint32_t factor) {
     if (values > 1) {
         open_scope(k->code);
-        const operand field = take(k->code, VGPR, 1);
+        const operand field = allocate(k->code, VGPR, 1);
         scaled_field(k, field, shift, values, factor);
         EMIT(k->code, V_ADD, sum, sum, field);
         close_scope(k->code);
@@ -31,13 +31,13 @@ static void add_wave_lines(const kernel *k, const side_plan *side, operand line)
     add_field(k, line, side->wave_shift, side->waves, side->repeats * side->lanes);
 }
 
-/* Of the sums that a lane holds. Lanes that follow each other along `side` lie `lane_step` lines apart. */
-void first_line_of_lane(const kernel *k, side_index side, operand result, uint32_t lane_step) {
+/* Of the accumulators that a lane holds. Lanes that follow each other along `side` lie `lane_stride` lines apart. */
+void first_line_of_lane(const kernel *k, side_index side, operand result, uint32_t lane_stride) {
     const uint32_t row_lanes = k->shape->sides[SIDE_A].lanes;
     if (side == SIDE_A) {
-        scaled_field(k, result, 0, row_lanes, lane_step);
+        scaled_field(k, result, 0, row_lanes, lane_stride);
     } else {
-        scaled_field(k, result, log2_of(row_lanes), k->shape->isa->wave / row_lanes, lane_step);
+        scaled_field(k, result, log2_of(row_lanes), k->shape->isa->wave / row_lanes, lane_stride);
     }
     add_wave_lines(k, &k->shape->sides[side], result);
 }
@@ -63,8 +63,8 @@ static void swap_fields(program *code, operand value, uint32_t grain, uint32_t l
         return;
     }
     open_scope(code);
-    const operand lower = take(code, VGPR, 1);
-    const operand upper = take(code, VGPR, 1);
+    const operand lower = allocate(code, VGPR, 1);
+    const operand upper = allocate(code, VGPR, 1);
     EMIT(code, V_FIELD, lower, value, imm(log2_of(grain)), imm(log2_of(low)));
     EMIT(code, V_FIELD, upper, value, imm(log2_of(grain * low)), imm(log2_of(high)));
     EMIT(code, V_AND, value, imm(~((low * high - 1) * grain)), value);
@@ -77,25 +77,25 @@ static uint32_t swizzle_of(const side_plan *side, uint32_t address) {
     return (address & side->swizzle_mask) / ACCESS_BYTES;
 }
 
-void take_pointer(const kernel *k, const side_plan *side, lds_pointer *pointer, uint32_t address) {
+void allocate_lds_pointer(const kernel *k, const side_plan *side, lds_pointer *pointer, uint32_t address) {
     operand *holder = &pointer->under[swizzle_of(side, address)];
     if (holder->kind == NO_OPERAND) {
-        *holder = take(k->code, VGPR, 1);
+        *holder = allocate(k->code, VGPR, 1);
     }
 }
 
 /* Consumes `position` and `depth`, the lane's k. The first access of a tile has address 0, so under[0] is taken. */
-static void aim_pointer(const kernel *k, const side_plan *side, const lds_pointer *pointer, operand position,
-                        operand depth, bool starts_on_unit) {
+static void compute_lds_address(const kernel *k, const side_plan *side, const lds_pointer *pointer, operand position,
+                                operand depth, bool starts_on_pack) {
     program *code = k->code;
     const operand address = pointer->under[0];
-    scale(code, position, side->unit_bytes);
-    if (!starts_on_unit) {
-        EMIT(code, V_AND, address, imm(side->unit - 1), depth);
+    scale(code, position, side->k_pack_bytes);
+    if (!starts_on_pack) {
+        EMIT(code, V_AND, address, imm(side->k_pack - 1), depth);
         EMIT(code, V_SHIFT_ADD, position, address, imm(log2_of(k->shape->lds_element_bytes)), position);
     }
-    if (side->unit > 1) {
-        EMIT(code, V_SHIFT_RIGHT, depth, imm(log2_of(side->unit)), depth);
+    if (side->k_pack > 1) {
+        EMIT(code, V_SHIFT_RIGHT, depth, imm(log2_of(side->k_pack)), depth);
     }
     EMIT(code, V_MUL_24, address, imm(side->pitch), depth);
     EMIT(code, V_ADD, address, address, position);
@@ -116,12 +116,12 @@ static void aim_pointer(const kernel *k, const side_plan *side, const lds_pointe
     }
 }
 
-void aim_lds_pointers(const kernel *k, side_index which) {
+void compute_lds_addresses(const kernel *k, side_index which) {
     program *code = k->code;
     const side_plan *side = &k->shape->sides[which];
     open_scope(code);
-    const operand position = take(code, VGPR, 1);
-    const operand depth = take(code, VGPR, 1);
+    const operand position = allocate(code, VGPR, 1);
+    const operand depth = allocate(code, VGPR, 1);
 
     comment(code, which == SIDE_A ? "Where the lane writes and reads A in LDS" : "Where it writes and reads B");
     first_line_of_copy(k, side, position);
@@ -129,28 +129,29 @@ void aim_lds_pointers(const kernel *k, side_index which) {
         swap_fields(code, position, side->read_lines, side->run / side->read_lines, side->lanes);
     }
     first_k_of_copy(k, side, depth);
-    aim_pointer(k, side, &k->inputs[which].writes, position, depth, side->block_k >= side->unit);
+    compute_lds_address(k, side, &k->inputs[which].writes, position, depth, side->block_k >= side->k_pack);
 
     scaled_field(k, position, side->lane_shift, side->lanes, side->read_lines);
     add_wave_lines(k, side, position);
     scaled_field(k, depth, log2_of(side->lanes), k->shape->atom->groups, k->shape->depth);
-    aim_pointer(k, side, &k->inputs[which].reads, position, depth, true);
+    compute_lds_address(k, side, &k->inputs[which].reads, position, depth, true);
     close_scope(code);
 }
 
-/* A vector that would cross the matrix's edge moves back until it ends there; store.c undoes that. What lies wholly
- * outside repeats the last vector, and reaches only sums that are never stored. */
-void aim_loads(const kernel *k, side_index which) {
+/* Edge tiles shift their pointers: a vector that would cross the matrix's edge moves back until it ends there, and
+ * store.c undoes that. What lies wholly outside repeats the last vector, and reaches only accumulators that are never
+ * stored. */
+void compute_load_offsets(const kernel *k, side_index which) {
     program *code = k->code;
     const side_plan *side = &k->shape->sides[which];
     const input *in = &k->inputs[which];
     const operand element_shift = imm(log2_of(k->shape->type->bytes));
     open_scope(code);
-    const operand last = take(code, SGPR, 1);
-    const operand skipped = take(code, SGPR, 1);
-    const operand line = take(code, VGPR, 1);
-    const operand depth = take(code, VGPR, 1);
-    const operand start = take(code, VGPR, 1);
+    const operand last = allocate(code, SGPR, 1);
+    const operand skipped = allocate(code, SGPR, 1);
+    const operand line = allocate(code, VGPR, 1);
+    const operand depth = allocate(code, VGPR, 1);
+    const operand start = allocate(code, VGPR, 1);
     EMIT(code, S_SUB, last, k->remaining[which], imm(side->block_lines));
     first_line_of_copy(k, side, line);
     first_k_of_copy(k, side, depth);
@@ -180,15 +181,15 @@ void aim_loads(const kernel *k, side_index which) {
             }
             EMIT(code, V_SHIFT_ADD, first, start, side->along_k ? imm(0) : element_shift, depth);
         } else {
-            const uint32_t loads_a_line = side->loads / side->line_passes;
+            const uint32_t loads_per_line = side->loads / side->line_passes;
             EMIT(code, S_MUL, skipped, imm(place.k), side->along_k ? imm(k->shape->type->bytes) : in->stride);
-            EMIT(code, V_ADD, first, skipped, at(in->offsets, load - load % loads_a_line));
+            EMIT(code, V_ADD, first, skipped, at(in->offsets, load - load % loads_per_line));
         }
     }
     close_scope(code);
 }
 
-void move_pointer(const kernel *k, const lds_pointer *pointer, opcode op, operand bytes) {
+void advance_lds_pointer(const kernel *k, const lds_pointer *pointer, opcode op, operand bytes) {
     for (uint32_t swizzle = 0; swizzle < MAX_SWIZZLES; swizzle++) {
         if (pointer->under[swizzle].kind != NO_OPERAND) {
             EMIT(k->code, op, pointer->under[swizzle], pointer->under[swizzle], bytes);
@@ -199,8 +200,8 @@ void move_pointer(const kernel *k, const lds_pointer *pointer, opcode op, operan
 instruction *access_lds(const kernel *k, const side_plan *side, const lds_pointer *pointer, uint32_t address,
                         bool is_write, operand data) {
     const operand lane = pointer->under[swizzle_of(side, address)];
-    instruction *access = is_write ? EMIT(k->code, widened(LDS_WRITE_4, data.count), lane, data)
-                                   : EMIT(k->code, widened(LDS_READ_4, data.count), data, lane);
+    instruction *access = is_write ? EMIT(k->code, wider_access(LDS_WRITE_4, data.count), lane, data)
+                                   : EMIT(k->code, wider_access(LDS_READ_4, data.count), data, lane);
     access->offset = address & ~side->swizzle_mask;
     return access;
 }

@@ -20,8 +20,8 @@ uint32_t line_at_position(const side_plan *side, uint32_t position) {
 }
 
 uint32_t lds_address(const plan *shape, const side_plan *side, uint32_t position, uint32_t k) {
-    const uint32_t plane = k / side->unit;
-    const uint32_t offset = position * side->unit_bytes + k % side->unit * shape->lds_element_bytes;
+    const uint32_t plane = k / side->k_pack;
+    const uint32_t offset = position * side->k_pack_bytes + k % side->k_pack * shape->lds_element_bytes;
     const uint32_t flips = (plane << side->plane_shift | offset) >> side->swizzle_shift & side->swizzle_mask;
     return (plane * side->pitch + offset) ^ flips;
 }
@@ -35,11 +35,11 @@ static uint32_t access_cycles(const plan *shape, const uint32_t addresses[MAX_LA
         uint32_t words[MAX_BANKS] = {0};
         uint32_t busiest = 0;
         for (uint32_t lane = first; lane < first + together; lane++) {
-            uint32_t twin = first;
-            while (addresses[twin] != addresses[lane]) {
-                twin++;
+            uint32_t first_alike = first;
+            while (addresses[first_alike] != addresses[lane]) {
+                first_alike++;
             }
-            if (twin == lane) {
+            if (first_alike == lane) {
                 busiest = croc_max_u32(busiest, ++words[addresses[lane] / 4 % banks]);
             }
         }
@@ -54,12 +54,12 @@ static void count_cycles(const plan *shape, side_plan *side) {
     uint32_t writes[MAX_LANES] = {0};
     /* CDNA serves a 16-byte read's lanes 0 to 3 with 20 to 23, and so on; with 64 banks, 12 to 15 and 24 to 27 join
      * them (measured in the HipKittens paper, arXiv 2511.08083). */
-    static const uint8_t quad_turns[] = {0, 4, 6, 2, 5, 1, 3, 7};
-    const bool crosses_halves = (shape->family->id & ANY_CDNA) && side->read_lines * side->unit_bytes == ACCESS_BYTES;
+    static const uint8_t quad_order[] = {0, 4, 6, 2, 5, 1, 3, 7};
+    const bool crosses_halves = (shape->family->id & ANY_CDNA) && side->read_lines * side->k_pack_bytes == ACCESS_BYTES;
     for (uint32_t lane = 0; lane < shape->isa->wave; lane++) {
-        const uint32_t turn = crosses_halves ? lane / 32 * 32 + quad_turns[lane / 4 % 8] * 4 + lane % 4 : lane;
-        reads[turn] = lds_address(shape, side, (lane >> side->lane_shift) % side->lanes * side->read_lines,
-                                  lane / side->lanes % shape->atom->groups * shape->depth);
+        const uint32_t served = crosses_halves ? lane / 32 * 32 + quad_order[lane / 4 % 8] * 4 + lane % 4 : lane;
+        reads[served] = lds_address(shape, side, (lane >> side->lane_shift) % side->lanes * side->read_lines,
+                                    lane / side->lanes % shape->atom->groups * shape->depth);
         const uint32_t adjacent = side->adjacent_threads;
         const uint32_t line = lane / adjacent % side->threads_along_lines * side->block_lines;
         const uint32_t block = lane % adjacent + lane / adjacent / side->threads_along_lines * adjacent;
@@ -69,17 +69,17 @@ static void count_cycles(const plan *shape, side_plan *side) {
     const uint32_t line_bytes = shape->spec->tile_k * shape->lds_element_bytes;
     const struct {
         const uint32_t *addresses;
-        uint32_t bytes, bytes_a_step;
+        uint32_t bytes, bytes_per_step;
         bool is_write;
     } accesses[] = {
-        {reads, side->read_lines * side->unit_bytes, side->repeats * line_bytes / shape->atom->groups, false},
+        {reads, side->read_lines * side->k_pack_bytes, side->repeats * line_bytes / shape->atom->groups, false},
         {writes, side->write_lines * side->write_k * shape->lds_element_bytes,
          side->lines * side->copied_k * shape->lds_element_bytes / shape->threads, true},
     };
     side->lds_cycles = side->conflict_cycles = 0;
     for (size_t i = 0; i < sizeof accesses / sizeof accesses[0]; i++) {
         const uint32_t bytes = accesses[i].bytes;
-        const uint32_t count = accesses[i].bytes_a_step / bytes;
+        const uint32_t count = accesses[i].bytes_per_step / bytes;
         const uint32_t banks = accesses[i].is_write || bytes == 4 ? NARROW_BANKS : shape->family->lds_banks;
         const uint32_t cycles = access_cycles(shape, accesses[i].addresses, bytes, banks);
         /* A write's address and data reach LDS a register at a time, for half a wave64. */
@@ -92,7 +92,7 @@ static void count_cycles(const plan *shape, side_plan *side) {
 void choose_swizzle(const plan *shape, side_plan *side) {
     /* Offsets beyond this may carry from a wave's part into an instruction's, and must stay out of the swizzle. */
     const uint32_t linear_bytes =
-        is_power_of_two(side->repeats) ? UINT32_MAX : binary_factor(side->repeats) * side->lanes * side->unit_bytes;
+        is_power_of_two(side->repeats) ? UINT32_MAX : binary_factor(side->repeats) * side->lanes * side->k_pack_bytes;
     const uint32_t mask_limit = croc_min_u32(linear_bytes, shape->family->lds_banks * 4);
     while (1U << side->plane_shift < side->pitch) {
         side->plane_shift++;

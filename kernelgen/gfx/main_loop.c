@@ -1,38 +1,39 @@
-/* The sum over k. The last tile, which may be partial, goes first: it fills the pipeline, so the loop sees whole tiles
- * only. An operand narrower than its vectors has no whole tile, and takes the fill once for each. */
+/* The main loop over k, software-pipelined. The k tail, which may be a partial tile, goes first and fills the pipeline,
+ * so the loop sees whole tiles only. An operand narrower than its vector loads has no whole tile, and goes through the
+ * fill for every tile. */
 #include "bits.h"
 #include "emit.h"
 
-/* Splits the unloaded k into a last tile of `length`, whole tiles for the loop, and what waits for another fill. */
+/* Divides the remaining k into a last tile of `length`, whole tiles for the loop, and what waits for another fill. */
 static void cut_last_tile(const kernel *k, operand length) {
     program *code = k->code;
-    EMIT(code, S_SUB, length, k->unloaded, imm(1));
+    EMIT(code, S_SUB, length, k->k_remaining, imm(1));
     EMIT(code, S_AND, length, length, imm(k->shape->spec->tile_k - 1));
     EMIT(code, S_ADD, length, length, imm(1));
-    EMIT(code, S_MIN, length, length, k->unloaded);
-    EMIT(code, S_SUB, k->unloaded, k->unloaded, length);
+    EMIT(code, S_MIN, length, length, k->k_remaining);
+    EMIT(code, S_SUB, k->k_remaining, k->k_remaining, length);
 }
 
 static void count_whole_tiles(const kernel *k, const loop_state *loop) {
     program *code = k->code;
-    EMIT(code, S_SHIFT_RIGHT, loop->left, k->unloaded, imm(log2_of(k->shape->spec->tile_k)));
+    EMIT(code, S_SHIFT_RIGHT, loop->steps_left, k->k_remaining, imm(log2_of(k->shape->spec->tile_k)));
     for (side_index which = SIDE_A; which < SIDES; which++) {
         const uint32_t block_lines = k->shape->sides[which].block_lines;
         if (block_lines > 1) {
             EMIT(code, S_LESS, k->extent[which], imm(block_lines));
-            EMIT(code, S_SELECT, loop->left, imm(0), loop->left);
+            EMIT(code, S_SELECT, loop->steps_left, imm(0), loop->steps_left);
         }
     }
-    EMIT(code, S_EQUAL, loop->left, imm(0));
-    EMIT(code, S_SELECT, k->unloaded, k->unloaded, imm(0));
+    EMIT(code, S_EQUAL, loop->steps_left, imm(0));
+    EMIT(code, S_SELECT, k->k_remaining, k->k_remaining, imm(0));
     for (side_index which = SIDE_A; which < SIDES; which++) {
         EMIT(code, S_SELECT, at(k->inputs[which].descriptor, DESCRIPTOR_SIZE), imm(0), k->out_of_range);
     }
 }
 
-static void clear_sums(const kernel *k) {
-    for (uint32_t i = 0; i < k->sums.count; i++) {
-        EMIT(k->code, k->sums.kind == AGPR ? V_ACC_WRITE : V_MOV, at(k->sums, i), imm(0));
+static void clear_accumulators(const kernel *k) {
+    for (uint32_t i = 0; i < k->accumulators.count; i++) {
+        EMIT(k->code, k->accumulators.kind == AGPR ? V_ACC_WRITE : V_MOV, at(k->accumulators, i), imm(0));
     }
 }
 
@@ -40,12 +41,12 @@ static void clear_sums(const kernel *k) {
 static void fill_pipeline(kernel *k, const loop_state *loop) {
     program *code = k->code;
     open_scope(code);
-    const operand length = take(code, SGPR, 1);
+    const operand length = allocate(code, SGPR, 1);
     const operand prepared = new_label(code);
     operand data[SIDES];
     cut_last_tile(k, length);
     for (side_index which = SIDE_A; which < SIDES; which++) {
-        data[which] = take(code, VGPR, k->inputs[which].staging.count);
+        data[which] = allocate(code, VGPR, k->inputs[which].staging.count);
         load_last_tile(k, which, length, data[which]);
     }
     count_whole_tiles(k, loop);
@@ -58,7 +59,7 @@ static void fill_pipeline(kernel *k, const loop_state *loop) {
     EMIT(code, S_BRANCH_UNLESS, prepared);
     EMIT(code, S_MOV, loop->stage_jump, imm(k->shape->stage_bytes));
     locate_outputs(k);
-    clear_sums(k);
+    clear_accumulators(k);
     place_label(code, prepared);
     for (side_index which = SIDE_A; which < SIDES; which++) {
         write_tile(k, which, data[which], false);
@@ -67,37 +68,37 @@ static void fill_pipeline(kernel *k, const loop_state *loop) {
     close_scope(code);
 }
 
-static void loop_over_whole_tiles(const kernel *k, const fragments *held, const loop_state *loop) {
+static void loop_over_whole_tiles(const kernel *k, const fragments *frags, const loop_state *loop) {
     program *code = k->code;
     const operand top = new_label(code);
     const operand done = new_label(code);
-    EMIT(code, S_EQUAL, loop->left, imm(0));
+    EMIT(code, S_EQUAL, loop->steps_left, imm(0));
     EMIT(code, S_BRANCH_IF, done);
     for (side_index which = SIDE_A; which < SIDES && k->shape->stages > 1; which++) {
-        move_pointer(k, &k->inputs[which].writes, V_ADD, loop->stage_jump);
+        advance_lds_pointer(k, &k->inputs[which].writes, V_ADD, loop->stage_jump);
     }
     comment(code, "Main loop: multiply one tile, move the next into LDS, and load the one after");
     place_label(code, top);
-    emit_step(k, held, loop);
+    emit_step(k, frags, loop);
     if (k->shape->stages > 1) {
         EMIT(code, S_SUB, loop->stage_jump, imm(0), loop->stage_jump);
     }
-    EMIT(code, S_EQUAL, loop->left, imm(0));
+    EMIT(code, S_EQUAL, loop->steps_left, imm(0));
     EMIT(code, S_BRANCH_UNLESS, top);
     comment(code, "The last step has no tile to fetch");
     place_label(code, done);
 }
 
-void emit_product(kernel *k) {
+void emit_main_loop(kernel *k) {
     program *code = k->code;
     open_scope(code);
-    take_staging(k);
-    take_read_pointers(k);
-    k->unloaded = take(code, SGPR, 1);
-    loop_state loop = {.left = take(code, SGPR, 1)};
-    loop.stage_jump = take(code, SGPR, 1);
+    allocate_staging(k);
+    allocate_read_pointers(k);
+    k->k_remaining = allocate(code, SGPR, 1);
+    loop_state loop = {.steps_left = allocate(code, SGPR, 1)};
+    loop.stage_jump = allocate(code, SGPR, 1);
     const operand fill = new_label(code);
-    const operand summed = new_label(code);
+    const operand finished = new_label(code);
 
     locate_inputs(k);
     EMIT(code, S_MOV, loop.stage_jump, imm(0));
@@ -105,16 +106,16 @@ void emit_product(kernel *k) {
     place_label(code, fill);
     fill_pipeline(k, &loop);
 
-    const fragments held = take_fragments(k);
-    read_first_slice(k, &held);
-    loop_over_whole_tiles(k, &held, &loop);
-    emit_step(k, &held, NULL);
+    const fragments frags = allocate_fragments(k);
+    read_first_slice(k, &frags);
+    loop_over_whole_tiles(k, &frags, &loop);
+    emit_step(k, &frags, NULL);
     if (k->shape->sides[SIDE_A].block_lines > 1 || k->shape->sides[SIDE_B].block_lines > 1) {
-        EMIT(code, S_EQUAL, k->unloaded, imm(0));
-        EMIT(code, S_BRANCH_IF, summed);
+        EMIT(code, S_EQUAL, k->k_remaining, imm(0));
+        EMIT(code, S_BRANCH_IF, finished);
         barrier(k);
         EMIT(code, S_BRANCH, fill);
-        place_label(code, summed);
+        place_label(code, finished);
     }
     close_scope(code);
 }

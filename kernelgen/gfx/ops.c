@@ -91,6 +91,6 @@ const op_info ops[OP_COUNT] = {
     [LDS_WRITE_16] = {"ds_write_b128", KIND_LDS, FORM_READS_ONLY, NULL, NULL},
 };
 
-opcode widened(opcode op, uint32_t factor) {
+opcode wider_access(opcode op, uint32_t factor) {
     return (opcode)(op + log2_of(factor));
 }

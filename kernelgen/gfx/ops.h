@@ -42,7 +42,7 @@ typedef struct {
     const char *suffix;
 } op_info;
 
-/* Accesses of one kind are in order of width, so that widened() can pick among them. */
+/* Accesses of one kind are in order of width, so that wider_access() can pick among them. */
 typedef enum {
     OP_LABEL,
     S_ADD,
@@ -131,7 +131,7 @@ typedef enum {
 
 extern const op_info ops[OP_COUNT];
 
-/* The access of the same kind as `op` that is `factor` times as wide. */
-opcode widened(opcode op, uint32_t factor);
+/* The load or store of the same kind as `op` that moves `factor` times as many bytes. */
+opcode wider_access(opcode op, uint32_t factor);
 
 #endif

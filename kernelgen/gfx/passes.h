@@ -1,30 +1,30 @@
-/* What happens to a finished instruction list. */
+/* The passes over a finished instruction list. */
 #ifndef KERNELGEN_GFX_PASSES_H
 #define KERNELGEN_GFX_PASSES_H
 
 #include "plan.h"
 #include "program.h"
 
-/* Makes each instruction wait for the memory results that it touches, and each barrier for the LDS traffic before it.
+/* Inserts s_waitcnt before each use of a load's result, and before a barrier for the LDS accesses in flight.
  */
 void insert_waits(program *code);
 
-/* Spaces out the pairs of instructions that the hardware does not interlock. */
+/* Inserts s_nop, or another workaround, between instructions that the hardware does not interlock. */
 void resolve_hazards(program *code);
 
 /* Bit numbers in instruction.remedies. */
 typedef enum {
-    REMEDY_SOURCES_READ,
-    REMEDY_SCALAR_FILLER,
-    REMEDY_STORES_DONE,
-    REMEDY_SALU_WRITTEN,
-    REMEDY_VALU_SGPR_WRITTEN,
-    REMEDY_VALU_VCC_WRITTEN,
-    REMEDY_COUNT,
-    REMEDY_NOPS = REMEDY_COUNT
-} remedy;
+    WORKAROUND_SOURCES_READ,
+    WORKAROUND_SCALAR_FILLER,
+    WORKAROUND_STORES_DONE,
+    WORKAROUND_SALU_WRITTEN,
+    WORKAROUND_VALU_SGPR_WRITTEN,
+    WORKAROUND_VALU_VCC_WRITTEN,
+    WORKAROUND_COUNT,
+    WORKAROUND_NOPS = WORKAROUND_COUNT
+} workaround;
 
-extern const char *const remedy_instructions[REMEDY_COUNT];
+extern const char *const workaround_instructions[WORKAROUND_COUNT];
 
 /* What a wave takes of a SIMD's vector registers, before rounding to blocks. */
 uint32_t vector_registers(const program *code);

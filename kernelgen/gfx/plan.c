@@ -17,8 +17,8 @@ static bool divide_lines(const plan *shape, side_plan *side, refusal *why) {
     return true;
 }
 
-/* Takes the widest vectors that share the tile out evenly. Across k, a block is first made a whole unit deep, since a
- * unit is transposed within one thread. */
+/* Takes the widest vector loads that divide the tile evenly among the threads. Unless the operand is K-major, a block
+ * is first made a whole k pack deep, since a pack is transposed within one thread. */
 static void shape_blocks(const plan *shape, side_plan *side) {
     const uint32_t bytes = shape->type->bytes;
     const uint32_t tile_k = shape->spec->tile_k;
@@ -30,7 +30,7 @@ static void shape_blocks(const plan *shape, side_plan *side) {
         side->block_lines = 1;
         side->block_k = croc_min_u32(croc_min_u32(ACCESS_BYTES / bytes, tile_k), share);
     } else {
-        side->block_k = croc_min_u32(side->unit, share >> log2_of(least_vector));
+        side->block_k = croc_min_u32(side->k_pack, share >> log2_of(least_vector));
         side->block_lines = croc_min_u32(ACCESS_BYTES / bytes, share >> log2_of(side->block_k));
         side->block_lines = croc_min_u32(side->block_lines, binary_factor(side->lines));
     }
@@ -40,8 +40,9 @@ static void shape_blocks(const plan *shape, side_plan *side) {
     side->threads_along_lines = side->along_k ? croc_ceil_u32(shape->threads, blocks_along_k)
                                               : croc_min_u32(binary_factor(blocks_along_lines), shape->threads);
     side->threads_along_k = shape->threads >> log2_of(side->threads_along_lines);
-    side->adjacent_threads = side->along_k ? side->threads_along_k
-                                           : croc_min_u32(side->threads_along_k, side->unit >> log2_of(side->block_k));
+    side->adjacent_threads = side->along_k
+                                 ? side->threads_along_k
+                                 : croc_min_u32(side->threads_along_k, side->k_pack >> log2_of(side->block_k));
     side->line_passes = blocks_along_lines >> log2_of(side->threads_along_lines);
     side->k_passes = blocks_along_k >> log2_of(side->threads_along_k);
     side->loads = side->line_passes * side->k_passes * (side->along_k ? 1 : side->block_k);
@@ -49,9 +50,9 @@ static void shape_blocks(const plan *shape, side_plan *side) {
 
 static bool plan_side(const plan *shape, side_plan *side, uint32_t wanted_run, refusal *why) {
     const uint32_t deepest = side->along_k ? shape->depth : shape->atom->depth;
-    side->unit_bytes = croc_min_u32(deepest * shape->lds_element_bytes, ACCESS_BYTES);
-    side->unit = side->unit_bytes >> log2_of(shape->lds_element_bytes);
-    side->pitch = side->lines * side->unit_bytes;
+    side->k_pack_bytes = croc_min_u32(deepest * shape->lds_element_bytes, ACCESS_BYTES);
+    side->k_pack = side->k_pack_bytes >> log2_of(shape->lds_element_bytes);
+    side->pitch = side->lines * side->k_pack_bytes;
     if (!divide_lines(shape, side, why)) {
         return false;
     }
@@ -59,12 +60,12 @@ static bool plan_side(const plan *shape, side_plan *side, uint32_t wanted_run, r
     if (side->vector_bytes < 4) {
         return refuse(why, "a line of the tile must fill whole words of memory");
     }
-    const uint32_t units_an_access = ACCESS_BYTES >> log2_of(side->unit_bytes);
+    const uint32_t packs_per_access = ACCESS_BYTES >> log2_of(side->k_pack_bytes);
     side->run = croc_min_u32(binary_factor(side->repeats),
-                             croc_max_u32(croc_max_u32(wanted_run, side->block_lines), units_an_access));
-    side->read_lines = croc_min_u32(side->run, units_an_access);
-    side->write_k = croc_min_u32(side->block_k, side->unit);
-    side->write_lines = side->write_k == side->unit ? croc_min_u32(side->block_lines, units_an_access) : 1;
+                             croc_max_u32(croc_max_u32(wanted_run, side->block_lines), packs_per_access));
+    side->read_lines = croc_min_u32(side->run, packs_per_access);
+    side->write_k = croc_min_u32(side->block_k, side->k_pack);
+    side->write_lines = side->write_k == side->k_pack ? croc_min_u32(side->block_lines, packs_per_access) : 1;
     choose_swizzle(shape, side);
     return true;
 }
@@ -118,7 +119,7 @@ static bool plan_lanes(plan *shape, refusal *why) {
         .lane_shift = is_matrix ? 0 : log2_of(lanes),
         .wave_shift = log2_of(wave * spec->waves_m),
     };
-    shape->atom_sums = lanes * shape->sides[SIDE_B].lanes / wave;
+    shape->atom_accumulators = lanes * shape->sides[SIDE_B].lanes / wave;
     return true;
 }
 
@@ -153,11 +154,11 @@ static bool plan_totals(plan *shape, refusal *why) {
     if (dual && (a->repeats * shape->parts % 2 != 0 || b->repeats * shape->parts % 2 != 0)) {
         return refuse(why, "%s needs an even number of rows and of columns a lane", shape->atom->op.name);
     }
-    shape->accumulators = atoms * shape->atom_sums * shape->sum_registers;
-    shape->multiplies_a_slice = atoms * (shape->depth / shape->atom->depth) / (dual ? 2 : 1);
-    shape->multiplies = shape->multiplies_a_slice * shape->slices;
+    shape->accumulators = atoms * shape->atom_accumulators * shape->accumulator_words;
+    shape->multiplies_per_slice = atoms * (shape->depth / shape->atom->depth) / (dual ? 2 : 1);
+    shape->multiplies = shape->multiplies_per_slice * shape->slices;
     if (shape->accumulators > 256) {
-        return refuse(why, "a wave would need %" PRIu32 " registers for its sums", shape->accumulators);
+        return refuse(why, "a wave would need %" PRIu32 " registers for its accumulators", shape->accumulators);
     }
     b->base = croc_round_up_u32(a->lines * a->copied_k * shape->lds_element_bytes, LDS_ALIGNMENT);
     shape->stage_bytes = b->base + croc_round_up_u32(b->lines * b->copied_k * shape->lds_element_bytes, LDS_ALIGNMENT);
@@ -184,15 +185,16 @@ bool make_plan(const chip *target, const kernel_spec *spec, plan *shape, refusal
     shape->threads = spec->waves_m * spec->waves_n * shape->isa->wave;
     shape->parts = shape->type->is_complex ? 2 : 1;
     shape->lds_element_bytes = croc_types[shape->atom->type].bytes * shape->parts;
-    shape->sum_registers = croc_types[shape->type->sum].bytes / 4 / shape->parts;
-    const uint32_t rows_a_store = ACCESS_BYTES / croc_types[shape->type->output].bytes;
+    shape->accumulator_words = croc_types[shape->type->sum].bytes / 4 / shape->parts;
+    const uint32_t rows_per_store = ACCESS_BYTES / croc_types[shape->type->output].bytes;
     return plan_lanes(shape, why) && plan_slices(shape, why) &&
-           plan_side(shape, &shape->sides[SIDE_A], rows_a_store, why) &&
+           plan_side(shape, &shape->sides[SIDE_A], rows_per_store, why) &&
            plan_side(shape, &shape->sides[SIDE_B], 1, why) && plan_totals(shape, why);
 }
 
 uint32_t accumulator_index(const plan *shape, uint32_t row, uint32_t column) {
-    return (column * shape->sides[SIDE_A].repeats * shape->parts + row) * shape->atom_sums * shape->sum_registers;
+    return (column * shape->sides[SIDE_A].repeats * shape->parts + row) * shape->atom_accumulators *
+           shape->accumulator_words;
 }
 
 uint32_t line_of_repeat(const side_plan *side, uint32_t repeat) {

@@ -12,20 +12,22 @@ typedef enum { SIDE_A, SIDE_B, SIDES } side_index;
 
 enum { ACCESS_BYTES = 16 }; /* of the widest access to memory or LDS */
 
-/* How the tile of A or of B travels. A line is a row of A or a column of B; k counts elements.
+/* How the tile of A or of B is loaded, laid out in LDS and read. A line is a row of A or a column of B; k counts
+ * elements.
  *
- * In LDS the tile is a stack of planes. A plane holds `unit` consecutive k of every line. The lines of a plane are
+ * In LDS the tile is a stack of planes. A plane holds `k_pack` consecutive k of every line. The lines of a plane are
  * in the order that lets neighbouring lanes read neighbouring bytes: a line's index in that order is its position. */
 typedef struct {
-    bool along_k; /* k is contiguous in memory */
+    bool along_k; /* K-major: k is contiguous in memory */
     uint32_t lines, waves;
 
-    /* A lane multiplies `repeats` lines, in runs of `run` neighbours; neighbouring lanes have neighbouring runs. */
+    /* A lane multiplies `repeats` lines, in runs of `run` neighbours (the vector width); neighbouring lanes have
+     * neighbouring runs. */
     uint32_t lanes, repeats, run;
     uint32_t lane_shift, wave_shift; /* where a thread's id has its lane and its wave along these lines */
 
-    /* A thread copies blocks, one a pass. Where the tile is too small to give each thread a word, it is padded along k
-     * with zeros that nobody reads. */
+    /* A thread copies one block from global memory to LDS in each pass. Where the tile is too small to give each thread
+     * a word, it is padded along k with zeros that nobody reads. */
     uint32_t copied_k;
     uint32_t block_lines, block_k;
     uint32_t threads_along_lines, threads_along_k;
@@ -34,8 +36,8 @@ typedef struct {
     uint32_t vector_bytes, loads;  /* of one thread in one step */
     uint32_t write_lines, write_k; /* what one LDS write holds */
 
-    uint32_t unit, unit_bytes, pitch, base;
-    uint32_t read_lines;                               /* one LDS read holds a unit of so many lines */
+    uint32_t k_pack, k_pack_bytes, pitch, base;
+    uint32_t read_lines;                               /* one LDS read holds a k pack of so many lines */
     uint32_t plane_shift, swizzle_shift, swizzle_mask; /* see lds_address() */
     uint32_t lds_cycles, conflict_cycles;              /* of one wave in one step; the first includes the second */
 } side_plan;
@@ -48,17 +50,17 @@ typedef struct {
     const croc_type_info *type;
     uint32_t threads;
 
-    /* A complex product is four real ones, which are summed apart and combined at the end. */
+    /* A complex product is four real ones, which have their own accumulators and are combined at the end. */
     uint32_t parts;
     uint32_t lds_element_bytes; /* of all parts */
-    uint32_t sum_registers;     /* for one real sum */
-    uint32_t atom_sums;         /* real sums that a lane holds of one atom */
+    uint32_t accumulator_words; /* registers of one real accumulator */
+    uint32_t atom_accumulators; /* real accumulators that a lane holds of one atom */
     uint32_t accumulators;      /* registers */
 
     /* A step covers tile_k in slices. A fragment is what a lane reads for one slice: `depth` k of each of its lines. */
     uint32_t depth, slices;
-    uint32_t fragment_sets;                  /* slices that can be in registers at once */
-    uint32_t multiplies_a_slice, multiplies; /* instructions of one wave; the second is for a step */
+    uint32_t fragment_sets;                    /* slices that can be in registers at once */
+    uint32_t multiplies_per_slice, multiplies; /* instructions of one wave; the second is for a step */
 
     side_plan sides[SIDES];
     uint32_t stages, stage_bytes, lds_bytes;
@@ -66,7 +68,8 @@ typedef struct {
 
 bool make_plan(const chip *target, const kernel_spec *spec, plan *shape, refusal *why);
 
-/* The first register of one atom's sums. A lane's rows and columns count real lines here, so a complex line is two. */
+/* The first register of one atom's accumulators. A lane's rows and columns count real lines here, so a complex line is
+ * two. */
 uint32_t accumulator_index(const plan *shape, uint32_t row, uint32_t column);
 
 /* How far a lane's line number `repeat` lies from its first. */

@@ -15,8 +15,8 @@ static const struct {
 };
 
 static void run_out(program *code, const char *what) {
-    if (!code->shortage) {
-        code->shortage = what;
+    if (!code->exhausted) {
+        code->exhausted = what;
     }
 }
 
@@ -28,7 +28,7 @@ void program_start(program *code, const chip *target) {
     code->scope = 1;
     memset(code->owner, 0, sizeof code->owner);
     memset(code->used, 0, sizeof code->used);
-    code->shortage = NULL;
+    code->exhausted = NULL;
 }
 
 instruction *append_instruction(program *code, const op_info *op, const operand operands[MAX_OPERANDS]) {
@@ -36,11 +36,11 @@ instruction *append_instruction(program *code, const op_info *op, const operand 
         run_out(code, "instructions");
         code->length--;
     }
-    instruction *step = &code->list[code->length++];
-    *step = (instruction){.op = op, .comment = code->next_comment};
-    memcpy(step->operands, operands, sizeof step->operands);
+    instruction *inst = &code->list[code->length++];
+    *inst = (instruction){.op = op, .comment = code->next_comment};
+    memcpy(inst->operands, operands, sizeof inst->operands);
     code->next_comment = NULL;
-    return step;
+    return inst;
 }
 
 void comment(program *code, const char *text) {
@@ -88,7 +88,7 @@ void close_scope(program *code) {
 
 /* Scalar runs of four must start on a multiple of four, and CDNA's vector runs on an even register. Vector runs of
  * four start on bank 0 too, so that a register's place in its run gives its bank. */
-operand take(program *code, operand_kind kind, uint32_t count) {
+operand allocate(program *code, operand_kind kind, uint32_t count) {
     const uint32_t alignment = count >= 4 ? 4 : croc_min_u32(count, 2);
     uint8_t *owner = code->owner[kind];
     for (uint32_t first = 0; first + count <= files[kind].size; first += alignment) {
@@ -114,7 +114,7 @@ operand constant(program *code, uint32_t bits) {
     if (is_inline(bits)) {
         return imm(bits);
     }
-    const operand holder = take(code, SGPR, 1);
+    const operand holder = allocate(code, SGPR, 1);
     EMIT(code, S_MOV, holder, imm(bits));
     return holder;
 }
@@ -127,11 +127,11 @@ bool overlap(operand a, operand b) {
     return a.kind == b.kind && a.value < b.value + b.count && b.value < a.value + a.count;
 }
 
-bool writes_operand(const instruction *step, size_t index) {
-    const op_form form = step->op->form;
+bool writes_operand(const instruction *inst, size_t index) {
+    const op_form form = inst->op->form;
     return form != FORM_READS_ONLY && (index == 0 || (form == FORM_DUAL && index == MAX_OPERANDS / 2));
 }
 
-bool reads_operand(const instruction *step, size_t index) {
-    return index > 0 || step->op->form != FORM_PLAIN;
+bool reads_operand(const instruction *inst, size_t index) {
+    return index > 0 || inst->op->form != FORM_PLAIN;
 }

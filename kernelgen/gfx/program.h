@@ -27,13 +27,13 @@ typedef struct {
     const op_info *op;
     operand operands[MAX_OPERANDS];
     uint32_t offset;     /* of a memory access */
-    uint32_t slot;       /* its place for interleave() */
+    uint32_t slot;       /* its issue order, by which interleave() sorts */
     const char *comment; /* printed above it */
 
     /* What must precede it. Only the wait pass and the hazard pass write these. */
     uint8_t waits[COUNTERS];
     uint8_t wait_states;
-    uint8_t remedies;
+    uint8_t workarounds;
 } instruction;
 
 /* A branch reaches 2^15 words, so no longer list could be assembled. */
@@ -50,7 +50,7 @@ typedef struct {
     uint8_t owner[REGISTER_KINDS][FILE_REGISTERS]; /* the scope that holds each register, or 0 */
     uint32_t used[REGISTER_KINDS];                 /* one more than the highest register ever taken */
 
-    const char *shortage; /* what ran out first; the list is then useless */
+    const char *exhausted; /* what ran out first; the list is then useless */
 } program;
 
 void program_start(program *code, const chip *target);
@@ -70,7 +70,7 @@ void interleave(program *code, size_t first);
 /* Registers stay taken until their scope closes. A run starts on the boundary that its length calls for. */
 void open_scope(program *code);
 void close_scope(program *code);
-operand take(program *code, operand_kind kind, uint32_t count);
+operand allocate(program *code, operand_kind kind, uint32_t count);
 
 /* An operand that any vector instruction can read: the constant itself if it is inline, or else a new SGPR. */
 operand constant(program *code, uint32_t bits);
@@ -78,8 +78,8 @@ operand constant(program *code, uint32_t bits);
 bool is_inline(uint32_t bits);
 bool is_register(operand value);
 bool overlap(operand a, operand b);
-bool writes_operand(const instruction *step, size_t index);
-bool reads_operand(const instruction *step, size_t index);
+bool writes_operand(const instruction *inst, size_t index);
+bool reads_operand(const instruction *inst, size_t index);
 
 static inline operand imm(uint32_t bits) {
     return (operand){IMMEDIATE, bits, 0, false};

@@ -1,12 +1,13 @@
-/* A tile's way from memory through registers into LDS, transposed and widened as the atom needs it. */
+/* Global loads and LDS writes: a tile is prefetched into registers, and transposed and converted as the atom needs it.
+ */
 #include "bits.h"
 #include "emit.h"
 
-static uint32_t loads_a_block(const side_plan *side) {
+static uint32_t loads_per_block(const side_plan *side) {
     return side->along_k ? 1 : side->block_k;
 }
 
-static uint32_t writes_a_block(const side_plan *side) {
+static uint32_t writes_per_block(const side_plan *side) {
     return side->block_lines / side->write_lines * (side->block_k / side->write_k);
 }
 
@@ -15,10 +16,10 @@ static uint32_t blocks(const side_plan *side) {
 }
 
 tile_place place_of_load(const side_plan *side, uint32_t load) {
-    const uint32_t block = load / loads_a_block(side);
+    const uint32_t block = load / loads_per_block(side);
     return (tile_place){
         .line = block / side->k_passes * side->threads_along_lines * side->block_lines,
-        .k = block % side->k_passes * side->threads_along_k * side->block_k + load % loads_a_block(side),
+        .k = block % side->k_passes * side->threads_along_k * side->block_k + load % loads_per_block(side),
     };
 }
 
@@ -28,7 +29,7 @@ static tile_place place_in_block(const side_plan *side, uint32_t write) {
 }
 
 static uint32_t address_of_write(const plan *shape, const side_plan *side, uint32_t block, uint32_t write) {
-    const tile_place first = place_of_load(side, block * loads_a_block(side));
+    const tile_place first = place_of_load(side, block * loads_per_block(side));
     const tile_place inner = place_in_block(side, write);
     const uint32_t line = first.line + inner.line;
     return lds_address(shape, side, side->along_k ? line : position_of_line(side, line), first.k + inner.k);
@@ -42,34 +43,35 @@ static bool is_transposed(const side_plan *side) {
     return side->block_lines > 1 && side->write_k > 1;
 }
 
-void take_staging(kernel *k) {
+void allocate_staging(kernel *k) {
     program *code = k->code;
     const plan *shape = k->shape;
     bool transposes = false;
     for (side_index which = SIDE_A; which < SIDES; which++) {
         const side_plan *side = &shape->sides[which];
         input *in = &k->inputs[which];
-        in->descriptor = take(code, SGPR, 4);
-        in->stride = take(code, SGPR, 1);
-        in->advance = side->along_k ? imm(shape->spec->tile_k * shape->type->bytes) : take(code, SGPR, 1);
-        in->staging = take(code, VGPR, side->loads * side->vector_bytes / 4);
+        in->descriptor = allocate(code, SGPR, 4);
+        in->stride = allocate(code, SGPR, 1);
+        in->advance = side->along_k ? imm(shape->spec->tile_k * shape->type->bytes) : allocate(code, SGPR, 1);
+        in->staging = allocate(code, VGPR, side->loads * side->vector_bytes / 4);
         transposes |= is_transposed(side);
     }
     if (transposes || is_widened(shape)) {
-        k->gathered = take(code, VGPR, ACCESS_BYTES / 4 + (shape->lds_element_bytes == 1));
+        k->gathered = allocate(code, VGPR, ACCESS_BYTES / 4 + (shape->lds_element_bytes == 1));
     }
     for (side_index which = SIDE_A; which < SIDES; which++) {
         const side_plan *side = &shape->sides[which];
-        k->inputs[which].offsets = take(code, VGPR, side->loads);
-        for (uint32_t write = 0; write < blocks(side) * writes_a_block(side); write++) {
-            take_pointer(k, side, &k->inputs[which].writes,
-                         address_of_write(shape, side, write / writes_a_block(side), write % writes_a_block(side)));
+        k->inputs[which].offsets = allocate(code, VGPR, side->loads);
+        for (uint32_t write = 0; write < blocks(side) * writes_per_block(side); write++) {
+            allocate_lds_pointer(
+                k, side, &k->inputs[which].writes,
+                address_of_write(shape, side, write / writes_per_block(side), write % writes_per_block(side)));
         }
     }
     const uint32_t bytes = shape->lds_element_bytes;
     if (transposes && bytes < 4) {
         /* Each puts one element of two registers side by side. Selector 0x0c gives a zero byte. */
-        k->selectors = take(code, SGPR, 4);
+        k->selectors = allocate(code, SGPR, 4);
         for (uint32_t byte = 0; byte < 4; byte += bytes) {
             EMIT(code, S_MOV, at(k->selectors, byte),
                  imm(bytes == 2 ? 0x05040100 + byte * 0x01010101 : 0x0c0c0400 + byte * 0x0101));
@@ -81,7 +83,7 @@ void take_staging(kernel *k) {
 static void load_vector(const kernel *k, side_index which, uint32_t load) {
     const input *in = &k->inputs[which];
     const uint32_t bytes = k->shape->sides[which].vector_bytes;
-    EMIT(k->code, widened(LOAD_1, bytes), slice(in->staging, load * bytes / 4, bytes / 4), at(in->offsets, load),
+    EMIT(k->code, wider_access(LOAD_1, bytes), slice(in->staging, load * bytes / 4, bytes / 4), at(in->offsets, load),
          in->descriptor);
 }
 
@@ -113,7 +115,7 @@ static void load_pieces(const kernel *k, const guard *g, uint32_t byte, uint32_t
         EMIT(code, V_AND_OR, g->offset, piece_k == 0 ? g->room : g->excess, k->out_of_range,
              at(k->inputs[g->side].offsets, load));
         const operand piece = slice(data, (load * side->vector_bytes + byte) / 4, croc_ceil_u32(bytes, 4));
-        EMIT(code, widened(LOAD_1, bytes), piece, g->offset, g->descriptor)->offset = byte;
+        EMIT(code, wider_access(LOAD_1, bytes), piece, g->offset, g->descriptor)->offset = byte;
     }
 }
 
@@ -139,18 +141,18 @@ static void load_elements(const kernel *k, const guard *g, operand data) {
     }
 }
 
-/* Loads the `length` k that follow the unloaded ones, and zeros for the rest of a tile. */
+/* Loads the `length` k that follow the first k_remaining, and zeros for the rest of a tile. */
 void load_last_tile(const kernel *k, side_index which, operand length, operand data) {
     program *code = k->code;
     const side_plan *side = &k->shape->sides[which];
     const input *in = &k->inputs[which];
     open_scope(code);
-    guard g = {.side = which, .descriptor = take(code, SGPR, 4)};
-    g.room = take(code, VGPR, 1);
-    g.excess = take(code, VGPR, 1);
-    g.offset = take(code, VGPR, 1);
-    const operand scratch = take(code, SGPR, 1);
-    add_product(code, g.descriptor, in->descriptor, k->unloaded,
+    guard g = {.side = which, .descriptor = allocate(code, SGPR, 4)};
+    g.room = allocate(code, VGPR, 1);
+    g.excess = allocate(code, VGPR, 1);
+    g.offset = allocate(code, VGPR, 1);
+    const operand scratch = allocate(code, SGPR, 1);
+    add_product(code, g.descriptor, in->descriptor, k->k_remaining,
                 side->along_k ? imm(k->shape->type->bytes) : in->stride);
     EMIT(code, S_MOV, at(g.descriptor, DESCRIPTOR_SIZE), k->out_of_range);
     EMIT(code, S_MOV, at(g.descriptor, DESCRIPTOR_FORMAT), at(in->descriptor, DESCRIPTOR_FORMAT));
@@ -190,8 +192,8 @@ void widen(program *code, croc_type type, operand result, operand packed, uint32
     }
 }
 
-/* Builds one word of an LDS write. Its elements start at `byte` of `block` and lie `step` bytes apart. */
-static void gather_word(const kernel *k, operand word, operand block, uint32_t byte, uint32_t step) {
+/* Builds one word of an LDS write. Its elements start at `byte` of `block` and lie `stride` bytes apart. */
+static void gather_word(const kernel *k, operand word, operand block, uint32_t byte, uint32_t stride) {
     program *code = k->code;
     const uint32_t bytes = k->shape->lds_element_bytes;
     const operand first = at(block, byte / 4);
@@ -201,10 +203,10 @@ static void gather_word(const kernel *k, operand word, operand block, uint32_t b
         EMIT(code, V_MOV, word, first);
     } else {
         const operand selector = at(k->selectors, byte % 4);
-        EMIT(code, V_PERMUTE, word, at(first, step / 4), first, selector);
+        EMIT(code, V_PERMUTE, word, at(first, stride / 4), first, selector);
         if (bytes == 1) {
             const operand upper = at(k->gathered, ACCESS_BYTES / 4);
-            EMIT(code, V_PERMUTE, upper, at(first, 3 * step / 4), at(first, 2 * step / 4), selector);
+            EMIT(code, V_PERMUTE, upper, at(first, 3 * stride / 4), at(first, 2 * stride / 4), selector);
             EMIT(code, V_SHIFT_OR, word, upper, imm(16), word);
         }
     }
@@ -214,32 +216,33 @@ static void gather_word(const kernel *k, operand word, operand block, uint32_t b
 static operand gather_write(const kernel *k, const side_plan *side, operand block, tile_place place) {
     const uint32_t bytes = k->shape->type->bytes;
     const uint32_t lds_bytes = k->shape->lds_element_bytes;
-    const uint32_t k_step = side->block_lines * bytes;
-    const uint32_t start = place.k * k_step + place.line * bytes;
+    const uint32_t k_stride = side->block_lines * bytes;
+    const uint32_t start = place.k * k_stride + place.line * bytes;
     const uint32_t words = side->write_lines * side->write_k * lds_bytes / 4;
     if (!is_transposed(side) && !is_widened(k->shape)) {
         return slice(block, start / 4, words);
     }
     for (uint32_t word = 0; word < words; word++) {
         const uint32_t element = word * 4 / lds_bytes;
-        const uint32_t byte = start + element % side->write_k * k_step + element / side->write_k * bytes;
-        gather_word(k, at(k->gathered, word), block, byte + word * 4 % lds_bytes, k_step);
+        const uint32_t byte = start + element % side->write_k * k_stride + element / side->write_k * bytes;
+        gather_word(k, at(k->gathered, word), block, byte + word * 4 % lds_bytes, k_stride);
     }
     return slice(k->gathered, 0, words);
 }
 
-/* With `reloads`, each block is asked for again as soon as it is written, a whole step before it is needed. */
-void write_tile(const kernel *k, side_index which, operand data, bool reloads) {
+/* With `prefetches`, each block's registers are loaded from the next tile as soon as they are written to LDS, a whole
+ * step before they are needed. */
+void write_tile(const kernel *k, side_index which, operand data, bool prefetches) {
     const side_plan *side = &k->shape->sides[which];
-    const uint32_t block_words = loads_a_block(side) * side->vector_bytes / 4;
+    const uint32_t block_words = loads_per_block(side) * side->vector_bytes / 4;
     for (uint32_t block = 0; block < blocks(side); block++) {
-        for (uint32_t write = 0; write < writes_a_block(side); write++) {
+        for (uint32_t write = 0; write < writes_per_block(side); write++) {
             const operand words =
                 gather_write(k, side, slice(data, block * block_words, block_words), place_in_block(side, write));
             access_lds(k, side, &k->inputs[which].writes, address_of_write(k->shape, side, block, write), true, words);
         }
-        for (uint32_t load = 0; load < loads_a_block(side) && reloads; load++) {
-            load_vector(k, which, block * loads_a_block(side) + load);
+        for (uint32_t load = 0; load < loads_per_block(side) && prefetches; load++) {
+            load_vector(k, which, block * loads_per_block(side) + load);
         }
     }
 }

@@ -1,16 +1,17 @@
-/* One step of the main loop. The multiplies set the beat; every other instruction is given a place between two of them,
- * as early as its registers and the barrier allow. */
+/* Schedules one iteration of the main loop. The multiply instructions issue in a fixed order, and every LDS access and
+ * global load is interleaved between two of them, as early as its registers and the barrier allow. */
 #include "bits.h"
 #include "emit.h"
 
 #include <stdlib.h>
 
-/* Scheduling aims, in cycles: how long before its use a read should start, and how far apart reads should be. */
-enum { READ_LEAD = 192, READ_GAP = 16 };
+/* Scheduling targets, in cycles: how long before its use an LDS read should issue, and how far apart reads should be.
+ */
+enum { LDS_PREFETCH_CYCLES = 192, LDS_READ_GAP_CYCLES = 16 };
 
 enum { MAX_READS = 2 * FILE_REGISTERS };
 
-/* A place is a number of multiplies that come first. */
+/* An instruction's place in the schedule is the number of multiplies that issue before it. */
 typedef struct {
     side_index side;
     uint32_t address;
@@ -22,73 +23,74 @@ static uint32_t set_words(const plan *shape, const side_plan *side) {
     return side->repeats * shape->depth * shape->lds_element_bytes / 4;
 }
 
-static uint32_t reads_a_slice(const plan *shape, const side_plan *side) {
-    return side->repeats / side->read_lines * (shape->depth / side->unit);
+static uint32_t reads_per_slice(const plan *shape, const side_plan *side) {
+    return side->repeats / side->read_lines * (shape->depth / side->k_pack);
 }
 
-/* The first register of element `depth` of a lane's line. A read of several lines keeps their units together. */
-static operand fragment(const plan *shape, const fragments *held, side_index which, uint32_t slice_index,
+/* The first register of element `depth` of a lane's line. A read of several lines keeps their k packs together. */
+static operand fragment(const plan *shape, const fragments *frags, side_index which, uint32_t slice_index,
                         uint32_t repeat, uint32_t depth) {
     const side_plan *side = &shape->sides[which];
-    const uint32_t element = side->read_lines == 1
-                                 ? repeat * shape->depth + depth
-                                 : (depth / side->unit * side->repeats + repeat) * side->unit + depth % side->unit;
+    const uint32_t element =
+        side->read_lines == 1 ? repeat * shape->depth + depth
+                              : (depth / side->k_pack * side->repeats + repeat) * side->k_pack + depth % side->k_pack;
     const uint32_t set = slice_index % shape->fragment_sets;
-    return at(held->of[which], set * set_words(shape, side) + element * shape->lds_element_bytes / 4);
+    return at(frags->of[which], set * set_words(shape, side) + element * shape->lds_element_bytes / 4);
 }
 
-static lds_read describe_read(const plan *shape, const fragments *held, side_index which, uint32_t slice_index,
+static lds_read describe_read(const plan *shape, const fragments *frags, side_index which, uint32_t slice_index,
                               uint32_t index) {
     const side_plan *side = &shape->sides[which];
-    const uint32_t units = shape->depth / side->unit;
-    const uint32_t repeat = index / units * side->read_lines;
-    const uint32_t depth = index % units * side->unit;
+    const uint32_t packs = shape->depth / side->k_pack;
+    const uint32_t repeat = index / packs * side->read_lines;
+    const uint32_t depth = index % packs * side->k_pack;
     const uint32_t k = slice_index * shape->atom->groups * shape->depth + depth;
     return (lds_read){
         .side = which,
         .address = lds_address(shape, side, position_of_line(side, line_of_repeat(side, repeat)), k),
-        .data =
-            slice(fragment(shape, held, which, slice_index, repeat, depth), 0, side->read_lines * side->unit_bytes / 4),
+        .data = slice(fragment(shape, frags, which, slice_index, repeat, depth), 0,
+                      side->read_lines * side->k_pack_bytes / 4),
     };
 }
 
-void take_read_pointers(kernel *k) {
+void allocate_read_pointers(kernel *k) {
     const fragments unplaced = {{none, none}};
     for (side_index which = SIDE_A; which < SIDES; which++) {
         const side_plan *side = &k->shape->sides[which];
-        const uint32_t count = reads_a_slice(k->shape, side);
+        const uint32_t count = reads_per_slice(k->shape, side);
         for (uint32_t i = 0; i < count * k->shape->slices; i++) {
-            take_pointer(k, side, &k->inputs[which].reads,
-                         describe_read(k->shape, &unplaced, which, i / count, i % count).address);
+            allocate_lds_pointer(k, side, &k->inputs[which].reads,
+                                 describe_read(k->shape, &unplaced, which, i / count, i % count).address);
         }
     }
 }
 
-fragments take_fragments(const kernel *k) {
-    fragments held;
+fragments allocate_fragments(const kernel *k) {
+    fragments frags;
     for (side_index which = SIDE_A; which < SIDES; which++) {
-        held.of[which] = take(k->code, VGPR, k->shape->fragment_sets * set_words(k->shape, &k->shape->sides[which]));
+        frags.of[which] =
+            allocate(k->code, VGPR, k->shape->fragment_sets * set_words(k->shape, &k->shape->sides[which]));
     }
-    return held;
+    return frags;
 }
 
-/* The sums, the fragment of B and that of A, for `lines` as accumulator_index() counts them. */
-static void atom_operands(const kernel *k, const fragments *held, uint32_t slice_index, uint32_t depth,
+/* The accumulators, the fragment of B and that of A, for `lines` as accumulator_index() counts them. */
+static void atom_operands(const kernel *k, const fragments *frags, uint32_t slice_index, uint32_t depth,
                           const uint32_t lines[SIDES], operand operands[3]) {
     const plan *shape = k->shape;
     const uint32_t parts = shape->parts;
     const uint32_t words = shape->atom->depth * shape->lds_element_bytes / parts / 4;
-    operands[0] =
-        slice(k->sums, accumulator_index(shape, lines[SIDE_A], lines[SIDE_B]), shape->atom_sums * shape->sum_registers);
+    operands[0] = slice(k->accumulators, accumulator_index(shape, lines[SIDE_A], lines[SIDE_B]),
+                        shape->atom_accumulators * shape->accumulator_words);
     for (side_index which = SIDE_A; which < SIDES; which++) {
-        const operand first = fragment(shape, held, which, slice_index, lines[which] / parts, depth);
+        const operand first = fragment(shape, frags, which, slice_index, lines[which] / parts, depth);
         operands[SIDES - which] = slice(first, lines[which] % parts * words, words);
     }
 }
 
-/* The halves of a dual instruction must use different register banks for each source, and an even and an odd sum. A
- * product and its diagonal neighbour, in row, column and k, always do. */
-static void multiply_slice(const kernel *k, const fragments *held, uint32_t slice_index) {
+/* The halves of a dual-issue (VOPD) instruction must use different register banks for each source, and an even and an
+ * odd accumulator. A product and its diagonal neighbour, in row, column and k, always do. */
+static void multiply_slice(const kernel *k, const fragments *frags, uint32_t slice_index) {
     const plan *shape = k->shape;
     const op_info *op = &shape->atom->op;
     const uint32_t rows = shape->sides[SIDE_A].repeats * shape->parts;
@@ -97,10 +99,10 @@ static void multiply_slice(const kernel *k, const fragments *held, uint32_t slic
         for (uint32_t column = 0; column < columns; column += op->form == FORM_DUAL ? 2 : 1) {
             for (uint32_t row = 0; row < rows; row++) {
                 operand operands[MAX_OPERANDS] = {none};
-                atom_operands(k, held, slice_index, depth, (uint32_t[]){row, column}, operands);
+                atom_operands(k, frags, slice_index, depth, (uint32_t[]){row, column}, operands);
                 if (op->form == FORM_DUAL) {
                     const uint32_t other_depth = shape->depth > 1 ? depth ^ 1 : depth;
-                    atom_operands(k, held, slice_index, other_depth, (uint32_t[]){row ^ 1, column + 1}, operands + 3);
+                    atom_operands(k, frags, slice_index, other_depth, (uint32_t[]){row ^ 1, column + 1}, operands + 3);
                 } else if (op->form == FORM_PLAIN) {
                     operands[3] = operands[0];
                 }
@@ -136,18 +138,18 @@ static instruction *emit_read(const kernel *k, const lds_read *read) {
 
 /* Places the reads of one slice, none before `floor`, and returns the last place. The slice after the last is the next
  * step's first. */
-static uint32_t place_reads(const kernel *k, const fragments *held, const instruction *multiplies, uint32_t slice_index,
-                            uint32_t floor) {
+static uint32_t place_reads(const kernel *k, const fragments *frags, const instruction *multiplies,
+                            uint32_t slice_index, uint32_t floor) {
     const plan *shape = k->shape;
     const uint32_t cycles = shape->atom->cycles;
     const bool wraps = slice_index == shape->slices;
-    const uint32_t start = slice_index * shape->multiplies_a_slice;
+    const uint32_t start = slice_index * shape->multiplies_per_slice;
     lds_read reads[MAX_READS];
     size_t count = 0;
     for (side_index which = SIDE_A; which < SIDES; which++) {
-        for (uint32_t i = 0; i < reads_a_slice(shape, &shape->sides[which]); i++) {
+        for (uint32_t i = 0; i < reads_per_slice(shape, &shape->sides[which]); i++) {
             lds_read *read = &reads[count++];
-            *read = describe_read(shape, held, which, wraps ? 0 : slice_index, i);
+            *read = describe_read(shape, frags, which, wraps ? 0 : slice_index, i);
             for (read->earliest = start;
                  read->earliest > floor && !uses(&multiplies[read->earliest - 1], read->data);) {
                 read->earliest--;
@@ -161,19 +163,20 @@ static uint32_t place_reads(const kernel *k, const fragments *held, const instru
     uint32_t clock = 0;
     uint32_t last = floor;
     for (size_t i = 0; i < count; i++) {
-        const uint32_t latest = croc_min_u32(excess(reads[i].needed, croc_ceil_u32(READ_LEAD, cycles)), start);
+        const uint32_t latest =
+            croc_min_u32(excess(reads[i].needed, croc_ceil_u32(LDS_PREFETCH_CYCLES, cycles)), start);
         const uint32_t place = croc_max_u32(reads[i].earliest, croc_min_u32(clock / cycles, latest));
         emit_read(k, &reads[i])->slot = 2 * place;
-        clock = croc_max_u32(clock, place * cycles) + READ_GAP;
+        clock = croc_max_u32(clock, place * cycles) + LDS_READ_GAP_CYCLES;
         last = croc_max_u32(last, place);
     }
     return last;
 }
 
-void read_first_slice(const kernel *k, const fragments *held) {
+void read_first_slice(const kernel *k, const fragments *frags) {
     for (side_index which = SIDE_A; which < SIDES; which++) {
-        for (uint32_t i = 0; i < reads_a_slice(k->shape, &k->shape->sides[which]); i++) {
-            const lds_read read = describe_read(k->shape, held, which, 0, i);
+        for (uint32_t i = 0; i < reads_per_slice(k->shape, &k->shape->sides[which]); i++) {
+            const lds_read read = describe_read(k->shape, frags, which, 0, i);
             emit_read(k, &read);
         }
     }
@@ -199,8 +202,8 @@ static void advance_inputs(const kernel *k, const loop_state *loop) {
     for (side_index which = SIDE_A; which < SIDES; which++) {
         add_to_address(code, k->inputs[which].descriptor, k->inputs[which].advance);
     }
-    EMIT(code, S_SUB, loop->left, loop->left, imm(1));
-    EMIT(code, S_EQUAL, loop->left, imm(0));
+    EMIT(code, S_SUB, loop->steps_left, loop->steps_left, imm(1));
+    EMIT(code, S_EQUAL, loop->steps_left, imm(0));
     for (side_index which = SIDE_A; which < SIDES; which++) {
         EMIT(code, S_SELECT, at(k->inputs[which].descriptor, DESCRIPTOR_SIZE), imm(0), k->out_of_range);
     }
@@ -213,13 +216,14 @@ static uint32_t place_staging(const kernel *k, const loop_state *loop, uint32_t 
     const plan *shape = k->shape;
     const uint32_t cycles = shape->atom->cycles;
     const uint32_t end = shape->multiplies;
-    const uint32_t lead = croc_ceil_u32(READ_LEAD, cycles);
+    const uint32_t lead = croc_ceil_u32(LDS_PREFETCH_CYCLES, cycles);
     const uint32_t first_reads =
-        reads_a_slice(shape, &shape->sides[SIDE_A]) + reads_a_slice(shape, &shape->sides[SIDE_B]);
+        reads_per_slice(shape, &shape->sides[SIDE_A]) + reads_per_slice(shape, &shape->sides[SIDE_B]);
     const uint32_t all_read = last_read + croc_min_u32(lead, (end - last_read) / (shape->stages == 1 ? 4 : 2));
     const uint32_t from = shape->stages == 1 ? all_read : 0;
     const uint32_t soonest = shape->stages == 1 ? (all_read + end) / 2 : all_read;
-    const uint32_t handover = croc_max_u32(soonest, excess(end, lead + first_reads * READ_GAP / cycles));
+    const uint32_t barrier_place =
+        croc_max_u32(soonest, excess(end, lead + first_reads * LDS_READ_GAP_CYCLES / cycles));
 
     size_t first = code->length;
     advance_inputs(k, loop);
@@ -232,30 +236,32 @@ static uint32_t place_staging(const kernel *k, const loop_state *loop, uint32_t 
     for (side_index which = SIDE_A; which < SIDES; which++) {
         write_tile(k, which, k->inputs[which].staging, true);
     }
-    spread(code, first, from, handover - croc_min_u32(lead, (handover - from) / 4));
+    spread(code, first, from, barrier_place - croc_min_u32(lead, (barrier_place - from) / 4));
 
     first = code->length;
     for (side_index which = SIDE_A; which < SIDES && shape->stages > 1; which++) {
-        move_pointer(k, &k->inputs[which].reads, V_ADD, loop->stage_jump);
-        move_pointer(k, &k->inputs[which].writes, V_SUB, loop->stage_jump);
+        advance_lds_pointer(k, &k->inputs[which].reads, V_ADD, loop->stage_jump);
+        advance_lds_pointer(k, &k->inputs[which].writes, V_SUB, loop->stage_jump);
     }
-    spread(code, first, croc_max_u32(last_read, handover - croc_min_u32(lead, (handover - from) / 4)), handover);
+    spread(code, first, croc_max_u32(last_read, barrier_place - croc_min_u32(lead, (barrier_place - from) / 4)),
+           barrier_place);
 
     first = code->length;
     barrier(k);
-    spread(code, first, handover, handover);
-    return handover;
+    spread(code, first, barrier_place, barrier_place);
+    return barrier_place;
 }
 
-/* Starts with the first slice's fragments asked for, and, in the loop, ends so. */
-void emit_step(const kernel *k, const fragments *held, const loop_state *loop) {
+/* The LDS reads of the first slice's fragments are in flight at the start, and in the loop those of the next step's are
+ * at the end. */
+void emit_step(const kernel *k, const fragments *frags, const loop_state *loop) {
     program *code = k->code;
     const plan *shape = k->shape;
     const size_t first = code->length;
     for (uint32_t slice_index = 0; slice_index < shape->slices; slice_index++) {
-        multiply_slice(k, held, slice_index);
+        multiply_slice(k, frags, slice_index);
     }
-    if (code->shortage) {
+    if (code->exhausted) {
         return;
     }
     instruction *multiplies = &code->list[first];
@@ -264,10 +270,10 @@ void emit_step(const kernel *k, const fragments *held, const loop_state *loop) {
     }
     uint32_t last_read = 0;
     for (uint32_t slice_index = 1; slice_index < shape->slices; slice_index++) {
-        last_read = croc_max_u32(last_read, place_reads(k, held, multiplies, slice_index, 0));
+        last_read = croc_max_u32(last_read, place_reads(k, frags, multiplies, slice_index, 0));
     }
     if (loop) {
-        place_reads(k, held, multiplies, shape->slices, place_staging(k, loop, last_read));
+        place_reads(k, frags, multiplies, shape->slices, place_staging(k, loop, last_read));
     }
     interleave(code, first);
 }

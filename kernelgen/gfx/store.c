@@ -9,7 +9,7 @@
 
 /* One of the variants of the store code. */
 typedef struct {
-    const batch *stores;
+    const epilogue_batch *stores;
     croc_type type;
     bool is_whole;
     uint32_t rows; /* of one access */
@@ -20,8 +20,9 @@ typedef struct {
     operand rounding, halves; /* constants for 16-bit results */
 } variant;
 
-/* Turns a line of the tile as it was loaded into the matrix's line that it holds. Only a vector that aim_loads() moved
- * back differs; the lines that it repeats, like those beyond it, come out as `remaining` or more. */
+/* Turns a line of the tile as it was loaded into the matrix's line that it holds. Only a vector that
+ * compute_load_offsets() moved back differs; the lines that it repeats, like those beyond it, come out as `remaining`
+ * or more. */
 static void undo_edge_shift(const kernel *k, side_index side, operand lines) {
     program *code = k->code;
     const uint32_t vector = k->shape->sides[side].block_lines;
@@ -29,9 +30,9 @@ static void undo_edge_shift(const kernel *k, side_index side, operand lines) {
         return;
     }
     open_scope(code);
-    const operand whole = take(code, SGPR, 1);
-    const operand shift = take(code, SGPR, 1);
-    const operand moved = take(code, VGPR, 1);
+    const operand whole = allocate(code, SGPR, 1);
+    const operand shift = allocate(code, SGPR, 1);
+    const operand moved = allocate(code, VGPR, 1);
     EMIT(code, S_AND_NOT, whole, k->remaining[side], imm(vector - 1));
     EMIT(code, S_SUB, shift, whole, k->remaining[side]);
     EMIT(code, S_ADD, shift, shift, imm(vector));
@@ -46,13 +47,13 @@ static void undo_edge_shift(const kernel *k, side_index side, operand lines) {
 }
 
 /* Column j may touch the tile's rows from j + triangle[0] up to, but not including, j + triangle[1]. */
-static void classify_tile(const kernel *k, const batch *stores) {
+static void classify_tile(const kernel *k, const epilogue_batch *stores) {
     program *code = k->code;
     const side_plan *a = &k->shape->sides[SIDE_A];
     const operand low = at(stores->triangle, 0);
     const operand high = at(stores->triangle, 1);
     open_scope(code);
-    const operand scratch = take(code, SGPR, 1);
+    const operand scratch = allocate(code, SGPR, 1);
     EMIT(code, S_SUB, low, k->origin[SIDE_B], k->origin[SIDE_A]);
     EMIT(code, S_ADD, high, low, imm(1));
     EMIT(code, S_BIT_TEST, k->flags, imm(CROC_GEMM_LOWER));
@@ -73,15 +74,15 @@ static void classify_tile(const kernel *k, const batch *stores) {
 }
 
 /* Columns beyond the matrix need no test here: they lie past the end of the buffer. */
-static void find_run_offsets(const kernel *k, const batch *stores, operand first_row) {
+static void find_run_offsets(const kernel *k, const epilogue_batch *stores, operand first_row) {
     program *code = k->code;
     const side_plan *a = &k->shape->sides[SIDE_A];
     const croc_type_info *type = k->shape->type;
     open_scope(code);
-    const operand shift = take(code, SGPR, 1);
-    const operand row = take(code, VGPR, 1);
-    const operand outside = take(code, VGPR, 1);
-    const operand columns = take(code, VGPR, OUTPUTS);
+    const operand shift = allocate(code, SGPR, 1);
+    const operand row = allocate(code, VGPR, 1);
+    const operand outside = allocate(code, VGPR, 1);
+    const operand columns = allocate(code, VGPR, OUTPUTS);
     EMIT(code, V_MOV, outside, imm(OUT_OF_RANGE));
     EMIT(code, S_BIT_TEST, k->flags, imm(CROC_GEMM_WIDE_OUTPUT));
     EMIT(code, S_SELECT, shift, imm(log2_of(croc_types[type->sum].bytes)),
@@ -103,13 +104,13 @@ static void find_run_offsets(const kernel *k, const batch *stores, operand first
     close_scope(code);
 }
 
-void prepare_stores(const kernel *k, batch *stores) {
+void prepare_stores(const kernel *k, epilogue_batch *stores) {
     program *code = k->code;
     const side_plan *a = &k->shape->sides[SIDE_A];
-    stores->row_table = take(code, VGPR, croc_max_u32(a->repeats, a->repeats / a->run * OUTPUTS));
-    stores->lane_column = take(code, VGPR, 1);
-    stores->is_whole = take(code, SGPR, 1);
-    stores->triangle = take(code, SGPR, 2);
+    stores->row_table = allocate(code, VGPR, croc_max_u32(a->repeats, a->repeats / a->run * OUTPUTS));
+    stores->lane_column = allocate(code, VGPR, 1);
+    stores->is_whole = allocate(code, SGPR, 1);
+    stores->triangle = allocate(code, SGPR, 2);
     const operand first_row = at(stores->values, 0);
     const operand ragged = new_label(code);
     const operand prepared = new_label(code);
@@ -132,7 +133,7 @@ void prepare_stores(const kernel *k, batch *stores) {
 
 static void enter_column(const kernel *k, const variant *v, output_index which, uint32_t index) {
     program *code = k->code;
-    const batch *stores = v->stores;
+    const epilogue_batch *stores = v->stores;
     const operand from_first = imm(column_of_lane(k->shape, index));
     if (v->is_whole) {
         EMIT(code, S_ADD, v->column_offset, stores->first_column, from_first);
@@ -171,7 +172,7 @@ static void transfer(const kernel *k, const variant *v, output_index which, uint
         EMIT(code, V_ADD, v->offset, v->column_offset, at(table, repeat / run * OUTPUTS + which));
     }
     const uint32_t access_bytes = v->rows * bytes;
-    const opcode op = which == OUTPUT_C ? widened(LOAD_1, access_bytes) : widened(STORE_2, access_bytes / 2);
+    const opcode op = which == OUTPUT_C ? wider_access(LOAD_1, access_bytes) : wider_access(STORE_2, access_bytes / 2);
     instruction *access = EMIT(code, op, slice(data, 0, croc_ceil_u32(access_bytes, 4)), v->offset, k->output[which]);
     access->offset = v->is_whole ? repeat % run * bytes : 0;
 }
@@ -179,11 +180,11 @@ static void transfer(const kernel *k, const variant *v, output_index which, uint
 /* A real beta skips this, so that an infinite part of C does not turn the other into NaN. */
 static void add_imaginary_multiple(const kernel *k, operand values, operand c) {
     program *code = k->code;
-    const uint32_t words = 2 * k->shape->sum_registers;
-    const operand bits = take(code, SGPR, 1);
+    const uint32_t words = 2 * k->shape->accumulator_words;
+    const operand bits = allocate(code, SGPR, 1);
     const operand added = new_label(code);
     EMIT(code, S_SHIFT_LEFT, bits, at(k->beta, words - 1), imm(1));
-    if (k->shape->sum_registers > 1) {
+    if (k->shape->accumulator_words > 1) {
         EMIT(code, S_OR, bits, bits, at(k->beta, words - 2));
     }
     EMIT(code, S_EQUAL, bits, imm(0));
@@ -201,7 +202,7 @@ static void add_c(const kernel *k, const variant *v) {
     const uint32_t count = v->stores->columns * rows;
     const uint32_t words = values.count / count;
     open_scope(code);
-    const operand c = take(code, VGPR, values.count);
+    const operand c = allocate(code, VGPR, values.count);
     for (uint32_t i = 0; i < count; i += v->rows) {
         if (i % rows == 0) {
             enter_column(k, v, OUTPUT_C, i / rows);
@@ -256,7 +257,7 @@ static void narrow(const kernel *k, const variant *v, operand values) {
     }
 }
 
-static void store_variant(const kernel *k, const batch *stores, croc_type type, bool is_whole) {
+static void store_variant(const kernel *k, const epilogue_batch *stores, croc_type type, bool is_whole) {
     program *code = k->code;
     const side_plan *a = &k->shape->sides[SIDE_A];
     const uint32_t bytes = croc_types[type].bytes;
@@ -264,21 +265,21 @@ static void store_variant(const kernel *k, const batch *stores, croc_type type, 
     open_scope(code);
     variant v = {.stores = stores, .type = type, .is_whole = is_whole};
     v.rows = is_whole ? croc_min_u32(a->run, ACCESS_BYTES / bytes) : 1;
-    v.column_offset = take(code, is_whole ? SGPR : VGPR, 1);
-    v.first_row = take(code, VGPR, 1);
-    v.row_count = take(code, VGPR, 1);
-    v.offset = take(code, VGPR, 1);
-    v.scratch = take(code, VGPR, 1);
+    v.column_offset = allocate(code, is_whole ? SGPR : VGPR, 1);
+    v.first_row = allocate(code, VGPR, 1);
+    v.row_count = allocate(code, VGPR, 1);
+    v.offset = allocate(code, VGPR, 1);
+    v.scratch = allocate(code, VGPR, 1);
     comment(code, is_whole ? "Store by vectors" : "Store by elements");
     v.rounding = constant(code, type == CROC_BF16 ? 0x7fff : 0);
     if (bytes == 2 && v.rows > 1) {
         v.halves = constant(code, type == CROC_BF16 ? 0x07060302 : 0x05040100);
     }
-    const operand summed = new_label(code);
+    const operand added = new_label(code);
     EMIT(code, S_EQUAL, k->has_beta, imm(0));
-    EMIT(code, S_BRANCH_IF, summed);
+    EMIT(code, S_BRANCH_IF, added);
     add_c(k, &v);
-    place_label(code, summed);
+    place_label(code, added);
     for (uint32_t i = 0; i < count; i += v.rows) {
         const operand values = at(stores->values, i * (stores->values.count / count));
         if (i % a->repeats == 0) {
@@ -292,7 +293,7 @@ static void store_variant(const kernel *k, const batch *stores, croc_type type, 
     close_scope(code);
 }
 
-static void store_as(const kernel *k, const batch *stores, croc_type type, operand done) {
+static void store_as(const kernel *k, const epilogue_batch *stores, croc_type type, operand done) {
     program *code = k->code;
     const operand ragged = new_label(code);
     EMIT(code, S_EQUAL, stores->is_whole, imm(0));
@@ -304,7 +305,7 @@ static void store_as(const kernel *k, const batch *stores, croc_type type, opera
     EMIT(code, S_BRANCH, done);
 }
 
-void store_batch(const kernel *k, const batch *stores, operand done) {
+void store_batch(const kernel *k, const epilogue_batch *stores, operand done) {
     const croc_type_info *type = k->shape->type;
     if (type->output != type->sum) {
         const operand wide = new_label(k->code);

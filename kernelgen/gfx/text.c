@@ -55,35 +55,35 @@ static void print_waits(FILE *out, const encoding *isa, const uint8_t waits[COUN
     }
 }
 
-static void print_hazard_cover(FILE *out, const instruction *step) {
-    enum { MOST_STATES_A_NOP = 8 };
-    for (uint32_t left = step->wait_states; left > 0; left = excess(left, MOST_STATES_A_NOP)) {
-        fprintf(out, "\ts_nop %" PRIu32 "\n", croc_min_u32(left, MOST_STATES_A_NOP) - 1);
+static void print_hazard_workarounds(FILE *out, const instruction *inst) {
+    enum { MOST_STATES_PER_NOP = 8 };
+    for (uint32_t left = inst->wait_states; left > 0; left = excess(left, MOST_STATES_PER_NOP)) {
+        fprintf(out, "\ts_nop %" PRIu32 "\n", croc_min_u32(left, MOST_STATES_PER_NOP) - 1);
     }
-    for (size_t r = 0; r < REMEDY_COUNT; r++) {
-        if (step->remedies >> r & 1) {
-            fprintf(out, "\t%s\n", remedy_instructions[r]);
+    for (size_t r = 0; r < WORKAROUND_COUNT; r++) {
+        if (inst->workarounds >> r & 1) {
+            fprintf(out, "\t%s\n", workaround_instructions[r]);
         }
     }
 }
 
-static void print_operation(FILE *out, const plan *shape, const instruction *step) {
-    const op_info *op = step->op;
+static void print_operation(FILE *out, const plan *shape, const instruction *inst) {
+    const op_info *op = inst->op;
     const char *name = shape->isa->wave == 32 && op->wave32_name ? op->wave32_name : op->name;
     fprintf(out, "\t%s", name);
-    for (size_t i = 0; i < MAX_OPERANDS && step->operands[i].kind != NO_OPERAND; i++) {
-        if (i > 0 && writes_operand(step, i)) {
+    for (size_t i = 0; i < MAX_OPERANDS && inst->operands[i].kind != NO_OPERAND; i++) {
+        if (i > 0 && writes_operand(inst, i)) {
             fprintf(out, " :: %s ", name);
         } else {
             fputs(i > 0 ? ", " : " ", out);
         }
-        print_operand(out, shape, step->operands[i]);
+        print_operand(out, shape, inst->operands[i]);
     }
     if (op->kind & KIND_VMEM) {
         fputs(shape->isa->split_counters ? ", null offen" : ", 0 offen", out);
     }
-    if (step->offset != 0) {
-        fprintf(out, " offset:%" PRIu32, step->offset);
+    if (inst->offset != 0) {
+        fprintf(out, " offset:%" PRIu32, inst->offset);
     }
     if (op->suffix) {
         fprintf(out, " %s", op->suffix);
@@ -91,19 +91,19 @@ static void print_operation(FILE *out, const plan *shape, const instruction *ste
     fputc('\n', out);
 }
 
-static void print_instruction(FILE *out, const plan *shape, const instruction *step) {
-    if (step->comment) {
-        fprintf(out, "\n\t; %s\n", step->comment);
+static void print_instruction(FILE *out, const plan *shape, const instruction *inst) {
+    if (inst->comment) {
+        fprintf(out, "\n\t; %s\n", inst->comment);
     }
-    print_waits(out, shape->isa, step->waits);
-    print_hazard_cover(out, step);
-    if (step->op->kind & KIND_LABEL) {
-        print_operand(out, shape, step->operands[0]);
+    print_waits(out, shape->isa, inst->waits);
+    print_hazard_workarounds(out, inst);
+    if (inst->op->kind & KIND_LABEL) {
+        print_operand(out, shape, inst->operands[0]);
         fputs(":\n", out);
-    } else if ((step->op->kind & KIND_BARRIER) && shape->isa->split_counters) {
+    } else if ((inst->op->kind & KIND_BARRIER) && shape->isa->split_counters) {
         fputs("\ts_barrier_signal -1\n\ts_barrier_wait -1\n", out);
     } else {
-        print_operation(out, shape, step);
+        print_operation(out, shape, inst);
     }
 }
 

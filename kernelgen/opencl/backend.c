@@ -71,7 +71,8 @@ static bool check_extents(const plan *shape, refusal *why) {
                       least_block * CROC_TILED_LANES_N);
     }
     if (shape->block_words > MOST_BLOCK_WORDS) {
-        return refuse(why, "a thread's sums would take more than %d registers; give it more waves", MOST_BLOCK_WORDS);
+        return refuse(why, "a thread's accumulators would take more than %d registers; give it more waves",
+                      MOST_BLOCK_WORDS);
     }
     uint32_t least_k = croc_max_u32(shape->run, shape->unit == MMA ? 2 * CROC_TILED_MMA_K : 2);
     if (spec->tile_k < least_k || spec->tile_k > MOST_TILE_K) {
@@ -94,8 +95,8 @@ static bool make_plan(const kernel_spec *spec, plan *shape, refusal *why) {
                     .block_n = spec->tile_n / spec->waves_n / CROC_TILED_LANES_N,
                     .shared_bytes = CROC_TILED_STAGES * spec->tile_k *
                                     ((spec->tile_m + spec->tile_n) * sum->bytes + 2 * CROC_TILED_PADDING_BYTES)};
-    uint32_t total_bytes = shape->unit == MMA ? (uint32_t)sizeof(double) << sum->is_complex : sum->bytes;
-    shape->block_words = shape->block_m * shape->block_n * total_bytes / (uint32_t)sizeof(uint32_t);
+    uint32_t accumulator_bytes = shape->unit == MMA ? (uint32_t)sizeof(double) << sum->is_complex : sum->bytes;
+    shape->block_words = shape->block_m * shape->block_n * accumulator_bytes / (uint32_t)sizeof(uint32_t);
     return weights[spec->type][shape->unit] ? check_extents(shape, why)
                                             : refuse(why, "OpenCL's types are f16, f32, f64, c32 and c64");
 }

@@ -18,7 +18,7 @@ void ptx_make_uniform(const ptx_writer *w, ptx_value word) {
 
 static void emit_scalar_by_address(const ptx_writer *w, ptx_value parts, ptx_value address, ptx_value read) {
     ptx_code *c = w->code;
-    const ptx_number *sum = w->plan->atom->sum;
+    const ptx_number *compute = w->plan->atom->compute;
     if (w->plan->spec->type == CROC_F16) {
         const ptx_value halves = ptx_read_flag(w, "halves", CROC_GEMM_ADDRESSED_HALVES);
         const ptx_value half = declare(c, PTX_B16, "half");
@@ -27,29 +27,30 @@ static void emit_scalar_by_address(const ptx_writer *w, ptx_value parts, ptx_val
         OP_IF(c, halves, "bra.uni", read);
     }
     for (uint32_t part = 0; part < w->plan->parts; part++) {
-        OP(c, spell(c, "ld.global.%s", sum->name), nth(parts, part), at(address, (size_t)part * sum->bytes));
+        OP(c, spell(c, "ld.global.%s", compute->name), nth(parts, part), at(address, (size_t)part * compute->bytes));
     }
 }
 
 ptx_scalar ptx_read_scalar(const ptx_writer *w, const char *name, size_t argument, uint32_t address_flag) {
     ptx_code *c = w->code;
-    const ptx_number *sum = w->plan->atom->sum;
-    const ptx_value parts = declare_array(c, sum->type, name, w->plan->parts);
+    const ptx_number *compute = w->plan->atom->compute;
+    const ptx_value parts = declare_array(c, compute->type, name, w->plan->parts);
     const ptx_value is_zero = declare(c, PTX_PRED, "is_zero");
     begin_block(c, "by value or by address");
     const ptx_value address = declare(c, PTX_B64, "address");
     const ptx_value read = declare_label(c, "READ");
     OP(c, "ld.param.u64", address, parameter(argument));
     for (uint32_t part = 0; part < parts.count; part++) {
-        OP(c, spell(c, "ld.param.%s", sum->name), nth(parts, part), parameter(argument + (size_t)part * sum->bytes));
+        OP(c, spell(c, "ld.param.%s", compute->name), nth(parts, part),
+           parameter(argument + (size_t)part * compute->bytes));
     }
     const ptx_value by_address = ptx_read_flag(w, "by_address", address_flag);
     OP_IF(c, unless(by_address), "bra.uni", read);
     emit_scalar_by_address(w, parts, address, read);
     place(c, read);
-    OP(c, spell(c, "setp.eq.%s", sum->name), is_zero, nth(parts, 0), literal(sum->zero));
+    OP(c, spell(c, "setp.eq.%s", compute->name), is_zero, nth(parts, 0), literal(compute->zero));
     if (parts.count > 1) {
-        OP(c, spell(c, "setp.eq.and.%s", sum->name), is_zero, nth(parts, 1), literal(sum->zero), is_zero);
+        OP(c, spell(c, "setp.eq.and.%s", compute->name), is_zero, nth(parts, 1), literal(compute->zero), is_zero);
     }
     end_block(c);
     return (ptx_scalar){parts, is_zero};

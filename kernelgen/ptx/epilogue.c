@@ -8,13 +8,13 @@ enum { WORD_BITS = 32 };
 typedef struct {
     ptx_scalar value;
     ptx_value negated;    /* its imaginary part, if it has one */
-    ptx_value is_complex; /* beta's: an infinite part of C must not meet the 0 of a real one */
-} factor;
+    ptx_value is_complex; /* a real beta must skip its imaginary part: 0 times an infinite C is NaN */
+} scale;
 
 typedef struct {
     ptx_value results;
     ptx_value row, column; /* the thread's first */
-    factor beta;
+    scale beta;
 } tile;
 
 /* The registers of one pass over C or D. */
@@ -42,7 +42,7 @@ static void emit_column_count(const ptx_writer *w, ptx_value distance, ptx_value
     ptx_code *c = w->code;
     OP(c, "max.s32", distance, distance, imm(0));
     OP(c, "add.u32", scratch, distance, imm(7));
-    OP(c, "add.u32", distance, distance, imm(7 - w->plan->column_step));
+    OP(c, "add.u32", distance, distance, imm(7 - w->plan->column_gap));
     OP(c, "shr.u32", scratch, scratch, imm(3));
     OP(c, "shr.u32", distance, distance, imm(3));
     OP(c, "add.u32", distance, distance, scratch);
@@ -106,7 +106,7 @@ static void emit_walk(const ptx_writer *w, const walk *r, element_part *part) {
             OP(c, "setp.ne.u32", r->inside, r->bits, imm(0));
             part(w, r, 4 * (i / 2 * plan->atoms_n + j / 2) + i % 2 * 2 + j % 2, (size_t)row_of(plan, i) * bytes);
         }
-        OP(c, "mad.lo.s64", r->address, r->stride, imm(j % 2 ? 8 - plan->column_step : plan->column_step), r->address);
+        OP(c, "mad.lo.s64", r->address, r->stride, imm(j % 2 ? 8 - plan->column_gap : plan->column_gap), r->address);
     }
 }
 
@@ -119,7 +119,7 @@ static void emit_matrix_walk(const ptx_writer *w, const tile *over, size_t argum
     const ptx_value walked = declare_label(c, "WALKED");
     r.inside = declare(c, PTX_PRED, "inside");
     r.half = declare(c, PTX_B16, "half");
-    r.old = declare_array(c, w->plan->atom->sum->type, "old", 2);
+    r.old = declare_array(c, w->plan->atom->compute->type, "old", 2);
     emit_column_masks(w, &r);
     r.address = ptx_matrix_address(w, argument, array_flag);
     OP(c, "ld.param.u64", r.stride, parameter(ARGUMENT(split_stride)));
@@ -130,8 +130,8 @@ static void emit_matrix_walk(const ptx_writer *w, const tile *over, size_t argum
     OP(c, "mad.lo.s64", r.address, count, r.stride, r.address);
     if (has_narrow_output(w->plan)) {
         const ptx_value wide = declare_label(c, "WIDE");
-        const ptx_value is_wide = ptx_read_flag(w, "wide", CROC_GEMM_WIDE_OUTPUT);
-        OP_IF(c, is_wide, "bra.uni", wide);
+        const ptx_value stores_accumulator_type = ptx_read_flag(w, "wide", CROC_GEMM_WIDE_OUTPUT);
+        OP_IF(c, stores_accumulator_type, "bra.uni", wide);
         r.is_narrow = true;
         emit_walk(w, &r, part);
         OP(c, "bra.uni", walked);
@@ -144,59 +144,60 @@ static void emit_matrix_walk(const ptx_writer *w, const tile *over, size_t argum
 }
 
 /* Adds the scalar times `value` to a result, or replaces the result by that. */
-static void emit_product(const ptx_writer *w, const tile *into, uint32_t index, const factor *scalar, ptx_value value,
+static void emit_product(const ptx_writer *w, const tile *into, uint32_t index, const scale *scalar, ptx_value value,
                          bool replaces) {
     ptx_code *c = w->code;
-    const ptx_number *sum = w->plan->atom->sum;
+    const ptx_number *compute = w->plan->atom->compute;
     for (uint32_t part = 0; part < w->plan->parts; part++) {
         const ptx_value result = nth(into->results, part * w->plan->accumulators + index);
-        OP(c, replaces ? sum->multiply : sum->multiply_add, result, nth(value, part), nth(scalar->value.parts, 0),
-           replaces ? NOTHING : result);
+        OP(c, replaces ? compute->multiply : compute->multiply_add, result, nth(value, part),
+           nth(scalar->value.parts, 0), replaces ? NOTHING : result);
         if (w->plan->parts > 1) {
-            OP_IF(c, replaces ? NOTHING : scalar->is_complex, sum->multiply_add, result, nth(value, 1 - part),
+            OP_IF(c, replaces ? NOTHING : scalar->is_complex, compute->multiply_add, result, nth(value, 1 - part),
                   part ? nth(scalar->value.parts, 1) : scalar->negated, result);
         }
     }
 }
 
-static factor emit_factor(const ptx_writer *w, const char *name, size_t argument, uint32_t address_flag) {
+static scale emit_scale(const ptx_writer *w, const char *name, size_t argument, uint32_t address_flag) {
     ptx_code *c = w->code;
-    const ptx_number *sum = w->plan->atom->sum;
-    factor made = {.value = ptx_read_scalar(w, name, argument, address_flag)};
+    const ptx_number *compute = w->plan->atom->compute;
+    scale made = {.value = ptx_read_scalar(w, name, argument, address_flag)};
     if (w->plan->parts > 1) {
-        made.negated = declare(c, sum->type, "negated");
-        OP(c, spell(c, "neg.%s", sum->name), made.negated, nth(made.value.parts, 1));
+        made.negated = declare(c, compute->type, "negated");
+        OP(c, spell(c, "neg.%s", compute->name), made.negated, nth(made.value.parts, 1));
         made.is_complex = declare(c, PTX_PRED, "is_complex");
-        OP(c, spell(c, "setp.neu.%s", sum->name), made.is_complex, made.negated, literal(sum->zero));
+        OP(c, spell(c, "setp.neu.%s", compute->name), made.is_complex, made.negated, literal(compute->zero));
     }
     return made;
 }
 
 static void emit_addition(const ptx_writer *w, const walk *r, uint32_t index, size_t offset) {
     ptx_code *c = w->code;
-    const ptx_number *sum = w->plan->atom->sum;
+    const ptx_number *compute = w->plan->atom->compute;
     if (r->is_narrow) {
         OP(c, "mov.b16", r->half, imm(0));
         OP_IF(c, r->inside, "ld.global.b16", r->half, at(r->address, offset));
         OP(c, spell(c, "cvt.f32.%s", w->plan->atom->input), nth(r->old, 0), r->half);
     }
     for (uint32_t part = 0; !r->is_narrow && part < w->plan->parts; part++) {
-        OP(c, spell(c, "mov.%s", sum->name), nth(r->old, part), literal(sum->zero));
-        OP_IF(c, r->inside, spell(c, "ld.global.%s", sum->name), nth(r->old, part),
-              at(r->address, offset + (size_t)part * sum->bytes));
+        OP(c, spell(c, "mov.%s", compute->name), nth(r->old, part), literal(compute->zero));
+        OP_IF(c, r->inside, spell(c, "ld.global.%s", compute->name), nth(r->old, part),
+              at(r->address, offset + (size_t)part * compute->bytes));
     }
     emit_product(w, r->over, index, &r->over->beta, r->old, false);
 }
 
 static void emit_store(const ptx_writer *w, const walk *r, uint32_t index, size_t offset) {
     ptx_code *c = w->code;
-    const ptx_number *sum = w->plan->atom->sum;
+    const ptx_number *compute = w->plan->atom->compute;
     if (r->is_narrow) {
         OP(c, spell(c, "cvt.rn.%s.f32", w->plan->atom->input), r->half, nth(r->over->results, index));
         OP_IF(c, r->inside, "st.global.b16", at(r->address, offset), r->half);
     }
     for (uint32_t part = 0; !r->is_narrow && part < w->plan->parts; part++) {
-        OP_IF(c, r->inside, spell(c, "st.global.%s", sum->name), at(r->address, offset + (size_t)part * sum->bytes),
+        OP_IF(c, r->inside, spell(c, "st.global.%s", compute->name),
+              at(r->address, offset + (size_t)part * compute->bytes),
               nth(r->over->results, part * w->plan->accumulators + index));
     }
 }
@@ -204,21 +205,21 @@ static void emit_store(const ptx_writer *w, const walk *r, uint32_t index, size_
 static void emit_scaling(const ptx_writer *w, const tile *into) {
     ptx_code *c = w->code;
     const ptx_plan *plan = w->plan;
-    const ptx_number *sum = plan->atom->sum;
-    const factor alpha = emit_factor(w, "alpha", ARGUMENT(alpha), CROC_GEMM_ALPHA_IS_ADDRESS);
-    const ptx_value product = declare_array(c, sum->type, "product", 2);
+    const ptx_number *compute = plan->atom->compute;
+    const scale alpha = emit_scale(w, "alpha", ARGUMENT(alpha), CROC_GEMM_ALPHA_IS_ADDRESS);
+    const ptx_value product = declare_array(c, compute->type, "product", 2);
     const ptx_value is_empty = alpha.value.is_zero;
-    const char *move = spell(c, "mov.%s", sum->name);
+    const char *move = spell(c, "mov.%s", compute->name);
     line(c, "// An empty product is 0 whatever alpha is.");
     OP(c, "setp.eq.u32", is_empty, w->item.steps, imm(0));
-    OP_IF(c, is_empty, move, nth(alpha.value.parts, 0), literal(sum->zero));
+    OP_IF(c, is_empty, move, nth(alpha.value.parts, 0), literal(compute->zero));
     if (plan->parts > 1) {
         OP_IF(c, is_empty, move, nth(alpha.value.parts, 1), nth(alpha.value.parts, 0));
         OP_IF(c, is_empty, move, alpha.negated, nth(alpha.value.parts, 0));
     }
     for (uint32_t i = 0; i < plan->accumulators; i++) {
         for (uint32_t part = 0; part < plan->parts; part++) {
-            OP(c, sum == plan->atom->accumulator ? move : "cvt.rn.f32.f64", nth(product, part),
+            OP(c, compute == plan->atom->accumulator ? move : "cvt.rn.f32.f64", nth(product, part),
                nth(w->consumer.accumulators, part * plan->accumulators + i));
         }
         emit_product(w, into, i, &alpha, product, true);
@@ -230,14 +231,14 @@ void ptx_epilogue(const ptx_writer *w) {
     const ptx_plan *plan = w->plan;
     ptx_deferred_stores(w);
     begin_block(c, "epilogue");
-    tile output = {.results = declare_array(c, plan->atom->sum->type, "result", plan->parts * plan->accumulators)};
+    tile output = {.results = declare_array(c, plan->atom->compute->type, "result", plan->parts * plan->accumulators)};
     output.row = declare(c, PTX_B32, "row");
     output.column = declare(c, PTX_B32, "column");
     const ptx_value store = declare_label(c, "STORE");
     OP(c, "add.u32", output.row, w->item.origin[ROWS], w->consumer.lane_origin[ROWS]);
     OP(c, "add.u32", output.column, w->item.origin[COLUMNS], w->consumer.lane_origin[COLUMNS]);
     emit_scaling(w, &output);
-    output.beta = emit_factor(w, "beta", ARGUMENT(beta), CROC_GEMM_BETA_IS_ADDRESS);
+    output.beta = emit_scale(w, "beta", ARGUMENT(beta), CROC_GEMM_BETA_IS_ADDRESS);
     OP_IF(c, output.beta.value.is_zero, "bra.uni", store);
     ptx_mapped_addition(w, output.results, nth(output.beta.value.parts, 0), store);
     emit_matrix_walk(w, &output, ARGUMENT(c), CROC_GEMM_C_IS_ARRAY, emit_addition);

@@ -1,4 +1,4 @@
-/* A kernel's outline: declaration, prologue, and the specialized warps' two roles. */
+/* A kernel's outline: declaration, prologue, and warp specialization into producer and consumer warps. */
 #include "kernel.h"
 
 static const ptx_mainloop *const mainloops[] = {
@@ -75,15 +75,15 @@ static void emit_tile(ptx_writer *w) {
 static void emit_consumer(ptx_writer *w) {
     ptx_code *c = w->code;
     const ptx_plan *plan = w->plan;
-    const ptx_value row = w->consumer.team_origin[ROWS] = declare(c, PTX_B32, "team_row");
-    const ptx_value column = w->consumer.team_origin[COLUMNS] = declare(c, PTX_B32, "team_column");
+    const ptx_value row = w->consumer.warp_tile_origin[ROWS] = declare(c, PTX_B32, "team_row");
+    const ptx_value column = w->consumer.warp_tile_origin[COLUMNS] = declare(c, PTX_B32, "team_column");
     w->consumer.lane_origin[ROWS] = declare(c, PTX_B32, "lane_row");
     w->consumer.lane_origin[COLUMNS] = declare(c, PTX_B32, "lane_column");
     OP(c, "rem.u32", row, w->warp, imm(plan->spec->waves_m));
-    OP(c, "div.u32", row, row, imm(plan->team_warps));
-    OP(c, "mul.lo.u32", row, row, imm(plan->team_m));
+    OP(c, "div.u32", row, row, imm(plan->mma_warps));
+    OP(c, "mul.lo.u32", row, row, imm(plan->warp_tile_m));
     OP(c, "div.u32", column, w->warp, imm(plan->spec->waves_m));
-    OP(c, "mul.lo.u32", column, column, imm(plan->team_n));
+    OP(c, "mul.lo.u32", column, column, imm(plan->warp_tile_n));
     mainloops[plan->atom->math]->setup(w);
     ptx_store_setup(w);
     const ptx_item_loop items = begin_items(w);

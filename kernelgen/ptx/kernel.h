@@ -25,7 +25,7 @@ typedef struct {
     ptx_value k; /* 0 when alpha is */
 
     struct {
-        ptx_value origin[2], batch, split, k_at, steps;
+        ptx_value origin[2], batch, split, k_offset, steps;
         ptx_value next; /* the label that ends it */
     } item;
 
@@ -35,16 +35,16 @@ typedef struct {
     } pipeline;
 
     struct {
-        ptx_value team_origin[2], lane_origin[2]; /* within the workgroup's tile */
-        ptx_value sources[2];                     /* where the lane finds A and B, as the mainloop's setup chooses */
-        ptx_value conjugations[2], depth;         /* for the mainloops that need them */
+        ptx_value warp_tile_origin[2], lane_origin[2]; /* within the workgroup's tile */
+        ptx_value sources[2];             /* where the lane finds A and B, as the mainloop's setup chooses */
+        ptx_value conjugations[2], depth; /* for the mainloops that need them */
         ptx_value accumulators;
     } consumer;
 
     struct {
-        ptx_value staging, lane_staging, slot, team_barrier;
-        ptx_value issues; /* true in one thread of a team */
-        ptx_value piece_origin[2];
+        ptx_value staging, lane_staging, slot, warpgroup_barrier;
+        ptx_value issues; /* true in one thread of a warpgroup */
+        ptx_value subtile_origin[2];
         ptx_coordinates batch;
         ptx_value deferred, deferred_left;
     } store;
@@ -111,14 +111,14 @@ typedef struct {
 ptx_step_loop begin_steps(const ptx_writer *w, ptx_role role);
 void end_steps(const ptx_writer *w, const ptx_step_loop *loop);
 
-/* Hands the stage with this barrier back to the producers. */
+/* Releases the stage with this mbarrier to the producer. */
 void ptx_release(const ptx_writer *w, ptx_value full);
 
 /* The same for the current stage, which the warp has read with its own loads. */
 void ptx_release_after_loads(const ptx_writer *w);
 
-/* Waits until every stage has been handed back. */
-void ptx_pipeline_teardown(const ptx_writer *w);
+/* The producer waits until every stage has been released. */
+void ptx_producer_tail(const ptx_writer *w);
 
 /* load_tma.c and load_copy.c */
 
@@ -135,7 +135,7 @@ void ptx_slow_copy(const ptx_writer *w, const ptx_operand *operand);
 /* math_*.c */
 
 /* `setup` runs once and sets lane_origin; `multiply` adds one item into the accumulators. Accumulator
- * 4 * (i * atoms_n + j) + 2 * h + c lies i * atom->m + 8 * h rows and 8 * j + c * column_step columns from there. */
+ * 4 * (i * atoms_n + j) + 2 * h + c lies i * atom->m + 8 * h rows and 8 * j + c * column_gap columns from there. */
 typedef struct {
     void (*setup)(ptx_writer *w);
     void (*multiply)(const ptx_writer *w);
@@ -143,8 +143,8 @@ typedef struct {
 
 extern const ptx_mainloop wgmma_mainloop, mma_mainloop, direct_mainloop;
 
-/* The instruction that makes an f64 factor of an f32 or f64 input. */
-const char *widening(const ptx_plan *plan);
+/* The instruction that converts an f32 or f64 element of A or B to f64. */
+const char *conversion_to_f64(const ptx_plan *plan);
 
 /* epilogue.c */
 
@@ -155,11 +155,11 @@ void ptx_epilogue(const ptx_writer *w);
 void ptx_store_setup(ptx_writer *w);
 void ptx_store_teardown(const ptx_writer *w);
 
-/* Sends the results off and goes on to the next item, or falls through if this tile cannot go by the map. */
+/* Stores the results by TMA and goes on to the next item, or falls through if the tensor map cannot serve this tile. */
 void ptx_mapped_store(const ptx_writer *w, ptx_value results);
 void ptx_nothing_deferred(const ptx_writer *w);
 
-/* Send one of the pieces that the last item has left, or all. */
+/* Issue one of the TMA stores that the last item has deferred, or all. */
 void ptx_deferred_store(const ptx_writer *w);
 void ptx_deferred_stores(const ptx_writer *w);
 

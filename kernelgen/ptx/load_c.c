@@ -1,31 +1,32 @@
 /* Brings a 16-bit C through the pipeline, in a few stages that follow an item's last step. It is then there when the
- * product ends. The pieces are those of store_tma.c, and a stage has equally many for each team. */
+ * product ends. The subtiles are those of store_tma.c, and a stage has equally many for each warpgroup. */
 #include "kernel.h"
 
-static uint32_t pieces_a_stage(const ptx_plan *plan) {
-    return plan->stage_bytes / ptx_team_count(plan) / ptx_piece_bytes(plan);
+static uint32_t subtiles_per_stage(const ptx_plan *plan) {
+    return plan->stage_bytes / ptx_warp_tile_count(plan) / ptx_subtile_bytes(plan);
 }
 
-/* The end of the team's pieces in the stage that starts with `first`. */
+/* The end of the warpgroup's subtiles in the stage that starts with `first`. */
 static uint32_t stage_end(const ptx_plan *plan, uint32_t first) {
-    uint32_t pieces = plan->atoms_m * ptx_row_pieces(plan);
-    return first + pieces_a_stage(plan) < pieces ? first + pieces_a_stage(plan) : pieces;
+    uint32_t subtiles = plan->atoms_m * ptx_subtiles_per_row(plan);
+    return first + subtiles_per_stage(plan) < subtiles ? first + subtiles_per_stage(plan) : subtiles;
 }
 
 static bool has_mapped_c(const ptx_plan *plan) {
-    return plan->store_lines && plan->output_bytes == 2 && pieces_a_stage(plan);
+    return plan->store_lines && plan->output_bytes == 2 && subtiles_per_stage(plan);
 }
 
 /* `box` is the map and its four coordinates, of which this sets the first two. */
-static void emit_piece_load(const ptx_writer *w, ptx_value box, uint32_t team, uint32_t piece) {
+static void emit_subtile_load(const ptx_writer *w, ptx_value box, uint32_t warp_tile, uint32_t subtile) {
     ptx_code *c = w->code;
     const ptx_plan *plan = w->plan;
-    uint32_t teams_m = plan->block_m / plan->team_m;
-    uint32_t offset = (team * pieces_a_stage(plan) + piece % pieces_a_stage(plan)) * ptx_piece_bytes(plan);
+    uint32_t warp_tiles_m = plan->block_m / plan->warp_tile_m;
+    uint32_t offset =
+        (warp_tile * subtiles_per_stage(plan) + subtile % subtiles_per_stage(plan)) * ptx_subtile_bytes(plan);
     OP(c, "add.u32", box.parts[1], w->item.origin[ROWS],
-       imm(team % teams_m * plan->team_m + piece / ptx_row_pieces(plan) * plan->atom->m));
+       imm(warp_tile % warp_tiles_m * plan->warp_tile_m + subtile / ptx_subtiles_per_row(plan) * plan->atom->m));
     OP(c, "add.u32", box.parts[2], w->item.origin[COLUMNS],
-       imm(team / teams_m * plan->team_n + ptx_piece_column(plan, piece)));
+       imm(warp_tile / warp_tiles_m * plan->warp_tile_n + ptx_subtile_column(plan, subtile)));
     OP(c, TENSOR_LOAD, at(w->pipeline.stage_base, offset), box, at(w->pipeline.full, 0));
 }
 
@@ -50,10 +51,10 @@ void ptx_c_loads(const ptx_writer *w) {
     for (uint32_t first = 0; first < stage_end(plan, first); first = stage_end(plan, first)) {
         ptx_acquire(w, PRODUCER);
         OP(c, "mbarrier.arrive.expect_tx.shared::cta.b64", literal("_"), at(w->pipeline.full, 0),
-           imm((stage_end(plan, first) - first) * ptx_team_count(plan) * ptx_piece_bytes(plan)));
-        for (uint32_t piece = first; piece < stage_end(plan, first); piece++) {
-            for (uint32_t team = 0; team < ptx_team_count(plan); team++) {
-                emit_piece_load(w, TENSOR(map, along, across, batch.low, batch.high), team, piece);
+           imm((stage_end(plan, first) - first) * ptx_warp_tile_count(plan) * ptx_subtile_bytes(plan)));
+        for (uint32_t subtile = first; subtile < stage_end(plan, first); subtile++) {
+            for (uint32_t warp_tile = 0; warp_tile < ptx_warp_tile_count(plan); warp_tile++) {
+                emit_subtile_load(w, TENSOR(map, along, across, batch.low, batch.high), warp_tile, subtile);
             }
         }
         ptx_advance(w);
@@ -67,16 +68,16 @@ typedef struct {
     ptx_value from, pairs, halves, old;
 } addition;
 
-/* A last piece that overlaps its neighbour leaves out the columns that that has added. */
-static void emit_piece_addition(const ptx_writer *w, const addition *r, uint32_t piece) {
+/* A last subtile that overlaps its neighbour leaves out the columns that that has added. */
+static void emit_subtile_addition(const ptx_writer *w, const addition *r, uint32_t subtile) {
     ptx_code *c = w->code;
     const ptx_plan *plan = w->plan;
-    uint32_t start = ptx_piece_column(plan, piece);
-    for (uint32_t column = piece % ptx_row_pieces(plan) * plan->store_lines; column < start + plan->store_lines;
+    uint32_t start = ptx_subtile_column(plan, subtile);
+    for (uint32_t column = subtile % ptx_subtiles_per_row(plan) * plan->store_lines; column < start + plan->store_lines;
          column += MATRIX_LINES) {
         OP(c, "ldmatrix.sync.aligned.x4.trans.m8n8.shared.b16", r->pairs,
-           at(r->from, piece % pieces_a_stage(plan) * ptx_piece_bytes(plan) + (column - start) * LINE_BYTES));
-        uint32_t first = 4 * (piece / ptx_row_pieces(plan) * plan->atoms_n + column / 8);
+           at(r->from, subtile % subtiles_per_stage(plan) * ptx_subtile_bytes(plan) + (column - start) * LINE_BYTES));
+        uint32_t first = 4 * (subtile / ptx_subtiles_per_row(plan) * plan->atoms_n + column / 8);
         for (uint32_t i = 0; i < 2 * MATRIX_REGISTERS; i++) {
             const ptx_value result = nth(r->results, first + i);
             OP(c, "mov.b32", r->halves, nth(r->pairs, i / 2));
@@ -102,11 +103,12 @@ void ptx_mapped_addition(const ptx_writer *w, ptx_value results, ptx_value beta,
     OP_IF(c, unless(mapped), "bra.uni", unmapped);
     for (uint32_t first = 0; first < stage_end(plan, first); first = stage_end(plan, first)) {
         ptx_acquire(w, CONSUMER);
-        OP(c, "div.u32", r.from, w->warp, imm(plan->team_warps));
-        OP(c, "mad.lo.u32", r.from, r.from, imm(pieces_a_stage(plan) * ptx_piece_bytes(plan)), w->pipeline.stage_base);
+        OP(c, "div.u32", r.from, w->warp, imm(plan->mma_warps));
+        OP(c, "mad.lo.u32", r.from, r.from, imm(subtiles_per_stage(plan) * ptx_subtile_bytes(plan)),
+           w->pipeline.stage_base);
         OP(c, "add.u32", r.from, r.from, w->store.lane_staging);
-        for (uint32_t piece = first; piece < stage_end(plan, first); piece++) {
-            emit_piece_addition(w, &r, piece);
+        for (uint32_t subtile = first; subtile < stage_end(plan, first); subtile++) {
+            emit_subtile_addition(w, &r, subtile);
         }
         ptx_release_after_loads(w);
         ptx_advance(w);

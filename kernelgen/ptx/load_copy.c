@@ -18,7 +18,7 @@ enum { ALONG, ACROSS };
 typedef struct {
     const matrix *source;
     uint32_t width;
-    uint32_t lines; /* that one turn of the loop takes: all, for no loop, or a multiple of the swizzle's */
+    uint32_t lines; /* that one iteration of the loop takes: all, for no loop, or a multiple of the swizzle's */
     ptx_value to, swizzled, lines_left, bytes_left, values, from, pass_stride, inside, outside;
 } copy;
 
@@ -78,7 +78,7 @@ static void emit_fetch(ptx_code *c, const copy *r, uint32_t index) {
     }
 }
 
-static void emit_turn(ptx_code *c, const copy *r) {
+static void emit_iteration(ptx_code *c, const copy *r) {
     uint32_t count = r->values.count;
     for (uint32_t first = 0; first < count; first += LOADS_IN_FLIGHT) {
         uint32_t end = first + LOADS_IN_FLIGHT < count ? first + LOADS_IN_FLIGHT : count;
@@ -111,15 +111,15 @@ static void emit_copies(const ptx_writer *w, const matrix *source, uint32_t widt
     if (lines < operand->lines) {
         const ptx_value end = declare(c, PTX_B32, "end");
         OP(c, "add.u32", end, r.to, imm(operand->lines * LINE_BYTES));
-        const ptx_value turn = begin_loop(c, "TURN");
-        emit_turn(c, &r);
+        const ptx_value iteration = begin_loop(c, "TURN");
+        emit_iteration(c, &r);
         OP(c, "add.s64", r.from, r.from, r.pass_stride);
         OP(c, "sub.s32", r.lines_left, r.lines_left, imm(lines));
         OP(c, "add.u32", r.to, r.to, imm(lines * LINE_BYTES));
         OP(c, "setp.ne.u32", r.inside, r.to, end);
-        OP_IF(c, r.inside, "bra.uni", turn);
+        OP_IF(c, r.inside, "bra.uni", iteration);
     } else {
-        emit_turn(c, &r);
+        emit_iteration(c, &r);
     }
     end_block(c);
 }
@@ -165,7 +165,7 @@ static matrix emit_matrix(const ptx_writer *w, const ptx_operand *operand) {
     source.stride = declare(c, PTX_B64, "stride");
     source.alignment = declare(c, PTX_B32, "alignment");
     size_t of_k = operand->k_major ? ALONG : ACROSS;
-    source.origin[of_k] = w->item.k_at;
+    source.origin[of_k] = w->item.k_offset;
     source.limit[of_k] = w->k;
     source.origin[1 - of_k] = w->item.origin[operand->side];
     source.limit[1 - of_k] = w->extents[operand->side];

@@ -26,8 +26,8 @@ static uint32_t position_count(const ptx_plan *plan, const ptx_operand *operand)
 }
 
 /* Adds the bytes of the boxes that reach into the matrix to those expected. */
-static void emit_reach(const ptx_writer *w, const ptx_operand *operand, item_maps *maps, ptx_value boxes,
-                       ptx_value in_box) {
+static void emit_expected_bytes(const ptx_writer *w, const ptx_operand *operand, item_maps *maps, ptx_value boxes,
+                                ptx_value in_box) {
     ptx_code *c = w->code;
     const ptx_plan *plan = w->plan;
     const ptx_value extent = w->extents[operand->side];
@@ -50,8 +50,8 @@ static void emit_boxes(const ptx_writer *w, const ptx_operand *operand, const it
     const ptx_value origin = w->item.origin[operand->side];
     const ptx_coordinates batch = maps->of[operand->side].batch;
     uint32_t map_elements = plan->element_bytes > 8 ? 2 : 1; /* a map has no 16-byte type */
-    uint32_t boxes_a_chunk = operand->lines / operand->box_lines;
-    bool is_multicast = operand->sharers > 1;
+    uint32_t boxes_per_chunk = operand->lines / operand->box_lines;
+    bool is_multicast = operand->multicast_size > 1;
     begin_block(c, operand->name);
     const ptx_value along = declare(c, PTX_B32, "along");
     const ptx_value across = declare(c, PTX_B32, "across");
@@ -59,16 +59,16 @@ static void emit_boxes(const ptx_writer *w, const ptx_operand *operand, const it
     const ptx_value to = declare(c, PTX_B32, "to");
     const ptx_value everyone = declare(c, PTX_B16, "everyone");
     const ptx_value inside = declare(c, PTX_PRED, "inside");
-    OP(c, "mov.b16", everyone, imm((1U << operand->sharers) - 1));
-    for (uint32_t box = 0; box < boxes_a_chunk * operand->chunks; box += operand->sharers) {
-        uint32_t chunk = box / boxes_a_chunk;
+    OP(c, "mov.b16", everyone, imm((1U << operand->multicast_size) - 1));
+    for (uint32_t box = 0; box < boxes_per_chunk * operand->chunks; box += operand->multicast_size) {
+        uint32_t chunk = box / boxes_per_chunk;
         uint32_t element = chunk * LINE_BYTES / plan->element_bytes;
         OP(c, "mad.lo.u32", first_line, w->rank, imm(is_multicast ? operand->box_lines : 0),
-           imm(box % boxes_a_chunk * operand->box_lines));
+           imm(box % boxes_per_chunk * operand->box_lines));
         OP(c, "setp.gt.s32", inside, maps->of[operand->side].left, operand->k_major ? first_line : imm(element));
-        OP(c, "add.u32", along, operand->k_major ? w->item.k_at : origin, imm(element));
+        OP(c, "add.u32", along, operand->k_major ? w->item.k_offset : origin, imm(element));
         OP(c, "mul.lo.u32", along, along, imm(map_elements));
-        OP(c, "add.u32", across, operand->k_major ? origin : w->item.k_at, first_line);
+        OP(c, "add.u32", across, operand->k_major ? origin : w->item.k_offset, first_line);
         OP(c, "mad.lo.u32", to, first_line, imm(LINE_BYTES), w->pipeline.stage_base);
         OP_IF(c, inside, is_multicast ? TENSOR_LOAD ".multicast::cluster" : TENSOR_LOAD,
               at(to, operand->stage_offset + chunk * operand->lines * LINE_BYTES),
@@ -102,7 +102,7 @@ static item_maps emit_maps(const ptx_writer *w, bool has_arrays) {
             ptx_array_coordinates(w, maps.of[side].batch, operand->argument, operand->array_flag,
                                   maps.of[side].is_mapped);
         }
-        emit_reach(w, operand, &maps, boxes, in_box);
+        emit_expected_bytes(w, operand, &maps, boxes, in_box);
     }
     return maps;
 }
@@ -177,7 +177,7 @@ static void emit_items(ptx_writer *w, void (*emit_item)(const ptx_writer *w)) {
     end_items(w, &items);
     if (w->plan->cluster > 1) {
         line(w->code, "// The other workgroups still write to this one's barriers, which must outlive that.");
-        ptx_pipeline_teardown(w);
+        ptx_producer_tail(w);
     }
 }
 

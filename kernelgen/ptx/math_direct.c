@@ -22,10 +22,10 @@ static void emit_setup(ptx_writer *w) {
     const ptx_value column = w->consumer.sources[COLUMNS] = declare(c, PTX_B32, "column_of_b");
     OP(c, "and.b32", depth, w->lane, imm(DEPTHS - 1));
     OP(c, "shr.u32", column, w->lane, imm(2));
-    OP(c, "add.u32", row, column, w->consumer.team_origin[ROWS]);
-    OP(c, "add.u32", column, column, w->consumer.team_origin[COLUMNS]);
+    OP(c, "add.u32", row, column, w->consumer.warp_tile_origin[ROWS]);
+    OP(c, "add.u32", column, column, w->consumer.warp_tile_origin[COLUMNS]);
     OP(c, "mov.u32", w->consumer.lane_origin[ROWS], row);
-    OP(c, "mad.lo.u32", w->consumer.lane_origin[COLUMNS], depth, imm(2), w->consumer.team_origin[COLUMNS]);
+    OP(c, "mad.lo.u32", w->consumer.lane_origin[COLUMNS], depth, imm(2), w->consumer.warp_tile_origin[COLUMNS]);
 }
 
 /* Points at the lane's first element. */
@@ -40,7 +40,7 @@ static source emit_lane_address(const ptx_writer *w, const ptx_operand *operand,
     const ptx_value position = declare(c, PTX_B32, "position");
     const ptx_value depth = declare(c, PTX_B32, "first_depth");
     OP(c, "add.u32", position, w->item.origin[operand->side], w->consumer.sources[operand->side]);
-    OP(c, "add.u32", depth, w->item.k_at, w->consumer.depth);
+    OP(c, "add.u32", depth, w->item.k_offset, w->consumer.depth);
     OP(c, "sub.s32", r.left, w->extents[operand->side], position);
     OP(c, "ld.param.u64", r.stride, parameter(operand->stride_argument));
     OP(c, "cvt.u64.u32", first_line, operand->k_major ? position : depth);
@@ -83,7 +83,8 @@ static ptx_value emit_fragment(const ptx_writer *w, const source *r, uint32_t fi
                VECTOR(nth(r->elements, first + i), nth(r->elements, first + i + r->groups)));
         }
         for (uint32_t d = 0; !is_packed && d < 2; d++) {
-            OP(c, widening(w->plan), nth(r->fragment, d * count + i), nth(r->elements, first + i + d * r->groups));
+            OP(c, conversion_to_f64(w->plan), nth(r->fragment, d * count + i),
+               nth(r->elements, first + i + d * r->groups));
         }
     }
     return slice(r->fragment, 0, is_packed ? count : 2 * count);
@@ -92,13 +93,13 @@ static ptx_value emit_fragment(const ptx_writer *w, const source *r, uint32_t fi
 static void emit_step(const ptx_writer *w, source *a, source *b, ptx_value depths_left) {
     ptx_code *c = w->code;
     const ptx_plan *plan = w->plan;
-    const ptx_number *sum = plan->atom->accumulator;
+    const ptx_number *accumulator = plan->atom->accumulator;
     bool is_packed = plan->element_bytes == 2;
-    const char *factor = is_packed ? plan->atom->input : sum->name;
+    const char *input_type = is_packed ? plan->atom->input : accumulator->name;
     const ptx_value inside = declare(c, PTX_PRED, "inside");
     const ptx_value address = declare(c, PTX_B64, "address");
-    a->fragment = declare_array(c, is_packed ? PTX_B32 : sum->type, "fragment_a", 4);
-    b->fragment = declare_array(c, is_packed ? PTX_B32 : sum->type, "fragment_b", 2);
+    a->fragment = declare_array(c, is_packed ? PTX_B32 : accumulator->type, "fragment_a", 4);
+    b->fragment = declare_array(c, is_packed ? PTX_B32 : accumulator->type, "fragment_b", 2);
     emit_loads(w, a, depths_left, inside, address);
     emit_loads(w, b, depths_left, inside, address);
     for (uint32_t d = 0; d < plan->spec->tile_k / DEPTHS; d += 2) {
@@ -106,9 +107,11 @@ static void emit_step(const ptx_writer *w, source *a, source *b, ptx_value depth
             const ptx_value of_a = emit_fragment(w, a, d * a->groups + 2 * i, 2);
             for (uint32_t j = 0; j < plan->atoms_n; j++) {
                 const ptx_value of_b = emit_fragment(w, b, d * b->groups + j, 1);
-                const ptx_value sums = slice(w->consumer.accumulators, 4 * (i * plan->atoms_n + j), 4);
-                OP(c, spell(c, "mma.sync.aligned.m16n8k8.row.col.%s.%s.%s.%s", sum->name, factor, factor, sum->name),
-                   sums, of_a, of_b, sums);
+                const ptx_value accumulators = slice(w->consumer.accumulators, 4 * (i * plan->atoms_n + j), 4);
+                OP(c,
+                   spell(c, "mma.sync.aligned.m16n8k8.row.col.%s.%s.%s.%s", accumulator->name, input_type, input_type,
+                         accumulator->name),
+                   accumulators, of_a, of_b, accumulators);
             }
         }
     }
@@ -125,7 +128,7 @@ static void emit_multiply(const ptx_writer *w) {
     OP(c, "setp.eq.u32", finished, w->item.steps, imm(0));
     OP_IF(c, finished, "bra.uni", done);
     OP(c, "mov.u32", steps_left, w->item.steps);
-    OP(c, "sub.s32", depths_left, w->k, w->item.k_at);
+    OP(c, "sub.s32", depths_left, w->k, w->item.k_offset);
     OP(c, "sub.s32", depths_left, depths_left, w->consumer.depth);
     source a = emit_lane_address(w, &plan->a, 2 * plan->atoms_m);
     source b = emit_lane_address(w, &plan->b, plan->atoms_n);

@@ -17,7 +17,7 @@ static void emit_place(const ptx_writer *w, const ptx_operand *operand, ptx_valu
     } else {
         OP(c, "mov.u32", into, position);
     }
-    OP(c, "add.u32", into, into, w->consumer.team_origin[operand->side]);
+    OP(c, "add.u32", into, into, w->consumer.warp_tile_origin[operand->side]);
 }
 
 static void emit_lane_offsets(const ptx_writer *w, ptx_value group, ptx_value depth) {
@@ -25,7 +25,7 @@ static void emit_lane_offsets(const ptx_writer *w, ptx_value group, ptx_value de
     const ptx_value position = declare(c, PTX_B32, "position");
     const ptx_value byte = declare(c, PTX_B32, "byte");
     const ptx_value chunk = declare(c, PTX_B32, "chunk");
-    const ptx_value twist = declare(c, PTX_B32, "twist");
+    const ptx_value swizzle = declare(c, PTX_B32, "twist");
     for (size_t side = 0; side < 2; side++) {
         const ptx_operand *operand = side == ROWS ? &w->plan->a : &w->plan->b;
         const ptx_value own_line = operand->k_major ? position : depth;
@@ -33,9 +33,9 @@ static void emit_lane_offsets(const ptx_writer *w, ptx_value group, ptx_value de
         OP(c, "mul.lo.u32", byte, operand->k_major ? depth : position, imm(w->plan->element_bytes));
         OP(c, "div.u32", chunk, byte, imm(LINE_BYTES));
         OP(c, "and.b32", byte, byte, imm(LINE_BYTES - 1));
-        OP(c, "and.b32", twist, own_line, imm(SWIZZLE_LINES - 1));
-        OP(c, "shl.b32", twist, twist, imm(UNIT_SHIFT));
-        OP(c, "xor.b32", byte, byte, twist);
+        OP(c, "and.b32", swizzle, own_line, imm(SWIZZLE_LINES - 1));
+        OP(c, "shl.b32", swizzle, swizzle, imm(UNIT_SHIFT));
+        OP(c, "xor.b32", byte, byte, swizzle);
         OP(c, "mad.lo.u32", chunk, chunk, imm(operand->lines), own_line);
         OP(c, "mad.lo.u32", w->consumer.sources[side], chunk, imm(LINE_BYTES), byte);
     }
@@ -44,7 +44,7 @@ static void emit_lane_offsets(const ptx_writer *w, ptx_value group, ptx_value de
 /* The sign bit if the operand is conjugated, else 0. */
 static ptx_value emit_conjugation(const ptx_writer *w, uint32_t flag) {
     ptx_code *c = w->code;
-    uint32_t bytes = w->plan->atom->sum->bytes;
+    uint32_t bytes = w->plan->atom->compute->bytes;
     const ptx_value sign = declare(c, bits_type(bytes), "conjugation");
     begin_block(c, NULL);
     const ptx_value conjugates = ptx_read_flag(w, "conjugates", flag);
@@ -78,8 +78,8 @@ static void emit_setup(ptx_writer *w) {
     end_block(c);
 }
 
-const char *widening(const ptx_plan *plan) {
-    return plan->atom->sum == plan->atom->accumulator ? "mov.f64" : "cvt.f64.f32";
+const char *conversion_to_f64(const ptx_plan *plan) {
+    return plan->atom->compute == plan->atom->accumulator ? "mov.f64" : "cvt.f64.f32";
 }
 
 static uint32_t lane_depths(const ptx_plan *plan) {
@@ -87,7 +87,7 @@ static uint32_t lane_depths(const ptx_plan *plan) {
 }
 
 typedef struct {
-    ptx_value from, loaded, factor;
+    ptx_value from, loaded, fragment_a;
     ptx_value of[2][2]; /* by side and part: the lane's depths of each eight positions in turn */
 } fragments;
 
@@ -108,7 +108,7 @@ static void emit_fragments(const ptx_writer *w, const fragments *r, const ptx_op
                 OP(c, spell(c, "xor.b%u", 8 * part_bytes), r->loaded, r->loaded,
                    w->consumer.conjugations[operand->side]);
             }
-            OP(c, widening(plan), nth(r->of[operand->side][part], i), r->loaded);
+            OP(c, conversion_to_f64(plan), nth(r->of[operand->side][part], i), r->loaded);
         }
     }
 }
@@ -121,12 +121,12 @@ static void emit_products(const ptx_writer *w, const fragments *r, uint32_t part
     for (uint32_t i = 0; i < plan->atoms_m; i++) {
         /* The instruction takes the upper and the lower eight rows in turns. */
         for (uint32_t j = 0; j < 2 * depths; j++) {
-            OP(c, "mov.f64", nth(r->factor, j), nth(r->of[ROWS][part_of_a], (2 * i + j % 2) * depths + j / 2));
+            OP(c, "mov.f64", nth(r->fragment_a, j), nth(r->of[ROWS][part_of_a], (2 * i + j % 2) * depths + j / 2));
         }
         for (uint32_t j = 0; j < plan->atoms_n; j++) {
-            const ptx_value sums = slice(w->consumer.accumulators, first + 4 * (i * plan->atoms_n + j), 4);
-            OP(c, spell(c, "mma.sync.aligned.m16n8k%u.row.col.f64.f64.f64.f64", plan->atom->k), sums,
-               slice(r->factor, 0, 2 * depths), slice(r->of[COLUMNS][part_of_b], j * depths, depths), sums);
+            const ptx_value accumulators = slice(w->consumer.accumulators, first + 4 * (i * plan->atoms_n + j), 4);
+            OP(c, spell(c, "mma.sync.aligned.m16n8k%u.row.col.f64.f64.f64.f64", plan->atom->k), accumulators,
+               slice(r->fragment_a, 0, 2 * depths), slice(r->of[COLUMNS][part_of_b], j * depths, depths), accumulators);
         }
     }
 }
@@ -146,8 +146,8 @@ static void emit_multiply(const ptx_writer *w) {
     const ptx_plan *plan = w->plan;
     const ptx_step_loop steps = begin_steps(w, CONSUMER);
     fragments r = {.from = declare(c, PTX_B32, "from")};
-    r.loaded = declare(c, bits_type(plan->atom->sum->bytes), "loaded");
-    r.factor = declare_array(c, PTX_F64, "factor", 8);
+    r.loaded = declare(c, bits_type(plan->atom->compute->bytes), "loaded");
+    r.fragment_a = declare_array(c, PTX_F64, "factor", 8);
     r.of[ROWS][REAL] = declare_array(c, PTX_F64, "real_a", 2 * plan->atoms_m * lane_depths(plan));
     r.of[ROWS][IMAGINARY] = declare_array(c, PTX_F64, "imaginary_a", r.of[ROWS][REAL].count);
     r.of[COLUMNS][REAL] = declare_array(c, PTX_F64, "real_b", plan->atoms_n * lane_depths(plan));

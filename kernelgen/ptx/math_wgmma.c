@@ -4,13 +4,13 @@
 /* The PTX ISA's "Matrix Descriptor Format": addresses and strides count 16 bytes. */
 enum { DESCRIPTOR_UNIT = 16, ADDRESS_MASK = 0x3ffff, LEADING_SHIFT = 16, SWIZZLE_128B = 1 << 30 };
 
-/* The low word of the team's descriptor in the first stage. */
+/* The low word of the warpgroup's descriptor in the first stage. */
 static void emit_descriptor_base(ptx_writer *w, const ptx_operand *operand) {
     ptx_code *c = w->code;
     uint32_t bytes_per_position = operand->k_major ? LINE_BYTES : operand->lines * w->plan->element_bytes;
     uint32_t chunk_units = operand->k_major ? 1 : operand->lines * LINE_BYTES / DESCRIPTOR_UNIT;
     const ptx_value first = w->consumer.sources[operand->side] = declare(c, PTX_B32, "first_descriptor");
-    OP(c, "mad.lo.u32", first, w->consumer.team_origin[operand->side], imm(bytes_per_position), w->shared);
+    OP(c, "mad.lo.u32", first, w->consumer.warp_tile_origin[operand->side], imm(bytes_per_position), w->shared);
     OP(c, "and.b32", first, first, imm(ADDRESS_MASK));
     OP(c, "div.u32", first, first, imm(DESCRIPTOR_UNIT));
     OP(c, "add.u32", first, first, imm(operand->stage_offset / DESCRIPTOR_UNIT + (chunk_units << LEADING_SHIFT)));
@@ -24,11 +24,11 @@ static void emit_setup(ptx_writer *w) {
     begin_block(c, NULL);
     const ptx_value part = declare(c, PTX_B32, "part");
     OP(c, "and.b32", part, w->warp, imm(WARPGROUP_WARPS - 1));
-    OP(c, "mad.lo.u32", row, part, imm(16), w->consumer.team_origin[ROWS]);
+    OP(c, "mad.lo.u32", row, part, imm(16), w->consumer.warp_tile_origin[ROWS]);
     OP(c, "shr.u32", part, w->lane, imm(2));
     OP(c, "add.u32", row, row, part);
     OP(c, "and.b32", part, w->lane, imm(3));
-    OP(c, "mad.lo.u32", w->consumer.lane_origin[COLUMNS], part, imm(2), w->consumer.team_origin[COLUMNS]);
+    OP(c, "mad.lo.u32", w->consumer.lane_origin[COLUMNS], part, imm(2), w->consumer.warp_tile_origin[COLUMNS]);
     end_block(c);
 }
 
@@ -58,18 +58,18 @@ static void emit_release_of_previous(const ptx_writer *w, ptx_value previous) {
     end_block(c);
 }
 
-/* The last operands say whether to accumulate; for floats the factors' signs; and for 16-bit floats whether each runs
+/* The last operands say whether to accumulate; for floats the signs of A and B; and for 16-bit floats whether each runs
  * along m or n. */
-static void emit_wgmma(const ptx_writer *w, const descriptors *r, ptx_value sums) {
+static void emit_wgmma(const ptx_writer *w, const descriptors *r, ptx_value accumulators) {
     ptx_code *c = w->code;
     const ptx_plan *plan = w->plan;
     const ptx_atom *atom = plan->atom;
     const ptx_value sign = plan->spec->type == CROC_I8 ? NOTHING : imm(1);
     bool can_transpose = plan->element_bytes == 2;
     OP(c,
-       spell(c, "wgmma.mma_async.sync.aligned.m64n%uk%u.%s.%s.%s", plan->team_n, atom->k, atom->accumulator->name,
+       spell(c, "wgmma.mma_async.sync.aligned.m64n%uk%u.%s.%s.%s", plan->warp_tile_n, atom->k, atom->accumulator->name,
              atom->input, atom->input),
-       sums, r->of[ROWS], r->of[COLUMNS], imm(1), sign, sign, can_transpose ? imm(!plan->a.k_major) : NOTHING,
+       accumulators, r->of[ROWS], r->of[COLUMNS], imm(1), sign, sign, can_transpose ? imm(!plan->a.k_major) : NOTHING,
        imm(!plan->b.k_major));
 }
 

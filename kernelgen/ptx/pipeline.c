@@ -1,5 +1,5 @@
-/* The pipeline's stages. Each has two mbarriers: `full`, which the producers complete, and after it `empty`, which
- * every consumer warp of the cluster completes. Stage and phase carry over from item to item, so the producers run
+/* The pipeline's stages. Each has two mbarriers: `full`, which the producer completes, and after it `empty`, which
+ * every consumer warp of the cluster completes. Stage and phase carry over from item to item, so the producer runs
  * ahead into the next tile while the last one is stored. */
 #include "kernel.h"
 
@@ -44,7 +44,8 @@ void ptx_acquire(const ptx_writer *w, ptx_role role) {
     const ptx_value ready = declare(c, PTX_PRED, "ready");
     const ptx_value parity = declare(c, PTX_B32, "parity");
     const ptx_value wait = declare_label(c, "WAIT");
-    /* A new barrier counts as having completed the phase before its first, so the producer's first lap passes. */
+    /* A new barrier counts as having completed the phase before its first, so the producer's first pass does not wait.
+     */
     OP(c, "xor.b32", parity, w->pipeline.phase, imm(role == PRODUCER));
     place(c, wait);
     OP(c, "mbarrier.try_wait.parity.shared::cta.b64", ready, at(full, role == PRODUCER ? EMPTY_OFFSET : 0), parity);
@@ -81,7 +82,7 @@ ptx_step_loop begin_steps(const ptx_writer *w, ptx_role role) {
 void end_steps(const ptx_writer *w, const ptx_step_loop *loop) {
     ptx_code *c = w->code;
     ptx_advance(w);
-    OP(c, "add.u32", w->item.k_at, w->item.k_at, imm(w->plan->spec->tile_k));
+    OP(c, "add.u32", w->item.k_offset, w->item.k_offset, imm(w->plan->spec->tile_k));
     OP(c, "sub.u32", loop->steps_left, loop->steps_left, imm(1));
     OP(c, "setp.eq.u32", loop->finished, loop->steps_left, imm(0));
     OP_IF(c, unless(loop->finished), "bra.uni", loop->start);
@@ -115,14 +116,14 @@ void ptx_release_after_loads(const ptx_writer *w) {
     ptx_release(w, w->pipeline.full);
 }
 
-void ptx_pipeline_teardown(const ptx_writer *w) {
+void ptx_producer_tail(const ptx_writer *w) {
     ptx_code *c = w->code;
-    ptx_writer lap = *w;
+    ptx_writer tail = *w;
     begin_block(c, "an empty item of one lap");
-    lap.item.steps = declare(c, PTX_B32, "lap");
-    lap.item.k_at = declare(c, PTX_B32, "k_at");
-    OP(c, "mov.u32", lap.item.steps, imm(w->plan->stages));
-    const ptx_step_loop loop = begin_steps(&lap, PRODUCER);
-    end_steps(&lap, &loop);
+    tail.item.steps = declare(c, PTX_B32, "lap");
+    tail.item.k_offset = declare(c, PTX_B32, "k_at");
+    OP(c, "mov.u32", tail.item.steps, imm(w->plan->stages));
+    const ptx_step_loop loop = begin_steps(&tail, PRODUCER);
+    end_steps(&tail, &loop);
     end_block(c);
 }

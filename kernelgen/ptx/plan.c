@@ -72,32 +72,32 @@ static const ptx_atom direct_atoms[CROC_TYPE_COUNT] = {
 
 enum { TMA_PRODUCER_REGISTERS = 40, COPY_PRODUCER_REGISTERS = 72 };
 
-static bool plan_teams(ptx_plan *plan, refusal *why) {
+static bool plan_warp_tiles(ptx_plan *plan, refusal *why) {
     const kernel_spec *spec = plan->spec;
-    plan->team_warps = plan->atom->math == MATH_WGMMA ? WARPGROUP_WARPS : 1;
+    plan->mma_warps = plan->atom->math == MATH_WGMMA ? WARPGROUP_WARPS : 1;
     plan->consumer_warps = spec->waves_m * spec->waves_n;
     plan->threads = plan->consumer_warps * WARP_THREADS + (plan->stages ? WARPGROUP_THREADS : 0);
     if (plan->threads > MAX_THREADS || plan->threads * plan->resident > SM_THREADS) {
         return refuse(why, "%u threads are too many for %u resident workgroups", plan->threads, plan->resident);
     }
-    if ((plan->stages && plan->consumer_warps % WARPGROUP_WARPS) || spec->waves_m % plan->team_warps) {
+    if ((plan->stages && plan->consumer_warps % WARPGROUP_WARPS) || spec->waves_m % plan->mma_warps) {
         return refuse(why, "the waves must be a multiple of 4, and for wgmma a multiple of 4 along m");
     }
-    uint32_t teams_m = spec->waves_m / plan->team_warps;
-    uint32_t step_m = plan->cluster * teams_m * plan->atom->m;
+    uint32_t warp_tiles_m = spec->waves_m / plan->mma_warps;
+    uint32_t step_m = plan->cluster * warp_tiles_m * plan->atom->m;
     if (spec->tile_m % step_m || spec->tile_n % (spec->waves_n * 8) || spec->tile_k % plan->atom->k) {
         return refuse(why, "the tile must be a multiple of %ux%ux%u", step_m, spec->waves_n * 8, plan->atom->k);
     }
     plan->block_m = spec->tile_m / plan->cluster;
-    plan->team_m = plan->block_m / teams_m;
-    plan->team_n = spec->tile_n / spec->waves_n;
-    plan->atoms_m = plan->team_m / plan->atom->m;
-    plan->atoms_n = plan->team_n / 8;
+    plan->warp_tile_m = plan->block_m / warp_tiles_m;
+    plan->warp_tile_n = spec->tile_n / spec->waves_n;
+    plan->atoms_m = plan->warp_tile_m / plan->atom->m;
+    plan->atoms_n = plan->warp_tile_n / 8;
     plan->accumulators = plan->atoms_m * plan->atoms_n * 4;
-    return plan->team_n <= MAX_WGMMA_N || refuse(why, "a wave takes at most %d columns", MAX_WGMMA_N);
+    return plan->warp_tile_n <= MAX_WGMMA_N || refuse(why, "a wave takes at most %d columns", MAX_WGMMA_N);
 }
 
-static bool plan_operand(const ptx_plan *plan, ptx_operand *operand, uint32_t extent, uint32_t team_extent,
+static bool plan_operand(const ptx_plan *plan, ptx_operand *operand, uint32_t extent, uint32_t warp_extent,
                          refusal *why) {
     uint32_t line_elements = LINE_BYTES / plan->element_bytes;
     uint32_t along = operand->k_major ? plan->spec->tile_k : extent;
@@ -107,17 +107,17 @@ static bool plan_operand(const ptx_plan *plan, ptx_operand *operand, uint32_t ex
         return refuse(why, "the tile of %s must be a multiple of %u along its contiguous dimension", operand->name,
                       line_elements);
     }
-    uint32_t line_step = plan->loader == LOADER_COPY ? 2 * SWIZZLE_LINES : operand->sharers * SWIZZLE_LINES;
-    if (operand->lines % line_step || operand->lines / operand->sharers > MAX_BOX_LINES) {
+    uint32_t line_step = plan->loader == LOADER_COPY ? 2 * SWIZZLE_LINES : operand->multicast_size * SWIZZLE_LINES;
+    if (operand->lines % line_step || operand->lines / operand->multicast_size > MAX_BOX_LINES) {
         return refuse(why, "the tile of %s must be a multiple of %u, and at most %u, along its strided dimension",
-                      operand->name, line_step, MAX_BOX_LINES * operand->sharers);
+                      operand->name, line_step, MAX_BOX_LINES * operand->multicast_size);
     }
-    operand->box_lines = operand->lines / operand->sharers;
+    operand->box_lines = operand->lines / operand->multicast_size;
     while (operand->k_major && operand->box_lines > BEST_BOX_LINES && operand->box_lines % (2 * SWIZZLE_LINES) == 0) {
         operand->box_lines /= 2;
     }
-    bool divides_line = plan->atom->math == MATH_MMA && (team_extent & (team_extent - 1)) == 0;
-    if (!operand->k_major && team_extent % line_elements && !divides_line) {
+    bool divides_line = plan->atom->math == MATH_MMA && (warp_extent & (warp_extent - 1)) == 0;
+    if (!operand->k_major && warp_extent % line_elements && !divides_line) {
         return refuse(why, "a wave's part of %s must be a multiple of %u", operand->name, line_elements);
     }
     return true;
@@ -138,7 +138,7 @@ static bool plan_operands(ptx_plan *plan, refusal *why) {
                             .map_argument = offsetof(croc_gemm_mapped_args, a),
                             .array_flag = CROC_GEMM_A_IS_ARRAY,
                             .k_major = transposed_a,
-                            .sharers = 1};
+                            .multicast_size = 1};
     plan->b = (ptx_operand){.name = "b",
                             .side = COLUMNS,
                             .argument = offsetof(croc_gemm_args, b),
@@ -147,26 +147,26 @@ static bool plan_operands(ptx_plan *plan, refusal *why) {
                             .array_flag = CROC_GEMM_B_IS_ARRAY,
                             .k_major = !transposed_b,
                             .stage_offset = plan->block_m * spec->tile_k * plan->element_bytes,
-                            .sharers = plan->cluster};
-    plan->column_step = plan->atom->math == MATH_MMA && plan->b.k_major ? 4 : 1;
+                            .multicast_size = plan->cluster};
+    plan->column_gap = plan->atom->math == MATH_MMA && plan->b.k_major ? 4 : 1;
     plan->stage_bytes = (plan->block_m + spec->tile_n) * spec->tile_k * plan->element_bytes;
-    return !plan->stages || (plan_operand(plan, &plan->a, plan->block_m, plan->team_m, why) &&
-                             plan_operand(plan, &plan->b, spec->tile_n, plan->team_n, why));
+    return !plan->stages || (plan_operand(plan, &plan->a, plan->block_m, plan->warp_tile_m, why) &&
+                             plan_operand(plan, &plan->b, spec->tile_n, plan->warp_tile_n, why));
 }
 
 /* Staging takes what the pipeline leaves: each slot more lets a store overlap more of the next tile. */
 static void plan_staging(ptx_plan *plan, uint32_t room) {
-    if (plan->loader != LOADER_TMA || plan->atom->math != MATH_WGMMA || plan->team_n % MATRIX_LINES) {
+    if (plan->loader != LOADER_TMA || plan->atom->math != MATH_WGMMA || plan->warp_tile_n % MATRIX_LINES) {
         return;
     }
-    uint32_t teams = ptx_team_count(plan);
+    uint32_t warp_tiles = ptx_warp_tile_count(plan);
     for (uint32_t lines = 64; lines >= 16; lines /= 2) {
-        uint32_t slots = room / (teams * plan->atom->m * lines * plan->output_bytes);
-        bool overlaps_little = plan->team_n >= lines && -plan->team_n % lines * 8 <= plan->team_n;
+        uint32_t slots = room / (warp_tiles * plan->atom->m * lines * plan->output_bytes);
+        bool overlaps_little = plan->warp_tile_n >= lines && -plan->warp_tile_n % lines * 8 <= plan->warp_tile_n;
         if (overlaps_little && slots >= 2) {
             plan->store_lines = lines;
-            plan->store_slots = croc_min_u32(slots, plan->atoms_m * ptx_row_pieces(plan) + 1);
-            plan->barrier_offset += teams * plan->store_slots * ptx_piece_bytes(plan);
+            plan->store_slots = croc_min_u32(slots, plan->atoms_m * ptx_subtiles_per_row(plan) + 1);
+            plan->barrier_offset += warp_tiles * plan->store_slots * ptx_subtile_bytes(plan);
             return;
         }
     }
@@ -199,10 +199,10 @@ static bool plan_registers(ptx_plan *plan, refusal *why) {
         return refuse(why, "a consumer thread needs %u registers, and can have %u", needed, for_consumer);
     }
     if (plan->store_lines) {
-        uint32_t without_slot = plan->atoms_m * ptx_row_pieces(plan) + 1 - plan->store_slots;
-        plan->deferred_pieces = croc_min_u32(croc_min_u32(without_slot, ptx_row_pieces(plan)),
-                                             (for_consumer - needed) / ptx_piece_registers(plan));
-        needed += plan->deferred_pieces * ptx_piece_registers(plan);
+        uint32_t without_slot = plan->atoms_m * ptx_subtiles_per_row(plan) + 1 - plan->store_slots;
+        plan->deferred_subtiles = croc_min_u32(croc_min_u32(without_slot, ptx_subtiles_per_row(plan)),
+                                               (for_consumer - needed) / ptx_subtile_registers(plan));
+        needed += plan->deferred_subtiles * ptx_subtile_registers(plan);
     }
     if (needed + REGISTER_STEP >= even_share && for_consumer > even_share) {
         plan->consumer_registers = for_consumer;
@@ -238,7 +238,7 @@ bool ptx_make_plan(const kernel_spec *spec, ptx_plan *plan, refusal *why) {
     if (plan->cluster > 1 && plan->loader != LOADER_TMA) {
         return refuse(why, "only the tma loader shares a tile within a cluster");
     }
-    return plan_teams(plan, why) && plan_operands(plan, why) && plan_shared_memory(plan, why) &&
+    return plan_warp_tiles(plan, why) && plan_operands(plan, why) && plan_shared_memory(plan, why) &&
            plan_registers(plan, why);
 }
 

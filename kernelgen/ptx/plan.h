@@ -38,13 +38,14 @@ typedef struct {
 typedef struct {
     ptx_math math;
     const char *input;
-    const ptx_number *accumulator, *sum;
-    uint32_t m, k;            /* of one instruction; its n is a multiple of 8 */
-    uint32_t fmas_per_cycle;  /* of a multiprocessor */
-    uint32_t spare_registers; /* what a consumer thread needs beside its accumulators */
+    const ptx_number *accumulator, *compute; /* the second is of the scalars and the epilogue */
+    uint32_t m, k;                           /* of one instruction; its n is a multiple of 8 */
+    uint32_t fmas_per_cycle;                 /* of a multiprocessor */
+    uint32_t spare_registers;                /* what a consumer thread needs beside its accumulators */
 } ptx_atom;
 
-/* An operand's share of a stage: `chunks` blocks of `lines` lines. Lines run along memory's contiguous dimension. */
+/* An operand's share of a stage: `chunks` blocks of `lines` lines. Lines run along memory's contiguous dimension, and a
+ * box is what one TMA instruction moves. */
 typedef struct {
     const char *name;
     size_t side;
@@ -54,7 +55,7 @@ typedef struct {
     uint32_t chunks, lines;
     uint32_t box_lines; /* of a chunk, that one TMA instruction fetches */
     uint32_t stage_offset;
-    uint32_t sharers; /* workgroups that each fetch a part of the lines for all of them */
+    uint32_t multicast_size; /* TMA multicast: workgroups that each fetch a part of the lines for all of them */
 } ptx_operand;
 
 typedef struct {
@@ -67,18 +68,19 @@ typedef struct {
     uint32_t block_m; /* rows of one workgroup: a cluster divides the tile's rows */
     ptx_operand a, b;
 
-    /* A team issues one instruction together: a warp for mma, a warpgroup for wgmma. */
-    uint32_t team_warps, team_m, team_n;
+    /* The warp tile belongs to the warps that issue one instruction together: one for mma, a warpgroup for wgmma. */
+    uint32_t mma_warps, warp_tile_m, warp_tile_n;
     uint32_t atoms_m, atoms_n; /* a thread holds 2 rows by 2 columns of each; atoms_n counts 8 columns */
-    uint32_t column_step;      /* between those 2 columns */
+    uint32_t column_gap;       /* between those 2 columns */
     uint32_t accumulators;     /* of one part; those of the imaginary part follow */
 
     uint32_t consumer_warps, threads;
     uint32_t consumer_registers, producer_registers; /* 0 where the even share is enough */
 
     uint32_t stage_bytes;
-    uint32_t store_lines, store_slots, store_offset; /* each team's staging for TMA stores; no lines, no such stores */
-    uint32_t deferred_pieces;                        /* of a team's tile, that wait in registers for a slot */
+    uint32_t store_lines, store_slots,
+        store_offset;           /* each warpgroup's staging buffers for TMA stores; 0 lines if there are none */
+    uint32_t deferred_subtiles; /* deferred TMA stores: these wait in registers for a slot */
     uint32_t barrier_offset, shared_bytes;
 } ptx_plan;
 
@@ -89,27 +91,28 @@ bool ptx_make_plan(const kernel_spec *spec, ptx_plan *plan, refusal *why);
 /* Where row or column `position` at depth `k` lies in an operand's share of a stage, before the swizzle. */
 uint32_t ptx_operand_offset(const ptx_plan *plan, const ptx_operand *operand, uint32_t position, uint32_t k);
 
-static inline uint32_t ptx_team_count(const ptx_plan *plan) {
-    return plan->consumer_warps / plan->team_warps;
+static inline uint32_t ptx_warp_tile_count(const ptx_plan *plan) {
+    return plan->consumer_warps / plan->mma_warps;
 }
 
-static inline uint32_t ptx_piece_bytes(const ptx_plan *plan) {
+static inline uint32_t ptx_subtile_bytes(const ptx_plan *plan) {
     return plan->atom->m * plan->store_lines * plan->output_bytes;
 }
 
-/* The pieces of store_lines columns that cover a team's columns, and the registers that one takes of each thread. */
-static inline uint32_t ptx_row_pieces(const ptx_plan *plan) {
-    return (plan->team_n + plan->store_lines - 1) / plan->store_lines;
+/* The epilogue's subtiles of store_lines columns that cover a warp tile's columns, and the registers that one takes of
+ * each thread. */
+static inline uint32_t ptx_subtiles_per_row(const ptx_plan *plan) {
+    return (plan->warp_tile_n + plan->store_lines - 1) / plan->store_lines;
 }
 
-static inline uint32_t ptx_piece_registers(const ptx_plan *plan) {
-    return ptx_piece_bytes(plan) / WARPGROUP_THREADS / 4;
+static inline uint32_t ptx_subtile_registers(const ptx_plan *plan) {
+    return ptx_subtile_bytes(plan) / WARPGROUP_THREADS / 4;
 }
 
-/* Where the pieces do not divide the columns, the last one overlaps its neighbour. */
-static inline uint32_t ptx_piece_column(const ptx_plan *plan, uint32_t piece) {
-    uint32_t column = piece % ptx_row_pieces(plan) * plan->store_lines;
-    return column + plan->store_lines > plan->team_n ? plan->team_n - plan->store_lines : column;
+/* Where the subtiles do not divide the columns, the last one overlaps its neighbour. */
+static inline uint32_t ptx_subtile_column(const ptx_plan *plan, uint32_t subtile) {
+    uint32_t column = subtile % ptx_subtiles_per_row(plan) * plan->store_lines;
+    return column + plan->store_lines > plan->warp_tile_n ? plan->warp_tile_n - plan->store_lines : column;
 }
 
 croc_kernel_traits ptx_traits(const ptx_plan *plan);

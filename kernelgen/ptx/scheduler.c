@@ -1,4 +1,4 @@
-/* The persistent tile scheduler: from a work item's number to its tile, batch and range of k. */
+/* The persistent tile scheduler: from a work item's number to its tile, batch and split-K range. */
 #include "kernel.h"
 
 /* A croc_divisor, and room to divide by it. */
@@ -93,8 +93,8 @@ static void emit_item_position(const ptx_writer *w, ptx_value item) {
     OP(c, "mul.lo.u32", w->item.origin[ROWS], w->item.origin[ROWS], imm(spec->tile_m));
     OP(c, "mul.lo.u32", w->item.origin[COLUMNS], w->item.origin[COLUMNS], imm(spec->tile_n));
     OP(c, "ld.param.u32", k_per_split, parameter(ARGUMENT(k_per_split)));
-    OP(c, "mul.lo.u32", w->item.k_at, w->item.split, k_per_split);
-    OP(c, "sub.s32", steps, w->k, w->item.k_at);
+    OP(c, "mul.lo.u32", w->item.k_offset, w->item.split, k_per_split);
+    OP(c, "sub.s32", steps, w->k, w->item.k_offset);
     OP(c, "max.s32", steps, steps, imm(0));
     OP(c, "min.u32", steps, steps, k_per_split);
     OP(c, "add.u32", steps, steps, imm(spec->tile_k - 1));
@@ -135,7 +135,7 @@ ptx_item_loop begin_items(ptx_writer *w) {
     w->item.origin[COLUMNS] = declare(c, PTX_B32, "tile_column");
     w->item.batch = declare(c, PTX_B32, "batch");
     w->item.split = declare(c, PTX_B32, "split");
-    w->item.k_at = declare(c, PTX_B32, "k_at");
+    w->item.k_offset = declare(c, PTX_B32, "k_at");
     w->item.steps = declare(c, PTX_B32, "steps");
     w->item.next = declare_label(c, "NEXT_ITEM");
     OP(c, "ld.param.u32", loop.item, parameter(ARGUMENT(first_item)));

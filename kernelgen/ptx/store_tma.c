@@ -1,13 +1,15 @@
-/* Stores wgmma's results through shared memory and a tensor map, which clips the edges. A team's tile goes out in
- * pieces of 64 rows by store_lines columns, each through one of a few slots. A piece of 32-bit results is two boxes.
+/* Stores wgmma's results through shared memory and a tensor map, which clips the edges. A warpgroup's tile goes out in
+ * subtiles of 64 rows by store_lines columns, each through one of a few slots. A subtile of 32-bit results is two
+ * boxes.
  *
  * All multiprocessors finish their tiles together, and the L2 cache cannot take that burst. So the stores that find no
- * free slot are deferred: their pieces stay in registers, and leave one at a time during the steps of the next item. */
+ * free slot are deferred: their subtiles stay in registers, and leave one at a time during the steps of the next item.
+ */
 #include "kernel.h"
 
 void ptx_nothing_deferred(const ptx_writer *w) {
     ptx_code *c = w->code;
-    if (!w->plan->deferred_pieces) {
+    if (!w->plan->deferred_subtiles) {
         return;
     }
     line(c, "// Setting them all tells ptxas that their registers were free until now.");
@@ -50,9 +52,9 @@ void ptx_store_setup(ptx_writer *w) {
     w->store.staging = declare(c, PTX_B32, "staging");
     w->store.slot = declare(c, PTX_B32, "slot");
     w->store.lane_staging = declare(c, PTX_B32, "lane_staging");
-    w->store.team_barrier = declare(c, PTX_B32, "team_barrier");
-    w->store.piece_origin[ROWS] = declare(c, PTX_B32, "piece_row");
-    w->store.piece_origin[COLUMNS] = declare(c, PTX_B32, "piece_column");
+    w->store.warpgroup_barrier = declare(c, PTX_B32, "team_barrier");
+    w->store.subtile_origin[ROWS] = declare(c, PTX_B32, "piece_row");
+    w->store.subtile_origin[COLUMNS] = declare(c, PTX_B32, "piece_column");
     w->store.batch = declare_coordinates(c);
     w->store.issues = declare(c, PTX_PRED, "stores");
 
@@ -61,8 +63,8 @@ void ptx_store_setup(ptx_writer *w) {
     const ptx_value byte = declare(c, PTX_B32, "byte");
     const ptx_value part = declare(c, PTX_B32, "part");
     OP(c, "shr.u32", part, w->warp, imm(2));
-    OP(c, "add.u32", w->store.team_barrier, part, imm(1));
-    OP(c, "mad.lo.u32", w->store.staging, part, imm(plan->store_slots * ptx_piece_bytes(plan)), w->shared);
+    OP(c, "add.u32", w->store.warpgroup_barrier, part, imm(1));
+    OP(c, "mad.lo.u32", w->store.staging, part, imm(plan->store_slots * ptx_subtile_bytes(plan)), w->shared);
     OP(c, "add.u32", w->store.staging, w->store.staging, imm(plan->store_offset));
     OP(c, "mov.u32", w->store.slot, imm(0));
     OP(c, "and.b32", part, w->tid, imm(WARPGROUP_THREADS - 1));
@@ -74,18 +76,19 @@ void ptx_store_setup(ptx_writer *w) {
     OP(c, "mad.lo.u32", w->store.lane_staging, own_line, imm(LINE_BYTES), byte);
     end_block(c);
 
-    if (plan->deferred_pieces) {
+    if (plan->deferred_subtiles) {
         w->store.deferred_left = declare(c, PTX_B32, "pieces_left");
-        w->store.deferred = declare_array(c, PTX_B32, "deferred", plan->deferred_pieces * ptx_piece_registers(plan));
+        w->store.deferred =
+            declare_array(c, PTX_B32, "deferred", plan->deferred_subtiles * ptx_subtile_registers(plan));
         ptx_nothing_deferred(w);
     }
 }
 
-/* Puts a piece's results into `words`, 16-bit ones in pairs. */
-static void emit_rounding(const ptx_writer *w, ptx_value words, ptx_value results, uint32_t piece) {
+/* Puts a subtile's results into `words`, 16-bit ones in pairs. */
+static void emit_rounding(const ptx_writer *w, ptx_value words, ptx_value results, uint32_t subtile) {
     ptx_code *c = w->code;
     const ptx_plan *plan = w->plan;
-    uint32_t first = 4 * (piece / ptx_row_pieces(plan) * plan->atoms_n + ptx_piece_column(plan, piece) / 8);
+    uint32_t first = 4 * (subtile / ptx_subtiles_per_row(plan) * plan->atoms_n + ptx_subtile_column(plan, subtile) / 8);
     for (uint32_t i = 0; i < words.count; i++) {
         if (plan->output_bytes == 2) {
             OP(c, spell(c, "cvt.rn.%sx2.f32", plan->atom->input), nth(words, i), nth(results, first + 2 * i + 1),
@@ -96,11 +99,12 @@ static void emit_rounding(const ptx_writer *w, ptx_value words, ptx_value result
     }
 }
 
-static void emit_position(const ptx_writer *w, uint32_t piece) {
-    const uint32_t offsets[] = {piece / ptx_row_pieces(w->plan) * w->plan->atom->m, ptx_piece_column(w->plan, piece)};
+static void emit_position(const ptx_writer *w, uint32_t subtile) {
+    const uint32_t offsets[] = {subtile / ptx_subtiles_per_row(w->plan) * w->plan->atom->m,
+                                ptx_subtile_column(w->plan, subtile)};
     for (size_t side = 0; side < 2; side++) {
-        const ptx_value origin = w->store.piece_origin[side];
-        OP(w->code, "add.u32", origin, w->item.origin[side], w->consumer.team_origin[side]);
+        const ptx_value origin = w->store.subtile_origin[side];
+        OP(w->code, "add.u32", origin, w->item.origin[side], w->consumer.warp_tile_origin[side]);
         OP(w->code, "add.u32", origin, origin, imm(offsets[side]));
     }
 }
@@ -112,14 +116,14 @@ static void emit_staging(const ptx_writer *w, ptx_value words, ptx_value to, ptx
         OP(c, "stmatrix.sync.aligned.x4.trans.m8n8.shared.b16", at(to, (size_t)i * MATRIX_LINES * LINE_BYTES),
            slice(words, i * MATRIX_REGISTERS, MATRIX_REGISTERS));
     }
-    for (uint32_t i = 0; plan->output_bytes == 4 && i < ptx_piece_registers(plan); i++) {
+    for (uint32_t i = 0; plan->output_bytes == 4 && i < ptx_subtile_registers(plan); i++) {
         OP(c, "xor.b32", scratch, to, imm(i % 2 * (LINE_BYTES | UNIT_BYTES) ^ i / 2 % 2 * 8 * plan->output_bytes));
         OP(c, "st.shared.b32", at(scratch, (size_t)i / 4 * 8 * LINE_BYTES), nth(words, i));
     }
 }
 
-/* Stages the first piece of `words` in the next slot, and has the TMA store it. */
-static void emit_piece(const ptx_writer *w, ptx_value words) {
+/* Stages the first subtile of `words` in the next slot, and has the TMA store it. */
+static void emit_subtile(const ptx_writer *w, ptx_value words) {
     ptx_code *c = w->code;
     const ptx_plan *plan = w->plan;
     const ptx_value issues = w->store.issues;
@@ -130,18 +134,18 @@ static void emit_piece(const ptx_writer *w, ptx_value words) {
     const ptx_value scratch = declare(c, PTX_B32, "scratch");
     const ptx_value map = declare(c, PTX_B64, "map");
     const ptx_value wraps = declare(c, PTX_PRED, "wraps");
-    OP(c, "mad.lo.u32", from, slot, imm(ptx_piece_bytes(plan)), w->store.staging);
+    OP(c, "mad.lo.u32", from, slot, imm(ptx_subtile_bytes(plan)), w->store.staging);
     OP(c, "add.u32", to, from, w->store.lane_staging);
     emit_staging(w, words, to, scratch);
     OP(c, "fence.proxy.async.shared::cta", NOTHING);
     line(c, "// The barrier also says that the next slot's last store has left it.");
     OP_IF(c, issues, "cp.async.bulk.wait_group.read", imm(plan->store_slots - 2));
-    OP(c, "bar.sync", w->store.team_barrier, imm(WARPGROUP_THREADS));
+    OP(c, "bar.sync", w->store.warpgroup_barrier, imm(WARPGROUP_THREADS));
     OP(c, "add.s64", map, w->arguments, imm(offsetof(croc_gemm_mapped_args, d)));
     for (uint32_t row = 0; row < plan->atom->m; row += LINE_BYTES / plan->output_bytes) {
-        OP(c, "add.u32", scratch, w->store.piece_origin[ROWS], imm(row));
+        OP(c, "add.u32", scratch, w->store.subtile_origin[ROWS], imm(row));
         OP_IF(c, issues, "cp.async.bulk.tensor.4d.global.shared::cta.bulk_group",
-              TENSOR(map, scratch, w->store.piece_origin[COLUMNS], w->store.batch.low, w->store.batch.high),
+              TENSOR(map, scratch, w->store.subtile_origin[COLUMNS], w->store.batch.low, w->store.batch.high),
               at(from, (size_t)row * plan->store_lines * plan->output_bytes));
     }
     OP_IF(c, issues, "cp.async.bulk.commit_group", NOTHING);
@@ -151,13 +155,13 @@ static void emit_piece(const ptx_writer *w, ptx_value words) {
     end_block(c);
 }
 
-/* The others move up, since registers cannot be indexed. */
+/* Issues the first deferred TMA store. The others move up, since registers cannot be indexed. */
 static void emit_first_deferred(const ptx_writer *w, bool repeats) {
     ptx_code *c = w->code;
     const ptx_plan *plan = w->plan;
     const ptx_value left = w->store.deferred_left;
-    const ptx_value column = w->store.piece_origin[COLUMNS];
-    if (!plan->deferred_pieces) {
+    const ptx_value column = w->store.subtile_origin[COLUMNS];
+    if (!plan->deferred_subtiles) {
         return;
     }
     begin_block(c, "deferred stores");
@@ -165,19 +169,19 @@ static void emit_first_deferred(const ptx_writer *w, bool repeats) {
     const ptx_value last = declare(c, PTX_PRED, "last");
     const ptx_value advance = declare(c, PTX_B32, "advance");
     const ptx_value sent = declare_label(c, "SENT");
-    const ptx_value piece = begin_loop(c, "PIECE");
+    const ptx_value subtile = begin_loop(c, "PIECE");
     OP(c, "setp.eq.u32", none, left, imm(0));
     OP_IF(c, none, "bra.uni", sent);
-    emit_piece(w, w->store.deferred);
-    for (uint32_t i = ptx_piece_registers(plan); i < w->store.deferred.count; i++) {
-        OP(c, "mov.b32", nth(w->store.deferred, i - ptx_piece_registers(plan)), nth(w->store.deferred, i));
+    emit_subtile(w, w->store.deferred);
+    for (uint32_t i = ptx_subtile_registers(plan); i < w->store.deferred.count; i++) {
+        OP(c, "mov.b32", nth(w->store.deferred, i - ptx_subtile_registers(plan)), nth(w->store.deferred, i));
     }
     OP(c, "sub.u32", left, left, imm(1));
     OP(c, "setp.eq.u32", last, left, imm(1));
-    OP(c, "selp.b32", advance, imm((plan->team_n - 1) % plan->store_lines + 1), imm(plan->store_lines), last);
+    OP(c, "selp.b32", advance, imm((plan->warp_tile_n - 1) % plan->store_lines + 1), imm(plan->store_lines), last);
     OP(c, "add.u32", column, column, advance);
     if (repeats) {
-        OP(c, "bra.uni", piece);
+        OP(c, "bra.uni", subtile);
     }
     place(c, sent);
     end_block(c);
@@ -194,7 +198,7 @@ void ptx_deferred_stores(const ptx_writer *w) {
 void ptx_mapped_store(const ptx_writer *w, ptx_value results) {
     ptx_code *c = w->code;
     const ptx_plan *plan = w->plan;
-    uint32_t registers = ptx_piece_registers(plan);
+    uint32_t registers = ptx_subtile_registers(plan);
     begin_block(c, NULL);
     const ptx_value mapped = ptx_read_flag(w, "mapped", CROC_GEMM_D_IS_MAPPED);
     const ptx_value whole_units = declare(c, PTX_PRED, "whole_units");
@@ -210,18 +214,18 @@ void ptx_mapped_store(const ptx_writer *w, ptx_value results) {
     ptx_batch_coordinates(w, w->store.batch, ARGUMENT(d));
     ptx_array_coordinates(w, w->store.batch, ARGUMENT(d), CROC_GEMM_D_IS_ARRAY, mapped);
     OP_IF(c, unless(mapped), "bra.uni", unmapped);
-    uint32_t sent = plan->atoms_m * ptx_row_pieces(plan) - plan->deferred_pieces;
-    for (uint32_t piece = 0; piece < sent; piece++) {
-        emit_rounding(w, words, results, piece);
-        emit_position(w, piece);
-        emit_piece(w, words);
+    uint32_t sent = plan->atoms_m * ptx_subtiles_per_row(plan) - plan->deferred_subtiles;
+    for (uint32_t subtile = 0; subtile < sent; subtile++) {
+        emit_rounding(w, words, results, subtile);
+        emit_position(w, subtile);
+        emit_subtile(w, words);
     }
-    for (uint32_t i = 0; i < plan->deferred_pieces; i++) {
+    for (uint32_t i = 0; i < plan->deferred_subtiles; i++) {
         emit_rounding(w, slice(w->store.deferred, i * registers, registers), results, sent + i);
     }
-    if (plan->deferred_pieces) {
+    if (plan->deferred_subtiles) {
         emit_position(w, sent);
-        OP(c, "mov.u32", w->store.deferred_left, imm(plan->deferred_pieces));
+        OP(c, "mov.u32", w->store.deferred_left, imm(plan->deferred_subtiles));
     }
     OP(c, "bra.uni", w->item.next);
     place(c, unmapped);

@@ -5,7 +5,7 @@
  *   alone may read the rest of an element's aligned 16 bytes, and discards it.
  * - With alpha = 0 or k = 0 it reads neither A nor B, nor their pointer arrays, and D = beta * C.
  * - With beta = 0 it does not read C, nor its pointer array. C may be D.
- * - Its sums have a fixed order. */
+ * - It accumulates in a fixed order, with no atomics. */
 #ifndef CROC_GEMM_ARGS_H
 #define CROC_GEMM_ARGS_H
 
@@ -27,12 +27,12 @@ typedef struct {
     int64_t batch_stride;
 } croc_operand;
 
-/* The bits of a value of the input's `sum` type, or in words[0] the device address of one. */
+/* The bits of a value of the input's accumulator type, or in words[0] the device address of one. */
 typedef struct {
     uint64_t words[2];
 } croc_scalar;
 
-/* For x < 2^31, x / value = high32(2 * x * magic) >> shift. */
+/* Division by multiplication with a magic number: for x < 2^31, x / value = high32(2 * x * magic) >> shift. */
 typedef struct {
     uint32_t value;
     uint32_t magic;
@@ -48,7 +48,7 @@ typedef enum {
     CROC_GEMM_ALPHA_IS_ADDRESS,
     CROC_GEMM_BETA_IS_ADDRESS,
     CROC_GEMM_ADDRESSED_HALVES, /* a scalar given by address is an f16; set only with f16 inputs */
-    CROC_GEMM_WIDE_OUTPUT,      /* C and D have the input's `sum` type, not its `output` type */
+    CROC_GEMM_WIDE_OUTPUT,      /* C and D have the input's accumulator type, not its output type */
     CROC_GEMM_CONJUGATE_A,
     CROC_GEMM_CONJUGATE_B,
     CROC_GEMM_LOWER,       /* only elements of C and D with i >= j are touched */
@@ -58,7 +58,8 @@ typedef enum {
     CROC_GEMM_FOLDED       /* see below; set only with a triangle, for a persistent kernel with square tiles */
 } croc_gemm_flag;
 
-/* A work item is one tile of D, for one range of k and one batch. Workgroup g takes item first_item + g:
+/* The tile scheduler. A work item is one tile of D, for one split-K range and one batch. Tiles are numbered through
+ * rasterization groups, here called bands, of band_height rows of tiles. Workgroup g takes item first_item + g:
  *
  *     rest  = item / tiles;        tile = item % tiles;
  *     batch = rest / splits;       split = rest % splits;
@@ -69,9 +70,9 @@ typedef enum {
  *
  * Tiles that run together thus share rows of A and columns of B in the cache. For a persistent kernel, tile_row and
  * tile_column trade places: its clusters share B, so neighbouring clusters should share A. A kernel may permute the
- * items of a launch among its groups. The item sums over k from split * k_per_split, for at most k_per_split,
- * a range that is empty only if k is 0, and writes to D + split * split_stride. With several splits, beta is 0,
- * the output is wide and D is workspace.
+ * items of a launch among its groups. Under split-K the item accumulates over k from split * k_per_split, for at most
+ * k_per_split, a range that is empty only if k is 0, and writes to D + split * split_stride. With several splits, beta
+ * is 0, the output has the accumulator type, and D is workspace for a second kernel to reduce.
  *
  * A folded triangle of t tiles a side is numbered as t + e rows by (t + 1) / 2 columns, where e is 1 if t is even and
  * else 0, so that every item has work. Tile (i, j) then stands for (i - e, j) of the lower triangle, or if that is
@@ -102,7 +103,7 @@ enum { CROC_GEMM_MAX_EXTENT = 1 << 30 };
  * array's own address, rounded down to a unit. Address 0 would not do: a box that lies wholly outside touches it. */
 enum { CROC_MAP_LOW_SHIFT = 4, CROC_MAP_HIGH_SHIFT = 34, CROC_MAP_UNIT = 1 << CROC_MAP_LOW_SHIFT };
 
-/* What a kernel takes instead when its table row has boxes. */
+/* What a kernel takes instead when it uses TMA, which its table row shows by box sizes. */
 typedef struct {
     croc_gemm_args common;
     croc_tensor_map a, b, d, c; /* C has the box of D */

@@ -137,7 +137,7 @@ unbuildable i8 64x32x16 2x2 "OpenCL's types are f16, f32, f64, c32 and c64"
 unbuildable f32 96x32x16 2x2 "the numbers of tile and waves must be powers of two"
 unbuildable f32 512x512x16 8x8 "a workgroup has at most 32 waves"
 unbuildable f32 64x8x16 2x2 "a wave's part of the tile must be at least 16x8"
-unbuildable f64 128x128x16 1x1 "a thread's sums would take more than 256 registers"
+unbuildable f64 128x128x16 1x1 "a thread's accumulators would take more than 256 registers"
 unbuildable f32 64x32x4 2x2 "the tile's k must be from 8 to 256"
 unbuildable c64 16x8x64 1x1 "32 threads cannot load a line of 64 elements at once"
 

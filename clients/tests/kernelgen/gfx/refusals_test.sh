@@ -30,7 +30,7 @@ gfx942|types: f32, tile: 40x64x16, waves: 2x2|a tile side of 40 is no multiple o
 gfx942|types: f16, tile: 64x64x8, waves: 2x2|the tile's k must be at least 16
 gfx942|types: f16, tile: 64x64x32, waves: 2x2, depth: 2|depth must be a power of two, and at least 4
 gfx900|types: i8, tile: 64x64x2, waves: 1x1|must fill whole words
-gfx942|types: f32, tile: 256x256x16, waves: 2x1|512 registers for its sums
+gfx942|types: f32, tile: 256x256x16, waves: 2x1|512 registers for its accumulators
 gfx942|types: f32, tile: 256x256x32, waves: 2x2|131072 bytes of LDS
 gfx906|types: f32, tile: 256x256x8, waves: 2x2|more vector registers than gfx906 allows
 gfx906|types: f32, tile: 256x256x8, waves: 4x2|do not fit a compute unit

@@ -1,4 +1,4 @@
-/* The scalar prologue: which item this workgroup takes, and where its operands start. */
+/* The scalar prologue: the tile scheduler, which finds this workgroup's item, and where its operands start. */
 #include "bits.h"
 #include "emit.h"
 #include "gemm_args.h"
@@ -11,7 +11,7 @@ enum { OPERAND_WORDS = sizeof(croc_operand) / 4, SIZE_WORDS = 8, DIVISOR_WORDS =
 static void load_arguments(const kernel *k, operand words, size_t offset) {
     for (uint32_t done = 0; done < words.count; done += MOST_LOADED_WORDS) {
         const uint32_t count = croc_min_u32(words.count - done, MOST_LOADED_WORDS);
-        EMIT(k->code, widened(S_LOAD_4, count), slice(words, done, count), k->arguments,
+        EMIT(k->code, wider_access(S_LOAD_4, count), slice(words, done, count), k->arguments,
              imm((uint32_t)offset + 4 * done));
     }
 }
@@ -30,17 +30,17 @@ void add_to_address(program *code, operand address, operand unsigned_bytes) {
     add_64(code, address, address, unsigned_bytes, imm(0));
 }
 
-/* sum = start + factor * stride. The factor is unsigned; so is the stride, unless it has two words. */
-void add_product(program *code, operand sum, operand start, operand factor, operand stride) {
+/* sum = start + index * stride. The index is unsigned; so is the stride, unless it has two words. */
+void add_product(program *code, operand sum, operand start, operand index, operand stride) {
     open_scope(code);
-    const operand product = take(code, SGPR, 2);
+    const operand product = allocate(code, SGPR, 2);
     const operand low = stride.kind == SGPR ? at(stride, 0) : stride;
-    EMIT(code, S_MUL_HIGH, at(product, 1), factor, low);
+    EMIT(code, S_MUL_HIGH, at(product, 1), index, low);
     if (stride.count == 2) {
-        EMIT(code, S_MUL, at(product, 0), factor, at(stride, 1));
+        EMIT(code, S_MUL, at(product, 0), index, at(stride, 1));
         EMIT(code, S_ADD, at(product, 1), at(product, 1), at(product, 0));
     }
-    EMIT(code, S_MUL, at(product, 0), factor, low);
+    EMIT(code, S_MUL, at(product, 0), index, low);
     add_64(code, sum, start, at(product, 0), at(product, 1));
     close_scope(code);
 }
@@ -48,7 +48,7 @@ void add_product(program *code, operand sum, operand start, operand factor, oper
 /* Leaves the remainder in `value`. */
 static void divide(program *code, operand quotient, operand value, operand divisor) {
     open_scope(code);
-    const operand scratch = take(code, SGPR, 1);
+    const operand scratch = allocate(code, SGPR, 1);
     EMIT(code, S_SHIFT_LEFT, scratch, value, imm(1));
     EMIT(code, S_MUL_HIGH, scratch, scratch, at(divisor, 1));
     EMIT(code, S_SHIFT_RIGHT, quotient, scratch, at(divisor, 2));
@@ -57,14 +57,15 @@ static void divide(program *code, operand quotient, operand value, operand divis
     close_scope(code);
 }
 
-/* Gives each die a range of neighbouring items, which then share its cache. */
-static void gather_by_die(const kernel *k, operand item) {
+/* Workgroups go round-robin to the XCDs. This remaps them so that each XCD gets neighbouring items, which then share
+ * its L2. */
+static void remap_by_xcd(const kernel *k, operand item) {
     program *code = k->code;
     const uint32_t dies = k->shape->family->dies;
     open_scope(code);
-    const operand each = take(code, SGPR, 1);
-    const operand turn = take(code, SGPR, 1);
-    const operand moved = take(code, SGPR, 1);
+    const operand each = allocate(code, SGPR, 1);
+    const operand turn = allocate(code, SGPR, 1);
+    const operand moved = allocate(code, SGPR, 1);
     EMIT(code, S_SHIFT_RIGHT, each, at(k->sizes, WORD(item_count, m)), imm(log2_of(dies)));
     EMIT(code, S_SHIFT_RIGHT, turn, item, imm(log2_of(dies)));
     EMIT(code, S_AND, moved, item, imm(dies - 1));
@@ -78,25 +79,25 @@ static void gather_by_die(const kernel *k, operand item) {
 static void find_tile(const kernel *k, operand divisors) {
     program *code = k->code;
     const operand row = k->origin[SIDE_A]; /* the workgroup's id, at first */
-    const operand band = k->remaining[SIDE_A];
+    const operand raster_group = k->remaining[SIDE_A];
     const operand height = slice(divisors, WORD(band_height, tiles), 3);
     const operand last_height = slice(divisors, WORD(last_band_height, tiles), 3);
 
-    comment(code, "Find the item's batch, range of k and tile");
+    comment(code, "Find the item's batch, split-K index and tile");
     if (k->shape->family->dies > 1) {
-        gather_by_die(k, row);
+        remap_by_xcd(k, row);
     }
     EMIT(code, S_ADD, row, row, at(k->sizes, WORD(first_item, m)));
-    divide(code, k->split, row, slice(divisors, WORD(tiles, tiles), 3));
-    divide(code, k->batch, k->split, slice(divisors, WORD(splits, tiles), 3));
-    divide(code, band, row, slice(divisors, WORD(band_tiles, tiles), 3));
-    EMIT(code, S_EQUAL, band, at(k->sizes, WORD(full_bands, m)));
-    EMIT(code, S_MUL, band, band, at(height, 0));
+    divide(code, k->split_k_index, row, slice(divisors, WORD(tiles, tiles), 3));
+    divide(code, k->batch, k->split_k_index, slice(divisors, WORD(splits, tiles), 3));
+    divide(code, raster_group, row, slice(divisors, WORD(band_tiles, tiles), 3));
+    EMIT(code, S_EQUAL, raster_group, at(k->sizes, WORD(full_bands, m)));
+    EMIT(code, S_MUL, raster_group, raster_group, at(height, 0));
     for (uint32_t word = 0; word < height.count; word++) {
         EMIT(code, S_SELECT, at(height, word), at(last_height, word), at(height, word));
     }
     divide(code, k->origin[SIDE_B], row, height);
-    EMIT(code, S_ADD, row, row, band);
+    EMIT(code, S_ADD, row, row, raster_group);
     for (side_index side = SIDE_A; side < SIDES; side++) {
         const operand lines = imm(k->shape->sides[side].lines);
         EMIT(code, S_MUL, k->origin[side], k->origin[side], lines);
@@ -109,7 +110,7 @@ static void leave_if_outside_triangle(const kernel *k) {
     static const croc_gemm_flag needs_late_lines[SIDES] = {CROC_GEMM_LOWER, CROC_GEMM_UPPER};
     program *code = k->code;
     open_scope(code);
-    const operand end = take(code, SGPR, 1);
+    const operand end = allocate(code, SGPR, 1);
     const operand inside = new_label(code);
     const operand outside = new_label(code);
     comment(code, "A tile outside the triangle has nothing to do");
@@ -129,14 +130,14 @@ static void leave_if_outside_triangle(const kernel *k) {
 }
 
 static uint32_t scalar_words(const kernel *k) {
-    return k->shape->sum_registers * k->shape->parts;
+    return k->shape->accumulator_words * k->shape->parts;
 }
 
 /* A scalar load would read the two bytes beside an f16 too. `descriptor` holds its address. */
 static void fetch_half(const kernel *k, operand scalar, operand descriptor) {
     program *code = k->code;
-    const operand offset = take(code, VGPR, 1);
-    const operand half = take(code, VGPR, 1);
+    const operand offset = allocate(code, VGPR, 1);
+    const operand half = allocate(code, VGPR, 1);
     EMIT(code, S_MOV, at(descriptor, DESCRIPTOR_SIZE), imm(2));
     EMIT(code, S_MOV, at(descriptor, DESCRIPTOR_FORMAT), imm(k->shape->isa->buffer_format));
     EMIT(code, V_MOV, offset, imm(0));
@@ -151,7 +152,7 @@ static void resolve_scalar(const kernel *k, operand scalar, croc_gemm_flag is_ad
     const croc_type type = k->shape->type->sum;
     const uint32_t words = scalar_words(k);
     open_scope(code);
-    const operand address = take(code, SGPR, 4);
+    const operand address = allocate(code, SGPR, 4);
     const operand known = new_label(code);
     branch_on_flag(k, S_BRANCH_UNLESS, is_address, known);
     EMIT(code, S_MOV_64, slice(address, 0, 2), slice(scalar, 0, 2));
@@ -162,10 +163,10 @@ static void resolve_scalar(const kernel *k, operand scalar, croc_gemm_flag is_ad
         EMIT(code, S_BRANCH, known);
         place_label(code, full);
     }
-    EMIT(code, widened(S_LOAD_4, words), slice(scalar, 0, words), slice(address, 0, 2), imm(0));
+    EMIT(code, wider_access(S_LOAD_4, words), slice(scalar, 0, words), slice(address, 0, 2), imm(0));
     place_label(code, known);
     for (uint32_t word = 0; word < words; word++) {
-        const bool has_sign = type != CROC_I32 && (word + 1) % k->shape->sum_registers == 0;
+        const bool has_sign = type != CROC_I32 && (word + 1) % k->shape->accumulator_words == 0;
         const operand bits = word == 0 ? nonzero : at(address, 2);
         EMIT(code, S_SHIFT_LEFT, bits, at(scalar, word), imm(has_sign));
         if (word > 0) {
@@ -211,7 +212,8 @@ static void locate_input(const kernel *k, side_index side, operand matrix, opera
     const bool has_column_stride = along_k == (side == SIDE_B);
     const operand element = imm(k->shape->type->bytes);
     comment(code, side == SIDE_A ? "Where the item's part of A starts" : "Where its part of B starts");
-    locate_matrix(k, in->descriptor, matrix, side == SIDE_A ? CROC_GEMM_A_IS_ARRAY : CROC_GEMM_B_IS_ARRAY, k->unloaded);
+    locate_matrix(k, in->descriptor, matrix, side == SIDE_A ? CROC_GEMM_A_IS_ARRAY : CROC_GEMM_B_IS_ARRAY,
+                  k->k_remaining);
     EMIT(code, S_MOV, in->stride,
          at(matrix, has_column_stride ? OPERAND_WORD(column_stride) : OPERAND_WORD(row_stride)));
     add_product(code, in->descriptor, in->descriptor, k->origin[side], along_k ? in->stride : element);
@@ -223,17 +225,17 @@ static void locate_input(const kernel *k, side_index side, operand matrix, opera
     }
 }
 
-static void find_range_of_k(const kernel *k, operand first_k) {
+static void find_split_k_range(const kernel *k, operand first_k) {
     program *code = k->code;
     const operand per_split = at(k->sizes, WORD(k_per_split, m));
     comment(code, "With alpha = 0 the range of k is empty, and with an empty range alpha counts as 0");
     resolve_scalar(k, k->alpha, CROC_GEMM_ALPHA_IS_ADDRESS, first_k);
     EMIT(code, S_EQUAL, first_k, imm(0));
     EMIT(code, S_SELECT, per_split, imm(0), per_split);
-    EMIT(code, S_MUL, first_k, k->split, per_split);
-    EMIT(code, S_SUB, k->unloaded, at(k->sizes, WORD(k, m)), first_k);
-    EMIT(code, S_MIN, k->unloaded, k->unloaded, per_split);
-    EMIT(code, S_EQUAL, k->unloaded, imm(0));
+    EMIT(code, S_MUL, first_k, k->split_k_index, per_split);
+    EMIT(code, S_SUB, k->k_remaining, at(k->sizes, WORD(k, m)), first_k);
+    EMIT(code, S_MIN, k->k_remaining, k->k_remaining, per_split);
+    EMIT(code, S_EQUAL, k->k_remaining, imm(0));
     for (uint32_t word = 0; word < k->alpha.count; word += 2) {
         EMIT(code, S_SELECT_64, slice(k->alpha, word, 2), imm(0), slice(k->alpha, word, 2));
     }
@@ -242,51 +244,51 @@ static void find_range_of_k(const kernel *k, operand first_k) {
 void start_kernel(kernel *k) {
     program *code = k->code;
     const encoding *isa = k->shape->isa;
-    k->arguments = take(code, SGPR, 2);
-    k->thread = take(code, VGPR, 1);
-    k->sums = take(code, k->shape->atom->sums_in_agprs ? AGPR : VGPR, k->shape->accumulators);
+    k->arguments = allocate(code, SGPR, 2);
+    k->thread = allocate(code, VGPR, 1);
+    k->accumulators = allocate(code, k->shape->atom->accumulates_in_agprs ? AGPR : VGPR, k->shape->accumulators);
     for (side_index side = SIDE_A; side < SIDES; side++) {
-        k->origin[side] = take(code, SGPR, 1);
-        k->remaining[side] = take(code, SGPR, 1);
+        k->origin[side] = allocate(code, SGPR, 1);
+        k->remaining[side] = allocate(code, SGPR, 1);
     }
     EMIT(code, S_MOV, k->origin[SIDE_A],
          (operand){isa->id_in_ttmp ? GROUP_ID_TTMP : SGPR, isa->user_sgprs, !isa->id_in_ttmp, false});
-    k->sizes = take(code, SGPR, SIZE_WORDS);
+    k->sizes = allocate(code, SGPR, SIZE_WORDS);
     k->extent[SIDE_A] = at(k->sizes, WORD(m, m));
     k->extent[SIDE_B] = at(k->sizes, WORD(n, m));
     k->flags = at(k->sizes, WORD(flags, m));
-    k->batch = take(code, SGPR, 1);
-    k->split = take(code, SGPR, 1);
-    k->alpha = take(code, SGPR, croc_max_u32(scalar_words(k), 2));
-    k->beta = take(code, SGPR, k->alpha.count);
-    k->has_beta = take(code, SGPR, 1);
+    k->batch = allocate(code, SGPR, 1);
+    k->split_k_index = allocate(code, SGPR, 1);
+    k->alpha = allocate(code, SGPR, croc_max_u32(scalar_words(k), 2));
+    k->beta = allocate(code, SGPR, k->alpha.count);
+    k->has_beta = allocate(code, SGPR, 1);
     for (output_index which = OUTPUT_C; which < OUTPUTS; which++) {
-        k->output[which] = take(code, SGPR, 4);
-        k->column_stride[which] = take(code, SGPR, 1);
+        k->output[which] = allocate(code, SGPR, 4);
+        k->column_stride[which] = allocate(code, SGPR, 1);
     }
 }
 
 void locate_inputs(kernel *k) {
     program *code = k->code;
     open_scope(code);
-    const operand matrices = take(code, SGPR, SIDES * OPERAND_WORDS);
+    const operand matrices = allocate(code, SGPR, SIDES * OPERAND_WORDS);
     open_scope(code);
-    const operand divisors = take(code, SGPR, DIVISOR_WORDS);
+    const operand divisors = allocate(code, SGPR, DIVISOR_WORDS);
     load_arguments(k, k->sizes, offsetof(croc_gemm_args, m));
     load_arguments(k, divisors, offsetof(croc_gemm_args, tiles));
     load_arguments(k, k->alpha, offsetof(croc_gemm_args, alpha));
     load_arguments(k, matrices, offsetof(croc_gemm_args, a));
     for (side_index side = SIDE_A; side < SIDES; side++) {
-        aim_lds_pointers(k, side);
+        compute_lds_addresses(k, side);
     }
     find_tile(k, divisors);
     close_scope(code);
     leave_if_outside_triangle(k);
-    const operand first_k = take(code, SGPR, 1);
-    find_range_of_k(k, first_k);
+    const operand first_k = allocate(code, SGPR, 1);
+    find_split_k_range(k, first_k);
     for (side_index side = SIDE_A; side < SIDES; side++) {
         locate_input(k, side, slice(matrices, side * OPERAND_WORDS, OPERAND_WORDS), first_k);
-        aim_loads(k, side);
+        compute_load_offsets(k, side);
     }
     close_scope(code);
 }
@@ -295,10 +297,10 @@ void locate_outputs(kernel *k) {
     program *code = k->code;
     const croc_type_info *type = k->shape->type;
     open_scope(code);
-    const operand matrices = take(code, SGPR, OUTPUTS * OPERAND_WORDS);
-    const operand split_stride = take(code, SGPR, 2);
-    const operand element = take(code, SGPR, 1);
-    const operand column_bytes = take(code, SGPR, 1);
+    const operand matrices = allocate(code, SGPR, OUTPUTS * OPERAND_WORDS);
+    const operand split_stride = allocate(code, SGPR, 2);
+    const operand element = allocate(code, SGPR, 1);
+    const operand column_bytes = allocate(code, SGPR, 1);
     comment(code, "Where the tiles of C and D start and end");
     load_arguments(k, k->beta, offsetof(croc_gemm_args, beta));
     load_arguments(k, matrices, offsetof(croc_gemm_args, c));
@@ -315,7 +317,7 @@ void locate_outputs(kernel *k) {
             locate_matrix(k, descriptor, matrix, CROC_GEMM_C_IS_ARRAY, k->has_beta);
         } else {
             locate_matrix(k, descriptor, matrix, CROC_GEMM_D_IS_ARRAY, none);
-            add_product(code, descriptor, descriptor, k->split, split_stride);
+            add_product(code, descriptor, descriptor, k->split_k_index, split_stride);
         }
         EMIT(code, S_MOV, k->column_stride[which], at(matrix, OPERAND_WORD(column_stride)));
         add_product(code, descriptor, descriptor, k->origin[SIDE_A], element);
