@@ -1,5 +1,4 @@
-/* An MMA atom, as CuTe calls it: the one MFMA, WMMA, dot or FMA instruction that a kernel multiplies with, and its lane
- * map. */
+/* An MMA atom: the one MFMA, WMMA, dot or FMA instruction that a kernel multiplies with, and its lane map. */
 #ifndef KERNELGEN_GFX_ATOMS_H
 #define KERNELGEN_GFX_ATOMS_H
 

@@ -12,8 +12,7 @@ typedef enum { SIDE_A, SIDE_B, SIDES } side_index;
 
 enum { ACCESS_BYTES = 16 }; /* of the widest access to memory or LDS */
 
-/* How the tile of A or of B is loaded, laid out in LDS and read. A line is a row of A or a column of B; k counts
- * elements.
+/* How the tile of A or B is loaded, laid out in LDS and read. A line is a row of A or a column of B.
  *
  * In LDS the tile is a stack of planes. A plane holds `k_pack` consecutive k of every line. The lines of a plane are
  * in the order that lets neighbouring lanes read neighbouring bytes: a line's index in that order is its position. */

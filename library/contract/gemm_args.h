@@ -93,8 +93,8 @@ typedef struct {
 
 enum { CROC_GEMM_MAX_EXTENT = 1 << 30 };
 
-/* A tensor map has four dimensions (contiguous, strided, low, high), the 128-byte swizzle, zeros outside,
- * and a box of 128 bytes by the number of lines that the table gives. Where the lines of A or B
+/* A tensor map, which is the TMA's descriptor, has four dimensions (contiguous, strided, low, high), the 128-byte
+ * swizzle, zeros outside, and a box of 128 bytes by the number of lines that the table gives. Where the lines of A or B
  * run along k and are fewer than that, the box has only so many, since filling is slower than loading. The maps of A
  * and B are unset when k is 0.
  *

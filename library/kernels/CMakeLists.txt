@@ -30,7 +30,7 @@ foreach(tool bundle pack seal)
   set_target_properties(${tool} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/libexec")
 endforeach()
 
-# Compiles `source` for one target and sum type, and appends the result to the list files_<target>.
+# Compiles `source` for one target and accumulator type, and appends the result to the list files_<target>.
 function(compile_module source target sum)
   cmake_path(GET source STEM module)
   set(name ${target}-${module}-${sum})
@@ -39,12 +39,12 @@ function(compile_module source target sum)
   else()
     set(file "${CROCBLAS_CATALOG_DIR}/${name}${nvidia_suffix}")
   endif()
-  set(compile "${CROCBLAS_CLANG}" ${flags} -DSUM_${sum} "${here}/${source}" -MD -MF ${name}.d -MQ "${file}")
+  set(compile "${CROCBLAS_CLANG}" ${flags} -DACC_${sum} "${here}/${source}" -MD -MF ${name}.d -MQ "${file}")
   if(target MATCHES "^gfx")
     set(steps COMMAND ${compile} ${amd_flags} -mcpu=${target} -c -o ${name}.o
       COMMAND "${CROCBLAS_LLD}" -shared ${name}.o -o "${file}")
   else()
-    list(APPEND compile ${ptx_flags} -march=${target} -DSTARTS_EARLY)
+    list(APPEND compile ${ptx_flags} -march=${target} -DDEPENDENT_LAUNCH)
     if(CROCBLAS_PTXAS)
       set(steps COMMAND ${compile} -o ${name}.ptx COMMAND "${CROCBLAS_PTXAS}" -arch=${target} ${name}.ptx -o "${file}")
     else()
@@ -60,7 +60,7 @@ endfunction()
 function(embed_module source sum list)
   cmake_path(GET source STEM module)
   set(file "${bundle_dir}/${module}-${sum}.ptx")
-  add_custom_command(OUTPUT "${file}" COMMAND "${CROCBLAS_CLANG}" ${flags} ${ptx_flags} -march=sm_80 -DSUM_${sum}
+  add_custom_command(OUTPUT "${file}" COMMAND "${CROCBLAS_CLANG}" ${flags} ${ptx_flags} -march=sm_80 -DACC_${sum}
     "${here}/${source}" -MD -MF "${file}.d" -o "${file}" DEPENDS "${here}/${source}" DEPFILE "${file}.d" VERBATIM)
   set(${list} ${${list}} ${module}-${sum} "${file}" PARENT_SCOPE)
 endfunction()
@@ -98,7 +98,7 @@ foreach(source portable.c ${sources} modules/extras.c ${solver_modules})
       endif()
     endif()
     list(APPEND checks
-      COMMAND "${CROCBLAS_CLANG_TIDY}" --quiet "${here}/${source}" -- ${flags} ${amd_flags} -mcpu=gfx942 -DSUM_${sum})
+      COMMAND "${CROCBLAS_CLANG_TIDY}" --quiet "${here}/${source}" -- ${flags} ${amd_flags} -mcpu=gfx942 -DACC_${sum})
   endforeach()
   # Device code is not in compile_commands.json.
   if(CROCBLAS_CLANG_TIDY)
@@ -113,8 +113,8 @@ if(CROCBLAS_CLANG_TIDY)
     "-I${here}/freestanding" "-I${here}" "-I${here}/host" "-I${here}/../contract" "-DKERNEL=kernel void"
     -DTILE_M=64 -DTILE_N=32 -DTILE_K=16 -DWAVES_M=2 -DWAVES_N=1 -DA_IS_TRANSPOSED=1 -DB_IS_TRANSPOSED=1)
   set(check "${CROCBLAS_CLANG_TIDY}" --quiet --header-filter=tiled_ "${here}/tiled.c" -- ${tiled_flags})
-  add_custom_target(tidy-kernels-tiled COMMAND ${check} -DSUM_f32 -DIS_HALF=1 -DUSES_MMA=0
-    COMMAND ${check} -DSUM_c64 -DIS_HALF=0 -DUSES_MMA=1 VERBATIM)
+  add_custom_target(tidy-kernels-tiled COMMAND ${check} -DACC_f32 -DIS_HALF=1 -DUSES_MMA=0
+    COMMAND ${check} -DACC_c64 -DIS_HALF=0 -DUSES_MMA=1 VERBATIM)
 endif()
 
 foreach(target IN LISTS CROCBLAS_TARGETS)

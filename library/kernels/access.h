@@ -13,16 +13,16 @@ typedef struct {
 
 /* Every kernel calls this first. */
 INLINE task begin(const croc_grid *grid) {
-    await_earlier_kernels();
+    grid_dependency_sync();
     uint32_t batch = divide(group_id(), grid->items);
     return (task){grid->first_item + (group_id() - batch * grid->items.value), grid->first_batch + batch};
 }
 
-INLINE sum read_value(const croc_value *value, int64_t batch) {
+INLINE acc_t read_value(const croc_value *value, int64_t batch) {
     if (value->is_address) {
         return read_element(value->bits.words[0] + (uint64_t)batch * value->bits.words[1], value->type);
     }
-    sum number;
+    acc_t number;
     __builtin_memcpy(&number, &value->bits, sizeof number);
     return number;
 }
@@ -52,7 +52,7 @@ INLINE bool is_stored(const croc_matrix *matrix, int64_t diagonal) {
 }
 
 /* The value of any element of the block, whatever the structure. */
-INLINE sum element_of(const croc_matrix *matrix, uint64_t start, int64_t row, int64_t column) {
+INLINE acc_t element_of(const croc_matrix *matrix, uint64_t start, int64_t row, int64_t column) {
     int64_t diagonal = diagonal_of(matrix, row, column);
     bool is_mirrored = !is_stored(matrix, diagonal);
     if (is_mirrored && !(matrix->mirror && is_stored(matrix, -diagonal))) {
@@ -62,7 +62,7 @@ INLINE sum element_of(const croc_matrix *matrix, uint64_t start, int64_t row, in
         return from_real(1);
     }
     int64_t shift = is_mirrored ? diagonal : 0;
-    sum value = read_element(address_of(matrix, start, row - shift, column + shift), matrix->view.type);
+    acc_t value = read_element(address_of(matrix, start, row - shift, column + shift), matrix->view.type);
     bool is_hermitian = matrix->mirror == CROC_HERMITIAN;
     if (is_hermitian && diagonal == 0) {
         return from_real(real_part(value));

@@ -1,21 +1,21 @@
-/* More arithmetic on the floating-point sum types, and their elements in memory. */
+/* More arithmetic on the floating-point accumulator types, and their elements in memory. */
 #ifndef CROC_ARITHMETIC_H
 #define CROC_ARITHMETIC_H
 
 #include "element.h"
 
-/* SUM_TYPE names the sum type, and REAL_TYPE that of its parts. */
-#if defined(SUM_f32)
-enum { SUM_TYPE = CROC_F32, REAL_TYPE = CROC_F32 };
-#elif defined(SUM_f64)
-enum { SUM_TYPE = CROC_F64, REAL_TYPE = CROC_F64 };
-#elif defined(SUM_c32)
-enum { SUM_TYPE = CROC_C32, REAL_TYPE = CROC_F32 };
+/* ACC_TYPE names the accumulator type, and REAL_TYPE that of its parts. */
+#if defined(ACC_f32)
+enum { ACC_TYPE = CROC_F32, REAL_TYPE = CROC_F32 };
+#elif defined(ACC_f64)
+enum { ACC_TYPE = CROC_F64, REAL_TYPE = CROC_F64 };
+#elif defined(ACC_c32)
+enum { ACC_TYPE = CROC_C32, REAL_TYPE = CROC_F32 };
 #else
-enum { SUM_TYPE = CROC_C64, REAL_TYPE = CROC_F64 };
+enum { ACC_TYPE = CROC_C64, REAL_TYPE = CROC_F64 };
 #endif
 
-#if defined(SUM_f32) || defined(SUM_c32)
+#if defined(ACC_f32) || defined(ACC_c32)
 #define BY_PRECISION(for_float, for_double) for_float
 #else
 #define BY_PRECISION(for_float, for_double) for_double
@@ -31,28 +31,28 @@ INLINE real square_root(real a) {
     return BY_PRECISION(__builtin_sqrtf, __builtin_sqrt)(a);
 }
 
-#if defined(SUM_c32) || defined(SUM_c64)
+#if defined(ACC_c32) || defined(ACC_c64)
 
 enum { IS_COMPLEX = 1 };
 
-INLINE sum from_parts(real re, real im) {
-    return (sum){re, im};
+INLINE acc_t from_parts(real re, real im) {
+    return (acc_t){re, im};
 }
 
-INLINE real real_part(sum a) {
+INLINE real real_part(acc_t a) {
     return a.re;
 }
 
-INLINE real imaginary_part(sum a) {
+INLINE real imaginary_part(acc_t a) {
     return a.im;
 }
 
-INLINE sum multiply(sum a, sum b) {
-    return (sum){a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
+INLINE acc_t multiply(acc_t a, acc_t b) {
+    return (acc_t){a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
 }
 
 /* A power of two that moves a number away from the ends of the range. */
-INLINE real taming_factor(sum a) {
+INLINE real safe_scale(acc_t a) {
     real size = absolute(a.re) + absolute(a.im);
     if (size < BY_PRECISION(0x1p-50F, 0x1p-500)) {
         return BY_PRECISION(0x1p75F, 0x1p600);
@@ -60,173 +60,174 @@ INLINE real taming_factor(sum a) {
     return size > BY_PRECISION(0x1p126F, 0x1p1022) ? (real)0.25 : 1;
 }
 
-/* Smith's method on tamed operands, so nothing overflows or underflows unless the quotient does. */
-INLINE sum quotient(sum a, sum b) {
-    real a_factor = taming_factor(a), b_factor = taming_factor(b);
+/* Smith's method on scaled operands, so nothing overflows or underflows unless the quotient does. */
+INLINE acc_t quotient(acc_t a, acc_t b) {
+    real a_factor = safe_scale(a), b_factor = safe_scale(b);
     bool is_flat = absolute(b.re) >= absolute(b.im);
-    a = (sum){(is_flat ? a.re : a.im) * a_factor, (is_flat ? a.im : -a.re) * a_factor};
-    b = (sum){(is_flat ? b.re : b.im) * b_factor, (is_flat ? b.im : -b.re) * b_factor};
+    a = (acc_t){(is_flat ? a.re : a.im) * a_factor, (is_flat ? a.im : -a.re) * a_factor};
+    b = (acc_t){(is_flat ? b.re : b.im) * b_factor, (is_flat ? b.im : -b.re) * b_factor};
     real ratio = b.im / b.re;
     real divisor = b.re + b.im * ratio;
     if (b.im == 0) {
         divisor = b.re;
     } else if (absolute(ratio) < least_normal) {
-        a = (sum){a.re + a.im / b.re * b.im, a.im - a.re / b.re * b.im};
+        a = (acc_t){a.re + a.im / b.re * b.im, a.im - a.re / b.re * b.im};
     } else {
-        a = (sum){a.re + a.im * ratio, a.im - a.re * ratio};
+        a = (acc_t){a.re + a.im * ratio, a.im - a.re * ratio};
     }
     real factor = a_factor == 1 ? b_factor : b_factor * (a_factor < 1 ? 4 : BY_PRECISION(0x1p-75F, 0x1p-600));
-    return (sum){a.re / divisor * factor, a.im / divisor * factor};
+    return (acc_t){a.re / divisor * factor, a.im / divisor * factor};
 }
 
 #else
 
 enum { IS_COMPLEX = 0 };
 
-INLINE sum from_parts(real re, UNUSED real im) {
+INLINE acc_t from_parts(real re, UNUSED real im) {
     return re;
 }
 
-INLINE real real_part(sum a) {
+INLINE real real_part(acc_t a) {
     return a;
 }
 
-INLINE real imaginary_part(UNUSED sum a) {
+INLINE real imaginary_part(UNUSED acc_t a) {
     return 0;
 }
 
-INLINE sum multiply(sum a, sum b) {
+INLINE acc_t multiply(acc_t a, acc_t b) {
     return a * b;
 }
 
-INLINE sum quotient(sum a, sum b) {
+INLINE acc_t quotient(acc_t a, acc_t b) {
     return a / b;
 }
 
 #endif
 
-INLINE sum from_real(real a) {
+INLINE acc_t from_real(real a) {
     return from_parts(a, 0);
 }
 
-INLINE sum multiply_by_real(real a, sum b) {
+INLINE acc_t multiply_by_real(real a, acc_t b) {
     return from_parts(a * real_part(b), a * imaginary_part(b));
 }
 
-INLINE sum negate(sum a) {
+INLINE acc_t negate(acc_t a) {
     return from_parts(-real_part(a), -imaginary_part(a));
 }
 
-INLINE bool is_one(sum a) {
+INLINE bool is_one(acc_t a) {
     return real_part(a) == 1 && imaginary_part(a) == 0;
 }
 
-INLINE sum conjugate_if(bool is_conjugate, sum a) {
+INLINE acc_t conjugate_if(bool is_conjugate, acc_t a) {
     return from_parts(real_part(a), is_conjugate ? -imaginary_part(a) : imaginary_part(a));
 }
 
-INLINE bool is_finite(sum a) {
+INLINE bool is_finite(acc_t a) {
     return absolute(real_part(a)) < (real)__builtin_inff() && absolute(imaginary_part(a)) < (real)__builtin_inff();
 }
 
 /* Whether multiplying by 1 / a is as good as dividing by a. Otherwise the reciprocal overflows, or has lost bits. */
-INLINE bool has_normal_reciprocal(sum a) {
+INLINE bool has_normal_reciprocal(acc_t a) {
     real size = absolute(real_part(a)) + absolute(imaginary_part(a));
     return size >= least_normal && size <= BY_PRECISION(0x1p125F, 0x1p1021);
 }
 
 /* A real factor scales each part alone, so that an infinite part does not turn the other into NaN. */
-INLINE sum scale(sum factor, sum a) {
+INLINE acc_t scale(acc_t factor, acc_t a) {
     return IS_COMPLEX && imaginary_part(factor) == 0 ? multiply_by_real(real_part(factor), a) : multiply(factor, a);
 }
 
 #if HAS_WARPS
 
-/* exchange_word for a whole value. */
-INLINE sum exchange(sum value, uint32_t lane_mask) {
+/* shuffle_xor_word for a whole value. */
+INLINE acc_t shuffle_xor(acc_t value, uint32_t lane_mask) {
     uint32_t words[sizeof value / sizeof(uint32_t)];
     __builtin_memcpy(words, &value, sizeof value);
 #pragma unroll
     for (uint32_t i = 0; i < sizeof words / sizeof *words; i++) {
-        words[i] = exchange_word(words[i], lane_mask);
+        words[i] = shuffle_xor_word(words[i], lane_mask);
     }
     __builtin_memcpy(&value, words, sizeof value);
     return value;
 }
 
-/* Leaves in sums[0] the total of sums[lane / (32 / count)] over 32 lanes, where `count` is a constant power of 2.
- * Partners split the sums between them, so the first rounds halve the work. */
-INLINE void sum_each_over_warp(sum sums[], uint32_t count, uint32_t lane) {
+/* A warp reduction of several values at once. It leaves in sums[0] the total of sums[lane / (32 / count)] over 32
+ * lanes, where `count` is a constant power of 2. Each pair of lanes divides the sums between them, so the first rounds
+ * halve the work. */
+INLINE void warp_sum_each(acc_t sums[], uint32_t count, uint32_t lane) {
 #pragma unroll
     for (uint32_t round = 1; round <= 5; round++) {
         uint32_t partner = 32U >> round, kept = count >> round;
         bool keeps_second = lane & partner;
 #pragma unroll
         for (uint32_t i = 0; i < kept; i++) {
-            sum first = sums[i], second = sums[i + kept];
-            sums[i] = add(keeps_second ? second : first, exchange(keeps_second ? first : second, partner));
+            acc_t first = sums[i], second = sums[i + kept];
+            sums[i] = add(keeps_second ? second : first, shuffle_xor(keeps_second ? first : second, partner));
         }
         if (kept == 0) {
-            sums[0] = add(sums[0], exchange(sums[0], partner));
+            sums[0] = add(sums[0], shuffle_xor(sums[0], partner));
         }
     }
 }
 
 #endif
 
-/* Memory may hold the sum type or one of half its size: f16 or bf16 for f32, f32 for f64, and for a complex type its
- * real one. */
-#if defined(SUM_f32)
+/* Memory may hold the accumulator type or one of half its size: f16 or bf16 for f32, f32 for f64, and for a complex
+ * type its real one. */
+#if defined(ACC_f32)
 
 typedef uint16_t narrow;
 
-INLINE sum widen(narrow element, uint32_t type) {
+INLINE acc_t widen(narrow element, uint32_t type) {
     return type == CROC_F16 ? decode(element, CROC_F16) : decode(element, CROC_BF16);
 }
 
-INLINE narrow to_narrow(sum value, uint32_t type) {
+INLINE narrow to_narrow(acc_t value, uint32_t type) {
     const dither none = {0};
     return (narrow)(type == CROC_F16 ? encode(value, CROC_F16, none) : encode(value, CROC_BF16, none));
 }
 
 #else
 
-#if defined(SUM_f64)
+#if defined(ACC_f64)
 typedef float narrow;
 #else
 typedef real narrow;
 #endif
 
-INLINE sum widen(narrow element, UNUSED uint32_t type) {
+INLINE acc_t widen(narrow element, UNUSED uint32_t type) {
     return from_real(element);
 }
 
-INLINE narrow to_narrow(sum value, UNUSED uint32_t type) {
+INLINE narrow to_narrow(acc_t value, UNUSED uint32_t type) {
     return (narrow)real_part(value);
 }
 
 #endif
 
-/* A kernel that gives SUM_TYPE as a constant is left with one plain access. */
-INLINE sum read_element(uint64_t address, uint32_t type) {
-    return type == SUM_TYPE ? *(GLOBAL const sum *)address : widen(*(GLOBAL const narrow *)address, type);
+/* A kernel that gives ACC_TYPE as a constant is left with one plain access. */
+INLINE acc_t read_element(uint64_t address, uint32_t type) {
+    return type == ACC_TYPE ? *(GLOBAL const acc_t *)address : widen(*(GLOBAL const narrow *)address, type);
 }
 
-INLINE void write_element(uint64_t address, uint32_t type, sum value) {
-    if (type == SUM_TYPE) {
-        *(GLOBAL sum *)address = value;
+INLINE void write_element(uint64_t address, uint32_t type, acc_t value) {
+    if (type == ACC_TYPE) {
+        *(GLOBAL acc_t *)address = value;
     } else {
         *(GLOBAL narrow *)address = to_narrow(value, type);
     }
 }
 
 INLINE uint32_t element_bytes(uint32_t type) {
-    return type == SUM_TYPE ? sizeof(sum) : sizeof(narrow);
+    return type == ACC_TYPE ? sizeof(acc_t) : sizeof(narrow);
 }
 
 /* RUN neighbours in one access. The address must be a multiple of their bytes. */
 INLINE chunk read_chunk(uint64_t address, uint32_t type) {
-    if (type == SUM_TYPE) {
+    if (type == ACC_TYPE) {
         return *(GLOBAL const chunk *)address;
     }
     uint64_t bits = *(GLOBAL const uint64_t *)address;
@@ -241,7 +242,7 @@ INLINE chunk read_chunk(uint64_t address, uint32_t type) {
 }
 
 INLINE void write_chunk(uint64_t address, uint32_t type, chunk values) {
-    if (type == SUM_TYPE) {
+    if (type == ACC_TYPE) {
         *(GLOBAL chunk *)address = values;
         return;
     }

@@ -1,64 +1,65 @@
-/* Element arithmetic for the sum type that this module is built for: one of SUM_f32, SUM_f64, SUM_c32, SUM_c64 and
- * SUM_i32. Loading and decoding are apart, so that a load can be in flight while other work goes on. */
+/* Element arithmetic in acc_t, the accumulator type that this module is built for, which is also that of its scalars:
+ * one of ACC_f32, ACC_f64, ACC_c32, ACC_c64 and ACC_i32. Loading and decoding are apart, so that a load can be in
+ * flight while other work goes on. */
 #ifndef CROC_ELEMENT_H
 #define CROC_ELEMENT_H
 
 #include "fp8.h"
 
-#if defined(SUM_f64) || defined(SUM_c64)
+#if defined(ACC_f64) || defined(ACC_c64)
 typedef double real;
-#elif defined(SUM_i32)
+#elif defined(ACC_i32)
 typedef uint32_t real; /* wraps around, as the matrix units do */
 #else
 typedef float real;
 #endif
 
-#if defined(SUM_c32) || defined(SUM_c64)
+#if defined(ACC_c32) || defined(ACC_c64)
 
 /* Aligned as one real, which is all that callers promise. */
 typedef struct {
     real re, im;
-} sum;
+} acc_t;
 
-INLINE sum add(sum a, sum b) {
-    return (sum){a.re + b.re, a.im + b.im};
+INLINE acc_t add(acc_t a, acc_t b) {
+    return (acc_t){a.re + b.re, a.im + b.im};
 }
 
-INLINE sum multiply_add(sum a, sum b, sum c) {
-    return (sum){a.re * b.re + (c.re - a.im * b.im), a.re * b.im + (c.im + a.im * b.re)};
+INLINE acc_t multiply_add(acc_t a, acc_t b, acc_t c) {
+    return (acc_t){a.re * b.re + (c.re - a.im * b.im), a.re * b.im + (c.im + a.im * b.re)};
 }
 
-INLINE sum conjugate(sum a) {
-    return (sum){a.re, -a.im};
+INLINE acc_t conjugate(acc_t a) {
+    return (acc_t){a.re, -a.im};
 }
 
-INLINE bool is_zero(sum a) {
+INLINE bool is_zero(acc_t a) {
     return a.re == 0 && a.im == 0;
 }
 
 #else
 
-typedef real sum;
+typedef real acc_t;
 
-INLINE sum add(sum a, sum b) {
+INLINE acc_t add(acc_t a, acc_t b) {
     return a + b;
 }
 
-INLINE sum multiply_add(sum a, sum b, sum c) {
+INLINE acc_t multiply_add(acc_t a, acc_t b, acc_t c) {
     return a * b + c;
 }
 
-INLINE sum conjugate(sum a) {
+INLINE acc_t conjugate(acc_t a) {
     return a;
 }
 
-INLINE bool is_zero(sum a) {
+INLINE bool is_zero(acc_t a) {
     return a == 0;
 }
 
 #endif
 
-#if defined(SUM_f32) || defined(SUM_i32)
+#if defined(ACC_f32) || defined(ACC_i32)
 
 /* An element as it lies in memory. */
 typedef uint32_t stored;
@@ -89,27 +90,27 @@ INLINE void store(uint64_t address, uint32_t type, stored element) {
 
 #else
 
-typedef sum stored;
+typedef acc_t stored;
 
 INLINE uint32_t bytes_of(UNUSED uint32_t type) {
-    return sizeof(sum);
+    return sizeof(acc_t);
 }
 
 INLINE stored load(uint64_t address, UNUSED uint32_t type) {
-    return *(GLOBAL const sum *)address;
+    return *(GLOBAL const acc_t *)address;
 }
 
 INLINE void store(uint64_t address, UNUSED uint32_t type, stored element) {
-    *(GLOBAL sum *)address = element;
+    *(GLOBAL acc_t *)address = element;
 }
 
 #endif
 
-enum { RUN = CROC_CHUNK_BYTES / sizeof(sum) };
+enum { RUN = CROC_CHUNK_BYTES / sizeof(acc_t) };
 
-/* Neighbours in a column, which fill one wide access. */
+/* Neighbours in a column, which fill one vectorized load or store. */
 typedef struct {
-    _Alignas(CROC_CHUNK_BYTES) sum at[RUN];
+    _Alignas(CROC_CHUNK_BYTES) acc_t at[RUN];
 } chunk;
 
 /* How to round, and where an element lies, for stochastic rounding. */
@@ -118,9 +119,9 @@ typedef struct {
     uint32_t row, column;
 } dither;
 
-#if defined(SUM_f32)
+#if defined(ACC_f32)
 
-INLINE sum decode(stored element, uint32_t type) {
+INLINE acc_t decode(stored element, uint32_t type) {
     if (bytes_of(type) == 1) {
         return fp8_decode(element, type);
     }
@@ -134,7 +135,7 @@ INLINE float noise_at(float value, dither place) {
     return place.mode == CROC_STOCHASTIC ? fp8_noise(value, place.row, place.column) : -1;
 }
 
-INLINE stored encode(sum value, uint32_t type, dither place) {
+INLINE stored encode(acc_t value, uint32_t type, dither place) {
     uint32_t bits = bits_of(value);
     if (bytes_of(type) == 1) {
         return fp8_encode(value, type, noise_at(value, place));
@@ -148,9 +149,9 @@ INLINE stored encode(sum value, uint32_t type, dither place) {
     return bits;
 }
 
-/* An element of `type`, as it would be after a stay in the type `rounding`. */
-INLINE sum decode_rounded(stored element, uint32_t type, uint32_t rounding, dither place) {
-    sum value = decode(element, type);
+/* An element of `type`, rounded to the type `rounding` and widened again. */
+INLINE acc_t decode_rounded(stored element, uint32_t type, uint32_t rounding, dither place) {
+    acc_t value = decode(element, type);
     if (rounding == type) {
         return value;
     }
@@ -163,19 +164,19 @@ INLINE sum decode_rounded(stored element, uint32_t type, uint32_t rounding, dith
 
 #else
 
-INLINE sum decode(stored element, UNUSED uint32_t type) {
-#if defined(SUM_i32)
-    return type == CROC_I8 ? (sum)(int8_t)element : element;
+INLINE acc_t decode(stored element, UNUSED uint32_t type) {
+#if defined(ACC_i32)
+    return type == CROC_I8 ? (acc_t)(int8_t)element : element;
 #else
     return element;
 #endif
 }
 
-INLINE stored encode(sum value, UNUSED uint32_t type, UNUSED dither place) {
+INLINE stored encode(acc_t value, UNUSED uint32_t type, UNUSED dither place) {
     return value;
 }
 
-INLINE sum decode_rounded(stored element, uint32_t type, UNUSED uint32_t rounding, UNUSED dither place) {
+INLINE acc_t decode_rounded(stored element, uint32_t type, UNUSED uint32_t rounding, UNUSED dither place) {
     return decode(element, type);
 }
 

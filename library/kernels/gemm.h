@@ -8,36 +8,37 @@
 enum {
     TILE = CROC_PORTABLE_TILE,
     DEPTH = CROC_PORTABLE_TILE_K,
-    BLOCK = 4, /* a thread sums BLOCK by BLOCK elements of D */
+    BLOCK = 4, /* a thread accumulates BLOCK by BLOCK elements of D */
     LOADS = TILE * DEPTH / CROC_PORTABLE_THREADS,
-    PITCH = TILE + RUN /* spreads the stores of one row or column over the banks */
+    PITCH = TILE + RUN /* the padding avoids bank conflicts */
 };
 
 typedef struct {
-    sum a[DEPTH][PITCH], b[DEPTH][PITCH];
+    acc_t a[DEPTH][PITCH], b[DEPTH][PITCH];
 } tile_pair;
 
-/* A thread's share of the tiles of A, or of B transposed. Load i is at line + i * line_step, depth + i * depth_step. */
+/* A thread's part of the tiles of A, or of B transposed. Load i is at line + i * line_increment, depth + i *
+ * depth_increment. */
 typedef struct {
-    uint64_t address, step, tile_step;
-    uint32_t line, line_step, depth, depth_step;
+    uint64_t address, load_stride, tile_stride;
+    uint32_t line, line_increment, depth, depth_increment;
     uint32_t first_line, lines;
     uint32_t type, rounding;
     bool is_conjugate;
     stored elements[LOADS];
 } loader;
 
-/* Neighbouring threads go along whichever stride is shorter. */
-INLINE void aim(loader *from, uint64_t start, int64_t line_stride, int64_t depth_stride, uint32_t first_k) {
+/* Neighbouring threads go along whichever stride is shorter, so that loads coalesce. */
+INLINE void start_loader(loader *from, uint64_t start, int64_t line_stride, int64_t depth_stride, uint32_t first_k) {
     bool along_k = magnitude_of(depth_stride) < magnitude_of(line_stride);
     from->line = along_k ? thread_id() / DEPTH : thread_id() % TILE;
     from->depth = along_k ? thread_id() % DEPTH : thread_id() / TILE;
-    from->line_step = along_k ? CROC_PORTABLE_THREADS / DEPTH : 0;
-    from->depth_step = along_k ? 0 : CROC_PORTABLE_THREADS / TILE;
+    from->line_increment = along_k ? CROC_PORTABLE_THREADS / DEPTH : 0;
+    from->depth_increment = along_k ? 0 : CROC_PORTABLE_THREADS / TILE;
     from->address = start + (from->first_line + from->line) * (uint64_t)line_stride +
                     (first_k + from->depth) * (uint64_t)depth_stride;
-    from->step = from->line_step * (uint64_t)line_stride + from->depth_step * (uint64_t)depth_stride;
-    from->tile_step = DEPTH * (uint64_t)depth_stride;
+    from->load_stride = from->line_increment * (uint64_t)line_stride + from->depth_increment * (uint64_t)depth_stride;
+    from->tile_stride = DEPTH * (uint64_t)depth_stride;
 }
 
 /* All bits clear is zero in every type, and pads the edges. */
@@ -45,34 +46,35 @@ INLINE void fetch(loader *from, uint32_t k_left) {
 #pragma unroll
     for (uint32_t i = 0; i < LOADS; i++) {
         from->elements[i] = (stored){0};
-        if (from->first_line + from->line + i * from->line_step < from->lines &&
-            from->depth + i * from->depth_step < k_left) {
-            from->elements[i] = load(from->address + i * from->step, from->type);
+        if (from->first_line + from->line + i * from->line_increment < from->lines &&
+            from->depth + i * from->depth_increment < k_left) {
+            from->elements[i] = load(from->address + i * from->load_stride, from->type);
         }
     }
-    from->address += from->tile_step;
+    from->address += from->tile_stride;
 }
 
-INLINE void share(const loader *from, SHARED sum (*tile)[PITCH], uint32_t rounding_mode, uint32_t k) {
+INLINE void store_to_shared(const loader *from, SHARED acc_t (*tile)[PITCH], uint32_t rounding_mode, uint32_t k) {
 #pragma unroll
     for (uint32_t i = 0; i < LOADS; i++) {
-        uint32_t line = from->line + i * from->line_step;
-        uint32_t depth = from->depth + i * from->depth_step;
-        sum value = decode_rounded(from->elements[i], from->type, from->rounding,
-                                   (dither){rounding_mode, from->first_line + line, k + depth});
+        uint32_t line = from->line + i * from->line_increment;
+        uint32_t depth = from->depth + i * from->depth_increment;
+        acc_t value = decode_rounded(from->elements[i], from->type, from->rounding,
+                                     (dither){rounding_mode, from->first_line + line, k + depth});
         tile[depth][line] = from->is_conjugate ? conjugate(value) : value;
     }
 }
 
-INLINE void multiply_tiles(SHARED const tile_pair *tiles, sum totals[BLOCK * BLOCK], uint32_t row, uint32_t column,
-                           uint32_t depth) {
+INLINE void multiply_tiles(SHARED const tile_pair *tiles, acc_t accumulators[BLOCK * BLOCK], uint32_t row,
+                           uint32_t column, uint32_t depth) {
 #pragma unroll 1
     for (uint32_t first = 0; first < depth; first += BLOCK) {
 #pragma unroll
         for (uint32_t k = first; k < first + BLOCK; k++) {
 #pragma unroll
             for (uint32_t i = 0; i < BLOCK * BLOCK; i++) {
-                totals[i] = multiply_add(tiles->a[k][row + i % BLOCK], tiles->b[k][column + i / BLOCK], totals[i]);
+                accumulators[i] =
+                    multiply_add(tiles->a[k][row + i % BLOCK], tiles->b[k][column + i / BLOCK], accumulators[i]);
             }
         }
     }
@@ -80,7 +82,7 @@ INLINE void multiply_tiles(SHARED const tile_pair *tiles, sum totals[BLOCK * BLO
 
 /* `row` and `column` are where the thread's block lies in the tile. */
 INLINE void accumulate(const croc_portable_args *all, SHARED tile_pair *tiles, item work, uint32_t row, uint32_t column,
-                       sum totals[BLOCK * BLOCK]) {
+                       acc_t accumulators[BLOCK * BLOCK]) {
     const croc_gemm_args *args = &all->common;
     uint32_t k = work.split * args->k_per_split;
     uint32_t end = args->k - k < args->k_per_split ? args->k : k + args->k_per_split;
@@ -94,10 +96,10 @@ INLINE void accumulate(const croc_portable_args *all, SHARED tile_pair *tiles, i
                 .type = all->b_type,
                 .rounding = all->b_rounding,
                 .is_conjugate = has(args, CROC_GEMM_CONJUGATE_B)};
-    aim(&a, origin(&args->a, has(args, CROC_GEMM_A_IS_ARRAY), work.batch), args->a.row_stride, args->a.column_stride,
-        k);
-    aim(&b, origin(&args->b, has(args, CROC_GEMM_B_IS_ARRAY), work.batch), args->b.column_stride, args->b.row_stride,
-        k);
+    start_loader(&a, origin(&args->a, has(args, CROC_GEMM_A_IS_ARRAY), work.batch), args->a.row_stride,
+                 args->a.column_stride, k);
+    start_loader(&b, origin(&args->b, has(args, CROC_GEMM_B_IS_ARRAY), work.batch), args->b.column_stride,
+                 args->b.row_stride, k);
     bool is_inside = a.first_line + row < args->m && b.first_line + column < args->n;
 
     /* The first pass only fetches, and the last only multiplies. */
@@ -106,14 +108,14 @@ INLINE void accumulate(const croc_portable_args *all, SHARED tile_pair *tiles, i
         fetch(&a, k_left);
         fetch(&b, k_left);
         if (is_inside) {
-            multiply_tiles(tiles, totals, row, column, shared_depth);
+            multiply_tiles(tiles, accumulators, row, column, shared_depth);
         }
         if (k_left == 0) {
             return;
         }
         barrier();
-        share(&a, tiles->a, all->rounding_mode, k);
-        share(&b, tiles->b, all->rounding_mode, k);
+        store_to_shared(&a, tiles->a, all->rounding_mode, k);
+        store_to_shared(&b, tiles->b, all->rounding_mode, k);
         barrier();
         shared_depth = k_left < DEPTH ? k_left : DEPTH;
     }
@@ -121,7 +123,7 @@ INLINE void accumulate(const croc_portable_args *all, SHARED tile_pair *tiles, i
 
 KERNEL croc_gemm(const croc_portable_args all) {
     SHARED_STORAGE tile_pair tiles;
-    await_earlier_kernels();
+    grid_dependency_sync();
     const croc_gemm_args *args = &all.common;
     item work = locate(args);
     if ((has(args, CROC_GEMM_LOWER) && work.tile_row < work.tile_column) ||
@@ -130,10 +132,10 @@ KERNEL croc_gemm(const croc_portable_args all) {
     }
     uint32_t row = thread_id() % (TILE / BLOCK) * BLOCK;
     uint32_t column = thread_id() / (TILE / BLOCK) * BLOCK;
-    sum totals[BLOCK * BLOCK] = {0};
-    sum alpha = args->k == 0 ? (sum){0} : read_alpha(args);
+    acc_t accumulators[BLOCK * BLOCK] = {0};
+    acc_t alpha = args->k == 0 ? (acc_t){0} : read_alpha(args);
     if (!is_zero(alpha)) {
-        accumulate(&all, &tiles, work, row, column, totals);
+        accumulate(&all, &tiles, work, row, column, accumulators);
     }
     row += work.tile_row * TILE;
     column += work.tile_column * TILE;
@@ -141,19 +143,20 @@ KERNEL croc_gemm(const croc_portable_args all) {
         return;
     }
 
-    /* The totals move down, since indexing them would put them in memory, and unrolling would take long to compile. */
+    /* The accumulators move down, since indexing them would spill them to memory, and unrolling would take long to
+     * compile. */
     output out = open_output(args, work);
 #pragma unroll 1
     for (uint32_t first = 0; first < BLOCK * BLOCK; first += RUN) {
-        sum values[RUN];
+        acc_t values[RUN];
 #pragma unroll
         for (uint32_t i = 0; i < RUN; i++) {
-            values[i] = multiply_add(alpha, totals[i], (sum){0});
+            values[i] = multiply_add(alpha, accumulators[i], (acc_t){0});
         }
-        finish(&all, &out, row + first % BLOCK, column + first / BLOCK, values);
+        epilogue(&all, &out, row + first % BLOCK, column + first / BLOCK, values);
 #pragma unroll
         for (uint32_t i = RUN; i < BLOCK * BLOCK; i++) {
-            totals[i - RUN] = totals[i];
+            accumulators[i - RUN] = accumulators[i];
         }
     }
 }

@@ -38,7 +38,7 @@ INLINE uint16_t round_to_half(float value) {
 /* CMakeLists.txt gives the workgroup size, since LLVM 19 refuses the attribute for it in C. */
 #define KERNEL __attribute__((ENTRY, visibility("protected"))) void
 
-INLINE void await_earlier_kernels(void) {
+INLINE void grid_dependency_sync(void) {
 }
 
 INLINE uint32_t thread_id(void) {
@@ -64,29 +64,30 @@ INLINE void barrier(void) {
 
 enum { AGENT_SCOPE = 4 }; /* HIP's name for it is a macro of that language alone */
 
-/* The word of lane (own ^ lane_mask), where the mask is below 32. All 32 lanes must make the call. */
-INLINE uint32_t exchange_word(uint32_t word, uint32_t lane_mask) {
+/* A butterfly shuffle: the word of lane (own ^ lane_mask), where the mask is below 32. All 32 lanes must make the call.
+ */
+INLINE uint32_t shuffle_xor_word(uint32_t word, uint32_t lane_mask) {
     return (uint32_t)__builtin_amdgcn_ds_bpermute((int)((thread_id() ^ lane_mask) * 4), (int)word);
 }
 
-/* Words that workgroups share while they run. Nothing else is ordered by them. */
-INLINE uint64_t read_coherent(GLOBAL const uint64_t *word) {
+/* Relaxed atomics at device scope, for words that workgroups share while they run. They order nothing else. */
+INLINE uint64_t load_relaxed(GLOBAL const uint64_t *word) {
     return __hip_atomic_load(word, __ATOMIC_RELAXED, AGENT_SCOPE);
 }
 
 /* NOLINTBEGIN(readability-non-const-parameter): the check does not see that these builtins write */
-INLINE void write_coherent(GLOBAL uint64_t *word, uint64_t value) {
+INLINE void store_relaxed(GLOBAL uint64_t *word, uint64_t value) {
     __hip_atomic_store(word, value, __ATOMIC_RELAXED, AGENT_SCOPE);
 }
 
 /* Returns the count before. */
-INLINE uint32_t count_up(GLOBAL uint32_t *counter) {
+INLINE uint32_t atomic_increment(GLOBAL uint32_t *counter) {
     return __hip_atomic_fetch_add(counter, 1, __ATOMIC_RELAXED, AGENT_SCOPE);
 }
 /* NOLINTEND(readability-non-const-parameter) */
 
-/* For about a microsecond. */
-INLINE void doze(void) {
+/* Sleeps for about a microsecond, between two polls. */
+INLINE void back_off(void) {
     __builtin_amdgcn_s_sleep(24);
 }
 
@@ -94,10 +95,10 @@ INLINE void doze(void) {
 
 #define KERNEL __attribute__((nvptx_kernel, visibility("default"))) void
 
-/* The library lets a kernel start while the one before it still runs, so each calls this first. Only then may
- * the next start, which may be the program's own and count on all but its predecessor being done. */
-INLINE void await_earlier_kernels(void) {
-#ifdef STARTS_EARLY
+/* Under programmatic dependent launch a kernel starts while the one before it still runs, so each calls this first.
+ * Only then may the next start, which may be the program's own and count on all but its predecessor being done. */
+INLINE void grid_dependency_sync(void) {
+#ifdef DEPENDENT_LAUNCH
     __asm__ volatile("griddepcontrol.wait; griddepcontrol.launch_dependents;" ::: "memory");
 #endif
 }
@@ -114,25 +115,25 @@ INLINE void barrier(void) {
     __syncthreads();
 }
 
-INLINE uint32_t exchange_word(uint32_t word, uint32_t lane_mask) {
+INLINE uint32_t shuffle_xor_word(uint32_t word, uint32_t lane_mask) {
     return (uint32_t)__nvvm_shfl_sync_bfly_i32(~0U, (int)word, (int)lane_mask, 31);
 }
 
-INLINE uint64_t read_coherent(GLOBAL const uint64_t *word) {
+INLINE uint64_t load_relaxed(GLOBAL const uint64_t *word) {
     uint64_t value = 0;
     __asm__ volatile("ld.relaxed.gpu.global.u64 %0, [%1];" : "=l"(value) : "l"(word) : "memory");
     return value;
 }
 
-INLINE void write_coherent(GLOBAL uint64_t *word, uint64_t value) {
+INLINE void store_relaxed(GLOBAL uint64_t *word, uint64_t value) {
     __asm__ volatile("st.relaxed.gpu.global.u64 [%0], %1;" : : "l"(word), "l"(value) : "memory");
 }
 
-INLINE uint32_t count_up(GLOBAL uint32_t *counter) {
+INLINE uint32_t atomic_increment(GLOBAL uint32_t *counter) {
     return __atomic_fetch_add(counter, 1, __ATOMIC_RELAXED);
 }
 
-INLINE void doze(void) {
+INLINE void back_off(void) {
     __asm__ volatile("nanosleep.u32 700;");
 }
 

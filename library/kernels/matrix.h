@@ -1,4 +1,4 @@
-/* The kernels that go once over a matrix: croc_map, croc_copy and croc_pack. */
+/* GEMM's elementwise kernels: croc_map is the split-K reduction, and croc_copy and croc_pack repack A or B. */
 #ifndef CROC_KERNEL_MATRIX_H
 #define CROC_KERNEL_MATRIX_H
 
@@ -28,14 +28,14 @@ INLINE chunk load_short(uint64_t address, uint32_t count) {
     chunk loaded;
 #pragma unroll
     for (uint32_t i = 0; i < RUN; i++) {
-        loaded.at[i] = ((GLOBAL const sum *)address)[i < count ? i : 0];
+        loaded.at[i] = ((GLOBAL const acc_t *)address)[i < count ? i : 0];
     }
     return loaded;
 }
 
 KERNEL croc_map(const croc_portable_args all) {
     SHARED_STORAGE chunk team_totals[CROC_PORTABLE_THREADS];
-    await_earlier_kernels();
+    grid_dependency_sync();
     const croc_gemm_args *args = &all.common;
     item work = locate(args);
     lane mine = locate_lane(&all, work);
@@ -66,7 +66,7 @@ KERNEL croc_map(const croc_portable_args all) {
             add_chunk(&total, team_totals[thread_id() + team * (CROC_PORTABLE_THREADS >> all.team_bits)]);
         }
         output out = open_output(args, work);
-        finish(&all, &out, row, mine.column, total.at);
+        epilogue(&all, &out, row, mine.column, total.at);
     }
 }
 
@@ -105,7 +105,7 @@ INLINE words load_bytes(uint64_t address, uint64_t count) {
 }
 
 KERNEL croc_copy(const croc_portable_args all) {
-    await_earlier_kernels();
+    grid_dependency_sync();
     const croc_gemm_args *args = &all.common;
     item work = locate(args);
     lane mine = locate_lane(&all, work);
@@ -126,7 +126,7 @@ enum { PACK_COLUMNS = CROC_PORTABLE_THREADS / CROC_PACK_TILE, PACK_LOADS = CROC_
 /* Threads read along A's shorter stride, and write down D's columns. */
 KERNEL croc_pack(const croc_portable_args all) {
     SHARED_STORAGE stored pack_tile[CROC_PACK_TILE][CROC_PACK_TILE + 1];
-    await_earlier_kernels();
+    grid_dependency_sync();
     const croc_gemm_args *args = &all.common;
     if (is_zero(read_alpha(args))) {
         return;

@@ -8,10 +8,11 @@
 #define SHARED_STORAGE local __attribute__((aligned(16)))
 #define CONSTANT constant
 
-/* No threads are known to run in step, so there is no exchange_word, and workgroups cannot wait for each other. */
+/* No threads are known to run in lockstep, so there is no shuffle_xor_word, and workgroups cannot wait for each other.
+ */
 #define HAS_WARPS 0
 
-INLINE void await_earlier_kernels(void) {
+INLINE void grid_dependency_sync(void) {
 }
 
 INLINE uint32_t thread_id(void) {

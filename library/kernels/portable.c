@@ -1,3 +1,3 @@
-/* One module of portable kernels, for the sum type that the build defines. */
+/* One module of portable kernels, for the accumulator type that the build defines. */
 #include "gemm.h"
 #include "matrix.h"

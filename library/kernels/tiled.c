@@ -1,37 +1,37 @@
 /* OpenCL's GEMM, compiled once for each row of a table. It keeps the contract of gemm_args.h, and needs no more
- * alignment than its elements have. While one stage of shared memory is multiplied, the next tiles move from registers
- * into the other, and the loads of those after them start. */
+ * alignment than its elements have. Shared memory is double-buffered: while one stage is multiplied, the next tiles
+ * move from registers into the other, and the loads of those after them start. */
 #include "tiled_load.h"
 #include "tiled_multiply.h"
 #include "tiled_store.h"
 
-INLINE factor_shape shape_of_a(void) {
-    return (factor_shape){TILE_M, PITCH_A, PACKETS_A, A_IS_TRANSPOSED};
+INLINE operand_shape shape_of_a(void) {
+    return (operand_shape){TILE_M, PITCH_A, PACKETS_A, A_IS_TRANSPOSED};
 }
 
-INLINE factor_shape shape_of_b(void) {
-    return (factor_shape){TILE_N, PITCH_B, PACKETS_B, !B_IS_TRANSPOSED};
+INLINE operand_shape shape_of_b(void) {
+    return (operand_shape){TILE_N, PITCH_B, PACKETS_B, !B_IS_TRANSPOSED};
 }
 
 typedef struct {
     loader a, b;
     int32_t k_left; /* to fetch */
-} feed;
+} tile_loaders;
 
-INLINE void open_feed(feed *tiles, const croc_gemm_args *args, item work) {
+INLINE void start_loaders(tile_loaders *tiles, const croc_gemm_args *args, item work) {
     uint32_t first_k = work.split * args->k_per_split;
     tiles->k_left = (int32_t)min(args->k - first_k, args->k_per_split);
     tiles->a.line_stride = (uint64_t)(A_IS_TRANSPOSED ? args->a.row_stride : args->a.column_stride);
     tiles->b.line_stride = (uint64_t)(B_IS_TRANSPOSED ? args->b.row_stride : args->b.column_stride);
     tiles->a.is_conjugate = has(args, CROC_GEMM_CONJUGATE_A);
     tiles->b.is_conjugate = has(args, CROC_GEMM_CONJUGATE_B);
-    aim(&tiles->a, shape_of_a(), origin(&args->a, has(args, CROC_GEMM_A_IS_ARRAY), work.batch), work.tile_row * TILE_M,
-        args->m, first_k);
-    aim(&tiles->b, shape_of_b(), origin(&args->b, has(args, CROC_GEMM_B_IS_ARRAY), work.batch),
-        work.tile_column * TILE_N, args->n, first_k);
+    start_loader(&tiles->a, shape_of_a(), origin(&args->a, has(args, CROC_GEMM_A_IS_ARRAY), work.batch),
+                 work.tile_row * TILE_M, args->m, first_k);
+    start_loader(&tiles->b, shape_of_b(), origin(&args->b, has(args, CROC_GEMM_B_IS_ARRAY), work.batch),
+                 work.tile_column * TILE_N, args->n, first_k);
 }
 
-INLINE void fetch_tiles(feed *tiles) {
+INLINE void fetch_tiles(tile_loaders *tiles) {
     if (tiles->k_left > 0) {
         fetch(&tiles->a, shape_of_a(), (uint32_t)min(tiles->k_left, TILE_K));
         fetch(&tiles->b, shape_of_b(), (uint32_t)min(tiles->k_left, TILE_K));
@@ -39,19 +39,20 @@ INLINE void fetch_tiles(feed *tiles) {
     tiles->k_left -= TILE_K;
 }
 
-INLINE void pass_on(feed *tiles, SHARED sum *stage) {
-    share(&tiles->a, shape_of_a(), stage);
-    share(&tiles->b, shape_of_b(), stage + START_OF_B);
+INLINE void fill_stage(tile_loaders *tiles, SHARED acc_t *stage) {
+    store_to_shared(&tiles->a, shape_of_a(), stage);
+    store_to_shared(&tiles->b, shape_of_b(), stage + START_OF_B);
     fetch_tiles(tiles);
 }
 
 /* `a` and `b` are where the thread's reads start in a stage. A slice is multiplied only once the next is being read,
- * which gives a wave work across the barrier. The last step passes on stale tiles, which nothing reads. */
-INLINE void accumulate(feed *tiles, SHARED sum *stages, uint32_t a, uint32_t b, total totals[BLOCK_N][BLOCK_M]) {
-    enum { PASSING_SLICE = USES_MMA ? 0 : SLICES / 2 - 1 };
+ * which gives a wave work across the barrier. The last step stores stale tiles, which nothing reads. */
+INLINE void accumulate(tile_loaders *tiles, SHARED acc_t *stages, uint32_t a, uint32_t b,
+                       multiplier_acc_t accumulators[BLOCK_N][BLOCK_M]) {
+    enum { FILLING_SLICE = USES_MMA ? 0 : SLICES / 2 - 1 };
     int32_t steps = (tiles->k_left + TILE_K - 1) / TILE_K;
     fetch_tiles(tiles);
-    pass_on(tiles, stages);
+    fill_stage(tiles, stages);
     barrier();
     fragment slices[2] = {0};
 #pragma unroll 1
@@ -59,14 +60,14 @@ INLINE void accumulate(feed *tiles, SHARED sum *stages, uint32_t a, uint32_t b, 
 #pragma unroll
         for (uint32_t i = 0; i < SLICES; i++) {
             read_slice(&slices[i % 2], stages + stage + a, stages + stage + b, i);
-            multiply_slice(totals, &slices[(i + 1) % 2]);
-            if (i == PASSING_SLICE) {
-                pass_on(tiles, stages + (STAGE - stage));
+            multiply_slice(accumulators, &slices[(i + 1) % 2]);
+            if (i == FILLING_SLICE) {
+                fill_stage(tiles, stages + (STAGE - stage));
             }
         }
         barrier();
     }
-    multiply_slice(totals, &slices[1]);
+    multiply_slice(accumulators, &slices[1]);
 }
 
 INLINE bool misses_triangle(const croc_gemm_args *args, item work) {
@@ -75,32 +76,32 @@ INLINE bool misses_triangle(const croc_gemm_args *args, item work) {
 }
 
 KERNEL croc_tiled_gemm(const croc_gemm_args args) {
-    SHARED_STORAGE sum stages[CROC_TILED_STAGES * STAGE];
+    SHARED_STORAGE acc_t stages[CROC_TILED_STAGES * STAGE];
     const item work = locate(&args);
-    const seat own = seat_of(thread_id() % CROC_TILED_WAVE);
+    const coordinates own = coordinates_of(thread_id() % CROC_TILED_WAVE);
     uint32_t wave = thread_id() / CROC_TILED_WAVE;
     uint32_t row = wave % WAVES_M * WAVE_M + own.m * RUN_M;
     uint32_t wave_column = wave / WAVES_M * WAVE_N;
-    const sum zero = {0};
-    const sum alpha = args.k == 0 ? zero : read_alpha(&args);
-    total totals[BLOCK_N][BLOCK_M] = {0};
+    const acc_t zero = {0};
+    const acc_t alpha = args.k == 0 ? zero : read_alpha(&args);
+    multiplier_acc_t accumulators[BLOCK_N][BLOCK_M] = {0};
     /* An idle group takes no steps, but meets the barriers: PoCL takes minutes to compile them under a branch. */
-    feed tiles = {0};
+    tile_loaders tiles = {0};
     if (!is_zero(alpha) && !misses_triangle(&args, work)) {
-        open_feed(&tiles, &args, work);
+        start_loaders(&tiles, &args, work);
     }
     accumulate(&tiles, stages, own.k * PITCH_A + row, START_OF_B + own.k * PITCH_B + wave_column + own.b * RUN_N,
-               totals);
+               accumulators);
     block values;
 #pragma unroll
     for (uint32_t j = 0; j < BLOCK_N; j++) {
 #pragma unroll
         for (uint32_t i = 0; i < BLOCK_M; i++) {
-            values.at[j][i] = multiply_add(alpha, sum_of(totals[j][i]), zero);
+            values.at[j][i] = multiply_add(alpha, to_acc(accumulators[j][i]), zero);
         }
     }
     if (!misses_triangle(&args, work)) {
-        finish_block(&args, work, work.tile_row * TILE_M + row,
-                     work.tile_column * TILE_N + wave_column + own.n * COLUMN_RUN, &values);
+        epilogue_block(&args, work, work.tile_row * TILE_M + row,
+                       work.tile_column * TILE_N + wave_column + own.n * COLUMN_RUN, &values);
     }
 }

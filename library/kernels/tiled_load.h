@@ -1,4 +1,4 @@
-/* The tiled GEMM's way from A and B, through registers, to shared memory. A line is a run of contiguous elements: a
+/* The tiled GEMM's global loads, which go through registers to shared memory. A line is a run of contiguous elements: a
  * column, or a row of a transposed operand. Each thread takes a packet of RUN elements from every few lines. */
 #ifndef CROC_TILED_LOAD_H
 #define CROC_TILED_LOAD_H
@@ -9,9 +9,9 @@
  * would wait for the load. */
 #if IS_HALF
 typedef uint2 packet;
-#elif defined(SUM_f32)
+#elif defined(ACC_f32)
 typedef uint4 packet;
-#elif defined(SUM_c32)
+#elif defined(ACC_c32)
 typedef float4 packet;
 #else
 typedef double2 packet;
@@ -28,7 +28,7 @@ typedef union {
     input at[RUN];
 } open_packet;
 
-/* Only the sum type f32 looks at the type. */
+/* Only the accumulator type f32 looks at the type. */
 enum { INPUT_TYPE = IS_HALF ? CROC_F16 : CROC_F32, INPUT_BYTES = sizeof(input) };
 
 enum {
@@ -40,8 +40,8 @@ enum {
 /* Of A, or of B transposed. It is constant, and so folds into the code. */
 typedef struct {
     uint32_t width, pitch, packets;
-    bool lies_along_k;
-} factor_shape;
+    bool is_k_major;
+} operand_shape;
 
 typedef struct {
     uint64_t address, line_stride;
@@ -50,38 +50,39 @@ typedef struct {
     packet packets[MOST_PACKETS];
 } loader;
 
-INLINE uint32_t threads_a_line(factor_shape shape) {
-    return (shape.lies_along_k ? TILE_K : shape.width) / RUN;
+INLINE uint32_t threads_per_line(operand_shape shape) {
+    return (shape.is_k_major ? TILE_K : shape.width) / RUN;
 }
 
-INLINE uint32_t line_of(factor_shape shape, uint32_t packet_number) {
-    return thread_id() / threads_a_line(shape) + packet_number * (THREADS / threads_a_line(shape));
+INLINE uint32_t line_of(operand_shape shape, uint32_t packet_number) {
+    return thread_id() / threads_per_line(shape) + packet_number * (THREADS / threads_per_line(shape));
 }
 
-INLINE uint32_t place_in_line(factor_shape shape) {
-    return thread_id() % threads_a_line(shape) * RUN;
+INLINE uint32_t place_in_line(operand_shape shape) {
+    return thread_id() % threads_per_line(shape) * RUN;
 }
 
 /* The tile starts at `first` of the matrix's `extent` rows or columns. */
-INLINE void aim(loader *from, factor_shape shape, uint64_t start, uint32_t first, uint32_t extent, uint32_t first_k) {
-    uint32_t line = (shape.lies_along_k ? first : first_k) + line_of(shape, 0);
-    uint32_t place = (shape.lies_along_k ? first_k : first) + place_in_line(shape);
+INLINE void start_loader(loader *from, operand_shape shape, uint64_t start, uint32_t first, uint32_t extent,
+                         uint32_t first_k) {
+    uint32_t line = (shape.is_k_major ? first : first_k) + line_of(shape, 0);
+    uint32_t place = (shape.is_k_major ? first_k : first) + place_in_line(shape);
     from->address = start + line * from->line_stride + place * (uint64_t)INPUT_BYTES;
     from->width = min(extent - first, shape.width);
     from->is_aligned = (start | from->line_stride) % sizeof(packet) == 0;
 }
 
 /* Starts the loads of the next tile, of which `depth` k exist. All bits clear is zero, and pads the edges. */
-INLINE void fetch(loader *from, factor_shape shape, uint32_t depth) {
-    uint32_t lines = shape.lies_along_k ? from->width : depth;
-    uint32_t length = shape.lies_along_k ? depth : from->width;
-    uint64_t step = THREADS / threads_a_line(shape) * from->line_stride;
+INLINE void fetch(loader *from, operand_shape shape, uint32_t depth) {
+    uint32_t lines = shape.is_k_major ? from->width : depth;
+    uint32_t length = shape.is_k_major ? depth : from->width;
+    uint64_t load_stride = THREADS / threads_per_line(shape) * from->line_stride;
     if (from->is_aligned && place_in_line(shape) + RUN <= length) {
 #pragma unroll
         for (uint32_t i = 0; i < shape.packets; i++) {
             from->packets[i] = 0;
             if (line_of(shape, i) < lines) {
-                from->packets[i] = *(GLOBAL const packet *)(from->address + i * step);
+                from->packets[i] = *(GLOBAL const packet *)(from->address + i * load_stride);
             }
         }
     } else {
@@ -91,21 +92,22 @@ INLINE void fetch(loader *from, factor_shape shape, uint32_t depth) {
 #pragma unroll
             for (uint32_t j = 0; j < RUN; j++) {
                 if (line_of(shape, i) < lines && place_in_line(shape) + j < length) {
-                    pieces.at[j] = ((GLOBAL const input *)(from->address + i * step))[j];
+                    pieces.at[j] = ((GLOBAL const input *)(from->address + i * load_stride))[j];
                 }
             }
             from->packets[i] = pieces.whole;
         }
     }
-    from->address += TILE_K * (shape.lies_along_k ? INPUT_BYTES : from->line_stride);
+    from->address += TILE_K * (shape.is_k_major ? INPUT_BYTES : from->line_stride);
 }
 
-/* A sum may take k in any order. This one gives neighbouring threads of a line neighbouring rows, and so banks. */
+/* A product may take k in any order. This one avoids bank conflicts: it gives neighbouring threads of a line
+ * neighbouring rows. */
 INLINE uint32_t shared_row(uint32_t k) {
     return k % RUN * (TILE_K / RUN) + k / RUN;
 }
 
-INLINE void share(const loader *from, factor_shape shape, SHARED sum *tile) {
+INLINE void store_to_shared(const loader *from, operand_shape shape, SHARED acc_t *tile) {
     if (shape.width * TILE_K / RUN < THREADS && thread_id() >= shape.width * TILE_K / RUN) {
         return;
     }
@@ -115,10 +117,10 @@ INLINE void share(const loader *from, factor_shape shape, SHARED sum *tile) {
         chunk values;
 #pragma unroll
         for (uint32_t j = 0; j < RUN; j++) {
-            sum value = decode(pieces.at[j], INPUT_TYPE);
+            acc_t value = decode(pieces.at[j], INPUT_TYPE);
             values.at[j] = from->is_conjugate ? conjugate(value) : value;
         }
-        if (shape.lies_along_k) {
+        if (shape.is_k_major) {
 #pragma unroll
             for (uint32_t j = 0; j < RUN; j++) {
                 tile[(place_in_line(shape) / RUN + shared_row(j)) * shape.pitch + line_of(shape, i)] = values.at[j];

@@ -1,18 +1,18 @@
-/* The tiled GEMM's two multipliers: plain multiply-adds, and the f64 matrix unit of NVIDIA's sm_90. */
+/* The tiled GEMM's two multipliers: plain FMA, and the f64 tensor cores of NVIDIA's sm_90. */
 #ifndef CROC_TILED_MULTIPLY_H
 #define CROC_TILED_MULTIPLY_H
 
 #include "tiled_shape.h"
 
-/* A thread's share of a slice. */
+/* A thread's registers of A and B for one slice of k. */
 typedef struct {
-    sum a[BLOCK_M], b[READS_N];
+    acc_t a[BLOCK_M], b[READS_N];
 } fragment;
 
-/* Where a thread stands in its wave: in D, and in the B and the k of a slice. */
+/* A lane's coordinates in its wave: in D, and in the B and the k of a slice. */
 typedef struct {
     uint32_t m, n, b, k;
-} seat;
+} coordinates;
 
 #if USES_MMA
 
@@ -21,20 +21,20 @@ typedef struct {
 #error "the multiplier mma is for NVIDIA's GPUs"
 #endif
 
-/* The unit sums in f64, so products of f32 are exact. */
-#if defined(SUM_c32) || defined(SUM_c64)
+/* The tensor cores accumulate in f64, so products of f32 are exact. */
+#if defined(ACC_c32) || defined(ACC_c64)
 typedef struct {
     double re, im;
-} total;
+} multiplier_acc_t;
 #else
 typedef struct {
     double re;
-} total;
+} multiplier_acc_t;
 #endif
 
 /* By the PTX manual's "Matrix Fragments for mma.m16n8k4". Its rows g and g + 8 stand for two neighbours in a block. */
-INLINE seat seat_of(uint32_t lane) {
-    return (seat){lane / 4, lane % 4, lane / 4, lane % 4};
+INLINE coordinates coordinates_of(uint32_t lane) {
+    return (coordinates){lane / 4, lane % 4, lane / 4, lane % 4};
 }
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): the check does not see that the instruction writes */
@@ -46,8 +46,8 @@ INLINE void mma(double *d0, double *d1, double *d2, double *d3, double a0, doubl
 }
 
 /* Adds to two rows of two columns. */
-INLINE void multiply_pairs(total left[2], total right[2], const sum a[2], sum b) {
-#if defined(SUM_c32) || defined(SUM_c64)
+INLINE void multiply_pairs(multiplier_acc_t left[2], multiplier_acc_t right[2], const acc_t a[2], acc_t b) {
+#if defined(ACC_c32) || defined(ACC_c64)
     mma(&left[0].re, &right[0].re, &left[1].re, &right[1].re, a[0].re, a[1].re, b.re);
     mma(&left[0].im, &right[0].im, &left[1].im, &right[1].im, a[0].re, a[1].re, b.im);
     mma(&left[0].re, &right[0].re, &left[1].re, &right[1].re, a[0].im, a[1].im, -b.im);
@@ -57,53 +57,53 @@ INLINE void multiply_pairs(total left[2], total right[2], const sum a[2], sum b)
 #endif
 }
 
-INLINE void multiply_slice(total totals[BLOCK_N][BLOCK_M], const fragment *slice) {
+INLINE void multiply_slice(multiplier_acc_t accumulators[BLOCK_N][BLOCK_M], const fragment *slice) {
 #pragma unroll
     for (uint32_t j = 0; j < READS_N; j++) {
         uint32_t left = j / RUN_N * COLUMN_RUN + j % RUN_N;
 #pragma unroll
         for (uint32_t i = 0; i < BLOCK_M; i += 2) {
-            multiply_pairs(&totals[left][i], &totals[left + RUN_N][i], &slice->a[i], slice->b[j]);
+            multiply_pairs(&accumulators[left][i], &accumulators[left + RUN_N][i], &slice->a[i], slice->b[j]);
         }
     }
 }
 
-INLINE sum sum_of(total value) {
-#if defined(SUM_c32) || defined(SUM_c64)
-    return (sum){(real)value.re, (real)value.im};
+INLINE acc_t to_acc(multiplier_acc_t value) {
+#if defined(ACC_c32) || defined(ACC_c64)
+    return (acc_t){(real)value.re, (real)value.im};
 #else
-    return (sum)value.re;
+    return (acc_t)value.re;
 #endif
 }
 
 #else
 
-typedef sum total;
+typedef acc_t multiplier_acc_t;
 
 /* Four neighbours make a square, for which NVIDIA's shared memory serves wide reads in half the time. */
-INLINE seat seat_of(uint32_t lane) {
+INLINE coordinates coordinates_of(uint32_t lane) {
     uint32_t n = lane / 16 * 2 + lane / 2 % 2;
-    return (seat){lane / 4 % 4 * 2 + lane % 2, n, n, 0};
+    return (coordinates){lane / 4 % 4 * 2 + lane % 2, n, n, 0};
 }
 
-INLINE void multiply_slice(total totals[BLOCK_N][BLOCK_M], const fragment *slice) {
+INLINE void multiply_slice(multiplier_acc_t accumulators[BLOCK_N][BLOCK_M], const fragment *slice) {
 #pragma unroll
     for (uint32_t j = 0; j < BLOCK_N; j++) {
 #pragma unroll
         for (uint32_t i = 0; i < BLOCK_M; i++) {
-            totals[j][i] = multiply_add(slice->a[i], slice->b[j], totals[j][i]);
+            accumulators[j][i] = multiply_add(slice->a[i], slice->b[j], accumulators[j][i]);
         }
     }
 }
 
-INLINE sum sum_of(total value) {
+INLINE acc_t to_acc(multiplier_acc_t value) {
     return value;
 }
 
 #endif
 
 /* `a` and `b` are the thread's first elements of slice 0. */
-INLINE void read_slice(fragment *into, SHARED const sum *a, SHARED const sum *b, uint32_t slice) {
+INLINE void read_slice(fragment *into, SHARED const acc_t *a, SHARED const acc_t *b, uint32_t slice) {
 #pragma unroll
     for (uint32_t i = 0; i < BLOCK_M; i += RUN_M) {
         const run_m run = *(SHARED const run_m *)&a[slice * SLICE_K * PITCH_A + row_offset(i)];
@@ -114,7 +114,7 @@ INLINE void read_slice(fragment *into, SHARED const sum *a, SHARED const sum *b,
     }
 #pragma unroll
     for (uint32_t j = 0; j < READS_N; j += RUN_N) {
-        const run_n run = *(SHARED const run_n *)&b[slice * SLICE_K * PITCH_B + column_offset(j * COLUMNS_A_READ)];
+        const run_n run = *(SHARED const run_n *)&b[slice * SLICE_K * PITCH_B + column_offset(j * COLUMNS_PER_READ)];
 #pragma unroll
         for (uint32_t r = 0; r < RUN_N; r++) {
             into->b[j + r] = run.at[r];

@@ -11,7 +11,7 @@ enum {
     WAVE_M = TILE_M / WAVES_M,
     WAVE_N = TILE_N / WAVES_N,
 
-    /* A thread sums BLOCK_M by BLOCK_N elements of D. */
+    /* A thread accumulates BLOCK_M by BLOCK_N elements of D. */
     BLOCK_M = WAVE_M / CROC_TILED_LANES_M,
     BLOCK_N = WAVE_N / CROC_TILED_LANES_N,
 
@@ -19,28 +19,28 @@ enum {
      * in runs of neighbours. A matrix unit gives it two columns for each element of B. */
     SLICE_K = USES_MMA ? CROC_TILED_MMA_K : 1,
     SLICES = TILE_K / SLICE_K,
-    COLUMNS_A_READ = USES_MMA ? 2 : 1,
-    READS_N = BLOCK_N / COLUMNS_A_READ,
+    COLUMNS_PER_READ = USES_MMA ? 2 : 1,
+    READS_N = BLOCK_N / COLUMNS_PER_READ,
     RUN_M = BLOCK_M < (int)RUN ? BLOCK_M : (int)RUN,
     RUN_N = READS_N < (int)RUN ? READS_N : (int)RUN,
-    COLUMN_RUN = RUN_N * COLUMNS_A_READ,
+    COLUMN_RUN = RUN_N * COLUMNS_PER_READ,
 
     /* In shared memory a stage has TILE_K rows of A, and then as many of B. */
-    PITCH_A = TILE_M + CROC_TILED_PADDING_BYTES / sizeof(sum),
-    PITCH_B = TILE_N + CROC_TILED_PADDING_BYTES / sizeof(sum),
+    PITCH_A = TILE_M + CROC_TILED_PADDING_BYTES / sizeof(acc_t),
+    PITCH_B = TILE_N + CROC_TILED_PADDING_BYTES / sizeof(acc_t),
     START_OF_B = TILE_K * PITCH_A,
     STAGE = TILE_K * (PITCH_A + PITCH_B)
 };
 
 typedef struct {
-    sum at[RUN_M];
-} __attribute__((aligned(RUN_M * sizeof(sum)))) run_m;
+    acc_t at[RUN_M];
+} __attribute__((aligned(RUN_M * sizeof(acc_t)))) run_m;
 
 typedef struct {
-    sum at[RUN_N];
-} __attribute__((aligned(RUN_N * sizeof(sum)))) run_n;
+    acc_t at[RUN_N];
+} __attribute__((aligned(RUN_N * sizeof(acc_t)))) run_n;
 
-/* The lanes of a wave take turns with their runs. These give where a block's row i and column j lie from its first. */
+/* The runs of a wave's lanes are interleaved. These give where a block's row i and column j lie from its first. */
 INLINE uint32_t row_offset(uint32_t i) {
     return i / RUN_M * RUN_M * CROC_TILED_LANES_M + i % RUN_M;
 }

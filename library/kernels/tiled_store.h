@@ -1,11 +1,11 @@
-/* The tiled GEMM's end: a thread adds beta * C to its block, and writes it to D. */
+/* The tiled GEMM's epilogue: a thread adds beta * C to its block, and writes it to D. */
 #ifndef CROC_TILED_STORE_H
 #define CROC_TILED_STORE_H
 
 #include "tiled_shape.h"
 
 typedef struct {
-    sum at[BLOCK_N][BLOCK_M];
+    acc_t at[BLOCK_N][BLOCK_M];
 } block;
 
 /* Where a block starts, and `out` points there too. */
@@ -15,11 +15,11 @@ typedef struct {
 } block_place;
 
 /* Every load comes before the first store, since C may be D, and a load would wait behind a store. */
-INLINE void finish_by_runs(const croc_gemm_args *args, const output *out, block *values) {
+INLINE void epilogue_by_vectors(const croc_gemm_args *args, const output *out, block *values) {
     if (!is_zero(out->beta)) {
 #pragma unroll
         for (uint32_t j = 0; j < BLOCK_N; j++) {
-            GLOBAL const sum *c = (GLOBAL const sum *)(out->c + column_offset(j) * (uint64_t)args->c.column_stride);
+            GLOBAL const acc_t *c = (GLOBAL const acc_t *)(out->c + column_offset(j) * (uint64_t)args->c.column_stride);
 #pragma unroll
             for (uint32_t i = 0; i < BLOCK_M; i += RUN_M) {
                 const run_m run = *(GLOBAL const run_m *)&c[row_offset(i)];
@@ -32,7 +32,7 @@ INLINE void finish_by_runs(const croc_gemm_args *args, const output *out, block 
     }
 #pragma unroll
     for (uint32_t j = 0; j < BLOCK_N; j++) {
-        GLOBAL sum *d = (GLOBAL sum *)(out->d + column_offset(j) * (uint64_t)args->d.column_stride);
+        GLOBAL acc_t *d = (GLOBAL acc_t *)(out->d + column_offset(j) * (uint64_t)args->d.column_stride);
 #pragma unroll
         for (uint32_t i = 0; i < BLOCK_M; i += RUN_M) {
             run_m run;
@@ -57,7 +57,7 @@ INLINE row_range touched_rows(const croc_gemm_args *args, const block_place *pla
     return (row_range){first - place->row, column < args->n && first < end ? end - first : 0};
 }
 
-INLINE void finish_by_elements(const croc_gemm_args *args, const block_place *place, block *values, uint32_t type) {
+INLINE void epilogue_by_elements(const croc_gemm_args *args, const block_place *place, block *values, uint32_t type) {
     const output *out = &place->out;
     const dither to_even = {CROC_TO_EVEN, 0, 0};
     if (!is_zero(out->beta)) {
@@ -88,7 +88,7 @@ INLINE void finish_by_elements(const croc_gemm_args *args, const block_place *pl
     }
 }
 
-INLINE void finish_block(const croc_gemm_args *args, item work, uint32_t row, uint32_t column, block *values) {
+INLINE void epilogue_block(const croc_gemm_args *args, item work, uint32_t row, uint32_t column, block *values) {
     block_place place = {open_output(args, work), row, column};
     place.out.c += distance(&args->c, row, column);
     place.out.d += distance(&args->d, row, column);
@@ -97,11 +97,11 @@ INLINE void finish_block(const croc_gemm_args *args, item work, uint32_t row, ui
     uint64_t bits_of_c = is_zero(place.out.beta) ? 0 : place.out.c | (uint64_t)args->c.column_stride;
     bool is_aligned = (bits_of_c | place.out.d | (uint64_t)args->d.column_stride) % sizeof(run_m) == 0;
     if (IS_HALF && !has(args, CROC_GEMM_WIDE_OUTPUT)) {
-        finish_by_elements(args, &place, values, CROC_F16);
+        epilogue_by_elements(args, &place, values, CROC_F16);
     } else if (is_aligned && is_touched(args, row, last_column) && is_touched(args, last_row, column)) {
-        finish_by_runs(args, &place.out, values);
+        epilogue_by_vectors(args, &place.out, values);
     } else {
-        finish_by_elements(args, &place, values, CROC_F32);
+        epilogue_by_elements(args, &place, values, CROC_F32);
     }
 }
 

@@ -5,7 +5,7 @@
 #include "operand.h"
 
 enum {
-    CROC_SPAN_BYTES = 8192, /* a span is what a workgroup takes of a vector at once, counted in the sum type */
+    CROC_SPAN_BYTES = 8192, /* a span is what a workgroup takes of a vector at once, counted in the accumulator type */
     CROC_TALLY_BYTES = 32,  /* of a partial result */
     CROC_ROTM_PARAMETERS = 5,
     CROC_ROTATION_CELLS = 4 + CROC_ROTM_PARAMETERS
@@ -27,7 +27,7 @@ typedef struct {
 } croc_rotm_args;
 
 /* Work item i of `parts` takes spans i, i + parts and so on. With one part it writes the result. With more it leaves a
- * tally, and a second launch joins those. */
+ * partial result, and a second launch reduces those. */
 typedef struct {
     croc_grid grid;
     int64_t n;

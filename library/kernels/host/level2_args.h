@@ -11,7 +11,8 @@ enum {
     CROC_NARROW_PANEL = 8
 };
 
-/* A thread takes a patch of a matrix at a time: one chunk from each of this many columns, as they are stored. */
+/* A thread takes one patch of a matrix at a time, which is its register tile: one chunk from each of this many columns,
+ * as they are stored. */
 #define CROC_PATCH_LINES(element_bytes) ((element_bytes) > 8 ? 4 : 8)
 
 /* The columns that a substitution keeps in registers. */

@@ -51,7 +51,7 @@ typedef enum {
 typedef struct {
     croc_grid grid;
     croc_value alpha, beta;
-    uint64_t derived; /* the address of CROC_DERIVED_COUNT scalars of the sum type */
+    uint64_t derived; /* the address of CROC_DERIVED_COUNT scalars of the accumulator type */
 } croc_derive_scalars_args;
 
 /* Copies the stored elements of `to` between single and double precision. A work item is a piece of a column. */

@@ -12,11 +12,11 @@ typedef struct {
     bool is_array, is_conjugate;
 } croc_view;
 
-/* A scalar of the routine's sum type, or the device address of one. An address is in words[0], and words[1] has the
- * bytes from one batch's scalar to the next. */
+/* A scalar of the routine's accumulator type, or the device address of one. An address is in words[0], and words[1] has
+ * the bytes from one batch's scalar to the next. */
 typedef struct {
     croc_scalar bits;
-    croc_type type; /* of what lies at the address: the sum type, a narrower one, or its real part's */
+    croc_type type; /* of what lies at the address: the accumulator type, a narrower one, or its real part's */
     bool is_address;
 } croc_value;
 

@@ -1,9 +1,9 @@
-/* What the host must know of the portable kernels. They are built once for each sum type, take the types of their
- * operands as arguments, and number their work items as contract/gemm_args.h says.
+/* What the host must know of the portable kernels. They are built once for each accumulator type, take the types of
+ * their operands as arguments, and number their work items as contract/gemm_args.h says.
  *
  *     croc_gemm  the contract's GEMM, for any strides
- *     croc_map   D = the sum of `parts` matrices + beta * C. They start at A, lie split_stride apart, are of the sum
- *                type, and have contiguous columns that are aligned and padded to whole chunks
+ *     croc_map   the split-K reduction: D = the sum of `parts` matrices + beta * C. They start at A, lie split_stride
+ *                apart, have the accumulator type, and have contiguous columns that are aligned and padded to chunks
  *     croc_pack  D = A in another type or layout; nothing if alpha is 0
  *     croc_copy  the same for one type, where both have contiguous columns, and D's are aligned and padded */
 #ifndef CROC_PORTABLE_ARGS_H
@@ -19,7 +19,7 @@ enum {
     CROC_CHUNK_BYTES = 16 /* the part of a column that one thread of croc_map or croc_copy takes */
 };
 
-/* To nearest, with ties to even; at random, for 8-bit types; and two ways for factors that become bf16. */
+/* To nearest, with ties to even; at random, for 8-bit types; and two ways for an A or a B that becomes bf16. */
 typedef enum { CROC_TO_EVEN, CROC_STOCHASTIC, CROC_TRUNCATED, CROC_TIES_TO_ZERO } croc_rounding_mode;
 
 typedef struct {

@@ -7,13 +7,13 @@
 
 /* All types work in double, where the device has it. */
 #if defined(__OPENCL_C_VERSION__) && !defined(cl_khr_fp64)
-typedef float wide;
+typedef float working_real;
 #else
-typedef double wide;
+typedef double working_real;
 #endif
 
 typedef struct {
-    wide re, im;
+    working_real re, im;
 } cell;
 
 enum { CELL_A, CELL_B, CELL_C, CELL_S };
@@ -24,12 +24,12 @@ static inline uint32_t rotation_inputs(bool is_modified) {
     return is_modified ? CELL_FLAG : CELL_C;
 }
 
-static inline wide larger_size(wide x, wide y) {
+static inline working_real larger_size(working_real x, working_real y) {
     return __builtin_fabs(x) > __builtin_fabs(y) ? __builtin_fabs(x) : __builtin_fabs(y);
 }
 
-static inline wide length_of(wide x, wide y) {
-    wide larger = larger_size(x, y);
+static inline working_real length_of(working_real x, working_real y) {
+    working_real larger = larger_size(x, y);
     if (larger == 0 || __builtin_isinf(larger)) {
         return __builtin_fabs(x) + __builtin_fabs(y);
     }
@@ -37,7 +37,7 @@ static inline wide length_of(wide x, wide y) {
 }
 
 /* A power of two under which a vector whose largest part is `size` has a length that is normal and finite. */
-static inline wide length_factor(wide size) {
+static inline working_real length_factor(working_real size) {
     if (size < 0x1p-60F) {
         return 0x1p60F;
     }
@@ -46,13 +46,13 @@ static inline wide length_factor(wide size) {
 
 /* Each of these returns a mask of the cells to write back. The z that replaces b is 1 where 1 / c would overflow. */
 static inline uint32_t make_real_rotation(cell cells[], bool is_single) {
-    wide factor = length_factor(larger_size(cells[CELL_A].re, cells[CELL_B].re));
-    wide a = cells[CELL_A].re * factor;
-    wide b = cells[CELL_B].re * factor;
+    working_real factor = length_factor(larger_size(cells[CELL_A].re, cells[CELL_B].re));
+    working_real a = cells[CELL_A].re * factor;
+    working_real b = cells[CELL_B].re * factor;
     bool is_a_larger = b == 0 || __builtin_fabs(a) > __builtin_fabs(b);
-    wide r = __builtin_copysign(length_of(a, b), is_a_larger ? a : b);
-    wide c = b == 0 ? 1 : (a == 0 ? 0 : a / r);
-    wide s = b == 0 ? 0 : (a == 0 ? 1 : b / r);
+    working_real r = __builtin_copysign(length_of(a, b), is_a_larger ? a : b);
+    working_real c = b == 0 ? 1 : (a == 0 ? 0 : a / r);
+    working_real s = b == 0 ? 0 : (a == 0 ? 1 : b / r);
     cells[CELL_A].re = r / factor;
     cells[CELL_B].re = is_a_larger ? s : (__builtin_isinf(is_single ? (float)(1 / c) : 1 / c) ? 1 : 1 / c);
     cells[CELL_C].re = c;
@@ -61,8 +61,8 @@ static inline uint32_t make_real_rotation(cell cells[], bool is_single) {
 }
 
 static inline cell phase_of(cell a) {
-    wide factor = length_factor(larger_size(a.re, a.im));
-    wide size = length_of(a.re * factor, a.im * factor);
+    working_real factor = length_factor(larger_size(a.re, a.im));
+    working_real size = length_of(a.re * factor, a.im * factor);
     return (cell){a.re * factor / size, a.im * factor / size};
 }
 
@@ -78,9 +78,9 @@ static inline uint32_t make_complex_rotation(cell cells[]) {
         cells[CELL_S] = (cell){0, 0};
     } else {
         cell phase = phase_of(a);
-        wide factor = length_factor(larger_size(larger_size(a.re, a.im), larger_size(b.re, b.im)));
-        wide size = length_of(a.re * factor, a.im * factor);
-        wide r = length_of(size, length_of(b.re * factor, b.im * factor));
+        working_real factor = length_factor(larger_size(larger_size(a.re, a.im), larger_size(b.re, b.im)));
+        working_real size = length_of(a.re * factor, a.im * factor);
+        working_real r = length_of(size, length_of(b.re * factor, b.im * factor));
         b = (cell){b.re * factor / r, b.im * factor / r};
         cells[CELL_A] = (cell){phase.re * r / factor, phase.im * r / factor};
         cells[CELL_C].re = size / r;
@@ -91,12 +91,12 @@ static inline uint32_t make_complex_rotation(cell cells[]) {
 
 /* mantissa * 4096^exponent, so that rotmg's products of three numbers stay in range. */
 typedef struct {
-    wide mantissa;
+    working_real mantissa;
     int32_t exponent;
-} split;
+} scaled;
 
 /* Brings the mantissa to between 2^-24 and 2^24 with the even exponent nearest 0, as rotmg must a squared scale. */
-static inline split split_of(wide mantissa, int32_t exponent) {
+static inline scaled scaled_of(working_real mantissa, int32_t exponent) {
     while (mantissa != 0 && (__builtin_fabs(mantissa) <= 0x1p-24F || (exponent > 0 && __builtin_fabs(mantissa) < 1))) {
         mantissa *= 0x1p24F;
         exponent -= 2;
@@ -106,19 +106,19 @@ static inline split split_of(wide mantissa, int32_t exponent) {
         mantissa *= 0x1p-24F;
         exponent += 2;
     }
-    return (split){mantissa, exponent};
+    return (scaled){mantissa, exponent};
 }
 
-static inline split split_product(split a, split b) {
-    return split_of(a.mantissa * b.mantissa, a.exponent + b.exponent);
+static inline scaled scaled_product(scaled a, scaled b) {
+    return scaled_of(a.mantissa * b.mantissa, a.exponent + b.exponent);
 }
 
-static inline split split_quotient(split a, split b) {
-    return split_of(a.mantissa / b.mantissa, a.exponent - b.exponent);
+static inline scaled scaled_quotient(scaled a, scaled b) {
+    return scaled_of(a.mantissa / b.mantissa, a.exponent - b.exponent);
 }
 
 /* The number times 4096^shift. */
-static inline wide joined(split a, int32_t shift) {
+static inline working_real unscaled(scaled a, int32_t shift) {
     for (int32_t left = a.exponent + shift; left != 0; left += left > 0 ? -1 : 1) {
         a.mantissa *= left > 0 ? 0x1p12F : 0x1p-12F;
     }
@@ -127,29 +127,30 @@ static inline wide joined(split a, int32_t shift) {
 
 /* The flag is -2 for H = I, 0 for ones on the diagonal, 1 for h12 = -h21 = 1, and -1 where nothing is implied. */
 static inline uint32_t make_modified_rotation(cell cells[]) {
-    const split one = {1, 0}, minus_one = {-1, 0};
-    split d1 = split_of(cells[CELL_D1].re, 0), d2 = split_of(cells[CELL_D2].re, 0);
-    split x1 = split_of(cells[CELL_X1].re, 0), y1 = split_of(cells[CELL_Y1].re, 0);
-    split p1 = split_product(d1, x1), p2 = split_product(d2, y1);
+    const scaled one = {1, 0}, minus_one = {-1, 0};
+    scaled d1 = scaled_of(cells[CELL_D1].re, 0), d2 = scaled_of(cells[CELL_D2].re, 0);
+    scaled x1 = scaled_of(cells[CELL_X1].re, 0), y1 = scaled_of(cells[CELL_Y1].re, 0);
+    scaled p1 = scaled_product(d1, x1), p2 = scaled_product(d2, y1);
     if (!(d1.mantissa < 0) && p2.mantissa == 0) {
         cells[CELL_FLAG].re = -2;
         return 1U << CELL_FLAG;
     }
-    split q1 = split_product(p1, x1), q2 = split_product(p2, y1);
-    bool swaps = !(__builtin_fabs(joined(q1, -q2.exponent)) > __builtin_fabs(q2.mantissa));
-    split of_weights = split_quotient(swaps ? p1 : p2, swaps ? p2 : p1);
-    split of_parts = split_quotient(swaps ? x1 : y1, swaps ? y1 : x1);
-    split determinant = {1 + joined(split_product(of_weights, of_parts), 0), 0};
+    scaled q1 = scaled_product(p1, x1), q2 = scaled_product(p2, y1);
+    bool swaps = !(__builtin_fabs(unscaled(q1, -q2.exponent)) > __builtin_fabs(q2.mantissa));
+    scaled of_weights = scaled_quotient(swaps ? p1 : p2, swaps ? p2 : p1);
+    scaled of_parts = scaled_quotient(swaps ? x1 : y1, swaps ? y1 : x1);
+    scaled determinant = {1 + unscaled(scaled_product(of_weights, of_parts), 0), 0};
     bool fails = d1.mantissa < 0 || determinant.mantissa <= 0 || (swaps && d2.mantissa < 0);
-    split first = split_quotient(swaps ? d2 : d1, determinant), second = split_quotient(swaps ? d1 : d2, determinant);
+    scaled first = scaled_quotient(swaps ? d2 : d1, determinant),
+           second = scaled_quotient(swaps ? d1 : d2, determinant);
     cells[CELL_D1].re = fails ? 0 : first.mantissa;
     cells[CELL_D2].re = fails ? 0 : second.mantissa;
-    cells[CELL_X1].re = fails ? 0 : joined(split_product(swaps ? y1 : x1, determinant), first.exponent / 2);
-    cells[CELL_H11].re = fails ? 0 : joined(swaps ? of_weights : one, first.exponent / 2);
-    cells[CELL_H12].re = fails ? 0 : joined(swaps ? one : of_weights, first.exponent / 2);
+    cells[CELL_X1].re = fails ? 0 : unscaled(scaled_product(swaps ? y1 : x1, determinant), first.exponent / 2);
+    cells[CELL_H11].re = fails ? 0 : unscaled(swaps ? of_weights : one, first.exponent / 2);
+    cells[CELL_H12].re = fails ? 0 : unscaled(swaps ? one : of_weights, first.exponent / 2);
     cells[CELL_H21].re =
-        fails ? 0 : joined(swaps ? minus_one : split_product(minus_one, of_parts), second.exponent / 2);
-    cells[CELL_H22].re = fails ? 0 : joined(swaps ? of_parts : one, second.exponent / 2);
+        fails ? 0 : unscaled(swaps ? minus_one : scaled_product(minus_one, of_parts), second.exponent / 2);
+    cells[CELL_H22].re = fails ? 0 : unscaled(swaps ? of_parts : one, second.exponent / 2);
     bool is_full = fails || first.exponent != 0 || second.exponent != 0;
     cells[CELL_FLAG].re = is_full ? -1 : swaps;
     return 1U << CELL_D1 | 1U << CELL_D2 | 1U << CELL_X1 | 1U << CELL_FLAG |

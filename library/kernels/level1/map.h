@@ -1,4 +1,4 @@
-/* The kernels that make each (x[i], y[i]) from itself alone. */
+/* The elementwise kernels: each new (x[i], y[i]) depends only on the old one. */
 #ifndef CROC_LEVEL1_MAP_H
 #define CROC_LEVEL1_MAP_H
 
@@ -9,21 +9,21 @@ enum { READS_Y = 1, WRITES_X = 2, WRITES_Y = 4, USES_ALL = READS_Y | WRITES_X | 
 
 typedef enum { AXPY, SCAL, SWAP, ROTATE } rule;
 
-/* The factors are alpha, or for a rotation a 2 by 2 matrix, by columns. A swap changes nothing here, but
+/* The coefficients are alpha, or for a rotation a 2 by 2 matrix, by columns. A swap changes nothing here, but
  * writes crosswise, since NVIDIA's OpenCL gets an exchange of double complex structs wrong. */
-INLINE void apply(rule kind, const sum factors[], sum *x, sum *y) {
-    sum old_x = *x;
+INLINE void apply(rule kind, const acc_t coefficients[], acc_t *x, acc_t *y) {
+    acc_t old_x = *x;
     if (kind == AXPY) {
-        *y = multiply_add(*factors, old_x, *y);
+        *y = multiply_add(*coefficients, old_x, *y);
     } else if (kind == SCAL) {
-        *x = scale(*factors, old_x);
+        *x = scale(*coefficients, old_x);
     } else if (kind == ROTATE) {
-        *x = add(scale(factors[0], old_x), scale(factors[2], *y));
-        *y = add(scale(factors[1], old_x), scale(factors[3], *y));
+        *x = add(scale(coefficients[0], old_x), scale(coefficients[2], *y));
+        *y = add(scale(coefficients[1], old_x), scale(coefficients[3], *y));
     }
 }
 
-INLINE void map(const croc_map_args *args, task work, uint32_t uses, rule kind, const sum factors[]) {
+INLINE void map(const croc_map_args *args, task work, uint32_t uses, rule kind, const acc_t coefficients[]) {
     int64_t first = work.item * SPAN;
     int64_t end = args->is_serial || args->n - first < SPAN ? args->n : first + SPAN;
     if (first + thread_id() >= end || (args->is_serial && thread_id() > 0)) {
@@ -42,7 +42,7 @@ INLINE void map(const croc_map_args *args, task work, uint32_t uses, rule kind, 
         for (uint32_t i = 0; i < SPAN_CHUNKS; i++) {
 #pragma unroll
             for (uint32_t j = 0; j < RUN; j++) {
-                apply(kind, factors, &xs[i].at[j], &ys[i].at[j]);
+                apply(kind, coefficients, &xs[i].at[j], &ys[i].at[j]);
             }
             if (uses & WRITES_X) {
                 write_chunk(address_in(x, chunk_at(first, i)), x.type, (kind == SWAP ? ys : xs)[i]);
@@ -55,9 +55,9 @@ INLINE void map(const croc_map_args *args, task work, uint32_t uses, rule kind, 
     }
 #pragma unroll 1
     for (int64_t i = first + thread_id(); i < end; i += args->is_serial ? 1 : THREADS) {
-        sum x_i = read_element(address_in(x, i), x.type);
-        sum y_i = uses & READS_Y ? read_element(address_in(y, i), x.type) : x_i;
-        apply(kind, factors, &x_i, &y_i);
+        acc_t x_i = read_element(address_in(x, i), x.type);
+        acc_t y_i = uses & READS_Y ? read_element(address_in(y, i), x.type) : x_i;
+        apply(kind, coefficients, &x_i, &y_i);
         if (uses & WRITES_X) {
             write_element(address_in(x, i), x.type, kind == SWAP ? y_i : x_i);
         }
@@ -69,7 +69,7 @@ INLINE void map(const croc_map_args *args, task work, uint32_t uses, rule kind, 
 
 KERNEL croc_axpy(const croc_map_args args) {
     task work = begin(&args.grid);
-    sum alpha = read_value(&args.alpha, work.batch);
+    acc_t alpha = read_value(&args.alpha, work.batch);
     if (!is_zero(alpha)) {
         map(&args, work, READS_Y | WRITES_Y, AXPY, &alpha);
     }
@@ -77,7 +77,7 @@ KERNEL croc_axpy(const croc_map_args args) {
 
 KERNEL croc_scal(const croc_map_args args) {
     task work = begin(&args.grid);
-    sum alpha = read_value(&args.alpha, work.batch);
+    acc_t alpha = read_value(&args.alpha, work.batch);
     if (!is_one(alpha)) {
         map(&args, work, WRITES_X, SCAL, &alpha);
     }
@@ -93,13 +93,13 @@ KERNEL croc_swap(const croc_map_args args) {
 
 KERNEL croc_rot(const croc_map_args args) {
     task work = begin(&args.grid);
-    sum c = from_real(real_part(read_value(&args.alpha, work.batch)));
-    sum s = read_value(&args.beta, work.batch);
-    const sum h[] = {c, negate(conjugate(s)), s, c};
+    acc_t c = from_real(real_part(read_value(&args.alpha, work.batch)));
+    acc_t s = read_value(&args.beta, work.batch);
+    const acc_t h[] = {c, negate(conjugate(s)), s, c};
     map(&args, work, USES_ALL, ROTATE, h);
 }
 
-#if defined(SUM_f32) || defined(SUM_f64)
+#if defined(ACC_f32) || defined(ACC_f64)
 
 INLINE real parameter(const croc_rotm_args *args, int64_t batch, uint32_t number) {
     if (!args->parameters.at.base) {
@@ -107,7 +107,7 @@ INLINE real parameter(const croc_rotm_args *args, int64_t batch, uint32_t number
         __builtin_memcpy(&value, &args->values[number], sizeof value);
         return value;
     }
-    return read_element(start_of(&args->parameters, batch) + number * sizeof(real), SUM_TYPE);
+    return read_element(start_of(&args->parameters, batch) + number * sizeof(real), ACC_TYPE);
 }
 
 /* host/rotation.h explains the flag. What it implies is not read, since rotmg leaves it unwritten. */

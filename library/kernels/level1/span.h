@@ -5,7 +5,7 @@
 #include "access.h"
 #include "level1_args.h"
 
-enum { SPAN = CROC_SPAN_BYTES / sizeof(sum), SPAN_CHUNKS = SPAN / RUN / THREADS };
+enum { SPAN = CROC_SPAN_BYTES / sizeof(acc_t), SPAN_CHUNKS = SPAN / RUN / THREADS };
 
 typedef struct {
     uint64_t start;
@@ -32,10 +32,10 @@ INLINE int64_t chunk_at(int64_t first, uint32_t number) {
 
 /* The branch is outside the loads, so that all are in flight at once. */
 INLINE void read_span(vector v, int64_t first, chunk chunks[SPAN_CHUNKS]) {
-    if (v.type == SUM_TYPE) {
+    if (v.type == ACC_TYPE) {
 #pragma unroll
         for (uint32_t i = 0; i < SPAN_CHUNKS; i++) {
-            chunks[i] = read_chunk(v.start + (uint64_t)chunk_at(first, i) * sizeof(sum), SUM_TYPE);
+            chunks[i] = read_chunk(v.start + (uint64_t)chunk_at(first, i) * sizeof(acc_t), ACC_TYPE);
         }
     } else {
 #pragma unroll

@@ -1,8 +1,9 @@
-/* Forward substitution on a whole triangle in one launch. A workgroup takes one link of the chain, which is two panels
- * of rows. It subtracts the unknowns of each earlier link as they arrive in the mailbox, and then posts its own.
+/* Forward substitution on a whole triangle in one launch. A workgroup takes one block row, which is two panels of rows.
+ * It polls a mailbox in global memory for the unknowns of each earlier block, subtracts them, and then writes its own
+ * there, as in a decoupled look-back.
  *
- * Links are handed out by a counter, so a workgroup waits only for ones that have started. A letter is a word of an
- * unknown together with a stamp, written at once, so the mail needs no fence. */
+ * Blocks are handed out by an atomic counter, so a workgroup waits only for ones that have started. Each word of an
+ * unknown shares one 64-bit store with its ready flag, so no fence is needed. */
 #ifndef CROC_CHAIN_H
 #define CROC_CHAIN_H
 
@@ -11,110 +12,110 @@
 #if HAS_WARPS
 
 enum {
-    LINK = 2 * WIDE_PANEL,
-    SHARERS = THREADS / LINK, /* neighbouring threads that share a row, so loads suit either way that A lies */
-    TERMS = LINK / SHARERS,
-    WORDS = sizeof(sum) / sizeof(uint32_t),
-    EAGER_LINKS =
-        2 /* further behind than this, a workgroup sleeps between looks, and keeps out of the next one's way */
+    BLOCK_ROWS = 2 * WIDE_PANEL,
+    THREADS_PER_ROW = THREADS / BLOCK_ROWS, /* neighbours, so loads coalesce whether A is row-major or column-major */
+    TERMS = BLOCK_ROWS / THREADS_PER_ROW,
+    WORDS = sizeof(acc_t) / sizeof(uint32_t),
+    SPINNING_BLOCKS = 2 /* further behind, a workgroup sleeps between polls, so as not to slow the next one */
 };
 
 SHARED_STORAGE union {
-    uint32_t words[LINK * WORDS];
-    sum unknowns[LINK];
+    uint32_t words[BLOCK_ROWS * WORDS];
+    acc_t unknowns[BLOCK_ROWS];
 } received[2];
-SHARED_STORAGE sum row_sums[LINK], solved[LINK];
+SHARED_STORAGE acc_t row_sums[BLOCK_ROWS], solved[BLOCK_ROWS];
 SHARED_STORAGE uint32_t ticket;
 
-INLINE void post(uint64_t mailbox, int64_t row, sum unknown) {
+INLINE void send(uint64_t mailbox, int64_t row, acc_t unknown) {
     uint32_t words[WORDS];
     __builtin_memcpy(words, &unknown, sizeof words);
 #pragma unroll
     for (uint32_t i = 0; i < WORDS; i++) {
-        write_coherent((GLOBAL uint64_t *)mailbox + row * WORDS + i, (uint64_t)1 << 32 | words[i]);
+        store_relaxed((GLOBAL uint64_t *)mailbox + row * WORDS + i, (uint64_t)1 << 32 | words[i]);
     }
 }
 
-INLINE void receive(uint64_t mailbox, int64_t link, bool is_eager) {
-    if (thread_id() < LINK * WORDS) {
-        GLOBAL const uint64_t *slot = (GLOBAL const uint64_t *)mailbox + link * LINK * WORDS + thread_id();
-        uint64_t letter = read_coherent(slot);
-        for (; letter >> 32 == 0; letter = read_coherent(slot)) {
-            if (!is_eager) {
-                doze();
+INLINE void receive(uint64_t mailbox, int64_t block, bool spins) {
+    if (thread_id() < BLOCK_ROWS * WORDS) {
+        GLOBAL const uint64_t *slot = (GLOBAL const uint64_t *)mailbox + block * BLOCK_ROWS * WORDS + thread_id();
+        uint64_t flagged_word = load_relaxed(slot);
+        for (; flagged_word >> 32 == 0; flagged_word = load_relaxed(slot)) {
+            if (!spins) {
+                back_off();
             }
         }
-        received[link % 2].words[thread_id()] = (uint32_t)letter;
+        received[block % 2].words[thread_id()] = (uint32_t)flagged_word;
     }
     barrier();
 }
 
-INLINE void read_terms(cursor *along, int32_t count, sum terms[]) {
+INLINE void read_terms(cursor *along, int32_t count, acc_t terms[]) {
 #pragma unroll
     for (int32_t i = 0; i < count; i++) {
-        terms[i] = read_element(advance(along), SUM_TYPE);
+        terms[i] = read_element(advance(along), ACC_TYPE);
     }
 }
 
-INLINE sum terms_times(const sum terms[], int32_t count, SHARED const sum *unknowns) {
-    sum sums[2] = {0};
+INLINE acc_t terms_times(const acc_t terms[], int32_t count, SHARED const acc_t *unknowns) {
+    acc_t sums[2] = {0};
 #pragma unroll
     for (int32_t i = 0; i < count; i++) {
-        sums[i % 2] = multiply_add(terms[i], unknowns[thread_id() % SHARERS + (uint32_t)i * SHARERS], sums[i % 2]);
+        sums[i % 2] = multiply_add(terms[i], unknowns[thread_id() % THREADS_PER_ROW + (uint32_t)i * THREADS_PER_ROW],
+                                   sums[i % 2]);
     }
     return add(sums[0], sums[1]);
 }
 
-/* Visits every SHARERS-th element of a row. */
-INLINE cursor cursor_sharing(const croc_matrix *a, uint64_t start, int64_t row, int64_t first) {
-    int64_t column = first + thread_id() % SHARERS;
+/* Visits this thread's elements of a row. */
+INLINE cursor thread_cursor(const croc_matrix *a, uint64_t start, int64_t row, int64_t first) {
+    int64_t column = first + thread_id() % THREADS_PER_ROW;
     const cursor one = cursor_across(a, address_of(a, start, row, column), column);
-    return (cursor){one.address, SHARERS * one.step + SHARERS * (SHARERS - 1) / 2 * one.curve,
-                    one.curve * SHARERS * SHARERS};
+    return (cursor){one.address, THREADS_PER_ROW * one.step + THREADS_PER_ROW * (THREADS_PER_ROW - 1) / 2 * one.curve,
+                    one.curve * THREADS_PER_ROW * THREADS_PER_ROW};
 }
 
 /* Each of the first two warps has the equations of one panel. */
 typedef struct {
-    uint32_t place; /* in the link */
+    uint32_t place; /* in the block */
     bool is_live;
     int64_t row;
     uint64_t address; /* of the unknown */
-    sum right_side;
+    acc_t right_side;
     equation own;
 } solver;
 
 INLINE solver open_solver(const croc_chain_args *args, int64_t batch, uint64_t start, int64_t top) {
     const vector x = open_vector(&args->x, batch, args->a.rows);
-    solver me = {.place = thread_id() / WARP * WIDE_PANEL + thread_id() % WIDE_PANEL, .own.lift = 1};
+    solver me = {.place = thread_id() / WARP * WIDE_PANEL + thread_id() % WIDE_PANEL, .own.prescale = 1};
     me.row = top + me.place;
     me.address = address_in(&x, me.row);
-    me.is_live = me.place < LINK && thread_id() % WARP < WIDE_PANEL && me.row < args->a.rows;
+    me.is_live = me.place < BLOCK_ROWS && thread_id() % WARP < WIDE_PANEL && me.row < args->a.rows;
     if (me.is_live) {
-        me.right_side = conjugate_if(args->a.view.is_conjugate, read_element(me.address, SUM_TYPE));
+        me.right_side = conjugate_if(args->a.view.is_conjugate, read_element(me.address, ACC_TYPE));
         read_equation(&args->a, start, me.row, WIDE_PANEL, &me.own);
     }
     return me;
 }
 
-/* `share` is the thread's part of what its row's known terms come to. */
-INLINE void solve_panel(const croc_matrix *a, const solver *me, uint64_t mailbox, uint32_t panel, sum share) {
+/* `partial_sum` is the thread's part of the sum of its row's known terms. */
+INLINE void solve_panel(const croc_matrix *a, const solver *me, uint64_t mailbox, uint32_t panel, acc_t partial_sum) {
 #pragma unroll
-    for (uint32_t partner = 1; partner < SHARERS; partner *= 2) {
-        share = add(share, exchange(share, partner));
+    for (uint32_t partner = 1; partner < THREADS_PER_ROW; partner *= 2) {
+        partial_sum = add(partial_sum, shuffle_xor(partial_sum, partner));
     }
-    if (thread_id() % SHARERS == 0) {
-        row_sums[thread_id() / SHARERS] = share;
+    if (thread_id() % THREADS_PER_ROW == 0) {
+        row_sums[thread_id() / THREADS_PER_ROW] = partial_sum;
     }
     barrier();
     if (thread_id() / WARP != panel) {
         return;
     }
-    sum unknown =
+    acc_t unknown =
         solve_triangle(a, &me->own, add(me->right_side, negate(row_sums[me->place])), WIDE_PANEL, WIDE_PANEL, 0);
     if (me->is_live) {
-        post(mailbox, me->row, unknown);
+        send(mailbox, me->row, unknown);
         solved[me->place] = unknown;
-        write_element(me->address, SUM_TYPE, conjugate_if(a->view.is_conjugate, unknown));
+        write_element(me->address, ACC_TYPE, conjugate_if(a->view.is_conjugate, unknown));
     }
 }
 
@@ -122,7 +123,7 @@ INLINE void solve_panel(const croc_matrix *a, const solver *me, uint64_t mailbox
 KERNEL croc_open_chain(const croc_chain_args args) {
     int64_t row = begin(&args.grid).item * THREADS + thread_id();
     if (thread_id() == 0) {
-        write_coherent((GLOBAL uint64_t *)args.counter, 0);
+        store_relaxed((GLOBAL uint64_t *)args.counter, 0);
     }
     for (uint32_t i = 0; i < WORDS && row < args.a.rows * args.batches.value; i++) {
         ((GLOBAL uint64_t *)args.mailboxes)[row * WORDS + i] = 0;
@@ -134,33 +135,33 @@ KERNEL croc_substitute_chained(const croc_chain_args args) {
     const croc_matrix *a = &args.a;
     begin(&args.grid);
     if (thread_id() == 0) {
-        ticket = count_up((GLOBAL uint32_t *)args.counter);
+        ticket = atomic_increment((GLOBAL uint32_t *)args.counter);
     }
     barrier();
-    int64_t link = divide(ticket, args.batches);
-    int64_t batch = ticket - link * args.batches.value;
-    int64_t top = link * LINK;
+    int64_t block = divide(ticket, args.batches);
+    int64_t batch = ticket - block * args.batches.value;
+    int64_t top = block * BLOCK_ROWS;
     uint64_t start = start_of(&a->view, batch);
     uint64_t mailbox = args.mailboxes + (uint64_t)(batch * a->rows) * WORDS * sizeof(uint64_t);
     const solver me = open_solver(&args, batch, start, top);
-    int64_t row = least(top + thread_id() / SHARERS, a->rows - 1);
-    sum corner[TERMS / 2] = {0};
-    cursor along = cursor_sharing(a, start, row, top);
+    int64_t row = least(top + thread_id() / THREADS_PER_ROW, a->rows - 1);
+    acc_t corner[TERMS / 2] = {0};
+    cursor along = thread_cursor(a, start, row, top);
     if (row >= top + WIDE_PANEL) {
         read_terms(&along, TERMS / 2, corner);
     }
-    sum share = from_real(0);
-    along = cursor_sharing(a, start, row, 0);
-    for (int64_t earlier = 0; earlier < link; earlier++) {
-        sum terms[TERMS];
+    acc_t partial_sum = from_real(0);
+    along = thread_cursor(a, start, row, 0);
+    for (int64_t earlier = 0; earlier < block; earlier++) {
+        acc_t terms[TERMS];
         read_terms(&along, TERMS, terms);
-        receive(mailbox, earlier, link - earlier <= EAGER_LINKS);
-        share = add(share, terms_times(terms, TERMS, received[earlier % 2].unknowns));
+        receive(mailbox, earlier, block - earlier <= SPINNING_BLOCKS);
+        partial_sum = add(partial_sum, terms_times(terms, TERMS, received[earlier % 2].unknowns));
     }
-    solve_panel(a, &me, mailbox, 0, share);
+    solve_panel(a, &me, mailbox, 0, partial_sum);
     if (top + WIDE_PANEL < a->rows) {
         barrier();
-        solve_panel(a, &me, mailbox, 1, add(share, terms_times(corner, TERMS / 2, solved)));
+        solve_panel(a, &me, mailbox, 1, add(partial_sum, terms_times(corner, TERMS / 2, solved)));
     }
 }
 

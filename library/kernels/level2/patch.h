@@ -1,16 +1,17 @@
-/* A thread's place in its team, and its patches of a matrix. Full, band and packed storage differ only here. */
+/* A thread's coordinates in its team, and its patches (register tiles) of a matrix. Full, band and packed storage
+ * differ only here. */
 #ifndef CROC_PATCH_H
 #define CROC_PATCH_H
 
 #include "access.h"
 #include "level2_args.h"
 
-enum { LINES = CROC_PATCH_LINES(sizeof(sum)), WARP = 1 << CROC_WARP_BITS };
+enum { LINES = CROC_PATCH_LINES(sizeof(acc_t)), WARP = 1 << CROC_WARP_BITS };
 
 typedef struct {
     uint32_t row_lane, column_lane;
     int64_t tile, part, batch; /* `part` counts the times that the grid has covered the rows */
-} seat;
+} coordinates;
 
 INLINE uint32_t take_bits(uint32_t *number, uint32_t bits) {
     uint32_t low = *number & ((1U << bits) - 1);
@@ -18,10 +19,10 @@ INLINE uint32_t take_bits(uint32_t *number, uint32_t bits) {
     return low;
 }
 
-INLINE seat take_seat(const croc_teams *teams) {
+INLINE coordinates locate_thread(const croc_teams *teams) {
     task work = begin(&teams->grid);
     uint32_t number = thread_id();
-    seat me;
+    coordinates me;
     me.row_lane = take_bits(&number, teams->row_bits);
     me.column_lane = take_bits(&number, teams->column_bits);
     me.part = work.item < teams->row_groups ? 0 : (int64_t)((uint64_t)work.item / (uint64_t)teams->row_groups);
@@ -43,8 +44,8 @@ INLINE int32_t clamped(int64_t value, int32_t low, int32_t high) {
 }
 
 /* An index below `extent`, unchanged. The compiler no longer sees that it grows evenly with a loop, and so does not
- * give every address that follows from it a register of its own, which halves the threads that fit a compute unit. */
-INLINE int64_t veiled(int64_t index, int64_t extent) {
+ * give every address that follows from it a register of its own, which halves occupancy. */
+INLINE int64_t opaque_index(int64_t index, int64_t extent) {
     return least(index, extent);
 }
 
@@ -79,19 +80,19 @@ INLINE uint64_t advance(cursor *at) {
 
 enum { AREA = LINES * RUN };
 
-/* What a patch is like. All of it is known to the compiler. */
+/* A patch's shape and type, which are compile-time constants. */
 typedef struct {
     int32_t lines, run; /* a run of elements is contiguous in memory */
-    bool is_turned;     /* the runs go along rows, not down columns */
+    bool is_transposed; /* the runs go along rows, not down columns */
     uint32_t type;
 } shape;
 
 INLINE int32_t rows_in(shape s) {
-    return s.is_turned ? s.lines : s.run;
+    return s.is_transposed ? s.lines : s.run;
 }
 
 INLINE int32_t columns_in(shape s) {
-    return s.is_turned ? s.run : s.lines;
+    return s.is_transposed ? s.run : s.lines;
 }
 
 /* Element k of a line has the number line * run + k, in the values and in the masks. */
@@ -101,12 +102,13 @@ typedef struct {
     cursor lines;
     bool is_whole;              /* every element is stored and ordinary, and each run is one aligned chunk */
     uint32_t present, diagonal; /* unless it is whole */
-    sum values[AREA];
+    acc_t values[AREA];
 } patch;
 
 INLINE patch locate_patch(const croc_matrix *a, uint64_t start, int64_t row, int64_t column, shape s) {
     uint64_t address = address_of(a, start, row, column);
-    patch p = {s, row, column, .lines = s.is_turned ? cursor_down(a, address, row) : cursor_across(a, address, column)};
+    patch p = {s, row, column,
+               .lines = s.is_transposed ? cursor_down(a, address, row) : cursor_across(a, address, column)};
     int64_t lowest = diagonal_of(a, row + rows_in(s) - 1, column);
     int64_t highest = diagonal_of(a, row, column + columns_in(s) - 1);
     bool has_odd_diagonal = (a->has_unit_diagonal || a->mirror) && lowest >= 0 && highest <= 0;
@@ -130,13 +132,13 @@ INLINE uint32_t bits_from_diagonal(shape s, int64_t first) {
 
 INLINE void find_present(const croc_matrix *a, patch *p) {
     const shape s = p->shape;
-    int32_t length = clamped(s.is_turned ? a->columns - p->column : a->rows - p->row, 0, s.run);
-    int32_t lines = clamped(s.is_turned ? a->rows - p->row : a->columns - p->column, 0, s.lines);
+    int32_t length = clamped(s.is_transposed ? a->columns - p->column : a->rows - p->row, 0, s.run);
+    int32_t lines = clamped(s.is_transposed ? a->rows - p->row : a->columns - p->column, 0, s.lines);
     uint32_t first_of_each_line = bits_between(0, AREA) / bits_between(0, s.run);
     p->present = first_of_each_line * bits_between(0, length) & bits_between(0, lines * s.run);
-    int64_t main = s.is_turned ? diagonal_of(a, p->row, p->column) : -diagonal_of(a, p->row, p->column);
-    int64_t first = main - (s.is_turned ? a->below : a->above);
-    int64_t last = main + (s.is_turned ? a->above : a->below);
+    int64_t main = s.is_transposed ? diagonal_of(a, p->row, p->column) : -diagonal_of(a, p->row, p->column);
+    int64_t first = main - (s.is_transposed ? a->below : a->above);
+    int64_t last = main + (s.is_transposed ? a->above : a->below);
     if (first > 1 - s.lines || last < s.run - 1) {
         p->present &= bits_from_diagonal(s, first) & ~bits_from_diagonal(s, last + 1);
     }
@@ -171,13 +173,13 @@ INLINE void read_elements(const croc_matrix *a, patch *p) {
     }
 }
 
-INLINE void mend_diagonal(const croc_matrix *a, patch *p) {
+INLINE void fix_diagonal(const croc_matrix *a, patch *p) {
     if (!p->diagonal || !(a->has_unit_diagonal || (IS_COMPLEX && a->mirror == CROC_HERMITIAN))) {
         return;
     }
 #pragma unroll
     for (int32_t i = 0; i < AREA; i++) {
-        sum mended = from_real(a->has_unit_diagonal ? 1 : real_part(p->values[i]));
+        acc_t mended = from_real(a->has_unit_diagonal ? 1 : real_part(p->values[i]));
         p->values[i] = has_bit(p->diagonal, i) ? mended : p->values[i];
     }
 }
@@ -187,7 +189,7 @@ INLINE void read_patch(const croc_matrix *a, patch *p, bool is_whole) {
     if (!is_whole) {
         find_present(a, p);
         read_elements(a, p);
-        mend_diagonal(a, p);
+        fix_diagonal(a, p);
         return;
     }
 #pragma unroll
@@ -200,9 +202,9 @@ INLINE void read_patch(const croc_matrix *a, patch *p, bool is_whole) {
     }
 }
 
-/* Its shape is LINES by RUN, of the sum type. */
+/* Its shape is LINES by RUN, of the accumulator type. */
 INLINE void write_patch(const croc_matrix *a, patch *p, bool is_whole) {
-    mend_diagonal(a, p);
+    fix_diagonal(a, p);
 #pragma unroll
     for (int32_t line = 0; line < LINES; line++) {
         uint64_t address = advance(&p->lines);
@@ -211,11 +213,11 @@ INLINE void write_patch(const croc_matrix *a, patch *p, bool is_whole) {
         for (int32_t k = 0; k < RUN; k++) {
             run.at[k] = p->values[line * RUN + k];
             if (!is_whole && has_bit(p->present, line * RUN + k)) {
-                write_element(address + (uint64_t)k * sizeof(sum), SUM_TYPE, run.at[k]);
+                write_element(address + (uint64_t)k * sizeof(acc_t), ACC_TYPE, run.at[k]);
             }
         }
         if (is_whole) {
-            write_chunk(address, SUM_TYPE, run);
+            write_chunk(address, ACC_TYPE, run);
         }
     }
 }
@@ -235,7 +237,7 @@ INLINE uint64_t address_in(const vector *v, int64_t i) {
 }
 
 /* Entries past the end repeat the last, which spares the loads their branches. */
-INLINE void read_entries(const vector *v, int64_t first, int32_t count, uint32_t type, bool is_whole, sum entries[]) {
+INLINE void read_entries(const vector *v, int64_t first, int32_t count, uint32_t type, bool is_whole, acc_t entries[]) {
     uint64_t address = address_in(v, is_whole ? first : least(first, v->length - 1));
     int32_t left = is_whole ? count : clamped(v->length - first, 0, count);
 #pragma unroll

@@ -1,13 +1,13 @@
-/* Rank updates. Each thread changes one patch. */
+/* Rank-1 and rank-2 updates: ger, syr and their kin. Each thread changes one patch. */
 #ifndef CROC_UPDATE_H
 #define CROC_UPDATE_H
 
 #include "patch.h"
 
-INLINE void add_outer_product(patch *p, sum alpha, const sum of_rows[RUN], const sum of_columns[LINES]) {
+INLINE void add_outer_product(patch *p, acc_t alpha, const acc_t of_rows[RUN], const acc_t of_columns[LINES]) {
 #pragma unroll
     for (uint32_t line = 0; line < LINES; line++) {
-        sum factor = scale(alpha, of_columns[line]);
+        acc_t factor = scale(alpha, of_columns[line]);
 #pragma unroll
         for (uint32_t k = 0; k < RUN; k++) {
             p->values[line * RUN + k] = multiply_add(of_rows[k], factor, p->values[line * RUN + k]);
@@ -15,21 +15,21 @@ INLINE void add_outer_product(patch *p, sum alpha, const sum of_rows[RUN], const
     }
 }
 
-INLINE void update_patch(const croc_update_args *args, patch *p, int64_t batch, sum alpha, bool is_whole) {
+INLINE void update_patch(const croc_update_args *args, patch *p, int64_t batch, acc_t alpha, bool is_whole) {
     const croc_matrix *a = &args->a;
     vector x = open_vector(&args->x, batch, a->rows);
     vector y = open_vector(&args->y, batch, a->columns);
-    sum of_rows[RUN], of_columns[LINES];
-    read_entries(&x, p->row, RUN, SUM_TYPE, is_whole, of_rows);
-    read_entries(&y, p->column, LINES, SUM_TYPE, is_whole, of_columns);
+    acc_t of_rows[RUN], of_columns[LINES];
+    read_entries(&x, p->row, RUN, ACC_TYPE, is_whole, of_rows);
+    read_entries(&y, p->column, LINES, ACC_TYPE, is_whole, of_columns);
     read_patch(a, p, is_whole);
     add_outer_product(p, alpha, of_rows, of_columns);
     if (args->is_rank_2) {
         bool is_hermitian = a->mirror == CROC_HERMITIAN;
         x.is_conjugate ^= is_hermitian;
         y.is_conjugate ^= is_hermitian;
-        read_entries(&y, p->row, RUN, SUM_TYPE, is_whole, of_rows);
-        read_entries(&x, p->column, LINES, SUM_TYPE, is_whole, of_columns);
+        read_entries(&y, p->row, RUN, ACC_TYPE, is_whole, of_rows);
+        read_entries(&x, p->column, LINES, ACC_TYPE, is_whole, of_columns);
         add_outer_product(p, conjugate_if(is_hermitian, alpha), of_rows, of_columns);
     }
     write_patch(a, p, is_whole);
@@ -37,7 +37,7 @@ INLINE void update_patch(const croc_update_args *args, patch *p, int64_t batch, 
 
 KERNEL croc_update(const croc_update_args args) {
     const croc_matrix *a = &args.a;
-    seat me = take_seat(&args.teams);
+    coordinates me = locate_thread(&args.teams);
     int64_t row = ((me.tile << args.teams.row_bits) + me.row_lane) * RUN;
     int64_t column = ((me.part << args.teams.column_bits) + me.column_lane) * LINES;
     int64_t diagonal = diagonal_of(a, row, column);
@@ -45,11 +45,11 @@ KERNEL croc_update(const croc_update_args args) {
         -diagonal - RUN >= a->above) {
         return;
     }
-    sum alpha = read_value(&args.alpha, me.batch);
+    acc_t alpha = read_value(&args.alpha, me.batch);
     if (is_zero(alpha)) {
         return;
     }
-    patch p = locate_patch(a, start_of(&a->view, me.batch), row, column, (shape){LINES, RUN, false, SUM_TYPE});
+    patch p = locate_patch(a, start_of(&a->view, me.batch), row, column, (shape){LINES, RUN, false, ACC_TYPE});
     if (p.is_whole) {
         update_patch(&args, &p, me.batch, alpha, true);
     } else {

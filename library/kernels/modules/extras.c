@@ -3,25 +3,25 @@
 #include "level1/reduce.h"
 
 KERNEL croc_sum(const croc_reduce_args args) {
-    SHARED_STORAGE tally team_tallies[TEAMS];
-    reduce(SUM, &args, team_tallies);
+    SHARED_STORAGE partial warp_partials[WARPS];
+    reduce(SUM, &args, warp_partials);
 }
 
 KERNEL croc_imax(const croc_reduce_args args) {
-    SHARED_STORAGE tally team_tallies[TEAMS];
-    reduce(IMAX, &args, team_tallies);
+    SHARED_STORAGE partial warp_partials[WARPS];
+    reduce(IMAX, &args, warp_partials);
 }
 
 KERNEL croc_imin(const croc_reduce_args args) {
-    SHARED_STORAGE tally team_tallies[TEAMS];
-    reduce(IMIN, &args, team_tallies);
+    SHARED_STORAGE partial warp_partials[WARPS];
+    reduce(IMIN, &args, warp_partials);
 }
 
 INLINE uint64_t place_of(const croc_view *view, int64_t batch, int64_t row, int64_t column) {
     return start_of(view, batch) + (uint64_t)(row * view->at.row_stride + column * view->at.column_stride);
 }
 
-INLINE sum read_at(const croc_view *view, int64_t batch, int64_t row, int64_t column) {
+INLINE acc_t read_at(const croc_view *view, int64_t batch, int64_t row, int64_t column) {
     return read_element(place_of(view, batch, row, column), view->type);
 }
 
@@ -30,9 +30,9 @@ KERNEL croc_add_products(const croc_add_products_args args) {
     if (i >= args.n) {
         return;
     }
-    sum alpha = read_value(&args.alpha, 0);
-    sum beta = read_value(&args.beta, 0);
-    sum value = from_real(0);
+    acc_t alpha = read_value(&args.alpha, 0);
+    acc_t beta = read_value(&args.beta, 0);
+    acc_t value = from_real(0);
     if (!is_zero(alpha)) {
         value = scale(alpha, multiply(read_at(&args.x, 0, i, 0), read_at(&args.y, 0, i, 0)));
     }
@@ -44,13 +44,13 @@ KERNEL croc_add_products(const croc_add_products_args args) {
 
 typedef struct {
     int64_t batch, channel, place;
-} spot;
+} coordinates;
 
-INLINE spot spot_of(const croc_fold_args *args) {
+INLINE coordinates coordinates_of(const croc_fold_args *args) {
     task work = begin(&args->grid);
     int64_t number = work.item * THREADS + thread_id();
     int64_t channel = number / args->places;
-    return (spot){work.batch, channel, number - channel * args->places};
+    return (coordinates){work.batch, channel, number - channel * args->places};
 }
 
 INLINE int64_t column_of(const croc_windows *windows, int64_t channel, uint32_t tap_down, uint32_t tap_across) {
@@ -72,7 +72,7 @@ INLINE uint32_t window_of(const croc_window_axis *axis, uint32_t pixel, uint32_t
 
 KERNEL croc_unfold(const croc_fold_args args) {
     const croc_windows *windows = &args.windows;
-    spot me = spot_of(&args);
+    coordinates me = coordinates_of(&args);
     if (me.channel >= windows->channels) {
         return;
     }
@@ -82,7 +82,7 @@ KERNEL croc_unfold(const croc_fold_args args) {
         uint32_t row = pixel_of(&windows->down, window_down, i);
         for (uint32_t j = 0; j < windows->across.taps; j++) {
             uint32_t column = pixel_of(&windows->across, window_across, j);
-            sum value = from_real(0);
+            acc_t value = from_real(0);
             if (row < windows->down.pixels && column < windows->across.pixels) {
                 value = read_at(&args.image, me.batch, (int64_t)row * windows->across.pixels + column, me.channel);
             }
@@ -95,13 +95,13 @@ KERNEL croc_unfold(const croc_fold_args args) {
 /* Each pixel gathers its own terms, so the sum needs no atomics and has a fixed order. */
 KERNEL croc_fold(const croc_fold_args args) {
     const croc_windows *windows = &args.windows;
-    spot me = spot_of(&args);
+    coordinates me = coordinates_of(&args);
     if (me.channel >= windows->channels) {
         return;
     }
     uint32_t row = (uint32_t)(me.place / windows->across.pixels);
     uint32_t column = (uint32_t)me.place - row * windows->across.pixels;
-    sum total = read_at(&args.image, me.batch, me.place, me.channel);
+    acc_t total = read_at(&args.image, me.batch, me.place, me.channel);
     for (uint32_t i = 0; i < windows->down.taps; i++) {
         uint32_t window_down = window_of(&windows->down, row, i);
         for (uint32_t j = 0; j < windows->across.taps && window_down < windows->down.windows; j++) {

@@ -9,12 +9,12 @@
 enum {
     GRID = 16,
     REPEATS = CROC_CHOLESKY_ORDER / GRID,
-    STRIP_ROWS = CROC_CHOLESKY_STRIP_ROWS(sizeof(sum)),
+    STRIP_ROWS = CROC_CHOLESKY_STRIP_ROWS(sizeof(acc_t)),
     MOST_REPEATS = REPEATS + STRIP_ROWS / GRID
 };
 
 typedef struct {
-    sum at[MOST_REPEATS][REPEATS]; /* none above the diagonal is used */
+    acc_t at[MOST_REPEATS][REPEATS]; /* none above the diagonal is used */
 } scattered;
 
 INLINE uint32_t grid_row(uint32_t repeat) {
@@ -25,7 +25,7 @@ INLINE uint32_t grid_column(uint32_t repeat) {
     return thread_id() / GRID + repeat * GRID;
 }
 
-INLINE void move_element(sum *held, GLOBAL sum *element, bool is_there, bool stores) {
+INLINE void move_element(acc_t *held, GLOBAL acc_t *element, bool is_there, bool stores) {
     if (!stores) {
         *held = load_if(is_there, element);
     } else if (is_there) {
@@ -58,7 +58,7 @@ INLINE void move_strip(scattered *own, const croc_panel_args *args, uint64_t sta
 }
 
 /* Finishes a column in repeat `front` of the grid, and returns whether its pivot is positive. */
-INLINE bool take_column(scattered *own, uint32_t height, uint32_t front, uint32_t column, SHARED sum *published) {
+INLINE bool take_column(scattered *own, uint32_t height, uint32_t front, uint32_t column, SHARED acc_t *published) {
     if (grid_column(front) == column) {
 #pragma unroll
         for (uint32_t i = front; i < height; i++) {
@@ -69,14 +69,14 @@ INLINE bool take_column(scattered *own, uint32_t height, uint32_t front, uint32_
     real square = real_part(published[column]);
     real root = square_root(square);
     real inverse = 1 / root;
-    sum left[MOST_REPEATS];
+    acc_t left[MOST_REPEATS];
 #pragma unroll
     for (uint32_t i = front; i < height; i++) {
         left[i] = multiply_by_real(inverse, published[grid_row(i)]);
     }
 #pragma unroll
     for (uint32_t j = front; j < REPEATS; j++) {
-        sum right = conjugate(multiply_by_real(-inverse, published[grid_column(j)]));
+        acc_t right = conjugate(multiply_by_real(-inverse, published[grid_column(j)]));
 #pragma unroll
         for (uint32_t i = j; i < height; i++) {
             bool is_later = j > front || grid_column(front) > column;
@@ -95,7 +95,7 @@ INLINE bool take_column(scattered *own, uint32_t height, uint32_t front, uint32_
 
 /* `height` counts repeats. Returns the first column, from 1, whose pivot is not positive, or 0. */
 INLINE uint32_t take_columns(scattered *own, uint32_t height, uint32_t first) {
-    SHARED_STORAGE sum published[2][MOST_REPEATS * GRID];
+    SHARED_STORAGE acc_t published[2][MOST_REPEATS * GRID];
     uint32_t failure = 0;
     uint32_t column = first;
 #pragma unroll

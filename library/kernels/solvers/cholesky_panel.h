@@ -5,17 +5,17 @@
 #include "team.h"
 
 KERNEL croc_cholesky_panel(const croc_panel_args args) {
-    SHARED_STORAGE sum columns[2][THREADS];
+    SHARED_STORAGE acc_t columns[2][THREADS];
     const member me = join_team(&args);
     uint32_t stored_columns = me.row + 1;
-    sum row[WIDTH];
+    acc_t row[WIDTH];
     load_row(&args, &me, stored_columns, row);
     uint32_t failure = 0;
     uint32_t turned = 0;
     for (; turned < args.columns; turned += TURN) {
 #pragma unroll
         for (uint32_t i = 0; i < TURN; i++) {
-            real square = real_part(exchange(from_real(real_part(row[i])), me.row ^ (turned + i)));
+            real square = real_part(shuffle_xor(from_real(real_part(row[i])), me.row ^ (turned + i)));
             failure = failure || square > 0 || turned + i >= args.columns ? failure : turned + i + 1;
             real root = square_root(square);
             row[i] = me.row == turned + i ? from_real(square > 0 ? root : square) : multiply_by_real(1 / root, row[i]);

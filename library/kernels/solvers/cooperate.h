@@ -44,16 +44,16 @@ INLINE uint32_t warp_max(uint32_t word) {
     word = higher_of(word, (uint32_t)__builtin_amdgcn_update_dpp(0, (int)word, SWAP_PAIRS, ALL, ALL, true));
     word = higher_of(word, (uint32_t)__builtin_amdgcn_update_dpp(0, (int)word, MIRROR_EIGHT, ALL, ALL, true));
     word = higher_of(word, (uint32_t)__builtin_amdgcn_update_dpp(0, (int)word, MIRROR_SIXTEEN, ALL, ALL, true));
-    return higher_of(word, exchange_word(word, LANES / 2));
+    return higher_of(word, shuffle_xor_word(word, LANES / 2));
 #else
     return __nvvm_redux_sync_umax(word, -1);
 #endif
 }
 
-INLINE sum warp_sum(sum value) {
+INLINE acc_t warp_sum(acc_t value) {
 #pragma unroll
     for (uint32_t mask = 1; mask < LANES; mask *= 2) {
-        value = add(value, exchange(value, mask));
+        value = add(value, shuffle_xor(value, mask));
     }
     return value;
 }
@@ -66,14 +66,14 @@ INLINE real_bits order_of(real value) {
 }
 
 /* Or 0. It goes by parts, since clang may keep a struct that it copies whole in memory. */
-INLINE sum load_if(bool is_there, GLOBAL const sum *element) {
+INLINE acc_t load_if(bool is_there, GLOBAL const acc_t *element) {
     GLOBAL const real *parts = (GLOBAL const real *)element;
     return is_there ? from_parts(parts[0], parts[IS_COMPLEX]) : from_real(0);
 }
 
 /* The address of an element of a dense view, from the start of its batch. */
-INLINE GLOBAL sum *element_at(const croc_view *view, uint64_t start, int64_t row, int64_t column) {
-    return (GLOBAL sum *)(start + (uint64_t)(row * view->at.row_stride + column * view->at.column_stride));
+INLINE GLOBAL acc_t *element_at(const croc_view *view, uint64_t start, int64_t row, int64_t column) {
+    return (GLOBAL acc_t *)(start + (uint64_t)(row * view->at.row_stride + column * view->at.column_stride));
 }
 
 #endif

@@ -10,8 +10,8 @@ KERNEL croc_fill(const croc_fill_args args) {
     int64_t row = (work.item - column * args.pieces) * THREADS + thread_id();
     int64_t diagonal = diagonal_of(&args.a, row, column);
     if (row < args.a.rows && is_stored(&args.a, diagonal)) {
-        sum value = diagonal ? read_value(&args.off_diagonal, work.batch) : read_value(&args.diagonal, work.batch);
-        write_element(address_of(&args.a, start_of(&args.a.view, work.batch), row, column), SUM_TYPE, value);
+        acc_t value = diagonal ? read_value(&args.off_diagonal, work.batch) : read_value(&args.diagonal, work.batch);
+        write_element(address_of(&args.a, start_of(&args.a.view, work.batch), row, column), ACC_TYPE, value);
     }
 }
 
@@ -34,7 +34,7 @@ INLINE real larger_magnitude(real a, real b) {
 }
 
 /* It squares only a ratio, and so overflows only with the result. */
-INLINE real modulus(sum value) {
+INLINE real modulus(acc_t value) {
     real re = absolute(real_part(value));
     if (!IS_COMPLEX) {
         return re;

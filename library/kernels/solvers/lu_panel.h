@@ -7,7 +7,7 @@
 #include "team.h"
 
 /* As in LAPACK, a NaN becomes the pivot only from the diagonal. Until then it spoils no other row. */
-INLINE candidate offer(sum value, uint32_t place, uint32_t column) {
+INLINE candidate offer(acc_t value, uint32_t place, uint32_t column) {
     real size = absolute(real_part(value)) + absolute(imaginary_part(value));
     return (candidate){__builtin_isnan(size) && place != column ? 0 : order_of(size), place};
 }
@@ -20,7 +20,7 @@ INLINE GLOBAL int32_t *pivot_at(const croc_view *pivots, int64_t batch, int64_t 
     return (GLOBAL int32_t *)(start_of(pivots, batch) + (uint64_t)(index * pivots->at.row_stride));
 }
 
-INLINE void publish_row(const sum row[WIDTH], uint32_t left, SHARED sum *to) {
+INLINE void publish_row(const acc_t row[WIDTH], uint32_t left, SHARED acc_t *to) {
 #pragma unroll
     for (uint32_t first = 0; first < WIDTH; first += TURN) {
         if (first < left) {
@@ -34,8 +34,8 @@ INLINE void publish_row(const sum row[WIDTH], uint32_t left, SHARED sum *to) {
 
 /* These two return the place of the column's pivot, and leave the first `left` elements of its row in `pivot_row`. */
 
-INLINE uint32_t elect_in_team(const croc_panel_args *args, candidate own, const sum row[WIDTH], uint32_t left,
-                              SHARED sum *pivot_row) {
+INLINE uint32_t elect_in_team(const croc_panel_args *args, candidate own, const acc_t row[WIDTH], uint32_t left,
+                              SHARED acc_t *pivot_row) {
     SHARED_STORAGE candidate leaders[WARPS];
     uint32_t best = best_of_team(own, args->team_bits, leaders).place;
     if (own.place == best) {
@@ -57,7 +57,7 @@ _Static_assert(CANDIDATE_WORDS + ROW_WORDS <= CROC_LETTERS, "the host allocates 
 _Static_assert(CROC_MOST_JOINED *THREADS < 1 << ROW_BITS, "a place and a row share a word");
 
 typedef union {
-    sum elements[WIDTH];
+    acc_t elements[WIDTH];
     uint32_t words[ROW_WORDS];
 } row_in_words;
 
@@ -78,7 +78,7 @@ INLINE candidate best_posted(const croc_panel_args *args, mailbox box) {
 }
 
 INLINE uint32_t elect_jointly(const croc_panel_args *args, const member *me, mailbox box, candidate own,
-                              const sum row[WIDTH], uint32_t left, SHARED row_in_words *pivot_row) {
+                              const acc_t row[WIDTH], uint32_t left, SHARED row_in_words *pivot_row) {
     SHARED_STORAGE row_in_words offered[WARPS];
     SHARED_STORAGE candidate leaders[WARPS];
     SHARED_STORAGE uint32_t elected;
@@ -119,9 +119,9 @@ INLINE uint32_t elect_jointly(const croc_panel_args *args, const member *me, mai
 }
 
 INLINE void factor_rows(const croc_panel_args *args, const member *me, bool is_joint) {
-    SHARED_STORAGE sum team_rows[2][THREADS];
+    SHARED_STORAGE acc_t team_rows[2][THREADS];
     SHARED_STORAGE row_in_words joint_row;
-    sum row[WIDTH];
+    acc_t row[WIDTH];
     load_row(args, me, args->columns, row);
     uint32_t steps = lower_of(args->rows, args->columns);
     uint32_t place = me->row;
@@ -135,7 +135,7 @@ INLINE void factor_rows(const croc_panel_args *args, const member *me, bool is_j
             uint32_t column = turned + i;
             bool is_step = column < steps;
             const candidate own = place >= column && place < args->rows ? offer(row[i], place, column) : NO_CANDIDATE;
-            SHARED sum *pivot_row = is_joint ? joint_row.elements : &team_rows[i % 2][me->first_thread];
+            SHARED acc_t *pivot_row = is_joint ? joint_row.elements : &team_rows[i % 2][me->first_thread];
             uint32_t best = column;
             if (is_step) {
                 best = is_joint
@@ -144,10 +144,10 @@ INLINE void factor_rows(const croc_panel_args *args, const member *me, bool is_j
             }
             place = place_after_swap(place, column, best);
             own_pivot = me->row == column ? best : own_pivot;
-            sum pivot = is_step ? pivot_row[i] : from_real(0);
+            acc_t pivot = is_step ? pivot_row[i] : from_real(0);
             failure = failure || !is_step || !is_zero(pivot) ? failure : column + 1;
             bool changes = !is_zero(pivot) && place > column;
-            sum factor = quotient(changes ? row[i] : from_real(1), changes ? pivot : from_real(1));
+            acc_t factor = quotient(changes ? row[i] : from_real(1), changes ? pivot : from_real(1));
             row[i] = changes ? factor : row[i];
             subtract_row(row, i, changes ? left : 0, factor, pivot_row, false);
         }

@@ -14,7 +14,7 @@ INLINE GLOBAL lu_report *lu_reports(const croc_step_args *args, int64_t batch, u
 }
 
 /* Finds the pivot of the column before, and puts its row in `pivot_row`. Returns its place. */
-INLINE uint32_t fetch_pivot(const croc_step_args *args, task work, uint64_t start, SHARED sum *pivot_row) {
+INLINE uint32_t fetch_pivot(const croc_step_args *args, task work, uint64_t start, SHARED acc_t *pivot_row) {
     SHARED_STORAGE candidate leaders[WARPS];
     SHARED_STORAGE uint32_t chosen_row;
     uint32_t column = args->column - 1;
@@ -40,14 +40,14 @@ INLINE uint32_t fetch_pivot(const croc_step_args *args, task work, uint64_t star
 }
 
 /* Returns the row's new element in the launch's own column. A run is loaded whole, so that its loads overlap. */
-INLINE sum eliminate(const croc_step_args *args, uint64_t start, int64_t row, SHARED const sum *pivot_row) {
+INLINE acc_t eliminate(const croc_step_args *args, uint64_t start, int64_t row, SHARED const acc_t *pivot_row) {
     enum { RUN_COLUMNS = 16 };
-    GLOBAL sum *multiplier = element_at(&args->a, start, row, args->column - 1);
-    sum factor = quotient(*multiplier, pivot_row[args->column - 1]);
+    GLOBAL acc_t *multiplier = element_at(&args->a, start, row, args->column - 1);
+    acc_t factor = quotient(*multiplier, pivot_row[args->column - 1]);
     *multiplier = factor;
-    sum head = from_real(0);
+    acc_t head = from_real(0);
     for (uint32_t first = args->column; first < args->columns; first += RUN_COLUMNS) {
-        sum run[RUN_COLUMNS];
+        acc_t run[RUN_COLUMNS];
 #pragma unroll
         for (uint32_t i = 0; i < RUN_COLUMNS; i++) {
             uint32_t column = first + i < args->columns ? first + i : first;
@@ -65,7 +65,7 @@ INLINE sum eliminate(const croc_step_args *args, uint64_t start, int64_t row, SH
 }
 
 KERNEL croc_lu_step(const croc_step_args args) {
-    SHARED_STORAGE sum pivot_row[WIDTH];
+    SHARED_STORAGE acc_t pivot_row[WIDTH];
     SHARED_STORAGE candidate leaders[WARPS];
     task work = begin(&args.grid);
     uint64_t start = start_of(&args.a, work.batch);
@@ -79,7 +79,7 @@ KERNEL croc_lu_step(const croc_step_args args) {
         uint32_t place = args.column ? place_after_swap(places[row], args.column - 1, pivot_place) : (uint32_t)row;
         places[row] = place;
         if (place >= args.column && (eliminates || searches)) {
-            sum head =
+            acc_t head =
                 eliminates ? eliminate(&args, start, row, pivot_row) : *element_at(&args.a, start, row, args.column);
             own = better(own, offer(head, place, args.column));
             best_row = own.place == place ? (uint32_t)row : best_row;

@@ -7,7 +7,7 @@
 #include "cooperate.h"
 #include "dense_args.h"
 
-enum { WORDS = sizeof(sum) / sizeof(uint32_t) };
+enum { WORDS = sizeof(acc_t) / sizeof(uint32_t) };
 
 typedef struct {
     GLOBAL uint64_t *slots; /* CROC_LETTERS for each workgroup */
@@ -24,7 +24,7 @@ INLINE mailbox mailbox_for(const croc_panel_args *args, int64_t batch, uint32_t 
 INLINE void post(mailbox box, uint32_t slot, uint32_t step, uint32_t count, const uint32_t words[]) {
 #pragma unroll
     for (uint32_t i = 0; i < count; i++) {
-        write_coherent(box.slots + (slot + i * step), (uint64_t)box.stamp << 32 | words[i]);
+        store_relaxed(box.slots + (slot + i * step), (uint64_t)box.stamp << 32 | words[i]);
     }
 }
 
@@ -33,7 +33,7 @@ INLINE bool look_for(mailbox box, uint32_t slot, uint32_t step, uint32_t count, 
     uint32_t differences = 0;
 #pragma unroll
     for (uint32_t i = 0; i < count; i++) {
-        uint64_t letter = read_coherent(box.slots + (slot + i * step));
+        uint64_t letter = load_relaxed(box.slots + (slot + i * step));
         words[i] = (uint32_t)letter;
         differences |= (uint32_t)(letter >> 32) ^ box.stamp;
     }

@@ -25,7 +25,7 @@ KERNEL croc_gather_columns(const croc_merge_args args) {
     }
 }
 
-#if defined(SUM_f64)
+#if defined(ACC_f64)
 
 /* A thread takes one row of `from` through all the rotations. */
 KERNEL croc_rotate_deflated(const croc_merge_args args) {
@@ -65,7 +65,7 @@ KERNEL croc_restore_weights(const croc_merge_args args) {
     }
 #pragma unroll
     for (uint32_t mask = 1; mask < LANES; mask *= 2) {
-        product *= exchange(product, mask);
+        product *= shuffle_xor(product, mask);
     }
     if (thread_id() % LANES == 0) {
         columns[own].weight = __builtin_copysign(square_root(absolute(product)), columns[own].weight);

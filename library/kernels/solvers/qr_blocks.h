@@ -15,11 +15,11 @@ KERNEL croc_weigh_reflectors(const croc_weight_args args) {
     if (row >= args.reflectors || column >= args.columns) {
         return;
     }
-    GLOBAL sum *weight = element_at(&args.w, start_of(&args.w, work.batch), row, column);
-    sum tau = conjugate_if(args.tau.is_conjugate, *element_at(&args.tau, start_of(&args.tau, work.batch), row, 0));
+    GLOBAL acc_t *weight = element_at(&args.w, start_of(&args.w, work.batch), row, column);
+    acc_t tau = conjugate_if(args.tau.is_conjugate, *element_at(&args.tau, start_of(&args.tau, work.batch), row, 0));
     bool is_sound = is_finite(tau);
-    sum weighed = multiply(tau, *weight);
-    write_element((uint64_t)weight, SUM_TYPE, is_sound && !is_zero(tau) ? weighed : from_real(0));
+    acc_t weighed = multiply(tau, *weight);
+    write_element((uint64_t)weight, ACC_TYPE, is_sound && !is_zero(tau) ? weighed : from_real(0));
     for (int64_t i = row; !is_sound && column == 0 && i < args.rows; i++) {
         *element_at(&args.v, start_of(&args.v, work.batch), i, row) = tau;
     }

@@ -15,21 +15,21 @@ enum {
 };
 
 typedef struct {
-    sum at[OWN_COLUMNS][OWN_ROWS];
+    acc_t at[OWN_COLUMNS][OWN_ROWS];
     uint32_t first_row, rows; /* rows past the panel's last hold zeros */
 } panel_tile;
 
 /* Sums over some of the rows below the diagonal, with the column divided by 2^(exponent - UNIT). */
 typedef struct {
-    sum products[OWN_COLUMNS];
+    acc_t products[OWN_COLUMNS];
     real squares;
     int32_t exponent;
 } column_sums;
 
 typedef struct {
-    sum tau, factor; /* the reflector is factor * shrink * the column */
+    acc_t tau, factor; /* the reflector is factor * shrink * the column */
     real beta, shrink;
-    sum multiples[OWN_COLUMNS]; /* of the reflector, that the columns gain */
+    acc_t multiples[OWN_COLUMNS]; /* of the reflector, that the columns gain */
 } reflector;
 
 INLINE uint32_t own_column(uint32_t i) {
@@ -40,7 +40,7 @@ INLINE uint32_t own_row(uint32_t i) {
     return thread_id() % LANES + i * LANES;
 }
 
-INLINE real_bits larger_part(real_bits order, sum value) {
+INLINE real_bits larger_part(real_bits order, acc_t value) {
     real_bits re = order_of(real_part(value)), im = order_of(imaginary_part(value));
     real_bits own = re > im ? re : im;
     return own > order ? own : order;
@@ -66,11 +66,11 @@ INLINE real power_of_two(int32_t power) {
 }
 
 /* In two steps, since the power itself may be out of range. */
-INLINE sum times_power(int32_t power, sum value) {
+INLINE acc_t times_power(int32_t power, acc_t value) {
     return multiply_by_real(power_of_two(power - (power >> 1)), multiply_by_real(power_of_two(power >> 1), value));
 }
 
-INLINE real squared_modulus(sum value) {
+INLINE real squared_modulus(acc_t value) {
     return real_part(multiply(conjugate(value), value));
 }
 
@@ -111,7 +111,7 @@ INLINE void move_tile(panel_tile *tile, const croc_view *a, uint64_t start, uint
 #pragma unroll
         for (uint32_t r = 0; r < OWN_ROWS; r++) {
             bool is_there = own_column(c) >= first_column && own_column(c) < columns && own_row(r) < tile->rows;
-            GLOBAL sum *element = element_at(a, start, tile->first_row + own_row(r), own_column(c));
+            GLOBAL acc_t *element = element_at(a, start, tile->first_row + own_row(r), own_column(c));
             if (!stores) {
                 tile->at[c][r] = load_if(is_there, element);
             } else if (is_there) {
@@ -121,7 +121,7 @@ INLINE void move_tile(panel_tile *tile, const croc_view *a, uint64_t start, uint
     }
 }
 
-INLINE void publish_column(const panel_tile *tile, uint32_t column, SHARED sum *to) {
+INLINE void publish_column(const panel_tile *tile, uint32_t column, SHARED acc_t *to) {
 #pragma unroll
     for (uint32_t c = 0; c < OWN_COLUMNS; c++) {
         if (own_column(c) == column) {
@@ -134,8 +134,8 @@ INLINE void publish_column(const panel_tile *tile, uint32_t column, SHARED sum *
     barrier();
 }
 
-INLINE void add_tile(column_sums *sums, const panel_tile *tile, uint32_t column, SHARED const sum *published) {
-    sum below[OWN_ROWS];
+INLINE void add_tile(column_sums *sums, const panel_tile *tile, uint32_t column, SHARED const acc_t *published) {
+    acc_t below[OWN_ROWS];
     real_bits largest = 0;
 #pragma unroll
     for (uint32_t r = 0; r < OWN_ROWS; r++) {
@@ -146,7 +146,7 @@ INLINE void add_tile(column_sums *sums, const panel_tile *tile, uint32_t column,
     raise_exponent(sums, exponent);
 #pragma unroll
     for (uint32_t r = 0; r < OWN_ROWS; r++) {
-        sum scaled = conjugate(times_power(UNIT - exponent, below[r]));
+        acc_t scaled = conjugate(times_power(UNIT - exponent, below[r]));
         sums->squares += squared_modulus(scaled);
 #pragma unroll
         for (uint32_t c = 0; c < OWN_COLUMNS; c++) {
@@ -158,21 +158,21 @@ INLINE void add_tile(column_sums *sums, const panel_tile *tile, uint32_t column,
 }
 
 /* As LAPACK's larfg. `alpha` and `tops` are the diagonal's row, in the column and in the warp's own. */
-INLINE reflector make_reflector(const column_sums *sums, sum alpha, const sum tops[OWN_COLUMNS]) {
+INLINE reflector make_reflector(const column_sums *sums, acc_t alpha, const acc_t tops[OWN_COLUMNS]) {
     reflector made = {.beta = real_part(alpha)};
     if (sums->squares == 0 && imaginary_part(alpha) == 0) {
         return made;
     }
     int32_t exponent = greater(sums->exponent, exponent_of(larger_part(0, alpha)));
     real ratio = power_of_two(sums->exponent - exponent);
-    sum scaled = times_power(UNIT - exponent, alpha);
+    acc_t scaled = times_power(UNIT - exponent, alpha);
     real norm = square_root(sums->squares * ratio * ratio + squared_modulus(scaled));
     real beta = real_part(alpha) < 0 ? norm : -norm;
-    sum gap = add(scaled, from_real(-beta));
+    acc_t gap = add(scaled, from_real(-beta));
     /* An Inf on the diagonal takes the limit, which is to change only its own row's sign. */
     bool is_unbounded = __builtin_isinf(norm);
     made.tau = is_unbounded && __builtin_isfinite(sums->squares) ? from_real(2) : multiply_by_real(-1 / beta, gap);
-    sum factor = is_unbounded ? from_real(0) : multiply_by_real(1 / squared_modulus(gap), conjugate(gap));
+    acc_t factor = is_unbounded ? from_real(0) : multiply_by_real(1 / squared_modulus(gap), conjugate(gap));
     int32_t power = UNIT - exponent;
     made.beta = real_part(times_power(exponent - UNIT, from_real(beta)));
     made.shrink = power_of_two(power >> 1);
@@ -186,17 +186,17 @@ INLINE reflector make_reflector(const column_sums *sums, sum alpha, const sum to
     return made;
 }
 
-INLINE void reflect_tile(panel_tile *tile, const reflector *by, uint32_t column, SHARED const sum *published) {
+INLINE void reflect_tile(panel_tile *tile, const reflector *by, uint32_t column, SHARED const acc_t *published) {
 #pragma unroll
     for (uint32_t r = 0; r < OWN_ROWS; r++) {
         uint32_t row = tile->first_row + own_row(r);
         if (row >= column && own_row(r) < tile->rows) {
-            sum v = row == column ? from_real(1)
-                                  : multiply(by->factor, multiply_by_real(by->shrink, published[own_row(r)]));
-            sum kept = row == column ? from_real(by->beta) : v;
+            acc_t v = row == column ? from_real(1)
+                                    : multiply(by->factor, multiply_by_real(by->shrink, published[own_row(r)]));
+            acc_t kept = row == column ? from_real(by->beta) : v;
 #pragma unroll
             for (uint32_t c = 0; c < OWN_COLUMNS; c++) {
-                sum updated = own_column(c) == column ? kept : multiply_add(by->multiples[c], v, tile->at[c][r]);
+                acc_t updated = own_column(c) == column ? kept : multiply_add(by->multiples[c], v, tile->at[c][r]);
                 tile->at[c][r] = own_column(c) >= column ? updated : tile->at[c][r];
             }
         }
@@ -204,7 +204,7 @@ INLINE void reflect_tile(panel_tile *tile, const reflector *by, uint32_t column,
 }
 
 /* Each warp posts its own sums, with like words together. After all those comes the row on the diagonal. */
-enum { SUM_WORDS = (OWN_COLUMNS * sizeof(sum) + sizeof(real)) / sizeof(uint32_t) + 1 };
+enum { SUM_WORDS = (OWN_COLUMNS * sizeof(acc_t) + sizeof(real)) / sizeof(uint32_t) + 1 };
 
 _Static_assert(WARPS *SUM_WORDS + CROC_PANEL_COLUMNS * WORDS <= CROC_LETTERS, "the host allocates the mailboxes");
 
@@ -247,24 +247,24 @@ INLINE reflector confer(const croc_panel_args *args, mailbox box, uint32_t group
     uint32_t top_words[(OWN_COLUMNS + 1) * WORDS];
 #pragma unroll
     for (uint32_t i = 0; i < (OWN_COLUMNS + 1) * WORDS; i++) {
-        top_words[i] = exchange_word(top_word, lane ^ i);
+        top_words[i] = shuffle_xor_word(top_word, lane ^ i);
     }
-    sum tops[OWN_COLUMNS + 1];
+    acc_t tops[OWN_COLUMNS + 1];
     __builtin_memcpy(tops, top_words, sizeof tops);
     return make_reflector(&sums, tops[OWN_COLUMNS], tops);
 }
 
-INLINE reflector decide_alone(const panel_tile *tile, uint32_t column, const column_sums *sums, sum alpha) {
-    sum tops[OWN_COLUMNS];
+INLINE reflector decide_alone(const panel_tile *tile, uint32_t column, const column_sums *sums, acc_t alpha) {
+    acc_t tops[OWN_COLUMNS];
 #pragma unroll
     for (uint32_t c = 0; c < OWN_COLUMNS; c++) {
-        tops[c] = exchange(tile->at[c][0], own_row(0) ^ column);
+        tops[c] = shuffle_xor(tile->at[c][0], own_row(0) ^ column);
     }
     return make_reflector(sums, alpha, tops);
 }
 
 INLINE void factor_tile(const croc_panel_args *args, bool is_joint) {
-    SHARED_STORAGE sum published[2][CROC_PANEL_ROWS];
+    SHARED_STORAGE acc_t published[2][CROC_PANEL_ROWS];
     task work = begin(&args->grid);
     uint64_t start = start_of(&args->a, work.batch);
     uint64_t taus = start_of(&args->results, work.batch);

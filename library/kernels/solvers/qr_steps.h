@@ -7,14 +7,14 @@
 /* After a report's products comes the row on the diagonal. */
 enum { REPORT_TOPS = CROC_PANEL_COLUMNS, REPORT_SQUARES = 2 * CROC_PANEL_COLUMNS, REPORT_EXPONENT };
 
-INLINE GLOBAL sum *qr_report(const croc_step_args *args, int64_t batch, uint32_t column, int64_t group) {
-    return (GLOBAL sum *)args->reports + ((2 * batch + column % 2) * args->groups + group) * CROC_QR_REPORT_ELEMENTS;
+INLINE GLOBAL acc_t *qr_report(const croc_step_args *args, int64_t batch, uint32_t column, int64_t group) {
+    return (GLOBAL acc_t *)args->reports + ((2 * batch + column % 2) * args->groups + group) * CROC_QR_REPORT_ELEMENTS;
 }
 
 INLINE reflector read_reports(const croc_step_args *args, int64_t batch, uint32_t column) {
     column_sums sums = {.exponent = 1};
     for (uint32_t group = own_row(0); group < args->groups; group += LANES) {
-        GLOBAL const sum *report = qr_report(args, batch, column, group);
+        GLOBAL const acc_t *report = qr_report(args, batch, column, group);
         column_sums part = {.squares = real_part(report[REPORT_SQUARES]), (int32_t)real_part(report[REPORT_EXPONENT])};
 #pragma unroll
         for (uint32_t c = 0; c < OWN_COLUMNS; c++) {
@@ -22,8 +22,8 @@ INLINE reflector read_reports(const croc_step_args *args, int64_t batch, uint32_
         }
         add_sums(&sums, part);
     }
-    GLOBAL const sum *top_row = qr_report(args, batch, column, 0) + REPORT_TOPS;
-    sum tops[OWN_COLUMNS];
+    GLOBAL const acc_t *top_row = qr_report(args, batch, column, 0) + REPORT_TOPS;
+    acc_t tops[OWN_COLUMNS];
 #pragma unroll
     for (uint32_t c = 0; c < OWN_COLUMNS; c++) {
         tops[c] = top_row[own_column(c)];
@@ -33,7 +33,7 @@ INLINE reflector read_reports(const croc_step_args *args, int64_t batch, uint32_
 }
 
 KERNEL croc_qr_step(const croc_step_args args) {
-    SHARED_STORAGE sum published[2][CROC_PANEL_ROWS];
+    SHARED_STORAGE acc_t published[2][CROC_PANEL_ROWS];
     task work = begin(&args.grid);
     uint64_t start = start_of(&args.a, work.batch);
     uint32_t before = args.column ? args.column - 1 : 0;
@@ -44,7 +44,7 @@ KERNEL croc_qr_step(const croc_step_args args) {
     if (args.column && work.item == 0 && thread_id() == 0) {
         *element_at(&args.results, start_of(&args.results, work.batch), before, 0) = made.tau;
     }
-    GLOBAL sum *report = qr_report(&args, work.batch, args.column, work.item);
+    GLOBAL acc_t *report = qr_report(&args, work.batch, args.column, work.item);
     column_sums sums = {.exponent = 1};
     for (int64_t row = work.item * CROC_PANEL_ROWS; row < args.rows; row += (int64_t)args.groups * CROC_PANEL_ROWS) {
         panel_tile tile = {.first_row = (uint32_t)row, .rows = (uint32_t)(args.rows - row)};

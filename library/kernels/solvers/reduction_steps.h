@@ -22,20 +22,20 @@ CONSTANT real magnifier = BY_PRECISION(0x1p100F, 0x1p600);
 
 /* A thread's part of a panel: every LANES-th row of the work item, in every WARPS-th column. */
 typedef struct {
-    sum at[WARP_TERMS][LANE_ROWS];
+    acc_t at[WARP_TERMS][LANE_ROWS];
 } share;
 
-typedef sum row_sums[ROWS];
+typedef acc_t row_sums[ROWS];
 
-INLINE GLOBAL sum *vector_at(uint64_t address) {
-    return (GLOBAL sum *)address;
+INLINE GLOBAL acc_t *vector_at(uint64_t address) {
+    return (GLOBAL acc_t *)address;
 }
 
-INLINE GLOBAL sum *term_at(const croc_reduction_args *args, uint64_t panel, uint32_t term) {
+INLINE GLOBAL acc_t *term_at(const croc_reduction_args *args, uint64_t panel, uint32_t term) {
     return vector_at(panel) + term * args->panel_step;
 }
 
-INLINE GLOBAL sum *in_column(const croc_reduction_args *args, int32_t row) {
+INLINE GLOBAL acc_t *in_column(const croc_reduction_args *args, int32_t row) {
     return element_at(&args->a, start_of(&args->a, 0), row, args->column);
 }
 
@@ -57,11 +57,11 @@ INLINE int32_t nearest_row(const croc_reduction_args *args, int32_t row) {
     return from_first < args->end ? from_first : args->end - 1;
 }
 
-INLINE sum difference(sum a, sum b) {
+INLINE acc_t difference(acc_t a, acc_t b) {
     return add(a, negate(b));
 }
 
-INLINE real squared(sum a) {
+INLINE real squared(acc_t a) {
     return real_part(a) * real_part(a) + imaginary_part(a) * imaginary_part(a);
 }
 
@@ -80,7 +80,7 @@ INLINE void read_share(const croc_reduction_args *args, uint64_t panel, uint32_t
 }
 
 /* Each warp adds up the first `width` elements of `count` reports, which are `step` apart. */
-INLINE void add_reports(GLOBAL const sum *reports, uint32_t count, uint32_t step, uint32_t width, sum totals[]) {
+INLINE void add_reports(GLOBAL const acc_t *reports, uint32_t count, uint32_t step, uint32_t width, acc_t totals[]) {
 #pragma unroll
     for (uint32_t i = 0; i < width; i++) {
         totals[i] = from_real(0);
@@ -99,8 +99,8 @@ INLINE void add_reports(GLOBAL const sum *reports, uint32_t count, uint32_t step
 }
 
 /* The ROW_WARPS call this. */
-INLINE void report_sum(uint64_t reports, uint32_t item, uint32_t step, uint32_t place, sum value) {
-    sum total = warp_sum(value);
+INLINE void report_sum(uint64_t reports, uint32_t item, uint32_t step, uint32_t place, acc_t value) {
+    acc_t total = warp_sum(value);
     if (thread_id() % LANES == 0) {
         vector_at(reports)[(item * ROW_WARPS + thread_id() / LANES) * step + place] = total;
     }
@@ -108,11 +108,11 @@ INLINE void report_sum(uint64_t reports, uint32_t item, uint32_t step, uint32_t 
 
 /* The panel times a vector, of which each warp has its own terms' weights, plus all warps' `starts`. Thread i gets row
  * i % ROWS. */
-INLINE sum weigh(const share *part, const sum weights[WARP_TERMS], const sum starts[LANE_ROWS],
-                 SHARED row_sums *board) {
+INLINE acc_t weigh(const share *part, const acc_t weights[WARP_TERMS], const acc_t starts[LANE_ROWS],
+                   SHARED row_sums *board) {
 #pragma unroll
     for (uint32_t i = 0; i < LANE_ROWS; i++) {
-        sum total = starts[i];
+        acc_t total = starts[i];
 #pragma unroll
         for (uint32_t t = 0; t < WARP_TERMS; t++) {
             total = multiply_add(part->at[t][i], weights[t], total);
@@ -120,7 +120,7 @@ INLINE sum weigh(const share *part, const sum weights[WARP_TERMS], const sum sta
         board[thread_id() / LANES][thread_id() % LANES + i * LANES] = total;
     }
     barrier();
-    sum total = from_real(0);
+    acc_t total = from_real(0);
 #pragma unroll
     for (uint32_t warp = 0; warp < WARPS; warp++) {
         total = add(total, board[warp][thread_id() % ROWS]);
@@ -131,15 +131,15 @@ INLINE sum weigh(const share *part, const sum weights[WARP_TERMS], const sum sta
 /* A reflection of both sides subtracts v * w^H + w * v^H, where w is the partner, less a multiple of v that needs a sum
  * over all rows. Completes those two terms in one row, and returns what they take from the column, in whose own row v
  * is 1. */
-INLINE sum complete_pair(const croc_reduction_args *args, int32_t row, bool counts) {
+INLINE acc_t complete_pair(const croc_reduction_args *args, int32_t row, bool counts) {
     uint32_t term = args->terms - 2;
-    sum v = term_at(args, args->own, term)[row];
-    sum partner = vector_at(args->partner)[row];
-    sum leading_partner = vector_at(args->partner)[args->column];
-    sum curvature;
+    acc_t v = term_at(args, args->own, term)[row];
+    acc_t partner = vector_at(args->partner)[row];
+    acc_t leading_partner = vector_at(args->partner)[args->column];
+    acc_t curvature;
     add_reports(vector_at(args->curvatures), args->earlier_items * ROW_WARPS, 1, 1, &curvature);
-    sum multiple = from_real(-real_part(curvature) / 2);
-    sum w = add(partner, scale(multiple, v));
+    acc_t multiple = from_real(-real_part(curvature) / 2);
+    acc_t w = add(partner, scale(multiple, v));
     if (counts) {
         term_at(args, args->own, term + 1)[row] = w;
         term_at(args, args->other, term)[row] = w;
@@ -156,7 +156,7 @@ KERNEL croc_update_column(const croc_reduction_args args) {
     uint32_t terms = has_open_pair ? args.terms - 2 : args.terms;
     share part;
     read_share(&args, args.own, terms, item, &part);
-    sum weights[WARP_TERMS] = {0};
+    acc_t weights[WARP_TERMS] = {0};
 #pragma unroll
     for (uint32_t t = 0; t < WARP_TERMS; t++) {
         if (my_term(t) < terms) {
@@ -165,11 +165,11 @@ KERNEL croc_update_column(const croc_reduction_args args) {
     }
     int32_t row = row_in(&args, item, thread_id() % ROWS), nearest = nearest_row(&args, row);
     bool counts = row == nearest && thread_id() < ROWS;
-    sum value = conjugate_if(args.a.is_conjugate, *in_column(&args, nearest));
+    acc_t value = conjugate_if(args.a.is_conjugate, *in_column(&args, nearest));
     if (has_open_pair && thread_id() < ROWS) {
         value = difference(value, complete_pair(&args, nearest, counts));
     }
-    value = difference(value, weigh(&part, weights, (const sum[LANE_ROWS]){0}, board));
+    value = difference(value, weigh(&part, weights, (const acc_t[LANE_ROWS]){0}, board));
     if (thread_id() >= ROWS) {
         return;
     }
@@ -179,18 +179,18 @@ KERNEL croc_update_column(const croc_reduction_args args) {
     if (args.is_hermitian && row == args.column) {
         *(GLOBAL double *)args.diagonal = real_part(value);
     }
-    sum below = counts && row > args.pivot ? value : from_real(0);
+    acc_t below = counts && row > args.pivot ? value : from_real(0);
     report_sum(args.squares, item, SQUARE_SUMS, PLAIN, from_real(squared(below)));
     report_sum(args.squares, item, SQUARE_SUMS, MAGNIFIED, from_real(squared(multiply_by_real(magnifier, below))));
 }
 
 /* As LAPACK's larfg makes it. Below the pivot, v is the column times `factor`, and then times `reciprocal`. */
 typedef struct {
-    sum tau, reciprocal;
+    acc_t tau, reciprocal;
     real beta, factor;
 } reflector;
 
-INLINE reflector reflector_of(sum alpha, const sum squares[SQUARE_SUMS]) {
+INLINE reflector reflector_of(acc_t alpha, const acc_t squares[SQUARE_SUMS]) {
     if (real_part(squares[MAGNIFIED]) == 0 && imaginary_part(alpha) == 0) {
         return (reflector){from_real(0), from_real(0), real_part(alpha), 1};
     }
@@ -199,25 +199,25 @@ INLINE reflector reflector_of(sum alpha, const sum squares[SQUARE_SUMS]) {
     alpha = multiply_by_real(factor, alpha);
     real norm = square_root(real_part(is_tiny ? squares[MAGNIFIED] : squares[PLAIN]) + squared(alpha));
     real beta = real_part(alpha) < 0 ? norm : -norm;
-    sum head = difference(alpha, from_real(beta));
+    acc_t head = difference(alpha, from_real(beta));
     return (reflector){from_parts(-real_part(head) / beta, -imaginary_part(head) / beta), quotient(from_real(1), head),
                        is_tiny ? beta * (1 / magnifier) : beta, factor};
 }
 
 /* The element of v, from that of the current column. */
-INLINE sum in_reflector(const croc_reduction_args *args, const reflector *h, int32_t row, sum current) {
+INLINE acc_t in_reflector(const croc_reduction_args *args, const reflector *h, int32_t row, acc_t current) {
     return row > args->pivot && row < args->end ? multiply(multiply_by_real(h->factor, current), h->reciprocal)
                                                 : from_real(row == args->pivot ? 1 : 0);
 }
 
 /* Every workgroup makes the same reflector, and keeps v in the rows of a share. */
-INLINE reflector make_reflector(const croc_reduction_args *args, uint32_t item, sum v[LANE_ROWS]) {
+INLINE reflector make_reflector(const croc_reduction_args *args, uint32_t item, acc_t v[LANE_ROWS]) {
 #pragma unroll
     for (uint32_t i = 0; i < LANE_ROWS; i++) {
         v[i] = vector_at(args->current)[nearest_row(args, shared_row(args, item, i))];
     }
-    sum alpha = vector_at(args->current)[args->pivot];
-    sum squares[SQUARE_SUMS];
+    acc_t alpha = vector_at(args->current)[args->pivot];
+    acc_t squares[SQUARE_SUMS];
     add_reports(vector_at(args->squares), args->earlier_items * ROW_WARPS, SQUARE_SUMS, SQUARE_SUMS, squares);
     const reflector h = reflector_of(alpha, squares);
 #pragma unroll
@@ -232,8 +232,8 @@ INLINE uint32_t lane_term(void) {
     return thread_id() % LANES / TERM_LANES;
 }
 
-INLINE sum dot_with(const share *part, const sum v[LANE_ROWS]) {
-    sum dots[WARP_TERMS] = {0};
+INLINE acc_t dot_with(const share *part, const acc_t v[LANE_ROWS]) {
+    acc_t dots[WARP_TERMS] = {0};
 #pragma unroll
     for (uint32_t t = 0; t < WARP_TERMS; t++) {
 #pragma unroll
@@ -241,7 +241,7 @@ INLINE sum dot_with(const share *part, const sum v[LANE_ROWS]) {
             dots[t] = multiply_add(conjugate(part->at[t][i]), v[i], dots[t]);
         }
     }
-    sum_each_over_warp(dots, WARP_TERMS, thread_id());
+    warp_sum_each(dots, WARP_TERMS, thread_id());
     return dots[0];
 }
 
@@ -249,7 +249,7 @@ INLINE sum dot_with(const share *part, const sum v[LANE_ROWS]) {
 INLINE void keep_reflector(const croc_reduction_args *args, uint32_t item) {
     share part;
     read_share(args, args->own, args->terms, item, &part);
-    sum v[LANE_ROWS];
+    acc_t v[LANE_ROWS];
     const reflector h = make_reflector(args, item, v);
     if (item == 0 && thread_id() == 0) {
         *(GLOBAL double *)args->beta = h.beta;
@@ -265,7 +265,7 @@ INLINE void keep_reflector(const croc_reduction_args *args, uint32_t item) {
             }
         }
     }
-    sum dot = dot_with(&part, v);
+    acc_t dot = dot_with(&part, v);
     if (thread_id() % TERM_LANES == 0) {
         vector_at(args->dots)[item * TERMS + thread_id() / TERM_LANES] = dot;
     }
@@ -297,7 +297,7 @@ INLINE int32_t column_in(const croc_reduction_args *args, tile at, uint32_t term
 INLINE void read_tile(const croc_reduction_args *args, tile at, share *part) {
 #pragma unroll
     for (uint32_t t = 0; t < WARP_TERMS; t++) {
-        GLOBAL const sum *column =
+        GLOBAL const acc_t *column =
             element_at(&args->a, start_of(&args->a, 0), 0, nearest_row(args, column_in(args, at, t)));
 #pragma unroll
         for (uint32_t i = 0; i < LANE_ROWS; i++) {
@@ -310,9 +310,9 @@ INLINE void read_tile(const croc_reduction_args *args, tile at, share *part) {
 INLINE void keep_lower(const croc_reduction_args *args, tile at, share *part) {
 #pragma unroll
     for (uint32_t k = 0; k < WARP_TERMS * LANE_ROWS; k++) {
-        sum *element = &part->at[k / LANE_ROWS][k % LANE_ROWS];
+        acc_t *element = &part->at[k / LANE_ROWS][k % LANE_ROWS];
         int32_t row = shared_row(args, at.item, k % LANE_ROWS), column = column_in(args, at, k / LANE_ROWS);
-        sum stored = row == column ? from_real(real_part(*element) / 2) : *element;
+        acc_t stored = row == column ? from_real(real_part(*element) / 2) : *element;
         *element = column <= row && column >= args->first && row < args->end ? stored : from_real(0);
     }
 }
@@ -328,23 +328,23 @@ INLINE void multiply_tile(const croc_reduction_args *args, tile at) {
     share part;
     read_tile(args, at, &part);
     int32_t column = column_in(args, at, lane_term());
-    sum weight = vector_at(args->current)[nearest_row(args, column)];
-    sum v[LANE_ROWS];
+    acc_t weight = vector_at(args->current)[nearest_row(args, column)];
+    acc_t v[LANE_ROWS];
     const reflector h = make_reflector(args, at.item, v);
     weight = in_reflector(args, &h, column, weight);
     if (at.strip / STRIPS_AN_ITEM == at.item) {
         keep_lower(args, at, &part);
     }
-    sum dot = dot_with(&part, v);
+    acc_t dot = dot_with(&part, v);
     if (thread_id() % TERM_LANES == 0 && column < args->end) {
         term_at(args, args->product, part_from_item(at.strip / STRIPS_AN_ITEM, at.item))[column] = dot;
     }
-    sum weights[WARP_TERMS];
+    acc_t weights[WARP_TERMS];
 #pragma unroll
     for (uint32_t t = 0; t < WARP_TERMS; t++) {
-        weights[t] = exchange(weight, (thread_id() % LANES) ^ (t * TERM_LANES));
+        weights[t] = shuffle_xor(weight, (thread_id() % LANES) ^ (t * TERM_LANES));
     }
-    sum total = weigh(&part, weights, (const sum[LANE_ROWS]){0}, board);
+    acc_t total = weigh(&part, weights, (const acc_t[LANE_ROWS]){0}, board);
     int32_t row = row_in(args, at.item, thread_id());
     if (thread_id() < ROWS && row < args->end) {
         term_at(args, args->product, at.strip)[row] = total;
@@ -369,22 +369,22 @@ KERNEL croc_make_partner(const croc_reduction_args args) {
     share part;
     read_share(&args, args.other, args.terms, item, &part);
     int32_t row = row_in(&args, item, thread_id() % ROWS), nearest = nearest_row(&args, row);
-    sum v = args.is_hermitian ? term_at(&args, args.own, args.terms)[nearest] : from_real(0);
-    sum tau = *vector_at(args.tau);
-    sum products[LANE_ROWS] = {0};
+    acc_t v = args.is_hermitian ? term_at(&args, args.own, args.terms)[nearest] : from_real(0);
+    acc_t tau = *vector_at(args.tau);
+    acc_t products[LANE_ROWS] = {0};
     uint32_t parts = args.is_hermitian ? part_from_item(item, args.earlier_items) : 1;
 #pragma unroll 8
     for (uint32_t each = thread_id() / LANES; each < parts; each += WARPS) {
 #pragma unroll
         for (uint32_t i = 0; i < LANE_ROWS; i++) {
-            sum term = term_at(&args, args.product, each)[nearest_row(&args, shared_row(&args, item, i))];
+            acc_t term = term_at(&args, args.product, each)[nearest_row(&args, shared_row(&args, item, i))];
             products[i] = difference(products[i], term);
         }
     }
-    sum dots[WARP_TERMS];
+    acc_t dots[WARP_TERMS];
     add_reports(vector_at(args.dots) + (int64_t)(thread_id() / LANES) * WARP_TERMS, args.earlier_items, TERMS,
                 WARP_TERMS, dots);
-    sum partner = multiply(negate(tau), weigh(&part, dots, products, board));
+    acc_t partner = multiply(negate(tau), weigh(&part, dots, products, board));
     if (thread_id() >= ROWS) {
         return;
     }
@@ -392,7 +392,7 @@ KERNEL croc_make_partner(const croc_reduction_args args) {
         vector_at(args.partner)[row] = partner;
     }
     if (args.is_hermitian) {
-        sum curvature = multiply(tau, multiply(conjugate(partner), v));
+        acc_t curvature = multiply(tau, multiply(conjugate(partner), v));
         report_sum(args.curvatures, item, 1, 0, row == nearest ? curvature : from_real(0));
     }
 }

@@ -27,7 +27,7 @@ KERNEL croc_swap_rows(const croc_swap_args args) {
         for (uint32_t later = swap >= left ? 0 : left < ROUND ? left : ROUND; later > 0; later--) {
             source = place_after_swap(source, pairs[later - 1][0], pairs[later - 1][1]);
         }
-        sum values[CROC_SWAP_COLUMNS];
+        acc_t values[CROC_SWAP_COLUMNS];
 #pragma unroll
         for (uint32_t i = 0; i < CROC_SWAP_COLUMNS; i++) {
             bool moves = source != row && first_column + i < args.columns;
@@ -37,7 +37,7 @@ KERNEL croc_swap_rows(const croc_swap_args args) {
 #pragma unroll
         for (uint32_t i = 0; i < CROC_SWAP_COLUMNS; i++) {
             if (source != row && first_column + i < args.columns) {
-                write_element((uint64_t)element_at(&args.a, start, row, first_column + i), SUM_TYPE, values[i]);
+                write_element((uint64_t)element_at(&args.a, start, row, first_column + i), ACC_TYPE, values[i]);
             }
         }
         global_barrier();

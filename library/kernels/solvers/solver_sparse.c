@@ -9,15 +9,15 @@ INLINE int64_t element_index(int64_t item, uint32_t turn) {
     return (item * TURNS + turn) * THREADS + thread_id();
 }
 
-INLINE sum scalar_or_one(uint64_t address) {
+INLINE acc_t scalar_or_one(uint64_t address) {
     return address ? *values_at(address) : from_real(1);
 }
 
-INLINE sum factor_of(const croc_term *term) {
-    sum factor = from_real(term->is_subtracted ? -1 : 1);
+INLINE acc_t factor_of(const croc_term *term) {
+    acc_t factor = from_real(term->is_subtracted ? -1 : 1);
 #pragma unroll
     for (uint32_t i = 0; i < 2; i++) {
-        sum over = scalar_or_one(term->over[i]);
+        acc_t over = scalar_or_one(term->over[i]);
         factor = multiply(factor, term->under[i] ? quotient(over, *values_at(term->under[i])) : over);
     }
     return factor;
@@ -26,7 +26,7 @@ INLINE sum factor_of(const croc_term *term) {
 /* All threads find the same fault, so it does not matter which of them sees the flag first. */
 KERNEL croc_combine(const croc_combine_args args) {
     int64_t item = begin(&args.grid).item;
-    sum factors[CROC_MOST_TERMS];
+    acc_t factors[CROC_MOST_TERMS];
     bool is_sound = is_zero(*values_at(args.fault));
 #pragma unroll
     for (uint32_t i = 0; i < CROC_MOST_TERMS; i++) {
@@ -37,13 +37,13 @@ KERNEL croc_combine(const croc_combine_args args) {
         *values_at(args.fault) = from_real(1);
         return;
     }
-    sum totals[TURNS] = {0};
+    acc_t totals[TURNS] = {0};
 #pragma unroll
     for (uint32_t i = 0; i < CROC_MOST_TERMS; i++) {
 #pragma unroll
         for (uint32_t turn = 0; turn < TURNS; turn++) {
             if (args.terms[i].vector && element_index(item, turn) < args.n) {
-                sum element = values_at(args.terms[i].vector)[element_index(item, turn)];
+                acc_t element = values_at(args.terms[i].vector)[element_index(item, turn)];
                 totals[turn] = multiply_add(factors[i], element, totals[turn]);
             }
         }
@@ -77,7 +77,7 @@ KERNEL croc_weigh(const croc_weigh_args args) {
     int64_t item = begin(&args.grid).item;
     for (uint32_t turn = 0; turn < TURNS && element_index(item, turn) < args.n; turn++) {
         int64_t i = element_index(item, turn);
-        sum element = values_at(args.x)[i];
+        acc_t element = values_at(args.x)[i];
         values_at(args.z)[i] = args.y ? multiply(element, values_at(args.y)[i]) : element;
     }
 }
@@ -100,15 +100,15 @@ KERNEL croc_rescale(const croc_rescale_args args) {
     int64_t item = begin(&args.grid).item;
     for (uint32_t turn = 0; turn < TURNS && element_index(item, turn) < args.n; turn++) {
         int64_t i = element_index(item, turn);
-        sum x = values_at(args.x)[i];
-        sum y = load_if(args.y, values_at(args.y) + i);
+        acc_t x = values_at(args.x)[i];
+        acc_t y = load_if(args.y, values_at(args.y) + i);
         values_at(args.z)[i] = from_parts(rescaled(&args, real_part(x), real_part(y)),
                                           rescaled(&args, imaginary_part(x), imaginary_part(y)));
     }
 }
 
 /* The length of (a, b), scaled so that no square overflows. It is NaN for two zeros. */
-INLINE real radius_of(sum a, real b) {
+INLINE real radius_of(acc_t a, real b) {
     real size = absolute(real_part(a)) + absolute(imaginary_part(a)) + b;
     real re = real_part(a) / size;
     real im = imaginary_part(a) / size;
@@ -121,11 +121,11 @@ KERNEL croc_reduce_hessenberg(const croc_hessenberg_args args) {
     if (thread_id() != 0) {
         return;
     }
-    GLOBAL sum *column = values_at(args.column);
-    GLOBAL sum *rotation = values_at(args.rotations);
-    sum top = add(column[0], values_at(args.correction)[0]);
+    GLOBAL acc_t *column = values_at(args.column);
+    GLOBAL acc_t *rotation = values_at(args.rotations);
+    acc_t top = add(column[0], values_at(args.correction)[0]);
     for (uint32_t i = 0; i < args.step; i++, rotation += 2) {
-        sum below = add(column[i + 1], values_at(args.correction)[i + 1]);
+        acc_t below = add(column[i + 1], values_at(args.correction)[i + 1]);
         column[i] = multiply_add(conjugate(rotation[0]), top, multiply(rotation[1], below));
         top = multiply_add(rotation[0], below, negate(multiply(rotation[1], top)));
     }
@@ -135,7 +135,7 @@ KERNEL croc_reduce_hessenberg(const croc_hessenberg_args args) {
         *values_at(args.fault) = from_real(1);
         return;
     }
-    GLOBAL sum *right_side = values_at(args.right_side) + args.step;
+    GLOBAL acc_t *right_side = values_at(args.right_side) + args.step;
     real last = args.step ? real_part(*right_side) : 1;
     rotation[0] = quotient(top, from_real(radius));
     rotation[1] = from_real(length / radius);

@@ -9,12 +9,12 @@ INLINE GLOBAL uint32_t *indices_at(uint64_t address) {
     return (GLOBAL uint32_t *)address;
 }
 
-INLINE GLOBAL sum *values_at(uint64_t address) {
-    return (GLOBAL sum *)address;
+INLINE GLOBAL acc_t *values_at(uint64_t address) {
+    return (GLOBAL acc_t *)address;
 }
 
-INLINE sum value_of(const croc_scalar *bits) {
-    sum number;
+INLINE acc_t value_of(const croc_scalar *bits) {
+    acc_t number;
     __builtin_memcpy(&number, bits, sizeof number);
     return number;
 }
@@ -48,7 +48,7 @@ INLINE real stream_real(GLOBAL const real *address) {
 
 #endif
 
-INLINE sum stream_value(GLOBAL const sum *address) {
+INLINE acc_t stream_value(GLOBAL const acc_t *address) {
     GLOBAL const real *parts = (GLOBAL const real *)address;
     return from_parts(stream_real(parts), IS_COMPLEX ? stream_real(parts + 1) : 0);
 }

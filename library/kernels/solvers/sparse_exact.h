@@ -23,7 +23,7 @@ SHARED_STORAGE uint64_t warp_totals[WARPS][2];
 /* `team` is a power of 2 up to LANES, or else THREADS. Whole warps make these calls, or the whole workgroup. */
 INLINE uint32_t team_max(uint32_t word, uint32_t team) {
     for (uint32_t mask = 1; mask < lower_of(team, LANES); mask *= 2) {
-        word = higher_of(word, exchange_word(word, mask));
+        word = higher_of(word, shuffle_xor_word(word, mask));
     }
     if (team == THREADS) {
         if (thread_id() % LANES == 0) {
@@ -43,7 +43,7 @@ INLINE wide team_total(wide total, uint32_t team) {
         wide other = 0;
 #pragma unroll
         for (uint32_t bit = 0; bit < 128; bit += 32) {
-            other |= (wide)exchange_word((uint32_t)(total >> bit), mask) << bit;
+            other |= (wide)shuffle_xor_word((uint32_t)(total >> bit), mask) << bit;
         }
         total += other;
     }
@@ -158,8 +158,8 @@ INLINE void take_terms(const croc_exact_args *args, const row_share *share, bool
     }
     for (uint32_t i = lane; i < share->length; i += share->team) {
         uint32_t entry = share->first + i * share->stride;
-        sum value = values_at(args->a.values)[entry];
-        sum element = values_at(args->x)[indices_at(args->a.indices)[entry]];
+        acc_t value = values_at(args->a.values)[entry];
+        acc_t element = values_at(args->x)[indices_at(args->a.indices)[entry]];
         bool is_skipped = args->slice_rows && is_zero(value);
         real re = is_skipped ? 0 : real_part(element);
         real im = is_skipped ? 0 : imaginary_part(element);
@@ -225,7 +225,7 @@ INLINE void survey_row(const croc_exact_args *args, const row_share *share, croc
     uint32_t highest = 0;
     for (uint32_t i = thread_id() & (share->team - 1); i < share->length; i += share->team) {
         uint32_t entry = share->first + i * share->stride;
-        sum value = values_at(args->a.values)[entry];
+        acc_t value = values_at(args->a.values)[entry];
         uint32_t rank = higher_of(finite_rank(real_part(value)), finite_rank(imaginary_part(value)));
         bool is_diagonal = indices_at(args->a.indices)[entry] == share->row;
         highest = higher_of(highest, rank);

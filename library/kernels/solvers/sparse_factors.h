@@ -9,11 +9,11 @@ INLINE GLOBAL croc_pivot_report *report_of(const croc_incomplete_args *args) {
     return (GLOBAL croc_pivot_report *)args->report;
 }
 
-INLINE void refuse_pivot(const croc_incomplete_args *args, uint32_t row, sum pivot) {
+INLINE void refuse_pivot(const croc_incomplete_args *args, uint32_t row, acc_t pivot) {
     __atomic_fetch_min(&report_of(args)->fault, 2 * row + !is_zero(pivot), __ATOMIC_RELAXED);
 }
 
-INLINE void check_pivot(const croc_incomplete_args *args, uint32_t row, sum pivot) {
+INLINE void check_pivot(const croc_incomplete_args *args, uint32_t row, acc_t pivot) {
     if (is_zero(pivot) || !is_finite(pivot)) {
         refuse_pivot(args, row, pivot);
     }
@@ -25,7 +25,7 @@ KERNEL croc_invert_diagonal(const croc_incomplete_args args) {
         return;
     }
     GLOBAL const uint32_t *starts = indices_at(args.a.starts) + row;
-    sum pivot = from_real(0);
+    acc_t pivot = from_real(0);
     for (uint32_t entry = starts[0], end = starts[1]; entry < end; entry++) {
         if (indices_at(args.a.indices)[entry] == row) {
             pivot = add(pivot, values_at(args.a.values)[entry]);
@@ -42,7 +42,7 @@ KERNEL croc_invert_diagonal(const croc_incomplete_args args) {
 }
 
 /* What falls outside the pattern is dropped. */
-INLINE void add_to_factor(const croc_sparse_arrays *factor, uint32_t row, uint32_t column, sum term) {
+INLINE void add_to_factor(const croc_sparse_arrays *factor, uint32_t row, uint32_t column, acc_t term) {
     uint32_t low = indices_at(factor->starts)[row];
     for (uint32_t high = indices_at(factor->starts)[row + 1]; high - low > 1;) {
         uint32_t middle = low + (high - low) / 2;
@@ -55,7 +55,7 @@ INLINE void add_to_factor(const croc_sparse_arrays *factor, uint32_t row, uint32
     }
 }
 
-INLINE void add_to_row(const croc_incomplete_args *args, uint32_t row, uint32_t column, sum term) {
+INLINE void add_to_row(const croc_incomplete_args *args, uint32_t row, uint32_t column, acc_t term) {
     const croc_sparse_arrays factor = column < row ? args->lower : args->upper;
     add_to_factor(&factor, row, column, term);
 }
@@ -66,13 +66,13 @@ INLINE void eliminate_row(const croc_incomplete_args *args, uint32_t row) {
     for (uint32_t entry = starts[0], end = starts[1]; entry < end; entry++) {
         add_to_row(args, row, indices_at(args->a.indices)[entry], values_at(args->a.values)[entry]);
     }
-    GLOBAL sum *lower = values_at(args->lower.values);
-    GLOBAL const sum *upper = values_at(args->upper.values);
+    GLOBAL acc_t *lower = values_at(args->lower.values);
+    GLOBAL const acc_t *upper = values_at(args->upper.values);
     GLOBAL const uint32_t *upper_starts = indices_at(args->upper.starts);
     uint32_t diagonal = indices_at(args->lower.starts)[row + 1] - 1;
     for (uint32_t entry = indices_at(args->lower.starts)[row]; entry < diagonal; entry++) {
         uint32_t above = indices_at(args->lower.indices)[entry];
-        sum multiplier = quotient(lower[entry], upper[upper_starts[above]]);
+        acc_t multiplier = quotient(lower[entry], upper[upper_starts[above]]);
         if (!is_finite(multiplier) && is_finite(lower[entry])) {
             refuse_pivot(args, above, upper[upper_starts[above]]);
         }
@@ -106,10 +106,10 @@ KERNEL croc_factor_levels(const croc_incomplete_args args) {
 }
 
 INLINE void substitute_row(const croc_sweep_args *args, uint32_t row) {
-    GLOBAL const sum *values = values_at(args->factor.values);
+    GLOBAL const acc_t *values = values_at(args->factor.values);
     uint32_t start = indices_at(args->factor.starts)[row];
     uint32_t end = indices_at(args->factor.starts)[row + 1] - !args->is_upper;
-    sum rest = values_at(args->b)[row];
+    acc_t rest = values_at(args->b)[row];
     for (uint32_t entry = start + args->is_upper; entry < end; entry++) {
         rest = multiply_add(negate(values[entry]), values_at(args->x)[indices_at(args->factor.indices)[entry]], rest);
     }

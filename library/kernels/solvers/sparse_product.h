@@ -10,7 +10,7 @@
 #include "sparse_access.h"
 
 enum {
-    SHARE = sizeof(sum) > sizeof(double) ? 4 : 8, /* of a tile's entries, for each thread */
+    SHARE = sizeof(acc_t) > sizeof(double) ? 4 : 8, /* of a tile's entries, for each thread */
     TILE = SHARE * THREADS,
     WARP_ENTRIES = SHARE * LANES,
     DIGIT_BITS = 8, /* of a row's number, that one round of the search finds */
@@ -21,14 +21,14 @@ enum {
 _Static_assert(1 << DIGIT_BITS == THREADS && (int)CROC_SEAMS_A_GROUP == (int)WARPS, "a thread a digit, a warp a seam");
 
 typedef struct {
-    sum open_sum;        /* of the row that a later part ends */
+    acc_t open_sum;      /* of the row that a later part ends */
     uint32_t first_row;  /* which this part ends */
     uint32_t first_part; /* that has any of that row; this one, if there is nothing to join */
 } seam;
 
 _Static_assert(sizeof(seam) <= CROC_SEAM_BYTES, "the host allocates the seams");
 
-SHARED_STORAGE sum products[TILE + THREADS], warp_tails[WARPS];
+SHARED_STORAGE acc_t products[TILE + THREADS], warp_tails[WARPS];
 SHARED_STORAGE uint32_t found_rows[DIGITS][2];
 
 /* A byte for each entry, which is 1 where a row starts. */
@@ -42,9 +42,9 @@ INLINE uint32_t slot_of(uint32_t entry) {
     return entry + entry / SHARE;
 }
 
-INLINE void write_row(const croc_spmv_args *args, uint32_t row, sum total) {
-    sum beta = value_of(&args->beta);
-    sum result = scale(value_of(&args->alpha), total);
+INLINE void write_row(const croc_spmv_args *args, uint32_t row, acc_t total) {
+    acc_t beta = value_of(&args->beta);
+    acc_t result = scale(value_of(&args->alpha), total);
     values_at(args->z)[row] = is_zero(beta) ? result : add(result, scale(beta, values_at(args->y)[row]));
 }
 
@@ -104,7 +104,7 @@ INLINE row_span span_of(const croc_spmv_args *args, const stretch *part, uint32_
 
 typedef struct {
     uint32_t columns[SHARE];
-    sum values[SHARE];
+    acc_t values[SHARE];
 } tile_entries;
 
 /* Past the part's end its last entry repeats, and no row collects it. */
@@ -120,7 +120,7 @@ INLINE void load_tile(const croc_sparse_arrays *a, uint32_t tile, uint32_t end, 
 /* The rows are marked while the vector's elements are on their way. */
 INLINE void share_products(const croc_spmv_args *args, const stretch *part, uint32_t tile, row_span span,
                            const tile_entries *loaded) {
-    sum elements[SHARE];
+    acc_t elements[SHARE];
 #pragma unroll
     for (uint32_t i = 0; i < SHARE; i++) {
         elements[i] = values_at(args->x)[loaded->columns[i]];
@@ -138,11 +138,11 @@ INLINE void share_products(const croc_spmv_args *args, const stretch *part, uint
 
 /* Each product becomes the sum of its row so far, within its warp's entries. */
 INLINE void scan_products(void) {
-    SHARED sum *own = &products[slot_of(thread_id() * SHARE)];
+    SHARED acc_t *own = &products[slot_of(thread_id() * SHARE)];
     uint64_t own_heads = heads.of_thread[thread_id()];
     heads.of_thread[thread_id()] = 0;
-    sum terms[SHARE];
-    sum tail = from_real(0);
+    acc_t terms[SHARE];
+    acc_t tail = from_real(0);
 #pragma unroll
     for (uint32_t i = 0; i < SHARE; i++) {
         terms[i] = own[i];
@@ -150,18 +150,18 @@ INLINE void scan_products(void) {
     }
     /* Blocks of lanes double. `tail` follows the block's last head, and `running` leads up to this thread. A head is
      * known by its thread's number plus 1, since flags would be compiled to branches. */
-    sum running = from_real(0);
+    acc_t running = from_real(0);
     uint32_t last_head = own_heads ? thread_id() + 1 : 0;
     uint32_t earlier_head = 0;
 #pragma unroll
     for (uint32_t mask = 1; mask < LANES; mask *= 2) {
-        sum other_tail = exchange(tail, mask);
-        uint32_t other_head = exchange_word(last_head, mask);
+        acc_t other_tail = shuffle_xor(tail, mask);
+        uint32_t other_head = shuffle_xor_word(last_head, mask);
         bool is_later = thread_id() & mask;
         running = is_later && !earlier_head ? add(other_tail, running) : running;
         earlier_head = is_later ? higher_of(earlier_head, other_head) : earlier_head;
         last_head = higher_of(last_head, other_head);
-        sum later_tail = is_later ? tail : other_tail;
+        acc_t later_tail = is_later ? tail : other_tail;
         tail = last_head > ((thread_id() | mask) & ~(mask - 1)) ? later_tail : add(tail, other_tail);
     }
     if (thread_id() % LANES == 0) {
@@ -175,7 +175,7 @@ INLINE void scan_products(void) {
 }
 
 /* Adds what the tile has of a row. */
-INLINE sum collect(sum total, const row_span *span, uint32_t tile) {
+INLINE acc_t collect(acc_t total, const row_span *span, uint32_t tile) {
     uint32_t first = higher_of(span->first, tile);
     uint32_t end = lower_of(span->end, tile + TILE);
     if (first >= end) {
@@ -189,7 +189,8 @@ INLINE sum collect(sum total, const row_span *span, uint32_t tile) {
     return add(total, products[slot_of(last)]);
 }
 
-INLINE row_span close_row(const croc_spmv_args *args, const stretch *part, GLOBAL seam *own, uint32_t row, sum total) {
+INLINE row_span close_row(const croc_spmv_args *args, const stretch *part, GLOBAL seam *own, uint32_t row,
+                          acc_t total) {
     const row_span next = span_of(args, part, row + THREADS);
     if (row == part->rows[1]) {
         own->open_sum = total;
@@ -219,7 +220,7 @@ KERNEL croc_csr_product(const croc_spmv_args args) {
         own->first_row = part.rows[0];
         own->first_part = ends_row ? place_of(&args, part.rows[0]) / quota : index;
     }
-    sum total = from_real(0);
+    acc_t total = from_real(0);
     for (; tile < part.entries[1]; tile += TILE) {
         share_products(&args, &part, tile, span, &loaded);
         if (tile + TILE < part.entries[1]) {
@@ -244,7 +245,7 @@ KERNEL croc_csr_join(const croc_spmv_args args) {
     GLOBAL const seam *seams = (GLOBAL const seam *)args.seams;
     uint32_t first_part = index < args.parts ? seams[index].first_part : index;
     uint32_t row = index < args.parts ? seams[index].first_row : 0;
-    sum total = from_real(0);
+    acc_t total = from_real(0);
     for (uint32_t earlier = first_part + thread_id() % LANES; earlier < index; earlier += LANES) {
         total = add(total, seams[earlier].open_sum);
     }
@@ -262,11 +263,11 @@ KERNEL croc_sliced_product(const croc_spmv_args args) {
     }
     GLOBAL const uint32_t *starts = indices_at(args.a.starts) + row / args.slice_rows;
     uint32_t end = starts[1];
-    sum total = from_real(0);
+    acc_t total = from_real(0);
 #pragma unroll 4
     for (uint32_t entry = starts[0] + row % args.slice_rows; entry < end; entry += args.slice_rows) {
-        sum value = values_at(args.a.values)[entry];
-        sum element = values_at(args.x)[indices_at(args.a.indices)[entry]];
+        acc_t value = values_at(args.a.values)[entry];
+        acc_t element = values_at(args.x)[indices_at(args.a.indices)[entry]];
         total = is_zero(value) ? total : multiply_add(value, element, total);
     }
     write_row(&args, row, total);

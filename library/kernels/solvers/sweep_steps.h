@@ -5,7 +5,7 @@
 #include "cooperate.h"
 #include "spectral_args.h"
 
-#if defined(SUM_f64)
+#if defined(ACC_f64)
 
 enum { SWEEPS = CROC_TILE_SWEEPS };
 

@@ -26,7 +26,7 @@ INLINE member join_team(const croc_panel_args *args) {
     return me;
 }
 
-INLINE void load_row(const croc_panel_args *args, const member *me, uint32_t columns, sum row[WIDTH]) {
+INLINE void load_row(const croc_panel_args *args, const member *me, uint32_t columns, acc_t row[WIDTH]) {
 #pragma unroll
     for (uint32_t k = 0; k < WIDTH; k++) {
         row[k] = load_if(me->has_row && k < columns, element_at(&args->a, me->start, me->row, k));
@@ -34,7 +34,7 @@ INLINE void load_row(const croc_panel_args *args, const member *me, uint32_t col
 }
 
 INLINE void store_row(const croc_panel_args *args, const member *me, uint32_t place, uint32_t columns, uint32_t turned,
-                      const sum row[WIDTH]) {
+                      const acc_t row[WIDTH]) {
 #pragma unroll
     for (uint32_t k = 0; k < WIDTH; k++) {
         uint32_t column = (k + turned) % WIDTH;
@@ -44,8 +44,8 @@ INLINE void store_row(const croc_panel_args *args, const member *me, uint32_t pl
     }
 }
 
-INLINE void turn_row(sum row[WIDTH]) {
-    sum front[TURN];
+INLINE void turn_row(acc_t row[WIDTH]) {
+    acc_t front[TURN];
 #pragma unroll
     for (uint32_t k = 0; k < TURN; k++) {
         front[k] = row[k];
@@ -57,12 +57,12 @@ INLINE void turn_row(sum row[WIDTH]) {
 }
 
 /* A team's part of shared memory starts on a whole turn, which allows wide accesses. */
-INLINE SHARED sum *aligned_run(SHARED sum *first) {
+INLINE SHARED acc_t *aligned_run(SHARED acc_t *first) {
     return __builtin_align_down(first, CROC_CHUNK_BYTES);
 }
 
 /* Subtracts a multiple of `other` from the columns after `column`, of which `left` are in use from the front. */
-INLINE void subtract_row(sum row[WIDTH], uint32_t column, uint32_t left, sum factor, SHARED sum *other,
+INLINE void subtract_row(acc_t row[WIDTH], uint32_t column, uint32_t left, acc_t factor, SHARED acc_t *other,
                          bool conjugates) {
 #pragma unroll
     for (uint32_t first = 0; first < WIDTH; first += TURN) {
@@ -115,8 +115,8 @@ INLINE candidate best_of_team(candidate best, uint32_t team_bits, SHARED candida
     if (team_bits < LANE_BITS) {
 #pragma nounroll
         for (uint32_t mask = 1; mask < 1U << team_bits; mask *= 2) {
-            real other = real_part(exchange(from_real(__builtin_bit_cast(real, best.order)), mask));
-            best = better(best, (candidate){__builtin_bit_cast(real_bits, other), exchange_word(best.place, mask)});
+            real other = real_part(shuffle_xor(from_real(__builtin_bit_cast(real, best.order)), mask));
+            best = better(best, (candidate){__builtin_bit_cast(real_bits, other), shuffle_xor_word(best.place, mask)});
         }
         return best;
     }

@@ -19,15 +19,15 @@ INLINE int32_t varied_size(const croc_varied_args *args, croc_varied_size which,
 }
 
 INLINE factor_strip strip_of(croc_view view, int32_t step, int64_t batch, int32_t first, int32_t lines) {
-    int64_t stride = step * (int64_t)sizeof(sum);
+    int64_t stride = step * (int64_t)sizeof(acc_t);
     view.at.row_stride = view.at.row_stride ? view.at.row_stride : stride;
     view.at.column_stride = view.at.column_stride ? view.at.column_stride : stride;
     return (factor_strip){view, start_of(&view, batch) + (uint64_t)(first * view.at.row_stride), lines - first};
 }
 
 /* Neighbouring threads read neighbouring elements. */
-INLINE void stage_strip(const factor_strip *strip, int64_t first_k, int32_t k, SHARED sum (*tile)[SIDE + 1]) {
-    bool runs_down = strip->view.at.row_stride == sizeof(sum);
+INLINE void stage_strip(const factor_strip *strip, int64_t first_k, int32_t k, SHARED acc_t (*tile)[SIDE + 1]) {
+    bool runs_down = strip->view.at.row_stride == sizeof(acc_t);
 #pragma unroll
     for (uint32_t i = 0; i < OUTPUTS; i++) {
         uint32_t fast = thread_id() % SIDE;
@@ -35,14 +35,14 @@ INLINE void stage_strip(const factor_strip *strip, int64_t first_k, int32_t k, S
         uint32_t line = runs_down ? fast : slow;
         uint32_t depth = runs_down ? slow : fast;
         bool is_there = (int32_t)line < strip->lines && first_k + depth < k;
-        sum value = load_if(is_there, element_at(&strip->view, strip->start, line, first_k + depth));
+        acc_t value = load_if(is_there, element_at(&strip->view, strip->start, line, first_k + depth));
         tile[depth][line] = conjugate_if(strip->view.is_conjugate, value);
     }
 }
 
 /* Its `b` is the transpose of B. */
 KERNEL croc_varied_product(const croc_varied_args args) {
-    SHARED_STORAGE sum tiles[2][SIDE][SIDE + 1];
+    SHARED_STORAGE acc_t tiles[2][SIDE][SIDE + 1];
     task work = begin(&args.grid);
     int32_t m = varied_size(&args, CROC_VARIED_M, work.batch);
     int32_t n = varied_size(&args, CROC_VARIED_N, work.batch);
@@ -52,11 +52,11 @@ KERNEL croc_varied_product(const croc_varied_args args) {
     if (top >= m || left >= n || croc_is_large_product(m, n, k)) {
         return;
     }
-    sum alpha = read_value(&args.alpha, work.batch);
-    sum beta = read_value(&args.beta, work.batch);
+    acc_t alpha = read_value(&args.alpha, work.batch);
+    acc_t beta = read_value(&args.beta, work.batch);
     uint32_t row = thread_id() % SIDE;
     uint32_t column = thread_id() / SIDE * OUTPUTS;
-    sum totals[OUTPUTS] = {0};
+    acc_t totals[OUTPUTS] = {0};
     if (!is_zero(alpha) && k > 0) {
         const factor_strip a = strip_of(args.a, varied_size(&args, CROC_VARIED_A_STEP, work.batch), work.batch, top, m);
         const factor_strip b =
@@ -81,8 +81,8 @@ KERNEL croc_varied_product(const croc_varied_args args) {
 #pragma unroll
     for (uint32_t i = 0; i < OUTPUTS; i++) {
         if ((int32_t)row < c.lines && left + (int32_t)(column + i) < n) {
-            GLOBAL sum *element = element_at(&c.view, c.start, row, left + (int32_t)(column + i));
-            sum product = scale(alpha, totals[i]);
+            GLOBAL acc_t *element = element_at(&c.view, c.start, row, left + (int32_t)(column + i));
+            acc_t product = scale(alpha, totals[i]);
             *element = is_zero(beta) ? product : add(product, scale(beta, *element));
         }
     }
