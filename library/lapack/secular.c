@@ -1,15 +1,16 @@
 #include "secular.h"
 
+#include "minmax.h"
 #include "system_lapack.h"
-#include "teams.h"
+#include "threads.h"
 
 #include <float.h>
 #include <math.h>
-#include <sched.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* Fewer roots take less time than starting their thread does. */
+/* Fewer roots take less time than waking their thread does. */
 enum { ROOTS_A_THREAD = 128, MOST_THREADS = 32 };
 
 static int compare_poles(const void *first, const void *second) {
@@ -70,42 +71,36 @@ static void deflate(croc_merger *merger, const croc_merged_column *sorted) {
     merger->kept = kept;
 }
 
-/* Threads take the roots in turn. Each root is found alone, so the results do not depend on the threads. */
+/* Each root is found alone, so the results do not depend on the threads. */
 typedef struct {
     croc_merger *merger;
     const double *poles;
     double *deltas; /* `kept` for each thread */
-    atomic_int threads, roots;
     atomic_bool has_failed;
 } search;
 
-static void *find_roots(void *state) {
+static void find_root(void *state, int64_t i, int64_t thread) {
     search *s = state;
     croc_merger *merger = s->merger;
     int32_t kept = merger->kept;
-    double *deltas = s->deltas + (int64_t)s->threads++ * kept;
-    for (int32_t i = s->roots++; i < kept; i = s->roots++) {
-        if (croc_lapack_secular_root(kept, i, s->poles, merger->z, merger->rho, deltas, &merger->values[i])) {
-            s->has_failed = true;
-        }
-        if (kept <= CROC_SMALL_SECULAR_ORDER) {
-            memcpy(merger->small_vectors + (int64_t)i * kept, deltas, (size_t)kept * sizeof *deltas);
-            continue;
-        }
-        int32_t nearest = i + 1 < kept && fabs(deltas[i + 1]) < fabs(deltas[i]) ? i + 1 : i;
-        merger->columns[i].origin = s->poles[nearest];
-        merger->columns[i].offset = -deltas[nearest];
+    double *deltas = s->deltas + thread * kept;
+    if (croc_lapack_secular_root(kept, (int32_t)i, s->poles, merger->z, merger->rho, deltas, &merger->values[i])) {
+        s->has_failed = true;
     }
-    return NULL;
+    if (kept <= CROC_SMALL_SECULAR_ORDER) {
+        memcpy(merger->small_vectors + i * kept, deltas, (size_t)kept * sizeof *deltas);
+        return;
+    }
+    int64_t nearest = i + 1 < kept && fabs(deltas[i + 1]) < fabs(deltas[i]) ? i + 1 : i;
+    merger->columns[i].origin = s->poles[nearest];
+    merger->columns[i].offset = -deltas[nearest];
 }
 
 static int64_t threads_for(int32_t roots) {
-    cpu_set_t allowed;
-    int processors = sched_getaffinity(0, sizeof allowed, &allowed) ? 1 : CPU_COUNT(&allowed);
-    return croc_max(1, croc_min(croc_min(processors, MOST_THREADS), roots / ROOTS_A_THREAD));
+    return croc_max(1, croc_min(croc_thread_count(MOST_THREADS), roots / ROOTS_A_THREAD));
 }
 
-/* The caller is one of the threads. `room` has `kept` elements for each, and as many again. */
+/* `room` has `kept` elements for each thread, and as many again. */
 static void solve_secular(croc_merger *merger, int64_t threads, double *room) {
     for (int32_t i = 0; i < merger->order; i++) {
         merger->values[i] = merger->columns[i].pole;
@@ -113,17 +108,7 @@ static void solve_secular(croc_merger *merger, int64_t threads, double *room) {
     }
     search s = {merger, room, .deltas = room + merger->kept};
     memcpy(room, merger->values, (size_t)merger->kept * sizeof *room);
-
-    /* The others do the work of a thread that does not start. */
-    pthread_t helpers[MOST_THREADS];
-    int64_t started = 0;
-    while (started + 1 < threads && pthread_create(&helpers[started], NULL, find_roots, &s) == 0) {
-        started++;
-    }
-    find_roots(&s);
-    while (started > 0) {
-        pthread_join(helpers[--started], NULL);
-    }
+    croc_parallel_for(&(croc_loop){find_root, &s, merger->kept, .chunk = 1, .threads = threads});
     merger->has_converged = !s.has_failed;
 }
 

@@ -1,6 +1,7 @@
 #include "settings.h"
 
 #include "result.h"
+#include "threads.h"
 #include "worker.h"
 
 #include <locale.h>
@@ -70,7 +71,7 @@ const offload_settings *offload_read_settings(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     if (!is_read) {
         sigset_t previous;
-        offload_block_signals(&previous);
+        croc_block_signals(&previous);
         pthread_once(&once, read_settings);
         pthread_sigmask(SIG_SETMASK, &previous, NULL);
     }

@@ -3,6 +3,7 @@
 #include "worker.h"
 
 #include "level1.h"
+#include "threads.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -155,16 +156,6 @@ static void leave_for_good(void *unused) {
     }
 }
 
-void offload_block_signals(sigset_t *previous) {
-    static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS};
-    sigset_t blocked;
-    sigfillset(&blocked);
-    for (size_t i = 0; i < sizeof faults / sizeof *faults; i++) {
-        sigdelset(&blocked, faults[i]);
-    }
-    pthread_sigmask(SIG_BLOCK, &blocked, previous);
-}
-
 static void note_child(void) {
     is_child = is_hired;
 }
@@ -193,25 +184,18 @@ static bool would_miss_a_jump(uintptr_t address) {
            (uintptr_t)handlers.ss_sp < stack_end;
 }
 
-/* The worker inherits the mask, and passes it on to every thread that it or a runtime starts. */
 static void prepare_thread(void) {
     static _Thread_local bool is_prepared;
     if (is_prepared) {
         return;
     }
     sigset_t previous;
-    offload_block_signals(&previous);
+    croc_block_signals(&previous);
     __cxa_thread_atexit_impl(leave_for_good, NULL, &announcements);
     stack_end = find_stack_end();
     is_prepared = true;
     if (!atomic_exchange(&is_hired, true)) {
-        pthread_attr_t attributes;
-        pthread_t thread;
-        pthread_attr_init(&attributes);
-        pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-        pthread_attr_setstacksize(&attributes, STACK_BYTES);
-        is_late = pthread_create(&thread, &attributes, work, NULL) != 0;
-        pthread_attr_destroy(&attributes);
+        is_late = !croc_thread_start(work, STACK_BYTES);
     }
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
 }
@@ -230,7 +214,7 @@ static void post(uintptr_t address) {
     if (is_late || !await_change(address, &deadline)) {
         is_late = true;
         sigset_t previous;
-        offload_block_signals(&previous);
+        croc_block_signals(&previous);
         serve(address);
         pthread_sigmask(SIG_SETMASK, &previous, NULL);
     }
@@ -246,7 +230,7 @@ offload_outcome offload_delegate(offload_task *task, const netlib_call *call) {
     sigset_t previous;
     bool holds_signals = would_miss_a_jump((uintptr_t)&asked);
     if (holds_signals) {
-        offload_block_signals(&previous);
+        croc_block_signals(&previous);
     }
     struct _pthread_cleanup_buffer on_leaving;
     _pthread_cleanup_push(&on_leaving, abandon, &asked);

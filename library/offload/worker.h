@@ -7,8 +7,6 @@
 
 #include "pipeline.h"
 
-#include <signal.h>
-
 typedef struct {
     bool is_done;
     offload_progress progress; /* if it is not */
@@ -24,8 +22,5 @@ bool offload_begin_access(void);
 void offload_end_access(void);
 
 bool offload_is_abandoned(void);
-
-/* Holds off all signals but the faults that the thread causes, until pthread_sigmask puts `previous` back. */
-void offload_block_signals(sigset_t *previous);
 
 #endif

@@ -11,6 +11,9 @@ add_test(NAME library-plan COMMAND library-plan-test)
 add_library_test(allocator croc_device)
 add_test(NAME library-allocator COMMAND library-allocator-test)
 
+add_library_test(threads croc_device m)
+add_test(NAME library-threads COMMAND library-threads-test)
+
 list(GET CROCBLAS_TARGETS 0 any_target)
 add_library_test(table croc_gemm)
 add_test(NAME library-table COMMAND library-table-test "${CROCBLAS_CATALOG_DIR}/${any_target}.dat" ${any_target})

@@ -3,6 +3,7 @@
 
 #include "result.h"
 #include "settings.h"
+#include "threads.h"
 #include "worker.h"
 
 #include <dlfcn.h>
@@ -97,7 +98,7 @@ netlib_function *netlib_host_function(netlib_symbol *symbol) {
     if (!function) {
         /* A handler that jumped out of the dynamic loader would leave it locked. */
         sigset_t previous;
-        offload_block_signals(&previous);
+        croc_block_signals(&previous);
         void *address = find_function(symbol->name);
         pthread_sigmask(SIG_SETMASK, &previous, NULL);
         memcpy((void *)&function, (const void *)&address, sizeof address);
