@@ -14,9 +14,8 @@ target_link_libraries(test-shim PRIVATE rocblas_headers ${CMAKE_DL_LIBS})
 set_target_properties(test-shim PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 
 # It must not bring librocblas.so.5, or hipBLAS would bind to that.
-add_executable(hipblas-check hipblas/check.c ../common/gpu.c ../common/gpu_opencl.c ../common/support.c)
-target_include_directories(hipblas-check PRIVATE ../common)
-target_link_libraries(hipblas-check PRIVATE croc_contract rocblas_headers Threads::Threads ${CMAKE_DL_LIBS} m)
+add_executable(hipblas-check hipblas/check.c)
+target_link_libraries(hipblas-check PRIVATE clients_runtime)
 
 add_library(scalapack-shim MODULE scalapack/shim.c)
 target_link_libraries(scalapack-shim PRIVATE ${CMAKE_DL_LIBS})

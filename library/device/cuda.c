@@ -18,6 +18,7 @@ enum {
     OBJECT_MOVE = 1,
     MEMORY_HOST = 1,
     MEMORY_DEVICE = 2,
+    MEMORY_UNIFIED = 4,
     MAP_UINT8 = 0,
     MAP_UINT16 = 1,
     MAP_UINT32 = 2,
@@ -221,11 +222,18 @@ static int copy_line(const croc_copy *copy, void *stream) {
     return cuda.copy(copy->to, copy->from, copy->width, stream);
 }
 
+static int memory_type(const croc_copy *copy, bool is_host_side) {
+    if (copy->is_device_to_device) {
+        return MEMORY_UNIFIED;
+    }
+    return is_host_side ? MEMORY_HOST : MEMORY_DEVICE;
+}
+
 static int copy_lines(const croc_copy *copy, void *stream) {
     /* The memory type says which of a side's two addresses counts. */
     const copy_2d request = {
-        {0, 0, copy->is_upload ? MEMORY_HOST : MEMORY_DEVICE, copy->from, copy->from, NULL, copy->from_pitch},
-        {0, 0, copy->is_upload ? MEMORY_DEVICE : MEMORY_HOST, copy->to, copy->to, NULL, copy->to_pitch},
+        {0, 0, memory_type(copy, copy->is_upload), copy->from, copy->from, NULL, copy->from_pitch},
+        {0, 0, memory_type(copy, !copy->is_upload), copy->to, copy->to, NULL, copy->to_pitch},
         copy->width,
         copy->height,
     };
@@ -338,6 +346,9 @@ static const char *bind_staging(void) {
         {"cuEventRecord", .slot = &staging.record_event},
         {"cuStreamWaitEvent", .slot = &staging.follow_event},
         {"cuEventSynchronize", .slot = &staging.await_event},
+        {"cuStreamDestroy_v2", .slot = &staging.destroy_stream},
+        {"cuEventDestroy_v2", .slot = &staging.destroy_event},
+        {"cuMemsetD8Async", .slot = &staging.fill},
         {.name = NULL},
     };
     return croc_bind_symbols(runtime, needed);

@@ -22,13 +22,16 @@ __attribute__((constructor)) static void find_library_folder(void) {
     }
 }
 
-/* From the library's folder to librocblas's. A library that lies elsewhere defines its own. */
-__attribute__((weak)) const char *croc_way_to_libraries = "";
+static const char *way_to_libraries = "";
+
+void croc_set_way_to_libraries(const char *way) {
+    way_to_libraries = way;
+}
 
 void *croc_open_library(const char *name, int flags) {
     void *library = dlopen(name, flags);
     char path[PATH_MAX];
-    bool has_path = snprintf(path, sizeof path, "%s/%s%s", library_folder, croc_way_to_libraries, name) < PATH_MAX;
+    bool has_path = snprintf(path, sizeof path, "%s/%s%s", library_folder, way_to_libraries, name) < PATH_MAX;
     return library || !has_path || !*library_folder ? library : dlopen(path, flags);
 }
 
@@ -38,7 +41,7 @@ static char *catalog_folder(void) {
         return strdup(chosen);
     }
     char *folder = NULL;
-    return asprintf(&folder, "%s/%srocblas/library", library_folder, croc_way_to_libraries) < 0 ? NULL : folder;
+    return asprintf(&folder, "%s/%srocblas/library", library_folder, way_to_libraries) < 0 ? NULL : folder;
 }
 
 static croc_result set_limits(croc_device *device) {
@@ -124,18 +127,22 @@ void croc_device_leave(const croc_device *device, const croc_place *previous) {
                       "switch back to the caller's device");
 }
 
-croc_runtime croc_device_runtime(const croc_device *device) {
+croc_runtime croc_driver_runtime(const croc_driver *driver) {
     croc_runtime runtime = {"unknown", 0};
-    device->driver->get_version(&runtime.version);
+    driver->get_version(&runtime.version);
     void *address = NULL;
-    memcpy((void *)&address, (const void *)&device->driver->get_version, sizeof address);
+    memcpy((void *)&address, (const void *)&driver->get_version, sizeof address);
     Dl_info library;
-    if (device->driver->build) {
-        runtime.path = device->driver->libraries[0];
+    if (driver->build) {
+        runtime.path = driver->libraries[0];
     } else if (dladdr(address, &library)) {
         runtime.path = library.dli_fname;
     }
     return runtime;
+}
+
+croc_runtime croc_device_runtime(const croc_device *device) {
+    return croc_driver_runtime(device->driver);
 }
 
 croc_result croc_device_map(const croc_device *device, const croc_tensor *tensor, croc_tensor_map *map) {

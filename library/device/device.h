@@ -103,6 +103,7 @@ typedef struct {
     const void *from;
     size_t to_pitch, from_pitch, width, height;
     bool is_upload;
+    bool is_device_to_device; /* whatever `is_upload` says. Not on OpenCL */
 } croc_copy;
 
 /* What a tensor map describes: extents in elements, the contiguous one first; strides in bytes. */
@@ -113,6 +114,10 @@ typedef struct {
     uint32_t box_lines;
     bool fetches_ahead; /* along its lines */
 } croc_tensor;
+
+/* For a library that does not lie beside librocblas: the path from its folder to that one, ending in a slash. The
+ * catalog is found from there. Call it at load time. */
+void croc_set_way_to_libraries(const char *way);
 
 /* The calling thread's device. The first call binds the runtime. */
 croc_result croc_device_current(croc_device **device);

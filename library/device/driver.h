@@ -84,6 +84,8 @@ const croc_driver *croc_driver_bind(void);
 const croc_driver *croc_driver_bind_any(void);
 bool croc_opencl_has_gpu(void);
 
+croc_runtime croc_driver_runtime(const croc_driver *driver);
+
 /* The device at a place, which is added if it is new. */
 croc_result croc_device_at(const croc_driver *driver, const croc_place *place, croc_device **device);
 

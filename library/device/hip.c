@@ -10,6 +10,7 @@ enum {
     ATTRIBUTE_MULTIPROCESSOR_COUNT = 63,
     COPY_HOST_TO_DEVICE = 1,
     COPY_DEVICE_TO_HOST = 2,
+    COPY_DEVICE_TO_DEVICE = 3,
     LAUNCH_BUFFER_POINTER = 1,
     LAUNCH_BUFFER_SIZE = 2,
     LAUNCH_END = 3,
@@ -126,6 +127,9 @@ static int launch(const croc_function *function, uint32_t groups, void *stream, 
 }
 
 static int direction(const croc_copy *copy) {
+    if (copy->is_device_to_device) {
+        return COPY_DEVICE_TO_DEVICE;
+    }
     return copy->is_upload ? COPY_HOST_TO_DEVICE : COPY_DEVICE_TO_HOST;
 }
 
@@ -165,6 +169,9 @@ static const char *bind_staging(void) {
         {"hipEventRecord", .slot = &staging.record_event},
         {"hipStreamWaitEvent", .slot = &staging.follow_event},
         {"hipEventSynchronize", .slot = &staging.await_event},
+        {"hipStreamDestroy", .slot = &staging.destroy_stream},
+        {"hipEventDestroy", .slot = &staging.destroy_event},
+        {"hipMemsetD8Async", .slot = &staging.fill},
         {.name = NULL},
     };
     return croc_bind_symbols(runtime, needed);

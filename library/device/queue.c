@@ -49,8 +49,8 @@ croc_result croc_queue_copy(const croc_queue *queue, const croc_copy *copy) {
             error = driver->copy_line(&line, queue->stream);
         }
     }
-    return croc_stream_check(driver, queue->stream, error,
-                             copy->is_upload ? "copy to the device" : "copy from the device");
+    const char *action = copy->is_upload ? "copy to the device" : "copy from the device";
+    return croc_stream_check(driver, queue->stream, error, copy->is_device_to_device ? "copy on the device" : action);
 }
 
 croc_result croc_queue_record(const croc_queue *queue, void *event) {

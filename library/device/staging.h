@@ -6,7 +6,7 @@
 #include "driver.h"
 
 /* HIP copied these flags from CUDA too. */
-enum { DRIVER_STREAM_NON_BLOCKING = 1, DRIVER_EVENT_DISABLE_TIMING = 2 };
+enum { DRIVER_STREAM_NON_BLOCKING = 1, DRIVER_EVENT_DISABLE_TIMING = 2, DRIVER_PIN_PORTABLE = 1 };
 
 /* Each function that returns int gives the runtime's own error code. */
 typedef struct croc_staging {
@@ -24,7 +24,18 @@ typedef struct croc_staging {
     int (*record_event)(void *event, void *stream);
     int (*follow_event)(void *stream, void *event, unsigned flags);
     int (*await_event)(void *event);
+
+    /* NULL on OpenCL. */
+    int (*destroy_stream)(void *stream);
+    int (*destroy_event)(void *event);
+    int (*fill)(void *memory, unsigned char value, size_t bytes, void *stream);
 } croc_staging;
+
+/* Binds the above for the process's driver, on the first call, and gives the number of devices. */
+croc_result croc_staging_bind(const croc_driver *driver, int *device_count);
+
+/* Makes a device the calling thread's own, as hipSetDevice does. */
+croc_result croc_staging_select(const croc_driver *driver, int ordinal);
 
 /* The device that is `rank` places on, counting round and round. The calling thread's own device stays as it is. */
 croc_result croc_staging_choose(uint32_t rank, croc_device **device);
@@ -45,10 +56,22 @@ croc_result croc_staging_measure(const croc_device *device, size_t *free_bytes, 
 bool croc_staging_allocate(const croc_device *device, size_t bytes, uint64_t *address);
 croc_result croc_staging_release(const croc_device *device, uint64_t address);
 bool croc_staging_pin(const croc_device *device, size_t bytes, void **memory);
+bool croc_staging_pin_portable(const croc_device *device, size_t bytes, void **memory); /* for all devices */
 croc_result croc_staging_unpin(const croc_device *device, void *memory);
 
-/* Opens a queue on a new stream; under OpenCL, all share one. Streams and events last as long as the process. */
+/* Opens a queue on a new stream; under OpenCL, all share one. */
 croc_result croc_staging_open_queue(croc_device *device, croc_queue *queue);
+
+/* Gives an open queue a new stream. With no flags, that is ordered with the null stream. */
+croc_result croc_staging_create_stream(croc_queue *queue, unsigned flags);
+
+croc_result croc_staging_create_event(const croc_device *device, unsigned flags, void **event);
+
+/* These three are not for OpenCL. Closing enters the device itself, and reports no failure, since programs destroy
+ * queues at exit, after the runtime has shut down. */
+void croc_staging_close_queue(croc_queue *queue, bool destroys_stream);
+croc_result croc_staging_destroy_event(const croc_device *device, void *event);
+croc_result croc_staging_memset(const croc_queue *queue, void *memory, unsigned char value, size_t bytes);
 
 /* Queues a copy. The host's memory is in use until that is complete. */
 croc_result croc_staging_copy(const croc_queue *queue, void *host, uint64_t address, size_t bytes, bool is_upload);

@@ -5,6 +5,8 @@
 #include "teams.h"
 #include "trsm.h"
 
+#include <stdlib.h>
+
 croc_result croc_swap_rows(croc_context *context, int64_t batches, const croc_matrix *a, int64_t first,
                            const croc_matrix *pivots, bool is_backward) {
     static const croc_portable kernel = {"solver_dense", "croc_swap_rows", croc_lapack_bundles};
@@ -99,4 +101,27 @@ croc_result croc_lu_invert(croc_context *context, int64_t batches, const croc_ma
     croc_result result = croc_trtri(context, batches, &upper, inverse);
     result = result ? result : croc_trsm(context, batches, croc_value_one(upper.view.type), &divisor, &turned);
     return result ? result : croc_swap_rows(context, batches, &turned, 0, pivots, true);
+}
+
+croc_result croc_pivots_to_permutation(croc_context *context, const croc_matrix *pivots, bool is_inverse,
+                                       uint64_t permutation) {
+    int32_t order = (int32_t)pivots->rows;
+    int32_t *swaps = malloc(2 * (size_t)order * sizeof *swaps);
+    if (!swaps) {
+        return croc_fail(CROC_NO_MEMORY, "out of host memory.");
+    }
+    int32_t *rows = swaps + order;
+    for (int32_t i = 0; i < order; i++) {
+        rows[i] = i;
+    }
+    croc_result result = croc_download(context, pivots, swaps, order);
+    for (int32_t step = 0; step < order && !result; step++) {
+        int32_t i = is_inverse ? order - 1 - step : step, row = rows[i];
+        rows[i] = rows[swaps[i] - 1];
+        rows[swaps[i] - 1] = row;
+    }
+    const croc_matrix target = croc_matrix_at(permutation, CROC_I32, order, 1);
+    result = result ? result : croc_upload_and_wait(context, rows, &target);
+    free(swaps);
+    return result;
 }

@@ -21,4 +21,8 @@ croc_result croc_lu_solve(croc_context *context, int64_t batches, const croc_mat
 croc_result croc_lu_invert(croc_context *context, int64_t batches, const croc_matrix *factors,
                            const croc_matrix *pivots, const croc_matrix *inverse);
 
+/* Row i of the factors is row permutation[i] of A, counting from 0, or the other way round. Waits for the queue. */
+croc_result croc_pivots_to_permutation(croc_context *context, const croc_matrix *pivots, bool is_inverse,
+                                       uint64_t permutation);
+
 #endif

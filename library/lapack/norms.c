@@ -5,6 +5,7 @@
 #include "level1.h"
 #include "teams.h"
 
+#include <float.h>
 #include <math.h>
 
 /* Neighbouring threads take neighbouring columns where those are neighbours in memory, or are short. */
@@ -68,4 +69,22 @@ croc_result croc_column_maxima(croc_context *context, const croc_matrix *a, doub
     result = result ? result : launch(context, CROC_MAX_NORM, a, scratch.address);
     return croc_return_after(&context->queue, &scratch,
                              result ? result : croc_download(context, &found, maxima, found.rows));
+}
+
+static croc_matrix parts_of(const croc_matrix *a) {
+    croc_matrix parts = croc_matrix_alone(a);
+    parts.rows *= 1 + croc_types[a->view.type].is_complex;
+    parts.view.type = croc_real_type(a->view.type);
+    parts.view.at.row_stride = croc_types[parts.view.type].bytes;
+    return parts;
+}
+
+/* Both matrices are taken as real, since it is a part that overflows. */
+croc_result croc_lag2s(croc_context *context, const croc_matrix *a, const croc_matrix *b, int32_t *info) {
+    const croc_matrix wide = parts_of(a), narrow = parts_of(b);
+    double largest = 0;
+    croc_result result = croc_change_precision(context, &wide, &narrow);
+    result = result ? result : croc_norm(context, CROC_LARGEST_NUMBER, &wide, &largest);
+    *info = largest > FLT_MAX;
+    return result;
 }

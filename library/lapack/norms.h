@@ -18,4 +18,7 @@ int croc_exponent_into(double norm, int least, int most);
 /* The largest magnitude in each column of a matrix of double precision. */
 croc_result croc_column_maxima(croc_context *context, const croc_matrix *a, double *maxima);
 
+/* B = A, from double precision to single, where both are dense and stored by columns. `info` is 1 if that overflows. */
+croc_result croc_lag2s(croc_context *context, const croc_matrix *a, const croc_matrix *b, int32_t *info);
+
 #endif

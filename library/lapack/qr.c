@@ -7,6 +7,8 @@
 #include "teams.h"
 #include "trsm.h"
 
+#include <math.h>
+
 /* The k of the large GEMMs. A wider block wastes more work on V^H * V. */
 enum { BLOCK = 256 };
 
@@ -98,6 +100,14 @@ croc_result croc_reflect(croc_context *context, int64_t batches, const croc_matr
     return result;
 }
 
+/* The transpose of Q is the adjoint of its conjugate. */
+croc_result croc_unmqr_right(croc_context *context, const croc_matrix *v, const croc_matrix *tau, bool is_adjoint,
+                             const croc_matrix *c) {
+    const croc_matrix conjugate_v = croc_matrix_conjugated(*v), conjugate_tau = croc_matrix_conjugated(*tau);
+    const croc_matrix transpose = croc_matrix_transposed(*c);
+    return croc_reflect(context, 1, &conjugate_v, &conjugate_tau, !is_adjoint, &transpose);
+}
+
 static croc_result update(const croc_factoring *job, croc_halves halves) {
     const croc_matrix late = croc_block_of(&job->a, (croc_range){0, job->a.rows}, halves.late);
     return reflect_by(job->context, job->batches, &job->a, &job->results, halves.early, true, &late);
@@ -137,7 +147,7 @@ croc_result croc_qr(croc_context *context, int64_t batches, const croc_matrix *a
 }
 
 /* From the last block back, so that each meets columns of the identity to its left, which it leaves alone. */
-croc_result croc_form_q(croc_context *context, const croc_matrix *a, const croc_matrix *tau) {
+static croc_result form_q(croc_context *context, const croc_matrix *a, const croc_matrix *tau) {
     croc_type type = a->view.type;
     const croc_matrix whole = croc_matrix_alone(a);
     const croc_matrix reflectors = croc_matrix_block(whole, 0, 0, a->rows, tau->rows);
@@ -152,6 +162,26 @@ croc_result croc_form_q(croc_context *context, const croc_matrix *a, const croc_
         result = reflect_by(context, 1, &v, tau, block, false, &right);
     }
     return croc_return_after(&context->queue, &scratch, result);
+}
+
+/* The number of reflectors before the first that is not finite. */
+static int64_t count_finite(const croc_matrix *tau, const void *host_tau) {
+    croc_type type = tau->view.type;
+    int64_t parts = 1 + croc_types[type].is_complex, i = 0;
+    while (i < parts * tau->rows &&
+           isfinite(croc_is_single(type) ? ((const float *)host_tau)[i] : ((const double *)host_tau)[i])) {
+        i++;
+    }
+    return i / parts;
+}
+
+/* A reflector that is not finite spoils the columns from its own on, and a block of them would spoil more. */
+croc_result croc_form_q(croc_context *context, const croc_matrix *a, const croc_matrix *tau, const void *host_tau) {
+    const croc_matrix finite = croc_rows_of(tau, (croc_range){0, count_finite(tau, host_tau)});
+    const croc_matrix spoiled = croc_matrix_block(*a, 0, finite.rows, a->rows, a->columns - finite.rows);
+    const croc_value not_a_number = {.bits.words = {UINT64_MAX, UINT64_MAX}, .type = a->view.type};
+    croc_result result = form_q(context, a, &finite);
+    return result || finite.rows == tau->rows ? result : croc_fill(context, 1, not_a_number, not_a_number, &spoiled);
 }
 
 /* A block as the first of a batch, whose members lie so many rows and columns apart. */

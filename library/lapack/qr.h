@@ -10,12 +10,16 @@
 croc_result croc_qr(croc_context *context, int64_t batches, const croc_matrix *a, const croc_matrix *tau);
 
 /* C = Q * C, or Q^H * C, for the reflectors in all the columns of V, which is a dense block with C's rows. V and tau
- * may be conjugated, and V and C stored by rows, so a product from the right is the transpose of this one. */
+ * may be conjugated, and V and C stored by rows. */
 croc_result croc_reflect(croc_context *context, int64_t batches, const croc_matrix *v, const croc_matrix *tau,
                          bool is_adjoint, const croc_matrix *c);
 
-/* Replaces A, whose first tau->rows columns hold reflectors, with the first columns of Q. */
-croc_result croc_form_q(croc_context *context, const croc_matrix *a, const croc_matrix *tau);
+/* C = C * Q, or C * Q^H. */
+croc_result croc_unmqr_right(croc_context *context, const croc_matrix *v, const croc_matrix *tau, bool is_adjoint,
+                             const croc_matrix *c);
+
+/* Replaces A, whose first tau->rows columns hold reflectors, with the first columns of Q. `host_tau` is a copy. */
+croc_result croc_form_q(croc_context *context, const croc_matrix *a, const croc_matrix *tau, const void *host_tau);
 
 /* Each block of t.rows reflectors, or fewer in the last, is I - V * T * V^H for an upper triangle T. The blocks' T lie
  * side by side in `t`, and likewise the inverses of R's squares on the diagonal. Both have a column for each tau. */

@@ -14,7 +14,7 @@ croc_result croc_eigen(croc_context *context, const croc_matrix *a, croc_triangl
                        void *values, int32_t *info);
 
 /* A = U * diag(values) * VT, and is destroyed. U has 0, min(m, n) or m columns, and VT 0, min(m, n) or n rows. Neither
- * overlaps A. The values descend. */
+ * overlaps A, but one may be NULL, and then its min(m, n) vectors replace A. The values descend. */
 croc_result croc_svd(croc_context *context, const croc_matrix *a, const croc_matrix *u, const croc_matrix *vt,
                      void *values, int32_t *info);
 

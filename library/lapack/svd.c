@@ -76,8 +76,8 @@ static croc_result decompose(croc_context *context, const factors *f, croc_spect
     return is_very_tall(&f->a) ? decompose_through_qr(context, f, spectrum) : decompose_directly(context, f, spectrum);
 }
 
-croc_result croc_svd(croc_context *context, const croc_matrix *a, const croc_matrix *u, const croc_matrix *vt,
-                     void *values, int32_t *info) {
+static croc_result solve_out_of_place(croc_context *context, const croc_matrix *a, const croc_matrix *u,
+                                      const croc_matrix *vt, void *values, int32_t *info) {
     croc_type type = a->view.type;
     bool is_wide = a->rows < a->columns;
     const factors f =
@@ -92,4 +92,22 @@ croc_result croc_svd(croc_context *context, const croc_matrix *a, const croc_mat
     }
     *info = spectrum.info;
     return result;
+}
+
+/* Vectors that replace A are made in workspace first. */
+croc_result croc_svd(croc_context *context, const croc_matrix *a, const croc_matrix *u, const croc_matrix *vt,
+                     void *values, int32_t *info) {
+    int64_t least = croc_min(a->rows, a->columns);
+    const croc_matrix replaced = croc_matrix_block(*a, 0, 0, u ? least : a->rows, u ? a->columns : least);
+    croc_matrix vectors = {0};
+    croc_scratch scratch = {0};
+    croc_result result =
+        u && vt ? CROC_OK
+                : croc_take_matrix(context, 1, a->view.type, replaced.rows, replaced.columns, &vectors, &scratch);
+    croc_matrix left = u ? *u : vectors, right = vt ? *vt : vectors;
+    left.rows = a->rows;
+    right.columns = a->columns;
+    result = result ? result : solve_out_of_place(context, a, &left, &right, values, info);
+    result = result || *info || (u && vt) ? result : croc_copy_matrix(context, 1, &vectors, &replaced);
+    return croc_return_after(&context->queue, &scratch, result);
 }

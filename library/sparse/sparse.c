@@ -1,5 +1,7 @@
 #include "sparse.h"
 
+#include "minmax.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -93,10 +95,10 @@ static void keep_from_padding(const croc_sparse *sliced, int64_t entry) {
 }
 
 static int64_t slice_entries(const croc_sparse *a, int64_t slice, int64_t slice_rows, int64_t alignment) {
-    return (longest_line(a, slice * slice_rows, slice_rows) + alignment - 1) / alignment * alignment * slice_rows;
+    return croc_round_up(longest_line(a, slice * slice_rows, slice_rows), alignment) * slice_rows;
 }
 
-croc_result croc_sparse_slice(const croc_sparse *a, int32_t slice_rows, int32_t alignment, croc_sparse *sliced) {
+croc_result croc_csr_to_sellp(const croc_sparse *a, int32_t slice_rows, int32_t alignment, croc_sparse *sliced) {
     *sliced = (croc_sparse){a->type, a->rows, a->columns, .slice_rows = slice_rows};
     int32_t slices = croc_sparse_lines(sliced);
     for (int32_t slice = 0; slice < slices; slice++) {
@@ -132,7 +134,7 @@ static int32_t unpadded_length(const croc_sparse *sliced, int32_t row) {
     return length;
 }
 
-croc_result croc_sparse_unslice(const croc_sparse *sliced, croc_sparse *a) {
+croc_result croc_sellp_to_csr(const croc_sparse *sliced, croc_sparse *a) {
     *a = (croc_sparse){sliced->type, sliced->rows, sliced->columns, .entries = 0};
     for (int32_t row = 0; row < a->rows; row++) {
         a->entries += unpadded_length(sliced, row);
@@ -147,4 +149,19 @@ croc_result croc_sparse_unslice(const croc_sparse *sliced, croc_sparse *a) {
         }
     }
     return CROC_OK;
+}
+
+croc_result croc_sparse_convert(croc_sparse *a, int32_t slice_rows, int32_t alignment) {
+    croc_result result = CROC_OK;
+    if (a->slice_rows) {
+        croc_sparse old = *a;
+        result = croc_sellp_to_csr(&old, a);
+        croc_sparse_free(&old);
+    }
+    if (slice_rows && !result) {
+        croc_sparse old = *a;
+        result = croc_csr_to_sellp(&old, slice_rows, alignment, a);
+        croc_sparse_free(&old);
+    }
+    return result;
 }

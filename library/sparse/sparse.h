@@ -39,9 +39,12 @@ void croc_sparse_free(croc_sparse *a);
 /* Whether the starts rise from 0 and the columns exist. */
 croc_result croc_sparse_check(const croc_sparse *a);
 
-/* From CSR to slices whose widths are multiples of `alignment`, and back. */
-croc_result croc_sparse_slice(const croc_sparse *a, int32_t slice_rows, int32_t alignment, croc_sparse *sliced);
-croc_result croc_sparse_unslice(const croc_sparse *sliced, croc_sparse *a);
+/* Each makes new arrays. The slices' widths are multiples of `alignment`. */
+croc_result croc_csr_to_sellp(const croc_sparse *a, int32_t slice_rows, int32_t alignment, croc_sparse *sliced);
+croc_result croc_sellp_to_csr(const croc_sparse *sliced, croc_sparse *a);
+
+/* From either format to SELL-P, or with no `slice_rows` to CSR. It frees the old arrays, after a failure too. */
+croc_result croc_sparse_convert(croc_sparse *a, int32_t slice_rows, int32_t alignment);
 
 /* The most entries that a row stores. */
 int32_t croc_sparse_width(const croc_sparse *a);

@@ -19,8 +19,8 @@ static void check(const croc_sparse *a) {
     }
     croc_sparse sliced = {0};
     croc_sparse back = {0};
-    promise(!croc_sparse_slice(a, SLICE_ROWS, ALIGNMENT, &sliced) && !croc_sparse_check(&sliced) &&
-                !croc_sparse_unslice(&sliced, &back) && back.rows == a->rows,
+    promise(!croc_csr_to_sellp(a, SLICE_ROWS, ALIGNMENT, &sliced) && !croc_sparse_check(&sliced) &&
+                !croc_sellp_to_csr(&sliced, &back) && back.rows == a->rows,
             "it can be sliced");
     /* A row that has only a zero in column 0 looks like padding. */
     for (int32_t row = 0; row < back.rows; row++) {

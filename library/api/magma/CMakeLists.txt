@@ -12,3 +12,4 @@ set_target_properties(magma PROPERTIES SOVERSION 0)
 add_subdirectory(blas)
 add_subdirectory(dense)
 add_dependencies(magma_dense magma_blas) # for its header
+add_subdirectory(sparse)

@@ -11,7 +11,9 @@
 
 enum { MOST_WHOLE_BYTES = 1 << 20 }; /* of a Level 3 call: below this, there is nothing to gain by overlapping copies */
 
-const char *croc_way_to_libraries = "../";
+__attribute__((constructor)) static void locate_catalog(void) {
+    croc_set_way_to_libraries("../");
+}
 
 const netlib_call netlib_blank_call;
 

@@ -3,8 +3,6 @@
 #include "lu.h"
 #include "norms.h"
 
-#include <float.h>
-
 static bool has_trait(const dense_job *job, dense_trait trait) {
     return job->call->routine->trait == trait;
 }
@@ -45,24 +43,15 @@ static uint64_t find_bad_norm(const dense_call *call) {
     return dense_flag(DENSE_NORM, call->numbers[DENSE_NORM] == MagmaFrobeniusNorm);
 }
 
-/* A is in double precision, and B in single. Both are taken as real, since it is a part that overflows. */
+/* A is in double precision, and B in single, though its view has the routine's type. */
 static croc_result convert(dense_job *job) {
-    int64_t parts = 1 + croc_types[job->call->routine->type].is_complex;
-    croc_matrix wide = job->operands[DENSE_A];
-    wide.rows *= parts;
-    wide.view.type = CROC_F64;
-    wide.view.at.row_stride = sizeof(double);
-    croc_matrix narrow = croc_matrix_at(job->operands[DENSE_B].view.at.base, CROC_F32, wide.rows, 1);
-    narrow.columns = wide.columns;
-    narrow.view.at.column_stride = job->operands[DENSE_B].view.at.column_stride / 2;
-    if (has_trait(job, DENSE_WIDENS)) {
-        return croc_change_precision(job->context, &narrow, &wide);
-    }
-    double largest = 0;
-    croc_result result = croc_change_precision(job->context, &wide, &narrow);
-    result = result ? result : croc_norm(job->context, CROC_LARGEST_NUMBER, &wide, &largest);
-    job->info = largest > FLT_MAX;
-    return result;
+    const croc_matrix *wide = &job->operands[DENSE_A];
+    croc_matrix narrow = job->operands[DENSE_B];
+    narrow.view.type = wide->view.type == CROC_F64 ? CROC_F32 : CROC_C32;
+    narrow.view.at.row_stride /= 2;
+    narrow.view.at.column_stride /= 2;
+    return has_trait(job, DENSE_WIDENS) ? croc_change_precision(job->context, &narrow, wide)
+                                        : croc_lag2s(job->context, wide, &narrow, &job->info);
 }
 
 /* A is stored by rows, unless laswpx says otherwise. The pivots are a row, since they have an increment. */

@@ -4,8 +4,6 @@
 #include "lu.h"
 #include "system.h"
 
-#include <stdlib.h>
-
 static croc_system system_of(const dense_job *job) {
     int32_t trans = job->call->numbers[DENSE_TRANS];
     return (croc_system){job->batches,
@@ -32,35 +30,15 @@ static croc_result factor_and_solve(dense_job *job) {
     return result || job->info ? result : solve(job);
 }
 
-/* As MAGMA's own code has it: row i of the factors is row dipiv[i] of A, counting from 0, and for a transposed system
- * it is the other way round. */
-static croc_result write_permutation(const dense_job *job, const croc_system *system) {
-    int32_t order = (int32_t)system->pivots.rows;
-    int32_t *pivots = malloc(2 * (size_t)order * sizeof *pivots);
-    if (!pivots) {
-        return croc_fail(CROC_NO_MEMORY, "out of host memory.");
-    }
-    int32_t *rows = pivots + order;
-    for (int32_t i = 0; i < order; i++) {
-        rows[i] = i;
-    }
-    croc_result result = croc_download(job->context, &system->pivots, pivots, order);
-    for (int32_t step = 0; step < order && !result; step++) {
-        int32_t i = system->is_transposed ? order - 1 - step : step, row = rows[i];
-        rows[i] = rows[pivots[i] - 1];
-        rows[pivots[i] - 1] = row;
-    }
-    const croc_matrix permutation = croc_matrix_at((uintptr_t)job->call->permutation, CROC_I32, order, 1);
-    result = result ? result : croc_upload_and_wait(job->context, rows, &permutation);
-    free(pivots);
-    return result;
-}
-
+/* As MAGMA's own code has it, dipiv is inverted for a transposed system. */
 static croc_result refine(dense_job *job) {
     const croc_system system = system_of(job);
     croc_result result = croc_system_refine(job->context, &system, &job->operands[DENSE_B], &job->operands[DENSE_C],
                                             job->call->iterations, &job->info);
-    return result || !job->call->permutation ? result : write_permutation(job, &system);
+    uint64_t permutation = (uintptr_t)job->call->permutation;
+    return result || !permutation
+               ? result
+               : croc_pivots_to_permutation(job->context, &system.pivots, system.is_transposed, permutation);
 }
 
 static croc_result find_zero_pivot(dense_job *job) {

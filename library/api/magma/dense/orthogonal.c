@@ -5,8 +5,6 @@
 #include "spectral.h"
 #include "system_lapack.h"
 
-#include <math.h>
-
 static croc_result describe_blocks(const dense_job *job) {
     const croc_matrix *tau = &job->operands[DENSE_TAU];
     const croc_matrix both =
@@ -38,41 +36,15 @@ static croc_result factor_and_solve(dense_job *job) {
     return croc_qr_factor_and_solve(job->context, &problem, &job->info);
 }
 
-/* The transpose of Q is the adjoint of its conjugate. */
 static croc_result multiply(dense_job *job) {
-    const croc_matrix *operands = job->operands;
+    const croc_matrix *v = &job->operands[DENSE_A], *tau = &job->operands[DENSE_TAU], *c = &job->operands[DENSE_C];
     bool is_adjoint = job->call->numbers[DENSE_TRANS] != MagmaNoTrans;
-    if (job->call->numbers[DENSE_SIDE] == MagmaLeft) {
-        return croc_reflect(job->context, 1, &operands[DENSE_A], &operands[DENSE_TAU], is_adjoint, &operands[DENSE_C]);
-    }
-    const croc_matrix v = croc_matrix_conjugated(operands[DENSE_A]);
-    const croc_matrix tau = croc_matrix_conjugated(operands[DENSE_TAU]);
-    const croc_matrix c = croc_matrix_transposed(operands[DENSE_C]);
-    return croc_reflect(job->context, 1, &v, &tau, !is_adjoint, &c);
+    return job->call->numbers[DENSE_SIDE] == MagmaLeft ? croc_reflect(job->context, 1, v, tau, is_adjoint, c)
+                                                       : croc_unmqr_right(job->context, v, tau, is_adjoint, c);
 }
 
-/* The number of reflectors before the first that is not finite. Tau is on the host. */
-static int64_t sound_reflectors(const dense_call *call) {
-    croc_type type = call->routine->type;
-    const void *tau = call->arrays[DENSE_TAU];
-    int64_t parts = 1 + croc_types[type].is_complex, i = 0;
-    while (i < parts * call->numbers[DENSE_K] &&
-           isfinite(croc_is_single(type) ? ((const float *)tau)[i] : ((const double *)tau)[i])) {
-        i++;
-    }
-    return i / parts;
-}
-
-/* A reflector that is not finite spoils the columns from its own on, and a block of them would spoil more. */
 static croc_result form(dense_job *job) {
-    const croc_matrix *a = &job->operands[DENSE_A];
-    const croc_matrix tau = croc_rows_of(&job->operands[DENSE_TAU], (croc_range){0, sound_reflectors(job->call)});
-    const croc_matrix spoiled = croc_matrix_block(*a, 0, tau.rows, a->rows, a->columns - tau.rows);
-    const croc_value not_a_number = {.bits.words = {UINT64_MAX, UINT64_MAX}, .type = a->view.type};
-    croc_result result = croc_form_q(job->context, a, &tau);
-    return result || tau.rows == job->operands[DENSE_TAU].rows
-               ? result
-               : croc_fill(job->context, 1, not_a_number, not_a_number, &spoiled);
+    return croc_form_q(job->context, &job->operands[DENSE_A], &job->operands[DENSE_TAU], job->call->arrays[DENSE_TAU]);
 }
 
 static croc_result find_eigenvalues(dense_job *job) {
@@ -81,27 +53,11 @@ static croc_result find_eigenvalues(dense_job *job) {
                       call->values, &job->info);
 }
 
-/* Vectors that replace A are made beside it first. */
 static croc_result find_singular_values(dense_job *job) {
     const dense_call *call = job->call;
-    const croc_matrix *a = &job->operands[DENSE_A];
-    croc_matrix u = job->operands[DENSE_B];
-    croc_matrix vt = job->operands[DENSE_C];
-    u.rows = a->rows;
-    vt.columns = a->columns;
-    croc_matrix *apart = call->numbers[DENSE_JOB_U] == MagmaOverwriteVec    ? &u
-                         : call->numbers[DENSE_JOB_VT] == MagmaOverwriteVec ? &vt
-                                                                            : NULL;
-    int64_t least = dense_extent_of(call, DENSE_LEAST);
-    const croc_matrix replaced =
-        croc_matrix_block(*a, 0, 0, apart == &u ? a->rows : least, apart == &u ? least : a->columns);
-    croc_scratch scratch = {0};
-    croc_result result =
-        apart ? croc_take_matrix(job->context, 1, a->view.type, replaced.rows, replaced.columns, apart, &scratch)
-              : CROC_OK;
-    result = result ? result : croc_svd(job->context, a, &u, &vt, call->values, &job->info);
-    result = result || job->info || !apart ? result : croc_copy_matrix(job->context, 1, apart, &replaced);
-    return croc_return_after(&job->context->queue, &scratch, result);
+    const croc_matrix *u = call->numbers[DENSE_JOB_U] == MagmaOverwriteVec ? NULL : &job->operands[DENSE_B];
+    const croc_matrix *vt = call->numbers[DENSE_JOB_VT] == MagmaOverwriteVec ? NULL : &job->operands[DENSE_C];
+    return croc_svd(job->context, &job->operands[DENSE_A], u, vt, call->values, &job->info);
 }
 
 static uint64_t find_bad_tall(const dense_call *call) {

@@ -1,7 +1,7 @@
 /* Nothing here uses the caller's work arrays. But programs size them by a query and then give them to LAPACK, so a
  * query gives what MAGMA asks for, which is at least LAPACK's minimum. */
 #include "kind.h"
-#include "teams.h"
+#include "minmax.h"
 
 #include <math.h>
 
@@ -23,8 +23,8 @@ dense_lengths dense_geqrf_lengths(const dense_call *call) {
 
 dense_lengths dense_gels_lengths(const dense_call *call) {
     int64_t m = call->numbers[DENSE_M], n = call->numbers[DENSE_N], sides = call->numbers[DENSE_NRHS];
-    int64_t for_lapack = n + croc_most(n, sides) * NB;
-    return (dense_lengths){{croc_most(for_lapack, is_on_device(call) ? for_last_block(m, n, sides) : 2L * NB * NB)}};
+    int64_t for_lapack = n + croc_max(n, sides) * NB;
+    return (dense_lengths){{croc_max(for_lapack, is_on_device(call) ? for_last_block(m, n, sides) : 2L * NB * NB)}};
 }
 
 dense_lengths dense_unmqr_lengths(const dense_call *call) {
@@ -34,7 +34,7 @@ dense_lengths dense_unmqr_lengths(const dense_call *call) {
 }
 
 dense_lengths dense_heevd_lengths(const dense_call *call) {
-    int64_t n = call->numbers[DENSE_N], square = croc_least(n * n, LONGEST);
+    int64_t n = call->numbers[DENSE_N], square = croc_min(n * n, LONGEST);
     bool is_complex = croc_types[call->routine->type].is_complex;
     int64_t for_reduction = (is_complex ? n : 2 * n) + n * NB;
     if (n <= 1) {
@@ -44,12 +44,12 @@ dense_lengths dense_heevd_lengths(const dense_call *call) {
         return (dense_lengths){{for_reduction, n, 1}};
     }
     int64_t for_vectors = is_complex ? 2 * n + square : 1 + 6 * n + 2 * square;
-    return (dense_lengths){{croc_most(for_reduction, for_vectors), 1 + 5 * n + 2 * square, 3 + 5 * n}};
+    return (dense_lengths){{croc_max(for_reduction, for_vectors), 1 + 5 * n + 2 * square, 3 + 5 * n}};
 }
 
 dense_lengths dense_gesvd_lengths(const dense_call *call) {
     int64_t m = call->numbers[DENSE_M], n = call->numbers[DENSE_N];
-    return (dense_lengths){{3 * croc_least(m, n) + (m + n) * NB}};
+    return (dense_lengths){{3 * croc_min(m, n) + (m + n) * NB}};
 }
 
 static void write_length(int32_t length, croc_type type, void *work) {
@@ -77,7 +77,7 @@ void dense_answer_lengths(const dense_call *call) {
     for (int work = DENSE_WORK; work < DENSE_WORK_COUNT; work++) {
         int argument = DENSE_LENGTH + work;
         if (call->works[work] && dense_takes(call, argument) && (call->numbers[argument] || dense_is_query(call))) {
-            write_length((int32_t)croc_most(1, croc_least(lengths.of[work], LONGEST)), types[work], call->works[work]);
+            write_length((int32_t)croc_max(1, croc_min(lengths.of[work], LONGEST)), types[work], call->works[work]);
         }
     }
 }

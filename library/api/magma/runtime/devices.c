@@ -1,10 +1,34 @@
 /* The devices, and what the library says of itself. */
-#include "binding.h"
+#include "devices.h"
 #include "magma_auxiliary.h"
+#include "minmax.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+static const croc_driver *bind_and_count(int *device_count) {
+    const croc_driver *driver = croc_driver_bind();
+    if (driver == &croc_opencl_driver) {
+        croc_fail(CROC_FAILED, "MAGMA's routines do not run on OpenCL. Unset CROCBLAS_RUNTIME, or give hip or cuda.");
+        return NULL;
+    }
+    return driver && croc_staging_bind(driver, device_count) == CROC_OK ? driver : NULL;
+}
+
+const croc_driver *magma_driver(void) {
+    return bind_and_count(&(int){0});
+}
+
+croc_device *magma_current_device(void) {
+    croc_device *device = NULL;
+    return magma_driver() && croc_device_current(&device) == CROC_OK ? device : NULL;
+}
+
+croc_device *magma_select_device(int ordinal) {
+    const croc_driver *driver = magma_driver();
+    return driver && croc_staging_select(driver, ordinal) == CROC_OK ? magma_current_device() : NULL;
+}
 
 void magma_version(magma_int_t *major, magma_int_t *minor, magma_int_t *micro) {
     magma_int_t *const parts[] = {major, minor, micro};
@@ -19,12 +43,14 @@ void magma_version(magma_int_t *major, magma_int_t *minor, magma_int_t *micro) {
 void magma_print_environment(void) {
     printf("%% MAGMA %d.%d.%d, as crocBLAS %s provides it, with 32-bit integers.\n", MAGMA_VERSION_MAJOR,
            MAGMA_VERSION_MINOR, MAGMA_VERSION_MICRO, CROC_VERSION);
-    const magma_binding *binding = magma_bind();
-    if (!binding) {
+    int count = 0;
+    const croc_driver *driver = bind_and_count(&count);
+    if (!driver) {
         return;
     }
-    printf("%% runtime: %s, version %d\n", binding->runtime.path, binding->runtime.version);
-    for (int ordinal = 0; ordinal < binding->device_count; ordinal++) {
+    const croc_runtime runtime = croc_driver_runtime(driver);
+    printf("%% runtime: %s, version %d\n", runtime.path, runtime.version);
+    for (int ordinal = 0; ordinal < count; ordinal++) {
         croc_device *device = NULL;
         if (croc_staging_choose((uint32_t)ordinal, &device) == CROC_OK) {
             printf("%% device %d: %s, %s, %u compute units\n", ordinal, device->name, device->target, device->units);
@@ -33,11 +59,8 @@ void magma_print_environment(void) {
 }
 
 static int count_devices(int most) {
-    const magma_binding *binding = magma_bind();
-    if (!binding || most < 0) {
-        return 0;
-    }
-    return binding->device_count < most ? binding->device_count : most;
+    int count = 0;
+    return bind_and_count(&count) && most > 0 ? (int)croc_min(count, most) : 0;
 }
 
 void magma_getdevices(magma_device_t *devices, magma_int_t room, magma_int_t *count) {

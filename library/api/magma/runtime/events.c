@@ -1,5 +1,5 @@
 /* Events and clocks. */
-#include "binding.h"
+#include "devices.h"
 #include "magma_auxiliary.h"
 #include "queue.h"
 
@@ -8,11 +8,7 @@
 static magma_event_t create_event(unsigned flags) {
     const croc_device *device = magma_current_device();
     void *event = NULL;
-    if (!device ||
-        croc_driver_check(device->driver, device->driver->staging->create_event(&event, flags), "create an event")) {
-        return NULL;
-    }
-    return event;
+    return device && croc_staging_create_event(device, flags, &event) == CROC_OK ? event : NULL;
 }
 
 void magma_event_create(magma_event_t *event) {
@@ -26,7 +22,7 @@ void magma_event_create_untimed(magma_event_t *event) {
 void magma_event_destroy(magma_event_t event) {
     const croc_device *device = event ? magma_current_device() : NULL;
     if (device) {
-        croc_driver_check(device->driver, magma_bind()->destroy_event(event), "destroy an event");
+        croc_staging_destroy_event(device, event);
     }
 }
 

@@ -1,11 +1,11 @@
 /* Memory on the device and on the host. */
-#include "binding.h"
+#include "devices.h"
 #include "magma_auxiliary.h"
 #include "queue.h"
 
 #include <stdlib.h>
 
-enum { HOST_ALIGNMENT = 64, PINNED_FOR_ALL_DEVICES = 1 };
+enum { HOST_ALIGNMENT = 64 };
 
 /* MAGMA gives even an empty array an address, with room for one element. */
 static size_t padded(size_t bytes) {
@@ -35,9 +35,7 @@ magma_int_t magma_malloc_cpu(void **memory, size_t bytes) {
 
 magma_int_t magma_malloc_pinned(void **memory, size_t bytes) {
     const croc_device *device = magma_current_device();
-    if (device && is_possible(bytes) &&
-        croc_succeeds_quietly(device->driver,
-                              device->driver->staging->pin(memory, padded(bytes), PINNED_FOR_ALL_DEVICES))) {
+    if (device && is_possible(bytes) && croc_staging_pin_portable(device, padded(bytes), memory)) {
         return MAGMA_SUCCESS;
     }
     *memory = NULL;
@@ -94,9 +92,7 @@ magma_int_t magma_memset_async(void *memory, int value, size_t bytes, magma_queu
     magma_visit visit;
     magma_int_t status = magma_enter(queue, &visit);
     if (status == MAGMA_SUCCESS) {
-        const magma_binding *binding = magma_bind();
-        int error = bytes ? binding->fill(memory, (unsigned char)value, bytes, visit.context->queue.stream) : 0;
-        status = magma_status_of(croc_driver_check(binding->driver, error, "fill device memory"));
+        status = magma_status_of(croc_staging_memset(&visit.context->queue, memory, (unsigned char)value, bytes));
         magma_leave(&visit);
     }
     return status;

@@ -1,7 +1,7 @@
 /* Queues, and the spare ones that serve calls with none between magma_init and magma_finalize. */
 #include "queue.h"
 
-#include "binding.h"
+#include "devices.h"
 #include "magma_auxiliary.h"
 
 #include <stdlib.h>
@@ -21,29 +21,18 @@ static magma_queue_t open_queue(croc_device *device) {
     return queue;
 }
 
-/* Failure is not reported, since programs destroy queues at exit, after the runtime has shut down. */
 void magma_queue_destroy(magma_queue_t queue) {
-    if (!queue) {
-        return;
+    if (queue) {
+        croc_staging_close_queue(&queue->context.queue, queue->owns_stream);
+        free(queue);
     }
-    const croc_device *device = queue->context.queue.device;
-    croc_place previous = {0};
-    bool has_entered = device->driver->enter(&device->place, &previous) == 0;
-    if (queue->owns_stream) {
-        magma_bind()->destroy_stream(queue->context.queue.stream);
-    }
-    croc_queue_close(&queue->context.queue);
-    if (has_entered) {
-        device->driver->leave(&device->place, &previous);
-    }
-    free(queue);
 }
 
 magma_int_t magma_init(void) {
     pthread_mutex_lock(&lock);
     initializations++;
     pthread_mutex_unlock(&lock);
-    return magma_bind() ? MAGMA_SUCCESS : MAGMA_ERR_NOT_SUPPORTED;
+    return magma_driver() ? MAGMA_SUCCESS : MAGMA_ERR_NOT_SUPPORTED;
 }
 
 magma_int_t magma_finalize(void) {
@@ -133,10 +122,8 @@ void magma_queue_create(magma_device_t device, magma_queue_t *queue) {
     if (!*queue) {
         return;
     }
-    const magma_binding *binding = magma_bind();
-    int error = binding->staging->create_stream(&(*queue)->context.queue.stream, ORDERED_WITH_NULL_STREAM);
-    (*queue)->owns_stream = croc_driver_check(binding->driver, error, "create a stream") == CROC_OK;
-    if (error) {
+    (*queue)->owns_stream = croc_staging_create_stream(&(*queue)->context.queue, ORDERED_WITH_NULL_STREAM) == CROC_OK;
+    if (!(*queue)->owns_stream) {
         magma_queue_destroy(*queue);
         *queue = NULL;
     }
@@ -144,12 +131,12 @@ void magma_queue_create(magma_device_t device, magma_queue_t *queue) {
 
 /* One runtime would take the other's stream for a wild pointer. */
 static bool runs_on(const croc_driver *driver, const char *routine) {
-    const magma_binding *binding = magma_bind();
-    if (binding && binding->driver != driver) {
+    const croc_driver *bound = magma_driver();
+    if (bound && bound != driver) {
         croc_fail(CROC_FAILED, "%s does not suit %s, on which MAGMA runs. Set CROCBLAS_RUNTIME to choose another.",
-                  routine, binding->runtime.path);
+                  routine, croc_driver_runtime(bound).path);
     }
-    return binding && binding->driver == driver;
+    return bound == driver;
 }
 
 void magma_queue_create_from_hip(magma_device_t device, struct ihipStream_t *stream, void *blas_handle,

@@ -137,28 +137,14 @@ operand operand_copy(sparse_call *call, operand from, magma_location_t location)
     return unless_failed(call, to);
 }
 
-static void replace(operand *owned, operand next) {
-    operand_free(owned);
-    *owned = next;
-}
-
 operand operand_convert(sparse_call *call, const operand *from, int32_t slice_rows, int32_t alignment,
                         magma_location_t location) {
     operand made = operand_copy(call, *from, Magma_CPU);
-    if (!call->status && made.format == Magma_SELLP) {
-        operand rows = {.format = Magma_CSR, .location = Magma_CPU};
-        call_on_host(call, croc_sparse_unslice(&made.at, &rows.at));
-        replace(&made, rows);
+    if (!call->status) {
+        call_on_host(call, croc_sparse_convert(&made.at, slice_rows, alignment));
+        made.format = slice_rows ? Magma_SELLP : Magma_CSR;
     }
-    if (!call->status && slice_rows) {
-        operand slices = {.format = Magma_SELLP, .location = Magma_CPU};
-        call_on_host(call, croc_sparse_slice(&made.at, slice_rows, alignment, &slices.at));
-        replace(&made, slices);
-    }
-    if (location != Magma_CPU) {
-        replace(&made, operand_copy(call, made, location));
-    }
-    return unless_failed(call, made);
+    return location == Magma_CPU ? unless_failed(call, made) : operand_copy(call, call_hold(call, made), location);
 }
 
 operand operand_stage(sparse_call *call, const operand *given) {

@@ -1,6 +1,5 @@
 #include "call.h"
 
-#include "level1.h"
 #include "queue.h"
 
 #include <stdarg.h>
@@ -55,14 +54,6 @@ magma_int_t call_end(sparse_call *call) {
     return call->status;
 }
 
-/* Every array here is made of 32-bit words, which a copy of floats leaves as they are. */
-static croc_result copy_within(croc_context *context, void *to, const void *from, size_t bytes) {
-    const croc_matrix source = croc_matrix_at((uintptr_t)from, CROC_F32, (int64_t)(bytes / sizeof(float)), 1);
-    const croc_matrix target = croc_matrix_at((uintptr_t)to, CROC_F32, source.rows, 1);
-    croc_result result = croc_map(context, CROC_COPY, 1, (croc_value){0}, (croc_value){0}, &source, &target);
-    return result ? result : croc_queue_wait(&context->queue);
-}
-
 void call_move(sparse_call *call, void *to, magma_location_t to_location, const void *from,
                magma_location_t from_location, size_t bytes) {
     if (call->status || bytes == 0) {
@@ -71,8 +62,13 @@ void call_move(sparse_call *call, void *to, magma_location_t to_location, const 
     if (to_location == Magma_CPU && from_location == Magma_CPU) {
         memmove(to, from, bytes);
     } else if (call_enter(call)) {
-        call_on_device(call, to_location == from_location
-                                 ? copy_within(call->context, to, from, bytes)
-                                 : croc_sparse_copy(&call->context->queue, to, from, bytes, to_location == Magma_DEV));
+        const croc_copy copy = {to,
+                                from,
+                                .width = bytes,
+                                .height = 1,
+                                .is_upload = to_location == Magma_DEV,
+                                .is_device_to_device = to_location == from_location};
+        call_on_device(call, croc_queue_copy(&call->context->queue, &copy));
+        call_on_device(call, croc_queue_wait(&call->context->queue));
     }
 }

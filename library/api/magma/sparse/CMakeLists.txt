@@ -29,7 +29,7 @@ foreach(solver IN LISTS plain_solvers preconditioned_solvers)
 endforeach()
 
 add_library(magma_sparse SHARED call.c operands.c)
-target_include_directories(magma_sparse PRIVATE ../magma/runtime)
+target_include_directories(magma_sparse PRIVATE ../runtime)
 target_link_libraries(magma_sparse PUBLIC magma PRIVATE croc_sparse)
 target_link_options(magma_sparse PRIVATE "LINKER:-z,nodelete" "LINKER:--gc-sections"
   "$<$<NOT:$<BOOL:${CROCBLAS_FUZZ}>>:LINKER:--no-undefined>")
