@@ -35,7 +35,7 @@ static int64_t layout_value(const bench_case *item, argument_role role, char let
     for (const entry_argument *each = entry->arguments; each < entry->arguments + entry->count; each++) {
         if (each->role == role && each->named_operand == named) {
             const blas_operand *x = &item->problem.operands[each->operand];
-            return role == ROLE_STEP ? x->ld : x->stride;
+            return role == ROLE_LD_OR_INC ? x->ld : x->stride;
         }
     }
     return item->options->lds[named] == NOT_GIVEN ? AMD_DEFAULT_LD : item->options->lds[named];
@@ -68,7 +68,7 @@ static void add_argument(csv_lines *lines, const bench_case *item, const char *n
     number scalar = is_alpha ? p->alpha : p->beta;
     if (!is_alpha && strcmp(name, "beta") != 0) {
         add(lines, name, "%" PRId64,
-            layout_value(item, *name == 's' ? ROLE_STRIDE : ROLE_STEP, name[strlen(name) - 1]));
+            layout_value(item, *name == 's' ? ROLE_STRIDE : ROLE_LD_OR_INC, name[strlen(name) - 1]));
     } else if (elements[problem_scalar_type(p, is_alpha ? ROLE_ALPHA : ROLE_BETA)].parts == 2) {
         add(lines, name, "(%g: %g)", scalar.re, scalar.im);
     } else {
@@ -141,7 +141,7 @@ static double time_calls(bench *self, const bench_case *item) {
     const bench_options *o = item->options;
     int64_t copies = item->copies ? item->copies : 1;
     /* The simulator's times do not depend on the data. */
-    bench_load(self, &(workload_spec){item->problem, data_of(o), gpu_is_simulated(), copies, .lanes = 1});
+    bench_load(self, &(workload_spec){item->problem, data_of(o), gpu_is_simulated(), copies, .libraries = 1});
     workload_reset(self->workload, 0);
     void *start = gpu_event_create();
     void *stop = gpu_event_create();

@@ -98,7 +98,7 @@ static bool is_full_gemm(const blas_problem *p) {
 
 /* The accumulator is never narrower than ours, so half scalars are widened. */
 static element_type accumulator_of(const blas_problem *p) {
-    return elements[p->operands[OPERAND_A].type].sum;
+    return elements[p->operands[OPERAND_A].type].accumulator;
 }
 
 static cublas_options options_of(const blas_problem *p) {

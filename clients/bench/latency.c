@@ -8,13 +8,13 @@
 #include <stdio.h>
 
 /* A burst is short enough for the runtime's queue to take it without waiting. */
-enum { BURST = 100, ROUNDS = 101, SIMULATED_BURST = 2, BARE = LANE_PEER + 1, CALLER_COUNT };
+enum { BURST = 100, ROUNDS = 101, SIMULATED_BURST = 2, BARE = LIBRARY_PEER + 1, CALLER_COUNT };
 
 typedef struct {
     bench bench;
     blas_problem problem;
-    contender contenders[WORKLOAD_MAX_LANES];
-    bound_call calls[WORKLOAD_MAX_LANES];
+    contender contenders[WORKLOAD_MAX_LIBRARIES];
+    bound_call calls[WORKLOAD_MAX_LIBRARIES];
     void *empty_kernel;
 } setup;
 
@@ -23,13 +23,13 @@ static const char *name_of(const setup *self, int who) {
 }
 
 /* The shared library is loaded, and its workspace allocated, before the clock starts. */
-static double time_first_call(setup *self, lane who) {
+static double time_first_call(setup *self, library_id who) {
     contender *caller = &self->contenders[who];
-    *caller = (contender){.bench = &self->bench, .problem = &self->problem, .lane = who};
+    *caller = (contender){.bench = &self->bench, .problem = &self->problem, .library = who};
     workload_reset(self->bench.workload, (int)who);
     contender_finish(caller);
     double start = host_microseconds();
-    if (who == LANE_PEER) {
+    if (who == LIBRARY_PEER) {
         self->bench.peer->open(&self->bench.lent);
     } else {
         self->bench.handle = bench_create_handle(&self->bench, &self->problem);
@@ -55,7 +55,7 @@ static double time_burst(setup *self, int who) {
         }
     }
     double microseconds = host_microseconds() - start;
-    contender_finish(&self->contenders[LANE_OURS]);
+    contender_finish(&self->contenders[LIBRARY_OURS]);
     return microseconds / calls;
 }
 
@@ -76,15 +76,15 @@ void latency_report(const job_list *jobs) {
     self.bench.workspace = gpu_allocate((size_t)self.bench.workspace_bytes);
     region_use_managed_memory(options->managed);
     workload_load(self.bench.workload,
-                  &(workload_spec){self.problem, DATA_NORMAL, .copies = 1, .lanes = options->compare ? 2 : 1});
-    const bool takes_part[] = {[LANE_OURS] = true, [LANE_PEER] = options->compare, [BARE] = gpu_is_nvidia()};
+                  &(workload_spec){self.problem, DATA_NORMAL, .copies = 1, .libraries = options->compare ? 2 : 1});
+    const bool takes_part[] = {[LIBRARY_OURS] = true, [LIBRARY_PEER] = options->compare, [BARE] = gpu_is_nvidia()};
     if (takes_part[BARE]) {
         self.empty_kernel = gpu_empty_kernel();
     }
-    double first[BARE] = {time_first_call(&self, LANE_OURS)};
-    if (takes_part[LANE_PEER]) {
+    double first[BARE] = {time_first_call(&self, LIBRARY_OURS)};
+    if (takes_part[LIBRARY_PEER]) {
         bench_load_peer(&self.bench, options);
-        first[LANE_PEER] = time_first_call(&self, LANE_PEER);
+        first[LIBRARY_PEER] = time_first_call(&self, LIBRARY_PEER);
     }
     double times[CALLER_COUNT][ROUNDS] = {{0}};
     for (int round = 0; round < ROUNDS; round++) {

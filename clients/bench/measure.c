@@ -33,16 +33,16 @@ measurement measure_begin(bench *self, const bench_case *item) {
     bool checks_unasked = o->compare || (wants_sweep(o) && !gpu_only_estimates());
     measurement entry = {
         .item = item,
-        .ours = {.bench = self, .problem = &item->problem, .lane = LANE_OURS, .copies = copies},
-        .peer = {.bench = self, .problem = &item->problem, .lane = LANE_PEER, .copies = copies},
+        .ours = {.bench = self, .problem = &item->problem, .library = LIBRARY_OURS, .copies = copies},
+        .peer = {.bench = self, .problem = &item->problem, .library = LIBRARY_PEER, .copies = copies},
         .checks = o->unit_check || (o->verify == NOT_GIVEN ? checks_unasked : o->verify != 0),
         .budget_microseconds = 1e3 * (double)milliseconds,
         .best_microseconds = INFINITY,
     };
     bool is_blank = gpu_is_simulated() && !entry.checks;
-    bench_load(self, &(workload_spec){item->problem, table_data(o), is_blank, copies, .lanes = o->compare ? 2 : 1});
+    bench_load(self, &(workload_spec){item->problem, table_data(o), is_blank, copies, .libraries = o->compare ? 2 : 1});
     if (o->compare) {
-        workload_reset(self->workload, LANE_PEER);
+        workload_reset(self->workload, LIBRARY_PEER);
         bool has_choice = self->peer->find_algorithms && wants_strict_method(o);
         const char *refusal =
             has_choice ? peer_choose_fastest(&entry.peer, entry.budget_microseconds) : contender_probe(&entry.peer);
@@ -62,7 +62,7 @@ const char *measure_try(measurement *entry, kernel_choice *choice) {
         return rocblas_status_to_string(status);
     }
     entry->ours.pinned = *choice;
-    workload_reset(self->workload, LANE_OURS);
+    workload_reset(self->workload, LIBRARY_OURS);
     const char *refusal = contender_probe(&entry->ours);
     const blas_problem *p = entry->ours.problem;
     crocblas_last_kernel(self->handle, &choice->kernel, &choice->splits);
@@ -98,7 +98,7 @@ static trial_verdict check(const measurement *entry, const contender *who) {
     workload *data = who->bench->workload;
     int64_t copies = who->calls ? who->copies : 1;
     if (workload_accumulates(data)) {
-        workload_reset(data, (int)who->lane);
+        workload_reset(data, (int)who->library);
         for (int64_t copy = 0; copy < copies; copy++) {
             contender_call(who, copy);
         }
@@ -110,7 +110,7 @@ void measure_time(measurement *entry) {
     bench *self = entry->ours.bench;
     if (is_hopeless(entry) && entry->budget_microseconds > 0) {
         /* That call may have waited for its kernel to load. */
-        workload_reset(self->workload, LANE_OURS);
+        workload_reset(self->workload, LIBRARY_OURS);
         contender_probe(&entry->ours);
     }
     if (entry->budget_microseconds > 0 && !is_hopeless(entry)) {

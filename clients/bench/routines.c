@@ -133,7 +133,7 @@ static void choose_gemm_types(blas_problem *p, const bench_options *o) {
         (element_type)given_or(o->types[OPERAND_C], given_or(o->types[OPERAND_D], elements[precision].output));
     x[OPERAND_D].type = (element_type)given_or(o->types[OPERAND_D], x[OPERAND_C].type);
     bool has_half_scalars = x[OPERAND_D].type == F16 && *o->function;
-    p->compute = (element_type)given_or(o->compute_type, has_half_scalars ? F16 : elements[precision].sum);
+    p->compute = (element_type)given_or(o->compute_type, has_half_scalars ? F16 : elements[precision].accumulator);
     p->compute = p->routine == GEMM_EX3 ? F32 : p->compute;
 }
 
@@ -243,7 +243,7 @@ static blas_operand lay_out(const formula *f, int operand, int named, const benc
         x.stride = given_or(o->strides[named], is_scaled ? (int64_t)(whole * o->stride_scale) : AMD_DEFAULT_STRIDE);
         /* Batches that overlap cannot each have their own diagonal. */
         bool is_structured = x.stride && (s.is_triangular || s.mirror || s.residence == BY_POINTER_MODE);
-        if ((has_bit(f->writes, operand) || operand == f->twin || is_structured) && !o->any_stride) {
+        if ((has_bit(f->writes, operand) || operand == f->aliased || is_structured) && !o->any_stride) {
             x.stride = at_least(x.stride, (int64_t)whole, "stride_", named, announces);
         }
     }
@@ -253,32 +253,32 @@ static blas_operand lay_out(const formula *f, int operand, int named, const benc
 static void lay_out_operands(blas_problem *p, const blas_entry *entry, const bench_job *job, bool announces) {
     /* AMD's bench gives geam and dgmm an output of their own. */
     p->separate_d = true;
-    int twin = formula_of(p).twin;
-    bool has_twin = entry_find(entry, ROLE_POINTER, twin) != NULL;
-    p->separate_d = has_twin && (twin == OPERAND_A || job->options.outofplace ||
-                                 p->operands[twin].type != p->operands[OPERAND_D].type);
+    int aliased = formula_of(p).aliased;
+    bool has_aliased = entry_find(entry, ROLE_POINTER, aliased) != NULL;
+    p->separate_d = has_aliased && (aliased == OPERAND_A || job->options.outofplace ||
+                                    p->operands[aliased].type != p->operands[OPERAND_D].type);
     const formula f = formula_of(p);
     for (const entry_argument *each = entry->arguments; each < entry->arguments + entry->count; each++) {
         int operand = each->operand;
         if (each->role == ROLE_POINTER && operand != OPERAND_RESULT && f.shapes[operand].storage &&
-            !(f.is_in_place && has_twin && operand == OPERAND_D)) {
-            p->operands[f.is_in_place && operand == twin ? OPERAND_D : operand] =
+            !(f.is_in_place && has_aliased && operand == OPERAND_D)) {
+            p->operands[f.is_in_place && operand == aliased ? OPERAND_D : operand] =
                 lay_out(&f, operand, each->named_operand, job, p->form, announces);
         }
     }
-    problem_join_twin(p);
+    problem_alias_input(p);
 }
 
-/* The extents before the layout, which would overflow with them, and then the steps. */
+/* The extents before the layout, which would overflow with them, and then the leading dimensions and increments. */
 static void check_sizes(const blas_entry *entry, const blas_problem *p, origin where) {
     int64_t values[MAX_ENTRY_ARGUMENTS];
     problem_arguments(entry, NULL, p, &(blas_pointers){0}, values);
     for (int i = 0; i < entry->count; i++) {
         argument_role role = entry->arguments[i].role;
-        if ((role < ROLE_M || role > ROLE_BATCH_COUNT) && role != ROLE_STEP) {
+        if ((role < ROLE_M || role > ROLE_BATCH_COUNT) && role != ROLE_LD_OR_INC) {
             continue;
         }
-        if (values[i] < 0 && role != ROLE_STEP) {
+        if (values[i] < 0 && role != ROLE_LD_OR_INC) {
             die_at(where, "%s is %" PRId64 ", but a size cannot be negative", entry->arguments[i].name, values[i]);
         }
         if ((double)imaxabs(values[i]) > most_elements) {

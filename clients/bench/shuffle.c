@@ -16,7 +16,7 @@ typedef struct {
     workload_spec *specs; /* one for each shape, in the order of the calls */
     long count;
     workload_spec whole; /* its operands reach as far as any shape's */
-    int lanes;
+    int libraries;
     bool checks;
 } series;
 
@@ -56,7 +56,7 @@ static void gather_shapes(series *self, const job_list *jobs) {
     for (long i = 0; i < jobs->count; i++) {
         bench_case item = case_from_job(&jobs->items[i], false);
         bench_configure(self->bench, &item);
-        specs[i] = (workload_spec){item.problem, table_data(item.options), .copies = 1, .lanes = self->lanes,
+        specs[i] = (workload_spec){item.problem, table_data(item.options), .copies = 1, .libraries = self->libraries,
                                    .takes_few_samples = true};
         require_alike(&item, &specs[0].problem);
     }
@@ -97,21 +97,21 @@ static void place_operands(series *self, double flush_bytes) {
 }
 
 /* Makes a shape the workload's, which moves no data. */
-static contender select_shape(const series *self, long shape, lane who) {
+static contender select_shape(const series *self, long shape, library_id who) {
     workload_load(self->bench->workload, &self->specs[shape]);
-    return (contender){.bench = self->bench, .problem = &self->specs[shape].problem, .lane = who};
+    return (contender){.bench = self->bench, .problem = &self->specs[shape].problem, .library = who};
 }
 
-static void reset_outputs(const series *self, lane who) {
+static void reset_outputs(const series *self, library_id who) {
     workload_load(self->bench->workload, &self->whole);
     workload_reset(self->bench->workload, (int)who);
 }
 
-static void check_outputs(const series *self, int lanes) {
+static void check_outputs(const series *self, int libraries) {
     for (long shape = 0; shape < self->count && self->checks; shape++) {
-        contender caller = select_shape(self, shape, LANE_OURS);
-        for (int who = 0; who < lanes; who++) {
-            caller.lane = (lane)who;
+        contender caller = select_shape(self, shape, LIBRARY_OURS);
+        for (int who = 0; who < libraries; who++) {
+            caller.library = (library_id)who;
             const trial_verdict verdict = contender_check(&caller, 1);
             if (!verdict.is_right) {
                 die("%s is wrong on %s: %s", contender_name(&caller), problem_describe(caller.problem).text,
@@ -122,7 +122,7 @@ static void check_outputs(const series *self, int lanes) {
 }
 
 /* Returns the wall time a call, from an idle device until the last result is there. */
-static double time_loop(const series *self, lane who) {
+static double time_loop(const series *self, library_id who) {
     bound_call *calls = host_allocate((size_t)self->count, sizeof *calls);
     contender caller = {0};
     for (long shape = 0; shape < self->count; shape++) {
@@ -155,7 +155,7 @@ static double time_call(const contender *caller) {
 }
 
 /* A call that loads its kernel, or grows a buffer that later bindings refer to, must come before the timed ones. */
-static void warm_up(const series *self, lane who) {
+static void warm_up(const series *self, library_id who) {
     reset_outputs(self, who);
     for (long shape = 0; shape < self->count; shape++) {
         const contender caller = select_shape(self, shape, who);
@@ -174,15 +174,16 @@ static void print_times(const char *caller, const char *measure, double times[],
 }
 
 static void report_loops(const series *self) {
-    double times[WORKLOAD_MAX_LANES][ROUNDS];
+    double times[WORKLOAD_MAX_LIBRARIES][ROUNDS];
     for (int round = 0; round < ROUNDS; round++) {
-        for (int who = 0; who < self->lanes; who++) {
-            times[who][round] = time_loop(self, (lane)who);
+        for (int who = 0; who < self->libraries; who++) {
+            times[who][round] = time_loop(self, (library_id)who);
         }
     }
-    check_outputs(self, self->lanes);
-    for (int who = 0; who < self->lanes; who++) {
-        print_times(contender_name(&(contender){.bench = self->bench, .lane = (lane)who}), "loop", times[who], ROUNDS);
+    check_outputs(self, self->libraries);
+    for (int who = 0; who < self->libraries; who++) {
+        print_times(contender_name(&(contender){.bench = self->bench, .library = (library_id)who}), "loop", times[who],
+                    ROUNDS);
     }
 }
 
@@ -197,7 +198,7 @@ static void report_first_loops(const series *self) {
     double times[ROUNDS];
     for (int round = 0; round < ROUNDS; round++) {
         replace_handle(self);
-        times[round] = time_loop(self, LANE_OURS);
+        times[round] = time_loop(self, LIBRARY_OURS);
     }
     check_outputs(self, 1);
     print_times("crocBLAS", "loop on a new handle", times, ROUNDS);
@@ -211,10 +212,10 @@ static void report_new_shapes(const series *self) {
     double (*times)[MEASURE_COUNT][ROUNDS] = host_allocate((size_t)self->count, sizeof *times);
     for (int round = 0; round < ROUNDS; round++) {
         replace_handle(self);
-        reset_outputs(self, LANE_OURS);
+        reset_outputs(self, LIBRARY_OURS);
         for (long i = 0; i < self->count; i++) {
             long shape = (i + round) % self->count;
-            const contender caller = select_shape(self, shape, LANE_OURS);
+            const contender caller = select_shape(self, shape, LIBRARY_OURS);
             times[shape][NEW][round] = time_call(&caller);
             times[shape][REPEATED][round] = time_call(&caller);
             times[shape][EXTRA][round] = times[shape][NEW][round] - times[shape][REPEATED][round];
@@ -237,14 +238,14 @@ static void report_new_shapes(const series *self) {
 
 void shuffle_report(const bench_options *options, const job_list *jobs) {
     bench run = bench_open(options);
-    series self = {&run, .lanes = options->compare ? 2 : 1, .checks = options->verify && !gpu_only_estimates()};
+    series self = {&run, .libraries = options->compare ? 2 : 1, .checks = options->verify && !gpu_only_estimates()};
     gather_shapes(&self, jobs);
     place_operands(&self, options->flush_memory_size ? (double)options->flush_memory_size : cache_flush_bytes());
     bench_load(&run, &self.whole);
     bench_open_peer(&run, options);
     printf("# %ld shapes in a shuffled order\ncaller,measure,median_us,mean_us,worst_us\n", self.count);
-    for (int who = 0; who < self.lanes; who++) {
-        warm_up(&self, (lane)who);
+    for (int who = 0; who < self.libraries; who++) {
+        warm_up(&self, (library_id)who);
     }
     report_loops(&self);
     report_first_loops(&self);

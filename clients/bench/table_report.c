@@ -178,7 +178,7 @@ static bool report_line(measurement *entry, kernel_choice used, bool is_pinned) 
     return ours.is_right;
 }
 
-/* Kernel 0 is the library's choice. Counts of splits that come to the same get one line. */
+/* Kernel 0 is the library's choice. Split-K counts that come to the same get one line. */
 static void sweep_splits(measurement *entry, rocblas_int kernel) {
     const integer_list *asked = &entry->item->options->splits;
     kernel_choice previous = {0};

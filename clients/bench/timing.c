@@ -10,13 +10,13 @@
 enum { LEAST_ROUNDS = 3, MOST_ROUNDS = 41, GRAPH_MICROSECONDS = 2000, MOST_GRAPH_CALLS = 256 };
 
 const char *contender_name(const contender *self) {
-    return self->lane == LANE_PEER ? self->bench->peer->name : "crocBLAS";
+    return self->library == LIBRARY_PEER ? self->bench->peer->name : "crocBLAS";
 }
 
 const char *contender_bind(const contender *self, int64_t copy, bound_call *call) {
     const workload *data = self->bench->workload;
-    const blas_pointers pointers = workload_pointers(data, (int)self->lane, copy);
-    if (self->lane == LANE_PEER) {
+    const blas_pointers pointers = workload_pointers(data, (int)self->library, copy);
+    if (self->library == LIBRARY_PEER) {
         return self->bench->peer->bind(call, self->problem, &pointers, workload_pointer_mode(data), self->algorithm);
     }
     const blas_entry *entry = problem_entry(self->problem);
@@ -36,8 +36,8 @@ const char *contender_make(const contender *self, bound_call *call) {
     if (!status) {
         return NULL;
     }
-    return self->lane == LANE_PEER ? self->bench->peer->status_name(status)
-                                   : rocblas_status_to_string((rocblas_status)status);
+    return self->library == LIBRARY_PEER ? self->bench->peer->status_name(status)
+                                         : rocblas_status_to_string((rocblas_status)status);
 }
 
 const char *contender_call(const contender *self, int64_t copy) {
@@ -53,8 +53,8 @@ void contender_require(const contender *self, const char *refusal) {
 }
 
 trial_verdict contender_check(const contender *self, int64_t copies) {
-    double slack = self->lane == LANE_PEER ? self->bench->peer->slack : 0;
-    return workload_check(self->bench->workload, (int)self->lane, copies, slack);
+    double slack = self->library == LIBRARY_PEER ? self->bench->peer->slack : 0;
+    return workload_check(self->bench->workload, (int)self->library, copies, slack);
 }
 
 /* A fault spoils the context, so nothing can be run after it. */
@@ -99,7 +99,7 @@ static void replay(const contender *self) {
         gpu_graph_launch(self->graph, self->bench->stream);
         return;
     }
-    if (self->lane == LANE_OURS) {
+    if (self->library == LIBRARY_OURS) {
         crocblas_pin_kernel(self->bench->handle, self->pinned.kernel, self->pinned.splits);
     }
     make_calls(self);

@@ -4,7 +4,7 @@
 
 #include "bench.h"
 
-typedef enum { LANE_OURS, LANE_PEER } lane;
+typedef enum { LIBRARY_OURS, LIBRARY_PEER } library_id;
 
 /* 0 leaves either to the library. */
 typedef struct {
@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     bench *bench;
     const blas_problem *problem;
-    lane lane;
+    library_id library;
     int64_t copies;
     kernel_choice pinned; /* ours */
     int algorithm;        /* the peer's */

@@ -104,7 +104,7 @@ static int64_t value_of(const entry_argument *given, void *handle, const blas_pr
         [ROLE_ALPHA] = (intptr_t)at->alpha,
         [ROLE_BETA] = (intptr_t)at->beta,
         [ROLE_POINTER] = (intptr_t)at->operands[operand],
-        [ROLE_STEP] = p->operands[operand].ld,
+        [ROLE_LD_OR_INC] = p->operands[operand].ld,
         [ROLE_STRIDE] = p->operands[operand].stride,
         [ROLE_TYPE] = elements[p->operands[operand].type].datatype,
         [ROLE_SCALAR_TYPE] = elements[p->scalar_type].datatype,

@@ -47,8 +47,8 @@ typedef struct {
     element_encoding encoding;
     int mantissa_bits;
     int bias;
-    element_type sum;    /* of a GEMM on this type: its scalars and its wide output */
-    element_type output; /* its narrow output */
+    element_type accumulator; /* of a GEMM on this type; also its scalars' type, and a second choice for D */
+    element_type output;      /* of D, as a rule */
 } element_info;
 
 extern const element_info elements[NO_TYPE + 1];

@@ -338,7 +338,7 @@ typedef struct {
     const char *name; /* of a routine, or after "croc_api_" of the core of several */
     void (*describe)(const draft *d);
     int variant;
-    int twin;
+    int aliased;
     const char *types; /* that the entry points with type arguments take, as problem_set_types wants them */
 } family;
 
@@ -432,7 +432,7 @@ static void note_reads(formula *f) {
         factor *factors[] = {&each->left, &each->right};
         for (size_t i = 0; i < COUNT_OF(factors) && is_present(*factors[i]); i++) {
             int *operand = &factors[i]->operand;
-            *operand = f->is_in_place && *operand == f->twin ? D : *operand;
+            *operand = f->is_in_place && *operand == f->aliased ? D : *operand;
             f->reads |= number_size(each->scale) != 0 && shape_extent(&f->shapes[*operand]) ? 1U << *operand : 0;
         }
     }
@@ -441,42 +441,42 @@ static void note_reads(formula *f) {
 formula formula_of(const blas_problem *problem) {
     const family *kin = family_of(problem->routine);
     const blas_routine *routine = routine_at(problem->routine);
-    bool may_be_apart = entry_find(routine->entries, ROLE_POINTER, kin->twin) != NULL;
-    formula f = {.twin = kin->twin,
-                 .is_in_place = kin->twin != NO_OPERAND && !(may_be_apart && problem->separate_d),
+    bool may_be_apart = entry_find(routine->entries, ROLE_POINTER, kin->aliased) != NULL;
+    formula f = {.aliased = kin->aliased,
+                 .is_in_place = kin->aliased != NO_OPERAND && !(may_be_apart && problem->separate_d),
                  .xf32 = problem->xf32};
     kin->describe(&(draft){&f, problem, element_round(problem_scalar_type(problem, ROLE_ALPHA), problem->alpha),
                            element_round(problem_scalar_type(problem, ROLE_BETA), problem->beta), routine->traits,
                            kin->variant});
-    if (f.twin == C) {
+    if (f.aliased == C) {
         f.shapes[C] = f.shapes[D];
     }
     for (int operand = OPERAND_COUNT - 1; operand >= 0; operand--) {
-        const blas_operand *given = &problem->operands[f.is_in_place && operand == f.twin ? D : operand];
+        const blas_operand *given = &problem->operands[f.is_in_place && operand == f.aliased ? D : operand];
         operand_shape *each = &f.shapes[operand];
         each->type = given->type;
         each->ld = given->ld;
         each->batches = problem->form == FORM_PLAIN ? 1 : problem->batch_count;
         each->stride = operand == R ? 1 : given->stride;
-        f.sum = each->storage ? elements[each->type].sum : f.sum;
+        f.accumulator = each->storage ? elements[each->type].accumulator : f.accumulator;
         f.shapes[UNKNOWN] = has_bit(f.writes, operand) ? *each : f.shapes[UNKNOWN];
     }
     if (entry_find(routine->entries, ROLE_COMPUTE_TYPE, NO_OPERAND) &&
-        elements[problem->compute].mantissa_bits > elements[f.sum].mantissa_bits) {
-        f.sum = problem->compute;
+        elements[problem->compute].mantissa_bits > elements[f.accumulator].mantissa_bits) {
+        f.accumulator = problem->compute;
     }
     note_reads(&f);
     return f;
 }
 
 bool formula_owns(const formula *self, int operand) {
-    return self->shapes[operand].storage != STORAGE_NONE && !(self->is_in_place && operand == self->twin);
+    return self->shapes[operand].storage != STORAGE_NONE && !(self->is_in_place && operand == self->aliased);
 }
 
-void problem_join_twin(blas_problem *problem) {
+void problem_alias_input(blas_problem *problem) {
     formula f = formula_of(problem);
     if (f.is_in_place) {
-        problem->operands[f.twin] = problem->operands[D];
+        problem->operands[f.aliased] = problem->operands[D];
     }
 }
 

@@ -44,11 +44,11 @@ typedef struct {
     formula_kind kind;
     operand_shape shapes[UNKNOWN + 1];
     unsigned reads, writes; /* a bit for each operand */
-    int twin;               /* the input that is D if the call is in place, or NO_OPERAND */
-    bool is_in_place;       /* then the terms and `reads` name D for the twin */
+    int aliased;            /* the input that is D if the call is in place, or NO_OPERAND */
+    bool is_in_place;       /* then the terms and `reads` name D for that input */
     bool needs_device_mode; /* the routine refuses the host pointer mode */
     bool xf32;
-    element_type sum; /* the type that the arithmetic must be as good as */
+    element_type accumulator; /* the type that the arithmetic must be as good as */
     term terms[MAX_TERMS];
     int term_count;
 } formula;
@@ -62,8 +62,8 @@ formula formula_of(const blas_problem *problem);
 /* Whether the operand has memory of its own. */
 bool formula_owns(const formula *self, int operand);
 
-/* Gives the twin of a call in place the type and the layout of D. */
-void problem_join_twin(blas_problem *problem);
+/* In a call in place, gives the input that is D the type and the layout of D. */
+void problem_alias_input(blas_problem *problem);
 
 /* The problem_of an entry point in each combination of types that it takes. False past the last. */
 bool problem_in_types(const blas_entry *entry, int index, blas_problem *problem);

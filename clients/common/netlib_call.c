@@ -26,7 +26,7 @@ bool netlib_call(const blas_problem *problem, const blas_pointers *pointers) {
     const blas_entry *entry = problem_entry(&plain);
     const formula f = formula_of(problem);
     void (*function)(void) = entry ? namesake_of(entry) : NULL;
-    if (!function || f.kind == FORMULA_INVERT || (f.twin != NO_OPERAND && !f.is_in_place)) {
+    if (!function || f.kind == FORMULA_INVERT || (f.aliased != NO_OPERAND && !f.is_in_place)) {
         return false;
     }
     int64_t values[MAX_ENTRY_ARGUMENTS];
@@ -44,7 +44,7 @@ bool netlib_call(const blas_problem *problem, const blas_pointers *pointers) {
         if (role >= ROLE_UPLO && role <= ROLE_OPERATION) {
             passed[fortran.count++] = (intptr_t)&letters[i];
             letter_count++;
-        } else if (role != ROLE_HANDLE && !(f.twin == OPERAND_B && entry->arguments[i].operand == OPERAND_D)) {
+        } else if (role != ROLE_HANDLE && !(f.aliased == OPERAND_B && entry->arguments[i].operand == OPERAND_D)) {
             bool is_address = role == ROLE_ALPHA || role == ROLE_BETA || role == ROLE_POINTER;
             passed[fortran.count++] = is_address ? values[i] : (intptr_t)&integers[i];
         }
@@ -53,7 +53,7 @@ bool netlib_call(const blas_problem *problem, const blas_pointers *pointers) {
         passed[fortran.count++] = 1;
     }
     for (int i = 0; i < fortran.count; i++) {
-        fortran.arguments[i].is_wide = true;
+        fortran.arguments[i].is_64_bit = true;
     }
     entry_invoke(&fortran, function, passed);
     return true;

@@ -54,7 +54,7 @@ int64_t shape_origin(const operand_shape *self) {
 }
 
 /* The signs are random, so a row's sum grows as the root of its length. */
-double shape_taming_factor(const operand_shape *self) {
+double shape_off_diagonal_scale(const operand_shape *self) {
     int64_t width = croc_max(croc_min(self->rows, self->below + self->above), 1);
     return ldexp(1, -3 - (int)ceil(log2((double)width) / 2));
 }

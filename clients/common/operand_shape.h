@@ -52,6 +52,6 @@ int64_t shape_span(const operand_shape *self);
 int64_t shape_origin(const operand_shape *self);
 
 /* What the random entries beside a triangle's diagonal are multiplied by, to keep it well conditioned. */
-double shape_taming_factor(const operand_shape *self);
+double shape_off_diagonal_scale(const operand_shape *self);
 
 #endif

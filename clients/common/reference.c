@@ -22,15 +22,15 @@ enum {
 
 const char *const operand_names[OPERAND_COUNT] = {"A", "B", "C", "D", "x", "y", "result"};
 
-static bool is_turned(factor x) {
+static bool is_transposing(factor x) {
     return x.operation != rocblas_operation_none;
 }
 
 /* An element of the matrix that a factor stands for. */
 static number entry_of(const reference *self, factor x, int64_t row, int64_t column) {
     const operand_shape *s = &self->definition->shapes[x.operand];
-    int64_t i = is_turned(x) ? column : row;
-    int64_t j = is_turned(x) ? row : column;
+    int64_t i = is_transposing(x) ? column : row;
+    int64_t j = is_transposing(x) ? row : column;
     bool conjugates = x.operation == rocblas_operation_conjugate_transpose;
     number value = {i == j, 0};
     if (i - j <= s->below && j - i <= s->above) {
@@ -54,7 +54,7 @@ static operand_shape outline(const reference *self, factor x, bool is_transposed
     if (s->mirror) {
         result.below = result.above = s->below + s->above;
     }
-    if (is_turned(x) != is_transposed) {
+    if (is_transposing(x) != is_transposed) {
         result = (operand_shape){.rows = s->columns, .columns = s->rows, .below = result.above, .above = result.below};
     }
     return result;
@@ -76,7 +76,7 @@ static double finite_size(number value) {
 }
 
 static int parts_of(const formula *f) {
-    return elements[f->sum].parts;
+    return elements[f->accumulator].parts;
 }
 
 /* Where a term of a solve has the unknown that the equation is for, or -1. */
@@ -88,7 +88,8 @@ static int64_t own_place(const term *t, int64_t row, int64_t column) {
 }
 
 static pool_place pool_place_of(const reference *self, factor x, int64_t row, int64_t column) {
-    return self->pooled(self->source, x.operand, self->batch, is_turned(x) ? column : row, is_turned(x) ? row : column);
+    return self->pooled(self->source, x.operand, self->batch, is_transposing(x) ? column : row,
+                        is_transposing(x) ? row : column);
 }
 
 /* Real factors without structure pass through their pools by fixed strides, which is several times as fast as finding
@@ -223,7 +224,7 @@ static expectation solution(const reference *self, int output, int64_t row, int6
         }
         result.exact.re -= row == column;
         double ratio = self->is_literal ? finite_size(quotient(pivot, entry_of(self, square, column, column))) : 1;
-        result.magnitude += row == column ? 1 : shape_taming_factor(&f->shapes[OPERAND_A]) * ratio;
+        result.magnitude += row == column ? 1 : shape_off_diagonal_scale(&f->shapes[OPERAND_A]) * ratio;
     }
     number excess = quotient(result.exact, pivot);
     number found = self->is_literal ? (number){0, 0} : self->stored(self->source, UNKNOWN, self->batch, row, column);
@@ -249,7 +250,7 @@ static expectation reduction(const reference *self) {
         number x = cell(self, OPERAND_X, i);
         long double square = (long double)x.re * x.re + (long double)x.im * x.im;
         sum += repeats(i, distinct, count) * (f->kind == FORMULA_NRM2 ? square : number_size(x));
-        double size = element_round(f->sum, (number){number_size(x), 0}).re;
+        double size = element_round(f->accumulator, (number){number_size(x), 0}).re;
         if (i == 0 || (f->kind == FORMULA_IAMAX ? size > best : size < best)) {
             best = size;
             winner = i + 1;
@@ -280,7 +281,7 @@ static expectation modified_rotation(const reference *self, int output, int64_t 
 static expectation new_rotation(const reference *self, int output, int64_t row) {
     number values[OPERAND_COUNT] = {cell(self, OPERAND_A, 0), cell(self, OPERAND_B, 0)};
     if (self->definition->kind == FORMULA_ROTG) {
-        rotg_reference(self->definition->sum, &values[OPERAND_A], &values[OPERAND_B], &values[OPERAND_C],
+        rotg_reference(self->definition->accumulator, &values[OPERAND_A], &values[OPERAND_B], &values[OPERAND_C],
                        &values[OPERAND_D]);
     } else {
         double parameters[ROTM_PARAMETERS];
@@ -375,8 +376,8 @@ void reference_release(reference *self) {
 double reference_bound(const formula *f, int output, const expectation *expected) {
     element_type type = f->shapes[output].type;
     int64_t terms = output == OPERAND_RESULT ? croc_min(expected->terms, LONGEST_CHAIN) : expected->terms;
-    /* Errors of summation grow as the root of the count on random data. xf32 may cut both factors off after 10 bits. */
-    double per_term = (2 * sqrt((double)terms) + 8) * element_roundoff(f->sum) + (f->xf32 ? 0x1p-9 : 0);
+    /* Errors of summation grow as the root of the count on random data. xf32 may truncate A and B to 10 bits. */
+    double per_term = (2 * sqrt((double)terms) + 8) * element_roundoff(f->accumulator) + (f->xf32 ? 0x1p-9 : 0);
     double least_normal = ldexp(1, 1 - elements[type].bias);
     return per_term * expected->magnitude + element_roundoff(type) * fmax(number_size(expected->exact), least_normal);
 }
@@ -427,7 +428,7 @@ void tally_add_extreme(tally *self, const reference *oracle, element_place where
         /* Each product may underflow, here as in the library, by half the least subnormal. */
         double losses = (double)(UNDERFLOW_SLACK * (expected.terms + 1));
         double bound = reference_bound(f, where.operand, &expected) +
-                       losses * least_subnormal(f->sum) * fmin(fmax(expected.gain, 1), DBL_MAX);
+                       losses * least_subnormal(f->accumulator) * fmin(fmax(expected.gain, 1), DBL_MAX);
         tally_add(self, where, found, exact, bound + least_subnormal(f->shapes[where.operand].type));
     } else if (type->parts == 1 && isinf(exact.re) && f->kind != FORMULA_INVERT
                    ? found.re != exact.re

@@ -41,7 +41,7 @@ static const struct {
     /* These follow an operand's name. */
     {"", ROLE_POINTER},
     {".operation", ROLE_OPERATION},
-    {".step", ROLE_STEP},
+    {".step", ROLE_LD_OR_INC},
     {".stride", ROLE_STRIDE},
     {".type", ROLE_TYPE},
 };
@@ -72,7 +72,7 @@ static entry_argument read_argument(const api_entry *row, const api_argument *gi
     entry_argument result = {.name = api_spelling(given),
                              .operand = NO_OPERAND,
                              .type = NO_TYPE,
-                             .is_wide = true,
+                             .is_64_bit = true,
                              .is_written = given->is_written};
     const char *member = parameter->member;
     size_t length = strcspn(member, ".");
@@ -88,9 +88,9 @@ static entry_argument read_argument(const api_entry *row, const api_argument *gi
         }
     }
     if (parameter->kind == INTEGER || parameter->kind == COUNT) {
-        result.is_wide = row->is_wide;
+        result.is_64_bit = row->is_wide;
     } else if (parameter->kind == FIXED) {
-        result.is_wide = result.role == ROLE_HANDLE || result.role == ROLE_OTHER;
+        result.is_64_bit = result.role == ROLE_HANDLE || result.role == ROLE_OTHER;
     } else if (parameter->kind == INDEX) {
         result.type = row->is_wide ? I64 : I32;
     } else if (parameter->kind != STRIDE && given->type->datatype) {
@@ -189,7 +189,7 @@ int entry_invoke(const blas_entry *entry, void (*function)(void), int64_t values
     ffi_type *types[MAX_ENTRY_ARGUMENTS];
     void *addresses[MAX_ENTRY_ARGUMENTS];
     for (int i = 0; i < entry->count; i++) {
-        types[i] = entry->arguments[i].is_wide ? &ffi_type_sint64 : &ffi_type_sint32;
+        types[i] = entry->arguments[i].is_64_bit ? &ffi_type_sint64 : &ffi_type_sint32;
         addresses[i] = &values[i];
     }
     ffi_cif signature;

@@ -37,7 +37,7 @@ typedef enum {
     ROLE_ALPHA,
     ROLE_BETA,
     ROLE_POINTER,
-    ROLE_STEP, /* a leading dimension or an increment */
+    ROLE_LD_OR_INC, /* a leading dimension or an increment */
     ROLE_STRIDE,
     ROLE_TYPE,
     ROLE_SCALAR_TYPE,
@@ -55,7 +55,7 @@ typedef struct {
     int operand;       /* that it belongs to, or NO_OPERAND */
     int named_operand; /* the one that its flag in the bench names */
     element_type type; /* of what it points to, or NO_TYPE if that is void */
-    bool is_wide;      /* 64 bits, not 32 */
+    bool is_64_bit;    /* or else 32 */
     bool is_written;
 } entry_argument;
 

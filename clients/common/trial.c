@@ -120,7 +120,7 @@ static number random_entry(const trial *self, int operand, bool is_diagonal, uin
     } else if (is_diagonal && f->kind == FORMULA_ROTM && operand == OPERAND_C) {
         value.re = (double)(random_next(random) % 4) - 2;
     } else if (s->is_triangular && formula_solves(f)) {
-        value = number_product(value, (number){is_diagonal ? 0.25 : shape_taming_factor(s), 0});
+        value = number_product(value, (number){is_diagonal ? 0.25 : shape_off_diagonal_scale(s), 0});
         value.re += is_diagonal ? copysign(1.25, value.re) : 0;
     }
     return value;
@@ -252,7 +252,7 @@ trial *trial_create_altered(const trial_spec *spec, element_change *alter, const
     self->alteration = context;
     self->spec = *spec;
     blas_problem *p = &self->spec.problem;
-    problem_join_twin(p);
+    problem_alias_input(p);
     self->formula = formula_of(p);
     self->spec.device_scalars |= self->formula.needs_device_mode;
     self->scalars = problem_scalar_bits(p);
@@ -292,7 +292,7 @@ void trial_destroy(trial *self) {
 }
 
 static const buffer *buffer_of(const trial *self, int operand) {
-    return &self->buffers[self->formula.is_in_place && operand == self->formula.twin ? OPERAND_D : operand];
+    return &self->buffers[self->formula.is_in_place && operand == self->formula.aliased ? OPERAND_D : operand];
 }
 
 blas_pointers trial_pointers(const trial *self) {

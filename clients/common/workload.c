@@ -17,7 +17,7 @@ enum {
 };
 
 /* The diagonal of a triangular operand, and the flag of rotm. Repeated calls in place then stay in range. */
-static const number pivot = {-1, 0};
+static const number diagonal_value = {-1, 0};
 
 typedef struct {
     region memory;
@@ -26,10 +26,10 @@ typedef struct {
     data_kind data;
     double scale;
     number *pool;
-    size_t tiled_bytes; /* from the start, that repeat the pool */
-    int64_t offset;     /* elements before the first copy */
-    int64_t pitch;      /* elements from one copy to the next */
-    region *arrays;     /* a pointer array for each copy */
+    size_t filled_bytes; /* from the start, that repeat the pool */
+    int64_t offset;      /* elements before the first copy */
+    int64_t pitch;       /* elements from one copy to the next */
+    region *arrays;      /* a pointer array for each copy */
 } store;
 
 typedef struct {
@@ -42,7 +42,7 @@ typedef struct {
 struct workload {
     workload_spec spec;
     formula formula;
-    store stores[OPERAND_COUNT][WORKLOAD_MAX_LANES]; /* an input has only the first */
+    store stores[OPERAND_COUNT][WORKLOAD_MAX_LIBRARIES]; /* an input has only the first */
     scalar_bits scalars;
     sample_run *runs;
     int64_t run_count;
@@ -51,7 +51,7 @@ struct workload {
 /* What the reference reads: one copy, and of a solution the row or the column that it needed last. */
 typedef struct {
     const workload *workload;
-    int output, lane;
+    int output, library;
     int64_t copy;
     int64_t line;
     char *line_bits;
@@ -62,8 +62,8 @@ workload *workload_create(void) {
 }
 
 static void unload(workload *self) {
-    for (int i = 0; i < OPERAND_COUNT * WORKLOAD_MAX_LANES; i++) {
-        store *x = &self->stores[i / WORKLOAD_MAX_LANES][i % WORKLOAD_MAX_LANES];
+    for (int i = 0; i < OPERAND_COUNT * WORKLOAD_MAX_LIBRARIES; i++) {
+        store *x = &self->stores[i / WORKLOAD_MAX_LIBRARIES][i % WORKLOAD_MAX_LIBRARIES];
         for (int64_t copy = 0; x->arrays && copy < self->spec.copies; copy++) {
             region_free(x->arrays[copy]);
         }
@@ -83,8 +83,8 @@ static void release(store *x) {
 
 void workload_destroy(workload *self) {
     unload(self);
-    for (int i = 0; i < OPERAND_COUNT * WORKLOAD_MAX_LANES; i++) {
-        release(&self->stores[i / WORKLOAD_MAX_LANES][i % WORKLOAD_MAX_LANES]);
+    for (int i = 0; i < OPERAND_COUNT * WORKLOAD_MAX_LIBRARIES; i++) {
+        release(&self->stores[i / WORKLOAD_MAX_LIBRARIES][i % WORKLOAD_MAX_LIBRARIES]);
     }
     free(self);
 }
@@ -106,13 +106,13 @@ static int64_t index_of(const workload *self, int64_t copy, element_place at) {
     return first_index(self, at.operand, copy, at.batch) + place.run * imaxabs(s->ld) + place.place;
 }
 
-static char *first_address(const workload *self, int operand, int lane, int64_t copy) {
-    const store *x = &self->stores[operand][lane];
+static char *first_address(const workload *self, int operand, int library, int64_t copy) {
+    const store *x = &self->stores[operand][library];
     return x->memory.start + (size_t)first_index(self, operand, copy, 0) * elements[x->type].bytes;
 }
 
-static void tile(workload *self, int operand, int lane) {
-    store *x = &self->stores[operand][lane];
+static void repeat_pool(workload *self, int operand, int library) {
+    store *x = &self->stores[operand][library];
     size_t size = elements[x->type].bytes;
     if (!x->pool) {
         x->pool = host_allocate(POOL_SIZE, sizeof *x->pool);
@@ -123,24 +123,24 @@ static void tile(workload *self, int operand, int lane) {
     }
     size_t period = POOL_SIZE * size;
     size_t wanted = used_bytes(self, x);
-    if (x->tiled_bytes < wanted && x->tiled_bytes < period) {
-        x->tiled_bytes = period < x->capacity ? period : x->capacity;
-        char *bits = host_allocate(x->tiled_bytes, 1);
-        for (size_t i = 0; i < x->tiled_bytes / size; i++) {
+    if (x->filled_bytes < wanted && x->filled_bytes < period) {
+        x->filled_bytes = period < x->capacity ? period : x->capacity;
+        char *bits = host_allocate(x->filled_bytes, 1);
+        for (size_t i = 0; i < x->filled_bytes / size; i++) {
             element_write(x->type, bits + i * size, x->pool[i]);
         }
-        region_write(x->memory, 0, bits, x->tiled_bytes);
+        region_write(x->memory, 0, bits, x->filled_bytes);
         free(bits);
     }
-    while (x->tiled_bytes < wanted) {
-        size_t done = x->tiled_bytes / POOL_SIZE / size * period;
+    while (x->filled_bytes < wanted) {
+        size_t done = x->filled_bytes / POOL_SIZE / size * period;
         size_t more = done < wanted - done ? done : wanted - done;
         region_repeat(x->memory, done, more);
-        x->tiled_bytes = done + more;
+        x->filled_bytes = done + more;
     }
 }
 
-static bool has_pivots(const formula *f, int operand) {
+static bool has_fixed_diagonal(const formula *f, int operand) {
     return f->shapes[operand].is_triangular || (f->kind == FORMULA_ROTM && operand == OPERAND_C);
 }
 
@@ -150,16 +150,16 @@ static void require_copy(rocblas_status status) {
     }
 }
 
-static void plant_pivots(workload *self, int operand) {
+static void write_diagonal(workload *self, int operand) {
     store *x = &self->stores[operand][0];
     const operand_shape *s = &self->formula.shapes[operand];
     size_t size = elements[x->type].bytes;
     int64_t count = shape_extent(s) ? s->columns : 0;
     char *bits = host_allocate((size_t)count, size);
     for (int64_t i = 0; i < count; i++) {
-        element_write(x->type, bits + (size_t)i * size, pivot);
+        element_write(x->type, bits + (size_t)i * size, diagonal_value);
     }
-    /* A packed diagonal has no fixed step. */
+    /* A packed diagonal has no fixed stride. */
     int64_t at_once = s->storage == STORAGE_PACKED ? 1 : count;
     int64_t step = at_once == 1 ? 1 : s->ld + (s->storage == STORAGE_FULL);
     for (int64_t problem = 0; problem < self->spec.copies * s->batches; problem++) {
@@ -170,20 +170,20 @@ static void plant_pivots(workload *self, int operand) {
         }
     }
     free(bits);
-    x->tiled_bytes = 0;
+    x->filled_bytes = 0;
 }
 
 int64_t workload_pitch(const operand_shape *shape) {
     return croc_max((shape_span(shape) + WORKLOAD_ALIGNMENT - 1) / WORKLOAD_ALIGNMENT, 1) * WORKLOAD_ALIGNMENT;
 }
 
-static void load_store(workload *self, int operand, int lane) {
+static void load_store(workload *self, int operand, int library) {
     const workload_spec *spec = &self->spec;
     const formula *f = &self->formula;
     const operand_shape *s = &f->shapes[operand];
-    store *x = &self->stores[operand][lane];
+    store *x = &self->stores[operand][library];
     data_kind data = f->kind == FORMULA_ROTMG ? DATA_INTEGERS : spec->data;
-    double scale = s->is_triangular ? shape_taming_factor(s) : 1;
+    double scale = s->is_triangular ? shape_off_diagonal_scale(s) : 1;
     if (x->type != s->type || x->data != data || x->scale != scale) {
         free(x->pool);
         *x = (store){.memory = x->memory, .capacity = x->capacity, .type = s->type, .data = data, .scale = scale};
@@ -194,20 +194,20 @@ static void load_store(workload *self, int operand, int lane) {
         region_free(x->memory);
         x->capacity = used_bytes(self, x);
         x->memory = region_allocate(x->capacity, s->residence == ON_HOST);
-        x->tiled_bytes = 0;
+        x->filled_bytes = 0;
     }
     if (has_bit(f->writes, operand)) {
-        x->tiled_bytes = 0;
+        x->filled_bytes = 0;
     } else if (!spec->is_blank) {
-        tile(self, operand, lane);
-        if (has_pivots(f, operand)) {
-            plant_pivots(self, operand);
+        repeat_pool(self, operand, library);
+        if (has_fixed_diagonal(f, operand)) {
+            write_diagonal(self, operand);
         }
     }
     if (spec->problem.form == FORM_BATCHED && operand != OPERAND_RESULT) {
         x->arrays = host_allocate((size_t)spec->copies, sizeof *x->arrays);
         for (int64_t copy = 0; copy < spec->copies; copy++) {
-            x->arrays[copy] = region_of_pointers(s, first_address(self, operand, lane, copy), false);
+            x->arrays[copy] = region_of_pointers(s, first_address(self, operand, library, copy), false);
         }
     }
 }
@@ -218,23 +218,24 @@ void workload_load(workload *self, const workload_spec *spec) {
     self->formula = formula_of(&spec->problem);
     self->scalars = problem_scalar_bits(&spec->problem);
     for (int operand = 0; operand < OPERAND_COUNT; operand++) {
-        int lanes = has_bit(self->formula.writes, operand) ? spec->lanes : formula_owns(&self->formula, operand);
-        for (int lane = 0; lane < WORKLOAD_MAX_LANES; lane++) {
-            if (lane < lanes) {
-                load_store(self, operand, lane);
+        int libraries =
+            has_bit(self->formula.writes, operand) ? spec->libraries : formula_owns(&self->formula, operand);
+        for (int library = 0; library < WORKLOAD_MAX_LIBRARIES; library++) {
+            if (library < libraries) {
+                load_store(self, operand, library);
             } else {
-                release(&self->stores[operand][lane]);
+                release(&self->stores[operand][library]);
             }
         }
     }
 }
 
-void workload_reset(workload *self, int lane) {
+void workload_reset(workload *self, int library) {
     for (int operand = 0; operand < OPERAND_COUNT && !self->spec.is_blank; operand++) {
-        store *x = &self->stores[operand][lane];
+        store *x = &self->stores[operand][library];
         if (has_bit(self->formula.writes & self->formula.reads, operand)) {
-            tile(self, operand, lane);
-            x->tiled_bytes = 0;
+            repeat_pool(self, operand, library);
+            x->filled_bytes = 0;
         } else if (has_bit(self->formula.writes, operand)) {
             region_fill(x->memory, element_poison(x->type), used_bytes(self, x));
         }
@@ -254,15 +255,16 @@ rocblas_pointer_mode workload_pointer_mode(const workload *self) {
     return rocblas_pointer_mode_host;
 }
 
-blas_pointers workload_pointers(const workload *self, int lane, int64_t copy) {
+blas_pointers workload_pointers(const workload *self, int library, int64_t copy) {
     const formula *f = &self->formula;
     blas_pointers pointers = {.alpha = &self->scalars.alpha, .beta = &self->scalars.beta};
     for (int operand = 0; operand < OPERAND_COUNT; operand++) {
-        int owner = f->is_in_place && operand == f->twin ? OPERAND_D : operand;
-        int own_lane = has_bit(f->writes, owner) ? lane : 0;
-        const store *x = &self->stores[owner][own_lane];
+        int owner = f->is_in_place && operand == f->aliased ? OPERAND_D : operand;
+        int own_library = has_bit(f->writes, owner) ? library : 0;
+        const store *x = &self->stores[owner][own_library];
         if (x->memory.start) {
-            pointers.operands[operand] = x->arrays ? x->arrays[copy].start : first_address(self, owner, own_lane, copy);
+            pointers.operands[operand] =
+                x->arrays ? x->arrays[copy].start : first_address(self, owner, own_library, copy);
         }
     }
     return pointers;
@@ -280,7 +282,7 @@ static number solved(reading *from, int64_t batch, int64_t row, int64_t column) 
         free(from->line_bits);
         from->line_bits = host_allocate((size_t)count, size);
         from->line = start;
-        const char *device = self->stores[from->output][from->lane].memory.start + (size_t)start * size;
+        const char *device = self->stores[from->output][from->library].memory.start + (size_t)start * size;
         int64_t step = is_row || is_vector ? imaxabs(s->ld) : 1;
         require_copy(rocblas_get_vector_64(count, (int64_t)size, device, step, from->line_bits, 1));
     }
@@ -291,7 +293,7 @@ static number solved(reading *from, int64_t batch, int64_t row, int64_t column) 
 static pool_place pooled(void *source, int operand, int64_t batch, int64_t row, int64_t column) {
     const reading *from = source;
     const workload *self = from->workload;
-    const store *x = &self->stores[operand][has_bit(self->formula.writes, operand) ? from->lane : 0];
+    const store *x = &self->stores[operand][has_bit(self->formula.writes, operand) ? from->library : 0];
     return (pool_place){x->pool, index_of(self, from->copy, (element_place){operand, batch, row, column}) % POOL_SIZE};
 }
 
@@ -300,8 +302,8 @@ static number stored(void *source, int operand, int64_t batch, int64_t row, int6
     if (operand == UNKNOWN) {
         return solved(from, batch, row, column);
     }
-    if (row == column && has_pivots(&from->workload->formula, operand)) {
-        return pivot;
+    if (row == column && has_fixed_diagonal(&from->workload->formula, operand)) {
+        return diagonal_value;
     }
     const pool_place at = pooled(source, operand, batch, row, column);
     return at.pool[at.index];
@@ -342,7 +344,7 @@ static void choose_samples(workload *self, int output) {
 static void check_run(const workload *self, sample_run *run, reading *from, double slack, tally *results) {
     const formula *f = &self->formula;
     element_place at = run->at;
-    const store *x = &self->stores[at.operand][from->lane];
+    const store *x = &self->stores[at.operand][from->library];
     size_t size = elements[x->type].bytes;
     number bits[RUN_LENGTH];
     region_read(x->memory, (size_t)index_of(self, run->copy, at) * size, bits, (size_t)run->length * size);
@@ -363,7 +365,7 @@ static void check_run(const workload *self, sample_run *run, reading *from, doub
     run->is_known = !formula_solves(f);
 }
 
-trial_verdict workload_check(workload *self, int lane, int64_t copies, double slack) {
+trial_verdict workload_check(workload *self, int library, int64_t copies, double slack) {
     bool is_first = !self->runs;
     for (int operand = 0; operand < OPERAND_COUNT && is_first; operand++) {
         if (has_bit(self->formula.writes, operand)) {
@@ -371,7 +373,7 @@ trial_verdict workload_check(workload *self, int lane, int64_t copies, double sl
         }
     }
     tally results = {0};
-    reading from = {.workload = self, .lane = lane};
+    reading from = {.workload = self, .library = library};
     for (int64_t i = 0; i < self->run_count; i++) {
         if (self->runs[i].copy < copies) {
             check_run(self, &self->runs[i], &from, slack, &results);

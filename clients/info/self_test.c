@@ -42,7 +42,7 @@ static void check(bench *self, const bench_options *options, const char *who, sc
     total->run++;
 }
 
-/* Two tiles each way, with ragged edges, and a k that goes round a short pipeline. */
+/* Two tiles each way, with ragged edges, and a k of more steps than a short pipeline has stages. */
 static score check_kernels(bench *self, bench_options options) {
     score total = {0};
     kernel_info kernel;

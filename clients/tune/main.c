@@ -69,7 +69,7 @@ static double deadline_of(const char *budget) {
     return host_microseconds() + seconds * 1e6;
 }
 
-/* Overrides are for whole products with factors of one type, of a size that runs in one piece. */
+/* Overrides are for whole products with A and B of one type, of a size that runs in one piece. */
 static bool describe(const blas_problem *p, croc_tuned *problem) {
     const blas_operand *a = &p->operands[OPERAND_A];
     const blas_operand *b = &p->operands[OPERAND_B];

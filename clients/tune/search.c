@@ -45,7 +45,7 @@ static lap run_lap(race *state, kernel_choice choice) {
     }
     state->candidates++;
     trial_verdict verdict =
-        entry->checks ? workload_check(self->workload, LANE_OURS, 1, 0) : (trial_verdict){.is_right = true};
+        entry->checks ? workload_check(self->workload, LIBRARY_OURS, 1, 0) : (trial_verdict){.is_right = true};
     if (verdict.is_right) {
         measure_time(entry);
         verdict = entry->our_verdict;
@@ -81,7 +81,7 @@ static bool is_rival(const kernel_info *kernel, const kernel_info *chosen, const
                : kernel->type == chosen->type && kernel->xf32 == chosen->xf32 && (reads_in_place || has_chosen_layout);
 }
 
-/* Tries other cuts of k than the model's, or those that --splits lists. */
+/* Tries other split-K counts than the model's, or those that --splits lists. */
 static lap vary_splits(race *state, lap start) {
     int64_t splits = start.choice.splits;
     const integer_list usual = {6, {1, splits / 2, splits * 3 / 4, (splits * 3 + 1) / 2, splits * 2, splits * 4}};

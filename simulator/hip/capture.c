@@ -8,11 +8,11 @@ typedef struct capture {
     pthread_t thread;
     stream *origin;
     graph *graph;
-    bool spoilt;
+    bool is_invalidated;
 } capture;
 
-static hipError_t spoil(capture *spoilt, hipError_t status) {
-    spoilt->spoilt = true;
+static hipError_t invalidate(capture *broken, hipError_t status) {
+    broken->is_invalidated = true;
     return status;
 }
 
@@ -26,12 +26,12 @@ static bool any_capture(capture_rule *forbids, const void *context) {
     return other != NULL;
 }
 
-/* Spoils each capture that `forbids` says so of, and then gives `refusal`. */
+/* Invalidates each capture for which `forbids` holds, and then gives `refusal`. */
 static hipError_t check(capture_rule *forbids, const void *context, hipError_t refusal) {
     hipError_t status = hipSuccess;
     for (stream *other = streams; other; other = other->next) {
         if (other->capture && forbids(other, context)) {
-            status = spoil(other->capture, refusal);
+            status = invalidate(other->capture, refusal);
         }
     }
     return status;
@@ -87,7 +87,7 @@ hipError_t capture_check_null_stream(const stream *target) {
 
 hipError_t capture_check_wait(stream *target) {
     if (target->capture) {
-        return spoil(target->capture, hipErrorStreamCaptureUnsupported);
+        return invalidate(target->capture, hipErrorStreamCaptureUnsupported);
     }
     return target->role == STREAM_NULL ? capture_check_null_stream(target) : capture_check_unsafe_call();
 }
@@ -130,23 +130,24 @@ hipError_t capture_check_pool_order(const char *call, const stream *target) {
 }
 
 hipError_t capture_add(stream *target, work *item) {
-    if (target->capture->spoilt) {
+    if (target->capture->is_invalidated) {
         return hipErrorStreamCaptureInvalidated;
     }
     node *added = graph_add(target->capture->graph, item, &target->captured);
     node_set_clear(&target->captured);
-    return added && node_set_add(&target->captured, added) ? hipSuccess : spoil(target->capture, hipErrorOutOfMemory);
+    return added && node_set_add(&target->captured, added) ? hipSuccess
+                                                           : invalidate(target->capture, hipErrorOutOfMemory);
 }
 
 hipError_t capture_record(stream *target, event *recorded) {
-    if (target->capture->spoilt) {
+    if (target->capture->is_invalidated) {
         return hipErrorStreamCaptureInvalidated;
     }
     recorded->capture_id = target->capture->id;
     recorded->stream = NULL;
     node_set_clear(&recorded->captured);
     return node_set_merge(&recorded->captured, &target->captured) ? hipSuccess
-                                                                  : spoil(target->capture, hipErrorOutOfMemory);
+                                                                  : invalidate(target->capture, hipErrorOutOfMemory);
 }
 
 hipError_t capture_wait(stream *waiter, const event *awaited) {
@@ -155,17 +156,18 @@ hipError_t capture_wait(stream *waiter, const event *awaited) {
         source = source->next;
     }
     if (!source) {
-        return waiter->capture && awaited->stream ? spoil(waiter->capture, hipErrorStreamCaptureIsolation) : hipSuccess;
+        return waiter->capture && awaited->stream ? invalidate(waiter->capture, hipErrorStreamCaptureIsolation)
+                                                  : hipSuccess;
     }
     if (waiter->role == STREAM_NULL) {
-        return spoil(source->capture, hipErrorStreamCaptureImplicit);
+        return invalidate(source->capture, hipErrorStreamCaptureImplicit);
     }
     if (waiter->capture && waiter->capture != source->capture) {
-        return spoil(waiter->capture, spoil(source->capture, hipErrorStreamCaptureMerge));
+        return invalidate(waiter->capture, invalidate(source->capture, hipErrorStreamCaptureMerge));
     }
     waiter->capture = source->capture;
     return node_set_merge(&waiter->captured, &awaited->captured) ? hipSuccess
-                                                                 : spoil(waiter->capture, hipErrorOutOfMemory);
+                                                                 : invalidate(waiter->capture, hipErrorOutOfMemory);
 }
 
 static void detach(stream *target) {
@@ -250,9 +252,9 @@ static hipError_t end(stream *target, hipGraph_t *result) {
     if (ended->mode != hipStreamCaptureModeRelaxed && !pthread_equal(ended->thread, pthread_self())) {
         return hipErrorStreamCaptureWrongThread;
     }
-    hipError_t status = ended->spoilt      ? hipErrorStreamCaptureInvalidated
-                        : is_joined(ended) ? hipSuccess
-                                           : hipErrorStreamCaptureUnjoined;
+    hipError_t status = ended->is_invalidated ? hipErrorStreamCaptureInvalidated
+                        : is_joined(ended)    ? hipSuccess
+                                              : hipErrorStreamCaptureUnjoined;
     *result = dissolve(ended);
     if (status) {
         graph_free(*result);
@@ -274,9 +276,9 @@ static hipError_t describe(const stream *target, hipStreamCaptureStatus *state) 
             return hipErrorStreamCaptureImplicit;
         }
     }
-    *state = !target->capture          ? hipStreamCaptureStatusNone
-             : target->capture->spoilt ? hipStreamCaptureStatusInvalidated
-                                       : hipStreamCaptureStatusActive;
+    *state = !target->capture                  ? hipStreamCaptureStatusNone
+             : target->capture->is_invalidated ? hipStreamCaptureStatusInvalidated
+                                               : hipStreamCaptureStatusActive;
     return hipSuccess;
 }
 

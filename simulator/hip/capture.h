@@ -1,4 +1,5 @@
-/* Stream capture, with the rules of ROCm/clr's hip_graph.cpp and hip_internal.hpp. A broken rule spoils the capture. */
+/* Stream capture, with the rules of ROCm/clr's hip_graph.cpp and hip_internal.hpp. A broken rule invalidates the
+ * capture. */
 #ifndef SIM_CAPTURE_H
 #define SIM_CAPTURE_H
 

@@ -95,7 +95,7 @@ hipError_t hipDeviceGetLimit(size_t *value, int limit) {
     return leave(known ? give(value, &current_device()->limits[limit], sizeof *value) : hipErrorUnsupportedLimit);
 }
 
-/* LDS and the first cache are separate on AMD GPUs, so HIP checks the preference and keeps none. */
+/* LDS and the L1 cache are separate on AMD GPUs, so HIP checks the preference and keeps none. */
 hipError_t hipDeviceSetCacheConfig(int preference) {
     if (!enter()) {
         return leave(hipErrorNoDevice);

@@ -8,7 +8,7 @@ static hipError_t create(hipEvent_t *handle, unsigned flags) {
     }
     event *made = malloc(sizeof *made);
     if (made) {
-        *made = (event){.holders = 1, .flags = flags, .device = current_device()};
+        *made = (event){.references = 1, .flags = flags, .device = current_device()};
     }
     if (!made || !handle_add(made, HANDLE_EVENT)) {
         free(made);
@@ -27,7 +27,7 @@ hipError_t hipEventCreate(hipEvent_t *handle) {
 }
 
 void event_release(event *released) {
-    if (--released->holders == 0) {
+    if (--released->references == 0) {
         node_set_clear(&released->captured);
         free(released);
     }

@@ -148,7 +148,7 @@ allocation *heap_reserve(device *owner, memory_kind kind, size_t bytes) {
     if (!start) {
         return NULL;
     }
-    allocation value = {start, start + mapped, start + GUARD_BYTES, bytes, kind, owner, .holders = 1};
+    allocation value = {start, start + mapped, start + GUARD_BYTES, bytes, kind, owner, .references = 1};
     allocation *memory = mprotect(value.base, bytes, PROT_READ | PROT_WRITE) == 0 ? insert(value) : NULL;
     if (!memory) {
         munmap(start, mapped);
@@ -159,11 +159,11 @@ allocation *heap_reserve(device *owner, memory_kind kind, size_t bytes) {
 }
 
 allocation *heap_adopt(device *owner, memory_kind kind, void *base, size_t bytes) {
-    return insert((allocation){base, (char *)base + bytes, base, bytes, kind, owner, .live = true, .holders = 1});
+    return insert((allocation){base, (char *)base + bytes, base, bytes, kind, owner, .live = true, .references = 1});
 }
 
 void heap_begin_life(allocation *memory) {
-    memory->holders += !memory->live;
+    memory->references += !memory->live;
     memory->live = true;
     heap_fill(memory->base, POISON, memory->bytes);
 }
@@ -177,7 +177,7 @@ void heap_release(allocation *memory) {
     /* Freed addresses stay out of use for a while, so that a stale pointer does not find a new allocation. */
     static allocation *quarantine[QUARANTINE_SLOTS];
     static size_t next;
-    if (--memory->holders > 0) {
+    if (--memory->references > 0) {
         return;
     }
     if (!owns_mapping(memory)) {
@@ -230,7 +230,7 @@ allocation *heap_near(const void *address) {
 
 allocation *heap_holding(const void *address, size_t bytes) {
     allocation *memory = heap_near(address);
-    if (!memory || memory->holders == 0) {
+    if (!memory || memory->references == 0) {
         return NULL;
     }
     size_t offset = (uintptr_t)address - (uintptr_t)memory->base;

@@ -19,10 +19,10 @@ typedef struct allocation {
     bool stream_ordered;
     bool has_own_pages; /* a copy has replaced most of the poison's */
     bool live;          /* between its allocation and its free, in stream order */
-    int holders; /* its being live, and each piece of work that begins or ends that; 0 once it is gone for good */
+    int references; /* its being live, and each piece of work that begins or ends that; 0 once it is gone for good */
 } allocation;
 
-/* Not yet live, and with the caller as its one holder. NULL if the device or the host is full. */
+/* Not yet live, and with one reference, the caller's. NULL if the device or the host is full. */
 allocation *heap_reserve(device *owner, memory_kind kind, size_t bytes);
 /* Makes memory that something else owns live, until heap_end_life. NULL if it overlaps an allocation. */
 allocation *heap_adopt(device *owner, memory_kind kind, void *base, size_t bytes);

@@ -22,7 +22,7 @@ static void withdraw_function(const void *slot, VISIT visit, int depth) {
 }
 
 void module_release(module *released) {
-    if (--released->holders == 0) {
+    if (--released->references == 0) {
         tdestroy(released->functions, free);
         free(released);
     }
@@ -56,7 +56,7 @@ hipError_t module_load(device *owner, const sim_arch *fallback, const void *byte
     if (!made) {
         return hipErrorOutOfMemory;
     }
-    *made = (module){.holders = 1, .device = owner};
+    *made = (module){.references = 1, .device = owner};
     sim_error error;
     sim_load_status status = bundle_load(owner->arch, bytes, size, &made->code, &error);
     if (status == SIM_WRONG_TARGET && fallback) {

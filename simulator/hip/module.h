@@ -12,7 +12,7 @@ typedef struct function {
 
 typedef struct module {
     handle_kind kind;
-    int holders; /* the program, and each launch that may yet run */
+    int references; /* the program, and each launch that may yet run */
     device *device;
     sim_module *code; /* NULL once it is unloaded */
     allocation *image;

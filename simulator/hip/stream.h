@@ -26,7 +26,7 @@ typedef struct stream {
 
 typedef struct event {
     handle_kind kind;
-    int holders;
+    int references;
     unsigned flags;
     device *device;
     stream *stream; /* NULL until it is recorded */

@@ -17,24 +17,24 @@ work *work_new(work value) {
         return NULL;
     }
     *item = value;
-    item->holders = 1;
+    item->references = 1;
     if (item->type == hipGraphNodeTypeKernel) {
-        item->kernel.function->module->holders++;
+        item->kernel.function->module->references++;
     } else if (item->type == hipGraphNodeTypeEventRecord) {
-        item->event->holders++;
+        item->event->references++;
     } else if (item->type == hipGraphNodeTypeMemAlloc || item->type == hipGraphNodeTypeMemFree) {
-        item->memory->holders++;
+        item->memory->references++;
     }
     return item;
 }
 
 work *work_hold(work *item) {
-    item->holders++;
+    item->references++;
     return item;
 }
 
 void work_release(work *item) {
-    if (--item->holders > 0) {
+    if (--item->references > 0) {
         return;
     }
     if (item->type == hipGraphNodeTypeKernel) {

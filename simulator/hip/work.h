@@ -12,7 +12,7 @@ typedef struct {
 
 typedef struct work {
     hipGraphNodeType type;
-    int holders;
+    int references;
     union {
         struct {
             hipFunction_t function;
@@ -42,7 +42,8 @@ typedef struct work {
     void *owned; /* kernel arguments, or a copy's staged source */
 } work;
 
-/* Makes a copy of `value` with one holder, and holds what it refers to. NULL, with `owned` freed, if memory is out. */
+/* Makes a copy of `value` with one reference, and holds what it refers to. NULL, with `owned` freed, if memory is out.
+ */
 work *work_new(work value);
 work *work_hold(work *item);
 void work_release(work *item);

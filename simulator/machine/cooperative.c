@@ -1,11 +1,11 @@
-/* Runs a cooperative launch: all its workgroups are resident, and take turns. */
+/* Runs a cooperative launch: all its workgroups are resident, and are time-sliced. */
 #include "wave.h"
 
 #include <stdlib.h>
 
 enum {
     GROUP_TURN_LENGTH = 1 << 16, /* in instructions; long, so that a workgroup that does not wait gets far ahead */
-    LONGEST_STANDSTILL = 1 << 12 /* in rounds of turns */
+    DEADLOCK_ROUNDS = 1 << 12    /* in rounds of turns */
 };
 
 /* The same seed serves every launch, so that a failure repeats. The generator is Knuth's MMIX. */
@@ -20,14 +20,14 @@ static void shuffle(sim_group **order, size_t count, uint64_t *seed) {
 }
 
 /* Blames a wave that polls, rather than one that waits for it at a barrier. */
-static void report_standstill(sim_group *group) {
+static void report_deadlock(sim_group *group) {
     sim_wave *blamed = group->waves[0];
     for (uint32_t i = group->wave_count; i-- > 0;) {
         sim_wave_state state = group->waves[i]->state;
         blamed = state == WAVE_ASLEEP || state == WAVE_RUNNING ? group->waves[i] : blamed;
     }
     sim_report(blamed, SIM_TRAP, -1, "every workgroup waits: in %d turns of each, none has stored anything or ended",
-               LONGEST_STANDSTILL);
+               DEADLOCK_ROUNDS);
 }
 
 /* Returns the workgroup that faulted, or NULL. */
@@ -48,8 +48,8 @@ static const sim_group *take_turns(sim_group **order, size_t count) {
             live += group->live_waves > 0;
         }
         count = live;
-        if (idle_rounds == LONGEST_STANDSTILL) {
-            report_standstill(order[0]);
+        if (idle_rounds == DEADLOCK_ROUNDS) {
+            report_deadlock(order[0]);
             return order[0];
         }
     }

@@ -1,4 +1,4 @@
-/* What one instruction costs: by its kind, and for memory by its lanes' addresses. */
+/* What one instruction costs: by its kind, and for memory by its coalescing and its bank conflicts. */
 #include "memory.h"
 #include "model.h"
 
@@ -59,7 +59,7 @@ static void note_misses(sim_group *group, uint64_t address, bool is_store, uint3
     traffic->misses[i][is_store] += misses;
 }
 
-/* The first cache is taken as 16 KiB for each workgroup, direct-mapped by a hash. Stores write through it. */
+/* The L1 cache is taken as 16 KiB for each workgroup, direct-mapped by a hash. Stores write through it. */
 void sim_count_sectors(sim_wave *wave, const sim_access *access, uint64_t lanes) {
     uint64_t sectors[2 * MAX_LANES];
     uint32_t count = 0, misses = 0;

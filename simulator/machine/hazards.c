@@ -218,13 +218,14 @@ static void examine(pair *p) {
     }
 }
 
-/* With XNACK, a run of loads may be replayed from its start, so none of them may overwrite what one of them reads. */
+/* With XNACK, a clause of loads may be replayed from its start, so none of them may overwrite what one of them reads.
+ */
 static void check_clause(sim_wave *wave, const sim_instruction *instruction) {
     uint32_t unit = instruction->traits & (IS_SMEM | IS_VMEM);
     if (!unit || !instruction->write_count || !wave->group->kernel->module->may_replay) {
         return;
     }
-    /* LLVM looks back no further than this, so its longer runs are at fault only on a device that does replay. */
+    /* LLVM looks back no further than this, so its longer clauses are at fault only on a device that does replay. */
     uint32_t reach = strstr(wave->group->arch->features, "xnack+") ? HISTORY_LENGTH : COMPILER_LOOKBACK;
     const sim_instruction *earlier;
     for (uint32_t back = 1; back <= reach && (earlier = sim_earlier(wave, back)) && (earlier->traits & unit); back++) {

@@ -1,4 +1,4 @@
-/* Hazards: pairs of instructions that hardware does not keep apart by itself. */
+/* Hazards: pairs of instructions that hardware does not interlock. */
 #ifndef SIM_HAZARDS_H
 #define SIM_HAZARDS_H
 

@@ -125,7 +125,7 @@ typedef struct {
     uint8_t source_count;
     uint8_t type; /* of the result */
     uint8_t fill;
-    bool is_wide;   /* it works on 64-bit integers or on doubles */
+    bool is_64_bit; /* it works on 64-bit integers or on doubles */
     bool is_direct; /* its op can work on whole registers, with nothing to widen, narrow or place */
     bool clamp, keeps_nan_in_clamp, writes_exec, always_flushes, never_flushes;
     sim_field field;

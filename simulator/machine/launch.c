@@ -171,7 +171,7 @@ static void fill_kernarg(workspace *space, uint16_t dimensions) {
     }
 }
 
-static bool house_group(workspace *space) {
+static bool allocate_group(workspace *space) {
     sim_group *group = &space->group;
     const sim_launch *launch = group->launch;
     const sim_kernel_info *info = &group->kernel->info;
@@ -191,7 +191,7 @@ static bool house_group(workspace *space) {
     return true;
 }
 
-static bool house_other_groups(workspace *space) {
+static bool allocate_other_groups(workspace *space) {
     for (uint64_t left = sim_group_count(&space->group) - 1; left > 0; left--, space = space->next) {
         space->next = space->next ? space->next : new_workspace();
         if (!space->next) {
@@ -199,7 +199,7 @@ static bool house_other_groups(workspace *space) {
         }
         space->next->group = space->group;
         space->group.next = &space->next->group;
-        if (!house_group(space->next)) {
+        if (!allocate_group(space->next)) {
             return false;
         }
     }
@@ -212,7 +212,7 @@ static bool prepare(workspace *space) {
     const sim_kernel_info *info = &group->kernel->info;
     size_t kernarg_bytes = launch->argument_bytes > info->kernarg_bytes ? launch->argument_bytes : info->kernarg_bytes;
     kernarg_bytes = (kernarg_bytes + KERNARG_ALIGNMENT - 1) / KERNARG_ALIGNMENT * KERNARG_ALIGNMENT;
-    if (!reserve(&space->kernarg, kernarg_bytes) || !house_group(space)) {
+    if (!reserve(&space->kernarg, kernarg_bytes) || !allocate_group(space)) {
         return false;
     }
     group->kernarg = (sim_allocation){(uintptr_t)space->kernarg.memory, kernarg_bytes};
@@ -230,7 +230,7 @@ static bool prepare(workspace *space) {
         group->counts[axis] = (launch->grid[axis] - 1) / launch->group[axis] + 1;
     }
     fill_kernarg(space, space->packet.dimensions);
-    return !launch->is_cooperative || house_other_groups(space);
+    return !launch->is_cooperative || allocate_other_groups(space);
 }
 
 sim_group *sim_begin_launch(sim_kernel *kernel, const sim_launch *launch, const sim_host *host, sim_error *error) {

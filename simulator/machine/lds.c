@@ -1,8 +1,9 @@
 /* LDS, and its race check.
  *
- * Each wave has two clocks, which number its LDS instructions and its loads (some of which write LDS). An access stamps
- * the cells that it touches. A barrier hands on how far each clock had been waited for. Touching a cell whose stamp is
- * later than what the wave has seen is a race, in whichever order the waves happened to run. */
+ * It is a happens-before check with vector clocks. Each wave has two clocks, which number its LDS instructions and its
+ * loads (some of which write LDS). An access stamps the cells that it touches. A barrier hands on how far each clock
+ * had been waited for. Touching a cell whose stamp is later than what the wave has seen is a race, in whichever order
+ * the waves happened to run. */
 #include "memory.h"
 
 enum { SERIAL_BITS = 26, LAST_SERIAL = (1 << SERIAL_BITS) - 1 };

@@ -1,4 +1,4 @@
-/* Runs loads, stores and atomics: addresses, and the bytes' way between memory and registers. */
+/* Runs loads, stores and atomics: addresses, and the moving of bytes between memory and registers. */
 #include "memory.h"
 
 #include <inttypes.h>

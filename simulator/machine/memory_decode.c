@@ -213,14 +213,14 @@ static void order_atomic_data(const sim_syntax *syntax, sim_memory_part *part) {
 static void finish(sim_decoder *decoder, bool returns) {
     sim_instruction *instruction = decoder->instruction;
     const sim_memory_part *part = &instruction->memory;
-    bool is_wide = part->data[0].count + part->data[1].count > 2;
+    bool exceeds_two_registers = part->data[0].count + part->data[1].count > 2;
     uint8_t data_halves = part->halves == BOTH_HALVES && part->bytes < 4 ? LOW_HALF : part->halves;
     sim_note_write(instruction, &part->result, part->halves);
     sim_note_read(instruction, &part->address, ROLE_PLAIN, BOTH_HALVES);
     sim_note_read(instruction, &part->base, ROLE_PLAIN, BOTH_HALVES);
     sim_note_read(instruction, &part->scalar_offset, ROLE_PLAIN, BOTH_HALVES);
     for (int i = 0; i < 2; i++) {
-        sim_note_read(instruction, &part->data[i], is_wide ? ROLE_STORE_DATA : ROLE_PLAIN, data_halves);
+        sim_note_read(instruction, &part->data[i], exceeds_two_registers ? ROLE_STORE_DATA : ROLE_PLAIN, data_halves);
     }
     if (instruction->traits == IS_SMEM) {
         instruction->run = sim_run_scalar_load;

@@ -101,7 +101,7 @@ static void take_samples(sim_group *group, sim_sample *samples, sim_workload *wo
     }
 }
 
-/* Caches beyond the first are taken as perfect: each byte of an allocation is read and written at most once. */
+/* Caches beyond L1 are taken as perfect: each byte of an allocation is read and written at most once. */
 static double cycles_per_sector(const sim_group *group, double scale, double active_units, sim_profile *profile) {
     const sim_arch *arch = group->arch;
     const sim_traffic *traffic = group->traffic;

@@ -59,7 +59,7 @@ typedef struct {
     uint32_t waves_per_group;
     uint32_t resident;
     uint64_t groups;
-    double cycles_per_sector; /* this unit's share of what lies beyond its first cache */
+    double cycles_per_sector; /* this unit's share of the bandwidth beyond its L1 cache */
 } sim_workload;
 
 /* All in cycles. The busy times are means over the unit's pipes of that kind. */

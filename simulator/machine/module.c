@@ -186,10 +186,10 @@ static sim_load_status relocate(const elf_file *file, const Elf64_Shdr *section,
     for (uint64_t at = 0; within(at, sizeof entry, section->sh_size); at += sizeof entry) {
         memcpy(&entry, file->bytes + section->sh_offset + at, sizeof entry);
         uint64_t type = ELF64_R_TYPE(entry.r_info), symbol = ELF64_R_SYM(entry.r_info);
-        bool is_wide = type == RELOCATION_64 || type == RELOCATION_RELATIVE;
-        bool is_narrow = type == RELOCATION_LOW || type == RELOCATION_HIGH || type == RELOCATION_32;
-        size_t bytes = is_wide ? 8 : 4;
-        if (!(is_wide || is_narrow) || symbol >= module->symbol_count ||
+        bool is_64_bit = type == RELOCATION_64 || type == RELOCATION_RELATIVE;
+        bool is_32_bit = type == RELOCATION_LOW || type == RELOCATION_HIGH || type == RELOCATION_32;
+        size_t bytes = is_64_bit ? 8 : 4;
+        if (!(is_64_bit || is_32_bit) || symbol >= module->symbol_count ||
             !within(entry.r_offset, bytes, module->image_bytes)) {
             return SIM_NOT_A_CODE_OBJECT;
         }

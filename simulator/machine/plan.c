@@ -1,4 +1,4 @@
-/* Condenses a wave's trace into tasks, so that the work on registers is done once, not for each timed copy. */
+/* Condenses a wave's trace into tasks, so that register dependencies are resolved once, not for each timed copy. */
 #include "model.h"
 
 #include <stdlib.h>

@@ -98,7 +98,7 @@ static void set_work_item_ids(sim_wave *wave, const uint32_t size[3]) {
     define(wave, &exec, active, 2);
 }
 
-SIM_VECTORISED static void spoil_registers(sim_wave *wave) {
+SIM_VECTORISED static void poison_registers(sim_wave *wave) {
     const sim_kernel *kernel = wave->group->kernel;
     uint32_t lanes = wave->lanes;
     for (uint32_t reg = 0; reg < kernel->vgpr_limit; reg++) {
@@ -136,7 +136,7 @@ void sim_start_wave(sim_group *group, uint32_t index, const uint32_t size[3]) {
         wave->mode |= (resources & 1U << 21 ? MODE_DX10_CLAMP : 0) | (resources & 1U << 23 ? MODE_IEEE : 0);
     }
     sim_forget_lds(wave);
-    spoil_registers(wave);
+    poison_registers(wave);
     set_user_sgprs(wave);
     set_system_sgprs(wave);
     set_work_item_ids(wave, size);

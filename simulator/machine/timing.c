@@ -1,4 +1,4 @@
-/* Times traces on one unit. Each SIMD issues from its oldest wave that is ready; LDS and memory are queues. */
+/* Times traces on one compute unit. Each SIMD issues from its oldest wave that is ready; LDS and memory are queues. */
 #include "model.h"
 
 #include <math.h>
@@ -7,7 +7,7 @@
 enum {
     MAX_SLOTS = 80,
     MAX_SIMD_WAVES = 40,
-    MEMORY_LATENCY = 400, /* beyond the first cache; like those of costs.c, a round figure */
+    MEMORY_LATENCY = 400, /* of an L1 miss; like those of costs.c, a round figure */
     BARRIER_CYCLES = 16,
     DISPATCH_CYCLES = 200,
     LONGEST_BACKLOG = 128 /* of work queued before the LDS or the address unit, past which a wave must wait to issue */
@@ -170,7 +170,7 @@ static void access_memory(unit *u, timed_wave *wave, const sim_task *task, doubl
         u->timing.lds_conflicts += (double)step->lds_conflicts / u->halves;
     }
     if (instruction->traits & IS_VMEM) {
-        /* The first cache delivers 64 bytes a cycle, or 128 on RDNA (AMD's white papers). */
+        /* The L1 cache delivers 64 bytes a cycle, or 128 on RDNA (AMD's white papers). */
         uint32_t words = (instruction->memory.bytes + 3U) / 4;
         double cycles = later(step->sectors, 2.0 * words * lane_runs) / u->halves;
         time = use_queue(u, wave, &u->address_free[half], time, cycles, SIM_STALL_VECTOR_MEMORY);

@@ -281,8 +281,9 @@ static bool is_whole_word(sim_type type) {
 }
 
 static bool is_direct(const sim_vector_part *part) {
-    bool direct = !part->is_wide && part->passes == 1 && !part->dpp.pattern && !part->clamp && !part->always_flushes &&
-                  is_whole_word(part->type) && part->result.kind != OPERAND_SCALAR && part->mask_result.reg != REG_SCC;
+    bool direct = !part->is_64_bit && part->passes == 1 && !part->dpp.pattern && !part->clamp &&
+                  !part->always_flushes && is_whole_word(part->type) && part->result.kind != OPERAND_SCALAR &&
+                  part->mask_result.reg != REG_SCC;
     if (part->type != TYPE_MASK) {
         direct &= part->field.bits == 32 && part->fill == FILL_ZERO && part->result.count == 1 &&
                   (!sim_types[part->type].is_float || part->scale == 1);
@@ -301,7 +302,7 @@ static void finish(builder *b) {
     bool is_flushing_dot = part->op == OP_HALF_DOT && !sim_is_rdna(b->decoder->arch);
     part->always_flushes = (flags & FLUSHES) || ((flags & FLUSHES_SINGLE) && b->last == TYPE_F32) || is_flushing_dot;
     part->never_flushes = (flags & NEVER_FLUSHES) || part->op == OP_DIV_SCALE || part->op == OP_DIV_FMAS;
-    part->is_wide = part->op >= OP_FIRST_LONG;
+    part->is_64_bit = part->op >= OP_FIRST_LONG;
     part->sources[0].is_permuted = part->dpp.pattern != 0;
     note_registers(b);
     if (flags & SWAPS_SOURCES) {

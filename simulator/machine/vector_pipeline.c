@@ -155,7 +155,7 @@ SIM_INLINE void run_pass(sim_inputs *inputs, const sim_raw_sources *raw, uint32_
                          sim_result *result) {
     const sim_vector_part *part = inputs->part;
     sim_row *row = &result->words[pass];
-    if (part->is_wide) {
+    if (part->is_64_bit) {
         sim_wide_row wide;
         for (uint32_t i = 0; i < part->source_count; i++) {
             fetch_wide(inputs, &part->sources[i], pass, raw->rows[i], &fetched->wides[i]);

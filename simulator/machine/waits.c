@@ -1,9 +1,9 @@
-/* The memory counters. A load delivers at once, and its registers stay pending until a wait proves it done. */
+/* The s_waitcnt counters. A load delivers at once, and its registers stay pending until a wait proves it done. */
 #include "wave.h"
 
 #include <inttypes.h>
 
-/* A full counter holds back the next operation (RDNA4 ISA, section 5.7.1), which bounds what can be in flight. */
+/* A full counter stalls the next operation (RDNA4 ISA, section 5.7.1), which bounds what can be in flight. */
 uint32_t sim_queue_capacity(const sim_arch *arch, sim_queue_kind kind) {
     return kind == QUEUE_LDS && !sim_is_rdna(arch) ? 15 : QUEUE_LENGTH - 1;
 }

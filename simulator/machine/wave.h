@@ -1,6 +1,6 @@
 /* The state of a launch, its running workgroup and that group's waves.
  *
- * Every value has a shadow, whose set bits mark the bits that nothing has defined. */
+ * Every value has shadow bits, as in MemorySanitizer, which mark its uninitialized bits. Those are called garbage. */
 #ifndef SIM_WAVE_H
 #define SIM_WAVE_H
 

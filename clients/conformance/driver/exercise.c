@@ -22,7 +22,7 @@ static int64_t random_depth(int64_t tile, uint64_t *random) {
 
 static blas_problem random_problem(const kernel_info *kernel, uint64_t *random) {
     const element_info *input = &elements[kernel->type];
-    gemm_type type = {NULL, kernel->type, pick(random, 2) ? input->sum : input->output, input->sum};
+    gemm_type type = {NULL, kernel->type, pick(random, 2) ? input->accumulator : input->output, input->accumulator};
     type.compute = type.output == F16 && pick(random, 2) ? F16 : type.compute;
     bool triangle = input->bytes >= 4 && pick(random, 4) == 0;
     int64_t mnk[3];
@@ -33,7 +33,7 @@ static blas_problem random_problem(const kernel_info *kernel, uint64_t *random) 
     rocblas_operation trans_a = random_operation(&type, kernel->any_layout ? pick(random, 2) : transposed[0], random);
     rocblas_operation trans_b = random_operation(&type, kernel->any_layout ? pick(random, 2) : transposed[1], random);
     blas_problem problem = packed_problem(&type, trans_a, trans_b, mnk, 1, mnk[2] ? pick(random, 2) : 1);
-    problem.routine = triangle ? GEMM_TRIANGLE : input->bytes == 1 && input->sum == F32 ? GEMM_EX3 : GEMM_EX;
+    problem.routine = triangle ? GEMM_TRIANGLE : input->bytes == 1 && input->accumulator == F32 ? GEMM_EX3 : GEMM_EX;
     problem.uplo = pick(random, 2) ? rocblas_fill_lower : rocblas_fill_upper;
     problem.form = pick(random, 3) ? FORM_STRIDED : FORM_BATCHED;
     problem.xf32 = kernel->xf32;

@@ -12,7 +12,7 @@
 
 static double time_call(rocblas_handle handle, const blas_problem *problem) {
     workload *operands = workload_create();
-    workload_load(operands, &(workload_spec){.problem = *problem, .is_blank = true, .copies = 1, .lanes = 1});
+    workload_load(operands, &(workload_spec){.problem = *problem, .is_blank = true, .copies = 1, .libraries = 1});
     blas_pointers pointers = workload_pointers(operands, 0, 0);
     void *start = gpu_event_create();
     void *stop = gpu_event_create();

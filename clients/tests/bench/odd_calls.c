@@ -32,7 +32,7 @@ static odd_values odd_values_of(const entry_argument *given) {
     case ROLE_BETA:
         return (odd_values){1, {0}};
     default:
-        return (odd_values){4, {-1, 0, 1, given->is_wide ? INT64_MAX : INT32_MIN}};
+        return (odd_values){4, {-1, 0, 1, given->is_64_bit ? INT64_MAX : INT32_MIN}};
     }
 }
 

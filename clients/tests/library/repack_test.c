@@ -32,7 +32,7 @@ static trial_spec random_spec(element_type a, element_type b, element_type outpu
                               .alpha = {(double)up_to(4) - 1, 0},
                               .beta = {(double)up_to(3) - 1, 0},
                               .operands = {{.type = a}, {.type = b}, {.type = output}, {.type = output}},
-                              .compute = elements[a].sum,
+                              .compute = elements[a].accumulator,
                               .composite_compute = rocblas_compute_type_f32};
     problem->batch_count = problem->form == FORM_PLAIN ? 1 : 3;
     for (int i = 0; i < OPERAND_D; i++) {

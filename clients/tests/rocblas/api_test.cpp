@@ -313,7 +313,7 @@ TEST_F(Solutions, AnIndexThatCannotServeIsRefused) {
     EXPECT_TRUE(is_right(handle, spec));
 }
 
-// So long and narrow that the library splits k when it has the workspace.
+// So long and narrow that the library uses split-K when it has the workspace.
 Problem deep_problem() {
     return Problem(F32, {16, 12, 8192}, op_t).scalars(two, minus_three);
 }

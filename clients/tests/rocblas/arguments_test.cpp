@@ -57,10 +57,10 @@ class Arguments : public OfRoutine<DeviceTest> {
             }
         } else if (role >= ROLE_M && role <= ROLE_BATCH_COUNT && level > 1) {
             expect(call.with(argument, -1).with_each(ROLE_ALPHA, 0), rocblas_status_invalid_size);
-        } else if (role == ROLE_STEP && (s.storage == STORAGE_FULL || s.storage == STORAGE_BAND)) {
+        } else if (role == ROLE_LD_OR_INC && (s.storage == STORAGE_FULL || s.storage == STORAGE_BAND)) {
             expect(call.with(argument, shape_runs(&s).length - 1).with_each(ROLE_ALPHA, 0),
                    rocblas_status_invalid_size);
-        } else if (role == ROLE_STEP && level == 2 && s.columns == 1) {
+        } else if (role == ROLE_LD_OR_INC && level == 2 && s.columns == 1) {
             expect(nulls.with(argument, 0), rocblas_status_invalid_size);
         } else if (role == ROLE_ALPHA || role == ROLE_BETA || (role == ROLE_POINTER && s.storage != STORAGE_NONE)) {
             expect(call.with(argument, 0), rocblas_status_invalid_pointer);

@@ -82,7 +82,7 @@ class Endurance : public DeviceTest {
         }
     }
 
-    // With k split, so that each call takes workspace. No two calls in a row have one shape.
+    // With split-K, so that each call takes workspace. No two calls in a row have one shape.
     void multiply(rocblas_handle own, int step) const {
         const float alpha = 1;
         const float beta = 0;

@@ -265,7 +265,7 @@ TEST_P(Hardware, LargeShapes) {
     EXPECT_TRUE(samples_are_right(handle, Problem(type, {4096, 4096, 4096}, op_t, op_t)));
     EXPECT_TRUE(samples_are_right(handle, Problem(type, {8, 8, 8}).batch(FORM_STRIDED, 100000)));
     EXPECT_TRUE(samples_are_right(handle, Problem(type, {6144, 8, 4096}, op_t).scalars(two, one)));
-    // A round of tiles and a bit, along each axis, which the library runs as a bulk and a remainder.
+    // A little more than one wave of tiles, along each axis, which the library runs as a bulk and a remainder.
     EXPECT_TRUE(is_right(handle, Problem(type, {8704, 512, 2048}, op_t).scalars(two, minus_three)));
     EXPECT_TRUE(is_right(handle, Problem(type, {512, 8704, 2048}).scalars(two, minus_three)));
     EXPECT_TRUE(is_right(handle, Problem(type, {256, 256, 2048}).batch(FORM_STRIDED, 68).scalars(two, one)));
@@ -297,7 +297,7 @@ TEST_F(HardwareHuge, OneSizePastTwoBillion) {
 }
 
 TEST_F(HardwareHuge, LongSumIsSpreadOverTheDevice) {
-    EXPECT_TRUE(samples_are_right(handle, Problem(BF16, {144, 16, 28600000}).wide()));
+    EXPECT_TRUE(samples_are_right(handle, Problem(BF16, {144, 16, 28600000}).accumulator_output()));
     EXPECT_GE(work_items(handle, 144, 16), std::min(gpu_compute_units(), 16));
 }
 

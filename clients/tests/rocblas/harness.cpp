@@ -17,8 +17,8 @@ Problem::Problem(element_type type, Shape shape, rocblas_operation trans_a, rocb
     p.trans_b = trans_b;
     extents(shape);
     p.operands[OPERAND_A].type = p.operands[OPERAND_B].type = type;
-    p.compute = elements[type].sum;
-    wide(false);
+    p.compute = elements[type].accumulator;
+    accumulator_output(false);
 }
 
 Problem::Problem(const blas_problem &problem, Shape shape) {
@@ -50,7 +50,7 @@ Problem &Problem::scalars(number alpha, number beta) {
 Problem &Problem::classic() {
     spec_.problem.routine = GEMM_CLASSIC;
     spec_.problem.compute = spec_.problem.operands[OPERAND_A].type;
-    return wide(false).separate_d(false);
+    return accumulator_output(false).separate_d(false);
 }
 
 Problem &Problem::triangle(rocblas_fill uplo) {
@@ -67,10 +67,10 @@ Problem &Problem::batch(batch_form form, int64_t count) {
     return *this;
 }
 
-Problem &Problem::wide(bool value) {
+Problem &Problem::accumulator_output(bool value) {
     blas_operand *operands = spec_.problem.operands;
     const element_info &input = elements[operands[OPERAND_A].type];
-    operands[OPERAND_C].type = operands[OPERAND_D].type = value ? input.sum : input.output;
+    operands[OPERAND_C].type = operands[OPERAND_D].type = value ? input.accumulator : input.output;
     return *this;
 }
 
@@ -151,7 +151,7 @@ trial_spec Problem::spec() const {
             spec.tail = std::max<int64_t>(8 * std::abs(s.ld), is_gemm(&p) ? 0 : 1024);
         }
     }
-    problem_join_twin(&p);
+    problem_alias_input(&p);
     spec.seed = settings.seed;
     return spec;
 }
@@ -178,8 +178,8 @@ void Random::vary(Problem &problem) {
     problem.padding(inputs, pick(paddings));
     problem.batch(form, between(1, 3));
     problem.scalars(alpha, pick<number>({zero, zero, one, minus_three, {0, 3}}));
-    for (const auto option :
-         {&Problem::wide, &Problem::separate_d, &Problem::real_data, &Problem::device_scalars, &Problem::api_64}) {
+    for (const auto option : {&Problem::accumulator_output, &Problem::separate_d, &Problem::real_data,
+                              &Problem::device_scalars, &Problem::api_64}) {
         (problem.*option)(coin());
     }
 }

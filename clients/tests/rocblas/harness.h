@@ -60,7 +60,7 @@ class Problem {
     Problem &classic();
     Problem &triangle(rocblas_fill uplo);
     Problem &batch(batch_form form, int64_t count);
-    Problem &wide(bool value = true);
+    Problem &accumulator_output(bool value = true);
     Problem &separate_d(bool value = true);
     Problem &real_data(bool value = true);
     Problem &device_scalars(bool value = true);

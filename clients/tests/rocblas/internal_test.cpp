@@ -12,8 +12,8 @@ rocblas_status rocblas_internal_set_data_ptr(rocblas_handle handle, std::shared_
 namespace {
 
 // The parameters after the handle, a letter each: side, uplo, diag, the two transposes, extents, alpha and beta, and
-// operands with their offset, step and stride (L has its step first). The public routine lacks the rest: + is the
-// scalar's stride, # the batch count, and a digit stands for itself.
+// operands with their offset, ld or increment, and stride (L has its ld first). The public routine lacks the rest: + is
+// the scalar's stride, # the batch count, and a digit stands for itself.
 constexpr std::pair<const char *, const char *> recipes[] = {
     {"axpy", "na+xy#"},
     {"scal", "na+y#"},

@@ -73,9 +73,13 @@ class EveryKernel : public PinnedKernel {
         run(problem({m_, n_, 2 * k_}).scalars(two, minus_three).separate_d());
         // Longer than any pipeline, with a tail.
         const int64_t depth = (gpu_is_simulated() ? 9 : 33) * k_ + k_ / 2 + 1;
-        run(problem({m_, n_ / 2 + 1, depth}).scalars({0.7, -0.4}, {-1.3, 0.6}).real_data().wide().device_scalars());
+        run(problem({m_, n_ / 2 + 1, depth})
+                .scalars({0.7, -0.4}, {-1.3, 0.6})
+                .real_data()
+                .accumulator_output()
+                .device_scalars());
         run(problem({m_ / 2 + 1, n_, 3 * k_}).scalars(two, minus_three).padding(aligned, unaligned).real_data());
-        run(problem({1, 1, 1}).batch(FORM_STRIDED, 2).wide().separate_d().null_unused().device_scalars());
+        run(problem({1, 1, 1}).batch(FORM_STRIDED, 2).accumulator_output().separate_d().null_unused().device_scalars());
 
         const Shape deep = {m_ / 2 + 3, n_ / 2 + 1, 6 * k_ - k_ / 2};
         EXPECT_EQ(run(problem(deep).scalars(two, minus_three).batch(FORM_STRIDED, 2).separate_d(), 3), 3);
@@ -205,8 +209,8 @@ TEST_F(Catalog, HasKernelsWithDistinctNames) {
     }
     ASSERT_FALSE(names.empty());
     std::sort(names.begin(), names.end());
-    const auto twin = std::adjacent_find(names.begin(), names.end());
-    EXPECT_TRUE(twin == names.end()) << *twin;
+    const auto duplicate = std::adjacent_find(names.begin(), names.end());
+    EXPECT_TRUE(duplicate == names.end()) << *duplicate;
     EXPECT_EQ(crocblas_kernel_name(handle, 0), nullptr);
     EXPECT_EQ(crocblas_kernel_name(handle, -1), nullptr);
 }

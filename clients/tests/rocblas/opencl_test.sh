@@ -21,7 +21,7 @@ expect 0 '^[0-9]{4}' stat -c %s "$kernel"
 touch blocked
 CROCBLAS_KERNEL_CACHE=$scratch/blocked/cache check axpy s
 
-# These are the kernels that differ where threads cannot exchange values.
+# These are the kernels that differ where there are no warp shuffles.
 check nrm2 d -n 100000
 check iamax s --incx 3
 check trsv_strided_batched d --batch_count 3

@@ -54,8 +54,8 @@ class RangeEnds : public DeviceTest {
             number right = is_inverse ? of_square(output, at) : of_side(output, at);
             right = is_inverse && lower(at.row) < lower(at.column) ? zero : right;
             if (std::isfinite(right.re)) {
-                tally_add(&results, at, found, right, bound * element_roundoff(f.sum) * number_size(right));
-            } else if (elements[f.sum].parts == 1 ? found.re != right.re : std::isfinite(number_size(found))) {
+                tally_add(&results, at, found, right, bound * element_roundoff(f.accumulator) * number_size(right));
+            } else if (elements[f.accumulator].parts == 1 ? found.re != right.re : std::isfinite(number_size(found))) {
                 tally_add(&results, at, found, right, 0);
             }
         }

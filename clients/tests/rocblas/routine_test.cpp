@@ -87,7 +87,7 @@ TEST_P(Scalars, ZeroAndOne) {
 }
 
 bool takes_increments(routine_id routine) {
-    return takes_a_handle(routine) && entry_find(routine_at(routine)->entries, ROLE_STEP, OPERAND_X);
+    return takes_a_handle(routine) && entry_find(routine_at(routine)->entries, ROLE_LD_OR_INC, OPERAND_X);
 }
 
 using Increments = OfRoutine<DeviceTest>;

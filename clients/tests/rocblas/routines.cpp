@@ -89,7 +89,7 @@ static std::vector<rocblas_operation> operations_of(const blas_problem &p) {
     if (mirror == HERMITIAN) {
         return {op_n, op_c};
     }
-    if ((mirror == SYMMETRIC && elements[f.sum].parts == 2) || has_argument(p, ROLE_GEAM_OPERATION)) {
+    if ((mirror == SYMMETRIC && elements[f.accumulator].parts == 2) || has_argument(p, ROLE_GEAM_OPERATION)) {
         return {op_n, op_t};
     }
     return {op_n, op_t, op_c};
@@ -116,7 +116,7 @@ std::vector<blas_problem> every_option(const blas_problem &p) {
     multiply(all, has_argument(p, ROLE_OPERATION, OPERAND_B), &blas_problem::trans_b, operations_of(p));
     multiply(all, has_argument(p, ROLE_GEAM_OPERATION), &blas_problem::geam_operation,
              {rocblas_geam_ex_operation_min_plus, rocblas_geam_ex_operation_plus_min});
-    multiply(all, has_argument(p, ROLE_POINTER, formula_of(&p).twin), &blas_problem::separate_d, {false, true});
+    multiply(all, has_argument(p, ROLE_POINTER, formula_of(&p).aliased), &blas_problem::separate_d, {false, true});
     return all;
 }
 
@@ -131,7 +131,7 @@ Problem vary_any(Random &random, const blas_problem &variant, Shape shape) {
     problem.real_data(random.coin());
     problem.device_scalars(random.coin());
     // Only a routine of two vectors, or of a matrix and a vector, runs backwards.
-    const bool may_reverse = takes_a_handle(variant.routine) && (has_argument(variant, ROLE_STEP, OPERAND_Y) ||
+    const bool may_reverse = takes_a_handle(variant.routine) && (has_argument(variant, ROLE_LD_OR_INC, OPERAND_Y) ||
                                                                  has_argument(variant, ROLE_POINTER, OPERAND_A));
     const auto increment = [&] { return random.pick<int64_t>({1, 1, 2, may_reverse ? -1 : 1, may_reverse ? -3 : 3}); };
     const int64_t x = increment();

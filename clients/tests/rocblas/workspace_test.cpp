@@ -21,7 +21,7 @@ class OwnWorkspace : public testing::Test {
     }
 };
 
-// A product of ones that is added to D. It is split, so it takes workspace for twice its result.
+// A product of ones that is added to D. It uses split-K, so it takes workspace for twice its result.
 class SplitProduct {
   public:
     static constexpr int k = 128;

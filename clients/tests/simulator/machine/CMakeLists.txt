@@ -1,4 +1,4 @@
-# One target of each family that this LLVM knows, and RDNA's wide waves.
+# One target of each family that this LLVM knows, and RDNA's wave64.
 set(variants gfx900 gfx906 gfx908 gfx90a gfx942 gfx1010 gfx1030 gfx1100 gfx1151 gfx1201 gfx1030w64 gfx1100w64 gfx1201w64)
 if(CROCBLAS_LLVM_VERSION VERSION_GREATER_EQUAL 20)
   list(APPEND variants gfx950)
@@ -7,7 +7,7 @@ endif()
 set(kernel_dir "${CMAKE_CURRENT_SOURCE_DIR}/kernels")
 set(kernel_flags -x c -O2 -ffreestanding -ffp-contract=off -fno-strict-aliasing -fno-math-errno -fwrapv)
 set(code_objects "")
-foreach(source portable matrix meeting)
+foreach(source portable matrix grid_barrier)
   foreach(variant IN LISTS variants)
     string(REPLACE "w64" ";-mwavefrontsize64;-DWAVE64" target_flags "-mcpu=${variant}")
     add_custom_command(OUTPUT ${source}-${variant}.co DEPENDS kernels/${source}.c kernels/${source}.h

@@ -1,18 +1,18 @@
 // Launches whose workgroups wait for one another.
 #include "assembly.h"
-#include "kernels/meeting.h"
+#include "kernels/grid_barrier.h"
 
 #include <numeric>
 
 namespace {
 
-class Meeting {
+class GridBarrier {
   public:
-    Meeting(const std::string &variant, uint32_t groups, uint32_t flaws = 0)
-        : device(variant, Device::compiled("meeting", variant)), arrivals(1), slots(size_t{2} * groups),
-          results(size_t{groups} * MEETING_GROUP_SIZE),
+    GridBarrier(const std::string &variant, uint32_t groups, uint32_t flaws = 0)
+        : device(variant, Device::compiled("grid_barrier", variant)), arrivals(1), slots(size_t{2} * groups),
+          results(size_t{groups} * GRID_BARRIER_GROUP_SIZE),
           arguments{arrivals.data(), slots.data(), results.data(), groups, flaws},
-          launch(Device::launch(groups, MEETING_GROUP_SIZE, {})) {
+          launch(Device::launch(groups, GRID_BARRIER_GROUP_SIZE, {})) {
         device.share(arrivals);
         device.share(slots);
         device.share(results);
@@ -22,34 +22,34 @@ class Meeting {
     }
 
     sim_run_status run() {
-        return sim_run(device.kernel("meet"), &launch, &device.host, &device.error);
+        return sim_run(device.kernel("cross_grid_barrier"), &launch, &device.host, &device.error);
     }
 
     bool is_right() const {
         std::vector<uint32_t> values(arguments.groups), expected;
         std::iota(values.begin(), values.end(), 0);
-        for (int round = 0; round < MEETING_ROUNDS; round++) {
+        for (int round = 0; round < GRID_BARRIER_ROUNDS; round++) {
             uint32_t sum = std::accumulate(values.begin(), values.end(), 0U);
             for (uint32_t &value : values) {
                 value = 3 * value + sum;
             }
         }
         for (uint32_t value : values) {
-            expected.insert(expected.end(), MEETING_GROUP_SIZE, value);
+            expected.insert(expected.end(), GRID_BARRIER_GROUP_SIZE, value);
         }
-        return results == expected && arrivals[0] == MEETING_ROUNDS * arguments.groups;
+        return results == expected && arrivals[0] == GRID_BARRIER_ROUNDS * arguments.groups;
     }
 
     Device device;
     std::vector<uint32_t> arrivals, slots, results;
-    meeting arguments;
+    grid_barrier arguments;
     sim_launch launch;
 };
 
 TEST(Cooperation, WorkgroupsMeetOnEveryFamily) {
     for (const std::string &variant : variants()) {
         for (bool is_lockstep : {false, true}) {
-            Meeting test(variant, 7);
+            GridBarrier test(variant, 7);
             test.launch.is_lockstep = is_lockstep;
             EXPECT_EQ(test.run(), SIM_RAN) << variant;
             EXPECT_EQ(test.device.take_findings(), "") << variant;
@@ -60,29 +60,29 @@ TEST(Cooperation, WorkgroupsMeetOnEveryFamily) {
 
 TEST(Cooperation, TakesAnyNumberOfWorkgroups) {
     for (uint32_t groups : {1U, 100U, 2U, 70U}) {
-        Meeting test("gfx942", groups);
+        GridBarrier test("gfx942", groups);
         EXPECT_EQ(test.run(), SIM_RAN);
         EXPECT_TRUE(test.is_right()) << groups;
     }
 }
 
 TEST(Cooperation, SleepingCostsFewInstructionsAndSpinningStillEnds) {
-    Meeting sleeping("gfx942", 4), spinning("gfx942", 4, MEETING_SPINS);
+    GridBarrier sleeping("gfx942", 4), spinning("gfx942", 4, GRID_BARRIER_SPINS);
     sleeping.launch.instruction_limit = 1000;
-    for (Meeting *test : {&sleeping, &spinning}) {
+    for (GridBarrier *test : {&sleeping, &spinning}) {
         EXPECT_EQ(test->run(), SIM_RAN);
         EXPECT_TRUE(test->is_right());
     }
 }
 
 TEST(Cooperation, AWorkgroupRunsAheadAsFarAsItMay) {
-    Meeting test("gfx942", 2, MEETING_REUSES_SLOTS);
+    GridBarrier test("gfx942", 2, GRID_BARRIER_REUSES_SLOTS);
     EXPECT_EQ(test.run(), SIM_RAN);
     EXPECT_FALSE(test.is_right());
 }
 
 TEST(Cooperation, KeepsTheChecksOn) {
-    Meeting racing("gfx942", 3, MEETING_LACKS_BARRIER), straying("gfx942", 3);
+    GridBarrier racing("gfx942", 3, GRID_BARRIER_LACKS_LOCAL_BARRIER), straying("gfx942", 3);
     racing.run();
     ASSERT_FALSE(racing.device.findings.empty());
     EXPECT_EQ(racing.device.findings[0].kind, SIM_LDS_RACE);
@@ -94,13 +94,13 @@ TEST(Cooperation, KeepsTheChecksOn) {
 
 TEST(Cooperation, ReportsAWaitThatCannotEnd) {
     for (bool is_modelled : {false, true}) {
-        Meeting test("gfx942", 3, MEETING_AWAITS_STRANGER);
+        GridBarrier test("gfx942", 3, GRID_BARRIER_AWAITS_ONE_TOO_MANY);
         Device &device = test.device;
         sim_profile profile;
         test.launch.instruction_limit = 0;
-        EXPECT_EQ(is_modelled
-                      ? sim_estimate(device.kernel("meet"), &test.launch, &device.host, false, &profile, &device.error)
-                      : test.run(),
+        EXPECT_EQ(is_modelled ? sim_estimate(device.kernel("cross_grid_barrier"), &test.launch, &device.host, false,
+                                             &profile, &device.error)
+                              : test.run(),
                   SIM_FAULTED);
         ASSERT_EQ(device.findings.size(), 1U);
         EXPECT_EQ(device.findings[0].kind, SIM_TRAP);
@@ -110,10 +110,11 @@ TEST(Cooperation, ReportsAWaitThatCannotEnd) {
 
 TEST(Cooperation, TheModelRunsTheWholeLaunchOnce) {
     for (uint32_t groups : {1U, 2U, 3U, 9U}) {
-        Meeting test("gfx942", groups);
+        GridBarrier test("gfx942", groups);
         Device &device = test.device;
         sim_profile profile;
-        ASSERT_EQ(sim_estimate(device.kernel("meet"), &test.launch, &device.host, true, &profile, &device.error),
+        ASSERT_EQ(sim_estimate(device.kernel("cross_grid_barrier"), &test.launch, &device.host, true, &profile,
+                               &device.error),
                   SIM_RAN);
         EXPECT_TRUE(test.is_right());
         EXPECT_EQ(profile.groups, groups);

@@ -22,7 +22,7 @@ inline std::string read_file(const std::string &path) {
     return {std::istreambuf_iterator<char>(file), {}};
 }
 
-// The builds of the test kernels: an architecture, with "w64" after it for RDNA's wide waves.
+// The builds of the test kernels: an architecture, with "w64" after it for RDNA's wave64.
 inline std::vector<std::string> variants() {
     std::istringstream words(SIM_TEST_VARIANTS);
     return {std::istream_iterator<std::string>(words), {}};
