@@ -172,7 +172,8 @@ void contenders_race(contender *const contenders[], int count, double budget_mic
 }
 
 double foreign_kernel_microseconds(bench *self) {
-    contender alone = {self, &(blas_problem){0}, .microseconds = 1, .calls = MOST_GRAPH_CALLS};
+    const blas_problem empty = problem_of(routine_at(GEMM_CLASSIC)->entries);
+    contender alone = {self, &empty, .microseconds = 1, .calls = MOST_GRAPH_CALLS};
     gpu_capture_begin(self->stream);
     for (int64_t call = 0; call < alone.calls; call++) {
         gpu_launch(self->foreign_kernel, self->stream);
