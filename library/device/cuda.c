@@ -203,8 +203,9 @@ static int get_function(void *module, const croc_function *function, void **load
     return cuda.set_function_attribute(*loaded, FUNCTION_MAX_DYNAMIC_SHARED_BYTES, (int)function->dynamic_shared_bytes);
 }
 
-/* Every kernel has one parameter, whose size the driver knows. Those of the catalog wait for the kernel before them,
- * with griddepcontrol, before they touch memory. The embedded ones cannot, since they are for sm_80. */
+/* Every kernel has one parameter, whose size the driver knows. Those of the catalog use programmatic dependent launch:
+ * they wait for the kernel before them, with griddepcontrol, before they touch memory. The embedded ones cannot, since
+ * they are for sm_80. */
 static int launch(const croc_function *function, uint32_t groups, void *stream, void *arguments, size_t bytes) {
     (void)bytes;
     launch_attribute attribute = {
@@ -214,7 +215,7 @@ static int launch(const croc_function *function, uint32_t groups, void *stream, 
                                   function->dynamic_shared_bytes,
                                   stream,
                                   &attribute,
-                                  function->is_cooperative || function->may_start_early};
+                                  function->is_cooperative || function->is_dependent_launch};
     return cuda.launch(&config, function->loaded, &arguments, NULL);
 }
 
@@ -344,8 +345,8 @@ static const char *bind_staging(void) {
         {"cuStreamCreate", .slot = &staging.create_stream},
         {"cuEventCreate", .slot = &staging.create_event},
         {"cuEventRecord", .slot = &staging.record_event},
-        {"cuStreamWaitEvent", .slot = &staging.follow_event},
-        {"cuEventSynchronize", .slot = &staging.await_event},
+        {"cuStreamWaitEvent", .slot = &staging.stream_wait_event},
+        {"cuEventSynchronize", .slot = &staging.synchronize_event},
         {"cuStreamDestroy_v2", .slot = &staging.destroy_stream},
         {"cuEventDestroy_v2", .slot = &staging.destroy_event},
         {"cuMemsetD8Async", .slot = &staging.fill},

@@ -17,7 +17,7 @@ enum { CROC_NAME_BYTES = 256, CROC_TARGET_BYTES = 32, CROC_WORKSPACE_ALIGNMENT =
 /* The most that one call takes, unless the caller sets a size. */
 #define CROC_DEFAULT_WORKSPACE_BYTES ((size_t)1 << 30)
 
-/* Where a runtime's calls go. */
+/* Where a runtime's calls go: a HIP device, or a CUDA or OpenCL context. */
 typedef struct {
     uint64_t id; /* never reused for another place */
     int ordinal;
@@ -28,14 +28,14 @@ typedef struct {
 typedef struct croc_device {
     char name[CROC_NAME_BYTES];
     char target[CROC_TARGET_BYTES];
-    uint32_t units;
+    uint32_t units;   /* compute units, or SMs */
     bool lacks_warps; /* kernels that exchange values in a warp, or wait for other workgroups, cannot run */
     bool has_cooperative_launch;
 
     /* Only OpenCL sets these. */
     const char *vendor;                 /* of a GPU, in lower case, or empty */
     uint32_t max_threads, shared_bytes; /* of a workgroup */
-    bool has_f16, has_f64, is_processor;
+    bool has_f16, has_f64, is_cpu;
 
     const char *folder;        /* of the catalog */
     const char *module_suffix; /* of the portable kernels' files */
@@ -67,7 +67,7 @@ typedef struct {
     croc_type sum;              /* and the type that that is compiled for */
     const croc_bundle *bundles; /* and where its source is, as in croc_portable */
     const char *options;        /* for OpenCL's compiler, or NULL */
-    bool may_start_early;       /* it waits for the kernel before it by itself */
+    bool is_dependent_launch;   /* programmatic dependent launch: it waits for the kernel before it by itself */
     bool is_cooperative;        /* its workgroups wait for one another, so all must run at once */
     _Atomic(void *) loaded;
 } croc_function;
@@ -86,7 +86,7 @@ typedef struct {
     size_t workspace_bytes; /* its size, or else the most to take */
     size_t taken_bytes;
     bool uses_pool; /* the library's own comes from the runtime's stream-ordered pool */
-    bool is_dry;    /* nothing is launched or allocated, and workspace has the default limit */
+    bool is_dry; /* a dry run for a size query: nothing is launched or allocated, and workspace has the default limit */
     size_t peak_bytes;
 } croc_queue;
 
@@ -97,7 +97,7 @@ typedef struct {
     croc_allocation *block; /* or else, if it is not the caller's memory */
 } croc_scratch;
 
-/* `height` lines of `width` bytes. */
+/* A 2D copy: `height` lines of `width` bytes. */
 typedef struct {
     void *to;
     const void *from;
@@ -106,13 +106,13 @@ typedef struct {
     bool is_device_to_device; /* whatever `is_upload` says. Not on OpenCL */
 } croc_copy;
 
-/* What a tensor map describes: extents in elements, the contiguous one first; strides in bytes. */
+/* What a TMA tensor map describes: extents in elements, the contiguous one first; strides in bytes. */
 typedef struct {
     uint64_t address;
     croc_type type;
     uint64_t extents[4], strides[3];
     uint32_t box_lines;
-    bool fetches_ahead; /* along its lines */
+    bool fetches_ahead; /* L2 promotion of 256 bytes, not 128 */
 } croc_tensor;
 
 /* For a library that does not lie beside librocblas: the path from its folder to that one, ending in a slash. The
@@ -122,7 +122,7 @@ void croc_set_way_to_libraries(const char *way);
 /* The calling thread's device. The first call binds the runtime. */
 croc_result croc_device_current(croc_device **device);
 
-/* Whether it has arithmetic in that sum type. */
+/* Whether it has arithmetic in that accumulator type. */
 bool croc_device_sums(const croc_device *device, croc_type sum);
 
 /* Everything below needs its device to be current: these make it so, and put back what was. */

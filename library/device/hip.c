@@ -34,8 +34,9 @@ static struct {
     int (*get_function)(void **function, void *module, const char *name);
     int (*launch)(void *function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x, unsigned block_y,
                   unsigned block_z, unsigned shared_bytes, void *stream, void **parameters, void **extra);
-    int (*launch_together)(void *function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x,
-                           unsigned block_y, unsigned block_z, unsigned shared_bytes, void *stream, void **parameters);
+    int (*launch_cooperative)(void *function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x,
+                              unsigned block_y, unsigned block_z, unsigned shared_bytes, void *stream,
+                              void **parameters);
     int (*copy)(void *to, const void *from, size_t bytes, int kind, void *stream);
     int (*copy_2d)(void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t width, size_t height,
                    int kind, void *stream);
@@ -74,8 +75,9 @@ static int start(void *library, int *device_count) {
     runtime = library;
     architecture_at = dlsym(library, properties_of_hip_6) ? ARCHITECTURE_AT_HIP_6 : ARCHITECTURE_AT_HIP_5;
     /* HIP has had this since 5.5, and the library does without it. */
-    croc_bind_symbols(library, (const croc_symbol[]){{"hipModuleLaunchCooperativeKernel", .slot = &hip.launch_together},
-                                                     {.name = NULL}});
+    croc_bind_symbols(
+        library,
+        (const croc_symbol[]){{"hipModuleLaunchCooperativeKernel", .slot = &hip.launch_cooperative}, {.name = NULL}});
     return hip.get_device_count(device_count);
 }
 
@@ -98,7 +100,7 @@ static int describe(croc_device *device) {
     snprintf(device->target, sizeof device->target, "%.*s", (int)strcspn(architecture, ":"), architecture);
     memcpy(device->name, properties, sizeof device->name - 1);
     device->units = (uint32_t)units;
-    device->has_cooperative_launch = cooperates && hip.launch_together;
+    device->has_cooperative_launch = cooperates && hip.launch_cooperative;
     device->module_suffix = ".co";
     return error;
 }
@@ -118,8 +120,8 @@ static int get_function(void *module, const croc_function *function, void **load
 
 static int launch(const croc_function *function, uint32_t groups, void *stream, void *arguments, size_t bytes) {
     if (function->is_cooperative) {
-        return hip.launch_together(function->loaded, groups, 1, 1, function->threads, 1, 1,
-                                   function->dynamic_shared_bytes, stream, &arguments);
+        return hip.launch_cooperative(function->loaded, groups, 1, 1, function->threads, 1, 1,
+                                      function->dynamic_shared_bytes, stream, &arguments);
     }
     void *extra[] = {(void *)LAUNCH_BUFFER_POINTER, arguments, (void *)LAUNCH_BUFFER_SIZE, &bytes, (void *)LAUNCH_END};
     return hip.launch(function->loaded, groups, 1, 1, function->threads, 1, 1, function->dynamic_shared_bytes, stream,
@@ -167,8 +169,8 @@ static const char *bind_staging(void) {
         {"hipStreamCreateWithFlags", .slot = &staging.create_stream},
         {"hipEventCreateWithFlags", .slot = &staging.create_event},
         {"hipEventRecord", .slot = &staging.record_event},
-        {"hipStreamWaitEvent", .slot = &staging.follow_event},
-        {"hipEventSynchronize", .slot = &staging.await_event},
+        {"hipStreamWaitEvent", .slot = &staging.stream_wait_event},
+        {"hipEventSynchronize", .slot = &staging.synchronize_event},
         {"hipStreamDestroy", .slot = &staging.destroy_stream},
         {"hipEventDestroy", .slot = &staging.destroy_event},
         {"hipMemsetD8Async", .slot = &staging.fill},

@@ -155,10 +155,11 @@ croc_result croc_staging_record(const croc_queue *queue, void **event) {
 }
 
 croc_result croc_staging_follow(const croc_queue *queue, void *event) {
-    return croc_driver_check(queue->device->driver, staging_of(queue->device)->follow_event(queue->stream, event, 0),
+    return croc_driver_check(queue->device->driver,
+                             staging_of(queue->device)->stream_wait_event(queue->stream, event, 0),
                              "make a stream wait for an event");
 }
 
 croc_result croc_staging_await(const croc_device *device, void *event) {
-    return croc_driver_check(device->driver, staging_of(device)->await_event(event), "wait for an event");
+    return croc_driver_check(device->driver, staging_of(device)->synchronize_event(event), "wait for an event");
 }

@@ -22,8 +22,8 @@ typedef struct croc_staging {
     int (*upload)(uint64_t address, const void *from, size_t bytes, void *stream); /* NULL where copy_line is as fast */
     int (*create_event)(void **event, unsigned flags);
     int (*record_event)(void *event, void *stream);
-    int (*follow_event)(void *stream, void *event, unsigned flags);
-    int (*await_event)(void *event);
+    int (*stream_wait_event)(void *stream, void *event, unsigned flags);
+    int (*synchronize_event)(void *event);
 
     /* NULL on OpenCL. */
     int (*destroy_stream)(void *stream);

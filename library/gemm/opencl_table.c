@@ -30,7 +30,7 @@ static void spell(const char *name, char target[CROC_TABLE_TARGET_BYTES]) {
 
 void croc_opencl_table_find(const croc_device *device, char target[CROC_TABLE_TARGET_BYTES]) {
     /* A processor's name may start with that of a vendor of GPUs, whose table does not suit it. */
-    const char *const names[] = {device->is_processor ? "cpu" : device->name, device->vendor};
+    const char *const names[] = {device->is_cpu ? "cpu" : device->name, device->vendor};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
         spell(names[i], target);
         for (char *dash = strrchr(target, '-'); dash; dash = strrchr(target, '-')) {

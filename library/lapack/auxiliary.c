@@ -20,7 +20,7 @@ croc_result croc_take_matrix(croc_context *context, int64_t batches, croc_type t
     return result;
 }
 
-static croc_result transfer(const croc_queue *queue, const croc_matrix *matrix, void *host, int64_t step,
+static croc_result transfer(const croc_queue *queue, const croc_matrix *matrix, void *host, int64_t ld,
                             bool is_upload) {
     if (matrix->rows == 0 || matrix->columns == 0) {
         return CROC_OK;
@@ -29,7 +29,7 @@ static croc_result transfer(const croc_queue *queue, const croc_matrix *matrix, 
     size_t bytes = croc_types[matrix->view.type].bytes;
     void *device = (void *)(at.base + (uint64_t)at.offset);
     size_t device_pitch = (size_t)at.column_stride;
-    size_t host_pitch = (size_t)step * bytes;
+    size_t host_pitch = (size_t)ld * bytes;
     const croc_copy copy = {.to = is_upload ? device : host,
                             .from = is_upload ? host : device,
                             .to_pitch = is_upload ? device_pitch : host_pitch,
@@ -40,12 +40,12 @@ static croc_result transfer(const croc_queue *queue, const croc_matrix *matrix, 
     return croc_queue_copy(queue, &copy);
 }
 
-croc_result croc_upload(croc_context *context, const void *host, int64_t step, const croc_matrix *matrix) {
-    return transfer(&context->queue, matrix, (void *)host, step, true);
+croc_result croc_upload(croc_context *context, const void *host, int64_t ld, const croc_matrix *matrix) {
+    return transfer(&context->queue, matrix, (void *)host, ld, true);
 }
 
-croc_result croc_download(croc_context *context, const croc_matrix *matrix, void *host, int64_t step) {
-    croc_result result = transfer(&context->queue, matrix, host, step, false);
+croc_result croc_download(croc_context *context, const croc_matrix *matrix, void *host, int64_t ld) {
+    croc_result result = transfer(&context->queue, matrix, host, ld, false);
     return result ? result : croc_queue_wait(&context->queue);
 }
 
@@ -54,12 +54,12 @@ croc_result croc_upload_and_wait(croc_context *context, const void *host, const 
     return result ? result : croc_queue_wait(&context->queue);
 }
 
-croc_matrix croc_matrix_alone(const croc_matrix *block) {
+croc_matrix croc_submatrix_as_whole(const croc_matrix *block) {
     return croc_matrix_dense(croc_matrix_view(block), block->rows, block->columns);
 }
 
 croc_matrix croc_triangle_of(const croc_matrix *block, croc_triangle triangle, bool has_unit_diagonal) {
-    croc_matrix matrix = croc_matrix_triangle(croc_matrix_alone(block), triangle);
+    croc_matrix matrix = croc_matrix_triangle(croc_submatrix_as_whole(block), triangle);
     matrix.has_unit_diagonal = has_unit_diagonal;
     return matrix;
 }
@@ -68,11 +68,11 @@ croc_matrix croc_adjoint_of(const croc_matrix *matrix) {
     return croc_matrix_conjugated(croc_matrix_transposed(*matrix));
 }
 
-croc_result croc_copy_matrix(croc_context *context, int64_t batches, const croc_matrix *a, const croc_matrix *b) {
+croc_result croc_lacpy(croc_context *context, int64_t batches, const croc_matrix *a, const croc_matrix *b) {
     return croc_assign(context, batches, croc_value_one(b->view.type), a, b);
 }
 
-croc_result croc_scale_matrix(croc_context *context, int exponent, const croc_matrix *a, const croc_matrix *b) {
+croc_result croc_lascl(croc_context *context, int exponent, const croc_matrix *a, const croc_matrix *b) {
     croc_value scale = {.type = b->view.type};
     const double wide = ldexp(1, exponent);
     if (croc_is_single(b->view.type)) {
@@ -83,20 +83,20 @@ croc_result croc_scale_matrix(croc_context *context, int exponent, const croc_ma
     return croc_assign(context, 1, scale, a, b);
 }
 
-croc_result croc_change_precision(croc_context *context, const croc_matrix *a, const croc_matrix *b) {
+croc_result croc_lag2(croc_context *context, const croc_matrix *a, const croc_matrix *b) {
     static const croc_portable kernel = {"level3", .symbol = "croc_convert"};
     croc_convert_args args = {.from = *a, .to = *b, .pieces = croc_ceil(b->rows, CROC_PORTABLE_THREADS)};
     return croc_portable_launch(&context->queue, &kernel, croc_types[b->view.type].is_complex ? CROC_C64 : CROC_F64,
                                 &args.grid, sizeof args, args.pieces * b->columns, 1);
 }
 
-croc_result croc_fill(croc_context *context, int64_t batches, croc_value off_diagonal, croc_value diagonal,
-                      const croc_matrix *a) {
-    static const croc_portable kernel = {"solver_dense", "croc_fill", croc_lapack_bundles};
-    croc_fill_args args = {.off_diagonal = off_diagonal,
-                           .diagonal = diagonal,
-                           .a = *a,
-                           .pieces = croc_ceil(a->rows, CROC_PORTABLE_THREADS)};
+croc_result croc_laset(croc_context *context, int64_t batches, croc_value off_diagonal, croc_value diagonal,
+                       const croc_matrix *a) {
+    static const croc_portable kernel = {"solver_dense", "croc_laset", croc_lapack_bundles};
+    croc_laset_args args = {.off_diagonal = off_diagonal,
+                            .diagonal = diagonal,
+                            .a = *a,
+                            .pieces = croc_ceil(a->rows, CROC_PORTABLE_THREADS)};
     return croc_portable_launch(&context->queue, &kernel, a->view.type, &args.grid, sizeof args,
                                 args.pieces * a->columns, batches);
 }

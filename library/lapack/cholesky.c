@@ -8,8 +8,8 @@
 
 _Static_assert((int)CROC_CHOLESKY_ORDER == (int)CROC_PANEL_ORDER, "halving must leave whole squares, but for the last");
 
-/* C -= A * A^H, in the lower triangle. GEMM turns a C that is stored by rows, and so its triangle. */
-static croc_result subtract_square(const croc_factoring *job, const croc_matrix *a, const croc_matrix *c) {
+/* C -= A * A^H, in the lower triangle. GEMM transposes a C that is stored by rows, and so its triangle. */
+static croc_result subtract_square(const croc_factorization *job, const croc_matrix *a, const croc_matrix *c) {
     croc_type type = c->view.type;
     const croc_product product = {
         job->batches, croc_value_minus_one(type), croc_value_one(type), type, *a, croc_adjoint_of(a), *c};
@@ -19,17 +19,17 @@ static croc_result subtract_square(const croc_factoring *job, const croc_matrix 
 
 static const croc_portable block_kernel = {"solver_dense", "croc_cholesky_block", croc_lapack_bundles};
 
-static int64_t strips_of(const croc_factoring *job, int64_t rows) {
+static int64_t strips_of(const croc_factorization *job, int64_t rows) {
     return croc_ceil(rows, CROC_CHOLESKY_STRIP_ROWS((size_t)croc_types[job->a.view.type].bytes));
 }
 
 /* Each strip factors its panel's square again, which pays while the device takes them all in two rounds. */
-static bool uses_strips(const croc_factoring *job) {
+static bool uses_strips(const croc_factorization *job) {
     int64_t units = job->context->queue.device->units;
     return job->batches * strips_of(job, job->a.rows - CROC_CHOLESKY_ORDER) <= 2 * units;
 }
 
-static croc_result factor_panel(const croc_factoring *job, croc_range columns, croc_range below) {
+static croc_result factor_panel(const croc_factorization *job, croc_range columns, croc_range below) {
     static const croc_portable narrow = {"solver_dense", "croc_cholesky_panel", croc_lapack_bundles};
     static const croc_portable strips = {"solver_dense", "croc_cholesky_strips", croc_lapack_bundles};
     if (below.count > 0 && uses_strips(job)) {
@@ -48,7 +48,7 @@ static croc_result factor_panel(const croc_factoring *job, croc_range columns, c
 }
 
 /* Strips leave their squares as they were. No later column needs those, so one launch takes them all. */
-static croc_result factor_squares(croc_factoring job) {
+static croc_result factor_squares(croc_factorization job) {
     const croc_range first = {0, CROC_CHOLESKY_ORDER};
     const croc_matrix square = croc_block_of(&job.a, first, first);
     job.infos = 0;
@@ -56,7 +56,7 @@ static croc_result factor_squares(croc_factoring job) {
 }
 
 /* Factors these columns, down to the last row. */
-static croc_result factor(const croc_factoring *job, croc_range columns) {
+static croc_result factor(const croc_factorization *job, croc_range columns) {
     const croc_range below = {columns.first + columns.count, job->a.rows - columns.first - columns.count};
     if (columns.count <= CROC_CHOLESKY_ORDER) {
         return factor_panel(job, columns, below);
@@ -73,10 +73,10 @@ static croc_result factor(const croc_factoring *job, croc_range columns) {
     return result ? result : factor(job, halves.late);
 }
 
-croc_result croc_cholesky(croc_context *context, int64_t batches, const croc_matrix *a, croc_triangle triangle,
-                          uint64_t infos) {
-    const croc_factoring job = {context, batches, triangle == CROC_LOWER ? *a : croc_matrix_transposed(*a),
-                                .infos = infos};
+croc_result croc_potrf(croc_context *context, int64_t batches, const croc_matrix *a, croc_triangle triangle,
+                       uint64_t infos) {
+    const croc_factorization job = {context, batches, triangle == CROC_LOWER ? *a : croc_matrix_transposed(*a),
+                                    .infos = infos};
     croc_result result = factor(&job, (croc_range){0, a->columns});
     return result || a->rows <= CROC_CHOLESKY_ORDER || !uses_strips(&job) ? result : factor_squares(job);
 }
@@ -87,8 +87,8 @@ static croc_matrix lower_factor(const croc_matrix *factor, croc_triangle triangl
     return triangle == CROC_LOWER ? stored : croc_adjoint_of(&stored);
 }
 
-croc_result croc_cholesky_solve(croc_context *context, int64_t batches, const croc_matrix *factor,
-                                croc_triangle triangle, const croc_matrix *b) {
+croc_result croc_potrs(croc_context *context, int64_t batches, const croc_matrix *factor, croc_triangle triangle,
+                       const croc_matrix *b) {
     const croc_value one = croc_value_one(b->view.type);
     const croc_matrix lower = lower_factor(factor, triangle);
     const croc_matrix upper = croc_adjoint_of(&lower);
@@ -104,7 +104,7 @@ static croc_result invert_apart(croc_context *context, const croc_matrix *triang
     return result ? result : croc_trtri(context, 1, triangle, inverse);
 }
 
-croc_result croc_cholesky_invert(croc_context *context, const croc_matrix *factor, croc_triangle triangle) {
+croc_result croc_potri(croc_context *context, const croc_matrix *factor, croc_triangle triangle) {
     croc_type type = factor->view.type;
     croc_product product = {1, croc_value_one(type), .sum = type, .c = croc_triangle_of(factor, triangle, false)};
     croc_matrix inverse;
@@ -116,12 +116,11 @@ croc_result croc_cholesky_invert(croc_context *context, const croc_matrix *facto
     return croc_return_after(&context->queue, &scratch, result ? result : croc_rank_k(context, &product, false));
 }
 
-croc_result croc_invert_triangle(croc_context *context, const croc_matrix *triangle) {
+croc_result croc_trtri_in_place(croc_context *context, const croc_matrix *triangle) {
     croc_matrix inverse;
     croc_scratch scratch;
     croc_result result = invert_apart(context, triangle, &inverse, &scratch);
     croc_matrix written = *triangle;
     *(croc_is_lower(triangle) ? &written.above : &written.below) -= triangle->has_unit_diagonal;
-    return croc_return_after(&context->queue, &scratch,
-                             result ? result : croc_copy_matrix(context, 1, &inverse, &written));
+    return croc_return_after(&context->queue, &scratch, result ? result : croc_lacpy(context, 1, &inverse, &written));
 }

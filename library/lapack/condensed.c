@@ -1,9 +1,9 @@
 #include "condensed.h"
 
 #include "auxiliary.h"
-#include "bidiagonal.h"
-#include "division.h"
+#include "bdsqr.h"
 #include "norms.h"
+#include "stedc.h"
 #include "teams.h"
 
 #include <float.h>
@@ -18,7 +18,7 @@ static void set_value(const croc_spectrum *spectrum, int64_t i, double value) {
     }
 }
 
-static void give_up(croc_spectrum *spectrum) {
+static void set_not_finite(croc_spectrum *spectrum) {
     spectrum->info = 1;
     for (int64_t i = 0; i < spectrum->order; i++) {
         set_value(spectrum, i, NAN);
@@ -38,10 +38,10 @@ static int exponent_for(const croc_matrix *a, double norm) {
 croc_result croc_begin_spectrum(croc_context *context, const croc_matrix *a, croc_spectrum *spectrum) {
     double norm = 0;
     croc_result result =
-        croc_lapack_admit(spectrum->routine, spectrum->routine == CROC_STEDC ? CROC_LEAF_ORDER : spectrum->order);
-    result = result ? result : croc_norm(context, CROC_MAX_NORM, a, &norm);
+        croc_lapack_prepare(spectrum->routine, spectrum->routine == CROC_STEDC ? CROC_LEAF_ORDER : spectrum->order);
+    result = result ? result : croc_lange(context, CROC_MAX_NORM, a, &norm);
     if (!isfinite(norm)) {
-        give_up(spectrum);
+        set_not_finite(spectrum);
     }
     spectrum->exponent = exponent_for(a, norm);
     return result;
@@ -54,12 +54,12 @@ croc_result croc_take_condensed(croc_context *context, const croc_spectrum *spec
     croc_result result = croc_take_matrix(context, 1, spectrum->type, spectrum->order, 6, &both, &condensed->scratch);
     condensed->bands = croc_matrix_at(condensed->scratch.address, CROC_F64, spectrum->order, 2);
     condensed->taus = croc_matrix_block(both, 0, 4, spectrum->order, 2);
-    return result ? result : croc_fill(context, 1, zero, zero, &condensed->taus);
+    return result ? result : croc_laset(context, 1, zero, zero, &condensed->taus);
 }
 
 static bool is_finite(const croc_band_problem *problem) {
     for (int64_t i = 0; i < problem->order; i++) {
-        if (!isfinite(problem->diagonal[i]) || (i > 0 && !isfinite(problem->neighbours[i - 1]))) {
+        if (!isfinite(problem->diagonal[i]) || (i > 0 && !isfinite(problem->off_diagonals[i - 1]))) {
             return false;
         }
     }
@@ -70,9 +70,9 @@ static bool is_finite(const croc_band_problem *problem) {
 static void split_tridiagonal(const croc_band_problem *problem, croc_type type) {
     double epsilon = (croc_is_single(type) ? FLT_EPSILON : DBL_EPSILON) / 2;
     for (int64_t i = 0; i + 1 < problem->order; i++) {
-        if (fabs(problem->neighbours[i]) <=
+        if (fabs(problem->off_diagonals[i]) <=
             epsilon * sqrt(fabs(problem->diagonal[i])) * sqrt(fabs(problem->diagonal[i + 1]))) {
-            problem->neighbours[i] = 0;
+            problem->off_diagonals[i] = 0;
         }
     }
 }
@@ -83,10 +83,10 @@ static croc_result solve(croc_context *context, const croc_band_problem *problem
         split_tridiagonal(problem, spectrum->type);
     }
     if (problem->routine == CROC_STEDC) {
-        return croc_divide_and_conquer(context, problem, vectors, &spectrum->info);
+        return croc_stedc(context, problem, vectors, &spectrum->info);
     }
     return problem->routine == CROC_BDSQR && (vectors[0].columns || vectors[1].rows)
-               ? croc_iterate_bidiagonal(context, problem, vectors, &spectrum->info)
+               ? croc_bdsqr(context, problem, vectors, &spectrum->info)
                : croc_lapack_solve(problem, &spectrum->info);
 }
 
@@ -97,7 +97,7 @@ croc_result croc_solve_condensed(croc_context *context, const croc_condensed *co
         return croc_fail(CROC_NO_MEMORY, "out of host memory.");
     }
     const croc_band_problem problem = {spectrum->routine, spectrum->order, bands,
-                                       .neighbours = bands + spectrum->order};
+                                       .off_diagonals = bands + spectrum->order};
     croc_result result = croc_download(context, &condensed->bands, bands, spectrum->order);
     spectrum->info = !result && !is_finite(&problem);
     result = result || spectrum->info ? result : solve(context, &problem, vectors, spectrum);
@@ -105,7 +105,7 @@ croc_result croc_solve_condensed(croc_context *context, const croc_condensed *co
         set_value(spectrum, i, ldexp(problem.diagonal[i], -spectrum->exponent));
     }
     if (spectrum->info) {
-        give_up(spectrum);
+        set_not_finite(spectrum);
     }
     free(bands);
     return result;

@@ -3,9 +3,9 @@
 #ifndef CROC_CONDENSED_H
 #define CROC_CONDENSED_H
 
+#include "host_lapack.h"
 #include "run.h"
 #include "structure.h"
-#include "system_lapack.h"
 
 typedef struct {
     croc_band_routine routine;
@@ -16,7 +16,7 @@ typedef struct {
     int exponent; /* of the power of 2 that A is scaled by */
 } croc_spectrum;
 
-/* Admits the problem, and chooses the exponent that brings A's norm away from underflow and overflow. If A is not
+/* Prepares the problem, and chooses the exponent that brings A's norm away from underflow and overflow. If A is not
  * finite, the info becomes 1 and the values NaN. */
 croc_result croc_begin_spectrum(croc_context *context, const croc_matrix *a, croc_spectrum *spectrum);
 

@@ -8,14 +8,14 @@
 #include <float.h>
 
 static croc_result rescale(croc_context *context, int exponent, const croc_matrix *a) {
-    return exponent ? croc_scale_matrix(context, exponent, a, a) : CROC_OK;
+    return exponent ? croc_lascl(context, exponent, a, a) : CROC_OK;
 }
 
 /* LAPACK's range starts at the least normal number over epsilon. */
 static croc_result scale_into_range(croc_context *context, const croc_matrix *a, int *exponent) {
     int limit = croc_is_single(a->view.type) ? 2 - FLT_MIN_EXP - FLT_MANT_DIG : 2 - DBL_MIN_EXP - DBL_MANT_DIG;
     double norm = 0;
-    croc_result result = a->columns ? croc_norm(context, CROC_MAX_NORM, a, &norm) : CROC_OK;
+    croc_result result = a->columns ? croc_lange(context, CROC_MAX_NORM, a, &norm) : CROC_OK;
     *exponent = croc_exponent_into(norm, -limit, limit);
     return result ? result : rescale(context, *exponent, a);
 }
@@ -37,21 +37,21 @@ static croc_result solve(croc_context *context, const croc_least_squares *proble
     }
     int b_exponent = 0;
     result = scale_into_range(context, b, &b_exponent);
-    result = result ? result : croc_reflect(context, 1, &problem->a, &problem->tau, true, b);
+    result = result ? result : croc_unmqr(context, 1, &problem->a, &problem->tau, true, b);
     result = result ? result : croc_trsm(context, 1, croc_value_one(x.view.type), &r, &x);
     result = result ? result : rescale(context, a_exponent - b_exponent, &x);
     return result ? result : rescale(context, -b_exponent, &residual);
 }
 
-croc_result croc_qr_solve(croc_context *context, const croc_least_squares *problem, int32_t *info) {
+croc_result croc_geqrs(croc_context *context, const croc_least_squares *problem, int32_t *info) {
     return solve(context, problem, 0, info);
 }
 
-croc_result croc_qr_factor_and_solve(croc_context *context, const croc_least_squares *problem, int32_t *info) {
+croc_result croc_gels(croc_context *context, const croc_least_squares *problem, int32_t *info) {
     const croc_matrix r = r_of(&problem->a);
     int exponent = 0;
     croc_result result = scale_into_range(context, &problem->a, &exponent);
-    result = result ? result : croc_qr(context, 1, &problem->a, &problem->tau);
+    result = result ? result : croc_geqrf(context, 1, &problem->a, &problem->tau);
     result = result ? result : solve(context, problem, exponent, info);
     return result ? result : rescale(context, -exponent, &r);
 }

@@ -13,9 +13,9 @@ typedef struct {
 
 /* From the factors in A. B's first rows become the X for which A * X is nearest to B, and the others have the
  * residual's norm. If `info` is positive, it is the place of the first 0 on R's diagonal, and B is kept. */
-croc_result croc_qr_solve(croc_context *context, const croc_least_squares *problem, int32_t *info);
+croc_result croc_geqrs(croc_context *context, const croc_least_squares *problem, int32_t *info);
 
 /* The same, after replacing A with its factors. */
-croc_result croc_qr_factor_and_solve(croc_context *context, const croc_least_squares *problem, int32_t *info);
+croc_result croc_gels(croc_context *context, const croc_least_squares *problem, int32_t *info);
 
 #endif

@@ -1,4 +1,4 @@
-/* Halving the columns leaves most of the work to a few large GEMMs. */
+/* Recursive LU, as getrf2. Halving the columns leaves most of the work to a few large GEMMs. */
 #include "lu.h"
 
 #include "panels.h"
@@ -7,45 +7,45 @@
 
 #include <stdlib.h>
 
-croc_result croc_swap_rows(croc_context *context, int64_t batches, const croc_matrix *a, int64_t first,
-                           const croc_matrix *pivots, bool is_backward) {
-    static const croc_portable kernel = {"solver_dense", "croc_swap_rows", croc_lapack_bundles};
-    croc_swap_args args = {.a = croc_matrix_view(a),
-                           .pivots = croc_matrix_view(pivots),
-                           .columns = a->columns,
-                           .first = (int32_t)first,
-                           .count = (int32_t)pivots->rows,
-                           .is_backward = is_backward};
+croc_result croc_laswp(croc_context *context, int64_t batches, const croc_matrix *a, int64_t first,
+                       const croc_matrix *pivots, bool is_backward) {
+    static const croc_portable kernel = {"solver_dense", "croc_laswp", croc_lapack_bundles};
+    croc_laswp_args args = {.a = croc_matrix_view(a),
+                            .pivots = croc_matrix_view(pivots),
+                            .columns = a->columns,
+                            .first = (int32_t)first,
+                            .count = (int32_t)pivots->rows,
+                            .is_backward = is_backward};
     return croc_portable_launch(&context->queue, &kernel, a->view.type, &args.grid, sizeof args,
                                 croc_ceil(a->columns, CROC_SWAP_COLUMNS), batches);
 }
 
-/* Gives some columns the exchanges that were chosen in others. */
-static croc_result swap(const croc_factoring *job, croc_range chosen, croc_range columns) {
+/* Gives some columns the interchanges that were chosen in others. */
+static croc_result swap(const croc_factorization *job, croc_range chosen, croc_range columns) {
     const croc_matrix block = croc_block_of(&job->a, (croc_range){0, job->a.rows}, columns);
     const croc_matrix pivots = croc_rows_of(&job->results, chosen);
-    return croc_swap_rows(job->context, job->batches, &block, chosen.first, &pivots, false);
+    return croc_laswp(job->context, job->batches, &block, chosen.first, &pivots, false);
 }
 
-static croc_result factor_panel(const croc_factoring *job, croc_range columns) {
+static croc_result factor_panel(const croc_factorization *job, croc_range columns) {
     static const croc_portable whole = {"solver_dense", "croc_lu_panel", croc_lapack_bundles};
-    static const croc_portable joint = {"solver_dense", "croc_lu_joint", croc_lapack_bundles};
-    static const croc_portable step = {"solver_dense", "croc_lu_step", croc_lapack_bundles};
+    static const croc_portable cooperative = {"solver_dense", "croc_lu_cooperative", croc_lapack_bundles};
+    static const croc_portable step = {"solver_dense", "croc_lu_column", croc_lapack_bundles};
     const croc_matrix panel = croc_panel_of(&job->a, columns);
     if (panel.rows <= CROC_PANEL_ROWS) {
         return croc_launch_teams(job, &whole, &panel, columns.first);
     }
-    croc_factoring rest;
-    croc_result result = croc_launch_joint(job, &joint, columns, &rest);
+    croc_factorization rest;
+    croc_result result = croc_launch_cooperative_panel(job, &cooperative, columns, &rest);
     if (result || !rest.batches) {
         return result;
     }
-    result = croc_launch_steps(&rest, &step, columns, CROC_LU_REPORT_BYTES, sizeof(int32_t));
+    result = croc_launch_columns(&rest, &step, columns, CROC_LU_PARTIAL_BYTES, sizeof(int32_t));
     return result ? result : swap(&rest, columns, columns);
 }
 
 /* Brings the late columns up to date with the early ones. */
-static croc_result update(const croc_factoring *job, croc_halves halves) {
+static croc_result update(const croc_factorization *job, croc_halves halves) {
     const croc_range below = {halves.late.first, job->a.rows - halves.late.first};
     const croc_matrix square = croc_block_of(&job->a, halves.early, halves.early);
     const croc_matrix triangle = croc_triangle_of(&square, CROC_LOWER, true);
@@ -59,7 +59,7 @@ static croc_result update(const croc_factoring *job, croc_halves halves) {
     return result ? result : croc_subtract_product(job->context, job->batches, &lower, &upper, &rest);
 }
 
-static croc_result factor(const croc_factoring *job, croc_range columns) {
+static croc_result factor(const croc_factorization *job, croc_range columns) {
     if (columns.count <= CROC_PANEL_COLUMNS) {
         return factor_panel(job, columns);
     }
@@ -70,9 +70,9 @@ static croc_result factor(const croc_factoring *job, croc_range columns) {
     return result ? result : swap(job, halves.late, halves.early);
 }
 
-croc_result croc_lu(croc_context *context, int64_t batches, const croc_matrix *a, const croc_matrix *pivots,
-                    uint64_t infos) {
-    croc_factoring job = {context, batches, *a, *pivots, .infos = infos};
+croc_result croc_getrf(croc_context *context, int64_t batches, const croc_matrix *a, const croc_matrix *pivots,
+                       uint64_t infos) {
+    croc_factorization job = {context, batches, *a, *pivots, .infos = infos};
     int64_t factored = a->columns <= CROC_PANEL_COLUMNS ? a->columns : croc_min(a->rows, a->columns);
     const croc_halves parts = {{0, factored}, {factored, a->columns - factored}};
     croc_result result = croc_open_mailboxes(&job);
@@ -81,26 +81,26 @@ croc_result croc_lu(croc_context *context, int64_t batches, const croc_matrix *a
     return croc_return_after(&context->queue, &job.mailboxes, result);
 }
 
-croc_result croc_lu_solve(croc_context *context, int64_t batches, const croc_matrix *factors, const croc_matrix *pivots,
-                          bool is_transposed, const croc_matrix *b) {
+croc_result croc_getrs(croc_context *context, int64_t batches, const croc_matrix *factors, const croc_matrix *pivots,
+                       bool is_transposed, const croc_matrix *b) {
     const croc_value one = croc_value_one(b->view.type);
     const croc_matrix lower = croc_triangle_of(factors, CROC_LOWER, !is_transposed);
     const croc_matrix upper = croc_triangle_of(factors, CROC_UPPER, is_transposed);
-    croc_result result = is_transposed ? CROC_OK : croc_swap_rows(context, batches, b, 0, pivots, false);
+    croc_result result = is_transposed ? CROC_OK : croc_laswp(context, batches, b, 0, pivots, false);
     result = result ? result : croc_trsm(context, batches, one, &lower, b);
     result = result ? result : croc_trsm(context, batches, one, &upper, b);
-    return result || !is_transposed ? result : croc_swap_rows(context, batches, b, 0, pivots, true);
+    return result || !is_transposed ? result : croc_laswp(context, batches, b, 0, pivots, true);
 }
 
 /* As LAPACK does, it solves X * L = inverse(U), which keeps X * A near the identity. */
-croc_result croc_lu_invert(croc_context *context, int64_t batches, const croc_matrix *factors,
-                           const croc_matrix *pivots, const croc_matrix *inverse) {
+croc_result croc_getri(croc_context *context, int64_t batches, const croc_matrix *factors, const croc_matrix *pivots,
+                       const croc_matrix *inverse) {
     const croc_matrix upper = croc_triangle_of(factors, CROC_UPPER, false);
     const croc_matrix divisor = croc_matrix_transposed(croc_triangle_of(factors, CROC_LOWER, true));
-    const croc_matrix turned = croc_matrix_transposed(*inverse);
+    const croc_matrix transpose = croc_matrix_transposed(*inverse);
     croc_result result = croc_trtri(context, batches, &upper, inverse);
-    result = result ? result : croc_trsm(context, batches, croc_value_one(upper.view.type), &divisor, &turned);
-    return result ? result : croc_swap_rows(context, batches, &turned, 0, pivots, true);
+    result = result ? result : croc_trsm(context, batches, croc_value_one(upper.view.type), &divisor, &transpose);
+    return result ? result : croc_laswp(context, batches, &transpose, 0, pivots, true);
 }
 
 croc_result croc_pivots_to_permutation(croc_context *context, const croc_matrix *pivots, bool is_inverse,

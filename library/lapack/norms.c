@@ -8,7 +8,7 @@
 #include <float.h>
 #include <math.h>
 
-/* Neighbouring threads take neighbouring columns where those are neighbours in memory, or are short. */
+/* Adjacent threads take adjacent columns where those are adjacent in memory, or are short. */
 static croc_result launch(croc_context *context, croc_norm_kind kind, const croc_matrix *a, uint64_t norms) {
     enum { GROUP_BITS = 8, LINE_BITS = 4 };
     static const croc_portable kernel = {"solver_dense", "croc_column_norms", croc_lapack_bundles};
@@ -35,7 +35,7 @@ static croc_result measure_columns(croc_context *context, croc_norm_kind kind, c
     return croc_reduce(context, CROC_NRM2, a->view.type, a->columns, &column, &column, &results);
 }
 
-croc_result croc_norm(croc_context *context, croc_norm_kind kind, const croc_matrix *a, double *norm) {
+croc_result croc_lange(croc_context *context, croc_norm_kind kind, const croc_matrix *a, double *norm) {
     croc_type real = croc_real_type(a->view.type);
     size_t bytes = croc_types[real].bytes;
     croc_scratch scratch;
@@ -72,7 +72,7 @@ croc_result croc_column_maxima(croc_context *context, const croc_matrix *a, doub
 }
 
 static croc_matrix parts_of(const croc_matrix *a) {
-    croc_matrix parts = croc_matrix_alone(a);
+    croc_matrix parts = croc_submatrix_as_whole(a);
     parts.rows *= 1 + croc_types[a->view.type].is_complex;
     parts.view.type = croc_real_type(a->view.type);
     parts.view.at.row_stride = croc_types[parts.view.type].bytes;
@@ -83,8 +83,8 @@ static croc_matrix parts_of(const croc_matrix *a) {
 croc_result croc_lag2s(croc_context *context, const croc_matrix *a, const croc_matrix *b, int32_t *info) {
     const croc_matrix wide = parts_of(a), narrow = parts_of(b);
     double largest = 0;
-    croc_result result = croc_change_precision(context, &wide, &narrow);
-    result = result ? result : croc_norm(context, CROC_LARGEST_NUMBER, &wide, &largest);
+    croc_result result = croc_lag2(context, &wide, &narrow);
+    result = result ? result : croc_lange(context, CROC_LARGEST_NUMBER, &wide, &largest);
     *info = largest > FLT_MAX;
     return result;
 }

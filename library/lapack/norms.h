@@ -9,7 +9,7 @@
  * is the max norm of the elements that are not NaN. */
 typedef enum { CROC_MAX_NORM, CROC_ONE_NORM, CROC_FROBENIUS_NORM, CROC_LARGEST_NUMBER } croc_norm_kind;
 
-croc_result croc_norm(croc_context *context, croc_norm_kind kind, const croc_matrix *a, double *norm);
+croc_result croc_lange(croc_context *context, croc_norm_kind kind, const croc_matrix *a, double *norm);
 
 /* The exponent of the power of 2, nearest to 1, that brings a norm's own exponent into a range. It is 0 for a norm that
  * is 0 or not finite. */

@@ -12,12 +12,12 @@ typedef struct {
     int64_t batches;
     croc_matrix a, results; /* a vector of pivots or of tau, if there is one */
     uint64_t infos;
-    int64_t most_joined; /* workgroups that may hold a panel together */
+    int64_t most_groups; /* workgroups that may hold a panel together */
     croc_scratch mailboxes;
-} croc_factoring;
+} croc_factorization;
 
-/* Lets workgroups join, if the device can. The caller returns the mailboxes, after a failure too. */
-croc_result croc_open_mailboxes(croc_factoring *job);
+/* Prepares for cooperative launches, if the device has them. The caller returns the mailboxes, after a failure too. */
+croc_result croc_open_mailboxes(croc_factorization *job);
 
 /* The part of these columns from the diagonal down. */
 croc_matrix croc_panel_of(const croc_matrix *a, croc_range columns);
@@ -26,19 +26,19 @@ croc_matrix croc_panel_of(const croc_matrix *a, croc_range columns);
 croc_halves croc_halve_columns(croc_range columns);
 
 /* For a kernel whose workgroups need nothing from one another. Each matrix gets `items` of them. */
-croc_result croc_launch_panel(const croc_factoring *job, const croc_portable *kernel, const croc_matrix *panel,
+croc_result croc_launch_panel(const croc_factorization *job, const croc_portable *kernel, const croc_matrix *panel,
                               int64_t offset, int64_t items);
 
 /* For a panel of at most CROC_PANEL_ROWS. A workgroup takes as many matrices as it can hold. */
-croc_result croc_launch_teams(const croc_factoring *job, const croc_portable *kernel, const croc_matrix *panel,
+croc_result croc_launch_teams(const croc_factorization *job, const croc_portable *kernel, const croc_matrix *panel,
                               int64_t offset);
 
-/* For a taller one, whose workgroups join if they can. `rest` is the job's batches for which they could not. */
-croc_result croc_launch_joint(const croc_factoring *job, const croc_portable *kernel, croc_range columns,
-                              croc_factoring *rest);
+/* For a taller one, by a cooperative launch. `rest` is the job's batches for which none could be had. */
+croc_result croc_launch_cooperative_panel(const croc_factorization *job, const croc_portable *kernel,
+                                          croc_range columns, croc_factorization *rest);
 
-/* For the rest. The kernel has workspace for its reports, and `row_bytes` more for each row. */
-croc_result croc_launch_steps(const croc_factoring *job, const croc_portable *kernel, croc_range columns,
-                              size_t report_bytes, size_t row_bytes);
+/* For the rest, by a launch a column. The kernel has workspace for its partial results, and `row_bytes` more a row. */
+croc_result croc_launch_columns(const croc_factorization *job, const croc_portable *kernel, croc_range columns,
+                                size_t partial_bytes, size_t row_bytes);
 
 #endif

@@ -1,5 +1,5 @@
-/* A block of reflectors is I - V * T * V^H, where T = inverse(I + D * S) * D, D has tau on its diagonal, and S is the
- * strict upper triangle of V^H * V. Solving with that triangle takes the place of forming T. */
+/* In the compact WY form, a block of reflectors is I - V * T * V^H, where T = inverse(I + D * S) * D, D has tau on its
+ * diagonal, and S is the strict upper triangle of V^H * V. Solving with that triangle takes the place of forming T. */
 #include "qr.h"
 
 #include "matrices.h"
@@ -12,12 +12,12 @@
 /* The k of the large GEMMs. A wider block wastes more work on V^H * V. */
 enum { BLOCK = 256 };
 
-/* The columns whose narrow blocks are described in one batch, from a copy of their reflectors. */
-enum { DESCRIBED_COLUMNS = 1024 };
+/* The columns whose T factors are formed in one batch, from a copy of their reflectors. */
+enum { LARFT_COLUMNS = 1024 };
 
 /* Row i of A times tau[i]. */
 static croc_result scale_rows(croc_context *context, int64_t batches, const croc_matrix *tau, const croc_matrix *a) {
-    croc_matrix spread = croc_matrix_alone(tau);
+    croc_matrix spread = croc_submatrix_as_whole(tau);
     spread.columns = a->columns;
     spread.view.at.column_stride = 0;
     return croc_hadamard(context, batches, &spread, a, a);
@@ -27,15 +27,16 @@ typedef struct {
     croc_matrix v, gram, w; /* V with its ones and zeros, V^H * V and V^H * C */
 } block_workspace;
 
-static croc_result weigh(croc_context *context, int64_t batches, const croc_matrix *tau, const block_workspace *work) {
-    static const croc_portable kernel = {"solver_dense", "croc_weigh_reflectors", croc_lapack_bundles};
-    croc_weight_args args = {.v = croc_matrix_view(&work->v),
-                             .tau = croc_matrix_view(tau),
-                             .w = croc_matrix_view(&work->w),
-                             .rows = work->v.rows,
-                             .reflectors = work->v.columns,
-                             .columns = work->w.columns,
-                             .row_bits = croc_bits_for(work->v.columns, UINT32_MAX)};
+static croc_result scale_by_tau(croc_context *context, int64_t batches, const croc_matrix *tau,
+                                const block_workspace *work) {
+    static const croc_portable kernel = {"solver_dense", "croc_scale_by_tau", croc_lapack_bundles};
+    croc_scale_by_tau_args args = {.v = croc_matrix_view(&work->v),
+                                   .tau = croc_matrix_view(tau),
+                                   .w = croc_matrix_view(&work->w),
+                                   .rows = work->v.rows,
+                                   .reflectors = work->v.columns,
+                                   .columns = work->w.columns,
+                                   .row_bits = croc_bits_for(work->v.columns, UINT32_MAX)};
     return croc_portable_launch(&context->queue, &kernel, args.w.type, &args.grid, sizeof args,
                                 croc_ceil(args.columns << args.row_bits, CROC_PORTABLE_THREADS), batches);
 }
@@ -52,14 +53,14 @@ static croc_result reflect_through(croc_context *context, int64_t batches, const
     croc_result result = croc_dense_product(context, &square, CROC_WHOLE);
     result = result ? result : scale_rows(context, batches, tau, &work->gram);
     result = result ? result : croc_dense_product(context, &projection, CROC_WHOLE);
-    result = result || is_adjoint ? result : weigh(context, batches, tau, work);
+    result = result || is_adjoint ? result : scale_by_tau(context, batches, tau, work);
     result = result ? result : croc_trsm(context, batches, one, &divisor, &work->w);
-    result = result || !is_adjoint ? result : weigh(context, batches, &conjugate_tau, work);
+    result = result || !is_adjoint ? result : scale_by_tau(context, batches, &conjugate_tau, work);
     return result ? result : croc_subtract_product(context, batches, &work->v, &work->w, c);
 }
 
-static croc_result reflect_block(croc_context *context, int64_t batches, const croc_matrix *v, const croc_matrix *tau,
-                                 bool is_adjoint, const croc_matrix *c) {
+static croc_result larfb(croc_context *context, int64_t batches, const croc_matrix *v, const croc_matrix *tau,
+                         bool is_adjoint, const croc_matrix *c) {
     croc_type type = c->view.type;
     const croc_matrix trapezoid = croc_triangle_of(v, CROC_LOWER, true);
     block_workspace work;
@@ -71,7 +72,7 @@ static croc_result reflect_block(croc_context *context, int64_t batches, const c
         work.gram = croc_matrix_block(both, 0, 0, v->columns, v->columns);
         work.w = croc_matrix_block(both, 0, v->columns, v->columns, c->columns);
     }
-    result = result ? result : croc_copy_matrix(context, batches, &trapezoid, &work.v);
+    result = result ? result : croc_lacpy(context, batches, &trapezoid, &work.v);
     result = result ? result : reflect_through(context, batches, &work, tau, is_adjoint, c);
     return croc_return_after(&context->queue, &scratches[0], croc_return_after(&context->queue, &scratches[1], result));
 }
@@ -86,11 +87,11 @@ static croc_result reflect_by(croc_context *context, int64_t batches, const croc
     const croc_matrix panel = croc_panel_of(v, columns);
     const croc_matrix own_tau = croc_rows_of(tau, columns);
     const croc_matrix reached = croc_rows_of(c, (croc_range){columns.first, panel.rows});
-    return c->columns ? reflect_block(context, batches, &panel, &own_tau, is_adjoint, &reached) : CROC_OK;
+    return c->columns ? larfb(context, batches, &panel, &own_tau, is_adjoint, &reached) : CROC_OK;
 }
 
-croc_result croc_reflect(croc_context *context, int64_t batches, const croc_matrix *v, const croc_matrix *tau,
-                         bool is_adjoint, const croc_matrix *c) {
+croc_result croc_unmqr(croc_context *context, int64_t batches, const croc_matrix *v, const croc_matrix *tau,
+                       bool is_adjoint, const croc_matrix *c) {
     int64_t blocks = croc_ceil(v->columns, BLOCK);
     croc_result result = CROC_OK;
     for (int64_t i = 0; i < blocks && !result; i++) {
@@ -105,18 +106,18 @@ croc_result croc_unmqr_right(croc_context *context, const croc_matrix *v, const 
                              const croc_matrix *c) {
     const croc_matrix conjugate_v = croc_matrix_conjugated(*v), conjugate_tau = croc_matrix_conjugated(*tau);
     const croc_matrix transpose = croc_matrix_transposed(*c);
-    return croc_reflect(context, 1, &conjugate_v, &conjugate_tau, !is_adjoint, &transpose);
+    return croc_unmqr(context, 1, &conjugate_v, &conjugate_tau, !is_adjoint, &transpose);
 }
 
-static croc_result update(const croc_factoring *job, croc_halves halves) {
+static croc_result update(const croc_factorization *job, croc_halves halves) {
     const croc_matrix late = croc_block_of(&job->a, (croc_range){0, job->a.rows}, halves.late);
     return reflect_by(job->context, job->batches, &job->a, &job->results, halves.early, true, &late);
 }
 
-static croc_result factor(const croc_factoring *job, croc_range columns) {
+static croc_result factor(const croc_factorization *job, croc_range columns) {
     static const croc_portable whole = {"solver_dense", "croc_qr_panel", croc_lapack_bundles};
-    static const croc_portable joint = {"solver_dense", "croc_qr_joint", croc_lapack_bundles};
-    static const croc_portable step = {"solver_dense", "croc_qr_step", croc_lapack_bundles};
+    static const croc_portable cooperative = {"solver_dense", "croc_qr_cooperative", croc_lapack_bundles};
+    static const croc_portable step = {"solver_dense", "croc_qr_column", croc_lapack_bundles};
     if (columns.count > CROC_PANEL_COLUMNS) {
         const croc_halves halves = croc_halve_columns(columns);
         croc_result result = factor(job, halves.early);
@@ -127,14 +128,14 @@ static croc_result factor(const croc_factoring *job, croc_range columns) {
     if (panel.rows <= CROC_PANEL_ROWS) {
         return croc_launch_panel(job, &whole, &panel, columns.first, 1);
     }
-    size_t report_bytes = (size_t)CROC_QR_REPORT_ELEMENTS * croc_types[panel.view.type].bytes;
-    croc_factoring rest;
-    croc_result result = croc_launch_joint(job, &joint, columns, &rest);
-    return result || !rest.batches ? result : croc_launch_steps(&rest, &step, columns, report_bytes, 0);
+    size_t partial_bytes = (size_t)CROC_QR_PARTIAL_ELEMENTS * croc_types[panel.view.type].bytes;
+    croc_factorization rest;
+    croc_result result = croc_launch_cooperative_panel(job, &cooperative, columns, &rest);
+    return result || !rest.batches ? result : croc_launch_columns(&rest, &step, columns, partial_bytes, 0);
 }
 
-croc_result croc_qr(croc_context *context, int64_t batches, const croc_matrix *a, const croc_matrix *tau) {
-    croc_factoring job = {context, batches, *a, .results = *tau};
+croc_result croc_geqrf(croc_context *context, int64_t batches, const croc_matrix *a, const croc_matrix *tau) {
+    croc_factorization job = {context, batches, *a, .results = *tau};
     int64_t factored = a->rows && a->columns <= CROC_PANEL_COLUMNS ? a->columns : croc_min(a->rows, a->columns);
     croc_result result = croc_open_mailboxes(&job);
     for (int64_t i = 0; i < croc_ceil(factored, BLOCK) && !result; i++) {
@@ -149,13 +150,13 @@ croc_result croc_qr(croc_context *context, int64_t batches, const croc_matrix *a
 /* From the last block back, so that each meets columns of the identity to its left, which it leaves alone. */
 static croc_result form_q(croc_context *context, const croc_matrix *a, const croc_matrix *tau) {
     croc_type type = a->view.type;
-    const croc_matrix whole = croc_matrix_alone(a);
+    const croc_matrix whole = croc_submatrix_as_whole(a);
     const croc_matrix reflectors = croc_matrix_block(whole, 0, 0, a->rows, tau->rows);
     croc_matrix v;
     croc_scratch scratch;
     croc_result result = croc_take_matrix(context, 1, type, a->rows, tau->rows, &v, &scratch);
-    result = result ? result : croc_copy_matrix(context, 1, &reflectors, &v);
-    result = result ? result : croc_fill(context, 1, (croc_value){0}, croc_value_one(type), &whole);
+    result = result ? result : croc_lacpy(context, 1, &reflectors, &v);
+    result = result ? result : croc_laset(context, 1, (croc_value){0}, croc_value_one(type), &whole);
     for (int64_t i = croc_ceil(tau->rows, BLOCK) - 1; i >= 0 && !result; i--) {
         const croc_range block = block_at(i, tau->rows);
         const croc_matrix right = croc_matrix_block(whole, 0, block.first, a->rows, a->columns - block.first);
@@ -176,23 +177,23 @@ static int64_t count_finite(const croc_matrix *tau, const void *host_tau) {
 }
 
 /* A reflector that is not finite spoils the columns from its own on, and a block of them would spoil more. */
-croc_result croc_form_q(croc_context *context, const croc_matrix *a, const croc_matrix *tau, const void *host_tau) {
+croc_result croc_ungqr(croc_context *context, const croc_matrix *a, const croc_matrix *tau, const void *host_tau) {
     const croc_matrix finite = croc_rows_of(tau, (croc_range){0, count_finite(tau, host_tau)});
     const croc_matrix spoiled = croc_matrix_block(*a, 0, finite.rows, a->rows, a->columns - finite.rows);
     const croc_value not_a_number = {.bits.words = {UINT64_MAX, UINT64_MAX}, .type = a->view.type};
     croc_result result = form_q(context, a, &finite);
-    return result || finite.rows == tau->rows ? result : croc_fill(context, 1, not_a_number, not_a_number, &spoiled);
+    return result || finite.rows == tau->rows ? result : croc_laset(context, 1, not_a_number, not_a_number, &spoiled);
 }
 
 /* A block as the first of a batch, whose members lie so many rows and columns apart. */
 static croc_matrix repeated(croc_matrix block, int64_t rows, int64_t columns) {
-    block = croc_matrix_alone(&block);
+    block = croc_submatrix_as_whole(&block);
     block.view.at.batch_stride = rows * block.view.at.row_stride + columns * block.view.at.column_stride;
     return block;
 }
 
 /* For these columns, as blocks of one width. */
-static croc_result describe(croc_context *context, const croc_qr_blocks *qr, croc_range columns, int64_t width) {
+static croc_result form_t(croc_context *context, const croc_qr_blocks *qr, croc_range columns, int64_t width) {
     croc_type type = qr->factors.view.type;
     const croc_value one = croc_value_one(type);
     const croc_range first = {columns.first, width}, top = {0, width};
@@ -210,22 +211,22 @@ static croc_result describe(croc_context *context, const croc_qr_blocks *qr, cro
     croc_result result = croc_take_matrix(context, 1, type, panel.rows, panel.columns, &copy, &scratch);
     const croc_matrix v = repeated(croc_matrix_block(copy, 0, 0, panel.rows, width), 0, width);
     const croc_product square = {blocks, one, .sum = type, .a = croc_adjoint_of(&v), v, inverse};
-    result = result ? result : croc_copy_matrix(context, 1, &trapezoid, &copy);
+    result = result ? result : croc_lacpy(context, 1, &trapezoid, &copy);
     result = result ? result : croc_dense_product(context, &square, CROC_WHOLE);
     result = result ? result : scale_rows(context, blocks, &tau, &inverse);
-    result = result ? result : croc_fill(context, blocks, (croc_value){0}, one, &t);
+    result = result ? result : croc_laset(context, blocks, (croc_value){0}, one, &t);
     result = result ? result : scale_rows(context, blocks, &tau, &t);
     result = result ? result : croc_trsm(context, blocks, one, &divisor, &t);
     result = result ? result : croc_trtri(context, blocks, &r, &inverse);
     return croc_return_after(&context->queue, &scratch, result);
 }
 
-croc_result croc_describe_blocks(croc_context *context, const croc_qr_blocks *qr) {
+croc_result croc_larft_blocks(croc_context *context, const croc_qr_blocks *qr) {
     croc_result result = CROC_OK;
     for (int64_t done = 0; done < qr->tau.rows && !result;) {
         int64_t left = qr->tau.rows - done, width = croc_min(qr->t.rows, left);
-        const croc_range columns = {done, croc_min(left, DESCRIBED_COLUMNS) / width * width};
-        result = describe(context, qr, columns, width);
+        const croc_range columns = {done, croc_min(left, LARFT_COLUMNS) / width * width};
+        result = form_t(context, qr, columns, width);
         done += columns.count;
     }
     return result;

@@ -7,19 +7,19 @@
 #include "structure.h"
 
 /* A is dense, is not conjugated, and may be stored by rows. */
-croc_result croc_qr(croc_context *context, int64_t batches, const croc_matrix *a, const croc_matrix *tau);
+croc_result croc_geqrf(croc_context *context, int64_t batches, const croc_matrix *a, const croc_matrix *tau);
 
 /* C = Q * C, or Q^H * C, for the reflectors in all the columns of V, which is a dense block with C's rows. V and tau
  * may be conjugated, and V and C stored by rows. */
-croc_result croc_reflect(croc_context *context, int64_t batches, const croc_matrix *v, const croc_matrix *tau,
-                         bool is_adjoint, const croc_matrix *c);
+croc_result croc_unmqr(croc_context *context, int64_t batches, const croc_matrix *v, const croc_matrix *tau,
+                       bool is_adjoint, const croc_matrix *c);
 
 /* C = C * Q, or C * Q^H. */
 croc_result croc_unmqr_right(croc_context *context, const croc_matrix *v, const croc_matrix *tau, bool is_adjoint,
                              const croc_matrix *c);
 
 /* Replaces A, whose first tau->rows columns hold reflectors, with the first columns of Q. `host_tau` is a copy. */
-croc_result croc_form_q(croc_context *context, const croc_matrix *a, const croc_matrix *tau, const void *host_tau);
+croc_result croc_ungqr(croc_context *context, const croc_matrix *a, const croc_matrix *tau, const void *host_tau);
 
 /* Each block of t.rows reflectors, or fewer in the last, is I - V * T * V^H for an upper triangle T. The blocks' T lie
  * side by side in `t`, and likewise the inverses of R's squares on the diagonal. Both have a column for each tau. */
@@ -28,6 +28,6 @@ typedef struct {
 } croc_qr_blocks;
 
 /* Sets `t` and `inverses`. */
-croc_result croc_describe_blocks(croc_context *context, const croc_qr_blocks *qr);
+croc_result croc_larft_blocks(croc_context *context, const croc_qr_blocks *qr);
 
 #endif

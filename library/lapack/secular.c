@@ -1,7 +1,7 @@
 #include "secular.h"
 
+#include "host_lapack.h"
 #include "minmax.h"
-#include "system_lapack.h"
 #include "threads.h"
 
 #include <float.h>
@@ -26,10 +26,10 @@ void croc_sort_columns(const double *values, int32_t order, croc_merged_column *
 }
 
 /* That of LAPACK's laed2. */
-static double tolerance_of(const croc_merger *merger) {
+static double tolerance_of(const croc_rank_one_update *update) {
     double largest = 0;
-    for (int32_t i = 0; i < merger->order; i++) {
-        largest = fmax(largest, fmax(fabs(merger->values[i]), fabs(merger->z[i])));
+    for (int32_t i = 0; i < update->order; i++) {
+        largest = fmax(largest, fmax(fabs(update->values[i]), fabs(update->z[i])));
     }
     return 4 * DBL_EPSILON * largest;
 }
@@ -51,29 +51,29 @@ static bool rotate_away(croc_merged_column *lower, croc_merged_column *upper, do
 }
 
 /* Keeps the columns whose poles are distinct, and whose weights matter. The others are eigenvectors already. */
-static void deflate(croc_merger *merger, const croc_merged_column *sorted) {
-    double tolerance = tolerance_of(merger);
-    croc_merged_column *columns = merger->columns;
-    int32_t kept = 0, deflated = merger->order;
-    for (int32_t i = 0; i < merger->order; i++) {
+static void deflate(croc_rank_one_update *update, const croc_merged_column *sorted) {
+    double tolerance = tolerance_of(update);
+    croc_merged_column *columns = update->columns;
+    int32_t kept = 0, deflated = update->order;
+    for (int32_t i = 0; i < update->order; i++) {
         croc_merged_column next = sorted[i];
-        next.weight = merger->z[next.source];
-        if (merger->rho * fabs(next.weight) <= tolerance) {
+        next.weight = update->z[next.source];
+        if (update->rho * fabs(next.weight) <= tolerance) {
             columns[--deflated] = next;
         } else if (kept > 0 && rotate_away(&columns[kept - 1], &next, tolerance)) {
             columns[--deflated] = columns[kept - 1];
             columns[kept - 1] = next;
-            merger->has_rotations = true;
+            update->has_rotations = true;
         } else {
             columns[kept++] = next;
         }
     }
-    merger->kept = kept;
+    update->kept = kept;
 }
 
 /* Each root is found alone, so the results do not depend on the threads. */
 typedef struct {
-    croc_merger *merger;
+    croc_rank_one_update *update;
     const double *poles;
     double *deltas; /* `kept` for each thread */
     atomic_bool has_failed;
@@ -81,19 +81,19 @@ typedef struct {
 
 static void find_root(void *state, int64_t i, int64_t thread) {
     search *s = state;
-    croc_merger *merger = s->merger;
-    int32_t kept = merger->kept;
+    croc_rank_one_update *update = s->update;
+    int32_t kept = update->kept;
     double *deltas = s->deltas + thread * kept;
-    if (croc_lapack_secular_root(kept, (int32_t)i, s->poles, merger->z, merger->rho, deltas, &merger->values[i])) {
+    if (croc_lapack_laed4(kept, (int32_t)i, s->poles, update->z, update->rho, deltas, &update->values[i])) {
         s->has_failed = true;
     }
     if (kept <= CROC_SMALL_SECULAR_ORDER) {
-        memcpy(merger->small_vectors + i * kept, deltas, (size_t)kept * sizeof *deltas);
+        memcpy(update->small_vectors + i * kept, deltas, (size_t)kept * sizeof *deltas);
         return;
     }
     int64_t nearest = i + 1 < kept && fabs(deltas[i + 1]) < fabs(deltas[i]) ? i + 1 : i;
-    merger->columns[i].origin = s->poles[nearest];
-    merger->columns[i].offset = -deltas[nearest];
+    update->columns[i].origin = s->poles[nearest];
+    update->columns[i].offset = -deltas[nearest];
 }
 
 static int64_t threads_for(int32_t roots) {
@@ -101,27 +101,27 @@ static int64_t threads_for(int32_t roots) {
 }
 
 /* `room` has `kept` elements for each thread, and as many again. */
-static void solve_secular(croc_merger *merger, int64_t threads, double *room) {
-    for (int32_t i = 0; i < merger->order; i++) {
-        merger->values[i] = merger->columns[i].pole;
-        merger->z[i] = merger->columns[i].weight;
+static void solve_secular(croc_rank_one_update *update, int64_t threads, double *room) {
+    for (int32_t i = 0; i < update->order; i++) {
+        update->values[i] = update->columns[i].pole;
+        update->z[i] = update->columns[i].weight;
     }
-    search s = {merger, room, .deltas = room + merger->kept};
-    memcpy(room, merger->values, (size_t)merger->kept * sizeof *room);
-    croc_parallel_for(&(croc_loop){find_root, &s, merger->kept, .chunk = 1, .threads = threads});
-    merger->has_converged = !s.has_failed;
+    search s = {update, room, .deltas = room + update->kept};
+    memcpy(room, update->values, (size_t)update->kept * sizeof *room);
+    croc_parallel_for(&(croc_loop){find_root, &s, update->kept, .chunk = 1, .threads = threads});
+    update->has_converged = !s.has_failed;
 }
 
-croc_result croc_plan_merger(croc_merger *merger) {
-    size_t order = (size_t)merger->order;
+croc_result croc_deflate_and_solve(croc_rank_one_update *update) {
+    size_t order = (size_t)update->order;
     croc_merged_column *sorted = malloc(order * sizeof *sorted);
-    int64_t threads = threads_for(merger->order);
+    int64_t threads = threads_for(update->order);
     double *room = malloc((size_t)(threads + 1) * order * sizeof *room);
     croc_result result = sorted && room ? CROC_OK : CROC_NO_MEMORY;
     if (!result) {
-        croc_sort_columns(merger->values, merger->order, sorted);
-        deflate(merger, sorted);
-        solve_secular(merger, croc_min(threads, merger->kept / ROOTS_A_THREAD), room);
+        croc_sort_columns(update->values, update->order, sorted);
+        deflate(update, sorted);
+        solve_secular(update, croc_min(threads, update->kept / ROOTS_A_THREAD), room);
     }
     free(sorted);
     free(room);

@@ -1,5 +1,5 @@
-/* The host's part in merging two halves of a tridiagonal problem: the eigenvalues of diag(values) + rho * z * z^T, and
- * the plan from which the device makes the vectors. */
+/* The host's part in a merge of divide and conquer, as laed2 and laed4: deflation, the eigenvalues of
+ * diag(values) + rho * z * z^T, and the plan from which the device makes the vectors. */
 #ifndef CROC_SECULAR_H
 #define CROC_SECULAR_H
 
@@ -19,9 +19,9 @@ typedef struct {
 
     /* The secular equation's vectors, with no gaps, if it is so small. The columns then have no roots. */
     double small_vectors[CROC_SMALL_SECULAR_ORDER * CROC_SMALL_SECULAR_ORDER];
-} croc_merger;
+} croc_rank_one_update;
 
-croc_result croc_plan_merger(croc_merger *merger);
+croc_result croc_deflate_and_solve(croc_rank_one_update *update);
 
 /* Makes the columns' poles the values in ascending order, and their sources the places that those came from. */
 void croc_sort_columns(const double *values, int32_t order, croc_merged_column *columns);

@@ -10,12 +10,12 @@
 
 /* A is a dense square, of which one triangle of a Hermitian matrix is read. With vectors, they replace all of A.
  * Without, only that triangle is destroyed. The values ascend. */
-croc_result croc_eigen(croc_context *context, const croc_matrix *a, croc_triangle triangle, bool wants_vectors,
+croc_result croc_heevd(croc_context *context, const croc_matrix *a, croc_triangle triangle, bool wants_vectors,
                        void *values, int32_t *info);
 
 /* A = U * diag(values) * VT, and is destroyed. U has 0, min(m, n) or m columns, and VT 0, min(m, n) or n rows. Neither
  * overlaps A, but one may be NULL, and then its min(m, n) vectors replace A. The values descend. */
-croc_result croc_svd(croc_context *context, const croc_matrix *a, const croc_matrix *u, const croc_matrix *vt,
-                     void *values, int32_t *info);
+croc_result croc_gesvd(croc_context *context, const croc_matrix *a, const croc_matrix *u, const croc_matrix *vt,
+                       void *values, int32_t *info);
 
 #endif

@@ -1,7 +1,7 @@
-/* Runs a method in cycles, each on the exact residual of the last, scaled to length 1. So a recurrence that has drifted
- * is never believed, a breakdown after some progress is got over, and the size of b cannot overflow a dot product.
- * The caller's x changes only to an iterate whose exact residual is smaller. */
-#include "steps.h"
+/* Restarts a method, as in iterative refinement. Each cycle runs on the exact residual of the last, scaled to length 1.
+ * So a recurrence that has drifted is never believed, a breakdown after some progress is got over, and the size of b
+ * cannot overflow a dot product. The caller's x changes only to an iterate whose exact residual is smaller. */
+#include "krylov_steps.h"
 #include "teams.h"
 
 #include <float.h>
@@ -54,13 +54,13 @@ static void take_room(croc_krylov *k, int64_t scalars, int64_t vectors, croc_scr
 /* The powers of 2 to divide A by, in the order in which they are tried. The first moves A no further than its entries
  * agree on. Only a matrix whose rows lie far apart in size has others: for their middle, and for the largest. */
 static void list_scalings(const croc_krylov *k, search *s) {
-    int32_t high = (int32_t)k->survey.entry_rank - CROC_RANK_OF_ONE;
-    int32_t low = CROC_RANK_OF_INFINITY - (int32_t)k->survey.pivot_depth - CROC_RANK_OF_ONE;
+    int32_t high = (int32_t)k->survey.entry_exponent - CROC_EXPONENT_OF_ONE;
+    int32_t low = CROC_EXPONENT_OF_INFINITY - (int32_t)k->survey.pivot_depth - CROC_EXPONENT_OF_ONE;
     const int32_t wanted[SCALINGS] = {high < 0 ? high : (int32_t)croc_max(low, 0), (low + high) / 2, high};
     int32_t ordinary = croc_ordinary_exponent(k->a->type);
-    s->scalings[0] = k->survey.entry_rank && abs(wanted[0]) > ordinary ? wanted[0] : 0;
+    s->scalings[0] = k->survey.entry_exponent && abs(wanted[0]) > ordinary ? wanted[0] : 0;
     s->scaling_count = 1;
-    for (int32_t i = 1; i < SCALINGS && k->survey.entry_rank; i++) {
+    for (int32_t i = 1; i < SCALINGS && k->survey.entry_exponent; i++) {
         if (abs(wanted[i] - s->scalings[0]) > ordinary &&
             abs(wanted[i] - s->scalings[s->scaling_count - 1]) > ordinary) {
             s->scalings[s->scaling_count++] = wanted[i];
@@ -91,7 +91,7 @@ static void run_cycle(croc_krylov *k, const search *s) {
 }
 
 /* Turns d into an iterate, and makes that x if it is surely better. */
-static bool offer(croc_krylov *k, search *s) {
+static bool accept_if_better(croc_krylov *k, search *s) {
     croc_step_rescale(k, k->a->rows, k->d, ldexpl(k->scale, -k->scaling), s->start, k->d);
     s->residual = croc_step_residual(k, s->b, k->d, false);
     if (!(s->residual * (1 + s->doubt) < s->least || is_enough(s, s->residual))) {
@@ -104,11 +104,11 @@ static bool offer(croc_krylov *k, search *s) {
 }
 
 /* On a singular matrix GMRES's last steps divide by rounding errors, and its earlier ones are still good. */
-static bool retreat(croc_krylov *k, search *s) {
+static bool try_earlier_steps(croc_krylov *k, search *s) {
     for (int32_t steps = k->steps - 1, back = 1; steps > 0 && !k->result; steps -= back) {
         croc_step_clear(k, k->a->rows, k->d);
         croc_gmres_correction(k, steps);
-        if (offer(k, s)) {
+        if (accept_if_better(k, s)) {
             return true;
         }
         back = (int32_t)croc_min(k->steps - steps, (steps + 1) / 2);
@@ -124,7 +124,7 @@ static croc_outcome advance(croc_krylov *k, search *s) {
     bool has_time = k->progress->iterations < k->plan->most_iterations;
     /* If another is needed, the recurrence was too hopeful. */
     s->aim /= has_arrived && k->goal > epsilon_of(k) ? 2 : 1;
-    if (offer(k, s)) {
+    if (accept_if_better(k, s)) {
         return k->ending == CROC_INDEFINITE ? CROC_INDEFINITE : CROC_OUT_OF_ITERATIONS;
     }
     if (has_time && s->residual <= rounding_rise * s->least &&
@@ -137,7 +137,7 @@ static croc_outcome advance(croc_krylov *k, search *s) {
         return CROC_INDEFINITE;
     }
     bool is_finite = isfinite(s->residual);
-    if (retreat(k, s)) {
+    if (try_earlier_steps(k, s)) {
         return CROC_OUT_OF_ITERATIONS;
     }
     if (!is_finite) {

@@ -1,4 +1,4 @@
-/* Iterative solvers of A * x = b. Vectors and scalars stay on the device, and the host only decides when to stop. */
+/* Krylov solvers of A * x = b. Vectors and scalars stay on the device, and the host only decides when to stop. */
 #ifndef CROC_KRYLOV_H
 #define CROC_KRYLOV_H
 
@@ -7,7 +7,7 @@
 
 typedef enum { CROC_CG, CROC_BICGSTAB, CROC_GMRES, CROC_IDR } croc_method;
 
-enum { CROC_WIDEST_SPACE = 4096 };
+enum { CROC_MOST_SUBSPACE_VECTORS = 4096 };
 
 typedef enum {
     CROC_CONVERGED,
@@ -20,7 +20,7 @@ typedef enum {
 
 typedef struct {
     croc_method method;
-    int32_t width; /* GMRES's restart, or the size of IDR's shadow space: 1 to CROC_WIDEST_SPACE */
+    int32_t width; /* GMRES's restart, or the size of IDR's shadow space: 1 to CROC_MOST_SUBSPACE_VECTORS */
     int32_t most_iterations;
     double relative, absolute; /* the tolerance is the greater of relative * |b| and absolute. |b| = 0 counts as 1 */
 

@@ -27,9 +27,9 @@ static croc_result run_levels(const croc_queue *queue, const croc_portable *kern
     return result;
 }
 
-static croc_result factorize(const croc_queue *queue, const croc_preconditioner *m, croc_incomplete_args *args) {
+static croc_result factorize(const croc_queue *queue, const croc_preconditioner *m, croc_factor_args *args) {
     static const croc_portable jacobi = {"solver_sparse", "croc_invert_diagonal", croc_sparse_bundles};
-    static const croc_portable ilu = {"solver_sparse", "croc_factor_levels", croc_sparse_bundles};
+    static const croc_portable ilu = {"solver_sparse", "croc_ilu0_levels", croc_sparse_bundles};
     if (m->kind == CROC_JACOBI) {
         args->upper.values = m->reciprocals;
         args->lower.values = m->diagonal;
@@ -50,7 +50,7 @@ croc_result croc_preconditioner_set_up(croc_queue *queue, const croc_preconditio
     croc_pivot_report report = {.fault = UINT32_MAX};
     croc_scratch scratch = {0};
     croc_result result = croc_workspace_insist(queue, sizeof report, &scratch);
-    croc_incomplete_args args = {.a = croc_arrays_of(a), .report = scratch.address, .rows = (uint32_t)m->rows};
+    croc_factor_args args = {.a = croc_arrays_of(a), .report = scratch.address, .rows = (uint32_t)m->rows};
     result = result ? result : croc_sparse_copy(queue, (void *)args.report, &report, sizeof report, true);
     result = result ? result : factorize(queue, m, &args);
     result = result ? result : croc_sparse_copy(queue, &report, (void *)args.report, sizeof report, false);
@@ -66,25 +66,27 @@ croc_result croc_preconditioner_set_up(croc_queue *queue, const croc_preconditio
                      fault / 2, fault % 2 ? "is not finite, or too small to divide by" : zero);
 }
 
-static croc_result sweep(const croc_queue *queue, const croc_factor *factor, bool is_upper, uint64_t b, uint64_t x) {
-    static const croc_portable kernel = {"solver_sparse", "croc_sweep_levels", croc_sparse_bundles};
-    croc_sweep_args args = {.factor = croc_arrays_of(&factor->matrix), b, x, is_upper};
+static croc_result solve_triangle(const croc_queue *queue, const croc_factor *factor, bool is_upper, uint64_t b,
+                                  uint64_t x) {
+    static const croc_portable kernel = {"solver_sparse", "croc_sptrsv_levels", croc_sparse_bundles};
+    croc_sptrsv_args args = {.factor = croc_arrays_of(&factor->matrix), b, x, is_upper};
     return run_levels(queue, &kernel, factor, &args.grid, sizeof args, &args.levels);
 }
 
 croc_result croc_precondition(const croc_queue *queue, const croc_preconditioner *m, croc_factors factors, uint64_t b,
                               uint64_t x) {
-    static const croc_portable weigh = {"solver_sparse", "croc_weigh", croc_sparse_bundles};
+    static const croc_portable multiply = {"solver_sparse", "croc_multiply_each", croc_sparse_bundles};
     static const croc_portable divide = {"solver_sparse", "croc_divide_each", croc_sparse_bundles};
     bool has_left = factors & CROC_LEFT_FACTOR;
     if (m->kind == CROC_ILU) {
-        croc_result result = has_left ? sweep(queue, &m->lower, false, b, x) : CROC_OK;
-        return result || !(factors & CROC_RIGHT_FACTOR) ? result : sweep(queue, &m->upper, true, has_left ? x : b, x);
+        croc_result result = has_left ? solve_triangle(queue, &m->lower, false, b, x) : CROC_OK;
+        return result || !(factors & CROC_RIGHT_FACTOR) ? result
+                                                        : solve_triangle(queue, &m->upper, true, has_left ? x : b, x);
     }
-    croc_weigh_args args = {.n = m->rows, .x = b, .z = x};
+    croc_elementwise_args args = {.n = m->rows, .x = b, .z = x};
     if (m->kind == CROC_JACOBI && has_left) {
         args.y = m->diagonal ? m->diagonal : m->reciprocals;
     }
-    return croc_portable_launch(queue, args.y && m->diagonal ? &divide : &weigh, m->type, &args.grid, sizeof args,
+    return croc_portable_launch(queue, args.y && m->diagonal ? &divide : &multiply, m->type, &args.grid, sizeof args,
                                 args.y || b != x ? croc_ceil(args.n, CROC_ELEMENTS_A_GROUP) : 0, 1);
 }

@@ -2,7 +2,7 @@
 #ifndef CROC_PRECONDITIONER_H
 #define CROC_PRECONDITIONER_H
 
-#include "levels.h"
+#include "level_schedule.h"
 #include "spmv.h"
 
 typedef struct {

@@ -11,8 +11,8 @@
 enum { CROC_SPARSE_LIMIT = INT32_MAX - 1 };
 
 /* In CSR, row i has the entries from starts[i] up to starts[i + 1], in any order, and those of one column add up.
- * In the sliced format, `starts` divides the entries among slices of `slice_rows` rows. A slice has its rows' first
- * entries, then their second ones, and so on, and is padded with zeros in column 0. */
+ * In SELL-P (sliced ELLPACK), `starts` divides the entries among slices of `slice_rows` rows. A slice has its rows'
+ * first entries, then their second ones, and so on, and is padded with zeros in column 0. */
 typedef struct {
     croc_type type;
     int32_t rows, columns;

@@ -23,9 +23,9 @@ static int64_t parts_of(const croc_device *device, const croc_sparse *a) {
 
 croc_result croc_plain_spmv(croc_queue *queue, croc_value alpha, const croc_sparse *a, uint64_t x, croc_value beta,
                             uint64_t y) {
-    static const croc_portable sliced = {"solver_sparse", "croc_sliced_product", croc_sparse_bundles};
-    static const croc_portable product = {"solver_sparse", "croc_csr_product", croc_sparse_bundles};
-    static const croc_portable join = {"solver_sparse", "croc_csr_join", croc_sparse_bundles};
+    static const croc_portable sliced = {"solver_sparse", "croc_sellp_spmv", croc_sparse_bundles};
+    static const croc_portable product = {"solver_sparse", "croc_csr_spmv", croc_sparse_bundles};
+    static const croc_portable fixup = {"solver_sparse", "croc_csr_fixup", croc_sparse_bundles};
     croc_spmv_args args = {.a = croc_arrays_of(a), x, y, y, .alpha = alpha.bits, beta.bits, (uint32_t)a->rows};
     if (a->slice_rows || a->rows == 0) {
         args.slice_rows = (uint32_t)a->slice_rows;
@@ -33,16 +33,16 @@ croc_result croc_plain_spmv(croc_queue *queue, croc_value alpha, const croc_spar
                                     croc_ceil(a->rows, CROC_PORTABLE_THREADS), 1);
     }
     args.parts = (uint32_t)parts_of(queue->device, a);
-    croc_scratch seams = {0};
+    croc_scratch carries = {0};
     croc_result result =
-        croc_workspace_insist(queue, args.parts > 1 ? (size_t)args.parts * CROC_SEAM_BYTES : 0, &seams);
-    args.seams = seams.address;
+        croc_workspace_insist(queue, args.parts > 1 ? (size_t)args.parts * CROC_CARRY_BYTES : 0, &carries);
+    args.carries = carries.address;
     result = result ? result : croc_portable_launch(queue, &product, a->type, &args.grid, sizeof args, args.parts, 1);
     if (!result && args.parts > 1) {
-        result = croc_portable_launch(queue, &join, a->type, &args.grid, sizeof args,
-                                      croc_ceil_u32(args.parts, CROC_SEAMS_A_GROUP), 1);
+        result = croc_portable_launch(queue, &fixup, a->type, &args.grid, sizeof args,
+                                      croc_ceil_u32(args.parts, CROC_CARRIES_A_GROUP), 1);
     }
-    return croc_return_after(queue, &seams, result);
+    return croc_return_after(queue, &carries, result);
 }
 
 croc_result croc_exact_residual(const croc_queue *queue, const croc_sparse *a, croc_exact_args args) {
@@ -74,7 +74,7 @@ croc_value croc_sparse_value(croc_type type, double re, double im) {
  * take on alpha's exponent before they are rounded. */
 croc_result croc_spmv(croc_queue *queue, croc_value alpha, const croc_sparse *a, uint64_t x, croc_value beta,
                       uint64_t y) {
-    static const croc_portable finish = {"solver_sparse", "croc_finish_product", croc_sparse_bundles};
+    static const croc_portable finish = {"solver_sparse", "croc_spmv_epilogue", croc_sparse_bundles};
     scalar_parts parts = {.doubles = {0}};
     memcpy(&parts, &alpha.bits, croc_types[a->type].bytes);
     double re = croc_is_single(a->type) ? parts.singles[0] : parts.doubles[0];

@@ -1,5 +1,5 @@
 /* A Matrix Market file is refused, or else gives sorted CSR that survives the sliced format. */
-#include "market.h"
+#include "matrix_market.h"
 
 #include "target.h"
 
@@ -41,8 +41,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
         if (!file) {
             abort();
         }
-        croc_market market = {0};
-        if (!croc_market_read(file, "input", types[i], LIMIT, &market)) {
+        croc_matrix_market market = {0};
+        if (!croc_matrix_market_read(file, "input", types[i], LIMIT, &market)) {
             check(&market.matrix);
         }
         croc_sparse_free(&market.matrix);

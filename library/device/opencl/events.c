@@ -17,13 +17,13 @@ cl_event *croc_next_event(void) {
 }
 
 croc_result croc_opencl_mark(const croc_queue *queue, cl_event *event) {
-    const croc_site *site = queue->device->place.context;
+    const croc_cl_context *entry = queue->device->place.context;
     cl_int error = CL_SUCCESS;
     if (event && latest) {
         *event = latest;
         latest = NULL;
     } else if (event) {
-        error = croc_cl.marker(queue->stream ? queue->stream : site->commands, 0, NULL, event);
+        error = croc_cl.marker(queue->stream ? queue->stream : entry->commands, 0, NULL, event);
     }
     is_watching = false;
     croc_next_event();

@@ -11,12 +11,12 @@ enum { RANGE_BITS = 41, FIRST_RANGE = 1 << 21, MOST_RANGES = 1 << 20, FIRST_ROOM
 
 typedef struct {
     cl_mem buffer;
-    croc_site *owner; /* of workspace */
-    size_t bytes;     /* likewise */
-} loan;
+    croc_cl_context *owner; /* of workspace */
+    size_t bytes;           /* likewise */
+} mapping;
 
 static pthread_mutex_t loans_lock = PTHREAD_MUTEX_INITIALIZER;
-static loan *loans;
+static mapping *mappings;
 static size_t loan_room;
 
 static uint64_t start_of(uint64_t range) {
@@ -29,54 +29,54 @@ static uint64_t range_of(uint64_t address) {
 
 static bool make_room(void) {
     size_t room = loan_room ? 2 * loan_room : FIRST_ROOM;
-    loan *larger = room <= MOST_RANGES ? realloc(loans, room * sizeof *loans) : NULL;
+    mapping *larger = room <= MOST_RANGES ? realloc(mappings, room * sizeof *mappings) : NULL;
     if (larger) {
-        memset(larger + loan_room, 0, (room - loan_room) * sizeof *loans);
-        loans = larger;
+        memset(larger + loan_room, 0, (room - loan_room) * sizeof *mappings);
+        mappings = larger;
         loan_room = room;
     }
     return larger;
 }
 
-static int lend(loan lent, uint64_t *address) {
+static int lend(mapping lent, uint64_t *address) {
     pthread_mutex_lock(&loans_lock);
     size_t range = 0;
-    while (range < loan_room && loans[range].buffer) {
+    while (range < loan_room && mappings[range].buffer) {
         range++;
     }
     bool has_room = range < loan_room || make_room();
     if (has_room) {
-        loans[range] = lent;
+        mappings[range] = lent;
         *address = start_of(range);
     }
     pthread_mutex_unlock(&loans_lock);
     return croc_opencl_note(has_room ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY);
 }
 
-static loan look_up(uint64_t address, bool ends) {
+static mapping look_up(uint64_t address, bool ends) {
     uint64_t range = range_of(address);
-    loan found = {0};
+    mapping found = {0};
     pthread_mutex_lock(&loans_lock);
     if (range < loan_room) {
-        found = loans[range];
-        loans[range].buffer = ends ? NULL : found.buffer;
+        found = mappings[range];
+        mappings[range].buffer = ends ? NULL : found.buffer;
     }
     pthread_mutex_unlock(&loans_lock);
     return found;
 }
 
 bool croc_opencl_size(const croc_queue *queue, cl_mem buffer, size_t *bytes) {
-    const croc_site *site = queue->device->place.context;
+    const croc_cl_context *entry = queue->device->place.context;
     cl_context context = NULL;
     cl_mem_object_type type = 0;
     return buffer && !croc_cl.get_buffer_info(buffer, CL_MEM_CONTEXT, sizeof(cl_context), (void *)&context, NULL) &&
            !croc_cl.get_buffer_info(buffer, CL_MEM_TYPE, sizeof type, &type, NULL) &&
-           !croc_cl.get_buffer_info(buffer, CL_MEM_SIZE, sizeof *bytes, bytes, NULL) && context == site->context &&
+           !croc_cl.get_buffer_info(buffer, CL_MEM_SIZE, sizeof *bytes, bytes, NULL) && context == entry->context &&
            type == CL_MEM_OBJECT_BUFFER;
 }
 
 croc_result croc_opencl_lend(cl_mem buffer, uint64_t *address) {
-    int error = buffer ? lend((loan){.buffer = buffer}, address) : croc_opencl_note(CL_INVALID_MEM_OBJECT);
+    int error = buffer ? lend((mapping){.buffer = buffer}, address) : croc_opencl_note(CL_INVALID_MEM_OBJECT);
     return croc_driver_check(&croc_opencl_driver, error, "take the buffer");
 }
 
@@ -89,27 +89,28 @@ cl_mem croc_opencl_buffer_at(uint64_t address, int64_t *distance) {
     return look_up(address, false).buffer;
 }
 
-int croc_buffer_allocate(uint64_t *address, size_t bytes, void *site, void *stream) {
-    croc_site *owner = site;
-    croc_spare spare = croc_spare_take((croc_spare){NULL, bytes, owner, stream ? stream : owner->commands});
+int croc_buffer_allocate(uint64_t *address, size_t bytes, void *entry, void *stream) {
+    croc_cl_context *owner = entry;
+    croc_cached_buffer cached =
+        croc_buffer_cache_take((croc_cached_buffer){NULL, bytes, owner, stream ? stream : owner->commands});
     cl_int error = CL_SUCCESS;
-    if (!spare.buffer) {
-        spare.buffer = croc_cl.create_buffer(owner->context, CL_MEM_READ_WRITE, bytes, NULL, &error);
+    if (!cached.buffer) {
+        cached.buffer = croc_cl.create_buffer(owner->context, CL_MEM_READ_WRITE, bytes, NULL, &error);
     }
-    int failure = error ? croc_opencl_note(error) : lend((loan){spare.buffer, owner, spare.bytes}, address);
-    if (failure && spare.buffer) {
-        croc_cl.release_buffer(spare.buffer);
+    int failure = error ? croc_opencl_note(error) : lend((mapping){cached.buffer, owner, cached.bytes}, address);
+    if (failure && cached.buffer) {
+        croc_cl.release_buffer(cached.buffer);
     }
     return failure;
 }
 
 int croc_buffer_release(uint64_t address, void *stream) {
-    const loan ended = look_up(address, true);
-    croc_site *site = ended.owner;
-    if (!ended.buffer || !site) {
+    const mapping ended = look_up(address, true);
+    croc_cl_context *entry = ended.owner;
+    if (!ended.buffer || !entry) {
         return croc_opencl_note(CL_INVALID_MEM_OBJECT);
     }
-    croc_spare_keep((croc_spare){ended.buffer, ended.bytes, site, stream ? stream : site->commands});
+    croc_buffer_cache_put((croc_cached_buffer){ended.buffer, ended.bytes, entry, stream ? stream : entry->commands});
     return 0;
 }
 
@@ -132,7 +133,7 @@ int croc_buffer_copy(const croc_copy *copy, void *stream) {
     int64_t distance = 0;
     cl_mem buffer = croc_opencl_buffer_at((uintptr_t)(copy->is_upload ? copy->to : copy->from), &distance);
     cl_command_queue commands = NULL;
-    int error = buffer ? croc_site_line_up(stream, &commands) : croc_opencl_note(CL_INVALID_MEM_OBJECT);
+    int error = buffer ? croc_in_order_queue(stream, &commands) : croc_opencl_note(CL_INVALID_MEM_OBJECT);
     if (error || !copy->width) {
         return error;
     }

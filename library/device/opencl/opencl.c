@@ -24,7 +24,7 @@ static int is_capturing(void *stream, int *status) {
 
 static int synchronize(void *stream) {
     cl_command_queue commands = NULL;
-    int error = croc_site_line_up(stream, &commands);
+    int error = croc_in_order_queue(stream, &commands);
     return error ? error : croc_opencl_note(croc_cl.finish(commands));
 }
 
@@ -44,7 +44,7 @@ static int get_pointer_attribute(void *value, int attribute, const void *pointer
 
 /* The loader may be in use through croc_opencl_bind, so its symbols are bound only there. */
 static int start(void *library, int *device_count) {
-    return croc_opencl_bind() ? DRIVER_NOT_SUPPORTED : croc_site_count(library, device_count);
+    return croc_opencl_bind() ? DRIVER_NOT_SUPPORTED : croc_cl_context_count_devices(library, device_count);
 }
 
 /* A failure that the library gets over is not the caller's to see. */
@@ -58,10 +58,10 @@ croc_driver croc_opencl_driver = {
     .staging = &croc_opencl_staging,
     .start = start,
     .explain = croc_opencl_explain,
-    .locate = croc_site_locate,
-    .describe = croc_site_describe,
-    .enter = croc_site_enter,
-    .leave = croc_site_leave,
+    .locate = croc_cl_context_locate,
+    .describe = croc_cl_context_describe,
+    .enter = croc_cl_context_enter,
+    .leave = croc_cl_context_leave,
     .build = croc_program_load,
     .launch = croc_program_launch,
     .copy_line = croc_buffer_copy,

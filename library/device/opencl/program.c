@@ -20,7 +20,7 @@ typedef struct croc_program {
 } croc_program;
 
 typedef struct {
-    const croc_site *site;
+    const croc_cl_context *entry;
     const croc_function *function;
     croc_source source;
     char options[OPTIONS_BYTES];
@@ -31,7 +31,7 @@ typedef struct {
 /* Without the option, OpenCL lets a quotient or a root of floats be off by 2.5 or 3 units in the last place. */
 static void choose_options(job *self) {
     cl_device_fp_config abilities = 0;
-    croc_cl.get_device_info(self->site->id, CL_DEVICE_SINGLE_FP_CONFIG, sizeof abilities, &abilities, NULL);
+    croc_cl.get_device_info(self->entry->id, CL_DEVICE_SINGLE_FP_CONFIG, sizeof abilities, &abilities, NULL);
     snprintf(self->options, sizeof self->options, "-cl-std=CL1.2 -w%s %s",
              abilities & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT ? " -cl-fp32-correctly-rounded-divide-sqrt" : "",
              self->function->options ? self->function->options : "");
@@ -43,7 +43,7 @@ static void choose_file(job *self) {
     key = croc_checksum(key, self->options, strlen(self->options));
     for (size_t i = 0; i < sizeof identity / sizeof *identity; i++) {
         char text[CROC_NAME_BYTES] = "";
-        croc_cl.get_device_info(self->site->id, identity[i], sizeof text - 1, text, NULL);
+        croc_cl.get_device_info(self->entry->id, identity[i], sizeof text - 1, text, NULL);
         key = croc_checksum(key, text, strlen(text));
     }
     snprintf(self->file, sizeof self->file, "opencl-%s-%s-%016" PRIx64, self->function->symbol,
@@ -52,7 +52,7 @@ static void choose_file(job *self) {
 }
 
 static cl_int build(const job *self, cl_program program) {
-    return croc_cl.build_program(program, 1, &self->site->id, self->options, NULL, NULL);
+    return croc_cl.build_program(program, 1, &self->entry->id, self->options, NULL, NULL);
 }
 
 static cl_program from_cache(const job *self) {
@@ -63,7 +63,7 @@ static cl_program from_cache(const job *self) {
     }
     const unsigned char *binaries[] = {binary};
     cl_program program =
-        croc_cl.program_of_binary(self->site->context, 1, &self->site->id, &bytes, binaries, NULL, NULL);
+        croc_cl.program_of_binary(self->entry->context, 1, &self->entry->id, &bytes, binaries, NULL, NULL);
     free(binary);
     if (program && build(self, program)) {
         croc_cl.release_program(program);
@@ -84,7 +84,7 @@ static void keep(const job *self, cl_program program) {
         return;
     }
     size_t own = 0;
-    while (own < MOST - 1 && devices[own] != self->site->id) {
+    while (own < MOST - 1 && devices[own] != self->entry->id) {
         own++;
     }
     binaries[own] = sizes[own] ? malloc(sizes[own]) : NULL;
@@ -96,16 +96,16 @@ static void keep(const job *self, cl_program program) {
 
 static croc_result report_build(const job *self, cl_program program, cl_int error) {
     size_t bytes = 0;
-    croc_cl.get_build_info(program, self->site->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &bytes);
+    croc_cl.get_build_info(program, self->entry->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &bytes);
     char *log = calloc(bytes + 1, 1);
     if (log) {
-        croc_cl.get_build_info(program, self->site->id, CL_PROGRAM_BUILD_LOG, bytes, log, NULL);
+        croc_cl.get_build_info(program, self->entry->id, CL_PROGRAM_BUILD_LOG, bytes, log, NULL);
     }
     const char *fault = log ? strstr(log, "error") : NULL;
     fault = fault ? fault : croc_opencl_explain(croc_opencl_note(error));
     croc_opencl_note(error);
     croc_fail(CROC_NO_CATALOG, "cannot compile %s in %s for %s: %.*s. Update the OpenCL driver.",
-              self->function->symbol, croc_types[self->function->sum].name, self->site->device->name,
+              self->function->symbol, croc_types[self->function->sum].name, self->entry->device->name,
               (int)strcspn(fault, "\n"), fault);
     free(log);
     return CROC_NO_CATALOG;
@@ -114,7 +114,7 @@ static croc_result report_build(const job *self, cl_program program, cl_int erro
 static croc_result from_source(const job *self, cl_program *program) {
     const char *texts[] = {self->source.text};
     cl_int error = CL_SUCCESS;
-    *program = croc_cl.program_of_source(self->site->context, 1, texts, NULL, &error);
+    *program = croc_cl.program_of_source(self->entry->context, 1, texts, NULL, &error);
     if (error) {
         return croc_driver_check(&croc_opencl_driver, croc_opencl_note(error), "make a program");
     }
@@ -126,8 +126,8 @@ static croc_result from_source(const job *self, cl_program *program) {
 }
 
 /* Leaves `kernel` NULL where the module has none of that name for this type and device. */
-static croc_result make_kernel(const croc_site *site, const croc_function *function, croc_program *made) {
-    job self = {site, function, .has_cache = false};
+static croc_result make_kernel(const croc_cl_context *entry, const croc_function *function, croc_program *made) {
+    job self = {entry, function, .has_cache = false};
     if (!croc_source_of(function, &self.source)) {
         return croc_fail(CROC_NO_MEMORY, "out of host memory.");
     }
@@ -147,7 +147,7 @@ static croc_result make_kernel(const croc_site *site, const croc_function *funct
                : croc_driver_check(&croc_opencl_driver, croc_opencl_note(error), "make a kernel");
 }
 
-static croc_result cache_module(const croc_site *site, const croc_function *module) {
+static croc_result cache_module(const croc_cl_context *entry, const croc_function *module) {
     croc_source source;
     if (!croc_source_of(module, &source)) {
         return croc_fail(CROC_NO_MEMORY, "out of host memory.");
@@ -158,7 +158,7 @@ static croc_result cache_module(const croc_site *site, const croc_function *modu
         const croc_function function = {
             .symbol = source.symbols[i], .threads = module->threads, .module = module->module, .sum = module->sum};
         croc_program made = {0};
-        result = make_kernel(site, &function, &made);
+        result = make_kernel(entry, &function, &made);
         if (made.kernel) {
             croc_cl.release_kernel(made.kernel);
         }
@@ -167,36 +167,36 @@ static croc_result cache_module(const croc_site *site, const croc_function *modu
 }
 
 croc_result croc_program_load(croc_device *device, croc_function *function) {
-    croc_site *site = device->place.context;
+    croc_cl_context *entry = device->place.context;
     if (!croc_device_sums(device, function->sum)) {
         return croc_fail(CROC_UNSUITED, "%s has no double precision. Use single precision.", device->name);
     }
     if (!function->symbol) {
-        return cache_module(site, function);
+        return cache_module(entry, function);
     }
     croc_program *program = calloc(1, sizeof *program);
     if (!program) {
         return croc_fail(CROC_NO_MEMORY, "out of host memory.");
     }
-    croc_result result = make_kernel(site, function, program);
+    croc_result result = make_kernel(entry, function, program);
     if (!program->kernel) {
         free(program);
         return result ? result : croc_fail(CROC_FAILED, "OpenCL has no kernel %s. Report this.", function->symbol);
     }
     pthread_mutex_init(&program->lock, NULL);
     program->function = function;
-    program->next = site->programs;
-    site->programs = program;
-    site->program_count++;
+    program->next = entry->programs;
+    entry->programs = program;
+    entry->program_count++;
     function->loaded = program;
     return CROC_OK;
 }
 
-void croc_program_drop_all(croc_site *site) {
-    while (site->programs) {
-        croc_program *program = site->programs;
-        site->programs = program->next;
-        site->program_count--;
+void croc_program_drop_all(croc_cl_context *entry) {
+    while (entry->programs) {
+        croc_program *program = entry->programs;
+        entry->programs = program->next;
+        entry->program_count--;
         program->function->loaded = NULL;
         croc_cl.release_kernel(program->kernel);
         pthread_mutex_destroy(&program->lock);
@@ -233,7 +233,7 @@ int croc_program_launch(const croc_function *function, uint32_t groups, void *st
         error = take_buffer(&block->fields[count], arguments, words, &buffers[count]);
     }
     cl_command_queue commands = NULL;
-    int failure = error ? croc_opencl_note(error) : croc_site_line_up(stream, &commands);
+    int failure = error ? croc_opencl_note(error) : croc_in_order_queue(stream, &commands);
     if (failure) {
         return failure;
     }

@@ -4,7 +4,7 @@
 #ifndef CROC_CHOLESKY_BLOCK_H
 #define CROC_CHOLESKY_BLOCK_H
 
-#include "team.h"
+#include "register_panel.h"
 
 enum {
     GRID = 16,

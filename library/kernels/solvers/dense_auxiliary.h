@@ -2,9 +2,9 @@
 #ifndef CROC_DENSE_AUXILIARY_H
 #define CROC_DENSE_AUXILIARY_H
 
-#include "team.h"
+#include "register_panel.h"
 
-KERNEL croc_fill(const croc_fill_args args) {
+KERNEL croc_laset(const croc_laset_args args) {
     task work = begin(&args.grid);
     int64_t column = (int64_t)((uint64_t)work.item / (uint64_t)args.pieces);
     int64_t row = (work.item - column * args.pieces) * THREADS + thread_id();
@@ -25,12 +25,12 @@ KERNEL croc_find_zero_pivot(const croc_zero_pivot_args args) {
     }
     first = best_of_team(first, GROUP_BITS, leaders);
     if (thread_id() == 0) {
-        record_failure(args.infos, work.batch, true, 0, first.order ? first.place + 1 : 0);
+        record_failure(args.infos, work.batch, true, 0, first.magnitude ? first.position + 1 : 0);
     }
 }
 
 INLINE real larger_magnitude(real a, real b) {
-    return order_of(a) > order_of(b) ? a : b;
+    return magnitude_bits(a) > magnitude_bits(b) ? a : b;
 }
 
 /* It squares only a ratio, and so overflows only with the result. */

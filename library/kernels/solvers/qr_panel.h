@@ -4,7 +4,7 @@
 #ifndef CROC_QR_PANEL_H
 #define CROC_QR_PANEL_H
 
-#include "mail.h"
+#include "grid_exchange.h"
 
 enum {
     OWN_COLUMNS = CROC_PANEL_COLUMNS / WARPS,
@@ -40,15 +40,15 @@ INLINE uint32_t own_row(uint32_t i) {
     return thread_id() % LANES + i * LANES;
 }
 
-INLINE real_bits larger_part(real_bits order, acc_t value) {
-    real_bits re = order_of(real_part(value)), im = order_of(imaginary_part(value));
+INLINE real_bits larger_part(real_bits bits, acc_t value) {
+    real_bits re = magnitude_bits(real_part(value)), im = magnitude_bits(imaginary_part(value));
     real_bits own = re > im ? re : im;
-    return own > order ? own : order;
+    return own > bits ? own : bits;
 }
 
-INLINE int32_t exponent_of(real_bits order) {
-    int32_t biased = (int32_t)(order >> FRACTION_BITS);
-    int32_t length = 8 * (int32_t)sizeof order - BY_PRECISION(__builtin_clz, __builtin_clzll)(order | 1);
+INLINE int32_t exponent_of(real_bits bits) {
+    int32_t biased = (int32_t)(bits >> FRACTION_BITS);
+    int32_t length = 8 * (int32_t)sizeof bits - BY_PRECISION(__builtin_clz, __builtin_clzll)(bits | 1);
     return biased ? biased + FRACTION_BITS : length;
 }
 
@@ -57,12 +57,12 @@ INLINE int32_t headroom_for(uint32_t rows) {
     return (35 - __builtin_clz(rows)) / 2;
 }
 
-INLINE int32_t greater(int32_t a, int32_t b) {
+INLINE int32_t max_exponent(int32_t a, int32_t b) {
     return a > b ? a : b;
 }
 
 INLINE real power_of_two(int32_t power) {
-    return __builtin_bit_cast(real, (real_bits)greater(power + BIAS, 0) << FRACTION_BITS);
+    return __builtin_bit_cast(real, (real_bits)max_exponent(power + BIAS, 0) << FRACTION_BITS);
 }
 
 /* In two steps, since the power itself may be out of range. */
@@ -85,7 +85,7 @@ INLINE void raise_exponent(column_sums *sums, int32_t exponent) {
 }
 
 INLINE void add_sums(column_sums *sums, column_sums part) {
-    raise_exponent(sums, greater(sums->exponent, part.exponent));
+    raise_exponent(sums, max_exponent(sums->exponent, part.exponent));
     raise_exponent(&part, sums->exponent);
     sums->squares += part.squares;
 #pragma unroll
@@ -142,7 +142,7 @@ INLINE void add_tile(column_sums *sums, const panel_tile *tile, uint32_t column,
         below[r] = tile->first_row + own_row(r) > column ? published[own_row(r)] : from_real(0);
         largest = larger_part(largest, below[r]);
     }
-    int32_t exponent = greater(sums->exponent, exponent_of(largest) + headroom_for(tile->first_row + tile->rows));
+    int32_t exponent = max_exponent(sums->exponent, exponent_of(largest) + headroom_for(tile->first_row + tile->rows));
     raise_exponent(sums, exponent);
 #pragma unroll
     for (uint32_t r = 0; r < OWN_ROWS; r++) {
@@ -163,7 +163,7 @@ INLINE reflector make_reflector(const column_sums *sums, acc_t alpha, const acc_
     if (sums->squares == 0 && imaginary_part(alpha) == 0) {
         return made;
     }
-    int32_t exponent = greater(sums->exponent, exponent_of(larger_part(0, alpha)));
+    int32_t exponent = max_exponent(sums->exponent, exponent_of(larger_part(0, alpha)));
     real ratio = power_of_two(sums->exponent - exponent);
     acc_t scaled = times_power(UNIT - exponent, alpha);
     real norm = square_root(sums->squares * ratio * ratio + squared_modulus(scaled));
@@ -206,7 +206,7 @@ INLINE void reflect_tile(panel_tile *tile, const reflector *by, uint32_t column,
 /* Each warp posts its own sums, with like words together. After all those comes the row on the diagonal. */
 enum { SUM_WORDS = (OWN_COLUMNS * sizeof(acc_t) + sizeof(real)) / sizeof(uint32_t) + 1 };
 
-_Static_assert(WARPS *SUM_WORDS + CROC_PANEL_COLUMNS * WORDS <= CROC_LETTERS, "the host allocates the mailboxes");
+_Static_assert(WARPS *SUM_WORDS + CROC_PANEL_COLUMNS * WORDS <= CROC_MAILBOX_SLOTS, "the host allocates the mailboxes");
 
 INLINE uint32_t top_slot(const croc_panel_args *args, uint32_t column) {
     return WARPS * SUM_WORDS * args->groups + column * WORDS;
@@ -222,7 +222,8 @@ INLINE void post_tops(const croc_panel_args *args, mailbox box, const panel_tile
 }
 
 /* The lanes share the reading of the diagonal's row, which has most likely arrived before the sums. */
-INLINE reflector confer(const croc_panel_args *args, mailbox box, uint32_t group, uint32_t column, column_sums sums) {
+INLINE reflector reflector_across_grid(const croc_panel_args *args, mailbox box, uint32_t group, uint32_t column,
+                                       column_sums sums) {
     uint32_t lane = own_row(0);
     uint32_t first_slot = own_column(0) * SUM_WORDS * args->groups;
     uint32_t words[SUM_WORDS];
@@ -232,7 +233,7 @@ INLINE reflector confer(const croc_panel_args *args, mailbox box, uint32_t group
     }
     uint32_t slot = top_slot(args, lane < OWN_COLUMNS * WORDS ? own_column(lane / WORDS) : column) + lane % WORDS;
     uint32_t top_word = 0;
-    bool has_top = look_for(box, slot, 0, 1, &top_word);
+    bool has_top = poll(box, slot, 0, 1, &top_word);
     sums = (column_sums){.exponent = 1};
     for (uint32_t other = lane; other < args->groups; other += LANES) {
         receive(box, first_slot + other, args->groups, SUM_WORDS, words);
@@ -254,7 +255,7 @@ INLINE reflector confer(const croc_panel_args *args, mailbox box, uint32_t group
     return make_reflector(&sums, tops[OWN_COLUMNS], tops);
 }
 
-INLINE reflector decide_alone(const panel_tile *tile, uint32_t column, const column_sums *sums, acc_t alpha) {
+INLINE reflector reflector_in_group(const panel_tile *tile, uint32_t column, const column_sums *sums, acc_t alpha) {
     acc_t tops[OWN_COLUMNS];
 #pragma unroll
     for (uint32_t c = 0; c < OWN_COLUMNS; c++) {
@@ -263,25 +264,25 @@ INLINE reflector decide_alone(const panel_tile *tile, uint32_t column, const col
     return make_reflector(sums, alpha, tops);
 }
 
-INLINE void factor_tile(const croc_panel_args *args, bool is_joint) {
+INLINE void factor_tile(const croc_panel_args *args, bool is_cooperative) {
     SHARED_STORAGE acc_t published[2][CROC_PANEL_ROWS];
     task work = begin(&args->grid);
     uint64_t start = start_of(&args->a, work.batch);
     uint64_t taus = start_of(&args->results, work.batch);
-    uint32_t group = is_joint ? (uint32_t)work.item : 0;
+    uint32_t group = is_cooperative ? (uint32_t)work.item : 0;
     panel_tile tile = {.first_row = group * CROC_PANEL_ROWS, .rows = args->rows - group * CROC_PANEL_ROWS};
     move_tile(&tile, &args->a, start, 0, args->columns, false);
     for (uint32_t column = 0; column < args->columns && column < args->rows; column++) {
         publish_column(&tile, column, published[column % 2]);
         const mailbox box = mailbox_for(args, work.batch, column);
-        if (is_joint && tile.first_row + own_row(0) == column) {
+        if (is_cooperative && tile.first_row + own_row(0) == column) {
             post_tops(args, box, &tile);
         }
         column_sums sums = {.exponent = 1};
         add_tile(&sums, &tile, column, published[column % 2]);
         sum_over_warp(&sums);
-        const reflector made = is_joint ? confer(args, box, group, column, sums)
-                                        : decide_alone(&tile, column, &sums, published[column % 2][column]);
+        const reflector made = is_cooperative ? reflector_across_grid(args, box, group, column, sums)
+                                              : reflector_in_group(&tile, column, &sums, published[column % 2][column]);
         reflect_tile(&tile, &made, column, published[column % 2]);
         if (group == 0 && thread_id() == 0) {
             *element_at(&args->results, taus, column, 0) = made.tau;
@@ -294,7 +295,7 @@ KERNEL croc_qr_panel(const croc_panel_args args) {
     factor_tile(&args, false);
 }
 
-KERNEL croc_qr_joint(const croc_panel_args args) {
+KERNEL croc_qr_cooperative(const croc_panel_args args) {
     factor_tile(&args, true);
 }
 

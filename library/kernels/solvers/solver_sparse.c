@@ -1,7 +1,7 @@
 /* The sparse kernels, and the steps of the Krylov methods that the BLAS lacks. */
-#include "sparse_exact.h"
-#include "sparse_factors.h"
-#include "sparse_product.h"
+#include "exact_residual.h"
+#include "preconditioners.h"
+#include "spmv.h"
 
 enum { TURNS = CROC_ELEMENTS_A_GROUP / THREADS };
 
@@ -17,8 +17,9 @@ INLINE acc_t factor_of(const croc_term *term) {
     acc_t factor = from_real(term->is_subtracted ? -1 : 1);
 #pragma unroll
     for (uint32_t i = 0; i < 2; i++) {
-        acc_t over = scalar_or_one(term->over[i]);
-        factor = multiply(factor, term->under[i] ? quotient(over, *values_at(term->under[i])) : over);
+        acc_t numerator = scalar_or_one(term->numerator[i]);
+        factor =
+            multiply(factor, term->denominator[i] ? quotient(numerator, *values_at(term->denominator[i])) : numerator);
     }
     return factor;
 }
@@ -69,11 +70,11 @@ KERNEL croc_sparse_fill(const croc_sparse_fill_args args) {
     for (uint32_t turn = 0; turn < TURNS && element_index(item, turn) < args.n; turn++) {
         uint64_t i = (uint64_t)element_index(item, turn);
         values_at(args.z)[i * (uint64_t)args.step] =
-            args.is_noise ? from_parts(random_real(2 * i), random_real(2 * i + 1)) : read_value(&args.value, 0);
+            args.is_random ? from_parts(random_real(2 * i), random_real(2 * i + 1)) : read_value(&args.value, 0);
     }
 }
 
-KERNEL croc_weigh(const croc_weigh_args args) {
+KERNEL croc_multiply_each(const croc_elementwise_args args) {
     int64_t item = begin(&args.grid).item;
     for (uint32_t turn = 0; turn < TURNS && element_index(item, turn) < args.n; turn++) {
         int64_t i = element_index(item, turn);
@@ -82,7 +83,7 @@ KERNEL croc_weigh(const croc_weigh_args args) {
     }
 }
 
-KERNEL croc_divide_each(const croc_weigh_args args) {
+KERNEL croc_divide_each(const croc_elementwise_args args) {
     int64_t item = begin(&args.grid).item;
     for (uint32_t turn = 0; turn < TURNS && element_index(item, turn) < args.n; turn++) {
         int64_t i = element_index(item, turn);
@@ -116,7 +117,7 @@ INLINE real radius_of(acc_t a, real b) {
 }
 
 /* A rotation is (conj(c), s; -s, c) with s real, so the right side's last element stays real. */
-KERNEL croc_reduce_hessenberg(const croc_hessenberg_args args) {
+KERNEL croc_gmres_givens(const croc_hessenberg_args args) {
     begin(&args.grid);
     if (thread_id() != 0) {
         return;

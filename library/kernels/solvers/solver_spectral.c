@@ -1,4 +1,4 @@
 /* The kernels of the eigenproblems and the SVD. */
-#include "merge_steps.h"
-#include "reduction_steps.h"
-#include "sweep_steps.h"
+#include "givens_sweeps.h"
+#include "latrd_labrd.h"
+#include "stedc_merge.h"

@@ -2,7 +2,7 @@
 #ifndef CROC_SPARSE_ACCESS_H
 #define CROC_SPARSE_ACCESS_H
 
-#include "cooperate.h"
+#include "collectives.h"
 #include "sparse_args.h"
 
 INLINE GLOBAL uint32_t *indices_at(uint64_t address) {

@@ -1,7 +1,7 @@
 /* GEMM and trsm on batches, and the arrays of pointers that they take. */
+#include "gemm_vbatched.h"
 #include "kind.h"
 #include "trsm.h"
-#include "varied.h"
 
 #include <stdlib.h>
 
@@ -54,7 +54,7 @@ static croc_result multiply_varied(dense_job *job) {
     }
     job->info = result ? 0 : -dense_first_position(job->call->routine, find_bad_sizes(job, sizes));
     const croc_product product = product_of(job);
-    result = result || job->info ? result : croc_varied_product(job->context, &product, addresses, sizes);
+    result = result || job->info ? result : croc_gemm_vbatched(job->context, &product, addresses, sizes);
     free(sizes);
     return result;
 }

@@ -10,22 +10,22 @@ static bool has_trait(const dense_job *job, dense_trait trait) {
 static croc_result copy(dense_job *job) {
     const croc_matrix from = croc_matrix_triangle(job->operands[DENSE_A], dense_triangle(job->call));
     const croc_matrix to = croc_matrix_triangle(job->operands[DENSE_B], dense_triangle(job->call));
-    return croc_copy_matrix(job->context, job->batches, &from, &to);
+    return croc_lacpy(job->context, job->batches, &from, &to);
 }
 
 static croc_result fill(dense_job *job) {
     const croc_matrix part = croc_matrix_triangle(job->operands[DENSE_A], dense_triangle(job->call));
-    return croc_fill(job->context, job->batches, (croc_value){job->call->alpha, .type = part.view.type},
-                     (croc_value){job->call->beta, .type = part.view.type}, &part);
+    return croc_laset(job->context, job->batches, (croc_value){job->call->alpha, .type = part.view.type},
+                      (croc_value){job->call->beta, .type = part.view.type}, &part);
 }
 
 static croc_result transpose(dense_job *job) {
     const croc_matrix *a = &job->operands[DENSE_A];
     const croc_matrix *b = &job->operands[DENSE_B];
     const croc_matrix turned = dense_operated(has_trait(job, DENSE_CONJUGATES) ? MagmaConjTrans : MagmaTrans, *a);
-    croc_result result = croc_copy_matrix(job->context, job->batches, &turned, b);
+    croc_result result = croc_lacpy(job->context, job->batches, &turned, b);
     bool is_in_place = job->call->routine->places[DENSE_B] == DENSE_ABSENT;
-    return result || !is_in_place ? result : croc_copy_matrix(job->context, job->batches, b, a);
+    return result || !is_in_place ? result : croc_lacpy(job->context, job->batches, b, a);
 }
 
 static croc_result measure(dense_job *job) {
@@ -36,7 +36,7 @@ static croc_result measure(dense_job *job) {
     croc_norm_kind kind = norm == MagmaMaxNorm         ? CROC_MAX_NORM
                           : norm == MagmaFrobeniusNorm ? CROC_FROBENIUS_NORM
                                                        : CROC_ONE_NORM;
-    return croc_norm(job->context, kind, &a, &job->call->norm);
+    return croc_lange(job->context, kind, &a, &job->call->norm);
 }
 
 static uint64_t find_bad_norm(const dense_call *call) {
@@ -50,7 +50,7 @@ static croc_result convert(dense_job *job) {
     narrow.view.type = wide->view.type == CROC_F64 ? CROC_F32 : CROC_C32;
     narrow.view.at.row_stride /= 2;
     narrow.view.at.column_stride /= 2;
-    return has_trait(job, DENSE_WIDENS) ? croc_change_precision(job->context, &narrow, wide)
+    return has_trait(job, DENSE_WIDENS) ? croc_lag2(job->context, &narrow, wide)
                                         : croc_lag2s(job->context, wide, &narrow, &job->info);
 }
 
@@ -70,7 +70,7 @@ static croc_result swap(dense_job *job) {
     bool is_relative = call->routine->places[DENSE_PIVOTS] == DENSE_ON_DEVICE;
     const croc_matrix pivots = croc_rows_of(&all_pivots, (croc_range){is_relative ? 0 : first, count});
     a.first_row = is_relative ? first : 0;
-    return count ? croc_swap_rows(job->context, 1, &a, first - a.first_row, &pivots, false) : CROC_OK;
+    return count ? croc_laswp(job->context, 1, &a, first - a.first_row, &pivots, false) : CROC_OK;
 }
 
 static uint64_t find_bad_swaps(const dense_call *call) {

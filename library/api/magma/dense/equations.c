@@ -1,8 +1,8 @@
 /* LU and Cholesky. */
 #include "cholesky.h"
 #include "kind.h"
+#include "linear_system.h"
 #include "lu.h"
-#include "system.h"
 
 static croc_system system_of(const dense_job *job) {
     int32_t trans = job->call->numbers[DENSE_TRANS];
@@ -33,8 +33,8 @@ static croc_result factor_and_solve(dense_job *job) {
 /* As MAGMA's own code has it, dipiv is inverted for a transposed system. */
 static croc_result refine(dense_job *job) {
     const croc_system system = system_of(job);
-    croc_result result = croc_system_refine(job->context, &system, &job->operands[DENSE_B], &job->operands[DENSE_C],
-                                            job->call->iterations, &job->info);
+    croc_result result = croc_iterative_refinement(job->context, &system, &job->operands[DENSE_B],
+                                                   &job->operands[DENSE_C], job->call->iterations, &job->info);
     uint64_t permutation = (uintptr_t)job->call->permutation;
     return result || !permutation
                ? result
@@ -51,23 +51,21 @@ static croc_result invert_lu(dense_job *job) {
     if (result || job->info) {
         return result;
     }
-    result =
-        croc_lu_invert(job->context, job->batches, &operands[DENSE_A], &operands[DENSE_PIVOTS], &operands[DENSE_B]);
+    result = croc_getri(job->context, job->batches, &operands[DENSE_A], &operands[DENSE_PIVOTS], &operands[DENSE_B]);
     bool is_in_place = job->call->routine->places[DENSE_B] == DENSE_ABSENT;
-    return result || !is_in_place ? result : croc_copy_matrix(job->context, 1, &operands[DENSE_B], &operands[DENSE_A]);
+    return result || !is_in_place ? result : croc_lacpy(job->context, 1, &operands[DENSE_B], &operands[DENSE_A]);
 }
 
 static croc_result invert_cholesky(dense_job *job) {
     croc_result result = find_zero_pivot(job);
-    return result || job->info ? result
-                               : croc_cholesky_invert(job->context, &job->operands[DENSE_A], dense_triangle(job->call));
+    return result || job->info ? result : croc_potri(job->context, &job->operands[DENSE_A], dense_triangle(job->call));
 }
 
 static croc_result invert_triangle(dense_job *job) {
     const croc_matrix triangle = croc_triangle_of(&job->operands[DENSE_A], dense_triangle(job->call),
                                                   job->call->numbers[DENSE_DIAG] == MagmaUnit);
     croc_result result = triangle.has_unit_diagonal ? CROC_OK : find_zero_pivot(job);
-    return result || job->info ? result : croc_invert_triangle(job->context, &triangle);
+    return result || job->info ? result : croc_trtri_in_place(job->context, &triangle);
 }
 
 /* A pivot outside the matrix would make the device write outside it. */

@@ -1,9 +1,9 @@
 /* QR, eigenvalues and the SVD. */
+#include "host_lapack.h"
 #include "kind.h"
 #include "least_squares.h"
 #include "qr.h"
 #include "spectral.h"
-#include "system_lapack.h"
 
 static croc_result describe_blocks(const dense_job *job) {
     const croc_matrix *tau = &job->operands[DENSE_TAU];
@@ -11,11 +11,11 @@ static croc_result describe_blocks(const dense_job *job) {
         croc_matrix_at((uintptr_t)job->call->blocks, tau->view.type, CROC_PANEL_COLUMNS, 2 * tau->rows);
     const croc_qr_blocks blocks = {job->operands[DENSE_A], *tau, croc_matrix_block(both, 0, 0, both.rows, tau->rows),
                                    croc_matrix_block(both, 0, tau->rows, both.rows, tau->rows)};
-    return croc_describe_blocks(job->context, &blocks);
+    return croc_larft_blocks(job->context, &blocks);
 }
 
 static croc_result factor(dense_job *job) {
-    croc_result result = croc_qr(job->context, job->batches, &job->operands[DENSE_A], &job->operands[DENSE_TAU]);
+    croc_result result = croc_geqrf(job->context, job->batches, &job->operands[DENSE_A], &job->operands[DENSE_TAU]);
     result = result || !job->call->blocks ? result : describe_blocks(job);
     bool has_infos = dense_takes(job->call, DENSE_ARRAY + DENSE_INFOS);
     return result || !has_infos ? result
@@ -28,28 +28,28 @@ static croc_least_squares problem_of(const dense_job *job) {
 
 static croc_result solve(dense_job *job) {
     const croc_least_squares problem = problem_of(job);
-    return croc_qr_solve(job->context, &problem, &job->info);
+    return croc_geqrs(job->context, &problem, &job->info);
 }
 
 static croc_result factor_and_solve(dense_job *job) {
     const croc_least_squares problem = problem_of(job);
-    return croc_qr_factor_and_solve(job->context, &problem, &job->info);
+    return croc_gels(job->context, &problem, &job->info);
 }
 
 static croc_result multiply(dense_job *job) {
     const croc_matrix *v = &job->operands[DENSE_A], *tau = &job->operands[DENSE_TAU], *c = &job->operands[DENSE_C];
     bool is_adjoint = job->call->numbers[DENSE_TRANS] != MagmaNoTrans;
-    return job->call->numbers[DENSE_SIDE] == MagmaLeft ? croc_reflect(job->context, 1, v, tau, is_adjoint, c)
+    return job->call->numbers[DENSE_SIDE] == MagmaLeft ? croc_unmqr(job->context, 1, v, tau, is_adjoint, c)
                                                        : croc_unmqr_right(job->context, v, tau, is_adjoint, c);
 }
 
 static croc_result form(dense_job *job) {
-    return croc_form_q(job->context, &job->operands[DENSE_A], &job->operands[DENSE_TAU], job->call->arrays[DENSE_TAU]);
+    return croc_ungqr(job->context, &job->operands[DENSE_A], &job->operands[DENSE_TAU], job->call->arrays[DENSE_TAU]);
 }
 
 static croc_result find_eigenvalues(dense_job *job) {
     const dense_call *call = job->call;
-    return croc_eigen(job->context, &job->operands[DENSE_A], dense_triangle(call), call->numbers[DENSE_JOB] == MagmaVec,
+    return croc_heevd(job->context, &job->operands[DENSE_A], dense_triangle(call), call->numbers[DENSE_JOB] == MagmaVec,
                       call->values, &job->info);
 }
 
@@ -57,7 +57,7 @@ static croc_result find_singular_values(dense_job *job) {
     const dense_call *call = job->call;
     const croc_matrix *u = call->numbers[DENSE_JOB_U] == MagmaOverwriteVec ? NULL : &job->operands[DENSE_B];
     const croc_matrix *vt = call->numbers[DENSE_JOB_VT] == MagmaOverwriteVec ? NULL : &job->operands[DENSE_C];
-    return croc_svd(job->context, &job->operands[DENSE_A], u, vt, call->values, &job->info);
+    return croc_gesvd(job->context, &job->operands[DENSE_A], u, vt, call->values, &job->info);
 }
 
 static uint64_t find_bad_tall(const dense_call *call) {
@@ -80,7 +80,7 @@ static uint64_t find_bad_jobs(const dense_call *call) {
 }
 
 static croc_result admit_svd(const dense_call *call) {
-    return croc_lapack_admit(CROC_BDSQR, dense_extent_of(call, DENSE_LEAST));
+    return croc_lapack_prepare(CROC_BDSQR, dense_extent_of(call, DENSE_LEAST));
 }
 
 #define GENERAL(access) [DENSE_A] = {DENSE_M, DENSE_N, access}

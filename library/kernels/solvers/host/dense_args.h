@@ -7,8 +7,8 @@
 enum {
     CROC_PANEL_COLUMNS = 32,
     CROC_PANEL_ROWS = CROC_PORTABLE_THREADS, /* that one workgroup holds at a time */
-    CROC_MOST_JOINED = 128,                  /* workgroups that hold one panel */
-    CROC_LETTERS = 288,                      /* of 8 bytes, that each of them may post on a column */
+    CROC_MOST_PANEL_GROUPS = 128,            /* workgroups that hold one panel */
+    CROC_MAILBOX_SLOTS = 288,                /* of 8 bytes, that each of them may post on a column */
     CROC_LEAST_TEAM_BITS = 2,
     CROC_CHOLESKY_ORDER = 128,
     CROC_SWAP_COLUMNS = 8,
@@ -19,7 +19,7 @@ enum {
 #define CROC_CHOLESKY_STRIP_ROWS(element_bytes) ((element_bytes) > sizeof(double) ? 16 : 64)
 
 /* Factors a panel in registers. croc_lu_panel and croc_cholesky_panel are launched as one batch, and each team of
- * threads takes a matrix. The joint kernels take a cooperative launch, with `groups` work items. */
+ * threads takes a matrix. The cooperative kernels take a cooperative launch, with `groups` work items. */
 typedef struct {
     croc_grid grid;
     croc_view a, results; /* the pivots, or tau */
@@ -31,20 +31,21 @@ typedef struct {
 } croc_panel_args;
 
 /* A panel that the device cannot hold at once takes a launch for each column, and one more. Launch j finishes column j
- * - 1 from the reports that the workgroups of the launch before have left, and leaves their reports on column j. */
+ * - 1 from the partial results that the workgroups of the launch before have left, and leaves their partial results on
+ * column j. */
 typedef struct {
     croc_grid grid;
     croc_view a, results; /* the pivots, or tau */
     uint64_t infos;
-    uint64_t reports; /* for each batch, two sets of one for each workgroup, which launches use in turn */
-    uint64_t places;  /* LU's: for each batch, an int32_t for each row */
+    uint64_t partials;  /* for each batch, two sets of one for each workgroup, which launches use in turn */
+    uint64_t positions; /* LU's: for each batch, an int32_t for each row */
     int64_t rows;
     uint32_t columns, column, groups;
     int32_t offset;
-} croc_step_args;
+} croc_column_args;
 
-/* A report of LU's is two words. One of QR's is this many elements. */
-enum { CROC_LU_REPORT_BYTES = 16, CROC_QR_REPORT_ELEMENTS = 2 * CROC_PANEL_COLUMNS + 2 };
+/* A partial result of LU's is two words. One of QR's is this many elements. */
+enum { CROC_LU_PARTIAL_BYTES = 16, CROC_QR_PARTIAL_ELEMENTS = 2 * CROC_PANEL_COLUMNS + 2 };
 
 /* Multiplies each row of W = V^H * C by its tau. A thread's low row_bits are its row of W, and the rest its column. */
 typedef struct {
@@ -52,9 +53,9 @@ typedef struct {
     croc_view v, tau, w;
     int64_t rows, reflectors, columns; /* of C, of V and of C */
     uint32_t row_bits;
-} croc_weight_args;
+} croc_scale_by_tau_args;
 
-/* Exchanges each of `count` rows from `first` with the one that its pivot names, which is the first for row `first`.
+/* Swaps each of `count` rows from `first` with the one that its pivot names, which is the first for row `first`.
  * A work item is CROC_SWAP_COLUMNS columns. */
 typedef struct {
     croc_grid grid;
@@ -62,7 +63,7 @@ typedef struct {
     int64_t columns;
     int32_t first, count;
     bool is_backward;
-} croc_swap_args;
+} croc_laswp_args;
 
 /* A work item is a piece of a column. */
 typedef struct {
@@ -70,7 +71,7 @@ typedef struct {
     croc_value off_diagonal, diagonal;
     croc_matrix a;
     int64_t pieces; /* of a column */
-} croc_fill_args;
+} croc_laset_args;
 
 typedef struct {
     croc_grid grid;
@@ -106,14 +107,15 @@ typedef enum {
     CROC_VARIED_COUNT
 } croc_varied_size;
 
-/* Products of many sizes. A work item is a tile of C. In the views, a stride of 0 stands for the product's own step. */
+/* Variable-size batched GEMM. A work item is a tile of C. In the views, a stride of 0 stands for the product's own
+ * leading dimension. */
 typedef struct {
     croc_grid grid;
     croc_value alpha, beta;
     croc_view a, b, c;
     uint64_t sizes[CROC_VARIED_COUNT];
     uint32_t tile_rows;
-} croc_varied_args;
+} croc_vbatched_args;
 
 /* Such a product is worth a GEMM of its own, and the kernel passes over it. */
 static inline bool croc_is_large_product(int32_t m, int32_t n, int32_t k) {

@@ -5,8 +5,8 @@
 #include "portable_args.h"
 
 enum {
-    CROC_SEAM_BYTES = 24,   /* of workspace, for each part of a CSR product */
-    CROC_SEAMS_A_GROUP = 8, /* in croc_csr_join */
+    CROC_CARRY_BYTES = 24,    /* of workspace, for each part of a CSR product */
+    CROC_CARRIES_A_GROUP = 8, /* in croc_csr_fixup */
     CROC_MOST_TERMS = 3,
     CROC_ELEMENTS_A_GROUP = 4 * CROC_PORTABLE_THREADS /* in the kernels that take each element alone */
 };
@@ -19,20 +19,20 @@ typedef struct {
 typedef struct {
     croc_grid grid;
     croc_sparse_arrays a;
-    uint64_t x, y, z, seams;
+    uint64_t x, y, z, carries;
     croc_scalar alpha, beta;
     uint32_t rows, parts, slice_rows;
 } croc_spmv_args;
 
-/* A rank is the binary exponent of a magnitude plus CROC_RANK_OF_ONE, or 0 for zero. */
-enum { CROC_RANK_OF_ONE = 1 << 12, CROC_RANK_OF_INFINITY = 1 << 13, CROC_RANK_OF_NAN };
+/* A biased exponent is the binary exponent of a magnitude plus CROC_EXPONENT_OF_ONE, or 0 for zero. */
+enum { CROC_EXPONENT_OF_ONE = 1 << 12, CROC_EXPONENT_OF_INFINITY = 1 << 13, CROC_EXPONENT_OF_NAN };
 
 /* It starts as zeros. */
 typedef struct {
-    uint32_t rank; /* the highest in the exact b - A * x */
-    /* A survey finds the highest rank of A's finite entries, and how far below CROC_RANK_OF_INFINITY the lowest lies
-     * that a row may depend on: that of a diagonal entry, or of a row's largest. */
-    uint32_t entry_rank, pivot_depth;
+    uint32_t biased_exponent; /* the highest in the exact b - A * x */
+    /* A survey finds the highest biased exponent of A's finite entries, and how far below CROC_EXPONENT_OF_INFINITY the
+     * lowest lies that a row may depend on: that of a diagonal entry, or of a row's largest. */
+    uint32_t entry_exponent, pivot_depth;
 } croc_exact_report;
 
 /* r = (b - A * x) / 2^shift, rounded from the exact sum. A missing b or x counts as 0, and the report is optional. */
@@ -55,10 +55,11 @@ typedef struct {
     double factors[3];
 } croc_rescale_args;
 
-/* A vector, times the scalars `over` and divided by those `under`. Each is a device address, or 0 for none. */
+/* A vector, times the scalars `numerator` and divided by those `denominator`. Each is a device address, or 0 for none.
+ */
 typedef struct {
     uint64_t vector;
-    uint64_t over[2], under[2];
+    uint64_t numerator[2], denominator[2];
     bool is_subtracted;
 } croc_term;
 
@@ -70,13 +71,13 @@ typedef struct {
     croc_term terms[CROC_MOST_TERMS];
 } croc_combine_args;
 
-/* Every step-th element of z becomes the value, or else noise that depends on its index alone. */
+/* Every step-th element of z becomes the value, or else a random number that depends on its index alone. */
 typedef struct {
     croc_grid grid;
     int64_t n, step;
     uint64_t z;
     croc_value value;
-    bool is_noise;
+    bool is_random;
 } croc_sparse_fill_args;
 
 /* z[i] = x[i] * y[i], or x[i] if there is no y. In croc_divide_each, it is x[i] / y[i]. */
@@ -84,7 +85,7 @@ typedef struct {
     croc_grid grid;
     int64_t n;
     uint64_t x, y, z;
-} croc_weigh_args;
+} croc_elementwise_args;
 
 /* Turns column `step` of GMRES's Hessenberg matrix into one of a triangle. The column is the sum of `column` and
  * `correction`, with `length` below. The right side starts as (1, 0, ...), and `residual` gets its last magnitude. */
@@ -113,7 +114,7 @@ typedef struct {
     croc_sparse_arrays a, lower, upper;
     uint64_t report;
     uint32_t rows;
-} croc_incomplete_args;
+} croc_factor_args;
 
 /* x = inverse(factor) * b, where x may be b. */
 typedef struct {
@@ -122,6 +123,6 @@ typedef struct {
     croc_sparse_arrays factor;
     uint64_t b, x;
     bool is_upper;
-} croc_sweep_args;
+} croc_sptrsv_args;
 
 #endif

@@ -1,5 +1,5 @@
 /* Matrices and vectors: making, moving and multiplying them. */
-#include "market.h"
+#include "matrix_market.h"
 #include "typed.h"
 
 #include <errno.h>
@@ -104,8 +104,8 @@ magma_int_t MAGMA(_csr_mtx)(matrix *A, const char *filename, magma_queue_t queue
         call_fail(&call, MAGMA_ERR_NOT_FOUND, "cannot open %s: %s", filename, strerror(errno));
         return call.status;
     }
-    croc_market market = {0};
-    call.status = statuses[croc_market_read(file, filename, SUM, CROC_SPARSE_LIMIT, &market)];
+    croc_matrix_market market = {0};
+    call.status = statuses[croc_matrix_market_read(file, filename, SUM, CROC_SPARSE_LIMIT, &market)];
     fclose(file);
     TYPED(adopt)(&call, A, &(operand){market.matrix, Magma_CSR, Magma_CPU}, true);
     if (!call.status && market.is_symmetric) {

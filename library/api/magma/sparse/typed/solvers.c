@@ -65,9 +65,9 @@ static croc_iteration plan_of(sparse_call *call, croc_method method, const solve
     if (method == CROC_GMRES || (method == CROC_IDR && parameters->restart != UNCHOSEN_SHADOW_SPACE)) {
         plan.width = parameters->restart;
     }
-    if (plan.width < 1 || plan.width > CROC_WIDEST_SPACE) {
+    if (plan.width < 1 || plan.width > CROC_MOST_SUBSPACE_VECTORS) {
         call_fail(call, MAGMA_ERR_ILLEGAL_VALUE, "restart is %d, and must be from 1 to %d", plan.width,
-                  CROC_WIDEST_SPACE);
+                  CROC_MOST_SUBSPACE_VECTORS);
     }
     if (plan.most_iterations < 0) {
         call_fail(call, MAGMA_ERR_ILLEGAL_VALUE, "maxiter is %d", plan.most_iterations);
