@@ -1,9 +1,11 @@
 // The handle's settings, blocks of workspace, and what differs between the sonames.
 #include "fixture.h"
 
+#include <rocblas/crocblas.h>
 #include <rocblas/internal/rocblas_device_malloc.hpp>
 
 #include <dlfcn.h>
+#include <sys/resource.h>
 
 namespace {
 
@@ -41,6 +43,30 @@ TEST_F(Auxiliary, EachSonameHasItsVersionAndItsAtomics) {
         EXPECT_OK(FIND(rocblas_saxpy)(handle, 1, &one, x, 1, x, 1));
         EXPECT_EQ(read(x, 1), Floats{6});
         EXPECT_OK(FIND(rocblas_destroy_handle)(handle));
+    }
+}
+
+// Each soname has kernels of its own, and no other test runs gemv on these two.
+TEST_F(Auxiliary, AfterPreloadingACallOpensNoFile) {
+    for (const std::string soname : {"0", "4"}) {
+        void *library = dlopen((LIBRARY_FOLDER "/librocblas.so." + soname).c_str(), RTLD_NOW);
+        ASSERT_NE(library, nullptr) << dlerror();
+        rocblas_handle own = nullptr;
+        EXPECT_OK(FIND(rocblas_create_handle)(&own));
+        if (soname == "0") {
+            FIND(rocblas_initialize)();
+        } else {
+            EXPECT_OK(FIND(crocblas_preload)(own));
+        }
+        float *a = floats({2}), *x = floats({3}), *y = floats({4});
+        rlimit usual = {};
+        ASSERT_EQ(getrlimit(RLIMIT_NOFILE, &usual), 0);
+        const rlimit no_files = {0, usual.rlim_max};
+        ASSERT_EQ(setrlimit(RLIMIT_NOFILE, &no_files), 0);
+        EXPECT_OK(FIND(rocblas_sgemv)(own, rocblas_operation_none, 1, 1, &one, a, 1, x, 1, &one, y, 1));
+        ASSERT_EQ(setrlimit(RLIMIT_NOFILE, &usual), 0);
+        EXPECT_EQ(read(y, 1), Floats{10});
+        EXPECT_OK(FIND(rocblas_destroy_handle)(own));
     }
 }
 

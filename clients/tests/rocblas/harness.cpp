@@ -317,19 +317,6 @@ template <typename T> static bool read_flag(const char *argument, const char *fl
     return result.ec == std::errc() && result.ptr == end;
 }
 
-// Those that the suites of every routine call.
-static void list_entry_points() {
-    for (routine_id id = 0; id < routine_count(); id++) {
-        const blas_routine &routine = *routine_at(id);
-        blas_problem problem;
-        for (int i = 0; i < routine.count && has_formula(id); i++) {
-            if (problem_in_types(&routine.entries[i], 0, &problem) && problem_entry(&problem) == &routine.entries[i]) {
-                printf("rocblas_%s\n", routine.entries[i].name);
-            }
-        }
-    }
-}
-
 int main(int argc, char **argv) {
     croc_tool_begin();
     testing::InitGoogleTest(&argc, argv);
@@ -338,13 +325,8 @@ int main(int argc, char **argv) {
             croc_tool_print_version("rocblas-test");
             return EXIT_SUCCESS;
         }
-        if (strcmp(argv[i], "--list_entry_points") == 0) {
-            list_entry_points();
-            return EXIT_SUCCESS;
-        }
         if (!read_flag(argv[i], "--seed=", settings.seed) && !read_flag(argv[i], "--rounds=", settings.rounds)) {
-            printf("Besides Google Test's options, rocblas-test takes --seed=N, --rounds=N, "
-                   "--list_entry_points and --version.\n");
+            printf("Besides Google Test's options, rocblas-test takes --seed=N, --rounds=N and --version.\n");
             return strcmp(argv[i], "--help") == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
         }
     }
