@@ -16,7 +16,8 @@ static croc_result run_levels(const croc_queue *queue, const croc_portable *kern
     *range = (croc_level_range){factor->order, factor->order + (uint64_t)factor->matrix.rows * sizeof(int32_t), 0, 0};
     croc_result result = CROC_OK;
     for (; range->first < (uint32_t)levels->count && !result; range->first = range->end) {
-        int64_t groups = croc_ceil(width_of(levels, range->end++), CROC_PORTABLE_THREADS);
+        int64_t groups = croc_ceil(width_of(levels, range->end), CROC_PORTABLE_THREADS);
+        range->end++;
         while (groups == 1 && range->end < (uint32_t)levels->count &&
                range->end - range->first < MOST_LEVELS_A_LAUNCH &&
                width_of(levels, range->end) <= CROC_PORTABLE_THREADS) {

@@ -80,6 +80,7 @@ static void copy_entry(const croc_sparse *to, int64_t target, const croc_sparse 
 static bool is_padding(const croc_sparse *sliced, int64_t entry) {
     static const char zero[2 * sizeof(double)];
     int64_t bytes = croc_types[sliced->type].bytes;
+    /* NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): it overlooks that the starts rise from 0 */
     return !sliced->indices[entry] && memcmp((const char *)sliced->values + entry * bytes, zero, (size_t)bytes) == 0;
 }
 

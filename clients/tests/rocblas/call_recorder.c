@@ -41,6 +41,7 @@ static void on_trap(int number, siginfo_t *about, void *context) {
 static void add_breakpoint(unsigned char *address, const char *line) {
     size_t page_bytes = (size_t)getpagesize();
     unsigned char *page = address - (size_t)address % page_bytes;
+    /* NOLINTNEXTLINE(clang-analyzer-security.MmapWriteExec): a breakpoint is removed while the code runs */
     if (count == MOST_BREAKPOINTS || mprotect(page, page_bytes, PROT_READ | PROT_WRITE | PROT_EXEC) != 0) {
         err(EXIT_FAILURE, "cannot set a breakpoint");
     }
