@@ -51,3 +51,7 @@ endif()
 add_script_test(magma-bench bench ${usual} $<TARGET_FILE:solver_spoiler>)
 add_script_test(magma-coverage coverage ${usual})
 add_script_test(magma-faults faults ${usual} 7)
+# Debian 12's comgr knows no newer chip.
+if(gfx90a IN_LIST CROCBLAS_AMD_TARGETS)
+  add_script_test(magma-compile compile gfx90a)
+endif()
