@@ -191,7 +191,7 @@ static blas_problem problem_from_options(const blas_entry *entry, const bench_op
     p.ku = o->ku;
     p.batch_count = p.form == FORM_PLAIN ? 1 : o->batch_count;
     /* A rotation has no flags, and must keep its vectors in range over many calls. */
-    bool rotates = strcmp(routine_at(p.routine)->core, "croc_api_rot") == 0;
+    bool rotates = strcmp(routine_at(p.routine)->core, "rot") == 0;
     p.alpha = rotates ? (number){0.6, 0} : (number){o->alpha, o->alphai};
     p.beta = rotates ? (number){0.8, 0} : (number){o->beta, o->betai};
     p.composite_compute = (rocblas_computetype)o->composite_compute_type;

@@ -9,4 +9,4 @@ list(REMOVE_ITEM common_sources ${runtime_sources})
 add_library(clients_common STATIC ${common_sources} $<TARGET_OBJECTS:clients_runtime>)
 target_include_directories(clients_common PUBLIC .)
 target_link_libraries(clients_common
-  PUBLIC roc::rocblas api_table croc_contract "${CROCBLAS_REFERENCE_BLAS}" m PRIVATE PkgConfig::FFI Threads::Threads ${CMAKE_DL_LIBS})
+  PUBLIC roc::rocblas rocblas_table croc_contract "${CROCBLAS_REFERENCE_BLAS}" m PRIVATE PkgConfig::FFI Threads::Threads ${CMAKE_DL_LIBS})

@@ -335,7 +335,7 @@ static void transfer(const draft *d) {
 }
 
 typedef struct {
-    const char *name; /* of a routine, or after "croc_api_" of the core of several */
+    const char *name; /* of a routine, or of the core of several */
     void (*describe)(const draft *d);
     int variant;
     int aliased;
@@ -404,7 +404,7 @@ static const family families[] = {
 };
 
 static const family *find_family(routine_id routine) {
-    const char *const names[] = {routine_at(routine)->name, routine_at(routine)->core + strlen("croc_api_")};
+    const char *const names[] = {routine_at(routine)->name, routine_at(routine)->core};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         for (const family *each = families; each < families + COUNT_OF(families); each++) {
             if (strcmp(each->name, names[i]) == 0) {

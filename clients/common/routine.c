@@ -1,6 +1,7 @@
 #include "routine.h"
 
 #include "entry.h"
+#include "rocblas_table.h"
 #include "support.h"
 
 #include <dlfcn.h>
@@ -41,7 +42,8 @@ static const struct {
     /* These follow an operand's name. */
     {"", ROLE_POINTER},
     {".operation", ROLE_OPERATION},
-    {".step", ROLE_LD_OR_INC},
+    {".ld", ROLE_LD_OR_INC},
+    {".inc", ROLE_LD_OR_INC},
     {".stride", ROLE_STRIDE},
     {".type", ROLE_TYPE},
 };
@@ -88,11 +90,11 @@ static entry_argument read_argument(const api_entry *row, const api_argument *gi
         }
     }
     if (parameter->kind == INTEGER || parameter->kind == COUNT) {
-        result.is_64_bit = row->is_wide;
+        result.is_64_bit = row->is_64;
     } else if (parameter->kind == FIXED) {
         result.is_64_bit = result.role == ROLE_HANDLE || result.role == ROLE_OTHER;
     } else if (parameter->kind == INDEX) {
-        result.type = row->is_wide ? I64 : I32;
+        result.type = row->is_64 ? I64 : I32;
     } else if (parameter->kind != STRIDE && given->type->datatype) {
         result.type = element_named(given->type->datatype);
     }
@@ -125,7 +127,7 @@ static void add_entry(const api_entry *row, void *context) {
     *entry = (blas_entry){.precision = precision,
                           .routine = id,
                           .form = (batch_form)row->form,
-                          .is_64 = row->is_wide,
+                          .is_64 = row->is_64,
                           .real_scalar = strcmp(precision, "cs") == 0 || strcmp(precision, "zd") == 0};
     append(entry->name, MAX_ENTRY_NAME, "%s", row->name + strlen("rocblas_"));
     spell(entry->bench_name, row->family->name, entry->form);
@@ -148,7 +150,7 @@ static void read_table(void) {
     for (size_t i = 0; i < COUNT_OF(first); i++) {
         add_routine(first[i]);
     }
-    api_visit_entries(NEWEST_SO, add_entry, NULL);
+    api_visit_entries(&rocblas_face, NEWEST_SO, add_entry, NULL);
 }
 
 int routine_count(void) {

@@ -1,5 +1,6 @@
 #include "block_product.h"
 
+#include "blas_call.h"
 #include "level3_args.h"
 #include "multiply.h"
 #include "portable.h"
@@ -60,14 +61,6 @@ croc_result croc_mend_product(croc_context *context, const croc_product *product
     return launch_tiles(context, &kernel, CROC_PORTABLE_THREADS, product, false);
 }
 
-/* The sign of the imaginary part is the last bit of a complex number. */
-static croc_value conjugate_of(croc_value value, croc_type sum) {
-    if (croc_types[sum].is_complex) {
-        value.bits.words[sum == CROC_C64] ^= (uint64_t)1 << 63;
-    }
-    return value;
-}
-
 static croc_value derived_at(uint64_t address, croc_type sum, croc_derived index) {
     return (croc_value){{{address + (uint64_t)index * croc_types[sum].bytes}}, sum, .is_address = true};
 }
@@ -77,7 +70,7 @@ croc_result croc_derive_scalars(croc_context *context, const croc_product *produ
     croc_type sum = product->sum;
     bool is_off = croc_value_is_zero(&product->alpha, sum);
     *derived = (croc_derived_scalars){product->alpha,
-                                      conjugate_of(product->alpha, sum),
+                                      croc_value_conjugated(product->alpha, sum),
                                       product->beta,
                                       is_off ? product->alpha : croc_value_one(sum),
                                       is_off ? product->alpha : croc_value_minus_one(sum),

@@ -21,7 +21,7 @@ static void copy_column(void *state, int64_t column, int64_t thread) {
     const offload_block *block = &work->operand->block;
     int64_t top = croc_min(croc_max(block->top + block->slope * column, 0), block->rows);
     int64_t bottom = croc_min(croc_max(block->bottom + block->slope * column, 0), block->rows);
-    char *own = block->address + (column * block->step + top) * block->element_bytes;
+    char *own = block->address + (column * block->ld + top) * block->element_bytes;
     char *copy = work->buffer + (column * work->operand->pitch + top) * block->element_bytes;
     memcpy(work->is_gather ? copy : own, work->is_gather ? own : copy, (size_t)((bottom - top) * block->element_bytes));
 }

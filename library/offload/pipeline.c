@@ -4,7 +4,6 @@
 #include "pipeline.h"
 
 #include "copier.h"
-#include "launch.h"
 #include "settings.h"
 #include "worker.h"
 
@@ -92,7 +91,7 @@ static croc_result upload(pipeline *pipe, const offload_operand *operand, const 
     return result ? result : croc_staging_follow(&stage->context.queue, buffer->copied);
 }
 
-static croc_result place(pipeline *pipe, const offload_operand *operand, void **address) {
+static croc_result place(pipeline *pipe, const offload_operand *operand, const void **address) {
     slot *held = find_slot(pipe, &operand->block);
     if (!held) {
         return CROC_NO_MEMORY;
@@ -110,7 +109,7 @@ static croc_result place(pipeline *pipe, const offload_operand *operand, void **
     return result;
 }
 
-static croc_result run_step(const netlib_call *step, void *state) {
+static croc_result run_step(const croc_blas_call *step, void *state) {
     if (offload_is_abandoned()) {
         return OFFLOAD_ABANDONED;
     }
@@ -118,14 +117,14 @@ static croc_result run_step(const netlib_call *step, void *state) {
     offload_stage *stage = pipe->stage;
     void **done = event_of(pipe, ++pipe->step);
     croc_result result = pipe->step > OFFLOAD_STEP_EVENTS ? croc_staging_await(stage->device, *done) : CROC_OK;
-    netlib_call moved = *step;
-    for (netlib_role role = NETLIB_A; role <= NETLIB_C && !result; role++) {
+    croc_blas_call moved = *step;
+    for (croc_role role = CROC_A; role <= CROC_C && !result; role++) {
         const offload_operand operand = offload_operand_of(step, role);
-        moved.arrays[role] = (void *)stage->arena;
-        moved.steps[role] = operand.step;
-        result = operand.bytes ? place(pipe, &operand, &moved.arrays[role]) : CROC_OK;
+        moved.operands[role].pointer = (void *)stage->arena;
+        moved.operands[role].ld = operand.ld;
+        result = operand.bytes ? place(pipe, &operand, &moved.operands[role].pointer) : CROC_OK;
     }
-    result = result ? result : netlib_launch(&stage->context, &moved);
+    result = result ? result : croc_blas_run(&stage->context, &moved);
     return result ? result : croc_staging_record(&stage->context.queue, done);
 }
 
@@ -141,7 +140,7 @@ static croc_result commit(pipeline *pipe) {
     pipe->commits++;
     pipe->progress->finished = oldest->tile + 1;
     oldest->slot->is_dirty = false;
-    if (pipe->progress->tiling.call->routine->kind != NETLIB_TRSM) {
+    if (pipe->progress->tiling.call->routine != CROC_BLAS_TRSM) {
         oldest->slot->block = (offload_block){0};
     }
     return CROC_OK;
@@ -177,7 +176,7 @@ static croc_result run_tiles(pipeline *pipe) {
 
 /* The tiles that one row or one column of the result's tiles reads. */
 static int64_t panel_tiles(const offload_tiling *tiling) {
-    return tiling->depth * (tiling->call->routine->kind == NETLIB_SYR2K ? 2 : 1);
+    return tiling->depth * (tiling->call->routine == CROC_BLAS_SYR2K ? 2 : 1);
 }
 
 /* With so many, no tile is uploaded twice. */
@@ -186,18 +185,17 @@ static int64_t wanted_slots(const offload_tiling *tiling) {
     return least_of(panels * panel_tiles(tiling) + LEAST_SLOTS, MOST_SLOTS);
 }
 
-static size_t largest_tile_bytes(const netlib_call *call, int64_t edge) {
+static size_t largest_tile_bytes(const croc_blas_call *call, int64_t edge) {
     size_t largest = 0;
-    for (netlib_role role = NETLIB_A; role <= NETLIB_C; role++) {
-        const netlib_extents extents = netlib_extents_of(call, role);
-        size_t bytes =
-            offload_copy_bytes(least_of(extents.rows, edge), least_of(extents.columns, edge), call->routine->type);
-        largest = call->routine->roles >> role & 1 && bytes > largest ? bytes : largest;
+    for (croc_role role = CROC_A; role <= CROC_C; role++) {
+        const croc_blas_shape shape = croc_blas_shape_of(call, role);
+        size_t bytes = offload_copy_bytes(least_of(shape.rows, edge), least_of(shape.columns, edge), call->compute);
+        largest = shape.structure && bytes > largest ? bytes : largest;
     }
     return largest;
 }
 
-static int64_t preferred_edge(const netlib_call *call) {
+static int64_t preferred_edge(const croc_blas_call *call) {
     if (offload_read_settings()->tile) {
         return offload_read_settings()->tile;
     }
@@ -205,8 +203,8 @@ static int64_t preferred_edge(const netlib_call *call) {
     return large.rows * large.columns >= OVERLAPPING_TILES ? LARGE_EDGE : SMALL_EDGE;
 }
 
-/* Where the operands do not fit, a band's panels stay while the other factor's pass through, two at a time. */
-static croc_result plan(pipeline *pipe, const netlib_call *call) {
+/* Where the operands do not fit, a band's panels stay while the other operand's pass through, two at a time. */
+static croc_result plan(pipeline *pipe, const croc_blas_call *call) {
     offload_tiling *tiling = &pipe->progress->tiling;
     *tiling = offload_tiling_of(call, preferred_edge(call));
     pipe->slot_bytes = largest_tile_bytes(call, tiling->edge);
@@ -225,7 +223,7 @@ static croc_result plan(pipeline *pipe, const netlib_call *call) {
     return result || pipe->slot_count >= LEAST_SLOTS ? result : CROC_NO_MEMORY;
 }
 
-croc_result offload_run_tiled(offload_stage *stage, const netlib_call *call, offload_progress *progress) {
+croc_result offload_run_tiled(offload_stage *stage, const croc_blas_call *call, offload_progress *progress) {
     pipeline pipe = {stage, .progress = progress};
     progress->finished = 0;
     croc_result result = plan(&pipe, call);

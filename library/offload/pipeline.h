@@ -10,6 +10,6 @@ typedef struct {
     int64_t finished; /* the tiles before this one have their result in the caller's memory; the rest are untouched */
 } offload_progress;
 
-croc_result offload_run_tiled(offload_stage *stage, const netlib_call *call, offload_progress *progress);
+croc_result offload_run_tiled(offload_stage *stage, const croc_blas_call *call, offload_progress *progress);
 
 #endif

@@ -1,23 +1,21 @@
-/* A Level 3 call as steps on square tiles. Each step is itself a call on the caller's memory, so the system's BLAS can
- * take over from the device between any two tiles of the result. */
+/* A column-major Level 3 call as steps on square tiles. Each step is itself a call on the caller's memory, so the host
+ * can take over from the device between any two tiles of the result. */
 #ifndef CROC_OFFLOAD_TILING_H
 #define CROC_OFFLOAD_TILING_H
 
-#include "call.h"
-#include "result.h"
+#include "blas_call.h"
 
 typedef struct {
-    const netlib_call *call;
-    const netlib_routine *gemm; /* of the call's type */
+    const croc_blas_call *call;
     int64_t edge;
     int64_t rows, columns, depth; /* the tiles of the result each way, and along a sum */
     int64_t band;                 /* the rows of tiles that are finished before the next start */
 } offload_tiling;
 
 /* With one band. */
-offload_tiling offload_tiling_of(const netlib_call *call, int64_t edge);
+offload_tiling offload_tiling_of(const croc_blas_call *call, int64_t edge);
 
-typedef croc_result offload_step_visitor(const netlib_call *step, void *state);
+typedef croc_result offload_step_visitor(const croc_blas_call *step, void *state);
 
 /* Visits the steps that make one tile of the result. The tiles are numbered, below rows * columns, in an order in which
  * trmm and trsm can work in place. One outside the stored triangle has no steps. */

@@ -2,12 +2,12 @@
 #ifndef CROC_OFFLOAD_WHOLE_H
 #define CROC_OFFLOAD_WHOLE_H
 
-#include "call.h"
+#include "blas_call.h"
 #include "stage.h"
 
-size_t offload_whole_bytes(const netlib_call *call);
+size_t offload_whole_bytes(const croc_blas_call *call);
 
 /* On failure the caller's memory is as it was. */
-croc_result offload_run_whole(offload_stage *stage, const netlib_call *call);
+croc_result offload_run_whole(offload_stage *stage, const croc_blas_call *call);
 
 #endif

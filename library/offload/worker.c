@@ -2,7 +2,6 @@
  * handler would jump from there. A caller can be stopped at any instruction, so it uses only atomics and a futex. */
 #include "worker.h"
 
-#include "level1.h"
 #include "threads.h"
 
 #include <dlfcn.h>
@@ -30,7 +29,7 @@ enum { PATIENCE_SECONDS = 1 };
 /* On the caller's stack. */
 typedef struct {
     offload_task *task;
-    const netlib_call *call;
+    const croc_blas_call *call;
     offload_outcome outcome;
 } request;
 
@@ -94,12 +93,7 @@ static void serve(uintptr_t address) {
     }
     request *asked = (request *)address;
     offload_task *task = asked->task;
-    netlib_call call = *asked->call;
-    double rotation[CROC_ROTM_PARAMETERS];
-    if (call.rotation) {
-        call.rotation =
-            memcpy(rotation, call.rotation, (size_t)croc_types[call.routine->type].bytes * CROC_ROTM_PARAMETERS);
-    }
+    const croc_blas_call call = *asked->call;
     offload_end_access();
     const offload_outcome outcome = task(&call);
     if (offload_begin_access()) {
@@ -220,7 +214,7 @@ static void post(uintptr_t address) {
     }
 }
 
-offload_outcome offload_delegate(offload_task *task, const netlib_call *call) {
+offload_outcome offload_delegate(offload_task *task, const croc_blas_call *call) {
     request asked = {task, call, .outcome = {false}};
     if (is_child) {
         return asked.outcome;

@@ -14,8 +14,8 @@ typedef struct {
 
 /* Runs `task` on a copy of the call. No runtime works in the child of a process that has come here, so there it does
  * nothing. */
-typedef offload_outcome offload_task(const netlib_call *call);
-offload_outcome offload_delegate(offload_task *task, const netlib_call *call);
+typedef offload_outcome offload_task(const croc_blas_call *call);
+offload_outcome offload_delegate(offload_task *task, const croc_blas_call *call);
 
 /* A task may touch the call's arrays only between these two. The first returns false if the caller has left. */
 bool offload_begin_access(void);

@@ -1,5 +1,5 @@
 function(add_exports_test soname library)
-  set(headers "${PROJECT_BINARY_DIR}/library/api/functions${soname}.h:${include_dir}/rocblas/crocblas.h")
+  set(headers "${PROJECT_BINARY_DIR}/library/api/rocblas/functions${soname}.h:${include_dir}/rocblas/crocblas.h")
   list(TRANSFORM ARGN REPLACE ".+" "${CMAKE_CURRENT_SOURCE_DIR}/abi/\\0.txt" OUTPUT_VARIABLE lists)
   add_test(NAME exports-${soname}
     COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/exports_test.sh" $<TARGET_FILE:${library}> "${headers}" ${lists})
@@ -19,7 +19,7 @@ file(GLOB test_sources CONFIGURE_DEPENDS *_test.cpp)
 add_executable(rocblas-auxiliary-test ${test_sources})
 target_compile_definitions(rocblas-auxiliary-test PRIVATE LIBRARY_FOLDER="${CMAKE_LIBRARY_OUTPUT_DIRECTORY}")
 target_link_libraries(rocblas-auxiliary-test PRIVATE
-  api_table clients_common GTest::gtest_main Threads::Threads ${CMAKE_DL_LIBS})
+  rocblas_table clients_common GTest::gtest_main Threads::Threads ${CMAKE_DL_LIBS})
 target_compile_options(rocblas-auxiliary-test PRIVATE -O0) # it compiles far longer than it runs
 add_dependencies(rocblas-auxiliary-test rocblas0 rocblas4)
 
@@ -39,7 +39,7 @@ if(CROCBLAS_GFORTRAN)
   add_custom_command(OUTPUT module-test
     COMMAND "${CROCBLAS_GFORTRAN}" -std=f2008 -Wall -Werror "${fortran_module}"
       "${CMAKE_CURRENT_SOURCE_DIR}/module_test.f90" $<TARGET_FILE:clients_common> ${link_flags} -o module-test
-    DEPENDS module_test.f90 "${fortran_module}" rocblas_fortran_module clients_common rocblas VERBATIM)
+    DEPENDS module_test.f90 "${fortran_module}" rocblas_headers clients_common rocblas VERBATIM)
   add_custom_target(fortran-test ALL DEPENDS module-test)
   add_test(NAME fortran COMMAND gfxsim --arch ${first} -- ./module-test)
 else()

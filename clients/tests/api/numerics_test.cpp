@@ -3,6 +3,7 @@
 
 extern "C" {
 #include "entry.h"
+#include "rocblas_table.h"
 }
 
 #include <array>
@@ -42,12 +43,11 @@ class EveryRoutine : public Numerics {
     static std::vector<api_entry> routines() {
         std::vector<api_entry> all;
         api_visit_entries(
-            NEWEST_SO,
+            &rocblas_face, NEWEST_SO,
             [](const api_entry *entry, void *list) {
                 bool is_first_precision = entry->family->precisions[0] == entry->precision->name[0];
-                if (strncmp(entry->family->parameters, "handle", 6) == 0 && !entry->is_wide &&
-                    !(api_habits_of(entry->family) & CROC_ONLY_ASKS) &&
-                    (entry->form == CROC_PLAIN || is_first_precision)) {
+                if (strncmp(entry->family->parameters, "handle", 6) == 0 && !entry->is_64 &&
+                    !(entry->family->traits & CROC_ONLY_ASKS) && (entry->form == CROC_PLAIN || is_first_precision)) {
                     static_cast<std::vector<api_entry> *>(list)->push_back(*entry);
                 }
             },

@@ -2,43 +2,46 @@
 #ifndef CROC_CLBLAST_CALL_H
 #define CROC_CLBLAST_CALL_H
 
+#include "blas_call.h"
+#include "clblast_traits.h"
 #include "opencl.h"
-#include "traits.h"
 
 #include <clblast_c.h>
 
-/* Distances count elements. */
 typedef struct {
-    cl_mem buffer;
-    size_t offset;
+    cl_mem memory;
+    size_t offset;         /* in elements */
     const size_t *offsets; /* in its place under FACE_BATCHED */
-    size_t step;           /* a leading dimension or an increment */
-    size_t stride;
-} face_operand;
+} face_buffer;
+
+typedef struct {
+    const void *values; /* one, or under FACE_BATCHED one a problem */
+    croc_type type;
+} face_scalars;
 
 typedef struct {
     size_t pixels, taps, padding, stride, dilation;
 } face_axis;
 
-/* What a routine lacks is 0, or the preset in generator/vocabulary.c, which also maps CLBlast's other names to these.
- */
 typedef struct {
+    croc_blas_call blas; /* without addresses, types and scalars. Its integers are size_t, converted */
     croc_type type;
-    unsigned traits; /* bits of face_trait */
-    CLBlastLayout layout;
-    CLBlastTranspose a_transpose, b_transpose;
-    CLBlastTriangle triangle;
-    CLBlastDiagonal diagonal;
-    CLBlastSide side;
+    bool has_unknown_option;
     CLBlastKernelMode kernel_mode;
-    size_t m, n, k, kl, ku, batch_count;
     face_axis down, across;
-    const void *alpha, *beta; /* arrays under FACE_BATCHED */
-    face_operand a, b, c, x, y, z, temp;
+    face_scalars alpha, beta;
+    face_buffer buffers[CROC_ROLE_COUNT];
+    cl_mem temp_buffer;
     cl_command_queue *queue;
     cl_event *event;
     size_t *temp_buffer_size;
 } face_call;
+
+/* What a routine has no argument for: 1 for an extent or the batch count, and otherwise 0. */
+extern const face_call face_blank_call;
+
+/* Returns `given`, and notes if it is not from `first` to `last`. */
+unsigned face_option(face_call *call, unsigned given, unsigned first, unsigned last);
 
 typedef struct face_job face_job;
 

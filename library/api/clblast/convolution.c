@@ -17,23 +17,24 @@ static croc_window_axis axis_of(face_job *job, const face_axis *given) {
 }
 
 static croc_windows windows_of(face_job *job, const face_call *call) {
-    return (croc_windows){axis_of(job, &call->down), axis_of(job, &call->across), (int64_t)call->k,
+    return (croc_windows){axis_of(job, &call->down), axis_of(job, &call->across), call->blas.k,
                           call->kernel_mode == CLBlastKernelModeConvolution};
 }
 
 /* `count` matrices with no gaps in or between them. */
-static croc_matrix block_of(face_job *job, const face_operand *operand, unsigned role, size_t rows, size_t columns,
-                            size_t count) {
-    croc_type type = job->call->type;
-    const croc_operand at = face_cells(job, operand, role, type, face_times(face_times(rows, columns), count)).at;
-    croc_matrix block =
-        croc_matrix_at(at.base, type, job->status ? 0 : (int64_t)rows, job->status ? 0 : (int64_t)columns);
-    block.view.at.offset = at.offset;
+static croc_matrix block_of(face_job *job, croc_role role, face_blame blame, size_t rows, size_t columns,
+                            int64_t count) {
+    face_locate(job, role, blame, face_times(face_times(rows, columns), (size_t)count), 1);
+    const croc_blas_operand *operand = &job->blas.operands[role];
+    croc_matrix block = croc_matrix_at((uintptr_t)operand->pointer, operand->type, job->status ? 0 : (int64_t)rows,
+                                       job->status ? 0 : (int64_t)columns);
+    block.view.at.offset = operand->offset_bytes;
     return block;
 }
 
 static croc_matrix images_of(face_job *job, const face_call *call) {
-    return block_of(job, &call->a, FACE_A, call->down.pixels * call->across.pixels, call->k, call->batch_count);
+    return block_of(job, CROC_A, FACE_A, call->down.pixels * call->across.pixels, (size_t)call->blas.k,
+                    call->blas.batch_count);
 }
 
 static size_t count_of(const croc_windows *windows) {
@@ -41,13 +42,13 @@ static size_t count_of(const croc_windows *windows) {
 }
 
 static size_t taps_of(const face_call *call) {
-    return face_times(call->down.taps * call->across.taps, call->k);
+    return face_times(call->down.taps * call->across.taps, (size_t)call->blas.k);
 }
 
 static croc_result rearrange(face_job *job, const face_call *call, bool folds) {
     const croc_windows windows = windows_of(job, call);
     const croc_matrix image = images_of(job, call);
-    const croc_matrix unfolded = block_of(job, &call->b, FACE_B, count_of(&windows), taps_of(call), 1);
+    const croc_matrix unfolded = block_of(job, CROC_B, FACE_B, count_of(&windows), taps_of(call), 1);
     return job->status ? CROC_OK : (folds ? croc_col2im : croc_im2col)(job->context, 1, &windows, &image, &unfolded);
 }
 
@@ -62,8 +63,10 @@ croc_result face_col2im(face_job *job, const face_call *call) {
 croc_result face_convgemm(face_job *job, const face_call *call) {
     const croc_windows windows = windows_of(job, call);
     const croc_matrix images = images_of(job, call);
-    croc_matrix weights = block_of(job, &call->b, FACE_B, taps_of(call), call->n, 1);
-    const croc_matrix results = block_of(job, &call->c, FACE_C, count_of(&windows), call->n, call->batch_count);
+    croc_matrix weights = block_of(job, CROC_B, FACE_B, taps_of(call), (size_t)call->blas.n, 1);
+    const croc_matrix results =
+        block_of(job, CROC_C, FACE_C, count_of(&windows), (size_t)call->blas.n, call->blas.batch_count);
     weights.view.at.batch_stride = 0;
-    return job->status ? CROC_OK : croc_convolve(job->context, job->batches, &windows, &images, &weights, &results);
+    return job->status ? CROC_OK
+                       : croc_convolve(job->context, call->blas.batch_count, &windows, &images, &weights, &results);
 }

@@ -1,6 +1,5 @@
 /* What every call does before and after its core. */
 #include "job.h"
-#include "matrices.h"
 
 #include <string.h>
 
@@ -20,40 +19,28 @@ void face_refuse(face_job *job, CLBlastStatusCode status) {
     job->status = job->status ? job->status : status;
 }
 
-static bool has_known_options(const face_call *call) {
-    const struct {
-        unsigned given, first, last;
-    } options[] = {
-        {call->layout, CLBlastLayoutRowMajor, CLBlastLayoutColMajor},
-        {call->a_transpose, CLBlastTransposeNo, CLBlastTransposeConjugate},
-        {call->b_transpose, CLBlastTransposeNo, CLBlastTransposeConjugate},
-        {call->triangle, CLBlastTriangleUpper, CLBlastTriangleLower},
-        {call->diagonal, CLBlastDiagonalNonUnit, CLBlastDiagonalUnit},
-        {call->side, CLBlastSideLeft, CLBlastSideRight},
-        {call->kernel_mode, CLBlastKernelModeCrossCorrelation, CLBlastKernelModeConvolution},
-    };
-    for (size_t i = 0; i < sizeof options / sizeof *options; i++) {
-        if (options[i].given < options[i].first || options[i].given > options[i].last) {
-            return false;
-        }
-    }
-    return true;
+const face_call face_blank_call = {.blas = {.m = 1, .n = 1, .k = 1, .batch_count = 1}};
+
+unsigned face_option(face_call *call, unsigned given, unsigned first, unsigned last) {
+    call->has_unknown_option |= given < first || given > last;
+    return given;
 }
 
 static CLBlastStatusCode check(const face_call *call, const croc_device *device) {
+    const croc_blas_call *blas = &call->blas;
     if (call->type == CROC_F16 && !device->has_f16) {
         return CLBlastNoHalfPrecision;
     }
     if ((call->type == CROC_F64 || call->type == CROC_C64) && !device->has_f64) {
         return CLBlastNoDoublePrecision;
     }
-    if (!has_known_options(call)) {
+    if (call->has_unknown_option) {
         return CLBlastInvalidValue;
     }
-    if (call->batch_count == 0 || call->batch_count > INT64_MAX) {
+    if (blas->batch_count <= 0) {
         return CLBlastInvalidBatchCount;
     }
-    bool is_empty = call->m == 0 || call->n == 0 || (call->k == 0 && !(call->traits & FACE_BAND));
+    bool is_empty = blas->m == 0 || blas->n == 0 || (blas->k == 0 && !(blas->traits & CROC_BAND_CALL));
     return is_empty ? CLBlastInvalidDimension : CLBlastSuccess;
 }
 
@@ -72,10 +59,6 @@ static croc_context *open_context(croc_device *device, cl_command_queue commands
 
 static void finish(face_job *job) {
     croc_queue *queue = &job->context->queue;
-    if (!job->status && job->output.rows) {
-        job->status =
-            face_status_of(croc_assign(job->context, 1, croc_value_one(job->sum), &job->widened_output, &job->output));
-    }
     while (job->scratch_count) {
         face_refuse(job, face_status_of(croc_workspace_return(queue, &job->scratches[--job->scratch_count])));
     }
@@ -87,8 +70,8 @@ static void finish(face_job *job) {
 }
 
 static CLBlastStatusCode run(face_core *core, const face_call *call, croc_device *device) {
-    face_job job = {call, open_context(device, *call->queue), .sum = croc_types[call->type].sum,
-                    .batches = (int64_t)call->batch_count};
+    face_job job = {call, open_context(device, *call->queue), .blas = call->blas};
+    job.blas.compute = croc_types[call->type].sum;
     if (call->event) {
         croc_opencl_watch();
     }

@@ -1,11 +1,9 @@
 #include "job.h"
 
-#include <clblast_half.h>
 #include <stdlib.h>
-#include <string.h>
 
 static const struct {
-    CLBlastStatusCode bad_buffer, bad_step, too_small;
+    CLBlastStatusCode bad_buffer, bad_spacing, too_small;
 } faults[] = {
     [FACE_A] = {CLBlastInvalidMatrixA, CLBlastInvalidLeadDimA, CLBlastInsufficientMemoryA},
     [FACE_B] = {CLBlastInvalidMatrixB, CLBlastInvalidLeadDimB, CLBlastInsufficientMemoryB},
@@ -16,16 +14,17 @@ static const struct {
     [FACE_TEMP] = {CLBlastInvalidMemObject, .too_small = CLBlastInsufficientMemoryTemp},
 };
 
-uint64_t face_borrow(face_job *job, cl_mem buffer, unsigned role, size_t bytes) {
+uint64_t face_borrow(face_job *job, cl_mem buffer, face_blame blame, size_t bytes) {
+    bool is_query = job->blas.traits & FACE_SIZE_QUERY;
     uint64_t address = CROC_WORKSPACE_ALIGNMENT; /* a query's buffers are aligned as real ones are */
     size_t size = INT64_MAX;
-    if (!job->status && !job->is_query && !croc_opencl_size(&job->context->queue, buffer, &size)) {
-        face_refuse(job, faults[role % FACE_WRITTEN].bad_buffer);
+    if (!job->status && !is_query && !croc_opencl_size(&job->context->queue, buffer, &size)) {
+        face_refuse(job, faults[blame].bad_buffer);
     }
     if (size < bytes) {
-        face_refuse(job, faults[role % FACE_WRITTEN].too_small);
+        face_refuse(job, faults[blame].too_small);
     }
-    if (!job->status && !job->is_query) {
+    if (!job->status && !is_query) {
         job->status = face_status_of(croc_opencl_lend(buffer, &address));
         job->loans[job->loan_count] = address;
         job->loan_count += !job->status;
@@ -33,7 +32,8 @@ uint64_t face_borrow(face_job *job, cl_mem buffer, unsigned role, size_t bytes) 
     return address;
 }
 
-uint64_t face_upload(face_job *job, const void *data, size_t bytes) {
+/* A copy on the device, which lasts as long as the job. */
+static uint64_t upload(face_job *job, const void *data, size_t bytes) {
     if (job->status) {
         return 0;
     }
@@ -45,29 +45,30 @@ uint64_t face_upload(face_job *job, const void *data, size_t bytes) {
     return scratch->address;
 }
 
-static size_t last_offset(face_job *job, const face_operand *operand) {
-    size_t count = job->call->batch_count;
-    if (!(job->call->traits & FACE_BATCHED)) {
-        return face_plus(operand->offset, face_times(count - 1, operand->stride));
+static size_t last_offset(face_job *job, croc_role role) {
+    const face_buffer *buffer = &job->call->buffers[role];
+    size_t count = (size_t)job->blas.batch_count;
+    if (!(job->blas.traits & FACE_BATCHED)) {
+        return face_plus(buffer->offset, face_times(count - 1, (size_t)job->blas.operands[role].stride));
     }
-    face_refuse(job, operand->offsets ? CLBlastSuccess : CLBlastInvalidValue);
+    face_refuse(job, buffer->offsets ? CLBlastSuccess : CLBlastInvalidValue);
     size_t last = 0;
-    for (size_t i = 0; i < count && operand->offsets && !job->status; i++) {
-        last = operand->offsets[i] > last ? operand->offsets[i] : last;
+    for (size_t i = 0; i < count && buffer->offsets && !job->status; i++) {
+        last = buffer->offsets[i] > last ? buffer->offsets[i] : last;
     }
     return last;
 }
 
 /* Offsets at even distances are a stride. Others go to the device. */
-static void place_batches(face_job *job, const size_t *offsets, croc_view *view) {
-    size_t count = job->call->batch_count, bytes = croc_types[view->type].bytes;
+static void place_batches(face_job *job, const size_t *offsets, croc_blas_operand *operand) {
+    size_t count = (size_t)job->blas.batch_count, bytes = croc_types[operand->type].bytes;
     size_t stride = count > 1 ? offsets[1] - offsets[0] : 0, even = 1;
     while (even < count && offsets[even] - offsets[even - 1] == stride) {
         even++;
     }
     if (even == count) {
-        view->at.offset = (int64_t)(offsets[0] * bytes);
-        view->at.batch_stride = (int64_t)(stride * bytes);
+        operand->offset_bytes = (int64_t)(offsets[0] * bytes);
+        operand->stride = (int64_t)stride;
         return;
     }
     uint64_t *distances = calloc(count, sizeof *distances);
@@ -78,135 +79,85 @@ static void place_batches(face_job *job, const size_t *offsets, croc_view *view)
     for (size_t i = 0; i < count; i++) {
         distances[i] = offsets[i] * bytes;
     }
-    view->at.offset = (int64_t)view->at.base;
-    view->at.base = face_upload(job, distances, count * sizeof *distances);
-    view->is_array = true;
+    operand->offset_bytes = (int64_t)(uintptr_t)operand->pointer;
+    operand->pointer = (const void *)upload(job, distances, count * sizeof *distances);
+    operand->is_array = true;
     free(distances);
 }
 
-/* `lines` runs of `length` elements, a step apart, as the columns of a matrix. */
-static croc_matrix lines_of(face_job *job, const face_operand *operand, unsigned role, croc_type type, size_t length,
-                            size_t lines) {
-    size_t bytes = croc_types[type].bytes;
-    size_t step = lines > 1 ? operand->step : length; /* one that is not taken may be any number */
-    size_t end = face_plus(face_plus(face_times(lines - 1, step), length), last_offset(job, operand));
-    croc_view view = {{face_borrow(job, operand->buffer, role, face_times(end, bytes)),
-                       (int64_t)(operand->offset * bytes), (int64_t)bytes, (int64_t)(step * bytes),
-                       job->batches > 1 ? (int64_t)(operand->stride * bytes) : 0},
-                      .type = type};
-    if (!job->status && (job->call->traits & FACE_BATCHED)) {
-        place_batches(job, operand->offsets, &view);
+static bool gives_index(croc_blas_routine routine) {
+    return routine == CROC_BLAS_IAMAX || routine == CROC_BLAS_IAMIN || routine == CROC_BLAS_IMAX ||
+           routine == CROC_BLAS_IMIN;
+}
+
+void face_locate(face_job *job, croc_role role, face_blame blame, size_t length, size_t lines) {
+    const face_buffer *buffer = &job->call->buffers[role];
+    croc_blas_operand *operand = &job->blas.operands[role];
+    operand->type = role == CROC_RESULT && gives_index(job->blas.routine) ? CROC_I32 : job->call->type;
+    size_t bytes = croc_types[operand->type].bytes;
+    size_t ld = lines > 1 ? (size_t)operand->ld : length; /* one that is not taken may be any number */
+    size_t end = face_plus(face_plus(face_times(lines - 1, ld), length), last_offset(job, role));
+    operand->pointer = (const void *)face_borrow(job, buffer->memory, blame, face_times(end, bytes));
+    operand->offset_bytes = (int64_t)(buffer->offset * bytes);
+    operand->ld = (int64_t)ld;
+    operand->stride = job->blas.batch_count > 1 ? operand->stride : 0;
+    if (!job->status && (job->blas.traits & FACE_BATCHED)) {
+        place_batches(job, buffer->offsets, operand);
     }
-    return croc_matrix_dense(view, (int64_t)length, (int64_t)lines);
 }
 
-/* CLBlast lets the columns of a batched form's inputs overlap, which some programs use for sliding windows. */
-static croc_matrix columns_of(face_job *job, const face_operand *operand, unsigned role, size_t rows, size_t columns) {
-    bool may_overlap = (job->call->traits & FACE_BATCHED) && !(role & FACE_WRITTEN);
-    if (operand->step < rows && !may_overlap) {
-        face_refuse(job, faults[role % FACE_WRITTEN].bad_step);
+static void place(face_job *job, croc_role role) {
+    const croc_blas_shape shape = croc_blas_shape_of(&job->blas, role);
+    size_t rows = (size_t)shape.rows, ld = (size_t)job->blas.operands[role].ld;
+    if (shape.structure == CROC_NUMBERS) {
+        face_locate(job, role, FACE_SCALAR, rows, 1);
+    } else if (shape.structure == CROC_VECTOR) {
+        face_blame blame = role == CROC_X ? FACE_X : FACE_Y; /* z has no statuses of its own */
+        face_refuse(job, ld ? CLBlastSuccess : faults[blame].bad_spacing);
+        face_locate(job, role, blame, 1, rows);
+    } else if (shape.storage == CROC_PACKED_STORAGE) {
+        face_locate(job, role, FACE_A, face_times(rows, face_plus(rows, 1)) / 2, 1);
+    } else if (shape.structure) {
+        face_blame blame = role == CROC_A ? FACE_A : role == CROC_B ? FACE_B : FACE_C;
+        rows = shape.storage ? face_plus(face_plus((size_t)shape.below, (size_t)shape.above), 1) : rows;
+        /* CLBlast lets the columns of a batched form's inputs overlap, which some programs use for sliding windows. */
+        bool may_overlap = (job->blas.traits & FACE_BATCHED) && !shape.is_written;
+        face_refuse(job, ld >= rows || may_overlap ? CLBlastSuccess : faults[blame].bad_spacing);
+        face_locate(job, role, blame, rows, (size_t)shape.columns);
     }
-    return lines_of(job, operand, role, job->call->type, rows, columns);
 }
 
-static croc_matrix widened(face_job *job, unsigned role, croc_matrix matrix) {
-    if (job->status || job->call->type == job->sum || !(job->call->traits & FACE_WIDENS)) {
-        return matrix;
+croc_value face_scalar(const face_job *job, const face_scalars *scalars, int64_t batch) {
+    const char *values = scalars->values;
+    return values ? croc_value_at(values + batch * croc_types[scalars->type].bytes, scalars->type, job->blas.compute)
+                  : (croc_value){.type = job->blas.compute};
+}
+
+void face_place_operands(face_job *job) {
+    static const croc_role order[] = {CROC_A, CROC_B, CROC_X, CROC_Y, CROC_C, CROC_D, CROC_RESULT};
+    for (size_t i = 0; i < sizeof order / sizeof *order; i++) {
+        place(job, order[i]);
     }
-    croc_matrix wide;
-    job->status = face_status_of(croc_widen(job->context, &matrix, &wide, &job->scratches[job->scratch_count++]));
-    if (role & FACE_WRITTEN) {
-        job->output = matrix;
-        job->widened_output = wide;
+    job->blas.alpha = face_scalar(job, &job->call->alpha, 0);
+    job->blas.beta = face_scalar(job, &job->call->beta, 0);
+}
+
+croc_result face_blas(face_job *job, const face_call *call) {
+    croc_blas_call *blas = &job->blas;
+    if (gives_index(blas->routine)) {
+        face_refuse(job, (size_t)blas->n - 1 <= CL_UINT_MAX ? CLBlastSuccess : CLBlastInvalidDimension);
+        blas->traits |= CROC_ZERO_BASED_INDEX;
     }
-    return wide;
-}
-
-static croc_matrix band_of(face_job *job, const face_operand *operand, unsigned role, size_t rows, size_t columns,
-                           size_t below, size_t above) {
-    const croc_matrix storage =
-        widened(job, role, columns_of(job, operand, role, face_plus(face_plus(below, above), 1), columns));
-    return croc_matrix_band(croc_matrix_dense(storage.view, (int64_t)rows, (int64_t)columns), (int64_t)below,
-                            (int64_t)above);
-}
-
-croc_view face_cells(face_job *job, const face_operand *operand, unsigned role, croc_type type, size_t count) {
-    return lines_of(job, operand, role, type, count, 1).view;
-}
-
-croc_matrix face_vector(face_job *job, const face_operand *operand, unsigned role, size_t length) {
-    if (operand->step == 0) {
-        face_refuse(job, faults[role % FACE_WRITTEN].bad_step);
+    face_place_operands(job);
+    /* Their result has the room of a complex number, of which only the real part is set. */
+    if (blas->routine == CROC_BLAS_NRM2 || blas->routine == CROC_BLAS_ASUM) {
+        blas->result.type = croc_real_type(call->type);
     }
-    croc_matrix vector = croc_matrix_transposed(lines_of(job, operand, role, job->call->type, 1, length));
-    vector.view.at.column_stride = 0;
-    return widened(job, role, vector);
-}
-
-/* A matrix that is stored by rows is the transpose of what the same memory holds by columns. */
-croc_matrix face_general(face_job *job, const face_operand *operand, unsigned role, size_t rows, size_t columns) {
-    const face_call *call = job->call;
-    bool by_rows = face_is_by_rows(call);
-    size_t length = by_rows ? columns : rows, lines = by_rows ? rows : columns;
-    const croc_matrix stored =
-        call->traits & FACE_BAND
-            ? band_of(job, operand, role, length, lines, by_rows ? call->ku : call->kl, by_rows ? call->kl : call->ku)
-            : widened(job, role, columns_of(job, operand, role, length, lines));
-    return by_rows ? croc_matrix_transposed(stored) : stored;
-}
-
-croc_matrix face_square(face_job *job, const face_operand *operand, unsigned role, size_t order) {
-    const face_call *call = job->call;
-    bool is_lower = (call->triangle == CLBlastTriangleLower) != face_is_by_rows(call);
-    croc_triangle triangle = is_lower ? CROC_LOWER : CROC_UPPER;
-    croc_matrix stored;
-    if (call->traits & FACE_BAND) {
-        stored = band_of(job, operand, role, order, order, is_lower ? call->k : 0, is_lower ? 0 : call->k);
-    } else if (call->traits & FACE_PACKED) {
-        size_t count = face_times(order, face_plus(order, 1)) / 2;
-        stored = croc_matrix_dense(face_cells(job, operand, role, call->type, count), (int64_t)order, (int64_t)order);
-        stored = widened(job, role, croc_matrix_packed(stored, triangle));
-    } else {
-        stored = widened(job, role, croc_matrix_triangle(columns_of(job, operand, role, order, order), triangle));
+    if (blas->traits & FACE_BATCHED) {
+        size_t bytes = croc_types[call->type].bytes;
+        face_refuse(job, call->alpha.values ? CLBlastSuccess : CLBlastInvalidValue);
+        uint64_t alphas = upload(job, call->alpha.values, (size_t)blas->batch_count * bytes);
+        blas->alpha = (croc_value){{{alphas, bytes}}, call->type, .is_address = true};
     }
-    if (call->traits & (FACE_SYMMETRIC | FACE_HERMITIAN)) {
-        stored.mirror = call->traits & FACE_HERMITIAN ? CROC_HERMITIAN : CROC_SYMMETRIC;
-    }
-    stored.has_unit_diagonal = call->diagonal == CLBlastDiagonalUnit;
-    return face_is_by_rows(call) ? croc_matrix_transposed(stored) : stored;
-}
-
-croc_matrix face_operated(croc_matrix matrix, CLBlastTranspose transpose) {
-    if (transpose == CLBlastTransposeNo) {
-        return matrix;
-    }
-    return croc_matrix_transposed(transpose == CLBlastTransposeConjugate ? croc_matrix_conjugated(matrix) : matrix);
-}
-
-croc_matrix face_factor(face_job *job, const face_operand *operand, unsigned role, CLBlastTranspose transpose,
-                        size_t rows, size_t columns) {
-    bool is_plain = transpose == CLBlastTransposeNo;
-    return face_operated(face_general(job, operand, role, is_plain ? rows : columns, is_plain ? columns : rows),
-                         transpose);
-}
-
-static croc_value value_of(const face_job *job, const void *scalars, size_t batch, bool is_real) {
-    croc_value value = {.type = job->sum};
-    size_t bytes = croc_types[job->call->type].bytes / (is_real ? 2 : 1);
-    if (scalars) {
-        memcpy(&value.bits, (const char *)scalars + batch * bytes, bytes);
-    }
-    if (job->call->type == CROC_F16) {
-        const float single = HalfToFloat((half)value.bits.words[0]);
-        memcpy(&value.bits, &single, sizeof single);
-    }
-    return value;
-}
-
-croc_value face_alpha(const face_job *job, size_t batch) {
-    return value_of(job, job->call->alpha, batch, job->call->traits & FACE_REAL_ALPHA);
-}
-
-croc_value face_beta(const face_job *job, size_t batch) {
-    return value_of(job, job->call->beta, batch, job->call->traits & FACE_REAL_BETA);
+    return job->status ? CROC_OK : croc_blas_run(job->context, blas);
 }

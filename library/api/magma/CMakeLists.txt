@@ -1,15 +1,17 @@
-add_subdirectory(include)
+add_face_table(magma)
+target_link_libraries(magma_table PRIVATE reference_table)
+publish_headers(magma_headers)
+generate(blas/wrappers.c.in blas_wrappers.c)
+generate(dense/wrappers.c.in dense_wrappers.c)
+set_source_files_properties(blas_wrappers.c dense_wrappers.c PROPERTIES COMPILE_OPTIONS "-Os;-Wno-unused-parameter")
 
-file(GLOB sources CONFIGURE_DEPENDS runtime/*.c)
-add_library(magma SHARED ${sources})
-target_include_directories(magma PUBLIC "${include_dir}" PRIVATE runtime)
-target_link_libraries(magma PRIVATE croc_lapack m)
+file(GLOB sources CONFIGURE_DEPENDS runtime/*.c blas/*.c dense/*.c)
+add_library(magma SHARED ${sources} blas_wrappers.c dense_wrappers.c)
+target_include_directories(magma PRIVATE runtime blas dense)
+target_link_libraries(magma PUBLIC magma_headers PRIVATE croc_lapack croc_reference m)
 set_source_files_properties(runtime/devices.c PROPERTIES COMPILE_DEFINITIONS CROC_VERSION="${PROJECT_VERSION}")
-target_link_options(magma PRIVATE "LINKER:-z,nodelete" "$<$<NOT:$<BOOL:${CROCBLAS_FUZZ}>>:LINKER:--no-undefined>")
+link_face(magma)
 # The soname is not MAGMA's, since only programs that were compiled with these headers may use the library.
 set_target_properties(magma PROPERTIES SOVERSION 0)
 
-add_subdirectory(blas)
-add_subdirectory(dense)
-add_dependencies(magma_dense magma_blas) # for its header
 add_subdirectory(sparse)

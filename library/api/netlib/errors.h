@@ -4,10 +4,7 @@
 
 #include "call.h"
 
-/* Calls xerbla. `position` is that in the column-major Fortran call. */
-void netlib_report(const netlib_call *call, int position);
-
-/* Calls cblas_xerbla. `position` counts the layout. */
-void netlib_report_enum(const netlib_routine *routine, int position, bool is_row_major);
+/* Gives a bad argument to the program's xerbla or cblas_xerbla, and then returns false. */
+bool netlib_check(const netlib_routine *routine, bool is_cblas, const croc_blas_call *call);
 
 #endif

@@ -1,21 +1,15 @@
 /* Decides where each call runs, and gives to the system's BLAS whatever the device leaves undone. */
-#include "checks.h"
+#include "errors.h"
 #include "host.h"
-#include "operands.h"
-#include "pipeline.h"
+#include "offload.h"
 #include "settings.h"
-#include "whole.h"
-#include "worker.h"
+#include "stage.h"
 
 #include <inttypes.h>
-
-enum { MOST_WHOLE_BYTES = 1 << 20 }; /* of a Level 3 call: below this, there is nothing to gain by overlapping copies */
 
 __attribute__((constructor)) static void locate_catalog(void) {
     croc_set_way_to_libraries("../");
 }
-
-const netlib_call netlib_blank_call;
 
 static struct {
     _Atomic uint64_t whole, tiled, on_host;
@@ -44,89 +38,42 @@ __attribute__((destructor)) static void report(void) {
               counts.on_host ? netlib_host_path() : "the host");
 }
 
-/* Levels 1 and 2 use each element a few times at most, so the host is done before the device would have it. */
-static bool is_worth_copying(const netlib_call *call, const offload_settings *settings) {
-    const netlib_routine *routine = call->routine;
-    if (settings->min_flops == 0 || routine->kind < NETLIB_LEVEL_3) {
-        return settings->min_flops == 0;
-    }
-    int m = routine->checked >> NETLIB_M & 1 ? call->m : call->n;
-    int k = call->side == 'L' ? m : call->side ? call->n : call->k;
-    bool is_halved = call->uplo && routine->kind != NETLIB_SYMM && routine->kind != NETLIB_SYR2K;
-    double flops_a_term = (is_halved ? 1 : 2) * (croc_types[routine->type].is_complex ? 4 : 1);
-    return m >= settings->min_extent && call->n >= settings->min_extent && k >= settings->min_extent &&
-           flops_a_term * m * call->n * k >= settings->min_flops && netlib_multiplies(call);
-}
-
-static bool needs_tiles(const netlib_call *call, const offload_settings *settings) {
-    if (call->routine->kind < NETLIB_LEVEL_3) {
-        return false;
-    }
-    size_t bytes = offload_whole_bytes(call);
-    int tile = settings->tile;
-    return bytes > MOST_WHOLE_BYTES || bytes > settings->memory_bytes ||
-           (tile && (call->m > tile || call->n > tile || call->k > tile));
-}
-
-static croc_result run_step_on_host(const netlib_call *step, void *state) {
+static croc_result run_step_on_host(const croc_blas_call *step, void *state) {
     (void)state;
-    step->routine->forward(step, netlib_host_insist(step->routine->fortran));
+    const netlib_routine *const *routine = netlib_routines;
+    while ((*routine)->reference.routine != step->routine || (*routine)->reference.traits != step->traits ||
+           (*routine)->reference.type != step->compute) {
+        routine++;
+    }
+    (*routine)->forward(step, netlib_host_insist((*routine)->fortran));
     return CROC_OK;
 }
 
-static offload_outcome run_on_device(const netlib_call *call) {
-    offload_outcome outcome = {false};
-    offload_stage *stage = offload_stage_hold();
-    if (!stage) {
-        return outcome;
-    }
-    if (!croc_device_sums(stage->device, call->routine->type) ||
-        !croc_device_sums(stage->device, call->routine->result_type)) {
-        offload_stage_yield(stage, CROC_OK);
-        return outcome;
-    }
-    bool is_tiled = needs_tiles(call, offload_read_settings());
-    croc_result result = is_tiled ? offload_run_tiled(stage, call, &outcome.progress) : offload_run_whole(stage, call);
-    offload_stage_yield(stage, result);
-    outcome.is_done = !result;
-    *(is_tiled ? &counts.tiled : &counts.whole) += outcome.is_done;
-    return outcome;
-}
-
 /* Returns false if the call is still to be made, with the caller's memory as it was. */
-static bool offload(const netlib_call *call) {
-    if (netlib_changes_nothing(call)) {
+static bool offload(const netlib_routine *routine, const croc_blas_call *call) {
+    if (reference_changes_nothing(&routine->reference, call)) {
         return true;
     }
-    if (!offload_stage_is_open()) {
-        return false;
+    offload_ending ending = offload_run(call, run_step_on_host);
+    if (ending != OFFLOAD_DECLINED) {
+        (*(ending == OFFLOAD_RAN_WHOLE   ? &counts.whole
+           : ending == OFFLOAD_RAN_TILED ? &counts.tiled
+                                         : &counts.on_host))++;
     }
-    const offload_outcome outcome = offload_delegate(run_on_device, call);
-    const offload_progress *progress = &outcome.progress;
-    if (outcome.is_done || !progress->finished) {
-        return outcome.is_done;
-    }
-    for (int64_t tile = progress->finished; tile < progress->tiling.rows * progress->tiling.columns; tile++) {
-        offload_visit_steps(&progress->tiling, tile, run_step_on_host, NULL);
-    }
-    counts.on_host++;
-    return true;
+    return ending != OFFLOAD_DECLINED;
 }
 
-netlib_function *netlib_serve(netlib_call *call) {
-    if (!netlib_check(call)) {
+netlib_function *netlib_serve(const netlib_routine *routine, bool is_cblas, const croc_blas_call *call) {
+    if (!netlib_check(routine, is_cblas, call)) {
         return NULL;
     }
-    const offload_settings *settings = offload_read_settings();
-    netlib_symbol *symbol = call->is_cblas ? call->routine->cblas : call->routine->fortran;
-    /* The device rounds only to nearest, which would spoil the bounds of interval arithmetic. */
-    bool suits_device = is_worth_copying(call, settings) && fegetround() == FE_TONEAREST;
-    netlib_function *function = suits_device ? NULL : netlib_host_function(symbol);
-    if (!function && offload(call)) {
+    netlib_symbol *symbol = is_cblas ? routine->cblas : routine->fortran;
+    netlib_function *function = offload_is_worthwhile(call) ? NULL : netlib_host_function(symbol);
+    if (!function && offload(routine, call)) {
         return NULL;
     }
     function = function ? function : netlib_host_insist(symbol);
-    if (settings->reports) {
+    if (offload_read_settings()->reports) {
         counts.on_host++;
     }
     return function;

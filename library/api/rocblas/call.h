@@ -3,7 +3,7 @@
 #define CROC_CALL_H
 
 #include "names.h"
-#include "traits.h"
+#include "rocblas_traits.h"
 
 #include <rocblas/rocblas.h>
 
@@ -11,7 +11,9 @@
 typedef struct {
     const void *pointer;
     int64_t offset; /* from each problem's pointer to its lowest element */
-    int64_t step;   /* a leading dimension or an increment */
+    union {
+        int64_t ld, inc;
+    };
     int64_t stride;
     rocblas_datatype type;
     rocblas_operation operation;
@@ -28,8 +30,8 @@ typedef struct {
     rocblas_handle handle;
     hipStream_t stream;
     croc_form form;
-    unsigned traits; /* bits of croc_trait */
-    bool is_wide;    /* a _64 form */
+    unsigned traits; /* bits of croc_trait, and those of rocblas_traits.h */
+    bool is_64;      /* a _64 form */
     rocblas_side side;
     rocblas_fill uplo;
     rocblas_diagonal diag;
@@ -52,6 +54,18 @@ typedef rocblas_status croc_api_core(const croc_call *call);
  * null pointer and no scalar's value, and so needs no case of its own. */
 rocblas_status croc_dispatch(croc_api_core *core, const croc_call *call);
 
-#include "cores.h"
+/* The cores that the table's rows name. */
+#pragma GCC visibility push(hidden)
+croc_api_core croc_api_axpy, croc_api_scal, croc_api_copy, croc_api_swap, croc_api_rot, croc_api_rotm, croc_api_rotg,
+    croc_api_rotmg, croc_api_dot, croc_api_asum, croc_api_nrm2, croc_api_iamax, croc_api_iamin;
+croc_api_core croc_api_gemv, croc_api_symv, croc_api_trmv, croc_api_trsv, croc_api_ger, croc_api_syr, croc_api_syr2;
+croc_api_core croc_api_symm, croc_api_syrk, croc_api_syrkx, croc_api_syr2k, croc_api_syrk_ex, croc_api_trmm,
+    croc_api_trsm, croc_api_trsm_ex, croc_api_trtri, croc_api_geam, croc_api_geam_ex, croc_api_dgmm;
+croc_api_core croc_api_gemm, croc_api_gemmt, croc_api_gemm_ex, croc_api_gemm_ex3, croc_api_gemm_solutions,
+    croc_api_gemm_solutions_by_type;
+croc_api_core croc_api_set_vector, croc_api_get_vector, croc_api_set_vector_async, croc_api_get_vector_async,
+    croc_api_set_matrix, croc_api_get_matrix, croc_api_set_matrix_async, croc_api_get_matrix_async;
+croc_api_core croc_api_trmm_in_place, croc_api_gemm_ex_packed, croc_api_gemm_ext2, croc_api_gemm_kernel_name;
+#pragma GCC visibility pop
 
 #endif

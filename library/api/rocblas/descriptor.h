@@ -1,10 +1,8 @@
-/* What apigen writes down about each family. It packs the wrappers' arguments, and explains them to the logs and to the
- * numerical checks. */
+/* What apigen writes down about each family, which explains its arguments to the logs and to the numerical checks. */
 #ifndef CROC_DESCRIPTOR_H
 #define CROC_DESCRIPTOR_H
 
 #include "call.h"
-#include "habits.h"
 
 typedef enum {
     CROC_INTEGER_PARAMETER, /* 32 bits, or 64 in a _64 form */
@@ -22,23 +20,21 @@ typedef enum {
 typedef struct {
     uint16_t offset; /* of its member in croc_call */
     uint8_t kind;
-    uint8_t is_written : 1, type : 2; /* which of the precision's types it has */
+    bool is_written;
 } croc_parameter;
 
-#define CROC_PARAMETER(member, kind, is_written, type) {offsetof(croc_call, member), kind, is_written, type}
+#define CROC_PARAMETER(member, kind, is_written) {offsetof(croc_call, member), kind, is_written}
 
 typedef struct {
     const char *name;
     croc_api_core *core;
     const croc_parameter *parameters;
-    uint16_t count;
-    uint16_t traits;
-    uint32_t habits;
+    uint32_t count, traits;
 } croc_family;
 
 typedef struct {
     char name[4];
-    rocblas_datatype types[3]; /* 0 where an argument gives the type. The third is an index's, and always 0 */
+    rocblas_datatype types[2]; /* 0 where an argument gives the type */
 } croc_precision;
 
 extern const croc_family croc_families[];
@@ -48,12 +44,12 @@ extern const croc_precision croc_precisions[];
 typedef struct {
     const croc_family *family;
     const croc_precision *precision;
-    croc_call call;
+    const croc_call *call;
 } croc_entry;
 
 static inline void croc_entry_name(const croc_entry *entry, char name[CROC_FUNCTION_NAME_BYTES]) {
-    croc_expand_name(name, CROC_FUNCTION_NAME_BYTES, entry->family->name, entry->precision->name, entry->call.form,
-                     entry->call.is_wide);
+    croc_expand_name(name, "rocblas_", entry->family->name, entry->precision->name, entry->call->form,
+                     entry->call->is_64);
 }
 
 /* Where the types are arguments, a scalar may have none of its own. */
@@ -70,10 +66,11 @@ static inline const void *croc_member_of(const croc_call *call, const croc_param
     return (const char *)call + parameter->offset;
 }
 
-/* One number stands for a wrapper's whole description, which then needs no relocation. */
-#define CROC_ENTRY_CODE(family, precision, form, is_wide) ((family) << 8 | (precision) << 3 | (form) << 1 | (is_wide))
+/* One number tells a family's wrappers apart. */
+#define CROC_VARIANT(precision, form, is_64) ((precision) << 3 | (form) << 1 | (is_64))
+#define CROC_DATATYPE(variant, is_second) (croc_precisions[(variant) >> 3].types[is_second])
 
-/* The body of every wrapper, whose arguments follow. */
-rocblas_status croc_enter(unsigned code, ...);
+/* Takes a call that has its arguments, and no more, to its family's core. */
+rocblas_status croc_enter(size_t row, unsigned variant, croc_call *call);
 
 #endif

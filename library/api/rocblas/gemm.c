@@ -6,7 +6,7 @@
 
 typedef rocblas_status checker(const croc_call *call, croc_problem *problem);
 
-/* rocBLAS answers a size query before it checks anything, unless the factors are narrower than the scalars. */
+/* rocBLAS answers a size query before it checks anything, unless A and B are narrower than the scalars. */
 static rocblas_status stop_early(const croc_call *call, rocblas_status status) {
     bool is_16_bit = call->a.type == rocblas_datatype_f16_r || call->a.type == rocblas_datatype_bf16_r;
     bool is_checked = call->fp8_compute_type || (is_16_bit && call->compute_type == rocblas_datatype_f32_r);

@@ -14,8 +14,8 @@ static rocblas_status check_sizes(const croc_call *call, int64_t m, const croc_c
         return rocblas_status_invalid_value;
     }
     if (m < 0 || call->n < 0 || call->k < 0 || call->batch_count < 0 ||
-        call->a.step < stored_rows(&call->a, m, call->k) || call->b.step < stored_rows(&call->b, call->k, call->n) ||
-        call->c.step < m || d->step < m) {
+        call->a.ld < stored_rows(&call->a, m, call->k) || call->b.ld < stored_rows(&call->b, call->k, call->n) ||
+        call->c.ld < m || d->ld < m) {
         return rocblas_status_invalid_size;
     }
     return m == 0 || call->n == 0 || call->batch_count == 0 ? rocblas_status_success : CONTINUE;
@@ -25,110 +25,86 @@ static bool is_query(const croc_call *call) {
     return call->handle->is_query;
 }
 
-static void read_scalars(const croc_call *call, croc_type type, croc_problem *problem) {
-    croc_type sum = croc_types[type].sum;
-    problem->alpha = croc_scalar_value(call->handle, call->k ? call->alpha.pointer : NULL, type, sum);
-    problem->beta = croc_scalar_value(call->handle, call->beta.pointer, type, sum);
+static void read_scalars(const croc_call *call, croc_type type, croc_scalars *scalars) {
+    croc_type compute = scalars->compute = croc_types[type].sum;
+    scalars->alpha = croc_scalar_value(call->handle, call->k ? call->alpha.pointer : NULL, type, compute);
+    scalars->beta = croc_scalar_value(call->handle, call->beta.pointer, type, compute);
 }
 
 /* Whether a null operand is an error turns on the scalar that scales it. */
-static rocblas_status fetch_scalars(const croc_call *call, croc_type type, croc_problem *problem) {
+static rocblas_status fetch_scalars(const croc_call *call, croc_type type, croc_scalars *scalars) {
     if (call->c.pointer && (call->k == 0 || (call->a.pointer && call->b.pointer))) {
         return CONTINUE;
     }
-    croc_result result = croc_scalar_fetch(call->handle, croc_types[type].sum, &problem->alpha);
-    result = result ? result : croc_scalar_fetch(call->handle, croc_types[type].sum, &problem->beta);
+    croc_result result = croc_scalar_fetch(call->handle, croc_types[type].sum, &scalars->alpha);
+    result = result ? result : croc_scalar_fetch(call->handle, croc_types[type].sum, &scalars->beta);
     return result ? croc_status_of(result) : CONTINUE;
 }
 
 /* A null C is excused by beta = 0, or in place by a call that changes nothing. */
 static rocblas_status check_operands(const croc_call *call, croc_type scalar_type, bool is_in_place,
-                                     croc_problem *problem) {
+                                     croc_scalars *scalars) {
     if (!is_query(call) && (!call->beta.pointer || (call->k > 0 && !call->alpha.pointer))) {
         return rocblas_status_invalid_pointer;
     }
     if (scalar_type == CROC_TYPE_COUNT) {
         return CONTINUE; /* to be refused for its types */
     }
-    read_scalars(call, scalar_type, problem);
-    rocblas_status status = is_query(call) ? CONTINUE : fetch_scalars(call, scalar_type, problem);
+    read_scalars(call, scalar_type, scalars);
+    rocblas_status status = is_query(call) ? CONTINUE : fetch_scalars(call, scalar_type, scalars);
     if (status != CONTINUE || is_query(call)) {
         return status;
     }
-    croc_type sum = croc_types[scalar_type].sum;
-    bool multiplies = !croc_value_is_zero(&problem->alpha, sum);
-    bool needs_c =
-        is_in_place ? multiplies || !croc_value_is_one(&problem->beta, sum) : !croc_value_is_zero(&problem->beta, sum);
+    croc_type compute = croc_types[scalar_type].sum;
+    bool multiplies = !croc_value_is_zero(&scalars->alpha, compute);
+    bool needs_c = is_in_place ? multiplies || !croc_value_is_one(&scalars->beta, compute)
+                               : !croc_value_is_zero(&scalars->beta, compute);
     if ((multiplies && (!call->a.pointer || !call->b.pointer)) || (needs_c && !call->c.pointer)) {
         return rocblas_status_invalid_pointer;
     }
     return CONTINUE;
 }
 
-/* op(operand), which is `rows` by `columns`. */
-static void read_view(const croc_call *call, const croc_call_operand *operand, int64_t rows, int64_t columns,
-                      croc_view *view) {
-    croc_read_dense(call, operand, stored_rows(operand, rows, columns), stored_rows(operand, columns, rows), view);
-}
-
-/* Fills in all but the scalars. */
-static rocblas_status describe(const croc_call *call, int64_t m, const croc_call_operand *d, croc_problem *problem) {
-    problem->m = m;
-    problem->n = call->n;
-    problem->k = call->k;
-    problem->batches = call->batch_count;
-    read_view(call, &call->a, m, call->k, &problem->a);
-    read_view(call, &call->b, call->k, call->n, &problem->b);
-    if (call->uplo) {
-        problem->c = problem->d = croc_triangular_of(call, &call->c, m).view;
-    } else {
-        read_view(call, &call->c, m, call->n, &problem->c);
-        read_view(call, d, m, call->n, &problem->d);
-    }
-    problem->triangle = CROC_WHOLE;
-    problem->a_rounding = problem->a.type;
-    problem->b_rounding = problem->b.type;
-    problem->rounding_mode = CROC_TO_EVEN;
+static rocblas_status describe(const croc_call *call, croc_blas_routine routine, const croc_scalars *scalars,
+                               croc_problem *problem) {
+    croc_blas_call blas;
+    croc_translate(call, routine, scalars, &blas);
+    croc_blas_lower_gemm(&blas, problem);
     problem->allows_xf32 = call->handle->math_mode == rocblas_xf32_xdl_math_op;
-    croc_multiply_simplify(problem);
     return CONTINUE;
 }
 
-static rocblas_status check_in_place(const croc_call *call, int64_t m, croc_problem *problem) {
-    rocblas_status status = check_sizes(call, m, &call->c);
+static rocblas_status check_in_place(const croc_call *call, croc_blas_routine routine, croc_problem *problem) {
+    croc_scalars scalars;
+    rocblas_status status = check_sizes(call, routine == CROC_BLAS_GEMMT ? call->n : call->m, &call->c);
     if (status == CONTINUE) {
-        status = check_operands(call, croc_type_of(call->handle, call->alpha.type), true, problem);
+        status = check_operands(call, croc_type_of(call->handle, call->alpha.type), true, &scalars);
     }
-    return status == CONTINUE ? describe(call, m, &call->c, problem) : status;
+    return status == CONTINUE ? describe(call, routine, &scalars, problem) : status;
 }
 
 rocblas_status croc_check_gemm(const croc_call *call, croc_problem *problem) {
-    return check_in_place(call, call->m, problem);
+    return check_in_place(call, CROC_BLAS_GEMM, problem);
 }
 
 rocblas_status croc_check_gemmt(const croc_call *call, croc_problem *problem) {
-    if (!croc_is_triangle(call->uplo)) {
-        return rocblas_status_invalid_value;
-    }
-    rocblas_status status = check_in_place(call, call->n, problem);
-    problem->triangle = call->uplo == rocblas_fill_lower ? CROC_LOWER : CROC_UPPER;
-    return status;
+    return croc_is_triangle(call->uplo) ? check_in_place(call, CROC_BLAS_GEMMT, problem) : rocblas_status_invalid_value;
 }
 
 /* All that gemm_ex and gemm_ex3 check before their types. */
-static rocblas_status check_out_of_place(const croc_call *call, croc_type scalar_type, croc_problem *problem) {
+static rocblas_status check_out_of_place(const croc_call *call, croc_type scalar_type, croc_scalars *scalars) {
     rocblas_status status = check_sizes(call, call->m, &call->d);
     if (status == CONTINUE) {
-        status = call->d.pointer || is_query(call) ? check_operands(call, scalar_type, false, problem)
+        status = call->d.pointer || is_query(call) ? check_operands(call, scalar_type, false, scalars)
                                                    : rocblas_status_invalid_pointer;
     }
     if (status != CONTINUE || is_query(call) || call->c.pointer != call->d.pointer) {
         return status;
     }
-    if (call->c.step == call->d.step && call->c.type != call->d.type) {
+    if (call->c.ld == call->d.ld && call->c.type != call->d.type) {
         return rocblas_status_invalid_value;
     }
-    return call->c.step != call->d.step || call->c.stride != call->d.stride ? rocblas_status_invalid_size : CONTINUE;
+    return call->c.ld != call->d.ld || call->c.stride != call->d.stride ? rocblas_status_invalid_size : CONTINUE;
 }
 
 bool croc_is_gemm_ex_type(croc_type input, croc_type output, croc_type compute) {
@@ -167,7 +143,8 @@ rocblas_status croc_check_gemm_ex(const croc_call *call, croc_problem *problem) 
     if (compute == CROC_TYPE_COUNT && handle->pointer_mode == rocblas_pointer_mode_device) {
         return rocblas_status_not_implemented;
     }
-    rocblas_status status = check_out_of_place(call, compute, problem);
+    croc_scalars scalars;
+    rocblas_status status = check_out_of_place(call, compute, &scalars);
     if (status != CONTINUE) {
         return status;
     }
@@ -175,7 +152,7 @@ rocblas_status croc_check_gemm_ex(const croc_call *call, croc_problem *problem) 
         !croc_is_gemm_ex_type(croc_type_of(handle, call->a.type), croc_type_of(handle, call->d.type), compute)) {
         return rocblas_status_not_implemented;
     }
-    status = describe(call, call->m, &call->d, problem);
+    status = describe(call, CROC_BLAS_GEMM_TO_D, &scalars, problem);
     problem->a_rounding = problem->b_rounding = croc_multiplied_type(call);
     if (problem->a_rounding != problem->a.type) {
         bool rounds = flags_in_force(call) & rocblas_gemm_flags_fp16_alt_impl_rnz;
@@ -192,13 +169,14 @@ static bool is_wider_float(rocblas_datatype type) {
     return type == rocblas_datatype_f16_r || type == rocblas_datatype_bf16_r || type == rocblas_datatype_f32_r;
 }
 
-/* A factor is in its 8-bit type already, or is rounded to it from a wider one. */
+/* A or B is in its 8-bit type already, or is rounded to it from a wider one. */
 static bool can_become(rocblas_datatype type, rocblas_datatype rounding) {
     return is_fp8(rounding) && (type == rounding || is_wider_float(type));
 }
 
 rocblas_status croc_check_gemm_ex3(const croc_call *call, croc_problem *problem) {
-    rocblas_status status = check_out_of_place(call, CROC_F32, problem);
+    croc_scalars scalars;
+    rocblas_status status = check_out_of_place(call, CROC_F32, &scalars);
     if (status != CONTINUE) {
         return status;
     }
@@ -211,7 +189,7 @@ rocblas_status croc_check_gemm_ex3(const croc_call *call, croc_problem *problem)
         !(is_fp8(call->d.type) || is_wider_float(call->d.type))) {
         return rocblas_status_not_implemented;
     }
-    status = describe(call, call->m, &call->d, problem);
+    status = describe(call, CROC_BLAS_GEMM_TO_D, &scalars, problem);
     problem->a_rounding = croc_type_of(call->handle, roundings[row][0]);
     problem->b_rounding = croc_type_of(call->handle, roundings[row][1]);
     problem->rounding_mode = call->flags & rocblas_gemm_flags_stochastic_rounding ? CROC_STOCHASTIC : CROC_TO_EVEN;

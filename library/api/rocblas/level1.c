@@ -1,5 +1,4 @@
-/* The cores of Level 1. */
-#include "level1.h"
+/* The checks of Level 1. */
 #include "operands.h"
 
 #include <string.h>
@@ -47,7 +46,7 @@ static bool takes_types(const croc_call *call, unsigned routine, const croc_call
     return false;
 }
 
-static croc_type sum_of(const croc_call *call) {
+static croc_type compute_of(const croc_call *call) {
     return croc_types[croc_type_of(call->handle, call->x.type)].sum;
 }
 
@@ -55,17 +54,11 @@ static bool is_empty(const croc_call *call) {
     return call->n <= 0 || call->batch_count <= 0;
 }
 
-static bool has_host_scalars(const croc_call *call) {
-    return call->handle->pointer_mode != rocblas_pointer_mode_device;
-}
-
-static rocblas_status map(const croc_call *call, croc_mapping mapping, croc_value alpha, croc_value beta) {
-    if (!call->x.pointer || (!call->y.pointer && mapping != CROC_SCAL)) {
+static rocblas_status map(const croc_call *call, croc_blas_routine routine, croc_value alpha, croc_value beta) {
+    if (!call->x.pointer || (!call->y.pointer && routine != CROC_BLAS_SCAL)) {
         return rocblas_status_invalid_pointer;
     }
-    const croc_matrix x = croc_vector_of(call, &call->x, call->n);
-    const croc_matrix y = mapping == CROC_SCAL ? x : croc_vector_of(call, &call->y, call->n);
-    return croc_status_of(croc_map(&call->handle->context, mapping, call->batch_count, alpha, beta, &x, &y));
+    return croc_api_run(call, routine, &(croc_scalars){compute_of(call), alpha, beta});
 }
 
 rocblas_status croc_api_axpy(const croc_call *call) {
@@ -78,17 +71,17 @@ rocblas_status croc_api_axpy(const croc_call *call) {
     if (!takes_types(call, AXPY, &call->alpha)) {
         return rocblas_status_not_implemented;
     }
-    croc_value alpha = croc_value_of(call, &call->alpha, sum_of(call));
+    croc_value alpha = croc_value_of(call, &call->alpha, compute_of(call));
     croc_result result =
-        call->x.pointer && call->y.pointer ? CROC_OK : croc_scalar_fetch(call->handle, sum_of(call), &alpha);
-    if (result || croc_value_is_zero(&alpha, sum_of(call))) {
+        call->x.pointer && call->y.pointer ? CROC_OK : croc_scalar_fetch(call->handle, compute_of(call), &alpha);
+    if (result || croc_value_is_zero(&alpha, compute_of(call))) {
         return croc_status_of(result);
     }
-    return map(call, CROC_AXPY, alpha, alpha);
+    return map(call, CROC_BLAS_AXPY, alpha, alpha);
 }
 
 rocblas_status croc_api_scal(const croc_call *call) {
-    if (is_empty(call) || call->x.step <= 0) {
+    if (is_empty(call) || call->x.inc <= 0) {
         return rocblas_status_success;
     }
     if (!takes_types(call, SCAL, &call->alpha)) {
@@ -97,16 +90,17 @@ rocblas_status croc_api_scal(const croc_call *call) {
     if (!call->alpha.pointer || (!call->x.pointer && !is_mixed(call))) {
         return rocblas_status_invalid_pointer;
     }
-    croc_value alpha = croc_value_of(call, &call->alpha, sum_of(call));
-    return croc_value_is_one(&alpha, sum_of(call)) ? rocblas_status_success : map(call, CROC_SCAL, alpha, alpha);
+    croc_value alpha = croc_value_of(call, &call->alpha, compute_of(call));
+    return croc_value_is_one(&alpha, compute_of(call)) ? rocblas_status_success
+                                                       : map(call, CROC_BLAS_SCAL, alpha, alpha);
 }
 
 rocblas_status croc_api_copy(const croc_call *call) {
-    return is_empty(call) ? rocblas_status_success : map(call, CROC_COPY, (croc_value){0}, (croc_value){0});
+    return is_empty(call) ? rocblas_status_success : map(call, CROC_BLAS_COPY, (croc_value){0}, (croc_value){0});
 }
 
 rocblas_status croc_api_swap(const croc_call *call) {
-    return is_empty(call) ? rocblas_status_success : map(call, CROC_SWAP, (croc_value){0}, (croc_value){0});
+    return is_empty(call) ? rocblas_status_success : map(call, CROC_BLAS_SWAP, (croc_value){0}, (croc_value){0});
 }
 
 rocblas_status croc_api_rot(const croc_call *call) {
@@ -121,8 +115,8 @@ rocblas_status croc_api_rot(const croc_call *call) {
     }
     croc_call_scalar sine = call->beta;
     sine.type = is_mixed(call) ? call->alpha.type : sine.type;
-    return map(call, CROC_ROT, croc_value_of(call, &call->alpha, sum_of(call)),
-               croc_value_of(call, &sine, sum_of(call)));
+    return map(call, CROC_BLAS_ROT, croc_value_of(call, &call->alpha, compute_of(call)),
+               croc_value_of(call, &sine, compute_of(call)));
 }
 
 rocblas_status croc_api_rotm(const croc_call *call) {
@@ -132,9 +126,9 @@ rocblas_status croc_api_rotm(const croc_call *call) {
     if (!call->c.pointer) {
         return rocblas_status_invalid_pointer;
     }
-    bool is_on_host = has_host_scalars(call) && !call->handle->is_query;
+    bool is_on_host = call->handle->pointer_mode != rocblas_pointer_mode_device && !call->handle->is_query;
     if (is_on_host && call->form != CROC_BATCHED && call->c.stride == 0 &&
-        (sum_of(call) == CROC_F32 ? *(const float *)call->c.pointer : *(const double *)call->c.pointer) == -2) {
+        (compute_of(call) == CROC_F32 ? *(const float *)call->c.pointer : *(const double *)call->c.pointer) == -2) {
         return rocblas_status_success;
     }
     if (!call->x.pointer || !call->y.pointer) {
@@ -143,82 +137,66 @@ rocblas_status croc_api_rotm(const croc_call *call) {
     if (is_on_host && call->form != CROC_PLAIN) {
         return rocblas_status_not_implemented;
     }
-    const croc_matrix x = croc_vector_of(call, &call->x, call->n);
-    const croc_matrix y = croc_vector_of(call, &call->y, call->n);
-    const croc_view parameters = croc_view_of(call, &call->c);
-    return croc_status_of(croc_rotm(&call->handle->context, call->batch_count, &x, &y, &parameters, is_on_host));
+    return croc_api_run(call, CROC_BLAS_ROTM, &(croc_scalars){.compute = compute_of(call)});
 }
 
-static rocblas_status make_rotations(const croc_call *call, const croc_call_operand *const operands[],
-                                     bool is_modified) {
+static rocblas_status make_rotations(const croc_call *call, croc_blas_routine routine, bool has_others) {
     if (call->batch_count <= 0) {
         return rocblas_status_success;
     }
-    croc_view views[CROC_ROTATION_CELLS];
-    for (size_t i = 0; operands[i]; i++) {
-        if (!operands[i]->pointer) {
-            return rocblas_status_invalid_pointer;
-        }
-        views[i] = croc_view_of(call, operands[i]);
+    if (!call->a.pointer || !call->b.pointer || !call->c.pointer || !has_others) {
+        return rocblas_status_invalid_pointer;
     }
-    return croc_status_of(
-        croc_make_rotations(&call->handle->context, call->batch_count, views, is_modified, has_host_scalars(call)));
+    return croc_api_run(call, routine, &(croc_scalars){.compute = croc_type_of(call->handle, call->a.type)});
 }
 
 rocblas_status croc_api_rotg(const croc_call *call) {
-    return make_rotations(call, (const croc_call_operand *[]){&call->a, &call->b, &call->c, &call->d, NULL}, false);
+    return make_rotations(call, CROC_BLAS_ROTG, call->d.pointer);
 }
 
 rocblas_status croc_api_rotmg(const croc_call *call) {
-    return make_rotations(call, (const croc_call_operand *[]){&call->a, &call->b, &call->x, &call->y, &call->c, NULL},
-                          true);
+    return make_rotations(call, CROC_BLAS_ROTMG, call->x.pointer && call->y.pointer);
 }
 
-static rocblas_status reduce(const croc_call *call, croc_reduction reduction) {
-    bool is_dot = reduction == CROC_DOT;
+static rocblas_status reduce(const croc_call *call, croc_blas_routine routine) {
+    bool is_dot = routine == CROC_BLAS_DOT;
     if (!call->result.pointer && (!is_dot || call->batch_count > 0)) {
         return rocblas_status_invalid_pointer;
     }
     if (call->batch_count <= 0) {
         return rocblas_status_success;
     }
-    int64_t n = call->n < 0 || (!is_dot && call->x.step <= 0) ? 0 : call->n;
+    int64_t n = call->n < 0 || (!is_dot && call->x.inc <= 0) ? 0 : call->n;
     if (n > 0 && (!call->x.pointer || (is_dot && !call->y.pointer))) {
         return rocblas_status_invalid_pointer;
     }
     if (!takes_types(call, is_dot ? DOT : NRM2, &call->result)) {
         return rocblas_status_not_implemented;
     }
-    croc_results results = {(void *)call->result.pointer,
-                            .bytes = call->is_wide ? sizeof(int64_t) : sizeof(rocblas_int),
-                            .is_on_host = has_host_scalars(call)};
-    if (reduction != CROC_IAMAX && reduction != CROC_IAMIN) {
-        results.type = croc_type_of(call->handle, call->result.type);
-        results.bytes = croc_types[results.type].bytes;
+    croc_call emptied;
+    if (n != call->n) {
+        emptied = *call;
+        emptied.n = n;
     }
-    croc_matrix x = croc_vector_of(call, &call->x, n);
-    const croc_matrix y = is_dot ? croc_vector_of(call, &call->y, n) : x;
-    x = call->traits & CROC_CONJUGATE_CALL ? croc_matrix_conjugated(x) : x;
-    croc_type sum = is_dot ? croc_types[results.type].sum : sum_of(call);
-    return croc_status_of(croc_reduce(&call->handle->context, reduction, sum, call->batch_count, &x, &y, &results));
+    return croc_api_run(n == call->n ? call : &emptied, routine, &(croc_scalars){.compute = compute_of(call)});
 }
 
 rocblas_status croc_api_dot(const croc_call *call) {
-    return reduce(call, CROC_DOT);
+    return reduce(call, CROC_BLAS_DOT);
 }
 
 rocblas_status croc_api_asum(const croc_call *call) {
-    return reduce(call, CROC_ASUM);
+    return reduce(call, CROC_BLAS_ASUM);
 }
 
 rocblas_status croc_api_nrm2(const croc_call *call) {
-    return reduce(call, CROC_NRM2);
+    return reduce(call, CROC_BLAS_NRM2);
 }
 
 rocblas_status croc_api_iamax(const croc_call *call) {
-    return reduce(call, CROC_IAMAX);
+    return reduce(call, CROC_BLAS_IAMAX);
 }
 
 rocblas_status croc_api_iamin(const croc_call *call) {
-    return reduce(call, CROC_IAMIN);
+    return reduce(call, CROC_BLAS_IAMIN);
 }

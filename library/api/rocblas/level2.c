@@ -1,22 +1,21 @@
-/* The cores of Level 2. Each checks its enums, then its sizes, returns if it is empty, and then checks its pointers. */
-#include "level2.h"
+/* The checks of Level 2. Each core checks its enums, then its sizes, returns if it is empty, and then checks its
+ * pointers. */
 #include "operands.h"
 
 #define CONTINUE rocblas_status_continue
 
 /* `diagonals` is what a band has beside the main one. */
-static bool has_bad_step(const croc_call *call, int64_t rows, uint64_t diagonals) {
+static bool has_bad_ld(const croc_call *call, int64_t rows, uint64_t diagonals) {
     if (call->traits & CROC_PACKED_CALL) {
         return false;
     }
-    return call->a.step < 1 ||
-           (call->traits & CROC_BAND_CALL ? (uint64_t)call->a.step <= diagonals : call->a.step < rows);
+    return call->a.ld < 1 || (call->traits & CROC_BAND_CALL ? (uint64_t)call->a.ld <= diagonals : call->a.ld < rows);
 }
 
 static rocblas_status check_sizes(const croc_call *call, int64_t rows, bool has_y) {
     if (rows < 0 || call->n < 0 || call->k < 0 || call->kl < 0 || call->ku < 0 || call->batch_count < 0 ||
-        call->x.step == 0 || (has_y && call->y.step == 0) ||
-        has_bad_step(call, rows, (uint64_t)call->k + (uint64_t)call->kl + (uint64_t)call->ku)) {
+        call->x.inc == 0 || (has_y && call->y.inc == 0) ||
+        has_bad_ld(call, rows, (uint64_t)call->k + (uint64_t)call->kl + (uint64_t)call->ku)) {
         return rocblas_status_invalid_size;
     }
     return rows == 0 || call->n == 0 || call->batch_count == 0 ? rocblas_status_success : CONTINUE;
@@ -33,7 +32,7 @@ static rocblas_status check_extents(const croc_call *call) {
                                                                                           : rocblas_status_invalid_size;
 }
 
-static croc_type sum_of(const croc_call *call) {
+static croc_type compute_of(const croc_call *call) {
     return croc_types[croc_type_of(call->handle, call->a.type)].sum;
 }
 
@@ -43,51 +42,42 @@ static rocblas_status read_scalar(const croc_call *call, const croc_call_scalar 
     if (!scalar->pointer) {
         return rocblas_status_invalid_pointer;
     }
-    *value = croc_value_of(call, scalar, sum_of(call));
-    croc_result result = has_operands ? CROC_OK : croc_scalar_fetch(call->handle, sum_of(call), value);
+    *value = croc_value_of(call, scalar, compute_of(call));
+    croc_result result = has_operands ? CROC_OK : croc_scalar_fetch(call->handle, compute_of(call), value);
     return result ? croc_status_of(result) : CONTINUE;
 }
 
 static rocblas_status check_product(const croc_call *call, croc_value *alpha, croc_value *beta) {
-    bool has_factors = call->a.pointer && call->x.pointer;
-    rocblas_status status = read_scalar(call, &call->alpha, has_factors && call->y.pointer, alpha);
+    bool has_inputs = call->a.pointer && call->x.pointer;
+    rocblas_status status = read_scalar(call, &call->alpha, has_inputs && call->y.pointer, alpha);
     status = status == CONTINUE ? read_scalar(call, &call->beta, call->y.pointer, beta) : status;
     if (status != CONTINUE) {
         return status;
     }
-    bool multiplies = !croc_value_is_zero(alpha, sum_of(call));
-    if (!multiplies && croc_value_is_one(beta, sum_of(call))) {
+    bool multiplies = !croc_value_is_zero(alpha, compute_of(call));
+    if (!multiplies && croc_value_is_one(beta, compute_of(call))) {
         return rocblas_status_success;
     }
-    return !call->y.pointer || (multiplies && !has_factors) ? rocblas_status_invalid_pointer : check_extents(call);
+    return !call->y.pointer || (multiplies && !has_inputs) ? rocblas_status_invalid_pointer : check_extents(call);
 }
 
-static rocblas_status run_product(const croc_call *call, rocblas_status status) {
-    croc_value alpha, beta;
-    status = status == CONTINUE ? check_product(call, &alpha, &beta) : status;
-    if (status != CONTINUE) {
-        return status;
-    }
-    const croc_matrix a =
-        call->uplo ? croc_mirrored_of(call, &call->a, call->n) : croc_general_of(call, &call->a, call->m, call->n);
-    const croc_matrix x = croc_vector_of(call, &call->x, a.columns);
-    const croc_matrix y = croc_vector_of(call, &call->y, a.rows);
-    return croc_status_of(croc_gemv(&call->handle->context, call->batch_count, alpha, &a, &x, beta, &y));
+static rocblas_status run_product(const croc_call *call, croc_blas_routine routine, rocblas_status status) {
+    croc_scalars scalars = {.compute = compute_of(call)};
+    status = status == CONTINUE ? check_product(call, &scalars.alpha, &scalars.beta) : status;
+    return status == CONTINUE ? croc_api_run(call, routine, &scalars) : status;
 }
 
 rocblas_status croc_api_gemv(const croc_call *call) {
-    return run_product(call, croc_is_operation(call->a.operation) ? check_sizes(call, call->m, true)
-                                                                  : rocblas_status_invalid_value);
+    return run_product(call, CROC_BLAS_GEMV,
+                       croc_is_operation(call->a.operation) ? check_sizes(call, call->m, true)
+                                                            : rocblas_status_invalid_value);
 }
 
 rocblas_status croc_api_symv(const croc_call *call) {
-    return run_product(call, check_square(call, true));
+    return run_product(call, CROC_BLAS_SYMV, check_square(call, true));
 }
 
-typedef croc_result triangular_routine(croc_context *context, int64_t batches, const croc_matrix *a,
-                                       const croc_matrix *x);
-
-static rocblas_status run_triangular(const croc_call *call, triangular_routine *routine) {
+static rocblas_status run_triangular(const croc_call *call, croc_blas_routine routine) {
     if (!croc_is_operation(call->a.operation) || !croc_is_diagonal(call->diag)) {
         return rocblas_status_invalid_value;
     }
@@ -95,20 +85,15 @@ static rocblas_status run_triangular(const croc_call *call, triangular_routine *
     if (status == CONTINUE) {
         status = call->a.pointer && call->x.pointer ? check_extents(call) : rocblas_status_invalid_pointer;
     }
-    if (status != CONTINUE) {
-        return status;
-    }
-    const croc_matrix a = croc_triangular_of(call, &call->a, call->n);
-    const croc_matrix x = croc_vector_of(call, &call->x, call->n);
-    return croc_status_of(routine(&call->handle->context, call->batch_count, &a, &x));
+    return status == CONTINUE ? croc_api_run(call, routine, &(croc_scalars){.compute = compute_of(call)}) : status;
 }
 
 rocblas_status croc_api_trmv(const croc_call *call) {
-    return run_triangular(call, croc_trmv);
+    return run_triangular(call, CROC_BLAS_TRMV);
 }
 
 rocblas_status croc_api_trsv(const croc_call *call) {
-    return run_triangular(call, croc_trsv);
+    return run_triangular(call, CROC_BLAS_TRSV);
 }
 
 static rocblas_status check_update(const croc_call *call, bool has_y, croc_value *alpha) {
@@ -117,37 +102,26 @@ static rocblas_status check_update(const croc_call *call, bool has_y, croc_value
     if (status != CONTINUE) {
         return status;
     }
-    if (croc_value_is_zero(alpha, sum_of(call))) {
+    if (croc_value_is_zero(alpha, compute_of(call))) {
         return rocblas_status_success;
     }
     return has_operands ? check_extents(call) : rocblas_status_invalid_pointer;
 }
 
-static rocblas_status run_update(const croc_call *call, rocblas_status status, bool has_y) {
-    croc_value alpha;
-    status = status == CONTINUE ? check_update(call, has_y, &alpha) : status;
-    if (status != CONTINUE) {
-        return status;
-    }
-    const croc_matrix a =
-        call->uplo ? croc_mirrored_of(call, &call->a, call->n) : croc_general_of(call, &call->a, call->m, call->n);
-    const croc_matrix x = croc_vector_of(call, &call->x, a.rows);
-    croc_matrix y = has_y ? croc_vector_of(call, &call->y, a.columns) : x;
-    if (call->traits & (CROC_CONJUGATE_CALL | CROC_HERMITIAN_CALL)) {
-        y = croc_matrix_conjugated(y);
-    }
-    return croc_status_of(
-        croc_rank_update(&call->handle->context, call->batch_count, alpha, &x, &y, &a, has_y && a.mirror));
+static rocblas_status run_update(const croc_call *call, croc_blas_routine routine, rocblas_status status) {
+    croc_scalars scalars = {.compute = compute_of(call)};
+    status = status == CONTINUE ? check_update(call, routine != CROC_BLAS_SYR, &scalars.alpha) : status;
+    return status == CONTINUE ? croc_api_run(call, routine, &scalars) : status;
 }
 
 rocblas_status croc_api_ger(const croc_call *call) {
-    return run_update(call, check_sizes(call, call->m, true), true);
+    return run_update(call, CROC_BLAS_GER, check_sizes(call, call->m, true));
 }
 
 rocblas_status croc_api_syr(const croc_call *call) {
-    return run_update(call, check_square(call, false), false);
+    return run_update(call, CROC_BLAS_SYR, check_square(call, false));
 }
 
 rocblas_status croc_api_syr2(const croc_call *call) {
-    return run_update(call, check_square(call, true), true);
+    return run_update(call, CROC_BLAS_SYR2, check_square(call, true));
 }

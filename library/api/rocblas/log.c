@@ -31,12 +31,12 @@ static const struct option {
     {AT(batch_count), "--batch_count", "batch_count"},
     {AT(alpha), "--alpha", "alpha"},
     {AT(beta), "--beta", "beta"},
-    {AT(a.step), "--lda", "lda"},
-    {AT(b.step), "--ldb", "ldb"},
-    {AT(c.step), "--ldc", "ldc"},
-    {AT(d.step), "--ldd", "ldd"},
-    {AT(x.step), "--incx", "incx"},
-    {AT(y.step), "--incy", "incy"},
+    {AT(a.ld), "--lda", "lda"},
+    {AT(b.ld), "--ldb", "ldb"},
+    {AT(c.ld), "--ldc", "ldc"},
+    {AT(d.ld), "--ldd", "ldd"},
+    {AT(x.inc), "--incx", "incx"},
+    {AT(y.inc), "--incy", "incy"},
     {AT(a.stride), "--stride_a", "stride_a"},
     {AT(b.stride), "--stride_b", "stride_b"},
     {AT(c.stride), "--stride_c", "stride_c"},
@@ -148,7 +148,7 @@ static const struct option *option_of(const record *logged, const croc_parameter
     if (!croc_form_has(logged->call->form, parameter)) {
         return NULL;
     }
-    if (parameter->offset == AT(n) && (logged->family->habits & CROC_LOGGED_M) && croc_soname == 0) {
+    if (parameter->offset == AT(n) && (logged->family->traits & CROC_LOGGED_M) && croc_soname == 0) {
         return option_at(AT(m));
     }
     if (option || parameter->kind != CROC_TYPE_PARAMETER) {
@@ -204,9 +204,9 @@ static number read_scalar(const croc_call *call, const croc_call_scalar *scalar)
     if (type == CROC_TYPE_COUNT || croc_types[type].bytes == 1) {
         return (number){0};
     }
-    croc_type sum = croc_types[type].sum;
-    croc_value read = croc_scalar_value(call->handle, scalar->pointer, type, sum);
-    if (croc_scalar_fetch(call->handle, sum, &read) != CROC_OK || read.is_address) {
+    croc_type compute = croc_types[type].sum;
+    croc_value read = croc_scalar_value(call->handle, scalar->pointer, type, compute);
+    if (croc_scalar_fetch(call->handle, compute, &read) != CROC_OK || read.is_address) {
         return (number){0};
     }
     union {
@@ -215,10 +215,10 @@ static number read_scalar(const croc_call *call, const croc_call_scalar *scalar)
         int32_t integer;
     } bits;
     memcpy(&bits, &read.bits, sizeof bits);
-    bool is_double = sum == CROC_F64 || sum == CROC_C64;
+    bool is_double = compute == CROC_F64 || compute == CROC_C64;
     number result = {true, croc_types[type].is_complex, is_double ? bits.doubles[0] : bits.singles[0],
                      is_double ? bits.doubles[1] : bits.singles[1]};
-    result.real = !scalar->pointer ? NAN : sum == CROC_I32 ? bits.integer : result.real;
+    result.real = !scalar->pointer ? NAN : compute == CROC_I32 ? bits.integer : result.real;
     return result;
 }
 
@@ -268,7 +268,7 @@ static void add_precision(croc_line *line, const record *logged) {
         if (!first) {
             croc_line_add(line, " -r %s", type_name(call->compute_type));
         }
-    } else if (family->habits & CROC_LOGS_EACH_TYPE) {
+    } else if (family->traits & CROC_LOGS_EACH_TYPE) {
         croc_line_add(line, " --a_type %s --b_type %s", type_name(first),
                       type_name(call->alpha.type ? call->alpha.type : call->c.type));
         if (call->beta.type) {
@@ -300,17 +300,17 @@ static void write_bench(const record *logged) {
     const croc_family *family = logged->family;
     char function[CROC_FUNCTION_NAME_BYTES];
     const char *pattern = strcmp(family->name, "?dotu%") == 0 ? "dot%" : family->name;
-    croc_expand_name(function, sizeof function, pattern, "", call->form, false);
+    croc_expand_name(function, "", pattern, "", call->form, false);
     croc_line line = {0};
-    croc_line_add(&line, "./rocblas-bench%s -f %s", call->is_wide ? " --api 1" : "", function + strlen("rocblas_"));
+    croc_line_add(&line, "./rocblas-bench%s -f %s", call->is_64 ? " --api 1" : "", function);
     add_precision(&line, logged);
-    bool moves_lda = family->habits & CROC_LOGS_LDA_FIRST;
+    bool moves_lda = family->traits & CROC_LOGS_LDA_FIRST;
     for (const croc_parameter *parameter = family->parameters; parameter < family->parameters + family->count;
          parameter++) {
-        if (moves_lda && parameter->offset == AT(x.step)) {
-            croc_line_add(&line, " --lda %" PRId64, call->a.step);
+        if (moves_lda && parameter->offset == AT(x.inc)) {
+            croc_line_add(&line, " --lda %" PRId64, call->a.ld);
         }
-        if (!moves_lda || parameter->offset != AT(a.step)) {
+        if (!moves_lda || parameter->offset != AT(a.ld)) {
             add_option(&line, logged, parameter);
         }
     }
@@ -332,7 +332,7 @@ static double category_of(const number *scalar) {
 static void add_pair(croc_line *line, const record *logged, const croc_parameter *parameter) {
     const struct option *option = option_of(logged, parameter);
     const number *scalar = number_of(logged, parameter);
-    if (scalar && (logged->family->habits & CROC_PROFILES_SCALARS)) {
+    if (scalar && (logged->family->traits & CROC_PROFILES_SCALARS)) {
         croc_line_add(line, ", %s: %.1f", option->key, category_of(scalar));
     } else if (option && parameter->kind != CROC_SCALAR_PARAMETER) {
         const char *quote = parameter->kind == CROC_TYPE_PARAMETER     ? "\""
@@ -348,7 +348,7 @@ static void count_in_profile(const record *logged) {
     croc_line line = {0};
     croc_line_add(&line, "- { rocblas_function: \"%s\", atomics_mode: %s", logged->name,
                   croc_atomics_name(handle->atomics_mode));
-    bool puts_types_first = family->habits & CROC_PROFILES_SCALARS;
+    bool puts_types_first = family->traits & CROC_PROFILES_SCALARS;
     for (unsigned pass = 0; pass < 2; pass++) {
         for (const croc_parameter *parameter = family->parameters; parameter < family->parameters + family->count;
              parameter++) {
@@ -361,15 +361,15 @@ static void count_in_profile(const record *logged) {
 }
 
 void croc_log_call(const croc_entry *entry) {
-    const croc_call *call = &entry->call;
+    const croc_call *call = entry->call;
     unsigned layers = call->handle->layers;
-    unsigned habits = entry->family->habits;
+    unsigned traits = entry->family->traits;
     record logged = {entry->family, call,
                      .hides_scalars =
-                         (habits & CROC_LOGS_HOST_MODE) && call->handle->pointer_mode == rocblas_pointer_mode_device};
+                         (traits & CROC_LOGS_HOST_MODE) && call->handle->pointer_mode == rocblas_pointer_mode_device};
     croc_entry_name(entry, logged.name);
     bool has_lines = layers & (rocblas_layer_mode_log_trace | rocblas_layer_mode_log_bench);
-    if (!logged.hides_scalars && !(habits & CROC_ROTATES) && (has_lines || (habits & CROC_PROFILES_SCALARS))) {
+    if (!logged.hides_scalars && !(traits & CROC_ROTATES) && (has_lines || (traits & CROC_PROFILES_SCALARS))) {
         logged.alpha = read_scalar(call, &call->alpha);
         logged.beta = read_scalar(call, &call->beta);
     }

@@ -2,10 +2,11 @@
 
 #include "operands.h"
 #include "scan.h"
+#include "structure.h"
 
 #include <stdio.h>
 
-enum { SLOT_A, SLOT_B, SLOT_C, SLOT_D, SLOT_X, SLOT_Y, SLOT_COUNT };
+enum { SLOT_COUNT = CROC_RESULT }; /* a slot is a croc_role */
 
 struct croc_census {
     const croc_call *call;
@@ -20,46 +21,50 @@ static const croc_call_operand *operand_in(const croc_call *call, size_t slot) {
 
 /* A core may work on a copy of the call, and move operands about in it, so the address decides. Among operands that
  * share one, the place in the call does. */
-void croc_census_add(croc_census *census, const croc_call *call, const croc_call_operand *operand,
-                     const croc_matrix *stored) {
+static size_t slot_of(const croc_census *census, const void *pointer, croc_role role) {
     size_t chosen = SLOT_COUNT;
-    for (size_t slot = 0; slot < SLOT_COUNT; slot++) {
-        if (operand->pointer && operand->pointer == operand_in(census->call, slot)->pointer &&
-            (chosen == SLOT_COUNT || operand == operand_in(call, slot))) {
+    for (size_t slot = 0; slot < SLOT_COUNT && pointer; slot++) {
+        if (pointer == operand_in(census->call, slot)->pointer && (chosen == SLOT_COUNT || slot == role)) {
             chosen = slot;
         }
     }
-    if (chosen < SLOT_COUNT) {
-        census->operands[chosen] = *stored;
-        census->is_used[chosen] = true;
+    return chosen;
+}
+
+/* Of a rotation's five parameters, rocBLAS checks the first in rotmg, and none in rotm. */
+void croc_census_take(croc_census *census, const croc_blas_call *blas) {
+    for (croc_role role = CROC_A; role < CROC_RESULT; role++) {
+        croc_structure structure = croc_blas_shape_of(blas, role).structure;
+        size_t slot = structure ? slot_of(census, blas->operands[role].pointer, role) : SLOT_COUNT;
+        if (slot < SLOT_COUNT) {
+            croc_matrix *matrix = &census->operands[slot];
+            *matrix = croc_blas_stored(blas, role);
+            if (structure == CROC_NUMBERS) {
+                matrix->rows = blas->traits & CROC_TAKES_NUMBERS ? 1 : 0;
+            }
+            census->is_used[slot] = matrix->rows > 0 && matrix->columns > 0 && croc_is_scannable(matrix->view.type);
+        }
     }
 }
 
-/* Leaves the operands that have something to check. */
-static void complete(croc_census *census, unsigned habits) {
-    for (size_t slot = 0; slot < SLOT_COUNT; slot++) {
-        croc_matrix *matrix = &census->operands[slot];
-        if (habits & CROC_TAKES_NUMBERS) {
-            *matrix = croc_matrix_dense(matrix->view, 1, 1);
-        }
-        census->is_used[slot] &= matrix->rows > 0 && matrix->columns > 0 && croc_is_scannable(matrix->view.type);
-    }
+void croc_census_forget(croc_census *census) {
+    *census = (croc_census){.call = census->call};
 }
 
 /* What an operand is multiplied by as it is read: 0 for one that is only written, and 1 for one that is always read.
  * In every prototype, beta comes just before what it scales. */
-static croc_value factor_of(const croc_entry *entry, const croc_parameter *parameter, size_t slot) {
-    const croc_call *call = &entry->call;
-    unsigned habits = entry->family->habits;
+static croc_value scale_of(const croc_entry *entry, const croc_parameter *parameter, size_t slot) {
+    const croc_call *call = entry->call;
+    unsigned traits = entry->family->traits;
     const croc_call_scalar *scalar = NULL;
     if (parameter[-1].offset == offsetof(croc_call, beta)) {
         scalar = &call->beta;
-    } else if (parameter->is_written && (slot == SLOT_C || slot == SLOT_D || (habits & CROC_OVERWRITES_Y))) {
+    } else if (parameter->is_written && (slot == CROC_C || slot == CROC_D || (traits & CROC_OVERWRITES_Y))) {
         return (croc_value){.type = CROC_F32};
-    } else if (!parameter->is_written || slot == SLOT_B) {
+    } else if (!parameter->is_written || slot == CROC_B) {
         scalar = &call->alpha;
     }
-    if (!scalar || !scalar->pointer || (habits & CROC_ROTATES)) {
+    if (!scalar || !scalar->pointer || (traits & CROC_ROTATES)) {
         return croc_value_one(CROC_F32);
     }
     const croc_call_scalar typed = {scalar->pointer, scalar->stride, croc_scalar_datatype(call, scalar)};
@@ -68,7 +73,7 @@ static croc_value factor_of(const croc_entry *entry, const croc_parameter *param
 
 /* The line is rocBLAS's. Returns whether the operand is abnormal. */
 static bool report(const croc_entry *entry, bool is_input, uint32_t found) {
-    uint32_t mode = entry->call.handle->check_numerics;
+    uint32_t mode = entry->call->handle->check_numerics;
     uint32_t harmless = 1U << CROC_ZERO | (mode & rocblas_check_numerics_mode_only_nan_inf ? 1U << CROC_DENORMAL : 0);
     bool is_abnormal = found & ~harmless;
     if ((mode & rocblas_check_numerics_mode_info) || (is_abnormal && (mode & rocblas_check_numerics_mode_warn))) {
@@ -83,7 +88,7 @@ static bool report(const croc_entry *entry, bool is_input, uint32_t found) {
 
 static rocblas_status check_operand(const croc_entry *entry, const croc_census *census, const croc_parameter *parameter,
                                     bool is_input) {
-    const croc_call *call = &entry->call;
+    const croc_call *call = entry->call;
     rocblas_handle handle = call->handle;
     size_t slot = 0;
     while (slot < SLOT_COUNT && (const void *)operand_in(call, slot) != croc_member_of(call, parameter)) {
@@ -93,16 +98,16 @@ static rocblas_status check_operand(const croc_entry *entry, const croc_census *
         return rocblas_status_success;
     }
     const croc_matrix *matrix = &census->operands[slot];
-    croc_value factor = is_input ? factor_of(entry, parameter, slot) : croc_value_one(CROC_F32);
-    if (croc_value_is_zero(&factor, factor.type)) {
+    croc_value scale = is_input ? scale_of(entry, parameter, slot) : croc_value_one(CROC_F32);
+    if (croc_value_is_zero(&scale, scale.type)) {
         return rocblas_status_success;
     }
     uint32_t found = 0;
     croc_result result = CROC_OK;
-    if ((entry->family->habits & CROC_TAKES_NUMBERS) && handle->pointer_mode != rocblas_pointer_mode_device) {
+    if ((entry->family->traits & CROC_TAKES_NUMBERS) && handle->pointer_mode != rocblas_pointer_mode_device) {
         found = croc_scan_host(call->batch_count, &matrix->view);
     } else {
-        result = croc_scan(&handle->context, call->batch_count, factor, matrix, &found);
+        result = croc_scan(&handle->context, call->batch_count, scale, matrix, &found);
     }
     bool fails =
         !result && report(entry, is_input, found) && (handle->check_numerics & rocblas_check_numerics_mode_fail);
@@ -122,7 +127,7 @@ static rocblas_status check_operands(const croc_entry *entry, const croc_census 
 }
 
 rocblas_status croc_run_checked(const croc_entry *entry) {
-    const croc_call *call = &entry->call;
+    const croc_call *call = entry->call;
     rocblas_handle handle = call->handle;
     croc_api_core *core = entry->family->core;
     if (call->batch_count <= 0 || (call->flags & rocblas_gemm_flags_check_solution_index) ||
@@ -136,7 +141,6 @@ rocblas_status croc_run_checked(const croc_entry *entry) {
     handle->context.queue.is_dry = false;
     handle->census = NULL;
 
-    complete(&census, entry->family->habits);
     status = status ? status : check_operands(entry, &census, true);
     status = status ? status : croc_dispatch(core, call);
     return status ? status : check_operands(entry, &census, false);

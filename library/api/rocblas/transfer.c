@@ -10,8 +10,8 @@ static rocblas_status transfer(const croc_call *call, int64_t rows, const croc_c
         return rocblas_status_success;
     }
     int64_t span = 0;
-    if (rows < 0 || call->n < 0 || from->step < rows || to->step < rows || call->element_bytes <= 0 ||
-        __builtin_mul_overflow(from->step > to->step ? from->step : to->step, call->n - 1, &span) ||
+    if (rows < 0 || call->n < 0 || from->ld < rows || to->ld < rows || call->element_bytes <= 0 ||
+        __builtin_mul_overflow(from->ld > to->ld ? from->ld : to->ld, call->n - 1, &span) ||
         __builtin_add_overflow(span, rows, &span) || __builtin_mul_overflow(span, call->element_bytes, &span)) {
         return rocblas_status_invalid_size;
     }
@@ -21,8 +21,8 @@ static rocblas_status transfer(const croc_call *call, int64_t rows, const croc_c
     size_t bytes = (size_t)call->element_bytes;
     const croc_copy copy = {.to = (void *)to->pointer,
                             .from = from->pointer,
-                            .to_pitch = (size_t)to->step * bytes,
-                            .from_pitch = (size_t)from->step * bytes,
+                            .to_pitch = (size_t)to->ld * bytes,
+                            .from_pitch = (size_t)from->ld * bytes,
                             .width = (size_t)rows * bytes,
                             .height = (size_t)call->n,
                             .is_upload = kind & UPLOAD};

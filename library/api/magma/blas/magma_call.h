@@ -1,20 +1,12 @@
-/* A call of MAGMA's BLAS, which is one of Netlib's on the device's memory. */
+/* A call of MAGMA's BLAS, which is one of the reference BLAS on the device's memory. */
 #ifndef CROC_MAGMA_CALL_H
 #define CROC_MAGMA_CALL_H
 
-#include "../../../offload/call.h"
-
-enum { MAGMA_LEAST_CALL = 1 << 16 }; /* a trait that makes iamax into iamin */
-
-typedef struct {
-    netlib_call call;
-    const char *name;
-    int info;
-} magma_call;
+#include "reference.h"
 
 struct magma_queue;
 
 /* Checks the call and queues it, or waits for a function's value. Returns info. */
-int magma_serve(magma_call *given, struct magma_queue *queue, void *value);
+int magma_serve(const char *name, const reference_routine *routine, croc_blas_call *call, struct magma_queue *queue);
 
 #endif
