@@ -15,6 +15,12 @@ foreach(target IN LISTS CROCBLAS_TARGETS CROCBLAS_OPENCL_TARGETS)
     FILES_MATCHING PATTERN "${target}.dat" PATTERN "${target}-*" PATTERN "${target}-solver_*" EXCLUDE)
 endforeach()
 install(FILES README.md CHANGELOG.md CONTRIBUTING.md LICENSE.md DESTINATION "${CROCBLAS_DOC_DIR}" COMPONENT data OPTIONAL)
+# xxHash is compiled into the libraries, and its licence asks that its notice go with them.
+file(READ "${CROCBLAS_XXHASH_HEADERS}/xxhash.h" xxhash_notice LIMIT 4096)
+string(FIND "${xxhash_notice}" "*/" length)
+string(SUBSTRING "${xxhash_notice}" 0 ${length} xxhash_notice)
+file(CONFIGURE OUTPUT "${made}/xxhash-license.txt" CONTENT "@xxhash_notice@*/\n" @ONLY)
+install(FILES "${made}/xxhash-license.txt" DESTINATION "${CROCBLAS_DOC_DIR}" COMPONENT data)
 install(DIRECTORY docs DESTINATION "${CROCBLAS_DOC_DIR}" COMPONENT data)
 
 # Up to ROCm 5.1 the library lay in rocblas/lib, and some systems still search there.
