@@ -10,7 +10,7 @@ static croc_matrix member_of(croc_view view, int64_t batch, int32_t ld, int32_t 
 }
 
 croc_result croc_gemm_vbatched(croc_context *context, const croc_product *product,
-                               const uint64_t addresses[CROC_VARIED_COUNT], const int32_t *sizes) {
+                               const uint64_t addresses[CROC_VBATCHED_COUNT], const int32_t *sizes) {
     static const croc_portable kernel = {"solver_dense", "croc_gemm_vbatched", croc_lapack_bundles};
     croc_vbatched_args args = {.alpha = product->alpha,
                                .beta = product->beta,
@@ -21,28 +21,29 @@ croc_result croc_gemm_vbatched(croc_context *context, const croc_product *produc
     int64_t most_columns = 0;
     croc_result result = CROC_OK;
     for (int64_t batch = 0; batch < product->batches && !result; batch++) {
-        int32_t own[CROC_VARIED_COUNT];
-        for (int i = 0; i < CROC_VARIED_COUNT; i++) {
+        int32_t own[CROC_VBATCHED_COUNT];
+        for (int i = 0; i < CROC_VBATCHED_COUNT; i++) {
             own[i] = sizes[i * product->batches + batch];
             args.sizes[i] = addresses[i];
         }
-        int32_t m = own[CROC_VARIED_M];
-        int32_t n = own[CROC_VARIED_N];
-        int32_t k = own[CROC_VARIED_K];
+        int32_t m = own[CROC_VBATCHED_M];
+        int32_t n = own[CROC_VBATCHED_N];
+        int32_t k = own[CROC_VBATCHED_K];
         if (croc_is_large_product(m, n, k)) {
             croc_product one = *product;
             one.batches = 1;
-            one.a = member_of(product->a.view, batch, own[CROC_VARIED_A_STEP], m, k);
-            one.b = member_of(product->b.view, batch, own[CROC_VARIED_B_STEP], k, n);
-            one.c = member_of(product->c.view, batch, own[CROC_VARIED_C_STEP], m, n);
+            one.a = member_of(product->a.view, batch, own[CROC_VBATCHED_LDA], m, k);
+            one.b = member_of(product->b.view, batch, own[CROC_VBATCHED_LDB], k, n);
+            one.c = member_of(product->c.view, batch, own[CROC_VBATCHED_LDC], m, n);
             result = croc_dense_product(context, &one, CROC_WHOLE);
         } else {
             most_rows = croc_max(most_rows, m);
             most_columns = croc_max(most_columns, n);
         }
     }
-    args.tile_rows = (uint32_t)croc_ceil(most_rows, CROC_VARIED_TILE);
-    return result ? result
-                  : croc_portable_launch(&context->queue, &kernel, product->sum, &args.grid, sizeof args,
-                                         args.tile_rows * croc_ceil(most_columns, CROC_VARIED_TILE), product->batches);
+    args.tile_rows = (uint32_t)croc_ceil(most_rows, CROC_VBATCHED_TILE);
+    return result
+               ? result
+               : croc_portable_launch(&context->queue, &kernel, product->sum, &args.grid, sizeof args,
+                                      args.tile_rows * croc_ceil(most_columns, CROC_VBATCHED_TILE), product->batches);
 }

@@ -9,6 +9,6 @@
  * dimension. Its extents are not read. `addresses` has the sizes on the device, and `sizes` a copy of one array after
  * the other. */
 croc_result croc_gemm_vbatched(croc_context *context, const croc_product *product,
-                               const uint64_t addresses[CROC_VARIED_COUNT], const int32_t *sizes);
+                               const uint64_t addresses[CROC_VBATCHED_COUNT], const int32_t *sizes);
 
 #endif

@@ -5,7 +5,7 @@
 #include "collectives.h"
 #include "dense_args.h"
 
-enum { SIDE = CROC_VARIED_TILE, SWEEP = THREADS / SIDE, OUTPUTS = SIDE / SWEEP };
+enum { SIDE = CROC_VBATCHED_TILE, SWEEP = THREADS / SIDE, OUTPUTS = SIDE / SWEEP };
 
 /* Rows of A or columns of B, with k running across. */
 typedef struct {
@@ -14,7 +14,7 @@ typedef struct {
     int32_t lines;
 } operand_strip;
 
-INLINE int32_t size_of(const croc_vbatched_args *args, croc_varied_size which, int64_t batch) {
+INLINE int32_t size_of(const croc_vbatched_args *args, croc_vbatched_size which, int64_t batch) {
     return ((GLOBAL const int32_t *)args->sizes[which])[batch];
 }
 
@@ -44,9 +44,9 @@ INLINE void stage_strip(const operand_strip *strip, int64_t first_k, int32_t k, 
 KERNEL croc_gemm_vbatched(const croc_vbatched_args args) {
     SHARED_STORAGE acc_t tiles[2][SIDE][SIDE + 1];
     task work = begin(&args.grid);
-    int32_t m = size_of(&args, CROC_VARIED_M, work.batch);
-    int32_t n = size_of(&args, CROC_VARIED_N, work.batch);
-    int32_t k = size_of(&args, CROC_VARIED_K, work.batch);
+    int32_t m = size_of(&args, CROC_VBATCHED_M, work.batch);
+    int32_t n = size_of(&args, CROC_VBATCHED_N, work.batch);
+    int32_t k = size_of(&args, CROC_VBATCHED_K, work.batch);
     int32_t top = (int32_t)((uint32_t)work.item % args.tile_rows * SIDE);
     int32_t left = (int32_t)((uint32_t)work.item / args.tile_rows * SIDE);
     if (top >= m || left >= n || croc_is_large_product(m, n, k)) {
@@ -58,8 +58,8 @@ KERNEL croc_gemm_vbatched(const croc_vbatched_args args) {
     uint32_t column = thread_id() / SIDE * OUTPUTS;
     acc_t totals[OUTPUTS] = {0};
     if (!is_zero(alpha) && k > 0) {
-        const operand_strip a = strip_of(args.a, size_of(&args, CROC_VARIED_A_STEP, work.batch), work.batch, top, m);
-        const operand_strip b = strip_of(args.b, size_of(&args, CROC_VARIED_B_STEP, work.batch), work.batch, left, n);
+        const operand_strip a = strip_of(args.a, size_of(&args, CROC_VBATCHED_LDA, work.batch), work.batch, top, m);
+        const operand_strip b = strip_of(args.b, size_of(&args, CROC_VBATCHED_LDB, work.batch), work.batch, left, n);
         for (int64_t first_k = 0; first_k < k; first_k += SIDE) {
             stage_strip(&a, first_k, k, tiles[0]);
             stage_strip(&b, first_k, k, tiles[1]);
@@ -76,7 +76,7 @@ KERNEL croc_gemm_vbatched(const croc_vbatched_args args) {
     } else {
         alpha = from_real(0);
     }
-    const operand_strip c = strip_of(args.c, size_of(&args, CROC_VARIED_C_STEP, work.batch), work.batch, top, m);
+    const operand_strip c = strip_of(args.c, size_of(&args, CROC_VBATCHED_LDC, work.batch), work.batch, top, m);
 #pragma unroll
     for (uint32_t i = 0; i < OUTPUTS; i++) {
         if ((int32_t)row < c.lines && left + (int32_t)(column + i) < n) {

@@ -1,9 +1,40 @@
 /* GEMM and trsm on batches, and the arrays of pointers that they take. */
+#include "blas_call.h"
 #include "gemm_vbatched.h"
 #include "kind.h"
-#include "trsm.h"
 
 #include <stdlib.h>
+
+static croc_blas_operand operand_of(const dense_call *call, dense_role role, int32_t trans) {
+    return (croc_blas_operand){call->arrays[role],
+                               .ld = call->numbers[DENSE_LD + role],
+                               .stride = call->numbers[DENSE_STRIDE + role],
+                               .type = call->routine->type,
+                               .operation = (croc_operation)trans,
+                               .is_array = call->routine->places[role] == DENSE_IN_ARRAY};
+}
+
+/* Only trsm has a side. */
+static croc_result run_blas(dense_job *job) {
+    const dense_call *call = job->call;
+    const int32_t *numbers = call->numbers;
+    croc_type type = call->routine->type;
+    const croc_blas_call lowered = {.routine = dense_takes(call, DENSE_SIDE) ? CROC_BLAS_TRSM : CROC_BLAS_GEMM,
+                                    .compute = type,
+                                    .side = (croc_side)numbers[DENSE_SIDE],
+                                    .uplo = (croc_uplo)numbers[DENSE_UPLO],
+                                    .diag = (croc_diag)numbers[DENSE_DIAG],
+                                    .m = numbers[DENSE_M],
+                                    .n = numbers[DENSE_N],
+                                    .k = numbers[DENSE_K],
+                                    .batch_count = job->batches,
+                                    .alpha = {call->alpha, .type = type},
+                                    .beta = {call->beta, .type = type},
+                                    .a = operand_of(call, DENSE_A, numbers[DENSE_TRANS]),
+                                    .b = operand_of(call, DENSE_B, numbers[DENSE_TRANS_B]),
+                                    .c = operand_of(call, DENSE_C, CROC_NO_OPERATION)};
+    return croc_blas_run(job->context, &lowered);
+}
 
 static croc_product product_of(const dense_job *job) {
     const dense_call *call = job->call;
@@ -17,37 +48,32 @@ static croc_product product_of(const dense_job *job) {
                           job->operands[DENSE_C]};
 }
 
-static croc_result multiply(dense_job *job) {
-    const croc_product product = product_of(job);
-    return croc_dense_product(job->context, &product, CROC_WHOLE);
-}
-
 /* As bits of dense_argument, for all the products. */
 static uint64_t find_bad_sizes(const dense_job *job, const int32_t *sizes) {
     dense_call one = *job->call;
     uint64_t bad = 0;
     for (int64_t batch = 0; batch < job->batches; batch++) {
-        for (int size = CROC_VARIED_M; size <= CROC_VARIED_K; size++) {
+        for (int size = CROC_VBATCHED_M; size <= CROC_VBATCHED_K; size++) {
             one.numbers[DENSE_M + size] = sizes[size * job->batches + batch];
             bad |= dense_flag(DENSE_SIZES + size, one.numbers[DENSE_M + size] < 0);
         }
         for (int role = DENSE_A; role <= DENSE_C; role++) {
-            int32_t step = sizes[(CROC_VARIED_A_STEP + role) * job->batches + batch];
+            int32_t ld = sizes[(CROC_VBATCHED_LDA + role) * job->batches + batch];
             int64_t rows = dense_extent_of(&one, one.routine->kind->shapes[role].rows);
-            bad |= dense_flag(DENSE_SIZES + CROC_VARIED_A_STEP + role, step < rows || step < 0);
+            bad |= dense_flag(DENSE_SIZES + CROC_VBATCHED_LDA + role, ld < rows || ld < 0);
         }
     }
     return bad;
 }
 
-static croc_result multiply_varied(dense_job *job) {
-    int32_t *sizes = calloc((size_t)job->batches * CROC_VARIED_COUNT, sizeof *sizes);
+static croc_result multiply_vbatched(dense_job *job) {
+    int32_t *sizes = calloc((size_t)job->batches * CROC_VBATCHED_COUNT, sizeof *sizes);
     if (!sizes) {
         return croc_fail(CROC_NO_MEMORY, "out of host memory.");
     }
-    uint64_t addresses[CROC_VARIED_COUNT];
+    uint64_t addresses[CROC_VBATCHED_COUNT];
     croc_result result = CROC_OK;
-    for (int size = 0; size < CROC_VARIED_COUNT && !result; size++) {
+    for (int size = 0; size < CROC_VBATCHED_COUNT && !result; size++) {
         addresses[size] = (uintptr_t)job->call->sizes[size];
         const croc_matrix array = croc_matrix_at(addresses[size], CROC_I32, job->batches, 1);
         result = croc_download(job->context, &array, sizes + size * job->batches, job->batches);
@@ -57,17 +83,6 @@ static croc_result multiply_varied(dense_job *job) {
     result = result || job->info ? result : croc_gemm_vbatched(job->context, &product, addresses, sizes);
     free(sizes);
     return result;
-}
-
-/* A problem with A on the right is solved as its transpose. */
-static croc_result solve(dense_job *job) {
-    const dense_call *call = job->call;
-    int32_t turn = call->numbers[DENSE_SIDE] == MagmaLeft ? MagmaNoTrans : MagmaTrans;
-    const croc_matrix triangle =
-        croc_triangle_of(&job->operands[DENSE_A], dense_triangle(call), call->numbers[DENSE_DIAG] == MagmaUnit);
-    const croc_matrix a = dense_operated(turn, dense_operated(call->numbers[DENSE_TRANS], triangle));
-    const croc_matrix b = dense_operated(turn, job->operands[DENSE_B]);
-    return croc_trsm(job->context, job->batches, (croc_value){call->alpha, .type = b.view.type}, &a, &b);
 }
 
 static croc_result point(dense_job *job) {
@@ -84,8 +99,8 @@ static uint64_t find_bad_array(const dense_call *call) {
     [DENSE_A] = {DENSE_A_ROWS, DENSE_A_COLUMNS, DENSE_READS},                                                          \
     [DENSE_B] = {DENSE_B_ROWS, DENSE_B_COLUMNS, DENSE_READS}, [DENSE_C] = {DENSE_M, DENSE_N, DENSE_UPDATES}
 
-const dense_kind dense_gemm = {multiply, .shapes = {PRODUCT}};
-const dense_kind dense_varied_gemm = {multiply_varied, .shapes = {PRODUCT}};
-const dense_kind dense_trsm = {solve, .shapes = {[DENSE_A] = {DENSE_ORDER, DENSE_ORDER, DENSE_READS},
-                                                 [DENSE_B] = {DENSE_M, DENSE_N, DENSE_UPDATES}}};
+const dense_kind dense_gemm = {run_blas, .shapes = {PRODUCT}};
+const dense_kind dense_gemm_vbatched = {multiply_vbatched, .shapes = {PRODUCT}};
+const dense_kind dense_trsm = {run_blas, .shapes = {[DENSE_A] = {DENSE_ORDER, DENSE_ORDER, DENSE_READS},
+                                                    [DENSE_B] = {DENSE_M, DENSE_N, DENSE_UPDATES}}};
 const dense_kind dense_set_pointer = {point, .find_bad = find_bad_array};

@@ -34,14 +34,14 @@ typedef enum {
     DENSE_ROW, /* or laswp's first */
     DENSE_COLUMN,
     DENSE_LAST_ROW,
-    DENSE_ROW_STEP, /* these two are laswpx's */
-    DENSE_COLUMN_STEP,
+    DENSE_ROW_STRIDE, /* these two are laswpx's */
+    DENSE_COLUMN_STRIDE,
     DENSE_LENGTH,                                  /* plus a dense_work */
-    DENSE_STEP = DENSE_LENGTH + DENSE_WORK_COUNT,  /* plus a role: its leading dimension, or the pivots' increment */
-    DENSE_STRIDE = DENSE_STEP + DENSE_ROLE_COUNT,  /* plus a role: from batch to batch */
+    DENSE_LD = DENSE_LENGTH + DENSE_WORK_COUNT,    /* plus a role: its leading dimension, or the pivots' increment */
+    DENSE_STRIDE = DENSE_LD + DENSE_ROLE_COUNT,    /* plus a role: from batch to batch */
     DENSE_ARRAY = DENSE_STRIDE + DENSE_ROLE_COUNT, /* plus a role */
-    DENSE_SIZES = DENSE_ARRAY + DENSE_ROLE_COUNT,  /* plus a croc_varied_size */
-    DENSE_VALUES = DENSE_SIZES + CROC_VARIED_COUNT,
+    DENSE_SIZES = DENSE_ARRAY + DENSE_ROLE_COUNT,  /* plus a croc_vbatched_size */
+    DENSE_VALUES = DENSE_SIZES + CROC_VBATCHED_COUNT,
     DENSE_ITERATIONS
 } dense_argument;
 
@@ -66,7 +66,7 @@ typedef struct {
     const dense_routine *routine;
     int32_t numbers[DENSE_ARRAY];
     const void *arrays[DENSE_ROLE_COUNT];
-    const int32_t *sizes[CROC_VARIED_COUNT];
+    const int32_t *sizes[CROC_VBATCHED_COUNT];
     void *works[DENSE_WORK_COUNT];
     void *values;
     void *blocks, *permutation; /* dT and dipiv, which may be null */

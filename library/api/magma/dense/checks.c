@@ -89,13 +89,13 @@ static uint64_t bad_arrays(const dense_call *call) {
     for (int role = DENSE_A; role < DENSE_ROLE_COUNT; role++) {
         const dense_shape *shape = &call->routine->kind->shapes[role];
         int64_t rows = dense_extent_of(call, shape->rows);
-        int32_t step = call->numbers[DENSE_STEP + role];
+        int32_t ld = call->numbers[DENSE_LD + role];
         bool is_needed = (role == DENSE_INFOS ? runs : needs_data) && rows > 0 &&
                          dense_extent_of(call, shape->columns) > 0 && !is_factor_unread(call, shape->access);
-        bad |= dense_flag(DENSE_STEP + role, step < 1 || step < rows) |
+        bad |= dense_flag(DENSE_LD + role, ld < 1 || ld < rows) |
                dense_flag(DENSE_ARRAY + role, is_needed && !call->arrays[role]);
     }
-    for (int size = 0; size < CROC_VARIED_COUNT; size++) {
+    for (int size = 0; size < CROC_VBATCHED_COUNT; size++) {
         bad |= dense_flag(DENSE_SIZES + size, runs && !call->sizes[size]);
     }
     return bad;
@@ -107,7 +107,7 @@ int32_t dense_check(const dense_call *call) {
     for (int count = DENSE_M; count <= DENSE_BATCHES; count++) {
         bad |= dense_flag(count, call->numbers[count] < 0);
     }
-    for (int length = DENSE_LENGTH; length < DENSE_STEP && !dense_is_query(call); length++) {
+    for (int length = DENSE_LENGTH; length < DENSE_LD && !dense_is_query(call); length++) {
         bad |= dense_flag(length, call->numbers[length] < (dense_is_empty(call) ? 0 : 1));
     }
     return -dense_first_position(routine, bad | (routine->kind->find_bad ? routine->kind->find_bad(call) : 0));

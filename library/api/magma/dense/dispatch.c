@@ -20,8 +20,8 @@ croc_result dense_settle(dense_job *job, croc_result result) {
 }
 
 /* A vector has no leading dimension. */
-static int64_t step_of(const dense_call *call, int role, int64_t rows) {
-    return dense_takes(call, DENSE_STEP + role) ? call->numbers[DENSE_STEP + role] : rows;
+static int64_t ld_of(const dense_call *call, int role, int64_t rows) {
+    return dense_takes(call, DENSE_LD + role) ? call->numbers[DENSE_LD + role] : rows;
 }
 
 static croc_result place(dense_job *job, int role, croc_scratch *scratch) {
@@ -31,18 +31,18 @@ static croc_result place(dense_job *job, int role, croc_scratch *scratch) {
     croc_type type = role == DENSE_PIVOTS || role == DENSE_INFOS ? CROC_I32 : call->routine->type;
     int64_t rows = dense_extent_of(call, shape->rows);
     int64_t columns = dense_extent_of(call, shape->columns);
-    int64_t step = step_of(call, role, rows);
+    int64_t ld = ld_of(call, role, rows);
     croc_matrix *matrix = &job->operands[role];
     if (where == DENSE_ON_DEVICE || where == DENSE_IN_ARRAY) {
         int64_t bytes = croc_types[type].bytes;
-        const croc_operand at = {(uintptr_t)call->arrays[role], 0, bytes, step * bytes,
+        const croc_operand at = {(uintptr_t)call->arrays[role], 0, bytes, ld * bytes,
                                  call->numbers[DENSE_STRIDE + role] * bytes};
         *matrix = croc_matrix_dense((croc_view){at, type, .is_array = where == DENSE_IN_ARRAY}, rows, columns);
         return CROC_OK;
     }
     croc_result result = croc_take_matrix(job->context, job->batches, type, rows, columns, matrix, scratch);
     bool uploads = where == DENSE_ON_HOST && shape->access & DENSE_READS;
-    return result || !uploads ? result : croc_upload(job->context, call->arrays[role], step, matrix);
+    return result || !uploads ? result : croc_upload(job->context, call->arrays[role], ld, matrix);
 }
 
 static croc_result run(dense_job *job) {
@@ -61,7 +61,7 @@ static croc_result run(dense_job *job) {
         const croc_matrix *matrix = &job->operands[role];
         dense_access access = routine->kind->shapes[role].access;
         if (routine->places[role] == DENSE_ON_HOST && access & DENSE_WRITES) {
-            result = croc_download(job->context, matrix, (void *)call->arrays[role], step_of(call, role, matrix->rows));
+            result = croc_download(job->context, matrix, (void *)call->arrays[role], ld_of(call, role, matrix->rows));
         }
     }
     for (int role = DENSE_ROLE_COUNT - 1; role >= DENSE_A; role--) {

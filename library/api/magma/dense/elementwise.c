@@ -58,9 +58,9 @@ static croc_result convert(dense_job *job) {
 static croc_result swap(dense_job *job) {
     const dense_call *call = job->call;
     croc_matrix a = croc_matrix_transposed(job->operands[DENSE_A]);
-    if (dense_takes(call, DENSE_ROW_STEP)) {
-        a.view.at.row_stride = (int64_t)call->numbers[DENSE_ROW_STEP] * croc_types[a.view.type].bytes;
-        a.view.at.column_stride = (int64_t)call->numbers[DENSE_COLUMN_STEP] * croc_types[a.view.type].bytes;
+    if (dense_takes(call, DENSE_ROW_STRIDE)) {
+        a.view.at.row_stride = (int64_t)call->numbers[DENSE_ROW_STRIDE] * croc_types[a.view.type].bytes;
+        a.view.at.column_stride = (int64_t)call->numbers[DENSE_COLUMN_STRIDE] * croc_types[a.view.type].bytes;
     }
     int64_t first = call->numbers[DENSE_ROW] - 1;
     int64_t count = dense_extent_of(call, DENSE_SWAPS);
@@ -76,15 +76,15 @@ static croc_result swap(dense_job *job) {
 static uint64_t find_bad_swaps(const dense_call *call) {
     const int32_t *numbers = call->numbers;
     const int32_t *pivots = call->routine->places[DENSE_PIVOTS] == DENSE_ON_HOST ? call->arrays[DENSE_PIVOTS] : NULL;
-    int64_t increment = numbers[DENSE_STEP + DENSE_PIVOTS];
+    int64_t increment = numbers[DENSE_LD + DENSE_PIVOTS];
     bool has_bad_pivot = false;
     for (int64_t row = numbers[DENSE_ROW]; pivots && increment > 0 && row > 0 && row <= numbers[DENSE_LAST_ROW];
          row++) {
         has_bad_pivot |= pivots[(row - 1) * increment] < 1;
     }
     return dense_flag(DENSE_ROW, numbers[DENSE_ROW] < 1) | dense_flag(DENSE_LAST_ROW, numbers[DENSE_LAST_ROW] < 1) |
-           dense_flag(DENSE_ROW_STEP, numbers[DENSE_ROW_STEP] < 1) |
-           dense_flag(DENSE_COLUMN_STEP, numbers[DENSE_COLUMN_STEP] < 1) |
+           dense_flag(DENSE_ROW_STRIDE, numbers[DENSE_ROW_STRIDE] < 1) |
+           dense_flag(DENSE_COLUMN_STRIDE, numbers[DENSE_COLUMN_STRIDE] < 1) |
            dense_flag(DENSE_ARRAY + DENSE_PIVOTS, has_bad_pivot);
 }
 

@@ -1,6 +1,5 @@
 /* Matrices on stdout. */
-#include "magma_auxiliary.h"
-#include "types.h"
+#include "runtime_call.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,7 +16,7 @@ static double part_of(croc_type type, const void *a, size_t index) {
     return croc_is_single(type) ? (double)((const float *)a)[index] : ((const double *)a)[index];
 }
 
-static void print(const char *routine, croc_type type, magma_int_t m, magma_int_t n, const void *a, magma_int_t lda) {
+void magma_print(const char *routine, croc_type type, magma_int_t m, magma_int_t n, const void *a, magma_int_t lda) {
     if (!is_valid(routine, m, n, a, lda)) {
         return;
     }
@@ -36,8 +35,8 @@ static void print(const char *routine, croc_type type, magma_int_t m, magma_int_
     printf("];\n");
 }
 
-static void fetch_and_print(const char *routine, croc_type type, magma_int_t m, magma_int_t n, const void *a,
-                            magma_int_t lda, magma_queue_t queue) {
+void magma_fetch_and_print(const char *routine, croc_type type, magma_int_t m, magma_int_t n, const void *a,
+                           magma_int_t lda, magma_queue_t queue) {
     if (!is_valid(routine, m, n, a, lda)) {
         return;
     }
@@ -47,40 +46,6 @@ static void fetch_and_print(const char *routine, croc_type type, magma_int_t m, 
         return;
     }
     magma_getmatrix(m, n, (magma_int_t)croc_types[type].bytes, a, lda, copy, m, queue);
-    print(routine, type, m, n, copy, m ? m : 1);
+    magma_print(routine, type, m, n, copy, m ? m : 1);
     free(copy);
-}
-
-void magma_sprint(magma_int_t m, magma_int_t n, const float *A, magma_int_t lda) {
-    print(__func__, CROC_F32, m, n, A, lda);
-}
-
-void magma_sprint_gpu(magma_int_t m, magma_int_t n, const float *dA, magma_int_t ldda, magma_queue_t queue) {
-    fetch_and_print(__func__, CROC_F32, m, n, dA, ldda, queue);
-}
-
-void magma_dprint(magma_int_t m, magma_int_t n, const double *A, magma_int_t lda) {
-    print(__func__, CROC_F64, m, n, A, lda);
-}
-
-void magma_dprint_gpu(magma_int_t m, magma_int_t n, const double *dA, magma_int_t ldda, magma_queue_t queue) {
-    fetch_and_print(__func__, CROC_F64, m, n, dA, ldda, queue);
-}
-
-void magma_cprint(magma_int_t m, magma_int_t n, const magmaFloatComplex *A, magma_int_t lda) {
-    print(__func__, CROC_C32, m, n, A, lda);
-}
-
-void magma_cprint_gpu(magma_int_t m, magma_int_t n, const magmaFloatComplex *dA, magma_int_t ldda,
-                      magma_queue_t queue) {
-    fetch_and_print(__func__, CROC_C32, m, n, dA, ldda, queue);
-}
-
-void magma_zprint(magma_int_t m, magma_int_t n, const magmaDoubleComplex *A, magma_int_t lda) {
-    print(__func__, CROC_C64, m, n, A, lda);
-}
-
-void magma_zprint_gpu(magma_int_t m, magma_int_t n, const magmaDoubleComplex *dA, magma_int_t ldda,
-                      magma_queue_t queue) {
-    fetch_and_print(__func__, CROC_C64, m, n, dA, ldda, queue);
 }

@@ -1,19 +1,9 @@
 /* Copies of vectors and matrices. A vector is a matrix of one row. */
-#include "magma_auxiliary.h"
 #include "queue.h"
-
-enum { UPLOAD = 1, DOWNLOAD = 2, WITHIN = 4, WAITS = 8, VECTOR = 16 };
-
-typedef struct {
-    magma_int_t m, n, element_bytes;
-    const void *from;
-    magma_int_t from_ld;
-    void *to;
-    magma_int_t to_ld;
-} transfer;
+#include "runtime_call.h"
 
 /* The position of the first bad argument in a matrix's routine, or 0. */
-static int first_fault(const transfer *given) {
+static int first_fault(const magma_transfer *given) {
     bool is_empty = given->m == 0 || given->n == 0;
     const bool faults[] = {given->m < 0,
                            given->n < 0,
@@ -30,10 +20,10 @@ static int first_fault(const transfer *given) {
     return 0;
 }
 
-static void move(const char *routine, unsigned form, transfer given, magma_queue_t queue) {
+void magma_move(const char *routine, unsigned form, magma_transfer given, magma_queue_t queue) {
     int fault = first_fault(&given);
     if (fault) {
-        magma_xerbla(routine, form & VECTOR ? fault - 1 : fault);
+        magma_xerbla(routine, form & MAGMA_VECTOR ? fault - 1 : fault);
         return;
     }
     magma_visit visit;
@@ -47,73 +37,13 @@ static void move(const char *routine, unsigned form, transfer given, magma_queue
                             (size_t)given.from_ld * bytes,
                             (size_t)given.m * bytes,
                             (size_t)given.n,
-                            .is_upload = form & UPLOAD,
-                            .is_device_to_device = form & WITHIN};
+                            .is_upload = form & MAGMA_UPLOAD,
+                            .is_device_to_device = form & MAGMA_WITHIN};
     if (copy.width && copy.height) {
         croc_queue_copy(&visit.context->queue, &copy);
     }
-    if (form & WAITS) {
+    if (form & MAGMA_WAITS) {
         croc_queue_wait(&visit.context->queue);
     }
     magma_leave(&visit);
-}
-
-void magma_setvector(magma_int_t n, magma_int_t element_bytes, const void *from, magma_int_t from_inc, void *to,
-                     magma_int_t to_inc, magma_queue_t queue) {
-    move(__func__, UPLOAD | WAITS | VECTOR, (transfer){1, n, element_bytes, from, from_inc, to, to_inc}, queue);
-}
-
-void magma_setmatrix(magma_int_t m, magma_int_t n, magma_int_t element_bytes, const void *from, magma_int_t from_ld,
-                     void *to, magma_int_t to_ld, magma_queue_t queue) {
-    move(__func__, UPLOAD | WAITS, (transfer){m, n, element_bytes, from, from_ld, to, to_ld}, queue);
-}
-
-void magma_getvector(magma_int_t n, magma_int_t element_bytes, const void *from, magma_int_t from_inc, void *to,
-                     magma_int_t to_inc, magma_queue_t queue) {
-    move(__func__, DOWNLOAD | WAITS | VECTOR, (transfer){1, n, element_bytes, from, from_inc, to, to_inc}, queue);
-}
-
-void magma_getmatrix(magma_int_t m, magma_int_t n, magma_int_t element_bytes, const void *from, magma_int_t from_ld,
-                     void *to, magma_int_t to_ld, magma_queue_t queue) {
-    move(__func__, DOWNLOAD | WAITS, (transfer){m, n, element_bytes, from, from_ld, to, to_ld}, queue);
-}
-
-void magma_copyvector(magma_int_t n, magma_int_t element_bytes, const void *from, magma_int_t from_inc, void *to,
-                      magma_int_t to_inc, magma_queue_t queue) {
-    move(__func__, WITHIN | WAITS | VECTOR, (transfer){1, n, element_bytes, from, from_inc, to, to_inc}, queue);
-}
-
-void magma_copymatrix(magma_int_t m, magma_int_t n, magma_int_t element_bytes, const void *from, magma_int_t from_ld,
-                      void *to, magma_int_t to_ld, magma_queue_t queue) {
-    move(__func__, WITHIN | WAITS, (transfer){m, n, element_bytes, from, from_ld, to, to_ld}, queue);
-}
-
-void magma_setvector_async(magma_int_t n, magma_int_t element_bytes, const void *from, magma_int_t from_inc, void *to,
-                           magma_int_t to_inc, magma_queue_t queue) {
-    move(__func__, UPLOAD | VECTOR, (transfer){1, n, element_bytes, from, from_inc, to, to_inc}, queue);
-}
-
-void magma_setmatrix_async(magma_int_t m, magma_int_t n, magma_int_t element_bytes, const void *from,
-                           magma_int_t from_ld, void *to, magma_int_t to_ld, magma_queue_t queue) {
-    move(__func__, UPLOAD, (transfer){m, n, element_bytes, from, from_ld, to, to_ld}, queue);
-}
-
-void magma_getvector_async(magma_int_t n, magma_int_t element_bytes, const void *from, magma_int_t from_inc, void *to,
-                           magma_int_t to_inc, magma_queue_t queue) {
-    move(__func__, DOWNLOAD | VECTOR, (transfer){1, n, element_bytes, from, from_inc, to, to_inc}, queue);
-}
-
-void magma_getmatrix_async(magma_int_t m, magma_int_t n, magma_int_t element_bytes, const void *from,
-                           magma_int_t from_ld, void *to, magma_int_t to_ld, magma_queue_t queue) {
-    move(__func__, DOWNLOAD, (transfer){m, n, element_bytes, from, from_ld, to, to_ld}, queue);
-}
-
-void magma_copyvector_async(magma_int_t n, magma_int_t element_bytes, const void *from, magma_int_t from_inc, void *to,
-                            magma_int_t to_inc, magma_queue_t queue) {
-    move(__func__, WITHIN | VECTOR, (transfer){1, n, element_bytes, from, from_inc, to, to_inc}, queue);
-}
-
-void magma_copymatrix_async(magma_int_t m, magma_int_t n, magma_int_t element_bytes, const void *from,
-                            magma_int_t from_ld, void *to, magma_int_t to_ld, magma_queue_t queue) {
-    move(__func__, WITHIN, (transfer){m, n, element_bytes, from, from_ld, to, to_ld}, queue);
 }

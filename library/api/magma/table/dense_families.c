@@ -115,7 +115,7 @@ const api_family magma_dense_families[] = {
     {"magmablas_?gemm_batched_strided", "s d c z", "gemm",
      "transA transB m n k alpha dA ldda strideA dB lddb strideB beta dC! lddc strideC batchCount queue ->void",
      .traits = SCALES},
-    {"magmablas_?gemm_vbatched", "s d c z", "varied_gemm",
+    {"magmablas_?gemm_vbatched", "s d c z", "gemm_vbatched",
      "transA transB dm dn dk alpha dA_array dldda dB_array dlddb beta dC_array! dlddc batchCount queue ->void",
      "GEMM on a batch whose members each have their own sizes, in arrays on the device. It waits for those.", SCALES},
     {"magmablas_?trsm_batched", "s d c z", "trsm",

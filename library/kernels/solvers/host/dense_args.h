@@ -12,7 +12,7 @@ enum {
     CROC_LEAST_TEAM_BITS = 2,
     CROC_CHOLESKY_ORDER = 128,
     CROC_SWAP_COLUMNS = 8,
-    CROC_VARIED_TILE = 32
+    CROC_VBATCHED_TILE = 32
 };
 
 /* The rows that fit in a workgroup's registers beside Cholesky's square. */
@@ -98,14 +98,14 @@ typedef struct {
 
 /* Where the sizes of each product are: each an array of int32_t. */
 typedef enum {
-    CROC_VARIED_M,
-    CROC_VARIED_N,
-    CROC_VARIED_K,
-    CROC_VARIED_A_STEP,
-    CROC_VARIED_B_STEP,
-    CROC_VARIED_C_STEP,
-    CROC_VARIED_COUNT
-} croc_varied_size;
+    CROC_VBATCHED_M,
+    CROC_VBATCHED_N,
+    CROC_VBATCHED_K,
+    CROC_VBATCHED_LDA,
+    CROC_VBATCHED_LDB,
+    CROC_VBATCHED_LDC,
+    CROC_VBATCHED_COUNT
+} croc_vbatched_size;
 
 /* Variable-size batched GEMM. A work item is a tile of C. In the views, a stride of 0 stands for the product's own
  * leading dimension. */
@@ -113,7 +113,7 @@ typedef struct {
     croc_grid grid;
     croc_value alpha, beta;
     croc_view a, b, c;
-    uint64_t sizes[CROC_VARIED_COUNT];
+    uint64_t sizes[CROC_VBATCHED_COUNT];
     uint32_t tile_rows;
 } croc_vbatched_args;
 
