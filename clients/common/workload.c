@@ -174,7 +174,7 @@ static void write_diagonal(workload *self, int operand) {
 }
 
 int64_t workload_pitch(const operand_shape *shape) {
-    return croc_max((shape_span(shape) + WORKLOAD_ALIGNMENT - 1) / WORKLOAD_ALIGNMENT, 1) * WORKLOAD_ALIGNMENT;
+    return croc_max(croc_ceil(shape_span(shape), WORKLOAD_ALIGNMENT), 1) * WORKLOAD_ALIGNMENT;
 }
 
 static void load_store(workload *self, int operand, int library) {

@@ -41,10 +41,10 @@ static croc_result launch_tiles(croc_context *context, const croc_portable *kern
                                    .a = product->a,
                                    .b = croc_matrix_view(&product->b),
                                    .c = product->c,
-                                   .tile_rows = croc_pieces(product->c.rows, tile),
+                                   .tile_rows = croc_ceil(product->c.rows, tile),
                                    .conjugates_alpha = conjugates_alpha};
     int64_t tiles = 0;
-    if (__builtin_mul_overflow(args.tile_rows, croc_pieces(product->c.columns, tile), &tiles)) {
+    if (__builtin_mul_overflow(args.tile_rows, croc_ceil(product->c.columns, tile), &tiles)) {
         return croc_fail(CROC_FAILED, "C has more than 2^63 tiles. Check its extents.");
     }
     return croc_portable_launch(&context->queue, kernel, product->sum, &args.grid, sizeof args, tiles,
@@ -129,7 +129,7 @@ bool croc_take_copies(croc_context *context, const croc_copy_in_workspace *first
 /* The cut keeps both halves aligned, and leaves only the last leaf short. */
 croc_halves croc_halves_of(const croc_matrix *square) {
     int64_t grain = square->rows > CROC_PANEL_ORDER ? CROC_PANEL_ORDER : CROC_LEVEL3_TILE;
-    const croc_range top = {0, croc_pieces(square->rows, grain) / 2 * grain};
+    const croc_range top = {0, croc_ceil(square->rows, grain) / 2 * grain};
     const croc_range bottom = {top.count, square->rows - top.count};
     return croc_is_lower(square) ? (croc_halves){top, bottom} : (croc_halves){bottom, top};
 }

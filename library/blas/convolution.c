@@ -16,7 +16,7 @@ static croc_result launch(croc_context *context, const croc_portable *kernel, in
                            .first_window = unfolded->first_row,
                            .places = places};
     return croc_portable_launch(&context->queue, kernel, croc_types[image->view.type].sum, &args.grid, sizeof args,
-                                croc_pieces(places * windows->channels, CROC_PORTABLE_THREADS), batches);
+                                croc_ceil(places * windows->channels, CROC_PORTABLE_THREADS), batches);
 }
 
 croc_result croc_im2col(croc_context *context, int64_t batches, const croc_windows *windows, const croc_matrix *image,
@@ -55,16 +55,16 @@ croc_result croc_convolve(croc_context *context, int64_t batches, const croc_win
         return croc_dense_product(context, &product, CROC_WHOLE);
     }
     int64_t row_bytes = weights->rows * croc_types[type].bytes;
-    int64_t fitting = croc_most(MOST_UNFOLDED_BYTES / row_bytes / CROC_CHUNK_BYTES, 1) * CROC_CHUNK_BYTES;
-    int64_t height = croc_least(fitting, croc_pieces(result->rows, CROC_CHUNK_BYTES) * CROC_CHUNK_BYTES);
-    int64_t images = croc_least(fitting / height, batches);
+    int64_t fitting = croc_max(MOST_UNFOLDED_BYTES / row_bytes / CROC_CHUNK_BYTES, 1) * CROC_CHUNK_BYTES;
+    int64_t height = croc_min(fitting, croc_ceil(result->rows, CROC_CHUNK_BYTES) * CROC_CHUNK_BYTES);
+    int64_t images = croc_min(fitting / height, batches);
     croc_scratch scratch = {0};
     croc_result outcome = croc_workspace_insist(&context->queue, (size_t)(images * height * row_bytes), &scratch);
     const croc_matrix unfolded = croc_matrix_at(scratch.address, type, height, weights->rows);
     for (int64_t batch = 0; batch < batches && !outcome; batch += images) {
-        product.batches = croc_least(images, batches - batch);
+        product.batches = croc_min(images, batches - batch);
         for (int64_t row = 0; row < result->rows && !outcome; row += height) {
-            const croc_range rows = {row, croc_least(height, result->rows - row)};
+            const croc_range rows = {row, croc_min(height, result->rows - row)};
             outcome = convolve_part(context, windows, product, rows, unfolded);
         }
         croc_view_advance(&product.a.view, 0, 0, images);

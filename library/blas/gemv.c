@@ -36,7 +36,7 @@ static const croc_portable *kernel_for(const croc_matrix *a) {
 }
 
 static int64_t width_of(const croc_matrix *bounded) {
-    return croc_least(bounded->below + bounded->above + 1, bounded->columns);
+    return croc_min(bounded->below + bounded->above + 1, bounded->columns);
 }
 
 static plan describe(int64_t batches, croc_value alpha, const croc_matrix *a, const croc_matrix *x, croc_value beta,
@@ -58,45 +58,45 @@ static void choose_kernel(plan *p, const croc_portable *kernel) {
     int64_t height = kernel == &across ? lines : run;
     p->kernel = kernel;
     p->patch_width = kernel == &across ? run : lines;
-    p->row_lanes = croc_pieces(a->rows, height);
-    p->steps = croc_pieces(croc_least(width_of(a) + height - 1, a->columns), p->patch_width);
+    p->row_lanes = croc_ceil(a->rows, height);
+    p->steps = croc_ceil(croc_min(width_of(a) + height - 1, a->columns), p->patch_width);
 }
 
 /* How many threads should share a row, for the device to be full. */
 static int64_t sharers_wanted(const croc_queue *queue, const plan *p) {
     int64_t threads = (int64_t)queue->device->units * THREADS_A_UNIT;
-    return croc_pieces(croc_pieces(threads, croc_most(p->row_lanes, 1)), croc_most(p->args.teams.batches, 1));
+    return croc_ceil(croc_ceil(threads, croc_max(p->row_lanes, 1)), croc_max(p->args.teams.batches, 1));
 }
 
 /* Lanes along the runs make accesses contiguous, so they come first. Down a band there are no more of them than it is
  * wide, since a tile visits every column that any of its rows has. */
 static void choose_teams(const croc_queue *queue, plan *p, bool is_split) {
     croc_teams *teams = &p->args.teams;
-    int64_t sharers = croc_least(croc_most(sharers_wanted(queue, p), p->steps / LONG_WALK), p->steps);
+    int64_t sharers = croc_min(croc_max(sharers_wanted(queue, p), p->steps / LONG_WALK), p->steps);
     if (p->kernel == &across) {
-        int64_t along = croc_least(croc_most(p->steps / SHORT_WALK, croc_least(p->steps, 2)), 1 << CROC_WARP_BITS);
+        int64_t along = croc_min(croc_max(p->steps / SHORT_WALK, croc_min(p->steps, 2)), 1 << CROC_WARP_BITS);
         teams->row_bits = 0;
-        teams->column_bits = croc_bits_for(croc_most(sharers, along), CROC_THREAD_BITS);
+        teams->column_bits = croc_bits_for(croc_max(sharers, along), CROC_THREAD_BITS);
         return;
     }
     const croc_matrix *a = &p->args.sides[0];
-    int64_t lanes = width_of(a) < a->columns ? croc_least(p->row_lanes, p->steps / 2) : p->row_lanes;
+    int64_t lanes = width_of(a) < a->columns ? croc_min(p->row_lanes, p->steps / 2) : p->row_lanes;
     uint32_t row_bits = croc_bits_for(lanes, CROC_WARP_BITS);
     bool is_filled = sharers_wanted(queue, p) <= CROC_PORTABLE_THREADS >> row_bits;
     bool is_small = p->steps <= SHORT_WALK << (CROC_THREAD_BITS - HALF_LINE_BITS);
     uint32_t kept_bits = is_split || is_filled ? row_bits : croc_bits_for(lanes, is_small ? HALF_LINE_BITS : LINE_BITS);
     teams->column_bits = croc_bits_for(sharers, CROC_THREAD_BITS - kept_bits);
-    teams->row_bits = (uint32_t)croc_least(row_bits, CROC_THREAD_BITS - teams->column_bits);
+    teams->row_bits = (uint32_t)croc_min(row_bits, CROC_THREAD_BITS - teams->column_bits);
 }
 
 /* Cuts the columns of a tile into about `parts`, each a whole number of the team's steps. */
 static void cut(plan *p, int64_t parts) {
     const croc_matrix *a = &p->args.sides[0];
     int64_t tile_rows = croc_patch_lines(p->sum) * croc_patch_run(p->sum) / p->patch_width << p->args.teams.row_bits;
-    int64_t columns = croc_least(width_of(a) + tile_rows + p->patch_width, a->columns);
+    int64_t columns = croc_min(width_of(a) + tile_rows + p->patch_width, a->columns);
     int64_t step = p->patch_width << p->args.teams.column_bits;
-    p->args.span = croc_pieces(croc_pieces(columns, step), parts) * step;
-    p->args.parts = p->args.slots = croc_pieces(columns, croc_most(p->args.span, 1));
+    p->args.span = croc_ceil(croc_ceil(columns, step), parts) * step;
+    p->args.parts = p->args.slots = croc_ceil(columns, croc_max(p->args.span, 1));
 }
 
 /* The parts that the teams' shape leaves a use for. A triangle needs more: half are empty, and its rows are uneven. */
@@ -106,7 +106,7 @@ static int64_t parts_wanted(const croc_queue *queue, const plan *p) {
     bool is_triangle = a->first_row == a->first_column && (a->below <= 0 || a->above <= 0);
     int64_t to_fill = sharers_wanted(queue, p) * (is_triangle ? 4 : 1) / lanes;
     int64_t walk = p->steps / lanes;
-    return to_fill < 2 || walk <= SHORT_WALK ? 1 : croc_least(2 * to_fill, walk / 2);
+    return to_fill < 2 || walk <= SHORT_WALK ? 1 : croc_min(2 * to_fill, walk / 2);
 }
 
 static croc_result launch(const croc_queue *queue, plan *p) {
@@ -126,10 +126,9 @@ static croc_result run_through_slots(croc_queue *queue, plan p, bool *is_done) {
     }
     p.args.workspace = slots.address;
     croc_result result = launch(queue, &p);
-    int64_t rows_a_unit = croc_most(rows * teams->batches / queue->device->units, 1 << HALF_LINE_BITS);
-    uint32_t kept_bits = croc_bits_for(croc_least(rows, rows_a_unit), CROC_WARP_BITS);
-    teams->column_bits =
-        croc_bits_for(croc_pieces(p.args.slots, croc_patch_lines(p.sum)), CROC_THREAD_BITS - kept_bits);
+    int64_t rows_a_unit = croc_max(rows * teams->batches / queue->device->units, 1 << HALF_LINE_BITS);
+    uint32_t kept_bits = croc_bits_for(croc_min(rows, rows_a_unit), CROC_WARP_BITS);
+    teams->column_bits = croc_bits_for(croc_ceil(p.args.slots, croc_patch_lines(p.sum)), CROC_THREAD_BITS - kept_bits);
     teams->row_bits = croc_bits_for(rows, CROC_THREAD_BITS - teams->column_bits);
     result = result ? result : croc_teams_launch(queue, &gather, p.sum, teams, sizeof p.args, rows, 1);
     return croc_return_after(queue, &slots, result);
@@ -175,9 +174,9 @@ static croc_result run_mirrored_once(croc_queue *queue, plan p, bool *is_done) {
     choose_kernel(&p, &mirrored);
     p.args.teams.row_bits = CROC_WARP_BITS;
     p.args.teams.column_bits = CROC_THREAD_BITS - CROC_WARP_BITS;
-    int64_t walk = croc_pieces(p.steps, 1 << p.args.teams.column_bits);
-    cut(&p, croc_most(parts_wanted(queue, &p), croc_pieces(walk, MIRRORED_WALK)));
-    int64_t tiles = croc_pieces(p.row_lanes, 1 << CROC_WARP_BITS);
+    int64_t walk = croc_ceil(p.steps, 1 << p.args.teams.column_bits);
+    cut(&p, croc_max(parts_wanted(queue, &p), croc_ceil(walk, MIRRORED_WALK)));
+    int64_t tiles = croc_ceil(p.row_lanes, 1 << CROC_WARP_BITS);
     bool is_lower = p.args.sides[0].above == 0;
     p.args.has_tile_slots = true;
     p.args.slots += tiles;
@@ -230,7 +229,7 @@ croc_result croc_product_in_place(const croc_queue *queue, int64_t batches, cons
     choose_kernel(&p, kernel_for(a));
     croc_teams *teams = &p.args.teams;
     teams->row_bits = croc_bits_for(p.row_lanes, CROC_THREAD_BITS);
-    teams->column_bits = croc_bits_for(croc_least(sharers_wanted(queue, &p), croc_pieces(a->columns, p.patch_width)),
+    teams->column_bits = croc_bits_for(croc_min(sharers_wanted(queue, &p), croc_ceil(a->columns, p.patch_width)),
                                        CROC_THREAD_BITS - teams->row_bits);
     p.args.is_in_place = true;
     return launch(queue, &p);

@@ -10,7 +10,7 @@
 enum { PARTS_A_UNIT = 8, LEAST_SPANS_A_PART = 2 };
 
 static int64_t spans_of(int64_t n, croc_type sum) {
-    return croc_pieces(n, CROC_SPAN_BYTES / croc_types[sum].bytes);
+    return croc_ceil(n, CROC_SPAN_BYTES / croc_types[sum].bytes);
 }
 
 static croc_result launch_map(croc_context *context, const croc_portable *kernel, croc_map_args *args, size_t bytes,
@@ -45,7 +45,7 @@ croc_result croc_add_products(croc_context *context, croc_value alpha, const cro
     croc_add_products_args args = {
         .n = z->rows, croc_matrix_view(x), croc_matrix_view(y), croc_matrix_view(z), alpha, beta};
     return croc_portable_launch(&context->queue, &kernel, croc_types[z->view.type].sum, &args.grid, sizeof args,
-                                croc_pieces(args.n, CROC_PORTABLE_THREADS), 1);
+                                croc_ceil(args.n, CROC_PORTABLE_THREADS), 1);
 }
 
 static void *on_host(const croc_view *view, int64_t batch, int64_t row) {
@@ -90,7 +90,7 @@ croc_result croc_make_rotations(croc_context *context, int64_t batches, const cr
     croc_type type = operands[0].type;
     if (!is_on_host) {
         return croc_portable_launch(&context->queue, &kernel, type, &args.grid, sizeof args,
-                                    croc_pieces(batches, CROC_PORTABLE_THREADS), 1);
+                                    croc_ceil(batches, CROC_PORTABLE_THREADS), 1);
     }
     for (int64_t batch = 0; batch < batches && !context->queue.is_dry; batch++) {
         cell cells[CROC_ROTATION_CELLS] = {0};
@@ -110,7 +110,7 @@ croc_result croc_make_rotations(croc_context *context, int64_t batches, const cr
 static croc_result launch_reduction(croc_queue *queue, const croc_portable *kernel, croc_type sum,
                                     croc_reduce_args *args, int64_t batches) {
     int64_t most = (int64_t)queue->device->units * PARTS_A_UNIT / batches;
-    int64_t wanted = croc_pieces(spans_of(args->n, sum), LEAST_SPANS_A_PART);
+    int64_t wanted = croc_ceil(spans_of(args->n, sum), LEAST_SPANS_A_PART);
     args->parts = (uint32_t)croc_max(croc_min((uint64_t)wanted, (uint64_t)most), 1);
     croc_scratch tallies = {0};
     croc_result result =

@@ -6,8 +6,8 @@
 static croc_result launch_tiles(croc_context *context, const croc_portable *kernel, croc_grid *grid, size_t bytes,
                                 const croc_matrix *result, int64_t batches) {
     int64_t tiles = 0;
-    if (__builtin_mul_overflow(croc_pieces(result->rows, CROC_MATRIX_TILE),
-                               croc_pieces(result->columns, CROC_MATRIX_TILE), &tiles)) {
+    if (__builtin_mul_overflow(croc_ceil(result->rows, CROC_MATRIX_TILE), croc_ceil(result->columns, CROC_MATRIX_TILE),
+                               &tiles)) {
         return croc_fail(CROC_FAILED, "a matrix has more than 2^63 tiles. Check its extents.");
     }
     return croc_portable_launch(&context->queue, kernel, croc_types[result->view.type].sum, grid, bytes, tiles,

@@ -49,7 +49,7 @@ static croc_result make_diagonal_real(croc_context *context, const croc_product 
     croc_real_diagonal_args args = {
         .alpha = product->alpha, .beta = product->beta, .c = croc_matrix_view(&product->c), .order = product->c.rows};
     return croc_portable_launch(&context->queue, &kernel, product->sum, &args.grid, sizeof args,
-                                croc_pieces(args.order, CROC_PORTABLE_THREADS), product->batches);
+                                croc_ceil(args.order, CROC_PORTABLE_THREADS), product->batches);
 }
 
 static croc_result update_hermitian(croc_context *context, const croc_product *product, bool adds_mirror) {
@@ -85,7 +85,7 @@ croc_result croc_rank_k(croc_context *context, const croc_product *product, bool
 static croc_result convert(croc_context *context, const croc_product *product, const croc_matrix *from,
                            const croc_matrix *to) {
     static const croc_portable kernel = {"level3", .symbol = "croc_convert"};
-    croc_convert_args args = {.from = *from, .to = *to, .pieces = croc_pieces(to->rows, CROC_PORTABLE_THREADS)};
+    croc_convert_args args = {.from = *from, .to = *to, .pieces = croc_ceil(to->rows, CROC_PORTABLE_THREADS)};
     return croc_portable_launch(&context->queue, &kernel, product->sum, &args.grid, sizeof args,
                                 args.pieces * to->columns, 1);
 }

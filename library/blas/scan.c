@@ -37,7 +37,7 @@ static croc_result launch(croc_queue *queue, int64_t batches, croc_scan_args *ar
         return croc_fail(CROC_FAILED, "a matrix has more than 2^63 elements. Check its extents.");
     }
     return croc_portable_launch(queue, &kernel, CROC_F32, &args->grid, sizeof *args,
-                                croc_pieces(elements, (int64_t)CROC_PORTABLE_THREADS * CROC_SCAN_SHARE), batches);
+                                croc_ceil(elements, (int64_t)CROC_PORTABLE_THREADS * CROC_SCAN_SHARE), batches);
 }
 
 croc_result croc_scan(croc_context *context, int64_t batches, croc_value scale, const croc_matrix *matrix,

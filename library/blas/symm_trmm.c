@@ -14,7 +14,7 @@ enum {
 /* The rows of a triangle that one GEMM takes. It multiplies the zeros beside their diagonal, so they are no more than
  * fill the device. */
 static int64_t strip_height(const croc_context *context, const croc_product *product) {
-    int64_t tiles = context->queue.device->units / croc_pieces(product->c.columns, GEMM_TILE) / product->batches;
+    int64_t tiles = context->queue.device->units / croc_ceil(product->c.columns, GEMM_TILE) / product->batches;
     return GEMM_TILE * (int64_t)croc_min(croc_max((uint64_t)tiles, 1), MOST_STRIP_TILES);
 }
 

@@ -5,14 +5,6 @@
 #include "level2_args.h"
 #include "portable.h"
 
-static inline int64_t croc_least(int64_t a, int64_t b) {
-    return a < b ? a : b;
-}
-
-static inline int64_t croc_most(int64_t a, int64_t b) {
-    return a > b ? a : b;
-}
-
 /* The bits that number `count` things, but no more than `limit`. */
 uint32_t croc_bits_for(int64_t count, uint32_t limit);
 

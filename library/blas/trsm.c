@@ -41,10 +41,10 @@ static croc_result run_leaf(croc_context *context, int64_t batches, croc_value a
     int64_t threads = 0;
     if (!inverts && a->rows <= CROC_THREAD_ORDER && !__builtin_mul_overflow(b->columns, batches, &threads)) {
         return croc_portable_launch(&context->queue, &by_columns, b->view.type, &args.grid, sizeof args,
-                                    croc_pieces(threads, CROC_PORTABLE_THREADS), 1);
+                                    croc_ceil(threads, CROC_PORTABLE_THREADS), 1);
     }
     return croc_portable_launch(&context->queue, inverts ? &inversion : &by_strips, b->view.type, &args.grid,
-                                sizeof args, inverts ? 1 : croc_pieces(b->columns, CROC_LEVEL3_TILE), batches);
+                                sizeof args, inverts ? 1 : croc_ceil(b->columns, CROC_LEVEL3_TILE), batches);
 }
 
 /* The first step to touch a row of B scales it by alpha. */

@@ -15,7 +15,7 @@ static bool is_lower(const croc_matrix *a) {
 }
 
 static int64_t band_of(const croc_matrix *a) {
-    return croc_least(is_lower(a) ? a->below : a->above, a->rows);
+    return croc_min(is_lower(a) ? a->below : a->above, a->rows);
 }
 
 /* The rows and columns in the opposite order. Index i becomes -1 - i, for which i * (i + 1) / 2 is the same. */
@@ -38,7 +38,7 @@ static int64_t panel_of(const croc_queue *queue, const croc_matrix *a) {
 
 /* The threads that one launch needs for a whole solve. */
 static int64_t team_for(const croc_queue *queue, const croc_matrix *a) {
-    return croc_least(a->rows, band_of(a) + panel_of(queue, a));
+    return croc_min(a->rows, band_of(a) + panel_of(queue, a));
 }
 
 static croc_result substitute(const croc_queue *queue, int64_t batches, const croc_matrix *a, const croc_matrix *x) {
@@ -61,7 +61,7 @@ static croc_result run_chain(croc_context *context, int64_t batches, const croc_
     static const croc_portable opening = {"level2", .symbol = "croc_open_chain"};
     static const croc_portable kernel = {"level2", .symbol = "croc_substitute_chained"};
     croc_queue *queue = &context->queue;
-    int64_t links = croc_pieces(a->rows, 2 * panel_of(queue, a));
+    int64_t links = croc_ceil(a->rows, 2 * panel_of(queue, a));
     if (links > INT32_MAX / batches || queue->device->lacks_warps) {
         return CROC_OK;
     }
@@ -79,7 +79,7 @@ static croc_result run_chain(croc_context *context, int64_t batches, const croc_
                             .batches = croc_divisor_of((uint64_t)batches)};
     args.a.below = a->rows;
     croc_result result = croc_portable_launch(queue, &opening, a->view.type, &args.grid, sizeof args,
-                                              croc_pieces(batches * a->rows, BLOCK), 1);
+                                              croc_ceil(batches * a->rows, BLOCK), 1);
     result = result ? result
                     : croc_portable_launch(queue, &kernel, a->view.type, &args.grid, sizeof args, links * batches, 1);
     return croc_return_after(&context->queue, &mail, result);
@@ -88,7 +88,7 @@ static croc_result run_chain(croc_context *context, int64_t batches, const croc_
 /* Adds alpha times the rest of the columns [first, first + size) to the rows of x that they reach. */
 static croc_result add_columns(croc_context *context, int64_t batches, croc_value alpha, const croc_matrix *a,
                                const croc_matrix *x, int64_t first, int64_t size) {
-    int64_t rows = croc_least(band_of(a), is_lower(a) ? a->rows - first - size : first);
+    int64_t rows = croc_min(band_of(a), is_lower(a) ? a->rows - first - size : first);
     int64_t row = is_lower(a) ? first + size : first - rows;
     const croc_matrix columns = croc_matrix_block(*a, row, first, rows, size);
     const croc_matrix from = croc_matrix_block(*x, first, 0, size, 1);
@@ -99,11 +99,11 @@ static croc_result add_columns(croc_context *context, int64_t batches, croc_valu
 /* A solve starts at the triangle's tip, and a product at its base, where it reads x before any block changes it. */
 static croc_result sweep(croc_context *context, int64_t batches, const croc_matrix *a, const croc_matrix *x,
                          bool solves) {
-    int64_t blocks = croc_pieces(a->rows, BLOCK);
+    int64_t blocks = croc_ceil(a->rows, BLOCK);
     croc_result result = CROC_OK;
     for (int64_t i = 0; i < blocks && !result; i++) {
         int64_t first = (is_lower(a) == solves ? i : blocks - 1 - i) * BLOCK;
-        int64_t size = croc_least(BLOCK, a->rows - first);
+        int64_t size = croc_min(BLOCK, a->rows - first);
         const croc_matrix block = croc_matrix_block(*a, first, first, size, size);
         const croc_matrix part = croc_matrix_block(*x, first, 0, size, 1);
         if (solves) {

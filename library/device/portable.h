@@ -24,9 +24,4 @@ croc_result croc_portable_visit(croc_device *device, croc_visitor *visit, void *
 
 croc_divisor croc_divisor_of(uint64_t value);
 
-/* How many pieces of `size` cover `extent`. */
-static inline int64_t croc_pieces(int64_t extent, int64_t size) {
-    return extent / size + (extent % size != 0);
-}
-
 #endif

@@ -49,7 +49,7 @@ static int64_t aligned(int64_t row) {
 /* The caller returns the scratch, after a failure too. */
 static croc_result start(croc_context *context, const croc_matrix *a, const croc_matrix *bands, reduction *r) {
     *r = (reduction){context, .bands = *bands};
-    int64_t rows = croc_ceil(a->rows, CROC_REDUCTION_ROWS) * CROC_REDUCTION_ROWS;
+    int64_t rows = croc_round_up(a->rows, CROC_REDUCTION_ROWS);
     croc_result result = croc_take_matrix(context, 1, a->view.type, rows, PRODUCT + 1 + rows / CROC_REDUCTION_TERMS,
                                           &r->work, &r->scratch);
     r->args = (croc_reduction_args){.current = address_in(&r->work, 0, CURRENT),

@@ -1,10 +1,12 @@
 #include "operands.h"
 
+#include "minmax.h"
+
 enum { COLUMN_ALIGNMENT = 16 }; /* in bytes, which the fastest kernels need */
 
 static int64_t pitch_of(int64_t rows, int64_t element_bytes) {
     int64_t grain = COLUMN_ALIGNMENT / element_bytes;
-    return (rows + grain - 1) / grain * grain;
+    return croc_round_up(rows, grain);
 }
 
 static size_t aligned(int64_t elements, int64_t element_bytes) {

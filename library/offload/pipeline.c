@@ -4,6 +4,7 @@
 #include "pipeline.h"
 
 #include "copier.h"
+#include "minmax.h"
 #include "settings.h"
 #include "worker.h"
 
@@ -41,10 +42,6 @@ typedef struct {
     int64_t step, uploads, downloads, commits; /* counts of each */
     output current, downloading[OFFLOAD_BUFFERS];
 } pipeline;
-
-static int64_t least_of(int64_t first, int64_t second) {
-    return first < second ? first : second;
-}
 
 static uint64_t address_of(const pipeline *pipe, const slot *held) {
     return pipe->stage->arena + (size_t)(held - pipe->slots) * pipe->slot_bytes;
@@ -181,15 +178,15 @@ static int64_t panel_tiles(const offload_tiling *tiling) {
 
 /* With so many, no tile is uploaded twice. */
 static int64_t wanted_slots(const offload_tiling *tiling) {
-    int64_t panels = least_of(tiling->rows + tiling->columns, MOST_SLOTS);
-    return least_of(panels * panel_tiles(tiling) + LEAST_SLOTS, MOST_SLOTS);
+    int64_t panels = croc_min(tiling->rows + tiling->columns, MOST_SLOTS);
+    return croc_min(panels * panel_tiles(tiling) + LEAST_SLOTS, MOST_SLOTS);
 }
 
 static size_t largest_tile_bytes(const croc_blas_call *call, int64_t edge) {
     size_t largest = 0;
     for (croc_role role = CROC_A; role <= CROC_C; role++) {
         const croc_blas_shape shape = croc_blas_shape_of(call, role);
-        size_t bytes = offload_copy_bytes(least_of(shape.rows, edge), least_of(shape.columns, edge), call->compute);
+        size_t bytes = offload_copy_bytes(croc_min(shape.rows, edge), croc_min(shape.columns, edge), call->compute);
         largest = shape.structure && bytes > largest ? bytes : largest;
     }
     return largest;
@@ -215,7 +212,7 @@ static croc_result plan(pipeline *pipe, const croc_blas_call *call) {
         pipe->slot_bytes = largest_tile_bytes(call, tiling->edge);
     }
     /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): the result has an element */
-    pipe->slot_count = least_of((int64_t)(room / pipe->slot_bytes), wanted_slots(tiling));
+    pipe->slot_count = croc_min((int64_t)(room / pipe->slot_bytes), wanted_slots(tiling));
     int64_t band = (pipe->slot_count - LEAST_SLOTS) / panel_tiles(tiling) - 2;
     if (band < tiling->rows && (pipe->slot_count < wanted_slots(tiling) || pipe->slot_count == MOST_SLOTS)) {
         tiling->band = band > 1 ? band : 1;

@@ -1,5 +1,6 @@
 #include "stage.h"
 
+#include "minmax.h"
 #include "settings.h"
 
 /* The arena takes at most half of what is free, since ranks may share a device, and outlasts its call only if small. */
@@ -85,10 +86,6 @@ void offload_stage_yield(offload_stage *stage, croc_result result) {
     let_go(stage, tidied || (result && result != CROC_NO_MEMORY));
 }
 
-static size_t least_of(size_t first, size_t second) {
-    return first < second ? first : second;
-}
-
 /* Calls often grow step by step, and each new allocation waits for the whole device. */
 static size_t with_room_to_grow(size_t bytes) {
     size_t grain = LEAST_GROWTH_BYTES;
@@ -100,7 +97,7 @@ static size_t with_room_to_grow(size_t bytes) {
 
 croc_result offload_stage_reserve(offload_stage *stage, size_t wanted) {
     size_t limit = offload_read_settings()->memory_bytes;
-    if (stage->arena_bytes >= least_of(wanted, limit)) {
+    if (stage->arena_bytes >= croc_min(wanted, limit)) {
         return CROC_OK;
     }
     size_t free_bytes = 0;
@@ -111,8 +108,8 @@ croc_result offload_stage_reserve(offload_stage *stage, size_t wanted) {
         return result;
     }
     kept_bytes = total_bytes / KEPT_SHARE;
-    limit = least_of(limit, free_bytes / FREE_SHARE);
-    for (size_t bytes = least_of(with_room_to_grow(least_of(wanted, limit)), limit); bytes >= LEAST_ARENA_BYTES;
+    limit = croc_min(limit, free_bytes / FREE_SHARE);
+    for (size_t bytes = croc_min(with_room_to_grow(croc_min(wanted, limit)), limit); bytes >= LEAST_ARENA_BYTES;
          bytes /= 2) {
         if (croc_staging_allocate(stage->device, bytes, &stage->arena)) {
             stage->arena_bytes = bytes;

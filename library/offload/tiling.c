@@ -1,5 +1,7 @@
 #include "tiling.h"
 
+#include "minmax.h"
+
 /* The steps of one tile of the result. */
 typedef struct {
     const offload_tiling *tiling;
@@ -27,12 +29,12 @@ static int64_t result_rows(const croc_blas_call *call) {
 }
 
 offload_tiling offload_tiling_of(const croc_blas_call *call, int64_t edge) {
-    int64_t rows = (result_rows(call) + edge - 1) / edge;
+    int64_t rows = croc_ceil(result_rows(call), edge);
     return (offload_tiling){call,
                             edge,
                             rows,
-                            (call->n + edge - 1) / edge,
-                            croc_blas_multiplies(call) ? (inner_extent(call) + edge - 1) / edge : 1,
+                            croc_ceil(call->n, edge),
+                            croc_blas_multiplies(call) ? croc_ceil(inner_extent(call), edge) : 1,
                             .band = rows};
 }
 

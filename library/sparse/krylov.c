@@ -37,7 +37,7 @@ static int64_t scalar_count(const croc_krylov *k) {
 }
 
 static int64_t aligned_bytes(const croc_krylov *k, int64_t elements) {
-    return croc_ceil(elements * croc_types[k->a->type].bytes, CROC_WORKSPACE_ALIGNMENT) * CROC_WORKSPACE_ALIGNMENT;
+    return croc_round_up(elements * croc_types[k->a->type].bytes, CROC_WORKSPACE_ALIGNMENT);
 }
 
 static void take_room(croc_krylov *k, int64_t scalars, int64_t vectors, croc_scratch *room) {
