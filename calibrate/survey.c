@@ -75,8 +75,8 @@ static void call(surveyor *self, const survey_problem *p) {
         p->layout & CROC_NT ? rocblas_operation_transpose : rocblas_operation_none, p->m, p->n, p->k, &whole.alpha.bits,
         a, input->datatype, p->lda, whole.a.at.batch_stride / (int64_t)input->bytes, b, input->datatype, p->ldb,
         whole.b.at.batch_stride / (int64_t)input->bytes, &whole.beta.bits, c, output->datatype, p->ldc, c_stride, c,
-        output->datatype, p->ldc, c_stride, p->batches, elements[input->sum].datatype, rocblas_gemm_algo_standard, 0,
-        0);
+        output->datatype, p->ldc, c_stride, p->batches, elements[input->accumulator].datatype,
+        rocblas_gemm_algo_standard, 0, 0);
     if (status != rocblas_status_success) {
         die("%s on %u x %u x %u", rocblas_status_to_string(status), p->m, p->n, p->k);
     }

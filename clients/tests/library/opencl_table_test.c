@@ -30,7 +30,7 @@ static void set_tables(bool are_there) {
 
 /* A null vendor is a processor's. */
 static bool finds(const char *name, const char *vendor, const char *expected) {
-    croc_device device = {.vendor = vendor ? vendor : "", .is_processor = !vendor, .folder = folder};
+    croc_device device = {.vendor = vendor ? vendor : "", .is_cpu = !vendor, .folder = folder};
     snprintf(device.name, sizeof device.name, "%s", name);
     char target[CROC_TABLE_TARGET_BYTES];
     croc_opencl_table_find(&device, target);
