@@ -48,7 +48,8 @@ static croc_result reduce(croc_context *context, const croc_blas_call *call) {
                                                 [CROC_BLAS_IAMIN] = CROC_IAMIN, [CROC_BLAS_SUM] = CROC_SUM,
                                                 [CROC_BLAS_IMAX] = CROC_IMAX,   [CROC_BLAS_IMIN] = CROC_IMIN};
     bool is_dot = call->routine == CROC_BLAS_DOT;
-    const croc_matrix x = conjugated_if(call->traits & CROC_CONJUGATE_CALL, croc_blas_vector(&call->x, call->n));
+    croc_matrix x = croc_blas_vector(&call->x, call->n);
+    x.view.is_conjugate = call->traits & CROC_CONJUGATE_CALL && croc_types[x.view.type].is_complex;
     const croc_matrix y = is_dot ? croc_blas_vector(&call->y, call->n) : x;
     const croc_blas_operand *result = &call->result;
     const croc_results results = {(void *)((uintptr_t)result->pointer + (uint64_t)result->offset_bytes), result->type,

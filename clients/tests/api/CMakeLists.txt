@@ -7,6 +7,7 @@ endfunction()
 add_exports_test(0 rocblas0 librocblas.so.0 rocsolver-needs.so.0)
 add_exports_test(4 rocblas4 librocblas.so.4 rocsolver-needs.so.4)
 add_exports_test(5 rocblas librocblas.so.4 librocblas.so.5-added rocsolver-needs.so.5)
+add_test(NAME apigen COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/apigen_test.sh" $<TARGET_FILE:apigen>)
 add_test(NAME templates
   COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/templates_test.sh" $<TARGET_FILE:rocblas> "${include_dir}" "${CROCBLAS_CLANG}")
 

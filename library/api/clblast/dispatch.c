@@ -19,7 +19,8 @@ void face_refuse(face_job *job, CLBlastStatusCode status) {
     job->status = job->status ? job->status : status;
 }
 
-const face_call face_blank_call = {.blas = {.m = 1, .n = 1, .k = 1, .batch_count = 1}};
+const face_call face_blank_call = {.blas = {.m = 1, .n = 1, .k = 1, .batch_count = 1},
+                                   .kernel_mode = CLBlastKernelModeCrossCorrelation};
 
 unsigned face_option(face_call *call, unsigned given, unsigned first, unsigned last) {
     call->has_unknown_option |= given < first || given > last;

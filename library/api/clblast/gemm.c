@@ -44,6 +44,7 @@ croc_result face_gemm(face_job *job, const face_call *call) {
     }
     if (traits & FACE_SIZE_QUERY ? !call->temp_buffer_size : !call->alpha.values || !call->beta.values) {
         face_refuse(job, CLBlastInvalidValue);
+        return CROC_OK;
     }
     face_place_operands(job);
     if (!job->status && call->temp_buffer) {

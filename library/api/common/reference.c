@@ -1,5 +1,7 @@
 #include "reference.h"
 
+#include "minmax.h"
+
 const croc_blas_call reference_blank_call = {.batch_count = 1};
 
 static unsigned flag(unsigned argument, bool is_bad) {
@@ -71,8 +73,11 @@ static unsigned bad_numbers(const reference_routine *routine, const croc_blas_ca
     unsigned bad = flag(REFERENCE_M, call->m < 0) | flag(REFERENCE_N, call->n < 0) | flag(REFERENCE_K, call->k < 0) |
                    flag(REFERENCE_KL, call->kl < 0) | flag(REFERENCE_KU, call->ku < 0) |
                    flag(REFERENCE_LD + CROC_X, call->x.inc == 0) | flag(REFERENCE_LD + CROC_Y, call->y.inc == 0);
+    /* No operand has more rows. Finding its shape would be much of the cost of a small call on the host. */
+    int64_t ample =
+        croc_max(croc_max(call->m, call->n), call->k + call->kl + call->ku + !!(call->traits & CROC_BAND_CALL));
     for (croc_role role = CROC_A; role <= CROC_C; role++) {
-        if (routine->checked >> (REFERENCE_LD + role) & 1) {
+        if (routine->checked >> (REFERENCE_LD + role) & 1 && call->operands[role].ld < croc_max(ample, 1)) {
             const croc_blas_shape shape = croc_blas_shape_of(call, role);
             int64_t ld = call->operands[role].ld;
             bad |=

@@ -18,10 +18,10 @@ static bool has_contents(const char *path, const char *text) {
     if (!file) {
         return false;
     }
-    while (*text && fgetc(file) == (unsigned char)*text) {
-        text++;
-    }
-    bool is_same = !*text && fgetc(file) == EOF;
+    size_t length = strlen(text);
+    char *old = malloc(length + 1);
+    bool is_same = old && fread(old, 1, length + 1, file) == length && memcmp(old, text, length) == 0;
+    free(old);
     fclose(file);
     return is_same;
 }

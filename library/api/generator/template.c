@@ -168,6 +168,16 @@ __attribute__((noinline)) char *api_expanded(const char *pattern) {
     return allocated(fclose(out) == 0 ? text : NULL);
 }
 
+/* Expansion would stop there in silence. */
+static void reject_stray_end(const char *text) {
+    for (const char *at = strchr(text, '@'); at; at = strchr(past(at), '@')) {
+        if (closes_block(at)) {
+            api_reject("'%.40s' ends no block", at);
+        }
+        at = opens_block(at) ? end_of(past(at), false) : at;
+    }
+}
+
 char *api_read_template(const char *path) {
     FILE *file = fopen(path, "r");
     char *text = NULL, *line = NULL;
@@ -186,5 +196,6 @@ char *api_read_template(const char *path) {
         api_reject("cannot read %s", path);
     }
     free(line);
-    return allocated(fclose(out) == 0 ? text : NULL);
+    reject_stray_end(allocated(fclose(out) == 0 ? text : NULL));
+    return text;
 }

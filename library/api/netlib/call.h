@@ -2,25 +2,16 @@
 #ifndef CROC_NETLIB_CALL_H
 #define CROC_NETLIB_CALL_H
 
+#include "host_blas.h"
 #include "reference.h"
 
-#include <stdatomic.h>
-
 #define NETLIB_EXPORT __attribute__((visibility("default")))
-
-typedef void netlib_function(void);
-
-/* A function of the system's BLAS, looked up on first use. */
-typedef struct {
-    const char *name;
-    _Atomic(netlib_function *) found;
-} netlib_symbol;
 
 typedef struct {
     const char *name; /* as in "dgemm" */
     reference_routine reference;
-    netlib_symbol *fortran, *cblas;
-    void (*forward)(const croc_blas_call *call, netlib_function *fortran); /* only in Level 3 */
+    offload_symbol *fortran, *cblas;
+    void (*forward)(const croc_blas_call *call, offload_function *fortran); /* only in Level 3 */
 } netlib_routine;
 
 /* NULL ends them. */
@@ -56,6 +47,6 @@ static inline const char *netlib_letter(reference_argument option, unsigned valu
 
 /* Checks the call, and runs it if it is the device's. Returns NULL if nothing is left to do, or else the function of
  * the system's BLAS to which the wrapper must pass its own arguments. */
-netlib_function *netlib_serve(const netlib_routine *routine, bool is_cblas, const croc_blas_call *call);
+offload_function *netlib_serve(const netlib_routine *routine, bool is_cblas, const croc_blas_call *call);
 
 #endif

@@ -1,6 +1,5 @@
 /* Decides where each call runs, and gives to the system's BLAS whatever the device leaves undone. */
 #include "errors.h"
-#include "host.h"
 #include "offload.h"
 #include "settings.h"
 #include "stage.h"
@@ -35,7 +34,7 @@ __attribute__((destructor)) static void report(void) {
     }
     croc_fail(CROC_OK, "%" PRIu64 " calls ran on %s, %" PRIu64 " of them in tiles, and %" PRIu64 " on %s.", on_device,
               device, (uint64_t)counts.tiled, (uint64_t)counts.on_host,
-              counts.on_host ? netlib_host_path() : "the host");
+              counts.on_host ? offload_host_path() : "the host");
 }
 
 static croc_result run_step_on_host(const croc_blas_call *step, void *state) {
@@ -45,7 +44,7 @@ static croc_result run_step_on_host(const croc_blas_call *step, void *state) {
            (*routine)->reference.type != step->compute) {
         routine++;
     }
-    (*routine)->forward(step, netlib_host_insist((*routine)->fortran));
+    (*routine)->forward(step, offload_host_insist((*routine)->fortran));
     return CROC_OK;
 }
 
@@ -63,16 +62,16 @@ static bool offload(const netlib_routine *routine, const croc_blas_call *call) {
     return ending != OFFLOAD_DECLINED;
 }
 
-netlib_function *netlib_serve(const netlib_routine *routine, bool is_cblas, const croc_blas_call *call) {
+offload_function *netlib_serve(const netlib_routine *routine, bool is_cblas, const croc_blas_call *call) {
     if (!netlib_check(routine, is_cblas, call)) {
         return NULL;
     }
-    netlib_symbol *symbol = is_cblas ? routine->cblas : routine->fortran;
-    netlib_function *function = offload_is_worthwhile(call) ? NULL : netlib_host_function(symbol);
+    offload_symbol *symbol = is_cblas ? routine->cblas : routine->fortran;
+    offload_function *function = offload_is_worthwhile(call) ? NULL : offload_host_function(symbol);
     if (!function && offload(routine, call)) {
         return NULL;
     }
-    function = function ? function : netlib_host_insist(symbol);
+    function = function ? function : offload_host_insist(symbol);
     if (offload_read_settings()->reports) {
         counts.on_host++;
     }

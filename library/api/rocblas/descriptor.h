@@ -5,11 +5,10 @@
 #include "call.h"
 
 typedef enum {
-    CROC_INTEGER_PARAMETER, /* 32 bits, or 64 in a _64 form */
-    CROC_COUNT_PARAMETER,   /* likewise, in the batched forms */
-    CROC_STRIDE_PARAMETER,  /* 64 bits, in the strided form */
-    CROC_LONG_PARAMETER,
-    CROC_WORD_PARAMETER,
+    CROC_INTEGER_PARAMETER,
+    CROC_COUNT_PARAMETER,  /* in the batched forms */
+    CROC_STRIDE_PARAMETER, /* in the strided form */
+    CROC_WORD_PARAMETER,   /* 32 bits */
     CROC_LETTER_PARAMETER, /* an operation, a triangle, a diagonal or a side */
     CROC_TYPE_PARAMETER,
     CROC_POINTER_PARAMETER,

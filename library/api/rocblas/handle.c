@@ -188,54 +188,6 @@ rocblas_status rocblas_get_math_mode(rocblas_handle handle, rocblas_math_mode *m
     return status;
 }
 
-rocblas_status rocblas_set_performance_metric(rocblas_handle handle, rocblas_performance_metric metric) {
-    if (!handle) {
-        return rocblas_status_invalid_handle;
-    }
-    handle->metric = metric;
-    return rocblas_status_success;
-}
-
-rocblas_status rocblas_get_performance_metric(rocblas_handle handle, rocblas_performance_metric *metric) {
-    rocblas_status status = croc_check_getter(handle, metric);
-    if (!status) {
-        *metric = handle->metric;
-    }
-    return status;
-}
-
-rocblas_status rocblas_set_batch_alpha_stride(rocblas_handle handle, rocblas_stride alpha_stride) {
-    if (!handle) {
-        return rocblas_status_invalid_handle;
-    }
-    handle->alpha_stride = alpha_stride;
-    return rocblas_status_success;
-}
-
-rocblas_status rocblas_get_batch_alpha_stride(rocblas_handle handle, rocblas_stride *alpha_stride) {
-    rocblas_status status = croc_check_getter(handle, alpha_stride);
-    if (!status) {
-        *alpha_stride = handle->alpha_stride;
-    }
-    return status;
-}
-
-rocblas_status rocblas_set_batch_beta_stride(rocblas_handle handle, rocblas_stride beta_stride) {
-    if (!handle) {
-        return rocblas_status_invalid_handle;
-    }
-    handle->beta_stride = beta_stride;
-    return rocblas_status_success;
-}
-
-rocblas_status rocblas_get_batch_beta_stride(rocblas_handle handle, rocblas_stride *beta_stride) {
-    rocblas_status status = croc_check_getter(handle, beta_stride);
-    if (!status) {
-        *beta_stride = handle->beta_stride;
-    }
-    return status;
-}
-
 rocblas_status rocblas_set_start_stop_events(rocblas_handle handle, hipEvent_t startEvent, hipEvent_t stopEvent) {
     if (!handle) {
         return rocblas_status_invalid_handle;

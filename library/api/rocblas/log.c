@@ -171,7 +171,6 @@ static value value_of(const record *logged, const croc_parameter *parameter, boo
     case CROC_INTEGER_PARAMETER:
     case CROC_COUNT_PARAMETER:
     case CROC_STRIDE_PARAMETER:
-    case CROC_LONG_PARAMETER:
         snprintf(result.text, sizeof result.text, "%" PRId64, *(const int64_t *)member);
         break;
     case CROC_POINTER_PARAMETER:

@@ -47,7 +47,7 @@ typedef enum {
 
 enum { DENSE_MAX_ARGUMENTS = 18 };
 
-/* What tells the routines of one kind apart. One that scales reads no factor if alpha is 0. */
+/* What tells the routines of one kind apart. One that scales reads no input if alpha is 0. */
 typedef enum { DENSE_PLAIN, DENSE_CONJUGATES, DENSE_WIDENS, DENSE_SCALES } dense_trait;
 
 typedef struct {

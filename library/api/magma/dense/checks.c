@@ -75,7 +75,7 @@ static uint64_t bad_options(const dense_call *call) {
     return bad;
 }
 
-static bool is_factor_unread(const dense_call *call, dense_access access) {
+static bool is_input_unread(const dense_call *call, dense_access access) {
     croc_type type = call->routine->type;
     return call->routine->trait == DENSE_SCALES && access == DENSE_READS &&
            croc_value_is_zero(&(croc_value){call->alpha, .type = type}, type);
@@ -91,7 +91,7 @@ static uint64_t bad_arrays(const dense_call *call) {
         int64_t rows = dense_extent_of(call, shape->rows);
         int32_t ld = call->numbers[DENSE_LD + role];
         bool is_needed = (role == DENSE_INFOS ? runs : needs_data) && rows > 0 &&
-                         dense_extent_of(call, shape->columns) > 0 && !is_factor_unread(call, shape->access);
+                         dense_extent_of(call, shape->columns) > 0 && !is_input_unread(call, shape->access);
         bad |= dense_flag(DENSE_LD + role, ld < 1 || ld < rows) |
                dense_flag(DENSE_ARRAY + role, is_needed && !call->arrays[role]);
     }

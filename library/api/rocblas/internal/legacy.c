@@ -18,22 +18,6 @@ rocblas_status croc_api_trmm_in_place(const croc_call *call) {
     return croc_api_trmm(&in_place);
 }
 
-rocblas_status rocblas_set_int8_type_for_hipblas(rocblas_handle handle, rocblas_int8_type_for_hipblas int8_type) {
-    if (!handle) {
-        return rocblas_status_invalid_handle;
-    }
-    handle->int8_type = int8_type;
-    return rocblas_status_success;
-}
-
-rocblas_status rocblas_get_int8_type_for_hipblas(rocblas_handle handle, rocblas_int8_type_for_hipblas *int8_type) {
-    rocblas_status status = croc_check_getter(handle, int8_type);
-    if (!status) {
-        *int8_type = handle->int8_type;
-    }
-    return status;
-}
-
 /* Packing gains nothing here, but hipBLAS's callers lay out their data for rocBLAS's answer. */
 rocblas_status rocblas_query_int8_layout_flag(rocblas_handle handle, rocblas_gemm_flags *flag) {
     rocblas_status status = croc_check_getter(handle, flag);

@@ -1,4 +1,5 @@
-/* The functions that take no croc_call: those that are written by hand, and grouped GEMM. */
+/* The functions that take no croc_call: those that are written by hand, those that only "set" or "get" a
+ * member of the handle, and grouped GEMM. */
 #include "rocblas_table.h"
 
 #define GROUP_SHAPES "handle transa_array transb_array m_array n_array k_array alpha_array "
@@ -26,17 +27,17 @@ static const api_family families[] = {
      "Allows or forbids xf32 products in f32 GEMM. A device without xf32 kernels stays in the default mode.",
      .sonames = SINCE_SO_4},
     {"get_math_mode", "-", NULL, "handle math_mode!", "Reads the math mode.", .sonames = SINCE_SO_4},
-    {"set_performance_metric", "-", NULL, "handle metric",
+    {"set_performance_metric", "-", "set", "handle metric",
      "Records a metric. Kernels are chosen for the least time under any."},
-    {"get_performance_metric", "-", NULL, "handle metric!", "Reads the metric."},
-    {"set_batch_alpha_stride", "-", NULL, "handle alpha_stride",
+    {"get_performance_metric", "-", "get", "handle metric!", "Reads the metric."},
+    {"set_batch_alpha_stride", "-", "set", "handle alpha_stride",
      "In device pointer mode, gives each problem its own alpha, this many elements apart, in the batched functions "
      "that say so. With 0, as at first, they share one.",
      .sonames = SO_5},
-    {"get_batch_alpha_stride", "-", NULL, "handle alpha_stride!", "Reads the stride of alpha.", .sonames = SO_5},
-    {"set_batch_beta_stride", "-", NULL, "handle beta_stride", "The same as rocblas_set_batch_alpha_stride, for beta.",
+    {"get_batch_alpha_stride", "-", "get", "handle alpha_stride!", "Reads the stride of alpha.", .sonames = SO_5},
+    {"set_batch_beta_stride", "-", "set", "handle beta_stride", "The same as rocblas_set_batch_alpha_stride, for beta.",
      .sonames = SO_5},
-    {"get_batch_beta_stride", "-", NULL, "handle beta_stride!", "Reads the stride of beta.", .sonames = SO_5},
+    {"get_batch_beta_stride", "-", "get", "handle beta_stride!", "Reads the stride of beta.", .sonames = SO_5},
     {"set_start_stop_events", "-", NULL, "handle startEvent stopEvent",
      "Has each later routine record these events before and after its work. NULL records none."},
     {"set_solution_fitness_query", "-", NULL, "handle fitness!",
@@ -79,9 +80,9 @@ static const api_family families[] = {
     {"get_commit_hash_string_size", "-", NULL, "len!",
      "Gives the bytes that the commit's string takes, its terminator included.", .sonames = SO_5},
 
-    {"set_int8_type_for_hipblas", "-", NULL, "handle int8_type", "Sets what rocblas_query_int8_layout_flag answers.",
+    {"set_int8_type_for_hipblas", "-", "set", "handle int8_type", "Sets what rocblas_query_int8_layout_flag answers.",
      .sonames = SO_0},
-    {"get_int8_type_for_hipblas", "-", NULL, "handle int8_type!", "Gives that setting.", .sonames = SO_0},
+    {"get_int8_type_for_hipblas", "-", "get", "handle int8_type!", "Gives that setting.", .sonames = SO_0},
     {"query_int8_layout_flag", "-", NULL, "handle flag!", "Gives the flag that hipBLAS is to pass with 8-bit integers.",
      .sonames = SO_0},
 

@@ -1,5 +1,5 @@
 /* Its soname is often our own, so the loader cannot be asked for it by name. */
-#include "host.h"
+#include "host_blas.h"
 
 #include "result.h"
 #include "settings.h"
@@ -15,7 +15,7 @@
 #include <string.h>
 
 /* Tells this library, and any other copy of it, from a BLAS that computes on the host. */
-NETLIB_EXPORT const int crocblas_netlib = 1;
+__attribute__((visibility("default"))) const int crocblas_netlib = 1;
 
 static const char *const other_names[] = {"libflexiblas.so.3", "libopenblas.so.0", "libblis.so.4"};
 
@@ -93,8 +93,8 @@ static void *find_function(const char *name) {
                : address;
 }
 
-netlib_function *netlib_host_function(netlib_symbol *symbol) {
-    netlib_function *function = symbol->found;
+offload_function *offload_host_function(offload_symbol *symbol) {
+    offload_function *function = symbol->found;
     if (!function) {
         /* A handler that jumped out of the dynamic loader would leave it locked. */
         sigset_t previous;
@@ -107,8 +107,8 @@ netlib_function *netlib_host_function(netlib_symbol *symbol) {
     return function;
 }
 
-netlib_function *netlib_host_insist(netlib_symbol *symbol) {
-    netlib_function *function = netlib_host_function(symbol);
+offload_function *offload_host_insist(offload_symbol *symbol) {
+    offload_function *function = offload_host_function(symbol);
     if (!function) {
         croc_fail(CROC_FAILED,
                   "neither the device nor a BLAS on the host can run %s, so the program ends. Install a BLAS, or name "
@@ -119,7 +119,7 @@ netlib_function *netlib_host_insist(netlib_symbol *symbol) {
     return function;
 }
 
-const char *netlib_host_path(void) {
+const char *offload_host_path(void) {
     struct link_map *loaded = NULL;
     return blas && dlinfo(blas, RTLD_DI_LINKMAP, (void *)&loaded) == 0 ? loaded->l_name : NULL;
 }
