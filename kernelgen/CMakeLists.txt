@@ -14,8 +14,14 @@ file(MAKE_DIRECTORY "${CROCBLAS_CATALOG_DIR}")
 add_custom_target(catalog ALL)
 foreach(target IN LISTS CROCBLAS_TARGETS CROCBLAS_OPENCL_TARGETS)
   set(table "${CROCBLAS_CATALOG_DIR}/${target}.dat")
-  file(GLOB tuned CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/logic/exact/${target}.yaml"
-    "${PROJECT_SOURCE_DIR}/logic/corrections/${target}.yaml")
+  # Targets with no corrections of their own share those that are named after their logic file.
+  cmake_path(GET CROCBLAS_LOGIC_${target} FILENAME family)
+  file(GLOB tuned CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/logic/corrections/${target}.yaml")
+  if(NOT tuned)
+    file(GLOB tuned CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/logic/corrections/${family}")
+  endif()
+  file(GLOB exact CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/logic/exact/${target}.yaml")
+  list(APPEND tuned ${exact})
   list(TRANSFORM tuned REPLACE "^.*/(exact|corrections)/[^/]+$" "--\\1=\\0" OUTPUT_VARIABLE tuned_flags)
   add_custom_command(OUTPUT "${table}"
     COMMAND kernelgen --target ${target} --logic "${CROCBLAS_LOGIC_${target}}" ${tuned_flags}

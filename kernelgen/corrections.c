@@ -6,6 +6,14 @@
 #include <string.h>
 #include <strings.h>
 
+/* By the file's version. */
+static const struct {
+    size_t shared, own;
+} weight_counts[CROC_CORRECTIONS_VERSION + 1] = {
+    [1] = {sizeof(version1_shared_weights) / sizeof(int16_t), sizeof(version1_own_weights) / sizeof(int16_t)},
+    [2] = {CROC_SHARED_WEIGHTS, CROC_OWN_WEIGHTS},
+};
+
 /* Returns where they start, counting from 1; or 0. */
 static uint32_t read_weights(reader *in, const yaml_node_t *row, const char *key, size_t count, logic *out) {
     const yaml_node_t *list = reader_require(in, row, key);
@@ -35,7 +43,7 @@ static uint32_t read_weights(reader *in, const yaml_node_t *row, const char *key
 static bool read_kernel(reader *in, const yaml_node_t *row, uint64_t types, uint32_t shared, logic *out) {
     static const char *const keys[] = {"name", "weights", NULL};
     const char *name = reader_mapping(in, row, "a row of 'kernels'", keys) ? reader_name(in, row, "name") : NULL;
-    uint32_t own = name ? read_weights(in, row, "weights", CROC_OWN_WEIGHTS, out) : 0;
+    uint32_t own = name ? read_weights(in, row, "weights", weight_counts[out->corrections_version].own, out) : 0;
     if (!own) {
         return false;
     }
@@ -61,7 +69,7 @@ static bool read_network(reader *in, const yaml_node_t *row, logic *out) {
     if (!reader_mapping(in, row, "a row of 'corrections'", keys) || !logic_parse_types(in, row, &types)) {
         return false;
     }
-    uint32_t shared = read_weights(in, row, "shared", CROC_SHARED_WEIGHTS, out);
+    uint32_t shared = read_weights(in, row, "shared", weight_counts[out->corrections_version].shared, out);
     const yaml_node_t *kernels = shared ? reader_require(in, row, "kernels") : NULL;
     for (size_t i = 0; kernels && reader_item(in, kernels, i); i++) {
         if (!read_kernel(in, reader_item(in, kernels, i), types, shared, out)) {
@@ -75,7 +83,9 @@ bool logic_parse_corrections(logic_parser *parser) {
     static const char *const keys[] = {"version", "targets", "source", "corrections", NULL};
     reader *in = &parser->in;
     const char *source = NULL;
-    const yaml_node_t *root = logic_parse_head(parser, "a file of corrections", keys, &source);
+    const yaml_node_t *root =
+        logic_parse_head(parser, "a file of corrections", CROC_CORRECTIONS_VERSION, keys, &source);
+    parser->out->corrections_version = parser->version;
     const yaml_node_t *rows = root ? reader_require(in, root, "corrections") : NULL;
     for (size_t i = 0; rows && reader_item(in, rows, i); i++) {
         if (!read_network(in, reader_item(in, rows, i), parser->out)) {
@@ -87,4 +97,21 @@ bool logic_parse_corrections(logic_parser *parser) {
 
 bool logic_read_corrections(const char *path, logic *out) {
     return logic_parse_file(path, LOGIC_MAX_EXACT_BYTES, out, logic_parse_corrections);
+}
+
+void logic_drop_unmigrated(logic *file, const char *corrections_path) {
+    if (file->corrections_version == 1) {
+        fprintf(stderr,
+                "%s: corrections of version 1 count again after 'crocblas-calibrate --migrate'; see docs/tuning.md.\n",
+                corrections_path);
+        file->weight_count = 0;
+        for (size_t i = 0; i < file->kernel_count; i++) {
+            file->kernels[i].shared_weights = file->kernels[i].own_weights = 0;
+        }
+    } else if (file->retired_key && !file->corrections_version) {
+        fprintf(stderr,
+                "%s:%zu: '%s' and keys like it count again once 'crocblas-calibrate --migrate' has made corrections of "
+                "them; see docs/tuning.md.\n",
+                file->path, file->retired_line, file->retired_key);
+    }
 }

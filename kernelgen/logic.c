@@ -6,7 +6,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { MAX_KEYS = 32, MAX_SET_ITEMS = 64, MAX_TILE_EXTENT = 4096, USUAL_EXPOSED_PERCENT = 12 };
+enum { MAX_KEYS = 32, MAX_SET_ITEMS = 64, MAX_TILE_EXTENT = 4096 };
 
 static const backend *const backends[] = {&gfx_backend, &opencl_backend, &ptx_backend};
 
@@ -14,17 +14,28 @@ static const croc_field overruled_fields[] = {
     {"band_height", offsetof(croc_kernel_traits, band_height), 1},
     {"step_cycles", offsetof(croc_kernel_traits, step_cycles), 1},
     {"latency_cycles", offsetof(croc_kernel_traits, latency_cycles), 1},
-    {"unaligned_cycles", offsetof(croc_kernel_traits, unaligned_cycles), 1},
     {"tile_cycles", offsetof(croc_kernel_traits, tile_cycles), 1},
-    {"start_cycles", offsetof(croc_kernel_traits, start_cycles), 1},
-    {"wide_cycles", offsetof(croc_kernel_traits, wide_cycles), 1},
-    {"load_cycles", offsetof(croc_kernel_traits, load_cycles), 1},
-    {"store_cycles", offsetof(croc_kernel_traits, store_cycles), 1},
-    {"tail_percent", offsetof(croc_kernel_traits, tail_percent), 1},
-    {"reread_percent", offsetof(croc_kernel_traits, reread_percent), 1},
-    {"uneven_percent", offsetof(croc_kernel_traits, uneven_percent), 1},
-    {"traffic_percent", offsetof(croc_kernel_traits, traffic_percent), 1},
-    {"exposed_percent", offsetof(croc_kernel_traits, exposed_percent), 1},
+    {NULL, 0, 0},
+};
+
+static const croc_field retired_kernel_fields[] = {
+    {"start_cycles", offsetof(retired_kernel_costs, start_cycles), 1},
+    {"wide_cycles", offsetof(retired_kernel_costs, wide_cycles), 1},
+    {"load_cycles", offsetof(retired_kernel_costs, load_cycles), 1},
+    {"store_cycles", offsetof(retired_kernel_costs, store_cycles), 1},
+    {"unaligned_cycles", offsetof(retired_kernel_costs, unaligned_cycles), 1},
+    {"tail_percent", offsetof(retired_kernel_costs, tail_percent), 1},
+    {"reread_percent", offsetof(retired_kernel_costs, reread_percent), 1},
+    {"uneven_percent", offsetof(retired_kernel_costs, uneven_percent), 1},
+    {"traffic_percent", offsetof(retired_kernel_costs, traffic_percent), 1},
+    {"exposed_percent", offsetof(retired_kernel_costs, exposed_percent), 1},
+    {NULL, 0, 0},
+};
+
+static const croc_field retired_machine_fields[] = {
+    {"sum_cycles", offsetof(retired_machine_costs, sum_cycles), 0},
+    {"exposed_percent", offsetof(retired_machine_costs, exposed_percent), 0},
+    {"repeat_percent", offsetof(retired_machine_costs, repeat_percent), 0},
     {NULL, 0, 0},
 };
 
@@ -44,6 +55,16 @@ static bool read_fields(reader *in, const yaml_node_t *mapping, const croc_field
         }
     }
     return true;
+}
+
+static bool read_retired(logic_parser *parser, const yaml_node_t *mapping, const croc_field *fields, void *record) {
+    for (const croc_field *field = fields; field->key && !parser->out->retired_key; field++) {
+        if (reader_find(&parser->in, mapping, field->key)) {
+            parser->out->retired_key = field->key;
+            parser->out->retired_line = mapping->start_mark.line + 1;
+        }
+    }
+    return read_fields(&parser->in, mapping, fields, false, record);
 }
 
 /* Reads "128x256x64" or "2x2". */
@@ -138,7 +159,7 @@ static bool add_kernel(logic_parser *parser, const yaml_node_t *row, logic_kerne
 
 static bool check_row_keys(reader *in, const yaml_node_t *row, const spec_option *options) {
     const char *keys[MAX_KEYS] = {"types", "layouts", "only", "tile", "waves"};
-    size_t count = append_field_keys(keys, 5, overruled_fields);
+    size_t count = append_field_keys(keys, append_field_keys(keys, 5, overruled_fields), retired_kernel_fields);
     for (; options->key; options++) {
         keys[count++] = options->key;
     }
@@ -173,13 +194,15 @@ static bool read_row(logic_parser *parser, const yaml_node_t *row) {
     uint64_t types = 0;
     uint64_t layouts = 0;
     uint64_t targets = 0;
-    bool valid =
-        check_row_keys(in, row, options) && logic_parse_types(in, row, &types) &&
-        read_set(in, row, "layouts", names.layouts, &layouts) && read_set(in, row, "only", parser->targets, &targets) &&
-        read_extents(in, row, "tile", "128x256x32",
-                     (uint32_t *[]){&spec->tile_m, &spec->tile_n, &spec->tile_k, NULL}) &&
-        read_extents(in, row, "waves", "2x2", (uint32_t *[]){&spec->waves_m, &spec->waves_n, NULL}) &&
-        read_options(in, row, options, spec->options) && read_fields(in, row, overruled_fields, false, &kernel.stated);
+    bool valid = check_row_keys(in, row, options) && logic_parse_types(in, row, &types) &&
+                 read_set(in, row, "layouts", names.layouts, &layouts) &&
+                 read_set(in, row, "only", parser->targets, &targets) &&
+                 read_extents(in, row, "tile", "128x256x32",
+                              (uint32_t *[]){&spec->tile_m, &spec->tile_n, &spec->tile_k, NULL}) &&
+                 read_extents(in, row, "waves", "2x2", (uint32_t *[]){&spec->waves_m, &spec->waves_n, NULL}) &&
+                 read_options(in, row, options, spec->options) &&
+                 read_fields(in, row, overruled_fields, false, &kernel.stated) &&
+                 read_retired(parser, row, retired_kernel_fields, &kernel.retired);
     if (!valid || !(targets >> parser->target_index & 1)) {
         return valid;
     }
@@ -193,17 +216,18 @@ static bool read_row(logic_parser *parser, const yaml_node_t *row) {
     return true;
 }
 
-static bool read_version(reader *in, const yaml_node_t *root) {
+static bool read_version(logic_parser *parser, const yaml_node_t *root, uint32_t newest) {
+    reader *in = &parser->in;
     if (root->type != YAML_MAPPING_NODE) {
         return reader_fail(in, root, "a logic file must be a mapping of keys to values");
     }
     const yaml_node_t *node = reader_require(in, root, "version");
-    uint32_t version = 0;
-    if (!node || !reader_number(in, node, "version", 1, INT32_MAX, &version)) {
+    if (!node || !reader_number(in, node, "version", 1, INT32_MAX, &parser->version)) {
         return false;
     }
-    return version <= LOGIC_VERSION ||
-           reader_fail(in, node, "version %u needs a newer kernelgen; this one reads up to %d", version, LOGIC_VERSION);
+    return parser->version <= newest ||
+           reader_fail(in, node, "version %u needs a newer kernelgen; this one reads up to %u", parser->version,
+                       newest);
 }
 
 static bool read_targets(logic_parser *parser, const yaml_node_t *root) {
@@ -250,30 +274,32 @@ static bool read_source(reader *in, const yaml_node_t *root, const char **source
     return valid;
 }
 
-static bool read_machine(reader *in, const yaml_node_t *root, croc_machine *machine) {
+static bool read_machine(logic_parser *parser, const yaml_node_t *root) {
+    reader *in = &parser->in;
     const char *keys[MAX_KEYS] = {NULL};
-    append_field_keys(keys, 0, croc_machine_fields);
+    append_field_keys(keys, append_field_keys(keys, 0, croc_machine_fields), retired_machine_fields);
     const yaml_node_t *node = reader_require(in, root, "machine");
-    *machine = (croc_machine){.exposed_percent = USUAL_EXPOSED_PERCENT};
-    return node && reader_mapping(in, node, "'machine'", keys) && reader_require(in, node, "bytes_per_cycle") &&
-           reader_require(in, node, "launch_cycles") && read_fields(in, node, croc_machine_fields, false, machine);
+    parser->out->retired.exposed_percent = RETIRED_EXPOSED_PERCENT;
+    return node && reader_mapping(in, node, "'machine'", keys) &&
+           read_fields(in, node, croc_machine_fields, true, &parser->out->machine) &&
+           read_retired(parser, node, retired_machine_fields, &parser->out->retired);
 }
 
-const yaml_node_t *logic_parse_head(logic_parser *parser, const char *what, const char *const *keys,
-                                    const char **source) {
+const yaml_node_t *logic_parse_head(logic_parser *parser, const char *what, uint32_t newest_version,
+                                    const char *const *keys, const char **source) {
     reader *in = &parser->in;
     const yaml_node_t *root = yaml_document_get_root_node(&in->document);
     /* The version comes first, since a newer file may have keys that are unknown here. */
-    bool is_valid = read_version(in, root) && reader_mapping(in, root, what, keys) && read_targets(parser, root) &&
-                    read_source(in, root, source);
+    bool is_valid = read_version(parser, root, newest_version) && reader_mapping(in, root, what, keys) &&
+                    read_targets(parser, root) && read_source(in, root, source);
     return is_valid ? root : NULL;
 }
 
 static bool read_root(logic_parser *parser) {
     static const char *const keys[] = {"version", "targets", "source", "machine", "kernels", NULL};
     reader *in = &parser->in;
-    const yaml_node_t *root = logic_parse_head(parser, "a logic file", keys, &parser->out->source);
-    if (!root || !read_machine(in, root, &parser->out->machine)) {
+    const yaml_node_t *root = logic_parse_head(parser, "a logic file", LOGIC_VERSION, keys, &parser->out->source);
+    if (!root || !read_machine(parser, root)) {
         return false;
     }
     const yaml_node_t *rows = reader_require(in, root, "kernels");
@@ -337,7 +363,7 @@ bool logic_parse_exact(logic_parser *parser) {
     static const char *const keys[] = {"version", "targets", "source", "exact", NULL};
     reader *in = &parser->in;
     const char *source = NULL;
-    const yaml_node_t *root = logic_parse_head(parser, "a file of exact rows", keys, &source);
+    const yaml_node_t *root = logic_parse_head(parser, "a file of exact rows", LOGIC_VERSION, keys, &source);
     if (!root) {
         return false;
     }

@@ -3,6 +3,7 @@
 #define KERNELGEN_LOGIC_H
 
 #include "backend.h"
+#include "version1.h"
 
 enum {
     LOGIC_VERSION = 1,
@@ -16,6 +17,7 @@ typedef struct {
     kernel_spec spec;
     size_t line;
     croc_kernel_traits stated; /* what the row overrules; 0 where it is silent */
+    retired_kernel_costs retired;
     uint32_t shared_weights, own_weights;
 } logic_kernel;
 
@@ -31,6 +33,11 @@ typedef struct {
     size_t exact_count;
     int16_t *weights;
     size_t weight_count;
+    uint32_t corrections_version; /* 0 without them */
+
+    retired_machine_costs retired;
+    const char *retired_key; /* the first in the file, or NULL */
+    size_t retired_line;
 } logic;
 
 /* Keeps the rows that apply to `target`. On failure it has printed the file, line and reason. */
@@ -41,6 +48,9 @@ bool logic_read_exact(const char *path, logic *out);
 
 /* Adds the corrections of a file that crocblas-calibrate wrote. */
 bool logic_read_corrections(const char *path, logic *out);
+
+/* Says so if the files hold costs or corrections that only a migration can carry over, and leaves those out. */
+void logic_drop_unmigrated(logic *file, const char *corrections_path);
 
 void logic_free(logic *file);
 

@@ -11,14 +11,14 @@ typedef struct {
     reader in;
     logic *out; /* without a path, it has no kernels, and rows are only checked */
     const char *targets[LOGIC_MAX_TARGETS + 1];
-    uint32_t target_index;
+    uint32_t target_index, version;
 } logic_parser;
 
 bool logic_parse_file(const char *path, size_t max_bytes, logic *out, bool (*read)(logic_parser *parser));
 
 /* Reads the version, targets and source, and returns the root, which may have only `keys`; or else NULL. */
-const yaml_node_t *logic_parse_head(logic_parser *parser, const char *what, const char *const *keys,
-                                    const char **source);
+const yaml_node_t *logic_parse_head(logic_parser *parser, const char *what, uint32_t newest_version,
+                                    const char *const *keys, const char **source);
 
 /* Sets a bit for each type that the row's `types` lists. */
 bool logic_parse_types(reader *in, const yaml_node_t *row, uint64_t *types);

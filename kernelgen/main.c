@@ -65,6 +65,7 @@ static bool act_on_logic(const char *const given[FLAG_COUNT]) {
     }
     bool done = true;
     if (given[OUTPUT]) {
+        logic_drop_unmigrated(&file, given[CORRECTIONS]);
         toolchain tools = {given[LLVM_MC], given[LLD], given[PTXAS][0] ? given[PTXAS] : NULL};
         done = catalog_build(&file, &tools, given[OUTPUT]);
     } else if (given[PRINT]) {

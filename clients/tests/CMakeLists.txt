@@ -31,6 +31,17 @@ foreach(subject api bench clblast fuzz kernelgen library magma magma_sparse netl
   add_subdirectory(${subject})
 endforeach()
 
+foreach(name release select)
+  add_executable(${name}-test tune/${name}_test.c)
+  target_link_libraries(${name}-test PRIVATE calibrator)
+  set_target_properties(${name}-test PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+endforeach()
+set(tables ${CROCBLAS_TARGETS} ${CROCBLAS_OPENCL_TARGETS})
+list(TRANSFORM tables REPLACE "^.+$" "${CROCBLAS_CATALOG_DIR}/\\0.dat;\\0")
+add_test(NAME select COMMAND select-test ${tables})
+add_script_test(release-files tune/release sm_90a $<TARGET_FILE:release-test>)
+add_script_test(refit tune/refit sm_90a)
+
 # The other subjects are scripts, which all need the simulator.
 if(NOT CROCBLAS_AMD_TARGETS)
   return()
@@ -41,6 +52,9 @@ target_link_libraries(write-faults PRIVATE ${CMAKE_DL_LIBS})
 set_target_properties(write-faults PROPERTIES PREFIX "" C_VISIBILITY_PRESET default
   LIBRARY_OUTPUT_DIRECTORY "${libexec_dir}")
 add_script_test(tune tune/tune ${first})
+if(gfx942 IN_LIST CROCBLAS_AMD_TARGETS)
+  add_script_test(calibrate tune/calibrate gfx942)
+endif()
 add_script_test(writes tune/writes ${first})
 
 add_script_test(conformance-commands conformance/commands ${first})

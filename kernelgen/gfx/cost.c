@@ -54,6 +54,7 @@ void estimate_traits(const plan *shape, const program *code, croc_kernel_traits 
         .band_height = croc_min_u32(croc_ceil_u32(BAND_ROWS, spec->tile_m), MOST_BAND_HEIGHT),
         .threads = shape->threads,
         .cluster = 1,
+        .reach_percent = 100,
         .alignment = shape->type->bytes,
         .max_stride = largest_stride(shape),
         .resident = resident,

@@ -126,14 +126,12 @@ static croc_kernel_traits estimate_traits(const plan *shape) {
         .band_height = croc_min_u32(croc_max_u32(BAND_ROWS / spec->tile_m, 1), MOST_BAND_HEIGHT),
         .threads = shape->threads,
         .cluster = 1,
+        .reach_percent = 100,
         .alignment = type->bytes,
         .resident = resident_groups(shape),
         .step_cycles = step_cycles,
         .latency_cycles = TRIP_CYCLES / 2 + croc_max_u32(step_cycles, TRIP_CYCLES / 2),
         .tile_cycles = 3 * TRIP_CYCLES + store_cycles,
-        .store_cycles = store_cycles,
-        .fast_alignment = shape->run * type->bytes,
-        .unaligned_cycles = load_cycles / 2,
     };
 }
 

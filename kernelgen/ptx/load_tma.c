@@ -1,6 +1,8 @@
 /* Fills the pipeline through the tensor memory accelerator, from one thread. The tensor maps supply the zeros past the
  * end of k. They would do so past m and n too, but far more slowly than they load, so boxes that lie wholly there are
- * skipped: what the stage holds in their place reaches only results that are not stored.
+ * skipped: what the stage holds in their place reaches only results that are not stored. A box of lines that would
+ * straddle the edge moves back to end there, and loads some lines a second time. The swizzle follows the address in
+ * shared memory, so they land where they already are.
  *
  * The host cannot see whether the matrices of a pointer array are aligned. So for arrays the whole warpgroup stays, and
  * copies by elements any that is not. */
@@ -60,12 +62,18 @@ static void emit_boxes(const ptx_writer *w, const ptx_operand *operand, const it
     const ptx_value everyone = declare(c, PTX_B16, "everyone");
     const ptx_value inside = declare(c, PTX_PRED, "inside");
     OP(c, "mov.b16", everyone, imm((1U << operand->multicast_size) - 1));
+    const ptx_value last_start = declare(c, PTX_B32, "last_start");
+    OP(c, "sub.s32", last_start, maps->of[operand->side].left, imm(operand->box_lines));
+    OP(c, "max.s32", last_start, last_start, imm(0));
     for (uint32_t box = 0; box < boxes_per_chunk * operand->chunks; box += operand->multicast_size) {
         uint32_t chunk = box / boxes_per_chunk;
         uint32_t element = chunk * LINE_BYTES / plan->element_bytes;
         OP(c, "mad.lo.u32", first_line, w->rank, imm(is_multicast ? operand->box_lines : 0),
            imm(box % boxes_per_chunk * operand->box_lines));
         OP(c, "setp.gt.s32", inside, maps->of[operand->side].left, operand->k_major ? first_line : imm(element));
+        if (operand->k_major) {
+            OP(c, "min.u32", first_line, first_line, last_start);
+        }
         OP(c, "add.u32", along, operand->k_major ? w->item.k_offset : origin, imm(element));
         OP(c, "mul.lo.u32", along, along, imm(map_elements));
         OP(c, "add.u32", across, operand->k_major ? origin : w->item.k_offset, first_line);

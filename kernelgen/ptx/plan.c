@@ -16,7 +16,6 @@ enum {
     MAX_WGMMA_N = 256,
     TMA_ALIGNMENT = 16,
     BARRIER_BYTES = 8,
-    SECTOR_BYTES = 32,
 };
 
 /* Measured on an H100, for one multiprocessor. Larger boxes fetch more past a ragged edge, and smaller ones take
@@ -26,9 +25,7 @@ enum {
     LOADED_BYTES_PER_CYCLE = 44,
     LOAD_LATENCY_CYCLES = 1000,
     ACCUMULATOR_CYCLES = 20,
-    L2_REREAD_PERCENT = 200,
-    UNEVEN_PERCENT = 50,
-    WORD_PERCENT = 30,
+    LARGE_CLUSTER_REACH_PERCENT = 91, /* 120 of 132, by cuOccupancyMaxActiveClusters */
     BAND_TILES = 8
 };
 
@@ -248,7 +245,6 @@ uint32_t ptx_operand_offset(const ptx_plan *plan, const ptx_operand *operand, ui
     return (byte / LINE_BYTES * operand->lines + line) * LINE_BYTES + byte % LINE_BYTES;
 }
 
-/* The cycle counts are first guesses, for a row that states no measured ones. */
 croc_kernel_traits ptx_traits(const ptx_plan *plan) {
     const kernel_spec *spec = plan->spec;
     bool mapped = plan->loader == LOADER_TMA;
@@ -262,6 +258,7 @@ croc_kernel_traits ptx_traits(const ptx_plan *plan) {
         .threads = plan->threads,
         .dynamic_shared_bytes = plan->shared_bytes,
         .cluster = plan->cluster,
+        .reach_percent = plan->cluster > 2 ? LARGE_CLUSTER_REACH_PERCENT : 100,
         .persistent = 1,
         .alignment = mapped ? TMA_ALIGNMENT : plan->element_bytes / plan->parts,
         .box_a = mapped ? plan->a.box_lines : 0,
@@ -269,12 +266,7 @@ croc_kernel_traits ptx_traits(const ptx_plan *plan) {
         .box_d = plan->store_lines,
         .resident = plan->resident,
         .step_cycles = croc_max_u32(multiply_cycles, load_cycles),
-        .latency_cycles = plan->resident > 1 ? LOAD_LATENCY_CYCLES / croc_max_u32(plan->stages, 1) : 0,
+        .latency_cycles = LOAD_LATENCY_CYCLES / croc_max_u32(plan->stages, 1),
         .tile_cycles = LOAD_LATENCY_CYCLES + plan->accumulators * ACCUMULATOR_CYCLES,
-        .reread_percent = plan->loader == LOADER_DIRECT ? 0 : L2_REREAD_PERCENT,
-        .uneven_percent = UNEVEN_PERCENT,
-        .fast_alignment = mapped ? SECTOR_BYTES : UNIT_BYTES,
-        .unaligned_cycles = plan->loader == LOADER_DIRECT ? 0 : load_cycles / 2,
-        .word_percent = plan->loader == LOADER_COPY && plan->element_bytes < WORD_BYTES ? WORD_PERCENT : 0,
     };
 }

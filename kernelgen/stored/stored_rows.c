@@ -15,10 +15,12 @@ enum { NUMBERS_A_LINE = 24 };
 static const struct {
     const char *key, *what, *title;
     bool (*read)(logic_parser *parser);
+    uint32_t version;
 } kinds[] = {
-    [STORED_EXACT_ROWS] = {"exact", "exact rows", "Where rocblas-gemm-tune beat the cost model.", logic_parse_exact},
-    [STORED_CORRECTIONS] = {"corrections", "corrections", "Written by crocblas-calibrate --fit.",
-                            logic_parse_corrections},
+    [STORED_EXACT_ROWS] = {"exact", "exact rows", "Where rocblas-gemm-tune beat the cost model.", logic_parse_exact,
+                           LOGIC_VERSION},
+    [STORED_CORRECTIONS] = {"corrections", "corrections", "Written by crocblas-calibrate.", logic_parse_corrections,
+                            CROC_CORRECTIONS_VERSION},
 };
 
 /* What a file holds now. */
@@ -77,6 +79,11 @@ static bool open_old(old_file *old, const stored_file *file) {
         return false;
     }
     reader *in = &old->parser.in;
+    if (old->parser.version != kinds[file->kind].version) {
+        warnx("%s is of version %u, and is left as it is. Write to another file", file->path, old->parser.version);
+        close_old(old);
+        return false;
+    }
     const char *source = reader_text(reader_find(in, old->root, "source"));
     if (old->rows && reader_item(in, old->rows, 0) && strcasecmp(source, file->source) != 0) {
         warnx("the rows of %s are %s, and the new ones %s, so it is left as it is", file->path, source, file->source);
@@ -167,7 +174,7 @@ static void write_head(old_file *old, FILE *out) {
     } else {
         fprintf(out, "# %s\n", kinds[file->kind].title);
     }
-    fprintf(out, "version: %d\ntargets: [", LOGIC_VERSION);
+    fprintf(out, "version: %u\ntargets: [", kinds[file->kind].version);
     for (size_t i = 0; i == 0 || old->parser.targets[i]; i++) {
         fputs(i ? ", " : "", out);
         write_word(old->root ? old->parser.targets[i] : file->target, out);

@@ -66,13 +66,21 @@ static inline double croc_max_f64(double a, double b) {
     return a > b ? a : b;
 }
 
+static inline float croc_min_f32(float a, float b) {
+    return a < b ? a : b;
+}
+
+static inline float croc_max_f32(float a, float b) {
+    return a > b ? a : b;
+}
+
 /* clang-format off */
 #define CROC_INTEGER_FORMS(name) \
     int: name##_i64, long: name##_i64, long long: name##_i64, \
     unsigned: name##_u64, unsigned long: name##_u64, unsigned long long: name##_u64
 
-#define croc_min(a, b) _Generic((a) + (b), CROC_INTEGER_FORMS(croc_min), double: croc_min_f64)(a, b)
-#define croc_max(a, b) _Generic((a) + (b), CROC_INTEGER_FORMS(croc_max), double: croc_max_f64)(a, b)
+#define croc_min(a, b) _Generic((a) + (b), CROC_INTEGER_FORMS(croc_min), float: croc_min_f32, double: croc_min_f64)(a, b)
+#define croc_max(a, b) _Generic((a) + (b), CROC_INTEGER_FORMS(croc_max), float: croc_max_f32, double: croc_max_f64)(a, b)
 #define croc_ceil(value, divisor) _Generic((value) + (divisor), CROC_INTEGER_FORMS(croc_ceil))(value, divisor)
 #define croc_round_up(value, divisor) _Generic((value) + (divisor), CROC_INTEGER_FORMS(croc_round_up))(value, divisor)
 /* clang-format on */

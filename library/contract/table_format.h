@@ -22,7 +22,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { CROC_TABLE_VERSION = 1, CROC_TABLE_MAX_BYTES = 4 << 20, CROC_TABLE_TARGET_BYTES = 56, CROC_OPTIONS_BYTES = 160 };
+enum { CROC_TABLE_VERSION = 2, CROC_TABLE_MAX_BYTES = 4 << 20, CROC_TABLE_TARGET_BYTES = 56, CROC_OPTIONS_BYTES = 160 };
 
 /* The target of every OpenCL device, and of the default table. The other OpenCL tables add '-' and words to it. */
 #define CROC_OPENCL_TARGET "opencl"
@@ -55,18 +55,16 @@ const char *croc_choices_in(const char *name);
 typedef struct {
     uint32_t bytes_per_cycle; /* device memory bandwidth, all units together */
     uint32_t launch_cycles;   /* what one more kernel in a call costs */
-    uint32_t sum_cycles;      /* and what it costs beyond that if it adds up the parts of a split sum */
-    uint32_t exposed_percent; /* of arithmetic or memory traffic, whichever is shorter, that the other does not hide */
-    uint32_t repeat_percent;  /* what a byte costs that another tile has read too, against one from memory */
 } croc_machine;
 
 typedef struct {
     uint32_t tile_m, tile_n, tile_k; /* of one work item */
-    uint32_t band_height;            /* tile rows that are walked together, or columns if it is persistent */
+    uint32_t band_height;            /* of a rasterization group, in tile rows, or columns if it is persistent */
 
     uint32_t threads;
     uint32_t dynamic_shared_bytes; /* asked for at the launch; 0 where the code object declares its own */
     uint32_t cluster;              /* workgroups that share one work item: the grid is this many times larger */
+    uint32_t reach_percent;        /* of the compute units, those that such clusters can occupy */
     uint32_t persistent;           /* 1: the grid need only fill the device, since groups loop over the items */
 
     /* In bytes, a divisor of the address and the two strides of A and of B. A kernel that needs more than one element
@@ -80,26 +78,6 @@ typedef struct {
     uint32_t step_cycles;    /* what one tile_k step of one group takes from a busy compute unit */
     uint32_t latency_cycles; /* how long that step lasts when the group is alone */
     uint32_t tile_cycles;    /* prologue and epilogue of one item */
-    uint32_t start_cycles;   /* what a launch takes besides its items */
-    uint32_t wide_cycles;    /* what an item takes more if its output is partial sums, or its columns are unaligned */
-
-    /* The parts of step_cycles and of tile_cycles that shrink with a tile that overhangs the matrix. */
-    uint32_t load_cycles, store_cycles;
-
-    uint32_t tail_percent;    /* the part of a step that shrinks where k ends within it */
-    uint32_t traffic_percent; /* the time that its operands take to stream, against the machine's rate; 0 for 100 */
-    uint32_t exposed_percent; /* in place of the machine's, unless 0 */
-
-    /* In hundredths of a cycle, what each workgroup that reads a cache line adds, for each line of a matrix in it. */
-    uint32_t reread_percent;
-
-    /* Groups that start early land wherever there is room, so a last round that is not full is spread unevenly: the
-     * busiest unit has this part of an item more. */
-    uint32_t uneven_percent;
-
-    /* What a step takes more if the lines of both A and B miss `fast_alignment`, which is 0 where none matters. */
-    uint32_t fast_alignment, unaligned_cycles;
-    uint32_t word_percent; /* of that, if they are still aligned to 4 bytes; 0 for 100 */
 
     uint32_t shared_weights, own_weights; /* where they start among the table's, counting from 1; 0 for none */
 } croc_kernel_traits;

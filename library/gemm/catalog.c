@@ -1,5 +1,6 @@
 #include "catalog.h"
 
+#include "kernel_vector.h"
 #include "opencl_table.h"
 #include "portable_args.h"
 #include "tuned.h"
@@ -70,6 +71,7 @@ static void add_portable_kernels(const croc_device *device, croc_catalog *catalo
                                               .band_height = 8,
                                               .threads = CROC_PORTABLE_THREADS,
                                               .cluster = 1,
+                                              .reach_percent = 100,
                                               .alignment = 1,
                                               .resident = 2,
                                               .step_cycles = step_cycles,
@@ -115,14 +117,18 @@ static croc_result read_catalog(croc_device *device, croc_catalog **catalog) {
     if (fault) {
         *catalog = calloc(1, sizeof **catalog + PORTABLE_COUNT * sizeof *(*catalog)->kernels);
     }
-    if (!*catalog) {
+    if (*catalog && is_opencl) {
+        croc_opencl_table_trim(device, *catalog);
+    }
+    if (*catalog) {
+        add_portable_kernels(device, *catalog);
+    }
+    if (!*catalog || !croc_catalog_vectorize(*catalog)) {
+        croc_catalog_free(*catalog);
+        *catalog = NULL;
         croc_fail(CROC_NO_MEMORY, "out of host memory.");
         return CROC_NO_MEMORY;
     }
-    if (is_opencl) {
-        croc_opencl_table_trim(device, *catalog);
-    }
-    add_portable_kernels(device, *catalog);
     if (fault) {
         (*catalog)->machine = (croc_machine){.bytes_per_cycle = device->units * GUESSED_BYTES_A_UNIT_CYCLE,
                                              .launch_cycles = GUESSED_LAUNCH_CYCLES};

@@ -15,6 +15,7 @@ typedef struct {
     uint32_t layout; /* a croc_layout, or CROC_ANY_LAYOUT for a portable kernel */
     croc_kernel_traits traits;
     croc_function function;
+    uint32_t vector, lane; /* its place among the catalog's vectors */
     char name[CROC_KERNEL_NAME_BYTES], file[CROC_FILE_NAME_BYTES];
 
     /* Of a row that OpenCL compiles; the others have no options. */
@@ -37,11 +38,17 @@ typedef struct croc_catalog {
     croc_matrix_kernels matrix[CROC_TYPE_COUNT];
     float *weights; /* of the corrections */
     size_t weight_count;
+    struct croc_kernel_vector *vectors;
+    uint32_t vector_count, first_vectors[CROC_TYPE_COUNT + 1]; /* they are sorted by type */
     croc_tuned *tuned;
     size_t tuned_count, tuned_room;
     uint32_t count;
     croc_kernel kernels[];
 } croc_catalog;
+
+static inline uint64_t croc_max_stride(const croc_kernel_traits *traits) {
+    return traits->max_stride ? traits->max_stride : INT64_MAX;
+}
 
 /* Reads the device's table on the first call. If that is lost, the catalog has only the portable kernels. */
 croc_result croc_catalog_of(croc_device *device, croc_catalog **catalog);
@@ -57,7 +64,8 @@ croc_type croc_native_fp8(const croc_device *device, croc_type type);
 /* Makes the function of a table's row, which points into the row. */
 void croc_kernel_name_function(croc_kernel *kernel);
 
-/* Parses a table into a new catalog, with room for `spare` more kernels. Returns NULL, or what is wrong. */
+/* Parses a table into a new catalog, with room for `spare` more kernels and no vectors yet. Returns NULL, or what is
+ * wrong. */
 const char *croc_table_parse(const char *bytes, size_t size, const char *target, size_t spare, croc_catalog **catalog);
 
 #endif

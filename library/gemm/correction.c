@@ -1,131 +1,142 @@
 #include "correction.h"
 
-#include <math.h>
-#include <string.h>
+enum { VECTOR_BYTES = 16, SECTOR_BYTES = 32, CACHE_LINE_BYTES = 128 };
 
-/* In powers of two. It bounds the harm where a problem is unlike any that was surveyed. */
-#define MOST_CORRECTION 1.5F
+/* A feature is the logarithm of its value, from -2 at 2^least to 2 at 2^most, and level beyond, where no survey
+ * reaches. */
+typedef struct {
+    float value[CROC_FEATURES], least[CROC_FEATURES], most[CROC_FEATURES];
+    size_t count;
+} feature_list;
 
-enum { VECTOR_BYTES = 16, ALIGNMENT_BITS = 7 };
-
-/* fminf and fmaxf would be calls. */
-static float clamp(float value, float least, float most) {
-    return value > least ? value < most ? value : most : least;
+static inline void add(feature_list *list, float value, float least, float most) {
+    list->value[list->count] = value;
+    list->least[list->count] = least;
+    list->most[list->count++] = most;
 }
 
-/* From -2 at 2^least to 2 at 2^most, and level beyond, where no survey reaches. */
-static float on_scale(double value, int least, int most) {
-    float place = (log2f((float)value) - (float)least) / (float)(most - least);
-    return 4 * clamp(place, 0, 1) - 2;
+static inline void add_flag(feature_list *list, bool is_so) {
+    add(list, is_so ? 4 : 2, 0, 3);
 }
 
-static float sign_of(bool is_so) {
-    return is_so ? 1 : -1;
+static inline float float_of(uint64_t number) {
+    return (float)(int64_t)croc_min(number, INT64_MAX);
 }
 
-/* From -3 where the last piece is all but empty to 1 where it is full. */
-static float fullness(uint64_t extent, uint64_t piece) {
-    return 4 * (float)extent / (float)(croc_ceil(extent, piece) * piece) - 3;
+static inline float alignment_of(uint64_t stride) {
+    return float_of(stride & -stride);
 }
 
-static uint64_t alignment_of(uint64_t stride) {
-    return stride & -stride;
+/* The leading dimension, and how far it exceeds a column or row. */
+static inline void add_stride(feature_list *list, uint64_t stride, uint64_t extent, uint32_t type) {
+    add(list, float_of(stride), 2, 17);
+    add(list, float_of(stride) / float_of(croc_max(extent * croc_types[type].bytes, 1)), -1, 2);
 }
 
-/* The part of a stride that lies between the lines, times 4. */
-static float padding_of(uint64_t stride, uint64_t extent, uint32_t type) {
-    uint64_t line = extent * croc_types[type].bytes;
-    return stride > line ? 4 * (float)(stride - line) / (float)stride : 0;
+static inline void add_operand(feature_list *list, const croc_operand_shape *operand, uint32_t rows, uint32_t columns) {
+    bool is_transposed = !(operand->lines & CROC_LINES_ARE_COLUMNS);
+    add_flag(list, is_transposed);
+    add_stride(list, operand->line_stride, is_transposed ? columns : rows, operand->type);
+    add(list, operand->alignment, 1, 7);
+    add_flag(list, operand->alignment >= VECTOR_BYTES);
+    add_flag(list, operand->alignment >= SECTOR_BYTES);
 }
 
-void croc_features_of(const croc_machine *machine, uint32_t units, const croc_kernel *kernel, const croc_shape *shape,
-                      const croc_plan *plan, float features[CROC_FEATURES]) {
-    const croc_kernel_traits *traits = &kernel->traits;
-    const croc_operand_shape *a = &shape->factors[0];
-    const croc_operand_shape *b = &shape->factors[1];
-    uint64_t rows = croc_ceil(shape->m, traits->tile_m);
-    uint64_t columns = croc_ceil(shape->n, traits->tile_n);
-    uint64_t items = rows * columns * plan->splits * shape->batches;
-    uint64_t places = croc_places(traits, units);
-    double input_bytes = ((double)shape->m + shape->n) * shape->k * shape->batches * croc_types[kernel->type].bytes;
-    double output_bytes = (double)shape->m * shape->n * shape->batches * croc_types[shape->output_type].bytes;
-    const float values[] = {
-        on_scale(shape->m, 0, 20),
-        on_scale(shape->n, 0, 17),
-        on_scale(shape->k, 0, 19),
-        on_scale(shape->batches, 0, 17),
-        on_scale(plan->splits, 0, 9),
-        on_scale(plan->cycles, 11, 22),
-        on_scale((double)items / (double)(places * traits->resident), -5, 7),
-        fullness(items, places),
-        fullness(items, places * traits->resident),
-        on_scale((double)plan->k_per_split / traits->tile_k, 0, 9),
-        fullness(shape->m, traits->tile_m),
-        fullness(shape->n, traits->tile_n),
-        fullness(croc_max(shape->k, 1), traits->tile_k),
-        on_scale((double)rows, 0, 12),
-        on_scale((double)columns, 0, 10),
-        on_scale(a->alignment, 0, ALIGNMENT_BITS),
-        on_scale(b->alignment, 0, ALIGNMENT_BITS),
-        on_scale((double)alignment_of(shape->output_stride), 0, ALIGNMENT_BITS),
-        sign_of(shape->output_stride % VECTOR_BYTES == 0),
-        on_scale((double)a->line_stride, 2, 16),
-        on_scale((double)b->line_stride, 2, 16),
-        on_scale((double)shape->output_stride, 2, 16),
-        sign_of(plan->packs[0].bytes),
-        sign_of(plan->packs[1].bytes),
-        sign_of(plan->partials.bytes),
-        sign_of(shape->reads_c),
-        sign_of(shape->output_type != croc_types[kernel->type].output),
-        sign_of(croc_is_transposed(kernel, 0)),
-        sign_of(croc_is_transposed(kernel, 1)),
-        on_scale(input_bytes / machine->bytes_per_cycle / plan->cycles, -6, 0),
-        on_scale(output_bytes / machine->bytes_per_cycle / plan->cycles, -6, 0),
-        on_scale(input_bytes + output_bytes, 14, 30),
-        padding_of(a->line_stride, a->lines & CROC_LINES_ARE_COLUMNS ? shape->m : shape->k, a->type),
-        padding_of(b->line_stride, b->lines & CROC_LINES_ARE_COLUMNS ? shape->k : shape->n, b->type),
-        padding_of(shape->output_stride, shape->m, shape->output_type),
-        on_scale((double)croc_max(alignment_of(a->line_stride), alignment_of(b->line_stride)), ALIGNMENT_BITS, 15),
-    };
-    _Static_assert(sizeof values == CROC_FEATURES * sizeof *features, "the network takes each feature");
-    memcpy(features, values, sizeof values);
+/* How much longer the extent is in whole pieces. */
+static inline void add_overhang(feature_list *list, uint64_t extent, uint64_t piece) {
+    add(list, float_of(croc_ceil(extent, piece) * piece) / float_of(croc_max(extent, 1)), -0.5F, 1);
 }
 
-/* Adds each input times its row of weights to the outputs, and cuts those off at 0. */
-static inline void run_layer(const float *restrict inputs, size_t count, const float *restrict weights,
-                             float *restrict outputs, size_t width) {
-    for (size_t i = 0; i < count; i++, weights += width) {
-        for (size_t j = 0; j < width; j++) {
-            outputs[j] += inputs[i] * weights[j];
+CROC_SIMD void croc_features_of(const croc_shape *shape, float features[CROC_FEATURES]) {
+    const croc_operand_shape *a = &shape->operands[0];
+    const croc_operand_shape *b = &shape->operands[1];
+    float m = (float)shape->m;
+    float n = (float)shape->n;
+    float k = (float)shape->k;
+    float batches = (float)shape->batches;
+    feature_list list;
+    list.count = 0;
+    add(&list, m, 0, 20);
+    add(&list, n, 0, 17);
+    add(&list, k, 0, 19);
+    add(&list, batches, 0, 17);
+    add(&list, m, 3, 10);
+    add(&list, n, 3, 10);
+    add(&list, ((m + n) * k + m * n) * batches, 12, 30);
+    add(&list, m * n * batches, 10, 26);
+    add_overhang(&list, shape->m, 64);
+    add_overhang(&list, shape->n, 64);
+    add_overhang(&list, shape->k, 64);
+    add_operand(&list, a, shape->m, shape->k);
+    add_operand(&list, b, shape->k, shape->n);
+    add(&list, croc_max(alignment_of(a->line_stride), alignment_of(b->line_stride)), 7, 15);
+    add_stride(&list, shape->output_stride, shape->m, shape->output_type);
+    add(&list, alignment_of(shape->output_stride), 1, 7);
+    add_flag(&list, shape->output_stride % VECTOR_BYTES == 0);
+    add_flag(&list, shape->output_stride % CACHE_LINE_BYTES == 0);
+    add_flag(&list, shape->output_type != croc_types[a->rounding].output);
+    add_flag(&list, shape->reads_c);
+    add_flag(&list, shape->is_triangle);
+    for (size_t i = 0; i < CROC_FEATURES; i++) {
+        float place = (croc_log2(list.value[i]) - list.least[i]) / (list.most[i] - list.least[i]);
+        features[i] = 4 * croc_min(croc_max(place, 0), 1) - 2;
+    }
+}
+
+/* The widths are constants at each call, so that the sums stay in registers. */
+CROC_INLINE void add_row(float *restrict sums, float input, const float *restrict weights, size_t width) {
+#pragma GCC unroll 16
+    for (size_t first = 0; first < width; first += CROC_LANES) {
+#pragma GCC unroll 1
+        for (size_t i = first; i < first + CROC_LANES; i++) {
+            sums[i] += input * weights[i];
         }
     }
-    for (size_t j = 0; j < width; j++) {
-        outputs[j] = outputs[j] > 0 ? outputs[j] : 0;
+}
+
+CROC_INLINE void run_layer(const croc_layer *restrict inputs, const float *restrict weights,
+                           const float *restrict biases, float *restrict sums, size_t width) {
+    memcpy(sums, biases, width * sizeof *sums);
+    for (size_t i = 0; i < inputs->active_count; i++) {
+        add_row(sums, inputs->values[inputs->active[i]], weights + inputs->active[i] * width, width);
     }
 }
 
-float croc_network_run(const croc_shared_weights *shared, const croc_own_weights *own, croc_layers *layers) {
-    memcpy(layers->first, own->first_biases, sizeof layers->first);
-    run_layer(layers->features, CROC_FEATURES, (const float *)&shared->first, layers->first, CROC_FIRST_LAYER);
-    memcpy(layers->second, shared->second_biases, sizeof layers->second);
-    run_layer(layers->first, CROC_FIRST_LAYER, (const float *)&shared->second, layers->second, CROC_SECOND_LAYER);
-    float output = own->last_bias;
-    for (size_t i = 0; i < CROC_SECOND_LAYER; i++) {
-        output += layers->second[i] * own->last[i];
+CROC_INLINE void activate(const float *restrict sums, size_t width, croc_layer *restrict layer) {
+    memcpy(layer->values, sums, width * sizeof *sums);
+    size_t count = 0;
+    for (size_t i = 0; i < width; i++) {
+        layer->active[count] = (uint8_t)i;
+        count += sums[i] > 0;
     }
-    return output;
+    layer->active_count = count;
 }
 
-double croc_corrected_cycles(const croc_catalog *catalog, uint32_t units, const croc_shape *shape,
-                             const croc_plan *plan) {
-    const croc_kernel *kernel = &catalog->kernels[plan->kernel - 1];
-    if (!kernel->traits.own_weights) {
-        return plan->cycles;
+CROC_SIMD void croc_run_hidden_layers(const croc_shared_weights *restrict network, croc_layers *restrict layers) {
+    float first[CROC_FIRST_LAYER];
+    memcpy(first, network->first[CROC_FEATURES], sizeof first);
+#pragma GCC unroll 1
+    for (size_t i = 0; i < CROC_FEATURES; i++) {
+        add_row(first, layers->features[i], network->first[i], CROC_FIRST_LAYER);
     }
-    croc_layers layers;
-    croc_features_of(&catalog->machine, units, kernel, shape, plan, layers.features);
-    float output =
-        croc_network_run((const croc_shared_weights *)&catalog->weights[kernel->traits.shared_weights - 1],
-                         (const croc_own_weights *)&catalog->weights[kernel->traits.own_weights - 1], &layers);
-    return plan->cycles * exp2f(clamp(output, -MOST_CORRECTION, MOST_CORRECTION));
+    activate(first, CROC_FIRST_LAYER, &layers->first);
+    float second[CROC_SECOND_LAYER];
+    run_layer(&layers->first, (const float *)&network->second, network->second[CROC_FIRST_LAYER], second,
+              CROC_SECOND_LAYER);
+    activate(second, CROC_SECOND_LAYER, &layers->second);
+}
+
+CROC_SIMD void croc_factors_of(const croc_kernel_vector *restrict vector, const croc_layers *restrict layers,
+                               croc_term_lanes *restrict factors) {
+    enum { WIDTH = CROC_TERM_COUNT * CROC_LANES };
+    float outputs[WIDTH];
+    if (vector->network) {
+        run_layer(&layers->second, (const float *)vector->output_layer,
+                  (const float *)&vector->output_layer[CROC_SECOND_LAYER], outputs, WIDTH);
+    } else {
+        memset(outputs, 0, sizeof outputs);
+    }
+    for (size_t i = 0; i < WIDTH; i++) {
+        ((float *)factors)[i] = croc_eighth_power(croc_factor_root(outputs[i]));
+    }
 }

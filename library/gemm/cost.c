@@ -1,130 +1,239 @@
+/* The loops over lanes have no branches and no conditional loads, so that the compiler makes SIMD code of them. */
 #include "cost.h"
 
-enum { CACHE_LINE_BYTES = 128, STORE_UNIT_BYTES = 16, WORD_BYTES = 4 };
+#include <float.h>
 
-/* The tiles that have work to do, in all batches. */
-static uint64_t live_tiles(const croc_kernel_traits *traits, const croc_shape *shape) {
-    uint64_t rows = croc_ceil(shape->m, traits->tile_m);
-    uint64_t columns = croc_ceil(shape->n, traits->tile_n);
-    uint64_t tiles = shape->is_triangle ? (rows * columns + croc_max(rows, columns)) / 2 : rows * columns;
-    return tiles * shape->batches;
+/* Work items are counted in 31 bits. The margin covers the rounding of floats. */
+#define MOST_ITEMS 2.147e9F
+
+/* Even where they are hidden, loads cost these parts of a step and of its latency. The corrections find the true ones.
+ */
+#define CACHE_SHARE 0.25F
+#define LEAST_STALL_SHARE 0.125F
+
+/* Time is least just where the work items fill a whole number of waves or, when the partial sums cost more, a part of
+ * one. The 0 stands for no split. */
+static const float waves_to_fill[CROC_SPLIT_CHOICES] = {0, 0.25F, 0.5F, 0.75F, 1, 2, 3, 4, 6, 8};
+
+typedef struct {
+    float tiles; /* that have work to do, in all batches */
+    float slots; /* as croc_slots gives them */
+    float steps, most_splits;
+    float loaded_share; /* of a tile's rows of A and columns of B, those that lie inside the matrix */
+} tiling;
+
+CROC_INLINE tiling tiling_of(const croc_kernel_vector *vector, size_t lane, const croc_workload *work) {
+    float rows = ceilf(work->m / vector->tile_m[lane]);
+    float columns = ceilf(work->n / vector->tile_n[lane]);
+    float grid = rows * columns;
+    float steps = croc_max(ceilf(work->k / vector->tile_k[lane]), 1);
+    float live = work->triangle > 0 ? floorf((grid + croc_max(rows, columns)) / 2) : grid;
+    float cluster = vector->cluster[lane];
+    return (tiling){live * work->batches,
+                    croc_max(floorf(work->units * vector->reach_percent[lane] / (100 * cluster)), 1), steps,
+                    croc_min(croc_min(steps, work->most_splits), floorf(MOST_ITEMS / grid)),
+                    (work->m * columns + work->n * rows * cluster) /
+                        (grid * (vector->tile_m[lane] + vector->tile_n[lane] * cluster))};
 }
 
-/* Time is least just where the items fill the device a whole number of times, or, when the partial sums are the
- * larger cost, a part of it. */
-size_t croc_split_choices(const croc_kernel_traits *traits, uint32_t units, const croc_shape *shape,
-                          uint64_t choices[CROC_SPLIT_CHOICES]) {
-    static const uint8_t eighths_filled[CROC_SPLIT_CHOICES - 1] = {1, 2, 4, 6, 8, 16, 24, 32, 40, 48, 64};
-    uint64_t tiles = live_tiles(traits, shape);
-    size_t count = 0;
-    choices[count++] = 1;
-    for (size_t i = 0; i < sizeof eighths_filled; i++) {
-        uint64_t splits = croc_places(traits, units) * eighths_filled[i] / 8 / tiles;
-        if (splits > choices[count - 1]) {
-            choices[count++] = splits;
+/* The small addend keeps a whole quotient from rounding down. */
+CROC_INLINE float splits_to_fill(float waves, float splits_per_wave) {
+    return floorf(waves * splits_per_wave + 0x1p-10F);
+}
+
+typedef struct {
+    float splits;
+    float terms[CROC_TERM_COUNT];
+    float even_mainloop; /* if all compute units had equal shares */
+} estimate;
+
+/* k is cut into equal ranges of whole steps, none of them empty. `share` is of the tiles that are counted. */
+CROC_INLINE estimate estimate_of(const croc_kernel_vector *vector, size_t lane, const croc_workload *work, tiling cut,
+                                 float wanted_splits, float share) {
+    float steps = ceilf(cut.steps / croc_max(croc_min(wanted_splits, cut.most_splits), 1));
+    float splits = ceilf(cut.steps / steps);
+    float on_busiest = ceilf(cut.tiles * splits / cut.slots);
+    float resident = vector->resident[lane];
+    float earlier_waves = ceilf(on_busiest / resident) - 1;
+    float step = vector->step_cycles[lane];
+    float latency = vector->latency_cycles[lane];
+    float stall = croc_max(latency - resident * step, LEAST_STALL_SHARE * latency);
+    float last_stall = croc_max(latency - (on_busiest - earlier_waves * resident) * step, LEAST_STALL_SHARE * latency);
+    float even_mainloop = cut.steps * step * cut.tiles / cut.slots;
+    float reduces = croc_max(croc_min(splits - 1, 1), work->needs_partials);
+    float partials = splits * work->partial_cycles;
+    return (estimate){
+        splits,
+        {[CROC_TERM_LAUNCH] = work->launch_cycles,
+         [CROC_TERM_PACKING] = share * work->packing_cycles,
+         [CROC_TERM_EPILOGUE] = (earlier_waves + 1) * vector->tile_cycles[lane],
+         [CROC_TERM_REDUCTION_LAUNCH] = reduces * work->launch_cycles,
+         [CROC_TERM_REDUCTION_MEMORY] = share * reduces * (partials + work->output_cycles),
+         [CROC_TERM_MAINLOOP] = steps * step * on_busiest,
+         [CROC_TERM_STALLS] = steps * (earlier_waves * stall + last_stall),
+         [CROC_TERM_MEMORY] = share * (work->input_cycles + reduces * partials + (1 - reduces) * work->output_cycles),
+         [CROC_TERM_CACHE] = even_mainloop * cut.loaded_share * CACHE_SHARE},
+        even_mainloop};
+}
+
+CROC_INLINE estimate corrected(estimate plan, const croc_term_lanes *factors, size_t lane) {
+#pragma GCC unroll 16
+    for (size_t term = 0; term < CROC_TERM_COUNT; term++) {
+        plan.terms[term] *= factors->of[term][lane];
+    }
+    plan.even_mainloop *= factors->of[CROC_TERM_MAINLOOP][lane];
+    return plan;
+}
+
+/* No plan with this many splits or more takes less, however evenly its work is spread. */
+CROC_INLINE float lower_bound(estimate plan) {
+    return croc_serial_cycles(plan.terms) + croc_max(plan.even_mainloop, croc_traffic_cycles(plan.terms));
+}
+
+CROC_INLINE tiling tiling_in(const croc_pricing *lanes, size_t lane) {
+    return (tiling){lanes->tiles[lane], lanes->slots[lane], lanes->steps[lane], lanes->most_splits[lane],
+                    lanes->loaded_share[lane]};
+}
+
+CROC_INLINE float least_of(const float values[CROC_LANES]) {
+    float least = FLT_MAX;
+#pragma GCC unroll 1
+    for (size_t lane = 0; lane < CROC_LANES; lane++) {
+        least = croc_min(least, values[lane]);
+    }
+    return least;
+}
+
+CROC_INLINE float greatest_of(const float values[CROC_LANES]) {
+    float greatest = 0;
+#pragma GCC unroll 1
+    for (size_t lane = 0; lane < CROC_LANES; lane++) {
+        greatest = croc_max(greatest, values[lane]);
+    }
+    return greatest;
+}
+
+CROC_INLINE size_t lane_of(const float values[CROC_LANES], float value) {
+    size_t lane = 0;
+    while (lane < CROC_LANES - 1 && values[lane] != value) {
+        lane++;
+    }
+    return lane;
+}
+
+CROC_INLINE void take_lead(const croc_pricing *lanes, croc_leader *leader) {
+    float least = least_of(lanes->cycles);
+    if (least < leader->cycles) {
+        size_t lane = lane_of(lanes->cycles, least);
+        leader->kernel = lanes->vector->kernels[lane];
+        leader->splits = lanes->splits[lane];
+        leader->cycles = least;
+    }
+}
+
+CROC_SIMD void croc_price_first_plans(croc_pricing *restrict lanes, uint32_t first, uint32_t end,
+                                      croc_leader *restrict leader) {
+    const croc_kernel_vector *restrict vector = lanes->vector;
+#pragma GCC unroll 1
+    for (uint32_t lane = 0; lane < CROC_LANES; lane++) {
+        tiling cut = tiling_of(vector, lane, &lanes->work);
+        cut.most_splits = (lane >= first) & (lane < end) ? cut.most_splits : 0;
+        lanes->tiles[lane] = cut.tiles;
+        lanes->slots[lane] = cut.slots;
+        lanes->steps[lane] = cut.steps;
+        lanes->most_splits[lane] = cut.most_splits;
+        lanes->loaded_share[lane] = cut.loaded_share;
+        lanes->splits_per_wave[lane] = cut.slots / cut.tiles;
+        const estimate plan =
+            corrected(estimate_of(vector, lane, &lanes->work, cut, lanes->work.splits, 1), &lanes->factors, lane);
+        float absent = cut.most_splits >= 1 ? 0 : FLT_MAX;
+        lanes->cycles[lane] = croc_max(croc_total_cycles(plan.terms), absent);
+        lanes->splits[lane] = plan.splits;
+        lanes->bound[lane] = croc_max(lower_bound(plan), absent);
+    }
+    take_lead(lanes, leader);
+}
+
+/* The plan with no split, less its last wave. */
+CROC_INLINE void price_bulk(const croc_pricing *lanes, croc_bulk *leader) {
+    float shares[CROC_LANES];
+    float paces[CROC_LANES];
+#pragma GCC unroll 1
+    for (size_t lane = 0; lane < CROC_LANES; lane++) {
+        tiling cut = tiling_in(lanes, lane);
+        cut.tiles = floorf(cut.tiles / cut.slots) * cut.slots;
+        float share = cut.tiles / lanes->tiles[lane];
+        const estimate plan =
+            corrected(estimate_of(lanes->vector, lane, &lanes->work, cut, 1, share), &lanes->factors, lane);
+        float absent = (cut.most_splits >= 1) & (share > 0) & (share < 1) ? 0 : FLT_MAX;
+        shares[lane] = share;
+        paces[lane] = croc_max(croc_total_cycles(plan.terms) / croc_max(share, 0.5F), absent);
+    }
+    float pace = least_of(paces);
+    if (pace < (leader->kernel ? leader->cycles / leader->share : FLT_MAX)) {
+        size_t lane = lane_of(paces, pace);
+        *leader = (croc_bulk){lanes->vector->kernels[lane], pace * shares[lane], shares[lane]};
+    }
+}
+
+/* From here on, every plan has a reduction. */
+CROC_INLINE void bound_splits(croc_pricing *lanes) {
+    float launch = (1 - lanes->work.needs_partials) * lanes->work.launch_cycles;
+#pragma GCC unroll 1
+    for (size_t lane = 0; lane < CROC_LANES; lane++) {
+        float bound = lanes->bound[lane] + launch * lanes->factors.of[CROC_TERM_REDUCTION_LAUNCH][lane];
+        lanes->bound[lane] = croc_max(bound, lanes->most_splits[lane] > 1 ? 0 : FLT_MAX);
+    }
+}
+
+CROC_INLINE void price_split(croc_pricing *lanes, float waves) {
+#pragma GCC unroll 1
+    for (size_t lane = 0; lane < CROC_LANES; lane++) {
+        const tiling cut = tiling_in(lanes, lane);
+        float wanted = splits_to_fill(waves, lanes->splits_per_wave[lane]);
+        const estimate plan =
+            corrected(estimate_of(lanes->vector, lane, &lanes->work, cut, wanted, 1), &lanes->factors, lane);
+        lanes->cycles[lane] = croc_max(croc_total_cycles(plan.terms), plan.splits > 1 ? 0 : FLT_MAX);
+        lanes->splits[lane] = plan.splits;
+        lanes->bound[lane] =
+            croc_max(croc_max(lanes->bound[lane], lower_bound(plan)), cut.most_splits > wanted ? 0 : FLT_MAX);
+    }
+}
+
+CROC_SIMD void croc_price_other_plans(croc_pricing *restrict lanes, croc_leader *restrict leader) {
+    if (lanes->work.splits > 0 || least_of(lanes->bound) >= leader->cycles) {
+        return;
+    }
+    if (least_of(lanes->splits_per_wave) < 1) {
+        price_bulk(lanes, &leader->bulk);
+    }
+    bound_splits(lanes);
+    float most_per_wave = greatest_of(lanes->splits_per_wave);
+    for (size_t choice = 1; choice < CROC_SPLIT_CHOICES && least_of(lanes->bound) < leader->cycles; choice++) {
+        if (splits_to_fill(waves_to_fill[choice], most_per_wave) > 1) {
+            price_split(lanes, waves_to_fill[choice]);
+            take_lead(lanes, leader);
         }
+    }
+}
+
+size_t croc_split_choices(const croc_kernel_vector *vector, uint32_t lane, const croc_workload *work,
+                          uint32_t choices[CROC_SPLIT_CHOICES]) {
+    const tiling cut = tiling_of(vector, lane, work);
+    size_t count = 0;
+    for (size_t choice = 0; choice < CROC_SPLIT_CHOICES; choice++) {
+        float wanted = splits_to_fill(waves_to_fill[choice], cut.slots / cut.tiles);
+        choices[count] = (uint32_t)estimate_of(vector, lane, work, cut, wanted, 1).splits;
+        count += count == 0 || choices[count] > choices[count - 1];
     }
     return count;
 }
 
-static uint64_t line_stride_of(const croc_shape *shape, const croc_plan *plan, size_t side) {
-    return plan->packs[side].bytes ? plan->packs[side].line_stride : shape->factors[side].line_stride;
-}
-
-/* The rows or columns of the average tile that lie inside the matrix. */
-static double filled(uint32_t extent, uint32_t tile) {
-    return (double)extent / (double)croc_ceil(extent, tile);
-}
-
-/* The addresses in a pointer array are unknown, and count as aligned. */
-static double step_cycles(const croc_kernel_traits *traits, const croc_shape *shape, const croc_plan *plan) {
-    double lines = traits->tile_m + traits->tile_n;
-    double unaligned_lines = 0;
-    for (size_t side = 0; side < 2 && traits->fast_alignment; side++) {
-        const croc_operand_shape *factor = &shape->factors[side];
-        uint64_t bits = plan->packs[side].bytes ? plan->packs[side].line_stride : factor->alignment;
-        if (bits % traits->fast_alignment) {
-            double share = traits->word_percent && bits % WORD_BYTES == 0 ? traits->word_percent / 100.0 : 1;
-            unaligned_lines += share * (side == 0 ? traits->tile_m : traits->tile_n);
-        }
+uint32_t croc_model_terms(const croc_kernel_vector *vector, uint32_t lane, const croc_workload *work,
+                          float terms[CROC_TERM_COUNT]) {
+    const estimate plan = estimate_of(vector, lane, work, tiling_of(vector, lane, work), work->splits, 1);
+    for (size_t term = 0; term < CROC_TERM_COUNT; term++) {
+        terms[term] = plan.terms[term];
     }
-    double idle_lines = lines - filled(shape->m, traits->tile_m) - filled(shape->n, traits->tile_n);
-    return traits->step_cycles +
-           (traits->unaligned_cycles * unaligned_lines - traits->load_cycles * idle_lines) / lines;
-}
-
-static double item_cycles(const croc_kernel_traits *traits, const croc_shape *shape, const croc_plan *plan) {
-    double share =
-        filled(shape->m, traits->tile_m) / traits->tile_m * filled(shape->n, traits->tile_n) / traits->tile_n;
-    bool is_wide = plan->partials.bytes || shape->output_stride % STORE_UNIT_BYTES;
-    return traits->tile_cycles - traits->store_cycles * (1 - share) + (is_wide ? traits->wide_cycles * share : 0);
-}
-
-/* A round is the life of the groups that share a compute unit. */
-static double arithmetic_cycles(const croc_kernel_traits *traits, uint32_t units, const croc_shape *shape,
-                                const croc_plan *plan) {
-    double whole_steps = (double)plan->k_per_split / traits->tile_k;
-    double unfilled = whole_steps - (double)shape->k / plan->splits / traits->tile_k;
-    double steps = whole_steps - unfilled * traits->tail_percent / 100;
-    uint64_t items = live_tiles(traits, shape) * plan->splits;
-    uint64_t on_busiest = croc_ceil(items, croc_places(traits, units));
-    uint64_t full_rounds = on_busiest / traits->resident;
-    uint64_t left_over = on_busiest % traits->resident;
-    double step = step_cycles(traits, shape, plan);
-    double item = item_cycles(traits, shape, plan);
-    double last_groups =
-        (double)left_over + (items > croc_places(traits, units) / 2 ? traits->uneven_percent / 100.0 : 0);
-    return (double)full_rounds * (steps * croc_max(traits->resident * step, traits->latency_cycles) + item) +
-           (left_over ? steps * croc_max(last_groups * step, traits->latency_cycles) + item : 0);
-}
-
-/* Every tile across from a factor reads it again. */
-static uint64_t readers_of(const croc_kernel_traits *traits, const croc_shape *shape, size_t side) {
-    return side == 0 ? croc_ceil(shape->n, traits->tile_n) : croc_ceil(shape->m, traits->tile_m);
-}
-
-/* With a small factor and many tiles, they queue for its few lines. */
-static double reread_cycles(const croc_kernel_traits *traits, const croc_shape *shape, const croc_plan *plan,
-                            size_t side) {
-    double lines =
-        CACHE_LINE_BYTES / (double)croc_min(croc_max(line_stride_of(shape, plan, side), 1), CACHE_LINE_BYTES);
-    return (double)readers_of(traits, shape, side) * (shape->factors[side].is_shared ? shape->batches : 1) * lines *
-           traits->reread_percent / 100;
-}
-
-double croc_cost(const croc_machine *machine, uint32_t units, const croc_kernel *kernel, const croc_shape *shape,
-                 const croc_plan *plan) {
-    const croc_kernel_traits *traits = &kernel->traits;
-    double rate = machine->bytes_per_cycle;
-    double bytes = 0;                     /* that the GEMM kernel moves to and from memory */
-    double repeats = 0;                   /* and reads again */
-    double around = traits->start_cycles; /* and the cycles of the kernels before and after it */
-    double queueing = 0;
-    for (size_t side = 0; side < 2; side++) {
-        const croc_operand_shape *factor = &shape->factors[side];
-        double elements =
-            (double)(side == 0 ? shape->m : shape->n) * shape->k * (factor->is_shared ? 1 : shape->batches);
-        double loads = (double)readers_of(traits, shape, side) * (side == 0 ? shape->m : shape->n) * shape->k *
-                       shape->batches * (shape->is_triangle ? 0.5 : 1);
-        bytes += elements * croc_types[kernel->type].bytes;
-        repeats += (loads - elements) * croc_types[kernel->type].bytes;
-        queueing = croc_max(queueing, reread_cycles(traits, shape, plan, side));
-        if (plan->packs[side].bytes) {
-            around += machine->launch_cycles +
-                      (elements * croc_types[factor->type].bytes + (double)plan->packs[side].bytes) / rate;
-        }
-    }
-    double output = (double)shape->m * shape->n * shape->batches * croc_types[shape->output_type].bytes *
-                    (shape->reads_c ? 2 : 1) * (shape->is_triangle ? 0.5 : 1);
-    if (plan->partials.bytes) {
-        around += (double)machine->launch_cycles + machine->sum_cycles + ((double)plan->partials.bytes + output) / rate;
-        output = (double)plan->partials.bytes;
-    }
-    double traffic = (bytes + output) * (traits->traffic_percent ? traits->traffic_percent : 100) +
-                     repeats * machine->repeat_percent;
-    double memory = traffic / 100 / rate;
-    double arithmetic = arithmetic_cycles(traits, units, shape, plan);
-    double longer = croc_max(memory, arithmetic);
-    uint32_t exposed_percent = traits->exposed_percent ? traits->exposed_percent : machine->exposed_percent;
-    return around + queueing + longer + (memory + arithmetic - longer) * exposed_percent / 100;
+    return (uint32_t)plan.splits;
 }

@@ -124,7 +124,7 @@ static croc_result launch_items(const croc_queue *queue, const croc_launch *laun
     bool persists = traits->persistent && !(has_idle_items && block->common.tiles.value > 1);
     uint64_t most_items = persists ? items : most_clusters;
     if (persists) {
-        most_clusters = croc_places(traits, queue->device->units) * traits->resident;
+        most_clusters = croc_slots(traits, queue->device->units) * traits->resident;
     }
     croc_result result = CROC_OK;
     for (uint64_t first = 0; first < items && !result; first += most_items) {

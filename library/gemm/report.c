@@ -67,14 +67,14 @@ croc_result croc_report_device(croc_device *device, FILE *out) {
 }
 
 static void print_plan(FILE *out, const croc_catalog *catalog, const croc_plan *plan) {
-    fprintf(out, "%12.0f  %s", plan->cycles, catalog->kernels[plan->kernel - 1].name);
+    fprintf(out, "%12.0f  %s", (double)plan->cycles, catalog->kernels[plan->kernel - 1].name);
     for (size_t side = 0; side < 2; side++) {
         if (plan->packs[side].bytes) {
             fprintf(out, ", on a copy of %c", "AB"[side]);
         }
     }
     if (plan->splits > 1) {
-        fprintf(out, ", with k in %" PRIu32 " parts", plan->splits);
+        fprintf(out, ", split-K %" PRIu32, plan->splits);
     }
     fputc('\n', out);
 }
@@ -84,7 +84,7 @@ static void print_rivals(FILE *out, const croc_catalog *catalog, uint32_t units,
     croc_plan best[RIVALS] = {0};
     uint32_t count = 0;
     for (shape.kernel = 1; shape.kernel <= catalog->count; shape.kernel++) {
-        croc_plan plan = shape.kernel == chosen ? (croc_plan){0} : croc_select(catalog, units, &shape);
+        croc_plan plan = shape.kernel == chosen ? (croc_plan){0} : croc_select(catalog, units, &shape, NULL);
         count += plan.kernel != 0;
         for (size_t i = 0; i < RIVALS && plan.kernel; i++) {
             if (!best[i].kernel || plan.cycles < best[i].cycles) {
@@ -107,8 +107,8 @@ void croc_report_plan(const croc_context *context, const croc_catalog *catalog, 
             "GEMM of %" PRIu32 " x %" PRIu32 " x %" PRIu32 " in %s, batch %" PRIu32
             ". A is aligned to %d bytes and B to "
             "%d, and the workspace has %" PRIu64 ".\n",
-            shape->m, shape->n, shape->k, croc_types[shape->factors[0].type].name, shape->batches,
-            shape->factors[0].alignment, shape->factors[1].alignment, shape->room);
+            shape->m, shape->n, shape->k, croc_types[shape->operands[0].type].name, shape->batches,
+            shape->operands[0].alignment, shape->operands[1].alignment, shape->workspace_bytes);
     if (shape->kernel) {
         fputs("  The caller has named the kernel", out);
     } else if (plan->row && plan->row->line) {
@@ -124,10 +124,10 @@ void croc_report_plan(const croc_context *context, const croc_catalog *catalog, 
     print_rivals(out, catalog, context->queue.device->units, *shape, plan->kernel);
 }
 
-void croc_report_division(const croc_context *context, croc_division division) {
+void croc_report_tail(const croc_context *context, croc_tail tail) {
     static const char *const axes[] = {[CROC_ROWS] = "rows", [CROC_COLUMNS] = "columns", [CROC_BATCHES] = "batches"};
     fprintf(context->explanation,
-            "The last round of tiles would leave much of the device idle, so the first %" PRIu32
+            "The last wave of tiles would leave much of the device idle, so the first %" PRIu32
             " %s and the rest run apart.\n",
-            division.bulk, axes[division.axis]);
+            tail.start, axes[tail.axis]);
 }

@@ -10,6 +10,6 @@ croc_result croc_report_device(croc_device *device, FILE *out);
 /* Why the shape gets this plan, and what the other kernels would cost. */
 void croc_report_plan(const croc_context *context, const croc_catalog *catalog, const croc_shape *shape,
                       const croc_plan *plan);
-void croc_report_division(const croc_context *context, croc_division division);
+void croc_report_tail(const croc_context *context, croc_tail tail);
 
 #endif

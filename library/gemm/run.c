@@ -8,9 +8,6 @@
 
 #include <string.h>
 
-/* Correcting and dividing a plan take the host longer than they can save a shorter product. */
-#define BRIEF_CYCLES 1e5
-
 /* The result lasts until the next call. */
 static const croc_decision *decide(croc_context *context, const croc_catalog *catalog, const croc_shape *shape) {
     uint64_t words[sizeof *shape / sizeof(uint64_t)];
@@ -23,13 +20,10 @@ static const croc_decision *decide(croc_context *context, const croc_catalog *ca
     if (memcmp(&decision->shape, words, sizeof words) != 0) {
         uint32_t units = context->queue.device->units;
         *decision = (croc_decision){*shape, .plan = croc_tuned_plan(catalog, units, shape)};
-        if (!decision->plan.kernel && shape->is_passing) {
-            const croc_plan modelled = croc_select_by_model(catalog, units, shape);
-            decision->plan = modelled.cycles < BRIEF_CYCLES ? modelled : decision->plan;
-        }
         if (!decision->plan.kernel) {
-            decision->plan = croc_select(catalog, units, shape);
-            decision->division = croc_divide(catalog, units, shape, &decision->plan);
+            croc_bulk bulk;
+            decision->plan = croc_select(catalog, units, shape, &bulk);
+            decision->tail = croc_find_tail(catalog, units, shape, &decision->plan, &bulk);
         }
     }
     return decision;
@@ -44,23 +38,23 @@ static croc_result repack(const croc_queue *queue, croc_catalog *catalog, const 
                           uint64_t address, croc_problem *problem) {
     const croc_kernel *kernel = &catalog->kernels[plan->kernel - 1];
     const croc_padding *padded = &plan->packs[side];
-    croc_view *factor = side == 0 ? &problem->a : &problem->b;
+    croc_view *operand = side == 0 ? &problem->a : &problem->b;
     const int64_t extents[] = {problem->m, problem->k, problem->n};
-    bool is_transposed = croc_is_transposed(kernel, side);
-    bool is_shared = croc_operand_shape_of(factor, problem->batches).is_shared;
+    bool is_transposed = croc_is_transposed(kernel->layout, side);
+    bool is_shared = croc_operand_shape_of(operand, problem->batches).is_shared;
     croc_problem copy = {
         .m = extents[side + is_transposed],
         .n = extents[side + !is_transposed],
         .batches = is_shared ? 1 : problem->batches,
-        .a = is_transposed ? croc_view_transposed(*factor) : *factor,
+        .a = is_transposed ? croc_view_transposed(*operand) : *operand,
         .d = workspace_view(address, croc_stored_type(kernel), padded->line_stride,
                             is_shared ? 0 : padded->matrix_stride),
         .alpha = problem->alpha,
         .a_rounding = side == 0 ? problem->a_rounding : problem->b_rounding,
         .rounding_mode = problem->rounding_mode,
     };
-    copy.d.is_conjugate = factor->is_conjugate;
-    *factor = is_transposed ? croc_view_transposed(copy.d) : copy.d;
+    copy.d.is_conjugate = operand->is_conjugate;
+    *operand = is_transposed ? croc_view_transposed(copy.d) : copy.d;
     return croc_matrix_pack(queue, catalog, &copy);
 }
 
@@ -103,10 +97,9 @@ static croc_result run_in_workspace(const croc_queue *queue, croc_catalog *catal
 
 static croc_shape demand(const croc_context *context, const croc_problem *piece, croc_choice demanded) {
     croc_shape shape = croc_shape_of(piece);
-    shape.room = croc_workspace_room(&context->queue);
+    shape.workspace_bytes = croc_workspace_room(&context->queue);
     shape.kernel = demanded.kernel;
     shape.splits = demanded.splits;
-    shape.is_passing = context->has_passing_shapes;
     return shape;
 }
 
@@ -164,7 +157,7 @@ static croc_result run_product(croc_context *context, croc_catalog *catalog, con
         !result &&
         !croc_workspace_take(queue, plan->packs[0].bytes + plan->packs[1].bytes + plan->partials.bytes, &scratch);
     if (is_starved) {
-        decision->shape.room = 0;
+        decision->shape.workspace_bytes = 0;
         *decision = *decide(context, catalog, &decision->shape);
         result = settle(context, catalog, decision);
     }
@@ -226,21 +219,21 @@ static const croc_decision *decide_on(croc_context *context, const croc_catalog 
 }
 
 /* The bulk runs last, so that it is the kernel on record. */
-static croc_result run_divided(croc_context *context, croc_catalog *catalog, const croc_problem *piece,
-                               croc_choice demanded) {
+static croc_result run_bulk_and_tail(croc_context *context, croc_catalog *catalog, const croc_problem *piece,
+                                     croc_choice demanded) {
     const croc_decision *whole = decide_on(context, catalog, piece, demanded);
-    const croc_division division = whole->division;
-    if (!division.bulk) {
+    const croc_tail tail = whole->tail;
+    if (!tail.start) {
         return run_piece(context, catalog, piece, whole);
     }
     if (context->explanation) {
-        croc_report_division(context, division);
+        croc_report_tail(context, tail);
     }
     croc_problem bulk = *piece;
     corner at = {0};
     int64_t *const starts[] = {[CROC_ROWS] = &at.row, [CROC_COLUMNS] = &at.column, [CROC_BATCHES] = &at.batch};
     int64_t *const extents[] = {[CROC_ROWS] = &bulk.m, [CROC_COLUMNS] = &bulk.n, [CROC_BATCHES] = &bulk.batches};
-    *starts[division.axis] = *extents[division.axis] = division.bulk;
+    *starts[tail.axis] = *extents[tail.axis] = tail.start;
     const croc_problem rest = cut(piece, at, INT64_MAX);
     croc_result result = run_piece(context, catalog, &rest, decide_on(context, catalog, &rest, demanded));
     return result ? result : run_piece(context, catalog, &bulk, decide_on(context, catalog, &bulk, demanded));
@@ -253,7 +246,7 @@ static croc_result run_along_k(croc_context *context, croc_catalog *catalog, con
     croc_problem part = *piece;
     for (int64_t left = piece->k;; left -= most) {
         part.k = extent_from(0, left, most);
-        croc_result result = run_divided(context, catalog, &part, demanded);
+        croc_result result = run_bulk_and_tail(context, catalog, &part, demanded);
         if (result || left <= most) {
             return result;
         }
@@ -265,7 +258,7 @@ static croc_result run_along_k(croc_context *context, croc_catalog *catalog, con
 }
 
 /* A narrow D would round the sum after each part of k, and might overflow, so the parts meet in workspace. That is
- * tiny beside factors of such a length. */
+ * tiny beside operands of such a length. */
 static croc_result run_widened(croc_context *context, croc_catalog *catalog, const croc_problem *piece,
                                croc_choice demanded) {
     croc_queue *queue = &context->queue;
@@ -306,7 +299,7 @@ croc_result croc_gemm_run(croc_context *context, const croc_problem *problem, cr
     croc_result result = croc_catalog_of(context->queue.device, &catalog);
     int64_t most = context->queue.device->max_extent;
     if (!result && problem->m <= most && problem->n <= most && problem->k <= most && problem->batches <= most) {
-        return run_divided(context, catalog, problem, demanded);
+        return run_bulk_and_tail(context, catalog, problem, demanded);
     }
     corner at = {0};
     for (bool has_more = true; has_more && !result; has_more = advance(&at, problem, most)) {
@@ -326,5 +319,5 @@ bool croc_gemm_accepts(const croc_context *context, const croc_catalog *catalog,
     croc_problem piece = cut(problem, (corner){0}, device->max_extent);
     piece.k = extent_from(0, piece.k, device->max_extent);
     const croc_shape shape = demand(context, &piece, (croc_choice){kernel, 1});
-    return croc_select(catalog, device->units, &shape).kernel != 0;
+    return croc_select(catalog, device->units, &shape, NULL).kernel != 0;
 }

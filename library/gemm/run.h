@@ -2,7 +2,7 @@
 #ifndef CROC_RUN_H
 #define CROC_RUN_H
 
-#include "remainder.h"
+#include "tail.h"
 
 #include <stdio.h>
 
@@ -15,17 +15,16 @@ typedef struct {
 typedef struct {
     croc_shape shape;
     croc_plan plan;
-    croc_division division;
+    croc_tail tail;
 } croc_decision;
 
 /* What a handle brings to every routine. */
 typedef struct {
     croc_queue queue;
-    croc_choice last;        /* what the latest GEMM ran; 0 if it needed no GEMM kernel */
-    FILE *explanation;       /* gets the reasons for each plan, if not NULL */
-    bool has_passing_shapes; /* as in a factorization, where most are met only once */
+    croc_choice last;  /* what the latest GEMM ran; 0 if it needed no GEMM kernel */
+    FILE *explanation; /* gets the reasons for each plan, if not NULL */
 
-    /* Programs repeat a few shapes, and looking one up costs far less than selecting. */
+    /* A direct-mapped cache of plans, since looking one up is quicker still than selecting. */
     croc_decision remembered[1 << CROC_REMEMBERED_BITS];
 } croc_context;
 

@@ -1,206 +1,293 @@
-/* Which kernels can serve a shape, and at what price in repacking and workspace. */
+/* Which kernels can serve a shape, at what price in repacking and workspace, and which of them wins. */
 #include "select.h"
 
 #include "correction.h"
-#include "cost.h"
 
-enum { THIN_COLUMNS = 32 };
+#include <float.h>
 
-bool croc_kernel_takes(const croc_catalog *catalog, const croc_kernel *kernel, croc_type a, croc_type b,
-                       bool allows_xf32) {
-    if (kernel->layout == CROC_ANY_LAYOUT) {
-        return kernel->type == a;
-    }
-    if (kernel->type == CROC_XF32) {
+enum { THIN_COLUMNS = 32, WIDEST_ELEMENT_BYTES = 16, MOST_PENDING = 8 };
+
+static bool generated_type_takes(const croc_catalog *catalog, croc_type type, croc_type a, croc_type b,
+                                 bool allows_xf32) {
+    if (type == CROC_XF32) {
         return allows_xf32 && a == CROC_F32;
     }
     /* bf16 holds every 8-bit float exactly, and so stands in for a pair that has no kernel of its own. */
     bool is_fp8 = croc_types[a].bytes == 1 && croc_types[a].sum == CROC_F32;
     bool needs_stand_in = is_fp8 && (a != b || !catalog->layouts[a]);
-    return kernel->type == (needs_stand_in ? CROC_BF16 : a);
+    return type == (needs_stand_in ? CROC_BF16 : a);
 }
 
-static bool has_lines(const croc_operand_shape *factor, bool is_transposed) {
-    return factor->lines & (is_transposed ? CROC_LINES_ARE_ROWS : CROC_LINES_ARE_COLUMNS);
+bool croc_kernel_takes(const croc_catalog *catalog, const croc_kernel *kernel, croc_type a, croc_type b,
+                       bool allows_xf32) {
+    return kernel->layout == CROC_ANY_LAYOUT ? kernel->type == a
+                                             : generated_type_takes(catalog, kernel->type, a, b, allows_xf32);
+}
+
+static bool has_lines(const croc_shape *shape, uint32_t layout, size_t side) {
+    return shape->operands[side].lines &
+           (croc_is_transposed(layout, side) ? CROC_LINES_ARE_ROWS : CROC_LINES_ARE_COLUMNS);
 }
 
 bool croc_has_layout(const croc_shape *shape, uint32_t layout) {
-    return has_lines(&shape->factors[0], layout >> 1) && has_lines(&shape->factors[1], layout & 1);
+    return has_lines(shape, layout, 0) && has_lines(shape, layout, 1);
 }
 
-/* A tensor map's lines are too long for a thin B whose lines are rows, and such a B is quick to copy. */
-static bool is_for_thin_b(const croc_kernel *kernel, const croc_shape *shape) {
-    return kernel->traits.box_b && !croc_is_transposed(kernel, 1) && kernel->traits.tile_n <= THIN_COLUMNS &&
-           shape->n <= kernel->traits.tile_n && has_lines(&shape->factors[0], croc_is_transposed(kernel, 0));
-}
-
-/* Apart from that, operands are transposed only for a type that has no kernel in their own layout. */
-static bool layout_serves(const croc_catalog *catalog, const croc_kernel *kernel, const croc_shape *shape) {
-    bool has_own = false;
+/* A bit for each layout that may serve. Operands are transposed only for a type that has no kernel in their own. */
+static uint32_t serving_layouts(const croc_catalog *catalog, croc_type type, const croc_shape *shape) {
+    uint32_t own = 0;
     for (uint32_t layout = 0; layout < CROC_LAYOUT_COUNT; layout++) {
-        has_own |= (catalog->layouts[kernel->type] >> layout & 1) && croc_has_layout(shape, layout);
+        own |= (uint32_t)croc_has_layout(shape, layout) << layout;
     }
-    return !has_own || croc_has_layout(shape, kernel->layout) || is_for_thin_b(kernel, shape);
+    return own & catalog->layouts[type] ? own : (1U << CROC_LAYOUT_COUNT) - 1;
 }
 
-static bool stride_fits(const croc_kernel_traits *traits, uint64_t stride) {
-    return stride <= (traits->max_stride ? traits->max_stride : INT64_MAX);
+/* The exception is a thin B whose lines are rows. A tensor map's lines are too long for it, and it is quick to copy. */
+static bool may_transpose_b(const croc_shape *shape, uint32_t layout) {
+    return shape->n <= THIN_COLUMNS && !croc_is_transposed(layout, 1) && has_lines(shape, layout, 0);
+}
+
+static bool layout_serves(const croc_catalog *catalog, const croc_kernel *kernel, const croc_shape *shape) {
+    const croc_kernel_traits *traits = &kernel->traits;
+    return (serving_layouts(catalog, kernel->type, shape) >> kernel->layout & 1) ||
+           (may_transpose_b(shape, kernel->layout) && traits->box_b && traits->tile_n <= THIN_COLUMNS &&
+            shape->n <= traits->tile_n);
 }
 
 static bool reads_in_place(const croc_kernel *kernel, const croc_shape *shape, size_t side) {
-    const croc_operand_shape *factor = &shape->factors[side];
+    const croc_operand_shape *operand = &shape->operands[side];
     const croc_kernel_traits *traits = &kernel->traits;
-    bool reaches =
-        traits->box_a ? factor->is_mappable : !factor->is_array || traits->alignment <= croc_types[factor->type].bytes;
-    return factor->type == croc_stored_type(kernel) && factor->rounding == factor->type &&
-           has_lines(factor, croc_is_transposed(kernel, side)) && factor->alignment >= traits->alignment &&
-           stride_fits(traits, factor->line_stride) && reaches;
+    bool reaches = traits->box_a ? operand->is_mappable
+                                 : !operand->is_array || traits->alignment <= croc_types[operand->type].bytes;
+    return operand->type == croc_stored_type(kernel) && operand->rounding == operand->type &&
+           has_lines(shape, kernel->layout, side) && operand->alignment >= traits->alignment &&
+           operand->line_stride <= croc_max_stride(traits) && reaches;
 }
 
 static bool writes_in_place(const croc_kernel *kernel, const croc_shape *shape) {
     const croc_type_info *type = &croc_types[kernel->type];
     return (shape->output_type == type->output || shape->output_type == type->sum) &&
-           stride_fits(&kernel->traits, shape->output_stride);
+           shape->output_stride <= croc_max_stride(&kernel->traits);
 }
 
-/* Takes the packs' bytes from `room`. */
-static bool plan_packs(const croc_kernel *kernel, const croc_shape *shape, croc_plan *plan, uint64_t *room) {
-    for (size_t side = 0; side < 2 && shape->k > 0; side++) {
+static croc_padding pad_partials(const croc_kernel *kernel, const croc_shape *shape, uint64_t splits) {
+    uint64_t bytes = croc_types[croc_types[kernel->type].sum].bytes;
+    return croc_pad(shape->m * bytes, shape->n, splits * shape->batches, 1);
+}
+
+/* What a kernel needs around it. */
+typedef struct {
+    croc_padding packs[2];
+    uint64_t partial_bytes; /* of one split */
+    uint64_t most_splits;   /* that the rest of the workspace holds */
+    bool needs_partials;    /* even with no split */
+} staging;
+
+static bool plan_staging(const croc_kernel *kernel, const croc_shape *shape, staging *out) {
+    bool is_portable = kernel->layout == CROC_ANY_LAYOUT;
+    uint64_t free_bytes = shape->workspace_bytes;
+    *out = (staging){.needs_partials = !is_portable && !writes_in_place(kernel, shape)};
+    for (size_t side = 0; side < 2 && shape->k > 0 && !is_portable; side++) {
         if (reads_in_place(kernel, shape, side)) {
             continue;
         }
         uint64_t outer = side == 0 ? shape->m : shape->n;
-        bool runs_along_k = croc_is_transposed(kernel, side) == (side == 0);
-        croc_padding pack = croc_pad((runs_along_k ? shape->k : outer) * croc_types[kernel->type].bytes,
-                                     runs_along_k ? outer : shape->k,
-                                     shape->factors[side].is_shared ? 1 : shape->batches, kernel->traits.alignment);
-        if (pack.bytes > *room || !stride_fits(&kernel->traits, pack.line_stride)) {
+        bool is_k_major = croc_is_transposed(kernel->layout, side) == (side == 0);
+        out->packs[side] =
+            croc_pad((is_k_major ? shape->k : outer) * croc_types[kernel->type].bytes, is_k_major ? outer : shape->k,
+                     shape->operands[side].is_shared ? 1 : shape->batches, kernel->traits.alignment);
+        if (out->packs[side].bytes > free_bytes || out->packs[side].line_stride > croc_max_stride(&kernel->traits)) {
             return false;
         }
-        plan->packs[side] = pack;
-        *room -= pack.bytes;
+        free_bytes -= out->packs[side].bytes;
     }
+    const croc_padding one = pad_partials(kernel, shape, 1);
+    if (one.bytes <= free_bytes && one.line_stride <= croc_max_stride(&kernel->traits)) {
+        out->partial_bytes = one.matrix_stride * shape->batches;
+        out->most_splits = free_bytes / out->partial_bytes;
+    }
+    out->most_splits = croc_max(out->most_splits, !out->needs_partials);
+    return out->most_splits > 0;
+}
+
+static croc_workload workload_of(const croc_machine *machine, uint32_t units, const croc_kernel *kernel,
+                                 const croc_shape *shape, const staging *around) {
+    float byte_cycles = 1 / (float)machine->bytes_per_cycle;
+    croc_workload work = {(float)shape->m,
+                          (float)shape->n,
+                          (float)shape->k,
+                          (float)shape->batches,
+                          (float)units,
+                          .triangle = (float)shape->is_triangle,
+                          .needs_partials = (float)around->needs_partials,
+                          .splits = (float)shape->splits,
+                          .most_splits = (float)(int32_t)croc_min(around->most_splits, CROC_GEMM_MAX_EXTENT),
+                          .launch_cycles = (float)machine->launch_cycles,
+                          .partial_cycles = (float)(int64_t)around->partial_bytes * byte_cycles};
+    for (size_t side = 0; side < 2; side++) {
+        const croc_operand_shape *operand = &shape->operands[side];
+        float elements = (side == 0 ? work.m : work.n) * work.k * (operand->is_shared ? 1 : work.batches);
+        work.input_cycles += elements * (float)croc_types[kernel->type].bytes * byte_cycles;
+        if (around->packs[side].bytes) {
+            float bytes = elements * (float)croc_types[operand->type].bytes + (float)(int64_t)around->packs[side].bytes;
+            work.packing_cycles += work.launch_cycles + bytes * byte_cycles;
+        }
+    }
+    work.output_cycles = work.m * work.n * work.batches * (float)croc_types[shape->output_type].bytes *
+                         (shape->reads_c ? 2.0F : 1) * (shape->is_triangle ? 0.5F : 1) * byte_cycles;
+    return work;
+}
+
+static bool may_serve(const croc_catalog *catalog, const croc_kernel *kernel, const croc_shape *shape) {
+    return croc_kernel_takes(catalog, kernel, shape->operands[0].rounding, shape->operands[1].rounding,
+                             shape->allows_xf32) &&
+           (kernel->layout == CROC_ANY_LAYOUT || (!shape->needs_portable && layout_serves(catalog, kernel, shape)));
+}
+
+bool croc_workload_of(const croc_catalog *catalog, uint32_t units, const croc_shape *shape, croc_workload *work) {
+    const croc_kernel *kernel = &catalog->kernels[shape->kernel - 1];
+    staging around;
+    if (!may_serve(catalog, kernel, shape) || !plan_staging(kernel, shape, &around)) {
+        return false;
+    }
+    *work = workload_of(&catalog->machine, units, kernel, shape, &around);
     return true;
-}
-
-/* One kernel's chances on one shape. */
-typedef struct {
-    const croc_kernel *kernel;
-    const croc_shape *shape;
-    uint64_t steps, most_splits;
-    bool needs_partials; /* even with one split */
-} candidate;
-
-static croc_padding pad_partials(const candidate *tried, uint64_t splits) {
-    const croc_shape *shape = tried->shape;
-    uint64_t bytes = croc_types[croc_types[tried->kernel->type].sum].bytes;
-    return croc_pad(shape->m * bytes, shape->n, splits * shape->batches, 1);
-}
-
-static void limit_splits(candidate *tried, uint64_t room) {
-    const croc_kernel_traits *traits = &tried->kernel->traits;
-    const croc_shape *shape = tried->shape;
-    croc_padding one = pad_partials(tried, 1);
-    uint64_t tiles = croc_ceil(shape->m, traits->tile_m) * croc_ceil(shape->n, traits->tile_n);
-    uint64_t fitting = 0;
-    if (one.bytes <= room && stride_fits(traits, one.line_stride)) {
-        fitting = room / (one.matrix_stride * shape->batches);
-    }
-    tried->steps = croc_max(croc_ceil(shape->k, traits->tile_k), 1);
-    tried->most_splits = croc_min(croc_min(tried->steps, INT32_MAX / tiles), croc_max(fitting, !tried->needs_partials));
-}
-
-/* Equal ranges of whole steps, none of them empty. */
-static void split(const candidate *tried, uint64_t wanted, croc_plan *plan) {
-    uint64_t steps = croc_ceil(tried->steps, croc_max(croc_min(wanted, tried->most_splits), 1));
-    plan->splits = (uint32_t)croc_ceil(tried->steps, steps);
-    plan->k_per_split = (uint32_t)steps * tried->kernel->traits.tile_k;
-    plan->partials = plan->splits > 1 || tried->needs_partials ? pad_partials(tried, plan->splits) : (croc_padding){0};
 }
 
 typedef struct {
     const croc_catalog *catalog;
     uint32_t units;
     const croc_shape *shape;
-    double modelled_best; /* cycles, once they are known; then the plans near them compete by their corrected ones */
-    croc_plan best;
-} contest;
 
-static void enter(contest *state, const croc_plan plans[], size_t count) {
-    size_t own_best = 0;
-    for (size_t i = 1; i < count; i++) {
-        own_best = plans[i].cycles < plans[own_best].cycles ? i : own_best;
+    croc_leader leader;
+    bool is_served_in_place;
+
+    const croc_shared_weights *network; /* that has filled the layers */
+    croc_layers *layers;
+
+    /* Vectors whose splits are still to be priced, and the kernel whose needs gave the last one's workload. */
+    croc_pricing *pending;
+    size_t pending_count;
+    const croc_kernel *staged;
+} search;
+
+static void finish_pending(search *state) {
+    for (; state->pending_count > 0; state->pending_count--) {
+        croc_price_other_plans(&state->pending[state->pending_count - 1], &state->leader);
     }
-    for (size_t i = 0; i < count; i++) {
-        bool is_near = croc_is_rival(&plans[i], state->modelled_best, i == own_best);
-        double cycles =
-            is_near ? croc_corrected_cycles(state->catalog, state->units, state->shape, &plans[i]) : plans[i].cycles;
-        if ((is_near || state->modelled_best == 0) && (!state->best.kernel || cycles < state->best.cycles)) {
-            state->best = plans[i];
-            state->best.cycles = cycles;
+}
+
+/* Prices the lanes from `first` to before `end`, all of which need what `kernel` needs. */
+static void try_lanes(search *state, const croc_kernel *kernel, uint32_t first, uint32_t end) {
+    if (state->pending_count == MOST_PENDING) {
+        finish_pending(state);
+    }
+    croc_pricing *lanes = &state->pending[state->pending_count];
+    staging around;
+    if (state->pending_count && croc_kernels_need_alike(state->staged, kernel) &&
+        state->staged->traits.max_stride == kernel->traits.max_stride) {
+        lanes->work = lanes[-1].work;
+    } else if (plan_staging(kernel, state->shape, &around)) {
+        lanes->work = workload_of(&state->catalog->machine, state->units, kernel, state->shape, &around);
+    } else {
+        return;
+    }
+    state->staged = kernel;
+    state->pending_count++;
+    lanes->vector = &state->catalog->vectors[kernel->vector];
+    if (lanes->vector->network && lanes->vector->network != state->network) {
+        state->network = lanes->vector->network;
+        croc_features_of(state->shape, state->layers->features);
+        croc_run_hidden_layers(state->network, state->layers);
+    }
+    croc_factors_of(lanes->vector, state->layers, &lanes->factors);
+    croc_price_first_plans(lanes, first, end, &state->leader);
+    state->is_served_in_place |=
+        state->leader.kernel && lanes->work.packing_cycles == 0 && lanes->work.needs_partials == 0;
+}
+
+static void try_kernel(search *state, uint32_t index) {
+    const croc_kernel *kernel = &state->catalog->kernels[index - 1];
+    if (may_serve(state->catalog, kernel, state->shape)) {
+        try_lanes(state, kernel, kernel->lane, kernel->lane + 1);
+    }
+}
+
+/* No stride of an operand, a pack or the partial sums is longer. */
+static uint64_t stride_bound(const croc_shape *shape) {
+    uint64_t packed = croc_max(croc_max(shape->m, shape->n), shape->k) * WIDEST_ELEMENT_BYTES + CROC_MAX_ALIGNMENT;
+    return croc_max(croc_max(shape->operands[0].line_stride, shape->operands[1].line_stride),
+                    croc_max(packed, shape->output_stride == UINT64_MAX ? 0 : shape->output_stride));
+}
+
+/* A vector's kernels are tried one by one only where a stride or a thin B may suit some of them. */
+static void try_generated(search *state, croc_type type) {
+    const croc_catalog *catalog = state->catalog;
+    uint32_t layouts = serving_layouts(catalog, type, state->shape);
+    uint64_t stride = stride_bound(state->shape);
+    for (uint32_t i = catalog->first_vectors[type]; i < catalog->first_vectors[type + 1]; i++) {
+        const croc_kernel_vector *vector = &catalog->vectors[i];
+        bool serves = layouts >> vector->layout & 1;
+        if (serves && stride <= croc_max_stride(&vector->strictest->traits)) {
+            try_lanes(state, vector->strictest, 0, vector->count);
+        } else if (serves || (vector->layout != CROC_ANY_LAYOUT && may_transpose_b(state->shape, vector->layout))) {
+            for (uint32_t lane = 0; lane < vector->count; lane++) {
+                if (serves || vector->tile_n[lane] <= THIN_COLUMNS) {
+                    try_kernel(state, vector->kernels[lane]);
+                }
+            }
         }
     }
 }
 
-/* Enters the kernel's plans. Returns whether it serves with no copy of an operand. */
-static bool consider(contest *state, uint32_t index) {
+static void try_all(search *state) {
     const croc_catalog *catalog = state->catalog;
     const croc_shape *shape = state->shape;
-    const croc_kernel *kernel = &catalog->kernels[index - 1];
-    bool is_portable = kernel->layout == CROC_ANY_LAYOUT;
-    if ((shape->needs_portable && !is_portable) || !croc_kernel_takes(catalog, kernel, shape->factors[0].rounding,
-                                                                      shape->factors[1].rounding, shape->allows_xf32)) {
-        return false;
-    }
-    croc_plan plan = {.kernel = index};
-    uint64_t room = shape->room;
-    if (!is_portable && !(layout_serves(catalog, kernel, shape) && plan_packs(kernel, shape, &plan, &room))) {
-        return false;
-    }
-    candidate tried = {kernel, shape, .needs_partials = !is_portable && !writes_in_place(kernel, shape)};
-    limit_splits(&tried, room);
-    if (tried.most_splits == 0) {
-        return false;
-    }
-    uint64_t wanted[CROC_SPLIT_CHOICES] = {shape->splits};
-    size_t choices = shape->splits ? 1 : croc_split_choices(&kernel->traits, state->units, shape, wanted);
-    croc_plan plans[CROC_SPLIT_CHOICES];
-    size_t count = 0;
-    for (size_t i = 0; i < choices; i++) {
-        split(&tried, wanted[i], &plan);
-        if (count == 0 || plan.splits != plans[count - 1].splits) {
-            plan.cycles = croc_cost(&catalog->machine, state->units, kernel, shape, &plan);
-            plans[count++] = plan;
+    croc_type a = shape->operands[0].rounding;
+    for (croc_type type = CROC_F16; type < CROC_TYPE_COUNT && !shape->needs_portable; type++) {
+        if (generated_type_takes(catalog, type, a, shape->operands[1].rounding, shape->allows_xf32)) {
+            try_generated(state, type);
         }
     }
-    enter(state, plans, count);
-    return room == shape->room && !tried.needs_partials;
-}
-
-static croc_plan winner_of(contest state) {
-    const croc_catalog *catalog = state.catalog;
-    if (state.shape->kernel) {
-        if (state.shape->kernel <= catalog->count) {
-            consider(&state, state.shape->kernel);
+    /* The portable kernels' costs are rough, so they compete only with repacking. */
+    for (uint32_t i = catalog->first_vectors[a]; i < catalog->first_vectors[a + 1] && !state->is_served_in_place; i++) {
+        if (catalog->vectors[i].layout == CROC_ANY_LAYOUT) {
+            try_lanes(state, catalog->vectors[i].strictest, 0, catalog->vectors[i].count);
         }
-        return state.best;
     }
-    /* The portable kernels come last, and their costs are rough, so they compete only with repacking. */
-    bool is_served = false;
-    for (uint32_t i = 0; i < catalog->count && !(is_served && catalog->kernels[i].layout == CROC_ANY_LAYOUT); i++) {
-        is_served |= consider(&state, i + 1);
-    }
-    return state.best;
 }
 
-croc_plan croc_select_by_model(const croc_catalog *catalog, uint32_t units, const croc_shape *shape) {
-    return winner_of((contest){catalog, units, shape, .modelled_best = 0});
+/* The prices are floats, which cannot count every step of a long k, so the winner's split is redone in integers. */
+static croc_plan winning_plan(const search *state) {
+    const croc_shape *shape = state->shape;
+    const croc_kernel *kernel = &state->catalog->kernels[state->leader.kernel - 1];
+    staging around;
+    plan_staging(kernel, shape, &around);
+    uint64_t steps = croc_max(croc_ceil(shape->k, kernel->traits.tile_k), 1);
+    uint64_t steps_per_split = croc_ceil(steps, croc_min((uint64_t)state->leader.splits, around.most_splits));
+    croc_plan plan = {state->leader.kernel,
+                      (uint32_t)croc_ceil(steps, steps_per_split),
+                      (uint32_t)steps_per_split * kernel->traits.tile_k,
+                      {around.packs[0], around.packs[1]},
+                      .cycles = state->leader.cycles};
+    if (plan.splits > 1 || around.needs_partials) {
+        plan.partials = pad_partials(kernel, shape, plan.splits);
+    }
+    return plan;
 }
 
-/* No survey has triangles. */
-croc_plan croc_select(const croc_catalog *catalog, uint32_t units, const croc_shape *shape) {
-    const croc_plan plan = croc_select_by_model(catalog, units, shape);
-    return plan.kernel && catalog->kernels[plan.kernel - 1].traits.own_weights && !shape->is_triangle
-               ? winner_of((contest){catalog, units, shape, .modelled_best = plan.cycles})
-               : plan;
+croc_plan croc_select(const croc_catalog *catalog, uint32_t units, const croc_shape *shape, croc_bulk *bulk) {
+    croc_layers layers;
+    croc_pricing pending[MOST_PENDING];
+    search state = {catalog, units, shape, .leader.cycles = FLT_MAX, .layers = &layers, .pending = pending};
+    if (!shape->kernel) {
+        try_all(&state);
+    } else if (shape->kernel <= catalog->count) {
+        try_kernel(&state, shape->kernel);
+    }
+    finish_pending(&state);
+    if (bulk) {
+        *bulk = state.leader.bulk;
+    }
+    return state.leader.kernel ? winning_plan(&state) : (croc_plan){0};
 }

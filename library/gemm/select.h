@@ -7,35 +7,42 @@
 
 /* Whatever has no bytes is not needed. */
 typedef struct {
-    uint32_t kernel; /* counts from 1; 0 where nothing serves */
-    uint32_t splits, k_per_split;
-    croc_padding packs[2]; /* copies of A and B in the kernel's type, layout and alignment */
-    croc_padding partials; /* the kernel's wide output, which croc_map then adds up into D */
-    double cycles;
+    uint32_t kernel;              /* counts from 1; 0 where nothing serves */
+    uint32_t splits, k_per_split; /* split-K */
+    croc_padding packs[2];        /* copies of A and B in the kernel's type, layout and alignment */
+    croc_padding partials;        /* the kernel's accumulators, which croc_map then reduces into D */
+    float cycles;
     const croc_tuned *row; /* that named the kernel, or NULL */
 } croc_plan;
 
-/* The plan that the cost model takes to be fastest, within what the shape demands. */
-croc_plan croc_select_by_model(const croc_catalog *catalog, uint32_t units, const croc_shape *shape);
+/* The kernel whose full waves go through the problem fastest, and what they take. */
+typedef struct {
+    uint32_t kernel; /* 0 if none leaves a partial wave after full ones */
+    float cycles, share;
+} croc_bulk;
 
-/* The same with the table's corrections, if it has any, which take several times as long. */
-croc_plan croc_select(const croc_catalog *catalog, uint32_t units, const croc_shape *shape);
+/* The plan that should be fastest, within what the shape demands. `bulk` may be NULL. */
+croc_plan croc_select(const croc_catalog *catalog, uint32_t units, const croc_shape *shape, croc_bulk *bulk);
 
-/* Whether the kernel multiplies factors of these types, be it after repacking. */
+struct croc_workload;
+
+/* What the cost model prices the shape's demanded kernel by. Returns false if that cannot serve. */
+bool croc_workload_of(const croc_catalog *catalog, uint32_t units, const croc_shape *shape, struct croc_workload *work);
+
+/* Whether the kernel multiplies A and B of these types, be it after repacking. */
 bool croc_kernel_takes(const croc_catalog *catalog, const croc_kernel *kernel, croc_type a, croc_type b,
                        bool allows_xf32);
 
-/* Whether the factors lie in memory as the layout says. */
+/* Whether A and B lie in memory as the layout says. */
 bool croc_has_layout(const croc_shape *shape, uint32_t layout);
 
-static inline bool croc_is_transposed(const croc_kernel *kernel, size_t factor) {
-    return kernel->layout >> (1 - factor) & 1;
+static inline bool croc_is_transposed(uint32_t layout, size_t operand) {
+    return layout >> (1 - operand) & 1;
 }
 
-/* How many work items get a compute unit, or a cluster of them, to themselves. Clusters of more than two reach 120 of
- * an H100's 132 units, by cuOccupancyMaxActiveClusters. */
-static inline uint64_t croc_places(const croc_kernel_traits *traits, uint32_t units) {
-    return croc_max((traits->cluster > 2 ? units - units / 11 : units) / traits->cluster, 1);
+/* How many work items get a compute unit, or a cluster of them, to themselves. */
+static inline uint64_t croc_slots(const croc_kernel_traits *traits, uint32_t units) {
+    return croc_max((uint64_t)units * traits->reach_percent / 100 / traits->cluster, 1);
 }
 
 /* xf32 lies in memory as f32. */

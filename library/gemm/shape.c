@@ -38,20 +38,20 @@ static uint64_t column_stride(const croc_view *view) {
 croc_shape croc_shape_of(const croc_problem *problem) {
     bool reads_c = croc_reads_c(problem);
     croc_shape shape = {
-        .factors = {croc_operand_shape_of(&problem->a, problem->batches),
-                    croc_operand_shape_of(&problem->b, problem->batches)},
+        .operands = {croc_operand_shape_of(&problem->a, problem->batches),
+                     croc_operand_shape_of(&problem->b, problem->batches)},
         .output_stride = croc_max(column_stride(&problem->d), reads_c ? column_stride(&problem->c) : 0),
         .m = (uint32_t)problem->m,
         .n = (uint32_t)problem->n,
         .k = (uint32_t)problem->k,
         .batches = (uint32_t)problem->batches,
-        .output_type = (uint16_t)problem->d.type,
+        .output_type = problem->d.type,
         .is_triangle = problem->triangle != CROC_WHOLE,
         .reads_c = reads_c,
         .allows_xf32 = problem->allows_xf32,
     };
-    shape.factors[0].rounding = (uint8_t)problem->a_rounding;
-    shape.factors[1].rounding = (uint8_t)problem->b_rounding;
+    shape.operands[0].rounding = (uint8_t)problem->a_rounding;
+    shape.operands[1].rounding = (uint8_t)problem->b_rounding;
     return shape;
 }
 

@@ -21,13 +21,13 @@ typedef struct {
 } croc_operand_shape;
 
 typedef struct {
-    croc_operand_shape factors[2]; /* A and B */
-    uint64_t output_stride;        /* the longer column stride of C and D; UINT64_MAX unless their lines are columns */
-    uint64_t room;                 /* bytes of workspace */
+    croc_operand_shape operands[2]; /* A and B */
+    uint64_t output_stride;         /* the longer column stride of C and D; UINT64_MAX unless their lines are columns */
+    uint64_t workspace_bytes;
     uint32_t m, n, k, batches;
     uint32_t kernel, splits; /* as the caller demands them, or 0 */
-    uint16_t output_type, is_triangle;
-    bool reads_c, allows_xf32, needs_portable, is_passing;
+    uint32_t output_type;
+    bool is_triangle, reads_c, allows_xf32, needs_portable;
 } croc_shape;
 
 _Static_assert(sizeof(croc_shape) == 80, "a shape must have no padding");

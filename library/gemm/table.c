@@ -1,6 +1,5 @@
 /* Reads a solution table, trusting nothing in it. */
-#include "catalog.h"
-#include "correction_format.h"
+#include "kernel_vector.h"
 #include "seal.h"
 
 #include <msgpack.h>
@@ -66,9 +65,10 @@ static bool is_launchable(const croc_kernel_traits *traits) {
     bool boxes_agree = traits->box_a ? traits->box_b && traits->alignment >= 16 : !traits->box_b && !traits->box_d;
     return traits->tile_m <= MAX_TILE && traits->tile_n <= MAX_TILE && traits->tile_k <= MAX_TILE &&
            traits->threads <= MAX_THREADS && traits->dynamic_shared_bytes <= MAX_SHARED_BYTES &&
-           traits->cluster <= MAX_CLUSTER && traits->resident <= MAX_RESIDENT && traits->persistent <= 1 &&
-           traits->alignment <= CROC_MAX_ALIGNMENT && __builtin_popcount(traits->alignment) == 1 && boxes_agree &&
-           traits->box_a <= MAX_BOX && traits->box_b <= MAX_BOX && traits->box_d <= MAX_BOX;
+           traits->cluster <= MAX_CLUSTER && traits->reach_percent <= 100 && traits->resident <= MAX_RESIDENT &&
+           traits->persistent <= 1 && traits->alignment <= CROC_MAX_ALIGNMENT &&
+           __builtin_popcount(traits->alignment) == 1 && boxes_agree && traits->box_a <= MAX_BOX &&
+           traits->box_b <= MAX_BOX && traits->box_d <= MAX_BOX;
 }
 
 static bool read_source(const msgpack_object *row, croc_kernel *kernel) {
@@ -205,9 +205,12 @@ static const char *read_table(const msgpack_object *table, const char *target, u
 }
 
 void croc_catalog_free(croc_catalog *catalog) {
-    free(catalog ? catalog->tuned : NULL);
-    free(catalog ? catalog->weights : NULL);
-    free(catalog);
+    if (catalog) {
+        croc_catalog_free_vectors(catalog);
+        free(catalog->tuned);
+        free(catalog->weights);
+        free(catalog);
+    }
 }
 
 /* msgpack-c refuses nesting deeper than 32. */

@@ -113,9 +113,9 @@ void croc_tuned_prepare(const croc_device *device, croc_catalog *catalog) {
     }
 }
 
-static bool has_factor(const croc_operand_shape *factor, uint32_t type, uint32_t leading_dimension) {
-    return factor->type == type &&
-           (!leading_dimension || factor->line_stride == (uint64_t)leading_dimension * croc_types[type].bytes);
+static bool has_operand(const croc_operand_shape *operand, uint32_t type, uint32_t leading_dimension) {
+    return operand->type == type &&
+           (!leading_dimension || operand->line_stride == (uint64_t)leading_dimension * croc_types[type].bytes);
 }
 
 /* Rows of xf32 are for the f32 calls that allow it, and rows of f32 for the others. */
@@ -123,8 +123,8 @@ static bool matches(const croc_catalog *catalog, const croc_tuned *row, const cr
     uint32_t type = row->input == CROC_XF32 ? CROC_F32 : row->input;
     bool is_in_mode =
         type != CROC_F32 || !catalog->layouts[CROC_XF32] || shape->allows_xf32 == (row->input == CROC_XF32);
-    return is_in_mode && has_factor(&shape->factors[0], type, row->lda) &&
-           has_factor(&shape->factors[1], type, row->ldb) && shape->output_type == row->output &&
+    return is_in_mode && has_operand(&shape->operands[0], type, row->lda) &&
+           has_operand(&shape->operands[1], type, row->ldb) && shape->output_type == row->output &&
            croc_has_layout(shape, row->layout);
 }
 
@@ -148,7 +148,7 @@ croc_plan croc_tuned_plan(const croc_catalog *catalog, uint32_t units, const cro
             croc_shape demanded = *shape;
             demanded.kernel = row->kernel;
             demanded.splits = row->splits;
-            plan = croc_select(catalog, units, &demanded);
+            plan = croc_select(catalog, units, &demanded, NULL);
             /* With too little workspace for its splits, the row's kernel may be the worst choice. */
             plan.kernel = plan.splits * 2 > row->splits ? plan.kernel : 0;
             plan.row = row;

@@ -24,6 +24,7 @@ file(MAKE_DIRECTORY "${CROCBLAS_CATALOG_DIR}")
 
 add_library(tool_files STATIC tools/files.c)
 target_link_libraries(tool_files PUBLIC croc_seal croc_tool PRIVATE PkgConfig::ZSTD)
+target_include_directories(tool_files PUBLIC tools)
 foreach(tool bundle pack seal)
   add_executable(${tool} tools/${tool}.c)
   target_link_libraries(${tool} PRIVATE tool_files)

@@ -35,6 +35,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
             promise(file.exact[i].kernel - 1 < file.kernel_count, "an exact row names a kernel");
         }
         logic_read_corrections(path, &file);
+        logic_drop_unmigrated(&file, path);
         for (size_t i = 0; i < file.kernel_count; i++) {
             uint32_t first = file.kernels[i].own_weights;
             promise(!first || first - 1 + CROC_OWN_WEIGHTS <= file.weight_count, "a kernel's weights are there");

@@ -1,4 +1,5 @@
 /* Whatever an override file holds, its rows name only kernels that exist. */
+#include "kernel_vector.h"
 #include "target.h"
 #include "tuned.h"
 
@@ -12,8 +13,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     }
     catalog->count = 1;
     catalog->machine.bytes_per_cycle = 1;
-    catalog->kernels[0] =
-        (croc_kernel){CROC_F32, CROC_ANY_LAYOUT, {64, 64, 16, .cluster = 1, .resident = 1}, .name = "any"};
+    catalog->kernels[0] = (croc_kernel){
+        CROC_F32, CROC_ANY_LAYOUT, {64, 64, 16, .cluster = 1, .reach_percent = 100, .resident = 1}, .name = "any"};
+    promise(croc_catalog_vectorize(catalog), "there is memory");
     static bool is_named;
     const char *path = as_file(bytes, size);
     is_named = is_named || setenv("ROCBLAS_TENSILE_GEMM_OVERRIDE_PATH", path, 1) == 0;
@@ -21,9 +23,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     for (size_t i = 0; i < catalog->tuned_count; i++) {
         const croc_tuned *row = &catalog->tuned[i];
         promise(row->kernel == 1 && row->layout < CROC_LAYOUT_COUNT && row->input < CROC_TYPE_COUNT, "a sound row");
-        const croc_operand_shape factor = {400, 16, 3, CROC_F32, CROC_F32, .is_mappable = true};
-        const croc_shape shape = {{factor, factor}, 400,    1 << 20,      row->m,
-                                  row->n,           row->k, row->batches, .output_type = CROC_F32};
+        const croc_operand_shape operand = {400, 16, 3, CROC_F32, CROC_F32, .is_mappable = true};
+        const croc_shape shape = {{operand, operand},     400, 1 << 20, row->m, row->n, row->k, row->batches,
+                                  .output_type = CROC_F32};
         if ((row->m | row->n | row->k | row->batches) <= CROC_GEMM_MAX_EXTENT) {
             promise(croc_tuned_plan(catalog, 100, &shape).kernel <= 1, "a plan names a kernel of the table");
         }

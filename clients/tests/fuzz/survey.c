@@ -7,12 +7,12 @@
 #include <stdlib.h>
 
 static void check(const training_set *set) {
-    for (const race *each = set->races; each < set->races + set->race_count; each++) {
-        for (const example *plan = each->first; plan < each->end; plan++) {
-            promise(isfinite(plan->modelled) && isfinite(plan->measured), "a time is a number");
-            for (size_t i = 0; i < CROC_FEATURES; i++) {
-                promise(isfinite(plan->features[i]), "a feature is a number");
-            }
+    for (const timed_problem *each = set->problems; each < set->problems + set->problem_count; each++) {
+        for (const timed_plan *plan = each->first; plan < each->end; plan++) {
+            promise(isfinite(croc_total_cycles(plan->terms)) && isfinite(plan->measured), "a time is a number");
+        }
+        for (size_t i = 0; i < CROC_FEATURES; i++) {
+            promise(isfinite(each->features[i]), "a feature is a number");
         }
     }
 }
@@ -21,7 +21,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     static croc_catalog *catalog;
     if (!catalog) {
         const file_bytes table = read_whole(TABLE);
-        promise(!croc_table_parse(table.bytes, table.size, "gfx942", 0, &catalog), "the seed table is sound");
+        promise(!croc_table_parse(table.bytes, table.size, "gfx942", 0, &catalog) && croc_catalog_vectorize(catalog),
+                "the seed table is sound");
         free(table.bytes);
     }
     sample_list samples = {0};

@@ -1,11 +1,12 @@
 /* What the selector and the launcher make of problems, seen by a runtime that only records. Its catalog has what no
  * simulated chip needs: tensor maps, clusters and persistent grids. */
 #include "check.h"
-#include "correction_format.h"
 #include "driver.h"
+#include "kernel_vector.h"
 #include "portable_args.h"
 #include "run.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -76,6 +77,7 @@ static void set_up(void) {
                                        64,
                                        .band_height = 8,
                                        .cluster = 2,
+                                       .reach_percent = 100,
                                        .persistent = 1,
                                        .alignment = 16,
                                        .box_a = 64,
@@ -89,6 +91,7 @@ static void set_up(void) {
                                       64,
                                       .band_height = 3,
                                       .cluster = 1,
+                                      .reach_percent = 100,
                                       .alignment = 2,
                                       .max_stride = 1 << 24,
                                       .resident = 1,
@@ -99,6 +102,7 @@ static void set_up(void) {
                                          16,
                                          .band_height = 8,
                                          .cluster = 1,
+                                         .reach_percent = 100,
                                          .alignment = 1,
                                          .resident = 2,
                                          .step_cycles = 2048,
@@ -114,9 +118,10 @@ static void set_up(void) {
     croc_catalog *catalog = calloc(1, sizeof *catalog + sizeof kernels);
     memcpy(catalog->kernels, kernels, sizeof kernels);
     catalog->count = KERNEL_COUNT;
-    catalog->machine = (croc_machine){1700, 4000, .exposed_percent = 12};
+    catalog->machine = (croc_machine){1700, 4000};
     catalog->layouts[CROC_BF16] = 1 << CROC_NN;
     catalog->layouts[CROC_I8] = 1 << CROC_TN;
+    CHECK(croc_catalog_vectorize(catalog));
     catalog->matrix[CROC_F32] = catalog->matrix[CROC_I32] =
         (croc_matrix_kernels){loaded("map"), loaded("copy"), .pack = loaded("pack")};
     device = (croc_device){.units = UNITS,
@@ -265,7 +270,7 @@ static void test_splits(void) {
     context.queue = (croc_queue){.device = &device, .workspace_bytes = CROC_DEFAULT_WORKSPACE_BYTES};
 }
 
-static void test_remainders(void) {
+static void test_tails(void) {
     /* 68 tiles for 66 clusters: the last row of tiles gets the whole device, by a split of k. */
     croc_problem problem = product(CROC_BF16, 8704, 256, 16384);
     CHECK(runs(&problem, "mapped map mapped") && context.last.splits == 1);
@@ -287,7 +292,7 @@ static void test_clusters(void) {
     const croc_problem problem = product(CROC_BF16, 8192, 384, 64);
     run(&problem, MAPPED);
     CHECK(seen.launches[0].args.band_height.value == 3 && seen.launches[0].args.band_tiles.value == 3 * 32);
-    CHECK(croc_places(&(croc_kernel_traits){.cluster = 4}, 132) == 30);
+    CHECK(croc_slots(&(croc_kernel_traits){.cluster = 4, .reach_percent = 91}, 132) == 30);
 }
 
 /* The table is taken to have a kernel for NT, so that nothing else would make the library transpose B. */
@@ -295,34 +300,47 @@ static void test_thin_b(void) {
     croc_catalog *catalog = device.user_data;
     catalog->layouts[CROC_BF16] |= 1 << CROC_NT;
     catalog->kernels[MAPPED - 1].traits.tile_n = 32;
+    CHECK(croc_catalog_vectorize(catalog));
     for (int64_t n = 32; n <= 33; n++) {
         croc_problem problem = product(CROC_BF16, 1 << 20, n, 64);
         problem.b = croc_view_transposed(tight(CROC_BF16, n, 64));
         CHECK(runs(&problem, n == 32 ? "pack mapped" : "portable"));
     }
     catalog->kernels[MAPPED - 1].traits.tile_n = 128;
+    CHECK(croc_catalog_vectorize(catalog));
     catalog->layouts[CROC_BF16] = 1 << CROC_NN;
+}
+
+static float cycles_with_output(croc_own_weights *own, float output, const croc_shape *shape) {
+    for (size_t term = 0; term < CROC_TERM_COUNT; term++) {
+        own->output[CROC_SECOND_LAYER][term] = output;
+    }
+    CHECK(croc_catalog_vectorize(device.user_data));
+    return croc_select(device.user_data, UNITS, shape, NULL).cycles;
 }
 
 static void test_corrections(void) {
     static struct {
         croc_shared_weights shared;
         croc_own_weights own;
-    } weights = {.own.last_bias = 1};
+    } weights;
     croc_catalog *catalog = device.user_data;
     croc_kernel_traits *traits = &catalog->kernels[MAPPED - 1].traits;
     const croc_problem problem = product(CROC_BF16, 4096, 4096, 4096);
     croc_shape shape = croc_shape_of(&problem);
-    double modelled = croc_select(catalog, UNITS, &shape).cycles;
+    shape.kernel = MAPPED;
+    float modelled = croc_select(catalog, UNITS, &shape, NULL).cycles;
     catalog->weights = (float *)&weights;
     traits->shared_weights = 1;
     traits->own_weights = 1 + CROC_SHARED_WEIGHTS;
-    CHECK(croc_select(catalog, UNITS, &shape).cycles == 2 * modelled);
-    weights.own.last_bias = -60;
-    CHECK(croc_select(catalog, UNITS, &shape).cycles > modelled / 3);
-    shape.is_triangle = true;
-    CHECK(croc_select(catalog, UNITS, &shape).cycles == croc_select_by_model(catalog, UNITS, &shape).cycles);
+    CHECK(cycles_with_output(&weights.own, 0, &shape) == modelled);
+    CHECK(fabsf(cycles_with_output(&weights.own, 2, &shape) / modelled - powf(1.25F, 8)) < 1e-4F);
+    CHECK(cycles_with_output(&weights.own, -60, &shape) > modelled / 60);
+    CHECK(cycles_with_output(&weights.own, 60, &shape) < modelled * 61);
+    shape.kernel = 0;
+    CHECK(croc_select(catalog, UNITS, &shape, NULL).kernel == ANY_ALIGNMENT);
     traits->own_weights = 0;
+    CHECK(croc_catalog_vectorize(catalog));
 }
 
 static bool divides_exactly(croc_divisor by) {
@@ -368,7 +386,7 @@ int main(void) {
     test_tensor_maps();
     test_repacking();
     test_splits();
-    test_remainders();
+    test_tails();
     test_clusters();
     test_thin_b();
     test_corrections();

@@ -4,6 +4,7 @@
 #include "gemm.h"
 #include "gpu.h"
 #include "handle.h"
+#include "kernel_vector.h"
 #include "support.h"
 #include "trial.h"
 
@@ -98,6 +99,7 @@ int main(void) {
     for (uint32_t i = 0; i < catalog->count; i++) {
         catalog->kernels[i].traits.alignment = 16;
     }
+    CHECK(croc_catalog_vectorize(catalog));
     try_types(catalog);
     CHECK(catalog->matrix[CROC_F32].copy.loaded != NULL);
 
@@ -112,6 +114,7 @@ int main(void) {
     }
     rocblas_destroy_handle(handle);
     CHECK(kept > 0 && rocblas_create_handle(&handle) == rocblas_status_success);
+    CHECK(croc_catalog_vectorize(catalog));
     try_types(catalog);
     CHECK(catalog->matrix[CROC_F64].pack.loaded != NULL);
     rocblas_destroy_handle(handle);

@@ -1,5 +1,6 @@
 /* table_test TABLE TARGET: a damaged table is refused, or else is one that the selector can safely use. */
 #include "check.h"
+#include "kernel_vector.h"
 #include "seal.h"
 #include "select.h"
 
@@ -23,13 +24,13 @@ static const char *fault_of(const char *bytes, size_t count) {
     croc_catalog *catalog = NULL;
     const char *fault = croc_table_parse(copy, count, target, 0, &catalog);
     free(copy);
-    CHECK(!fault != !catalog);
+    CHECK(!fault != !catalog && (!catalog || croc_catalog_vectorize(catalog)));
     for (uint32_t index = 1; catalog && index <= catalog->count && index <= 4; index++) {
         const croc_kernel *kernel = &catalog->kernels[index - 1];
-        const croc_operand_shape factor = {4096, 16,    3,   (uint8_t)kernel->type, (uint8_t)kernel->type,
-                                           true, false, true};
-        const croc_shape shape = {{factor, factor}, 4096, ROOM, 100, 100, 5000, 1, index, .output_type = CROC_F32};
-        croc_plan plan = croc_select(catalog, 100, &shape);
+        const croc_operand_shape operand = {4096, 16,    3,   (uint8_t)kernel->type, (uint8_t)kernel->type,
+                                            true, false, true};
+        const croc_shape shape = {{operand, operand}, 4096, ROOM, 100, 100, 5000, 1, index, .output_type = CROC_F32};
+        croc_plan plan = croc_select(catalog, 100, &shape, NULL);
         CHECK(!plan.kernel || (uint64_t)plan.splits * plan.k_per_split >= shape.k);
     }
     croc_catalog_free(catalog);

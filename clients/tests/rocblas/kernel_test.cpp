@@ -81,6 +81,11 @@ class EveryKernel : public PinnedKernel {
         run(problem({m_ / 2 + 1, n_, 3 * k_}).scalars(two, minus_three).padding(aligned, unaligned).real_data());
         run(problem({1, 1, 1}).batch(FORM_STRIDED, 2).accumulator_output().separate_d().null_unused().device_scalars());
 
+        // A tensor map's last box moves back from the edge, by any number of lines.
+        for (int64_t short_by = 1; short_by < std::min(m_, n_) / 2 && !gpu_is_simulated(); short_by += 13) {
+            run(problem({2 * m_ - short_by, 2 * n_ - short_by, 2 * k_}).guarded());
+        }
+
         const Shape deep = {m_ / 2 + 3, n_ / 2 + 1, 6 * k_ - k_ / 2};
         EXPECT_EQ(run(problem(deep).scalars(two, minus_three).batch(FORM_STRIDED, 2).separate_d(), 3), 3);
 

@@ -88,10 +88,7 @@ static int32_t serve_checked(dense_call *call) {
         return status;
     }
     dense_job job = {call, visit.context, .batches = batches};
-    /* The solvers are the routines that give an info. */
-    job.context->has_passing_shapes = call->info || infos;
     croc_result result = is_empty ? croc_clear_infos(job.context, job.batches, call->routine->type, infos) : run(&job);
-    job.context->has_passing_shapes = false;
     magma_leave(&visit);
     return result ? magma_status_of(result) : job.info;
 }

@@ -11,17 +11,38 @@
 
 enum { MOST_NUMBER = 1 << 30 };
 
+typedef struct {
+    uint32_t version;
+    sample timed;
+} survey_line;
+
+/* In the order in which they are written. Version 1 had neither of the first two. */
 static const croc_field numbers[] = {
-    {"m", offsetof(sample, problem.m), 1},         {"n", offsetof(sample, problem.n), 1},
-    {"k", offsetof(sample, problem.k), 1},         {"batches", offsetof(sample, problem.batches), 1},
-    {"lda", offsetof(sample, problem.lda), 1},     {"ldb", offsetof(sample, problem.ldb), 1},
-    {"ldc", offsetof(sample, problem.ldc), 1},     {"beta", offsetof(sample, problem.beta), 0},
-    {"units", offsetof(sample, problem.units), 1}, {"splits", offsetof(sample, splits), 1},
-    {"ns", offsetof(sample, nanoseconds), 1},
+    {"version", offsetof(survey_line, version), 1},
+    {"triangle", offsetof(survey_line, timed.problem.triangle), 0},
+    {"m", offsetof(survey_line, timed.problem.m), 1},
+    {"n", offsetof(survey_line, timed.problem.n), 1},
+    {"k", offsetof(survey_line, timed.problem.k), 1},
+    {"batches", offsetof(survey_line, timed.problem.batches), 1},
+    {"lda", offsetof(survey_line, timed.problem.lda), 1},
+    {"ldb", offsetof(survey_line, timed.problem.ldb), 1},
+    {"ldc", offsetof(survey_line, timed.problem.ldc), 1},
+    {"beta", offsetof(survey_line, timed.problem.beta), 0},
+    {"units", offsetof(survey_line, timed.problem.units), 1},
+    {"splits", offsetof(survey_line, timed.splits), 1},
+    {"ns", offsetof(survey_line, timed.nanoseconds), 1},
 };
 
-/* The columns that follow the numbers. */
-enum { INPUT = COUNT_OF(numbers), OUTPUT, LAYOUT, KERNEL, COLUMN_COUNT };
+/* The words come before the last two numbers, so that a problem's lines start alike, and compress well. */
+enum {
+    FIRST_REQUIRED = 2,
+    SPLITS = COUNT_OF(numbers) - 2,
+    INPUT = COUNT_OF(numbers),
+    OUTPUT,
+    LAYOUT,
+    KERNEL,
+    COLUMN_COUNT
+};
 
 static const char *const word_titles[] = {"input", "output", "layout", "kernel"};
 
@@ -35,26 +56,29 @@ static croc_view view_of(uint32_t type, uint32_t ld, uint32_t lines, bool is_tra
 croc_problem problem_of(const survey_problem *p) {
     bool transposes_a = p->layout & CROC_TN;
     bool transposes_b = p->layout & CROC_NT;
+    croc_type stored = p->input == CROC_XF32 ? CROC_F32 : (croc_type)p->input;
     const croc_view c = view_of(p->output, p->ldc, p->n, false);
     const croc_value one = croc_value_one(croc_types[p->input].sum);
     return (croc_problem){.m = p->m,
                           .n = p->n,
                           .k = p->k,
                           .batches = p->batches,
-                          .a = view_of(p->input, p->lda, transposes_a ? p->m : p->k, transposes_a),
-                          .b = view_of(p->input, p->ldb, transposes_b ? p->k : p->n, transposes_b),
+                          .a = view_of(stored, p->lda, transposes_a ? p->m : p->k, transposes_a),
+                          .b = view_of(stored, p->ldb, transposes_b ? p->k : p->n, transposes_b),
                           .c = c,
                           .d = c,
                           .alpha = one,
                           .beta = p->beta ? one : (croc_value){.is_address = false},
-                          .a_rounding = (croc_type)p->input,
-                          .b_rounding = (croc_type)p->input};
+                          .triangle = p->triangle ? CROC_LOWER : CROC_WHOLE,
+                          .a_rounding = stored,
+                          .b_rounding = stored,
+                          .allows_xf32 = p->input == CROC_XF32};
 }
 
 croc_shape shape_of(const survey_problem *problem) {
     const croc_problem whole = problem_of(problem);
     croc_shape shape = croc_shape_of(&whole);
-    shape.room = SURVEY_WORKSPACE_BYTES;
+    shape.workspace_bytes = SURVEY_WORKSPACE_BYTES;
     return shape;
 }
 
@@ -63,21 +87,32 @@ static const char *title_of(size_t column) {
 }
 
 void samples_write_header(FILE *out) {
-    for (size_t i = 0; i < COLUMN_COUNT; i++) {
-        fprintf(out, "%s%c", title_of(i), i + 1 < COLUMN_COUNT ? ',' : '\n');
+    for (size_t i = 0; i < SPLITS; i++) {
+        fprintf(out, "%s,", numbers[i].key);
     }
+    fputs("input,output,layout,kernel,splits,ns\n", out);
 }
 
 void sample_write(FILE *out, const croc_catalog *catalog, const sample *line) {
-    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
-        fprintf(out, "%" PRIu32 ",", *(const uint32_t *)((const char *)line + numbers[i].offset));
+    const survey_line whole = {SURVEY_VERSION, *line};
+    for (size_t i = 0; i < SPLITS; i++) {
+        fprintf(out, "%" PRIu32 ",", *(const uint32_t *)((const char *)&whole + numbers[i].offset));
     }
-    fprintf(out, "%s,%s,%s,%s\n", croc_types[line->problem.input].name, croc_types[line->problem.output].name,
-            croc_layout_names[line->problem.layout], catalog->kernels[line->kernel - 1].name);
+    fprintf(out, "%s,%s,%s,%s,%" PRIu32 ",%" PRIu32 "\n", croc_types[line->problem.input].name,
+            croc_types[line->problem.output].name, croc_layout_names[line->problem.layout],
+            catalog->kernels[line->kernel - 1].name, line->splits, line->nanoseconds);
 }
 
-static bool read_line(const croc_csv *csv, const croc_catalog *catalog, sample *line) {
-    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+void samples_add(sample_list *list, const sample *line) {
+    list->items = host_grow(list->items, list->count, sizeof *list->items);
+    list->items[list->count++] = *line;
+}
+
+static bool read_numbers(const croc_csv *csv, survey_line *line) {
+    for (size_t i = 0; i < COUNT_OF(numbers) && line->version <= SURVEY_VERSION; i++) {
+        if (i < FIRST_REQUIRED && (!csv->values[i] || !*csv->values[i])) {
+            continue;
+        }
         char *end = NULL;
         long value = strtol(csv->values[i], &end, 10);
         if (*end || end == csv->values[i] || value < numbers[i].least || value > MOST_NUMBER) {
@@ -86,6 +121,12 @@ static bool read_line(const croc_csv *csv, const croc_catalog *catalog, sample *
         }
         *(uint32_t *)((char *)line + numbers[i].offset) = (uint32_t)value;
     }
+    return line->version <= SURVEY_VERSION ||
+           croc_csv_report(csv, "version %" PRIu32 " needs a newer crocblas-calibrate; this one reads up to %d",
+                           line->version, SURVEY_VERSION);
+}
+
+static bool read_words(const croc_csv *csv, const croc_catalog *catalog, sample *line) {
     survey_problem *problem = &line->problem;
     problem->input = croc_type_named(csv->values[INPUT]);
     problem->output = croc_type_named(csv->values[OUTPUT]);
@@ -108,7 +149,7 @@ static bool read_line(const croc_csv *csv, const croc_catalog *catalog, sample *
 bool samples_read(sample_list *list, const char *path, const croc_catalog *catalog) {
     croc_csv_column columns[COLUMN_COUNT + 1] = {{0}};
     for (size_t i = 0; i < COLUMN_COUNT; i++) {
-        columns[i] = (croc_csv_column){title_of(i), CROC_CSV_REQUIRED};
+        columns[i] = (croc_csv_column){title_of(i), i < FIRST_REQUIRED ? CROC_CSV_OPTIONAL : CROC_CSV_REQUIRED};
     }
     croc_csv csv = {.file = fopen(path, "rb"), .path = path, .prefix = "", .columns = columns};
     if (!csv.file) {
@@ -117,12 +158,11 @@ bool samples_read(sample_list *list, const char *path, const croc_catalog *catal
     size_t strangers = 0;
     bool is_sound = true;
     while (is_sound && croc_csv_next(&csv)) {
-        sample line = {0};
-        is_sound = read_line(&csv, catalog, &line);
-        strangers += !line.kernel;
-        if (line.kernel) {
-            list->items = host_grow(list->items, list->count, sizeof *list->items);
-            list->items[list->count++] = line;
+        survey_line line = {0};
+        is_sound = read_numbers(&csv, &line) && read_words(&csv, catalog, &line.timed);
+        strangers += !line.timed.kernel;
+        if (line.timed.kernel) {
+            samples_add(list, &line.timed);
         }
     }
     fclose(csv.file);

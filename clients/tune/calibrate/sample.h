@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-enum { SURVEY_WORKSPACE_BYTES = 512 << 20, MOST_PLANS = 256 /* of one problem */ };
+enum { SURVEY_VERSION = 2, SURVEY_WORKSPACE_BYTES = 512 << 20, MOST_PLANS = 256 /* of one problem */ };
 
 /* Batches follow each other with no gap, and D is C. */
 typedef struct {
@@ -15,6 +15,7 @@ typedef struct {
     uint32_t layout;        /* a croc_layout */
     uint32_t input, output; /* each a croc_type */
     uint32_t beta;          /* 0 or 1 */
+    uint32_t triangle;      /* 1 for the lower one of D alone */
     uint32_t units;         /* of the device */
 } survey_problem;
 
@@ -34,6 +35,8 @@ typedef struct {
     sample *items;
     size_t count;
 } sample_list;
+
+void samples_add(sample_list *list, const sample *line);
 
 /* Adds a survey's lines, but for those whose kernel the table lacks. At a fault it says so, and returns false. */
 bool samples_read(sample_list *list, const char *path, const croc_catalog *catalog);

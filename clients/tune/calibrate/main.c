@@ -1,6 +1,7 @@
 /* crocblas-calibrate: times random problems on a GPU, and fits the cost model's corrections to them. */
 #include "csv.h"
 #include "files.h"
+#include "migrate.h"
 #include "report.h"
 #include "stored_rows.h"
 #include "support.h"
@@ -9,6 +10,7 @@
 #include "whole_file.h"
 
 #include <getopt.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -17,6 +19,8 @@ static const char usage[] =
     "Usage: crocblas-calibrate --table TARGET.dat --survey TYPE [--seconds N] [--seed N] [--output times.csv]\n"
     "       crocblas-calibrate --table TARGET.dat --fit TIMES.csv... [--output corrections.yaml]\n"
     "       crocblas-calibrate --table TARGET.dat --rank TIMES.csv...\n"
+    "       crocblas-calibrate --table TARGET.dat --migrate LOGIC.yaml [OLD.yaml] --units N [--output "
+    "corrections.yaml]\n"
     "Teaches the GEMM selector where its cost model is wrong about a GPU.\n\n"
     "  --table FILE   the target's solution table, in lib/rocblas/library\n"
     "  --survey TYPE  time random problems of this type, such as bf16 or f64, on device 0\n"
@@ -24,13 +28,15 @@ static const char usage[] =
     "  --seed N       of the problems (1)\n"
     "  --fit          write corrections for logic/corrections/<target>.yaml\n"
     "  --rank         list the kernels in the order in which they are best dropped\n"
+    "  --migrate      write corrections from the costs in a logic file of release 0.1.0, and from its corrections\n"
+    "  --units N      the GPU's compute units, as crocblas-info gives them\n"
     "  --output FILE  add the times or the corrections to this file (standard output)\n"
     "  --version      print the version\n"
-    "--fit and --rank need no GPU.\n";
+    "Only --survey needs a GPU.\n";
 
 enum { LEAST_PROBLEMS = 100 };
 
-typedef enum { TABLE, SURVEY, SECONDS, SEED, FIT, RANK, OUTPUT, HELP, VERSION, FLAG_COUNT } flag;
+typedef enum { TABLE, SURVEY, SECONDS, SEED, FIT, RANK, MIGRATE, UNITS, OUTPUT, HELP, VERSION, FLAG_COUNT } flag;
 
 static const struct option flags[] = {
     [TABLE] = {"table", required_argument, NULL, TABLE},
@@ -39,6 +45,8 @@ static const struct option flags[] = {
     [SEED] = {"seed", required_argument, NULL, SEED},
     [FIT] = {"fit", no_argument, NULL, FIT},
     [RANK] = {"rank", no_argument, NULL, RANK},
+    [MIGRATE] = {"migrate", no_argument, NULL, MIGRATE},
+    [UNITS] = {"units", required_argument, NULL, UNITS},
     [OUTPUT] = {"output", required_argument, NULL, OUTPUT},
     [HELP] = {"help", no_argument, NULL, HELP},
     [VERSION] = {"version", no_argument, NULL, VERSION},
@@ -54,8 +62,9 @@ static double positive(const char *const given[FLAG_COUNT], flag which) {
     return value;
 }
 
-static croc_catalog *read_catalog(const char *path, char target[CROC_TABLE_TARGET_BYTES]) {
-    snprintf(target, CROC_TABLE_TARGET_BYTES, "%.*s", (int)strcspn(basename(path), "."), basename(path));
+static croc_catalog *read_catalog(const char *path) {
+    char target[CROC_TABLE_TARGET_BYTES];
+    snprintf(target, sizeof target, "%.*s", (int)strcspn(basename(path), "."), basename(path));
     file_bytes table = read_whole(path);
     croc_catalog *catalog = NULL;
     const char *fault = croc_table_parse(table.bytes, table.size, target, 0, &catalog);
@@ -63,6 +72,9 @@ static croc_catalog *read_catalog(const char *path, char target[CROC_TABLE_TARGE
         die("cannot use %s: %s", path, fault);
     }
     free(table.bytes);
+    if (!croc_catalog_vectorize(catalog)) {
+        die("out of host memory");
+    }
     return catalog;
 }
 
@@ -89,11 +101,11 @@ static sample_list read_surveys(const croc_catalog *catalog, char **paths) {
 
 static training_set set_to_study(const croc_catalog *catalog, const sample_list *samples, croc_type type, FILE *log) {
     training_set set = training_set_of(catalog, samples, type);
-    if (set.race_count < LEAST_PROBLEMS) {
-        die("%s has %zu problems, and needs %d at least. Survey it for longer", croc_types[type].name, set.race_count,
-            LEAST_PROBLEMS);
+    if (set.problem_count < LEAST_PROBLEMS) {
+        die("%s has %zu problems, and needs %d at least. Survey it for longer", croc_types[type].name,
+            set.problem_count, LEAST_PROBLEMS);
     }
-    fprintf(log, "%s: %zu problems, %zu kernels\n", croc_types[type].name, set.race_count, set.family_count);
+    fprintf(log, "%s: %zu problems, %zu kernels\n", croc_types[type].name, set.problem_count, set.family_count);
     return set;
 }
 
@@ -123,14 +135,20 @@ static void close_text(FILE *out) {
     }
 }
 
-static bool fit_corrections(const croc_catalog *catalog, char **paths, const stored_file *file) {
-    if (!stored_file_is_fit(file)) {
-        return false;
+/* The type that has the same kernels, at the same speed. OpenCL widens f16 as it reads it. */
+static croc_type twin_of(const croc_catalog *catalog, croc_type type) {
+    if (strncmp(catalog->table, CROC_OPENCL_TARGET, strlen(CROC_OPENCL_TARGET)) == 0) {
+        return type == CROC_F32 ? CROC_F16 : type;
     }
-    sample_list samples = read_surveys(catalog, paths);
+    return type == CROC_F16 ? CROC_BF16 : type == CROC_BF16 ? CROC_F16 : type;
+}
+
+/* With `serves_twins`, a type that has no samples gets the network of its twin. Frees the samples. */
+static bool fit_and_store(const croc_catalog *catalog, sample_list samples, bool serves_twins,
+                          const stored_file *file) {
     file_bytes rows = {0};
     FILE *out = open_text(&rows);
-    uint64_t types = 0;
+    uint64_t stored_types = 0;
     for (croc_type type = CROC_F16; type < CROC_TYPE_COUNT; type++) {
         if (!has_type(&samples, type)) {
             continue;
@@ -138,18 +156,49 @@ static bool fit_corrections(const croc_catalog *catalog, char **paths, const sto
         training_set set = set_to_study(catalog, &samples, type, stderr);
         network *weights = fit(&set);
         report_regret(stderr, &set, weights);
-        /* f16 and bf16 have the same kernels, so one survey serves both. */
-        bool serves_twin = type <= CROC_BF16 && !has_type(&samples, type == CROC_F16 ? CROC_BF16 : CROC_F16);
-        types |= serves_twin ? 1U << CROC_F16 | 1U << CROC_BF16 : 1U << type;
-        report_weights(out, &set, weights, serves_twin ? "f16, bf16" : croc_types[type].name);
+        croc_type twin = twin_of(catalog, type);
+        uint64_t types = 1U << type | (serves_twins && !has_type(&samples, twin) ? 1U << twin : 0);
+        report_weights(out, &set, weights, types);
+        stored_types |= types;
         free(weights);
         training_set_free(&set);
     }
     close_text(out);
-    bool is_stored = store_corrections(file, types, rows.bytes);
+    bool is_stored = store_corrections(file, stored_types, rows.bytes);
     free(rows.bytes);
     free(samples.items);
     return is_stored;
+}
+
+/* `paths` are a logic file and perhaps its corrections. */
+static sample_list read_version1(const croc_catalog *catalog, char **paths, uint32_t units) {
+    logic old;
+    if (paths[1] && paths[2]) {
+        die("--migrate takes a logic file, and at most one file of corrections");
+    }
+    if (!logic_read(paths[0], catalog->table, &old) || (paths[1] && !logic_read_corrections(paths[1], &old))) {
+        exit(EXIT_FAILURE);
+    }
+    if (old.corrections_version > 1) {
+        die("%s is of version %u, and needs no migration", paths[1], old.corrections_version);
+    }
+    sample_list samples = migration_samples(catalog, &old, units);
+    if (samples.count == 0) {
+        die("the files hold nothing that needs a migration");
+    }
+    logic_free(&old);
+    return samples;
+}
+
+static bool write_corrections(const croc_catalog *catalog, const char *const given[FLAG_COUNT], char **paths) {
+    const stored_file file = {STORED_CORRECTIONS, given[OUTPUT] ? given[OUTPUT] : "/dev/stdout", catalog->table,
+                              "measured"};
+    if (!stored_file_is_fit(&file)) {
+        return false;
+    }
+    return given[FIT] ? fit_and_store(catalog, read_surveys(catalog, paths), true, &file)
+                      : fit_and_store(catalog, read_version1(catalog, paths, (uint32_t)ceil(positive(given, UNITS))),
+                                      false, &file);
 }
 
 /* The caller frees the bytes. */
@@ -238,23 +287,24 @@ int main(int argc, char **argv) {
         croc_tool_print_version("crocblas-calibrate");
         return EXIT_SUCCESS;
     }
-    if (!given[TABLE] || !!given[SURVEY] + !!given[FIT] + !!given[RANK] != 1 || !given[SURVEY] != (optind < argc)) {
-        die("give --table, and either --survey with a type, or --fit or --rank with files; see --help");
+    if (!given[TABLE] || !!given[SURVEY] + !!given[FIT] + !!given[RANK] + !!given[MIGRATE] != 1 ||
+        !given[SURVEY] != (optind < argc)) {
+        die("give --table, and either --survey with a type, or --fit, --rank or --migrate with files; see --help");
     }
     if (given[RANK] && given[OUTPUT]) {
-        die("--output is for --survey and --fit");
+        die("--output is for --survey, --fit and --migrate");
     }
-    char target[CROC_TABLE_TARGET_BYTES];
-    croc_catalog *catalog = read_catalog(given[TABLE], target);
+    if (!given[MIGRATE] != !given[UNITS]) {
+        die("--migrate and --units go together");
+    }
+    croc_catalog *catalog = read_catalog(given[TABLE]);
     bool is_done = true;
     if (given[SURVEY]) {
         is_done = take_survey(catalog, given);
-    } else if (given[FIT]) {
-        const stored_file file = {STORED_CORRECTIONS, given[OUTPUT] ? given[OUTPUT] : "/dev/stdout", target,
-                                  "measured"};
-        is_done = fit_corrections(catalog, argv + optind, &file);
-    } else {
+    } else if (given[RANK]) {
         rank_kernels(catalog, argv + optind);
+    } else {
+        is_done = write_corrections(catalog, given, argv + optind);
     }
     croc_catalog_free(catalog);
     return is_done ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -15,6 +15,9 @@ static const struct {
     {{96, 6000, 8}, {0.5, 2, 8}, {0.5, 2, 8}, {1, 1, 1}, true},                /* square */
     {{768, 32768, 128}, {128, 4096, 64}, {512, 16384, 128}, {1, 1, 1}, false}, /* prefill */
     {{512, 50000, 64}, {1, 192, 1}, {512, 16384, 64}, {1, 1, 1}, false},       /* decode */
+    {{512, 16384, 256}, {1, 1024, 1}, {512, 16384, 256}, {1, 1, 1}, false},    /* serving */
+    {{1024, 16384, 1024}, {8, 768, 1}, {1024, 16384, 1024}, {1, 1, 1}, false}, /* and at the usual widths */
+    {{32, 12000, 32}, {32, 12000, 32}, {16, 1024, 16}, {1, 1, 1}, false},      /* panels of a factorization */
     {{24, 5000, 1}, {24, 5000, 1}, {24, 5000, 1}, {1, 1, 1}, false},           /* ragged */
     {{800, 12000, 8}, {800, 12000, 8}, {8, 512, 8}, {1, 1, 1}, false},         /* update */
     {{8, 800, 8}, {8, 800, 8}, {6000, 600000, 8}, {1, 1, 1}, false},           /* deep */
@@ -27,6 +30,9 @@ static const struct {
     {{1, 2048, 8}, {1, 2048, 8}, {1, 2048, 8}, {2, 4096, 1}, false},
 };
 
+enum { SQUARE = 0, SERVING = 3, USUAL_SERVING = 4, PANEL = 5, UPDATE = 7 };
+
+#define TRIANGLE_SHARE 0.25 /* of the kinds that may be one */
 #define RAGGED_SHARE 0.2
 #define PADDED_SHARE 0.1
 #define ADDING_SHARE 0.2
@@ -52,18 +58,25 @@ static uint32_t draw_stride(uint32_t extent, bool is_padded, uint64_t *state) {
 
 survey_problem draw_problem(croc_type input, uint32_t units, uint64_t *state) {
     size_t kind = random_next(state) % COUNT_OF(kinds);
-    bool is_ragged = draw_fraction(state) < RAGGED_SHARE;
-    bool is_padded = draw_fraction(state) < PADDED_SHARE;
+    bool has_triangles = input >= CROC_F32 && input <= CROC_C64; /* as gemmt has */
+    bool is_solver = kind == PANEL && has_triangles;
+    bool is_serving = kind == SERVING || kind == USUAL_SERVING;
+    bool is_ragged = !is_serving && draw_fraction(state) < RAGGED_SHARE;
+    bool is_padded = draw_fraction(state) < (is_solver ? 1 - PADDED_SHARE : PADDED_SHARE);
     survey_problem p = {.input = input, .units = units};
     p.m = draw_extent(kinds[kind].m, 1, is_ragged, state);
     p.n = draw_extent(kinds[kind].n, kinds[kind].is_cubic ? p.m : 1, is_ragged, state);
     p.k = draw_extent(kinds[kind].k, kinds[kind].is_cubic ? p.m : 1, is_ragged, state);
     p.batches = draw_extent(kinds[kind].batches, 1, false, state);
-    p.layout = (uint32_t)(random_next(state) % CROC_LAYOUT_COUNT);
+    p.triangle =
+        has_triangles && (kind == SQUARE || kind == PANEL || kind == UPDATE) && draw_fraction(state) < TRIANGLE_SHARE;
+    p.n = p.triangle ? p.m : p.n;
+    /* An inference server's B is never transposed. */
+    p.layout = (uint32_t)(random_next(state) % CROC_LAYOUT_COUNT) & (is_serving ? CROC_TN : CROC_TT);
     p.lda = draw_stride(p.layout & CROC_TN ? p.k : p.m, is_padded, state);
     p.ldb = draw_stride(p.layout & CROC_NT ? p.n : p.k, is_padded, state);
     p.ldc = draw_stride(p.m, is_padded, state);
-    p.beta = draw_fraction(state) < ADDING_SHARE;
+    p.beta = draw_fraction(state) < (is_solver ? 1 - ADDING_SHARE : ADDING_SHARE);
     p.output = draw_fraction(state) < WIDE_SHARE ? croc_types[input].sum : croc_types[input].output;
     return p;
 }

@@ -1,4 +1,4 @@
-/* A survey's lines of one type, as the network and the reports take them. */
+/* A survey's lines of one type, as the fit and the reports take them. */
 #ifndef CALIBRATE_TRAINING_SET_H
 #define CALIBRATE_TRAINING_SET_H
 
@@ -9,22 +9,21 @@ enum { MOST_FAMILIES = 256 };
 
 /* A family is the kernels that differ only in layout. */
 typedef struct {
-    float features[CROC_FEATURES];
-    float modelled, measured; /* base-2 logarithms of cycles */
+    float terms[CROC_TERM_COUNT];
+    float measured; /* the base-2 logarithm of its cycles */
     uint32_t family;
-    bool is_rival; /* the selector would correct it */
-} example;
+} timed_plan;
 
-/* The plans of one problem. */
 typedef struct {
-    example *first, *end;
+    float features[CROC_FEATURES];
+    timed_plan *first, *end;
     float best; /* measured */
-} race;
+} timed_problem;
 
 typedef struct {
-    example *examples;
-    race *races;
-    size_t race_count, family_count;
+    timed_plan *plans;
+    timed_problem *problems;
+    size_t problem_count, family_count;
     const char *families[MOST_FAMILIES];
 } training_set;
 

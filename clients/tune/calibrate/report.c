@@ -35,19 +35,10 @@ static void print_losses(FILE *out, const losses *all) {
 /* With no weights, by the model alone. */
 static losses regret_of(const training_set *set, const network *weights) {
     losses all = {0};
-    for (size_t i = 0; i < set->race_count; i++) {
-        const example *chosen = NULL;
-        float least = INFINITY;
-        for (const example *plan = set->races[i].first; is_held_out(i) && plan < set->races[i].end; plan++) {
-            croc_layers layers;
-            float cycles = weights ? predict(weights, plan, &layers) : plan->modelled;
-            if (plan->is_rival && cycles < least) {
-                least = cycles;
-                chosen = plan;
-            }
-        }
-        if (chosen) {
-            add_loss(&all, chosen->measured - set->races[i].best);
+    for (size_t i = 0; i < set->problem_count; i++) {
+        const timed_problem *problem = &set->problems[i];
+        if (is_held_out(i)) {
+            add_loss(&all, choice_of(weights, problem)->measured - problem->best);
         }
     }
     return all;
@@ -71,8 +62,15 @@ static void print_list(FILE *out, const float *weights, size_t count) {
     fputs("]\n", out);
 }
 
-void report_weights(FILE *out, const training_set *set, const network *weights, const char *types) {
-    fprintf(out, "  - types: [%s]\n    shared: ", types);
+void report_weights(FILE *out, const training_set *set, const network *weights, uint64_t types) {
+    const char *before = "  - types: [";
+    for (croc_type type = CROC_F16; type < CROC_TYPE_COUNT; type++) {
+        if (types >> type & 1) {
+            fprintf(out, "%s%s", before, croc_types[type].name);
+            before = ", ";
+        }
+    }
+    fputs("]\n    shared: ", out);
     print_list(out, (const float *)&weights->shared, CROC_SHARED_WEIGHTS);
     fputs("    kernels:\n", out);
     for (size_t i = 0; i < set->family_count; i++) {
@@ -81,12 +79,12 @@ void report_weights(FILE *out, const training_set *set, const network *weights, 
     }
 }
 
-/* A problem with no timed plan left would get one that the survey thought too slow to time. */
+/* A problem with no timed plan left is taken to get one that is half as fast. */
 static losses losses_without(const training_set *set, const bool is_dropped[MOST_FAMILIES]) {
     losses all = {0};
-    for (const race *each = set->races; each < set->races + set->race_count; each++) {
-        float best = each->best + log2f((float)CROC_RIVAL_RATIO);
-        for (const example *plan = each->first; plan < each->end; plan++) {
+    for (const timed_problem *each = set->problems; each < set->problems + set->problem_count; each++) {
+        float best = each->best + 1;
+        for (const timed_plan *plan = each->first; plan < each->end; plan++) {
             best = is_dropped[plan->family] ? best : fminf(best, plan->measured);
         }
         add_loss(&all, best - each->best);

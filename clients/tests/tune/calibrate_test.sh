@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # From a survey to a table whose choice has changed.
-source "$(dirname "${BASH_SOURCE[0]}")/../clients/tests/expect.sh"
+source "$(dirname "${BASH_SOURCE[0]}")/../expect.sh"
 
 cat >logic.yaml <<END
 version: 1
@@ -29,12 +29,13 @@ expect 1 'the library uses another table' survey --estimate
 export CROCBLAS_CATALOG=$scratch/own
 expect 1 'say nothing of a GPU' survey
 expect 0 '^[1-9][0-9]* problems timed' survey --estimate
-also '^([0-9]+,){10}[1-9][0-9]*,f32,f32,([NT]{2}),gemm_f32_\2_32x32x16'
+also '^2,([0-9]+,){10}f32,f32,([NT]{2}),gemm_f32_\2_32x32x16_w1x1,[1-9][0-9]*,[1-9][0-9]*$'
 grep , output >short.csv
 expect 1 'needs 100 at least' calibrate --fit <(head -n 20 short.csv)
 
-# Invented times, by which the taller tile wins on short matrices and loses on the others.
-head -n1 short.csv >times.csv
+# Invented times, by which the taller tile wins on short matrices and loses on the others. The format is that of
+# release 0.1.0, which had no version.
+echo m,n,k,batches,lda,ldb,ldc,beta,units,splits,ns,input,output,layout,kernel >times.csv
 for ((m = 64; m < 64 * 200; m += 64)); do
     problem=$m,64,16,1,$m,16,$m,0,304,1
     echo "$problem,5000,f32,f32,NN,gemm_f32_NN_32x32x16_w1x1"
@@ -52,6 +53,8 @@ expect 0 '^same$' bash -c 'cmp corrections.yaml - && echo same' < <(calibrate --
 expect 1 "bad.csv:3: ns is 'soon'" calibrate --rank "$(sed '3s/,3500,/,soon,/' times.csv >bad.csv && echo bad.csv)"
 expect 1 'no times of the table' calibrate --rank <(sed 's/_w1x1/_w2x1/' times.csv)
 expect 1 'see --help' calibrate --fit
+expect 1 ':2: version 3 needs a newer' calibrate --rank <(sed 's/^2,/3,/' short.csv)
+expect 0 "^f32: $((199 + $(sed 1d short.csv | cut -d, -f1-14 | uniq | wc -l))) problems" calibrate --rank <(cat times.csv short.csv)
 
 # --output adds to a file of its own kind, and leaves any other alone.
 sed 's/types: .f32./types: [f64] # kept/' corrections.yaml >both.yaml
@@ -71,7 +74,7 @@ expect 1 'cannot write absent/times.csv' calibrate --survey f32 --output absent/
 sed 's/name: 64x32/name: 96x32/' corrections.yaml >stale.yaml
 expect 0 "stale.yaml:[0-9]+: ignoring this row" generate --corrections stale.yaml
 sed '$s/,[^,]*]/]/; $s/^ *[^,]*]/1,1]/' corrections.yaml >cut.yaml
-expect 1 "'weights' must list 97 numbers" generate --corrections cut.yaml
-sed 's/^version: 1/version: 2/' corrections.yaml >newer.yaml
+expect 1 "'weights' must list 297 numbers" generate --corrections cut.yaml
+sed 's/^version: 2/version: 3/' corrections.yaml >newer.yaml
 expect 1 'needs a newer kernelgen' generate --corrections newer.yaml
 finish

@@ -1,0 +1,243 @@
+/* The bench spends a tenth of a second on a problem, and a fit needs many thousands. So a plan here gets a few calls
+ * between two events, timed once and unchecked. The host queues many problems at a time, and so stays ahead. */
+#include "survey.h"
+
+#include "candidates.h"
+#include "draw.h"
+#include "element.h"
+#include "gpu.h"
+#include "run.h"
+#include "support.h"
+
+#include <rocblas/crocblas.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_CALLS = 8, TIMED_CYCLES = 90000, USUAL_MOST_CYCLES = 400000, POOL_BYTES = 1 << 22, QUEUED_PROBLEMS = 32 };
+
+/* Each call takes the next stretch, so that it finds nothing in the cache. */
+typedef struct {
+    char *start;
+    size_t size, used;
+} arena;
+
+typedef struct {
+    survey_problem problem;
+    float cycles; /* of the best plan, as expected */
+    size_t count;
+    croc_choice plans[MOST_PLANS];
+} queued_problem;
+
+typedef struct {
+    const croc_catalog *catalog;
+    rocblas_handle handle;
+    void *stream, *events[QUEUED_PROBLEMS][MOST_PLANS][2]; /* each made on first use */
+    bool *has_run;                                         /* for each kernel */
+    arena inputs, outputs;
+    uint64_t random;
+    queued_problem queue[QUEUED_PROBLEMS];
+} surveyor;
+
+static arena random_arena(element_type type, size_t size, uint64_t *random) {
+    char *pool = host_allocate(POOL_BYTES, 1);
+    for (size_t at = 0; at < POOL_BYTES; at += elements[type].bytes) {
+        element_write(type, pool + at, element_random(type, DATA_NORMAL, random));
+    }
+    char *start = gpu_allocate(size);
+    gpu_upload(start, pool, POOL_BYTES);
+    for (size_t filled = POOL_BYTES; filled < size; filled *= 2) {
+        gpu_copy(start + filled, start, croc_min(filled, size - filled));
+    }
+    free(pool);
+    return (arena){start, size, 0};
+}
+
+static size_t span_of(const croc_problem *problem, const croc_view *view) {
+    return (size_t)(view->at.batch_stride * problem->batches);
+}
+
+static char *take(arena *from, size_t bytes) {
+    size_t start = from->used + bytes > from->size ? 0 : from->used;
+    from->used = start + bytes + -bytes % CROC_WORKSPACE_ALIGNMENT;
+    return from->start + start;
+}
+
+typedef rocblas_status gemmt_function(rocblas_handle, rocblas_fill, rocblas_operation, rocblas_operation, int64_t,
+                                      int64_t, const void *, const void *, int64_t, rocblas_stride, const void *,
+                                      int64_t, rocblas_stride, const void *, void *, int64_t, rocblas_stride, int64_t);
+
+static void call(surveyor *self, const survey_problem *p) {
+    static gemmt_function *const gemmts[] = {[CROC_F32] = (gemmt_function *)rocblas_sgemmt_strided_batched_64,
+                                             [CROC_F64] = (gemmt_function *)rocblas_dgemmt_strided_batched_64,
+                                             [CROC_C32] = (gemmt_function *)rocblas_cgemmt_strided_batched_64,
+                                             [CROC_C64] = (gemmt_function *)rocblas_zgemmt_strided_batched_64};
+    const croc_problem whole = problem_of(p);
+    const element_info *input = &elements[element_named(croc_types[p->input].name)];
+    const element_info *output = &elements[element_named(croc_types[p->output].name)];
+    rocblas_operation trans_a = p->layout & CROC_TN ? rocblas_operation_transpose : rocblas_operation_none;
+    rocblas_operation trans_b = p->layout & CROC_NT ? rocblas_operation_transpose : rocblas_operation_none;
+    int64_t a_stride = whole.a.at.batch_stride / (int64_t)input->bytes;
+    int64_t b_stride = whole.b.at.batch_stride / (int64_t)input->bytes;
+    int64_t c_stride = whole.c.at.batch_stride / (int64_t)output->bytes;
+    char *a = take(&self->inputs, span_of(&whole, &whole.a));
+    char *b = take(&self->inputs, span_of(&whole, &whole.b));
+    char *c = take(&self->outputs, span_of(&whole, &whole.c));
+    rocblas_status status =
+        p->triangle
+            ? gemmts[p->input](self->handle, rocblas_fill_lower, trans_a, trans_b, p->n, p->k, &whole.alpha.bits, a,
+                               p->lda, a_stride, b, p->ldb, b_stride, &whole.beta.bits, c, p->ldc, c_stride, p->batches)
+            : rocblas_gemm_strided_batched_ex_64(
+                  self->handle, trans_a, trans_b, p->m, p->n, p->k, &whole.alpha.bits, a, input->datatype, p->lda,
+                  a_stride, b, input->datatype, p->ldb, b_stride, &whole.beta.bits, c, output->datatype, p->ldc,
+                  c_stride, c, output->datatype, p->ldc, c_stride, p->batches, elements[input->accumulator].datatype,
+                  rocblas_gemm_algo_standard, 0, 0);
+    if (status != rocblas_status_success) {
+        die("%s on %u x %u x %u", rocblas_status_to_string(status), p->m, p->n, p->k);
+    }
+}
+
+/* Returns false for a problem that is passed over. Long ones are the more often, so that they do not take all the time.
+ */
+static bool draw_plans(surveyor *self, croc_type input, queued_problem *out) {
+    static croc_plan plans[MOST_CANDIDATES];
+    out->problem = draw_problem(input, (uint32_t)gpu_compute_units(), &self->random);
+    const croc_problem whole = problem_of(&out->problem);
+    const croc_shape shape = shape_of(&out->problem);
+    const croc_plan best = croc_select(self->catalog, out->problem.units, &shape, NULL);
+    if (!best.kernel || span_of(&whole, &whole.a) + span_of(&whole, &whole.b) > self->inputs.size / 2 ||
+        span_of(&whole, &whole.c) > self->outputs.size / 2 ||
+        draw_fraction(&self->random) * best.cycles > USUAL_MOST_CYCLES) {
+        return false;
+    }
+    bool is_corrected = self->catalog->kernels[best.kernel - 1].traits.own_weights;
+    out->cycles = best.cycles;
+    out->count = thin_out(plans, list_candidates(self->catalog, &out->problem, plans), is_corrected, &self->random);
+    for (size_t i = 0; i < out->count; i++) {
+        out->plans[i] = (croc_choice){plans[i].kernel, plans[i].splits};
+    }
+    return out->count > 1;
+}
+
+static uint32_t calls_for(const queued_problem *queued) {
+    return (uint32_t)fminf(ceilf(TIMED_CYCLES / queued->cycles), MOST_CALLS);
+}
+
+static void record(surveyor *self, void **event) {
+    *event = *event ? *event : gpu_event_create();
+    gpu_event_record(*event, self->stream);
+}
+
+/* A first call loads the kernel, and brings its code into the caches, which only a short call would notice. */
+static void enqueue(surveyor *self, size_t slot) {
+    const queued_problem *queued = &self->queue[slot];
+    uint32_t calls = calls_for(queued);
+    for (size_t i = 0; i < queued->count; i++) {
+        const croc_choice plan = queued->plans[i];
+        crocblas_pin_kernel(self->handle, (rocblas_int)plan.kernel, (rocblas_int)plan.splits);
+        if (calls > 1 || i == 0 || !self->has_run[plan.kernel - 1]) {
+            call(self, &queued->problem);
+        }
+        self->has_run[plan.kernel - 1] = true;
+        record(self, &self->events[slot][i][0]);
+        for (uint32_t made = 0; made < calls; made++) {
+            call(self, &queued->problem);
+        }
+        record(self, &self->events[slot][i][1]);
+    }
+}
+
+/* Digits past the third are noise. */
+static uint32_t rounded(double nanoseconds) {
+    double unit = pow(10, fmax(floor(log10(fmax(nanoseconds, 1) / 2)) - 2, 0));
+    return (uint32_t)fmin(fmax(round(nanoseconds / unit) * unit, 1), 0x1p30);
+}
+
+static int longest_first(const void *a, const void *b) {
+    float first = ((const queued_problem *)a)->cycles;
+    float second = ((const queued_problem *)b)->cycles;
+    return (first < second) - (first > second);
+}
+
+/* Returns the lines written. Each short problem follows a long one, during which the host can queue its many calls. */
+static size_t time_queue(surveyor *self, size_t count, FILE *out) {
+    qsort(self->queue, count, sizeof *self->queue, longest_first);
+    for (size_t i = 0; i < count; i++) {
+        enqueue(self, i % 2 ? count - 1 - i / 2 : i / 2);
+    }
+    const char *error = gpu_finish();
+    if (error) {
+        die("the device reports %s", error);
+    }
+    size_t lines = 0;
+    for (size_t slot = 0; slot < count; slot++) {
+        const queued_problem *queued = &self->queue[slot];
+        for (size_t i = 0; i < queued->count; i++, lines++) {
+            double microseconds = gpu_microseconds_between(self->events[slot][i][0], self->events[slot][i][1]);
+            sample_write(out, self->catalog,
+                         &(sample){queued->problem, queued->plans[i].kernel, queued->plans[i].splits,
+                                   rounded(1e3 * microseconds / calls_for(queued))});
+        }
+    }
+    return lines;
+}
+
+static size_t time_problems(surveyor *self, const survey_plan *plan, FILE *out) {
+    size_t problems = 0;
+    double deadline = host_microseconds() + plan->seconds * 1e6;
+    for (size_t lines = 1; host_microseconds() < deadline && lines + MOST_PLANS < plan->most_lines && !ferror(out);) {
+        size_t most = croc_min((plan->most_lines - lines) / MOST_PLANS, QUEUED_PROBLEMS);
+        size_t count = 0;
+        while (count < most && host_microseconds() < deadline) {
+            count += draw_plans(self, plan->input, &self->queue[count]);
+        }
+        lines += time_queue(self, count, out);
+        problems += count;
+    }
+    return problems;
+}
+
+static void check_catalog(const surveyor *self) {
+    for (uint32_t i = 0; i < self->catalog->count; i++) {
+        const char *name = crocblas_kernel_name(self->handle, (rocblas_int)i + 1);
+        if (!name || strcmp(name, self->catalog->kernels[i].name) != 0) {
+            die("the library uses another table on %s", crocblas_device_name(self->handle));
+        }
+    }
+}
+
+void survey(const croc_catalog *catalog, const survey_plan *plan, FILE *out) {
+    const croc_type input = plan->input;
+    surveyor *self = host_allocate(1, sizeof *self);
+    self->catalog = catalog;
+    self->random = plan->seed;
+    self->has_run = host_allocate(catalog->count, sizeof *self->has_run);
+    if (gpu_open() == 0 || rocblas_create_handle(&self->handle) != rocblas_status_success) {
+        die("there is no GPU to survey");
+    }
+    if (gpu_is_simulated() && !gpu_times_are_modelled()) {
+        die("the simulator's own times say nothing of a GPU; run under gfxsim --estimate");
+    }
+    check_catalog(self);
+    size_t arena_bytes = croc_min(gpu_available_bytes() / 4, gpu_is_simulated() ? POOL_BYTES : (size_t)4 << 30);
+    self->inputs = random_arena(element_named(croc_types[input].name), arena_bytes, &self->random);
+    self->outputs = random_arena(element_named(croc_types[input].name), arena_bytes, &self->random);
+    self->stream = gpu_stream_create();
+    rocblas_set_stream(self->handle, self->stream);
+    void *workspace = gpu_allocate(SURVEY_WORKSPACE_BYTES);
+    rocblas_set_workspace(self->handle, workspace, SURVEY_WORKSPACE_BYTES);
+    samples_write_header(out);
+    size_t problems = time_problems(self, plan, out);
+    fprintf(stderr, "%zu problems timed on %s.\n", problems, crocblas_device_name(self->handle));
+    rocblas_destroy_handle(self->handle);
+    for (void **event = (void **)self->events; event < (void **)(&self->events + 1); event++) {
+        if (*event) {
+            gpu_event_destroy(*event);
+        }
+    }
+    gpu_stream_destroy(self->stream);
+    gpu_free(workspace);
+    gpu_free(self->inputs.start);
+    gpu_free(self->outputs.start);
+    free(self->has_run);
+    free(self);
+}
