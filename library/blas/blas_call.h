@@ -142,8 +142,15 @@ void croc_blas_skip_problems(croc_blas_call *call, int64_t count);
 croc_value croc_value_at(const void *pointer, croc_type type, croc_type compute);
 croc_value croc_value_conjugated(croc_value value, croc_type compute);
 
+/* Brings a value on the device to the host, and waits for the stream to do so. It stays where it is if it differs from
+ * problem to problem, and while the stream is being captured. */
+croc_result croc_value_fetch(const croc_queue *queue, croc_type compute, croc_value *value);
+
 /* Queues a checked call that is not empty, and whose operands are on the current device. */
 croc_result croc_blas_run(croc_context *context, const croc_blas_call *call);
+
+/* The bytes of workspace that such a call takes, whatever its scalars. The queue must have taken none so far. */
+croc_result croc_blas_measure(croc_context *context, const croc_blas_call *call, size_t *bytes);
 
 /* The simplified problem that croc_blas_run multiplies for a column-major call of a GEMM routine. It is for a face that
  * has more to say about it, such as a rounding or the kernel to use. */

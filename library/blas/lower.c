@@ -247,3 +247,14 @@ croc_result croc_blas_run(croc_context *context, const croc_blas_call *call) {
     bool widens = routines[call->routine].widens && call->a.type != call->compute;
     return widens ? croc_run_widened(context, call) : routines[call->routine].lower(context, call);
 }
+
+/* No scalar is 0 here, so that the size serves any. */
+croc_result croc_blas_measure(croc_context *context, const croc_blas_call *call, size_t *bytes) {
+    croc_blas_call general = *call;
+    general.alpha = general.beta = croc_value_one(call->compute);
+    context->queue.is_dry = true;
+    croc_result result = croc_blas_run(context, &general);
+    context->queue.is_dry = false;
+    *bytes = context->queue.peak_bytes;
+    return result;
+}

@@ -271,6 +271,19 @@ croc_value croc_value_at(const void *pointer, croc_type type, croc_type compute)
     return value;
 }
 
+croc_result croc_value_fetch(const croc_queue *queue, croc_type compute, croc_value *value) {
+    if (!value->is_address || value->bits.words[1] || croc_queue_is_capturing(queue)) {
+        return CROC_OK;
+    }
+    croc_scalar bits = {0};
+    const croc_copy copy = {&bits, (const void *)value->bits.words[0], .width = croc_types[value->type].bytes,
+                            .height = 1};
+    croc_result result = croc_queue_copy(queue, &copy);
+    result = result ? result : croc_queue_wait(queue);
+    *value = croc_value_at(&bits, value->type, compute);
+    return result;
+}
+
 /* The sign of the imaginary part is the last bit of a complex number. */
 croc_value croc_value_conjugated(croc_value value, croc_type compute) {
     value.bits.words[compute == CROC_C64] ^= (uint64_t)croc_types[compute].is_complex << 63;

@@ -10,6 +10,7 @@ typedef void offload_function(void);
 typedef struct {
     const char *name;
     _Atomic(offload_function *) found;
+    _Atomic(offload_function *) shortcut; /* the same, once every checked call may go straight to it */
 } offload_symbol;
 
 /* NULL if there is no such BLAS, or it lacks the function. */

@@ -5,7 +5,36 @@
 #include "whole.h"
 #include "worker.h"
 
+#include <inttypes.h>
+
 enum { MOST_WHOLE_BYTES = 1 << 20 }; /* of a Level 3 call: below this, there is nothing to gain by overlapping copies */
+
+static struct {
+    _Atomic uint64_t whole, tiled, on_host;
+} counts;
+
+static void forget_counts(void) {
+    counts.whole = counts.tiled = counts.on_host = 0;
+}
+
+__attribute__((constructor)) static void count_each_process_apart(void) {
+    pthread_atfork(NULL, NULL, forget_counts);
+}
+
+__attribute__((destructor)) static void report(void) {
+    uint64_t on_device = counts.whole + counts.tiled;
+    if (on_device + counts.on_host == 0 || !offload_read_settings()->reports) {
+        return;
+    }
+    char device[2 * CROC_NAME_BYTES] = "the device";
+    if (on_device) {
+        snprintf(device, sizeof device, "device %d (%s)", offload_stage_device()->place.ordinal,
+                 offload_stage_device()->name);
+    }
+    croc_fail(CROC_OK, "%" PRIu64 " calls ran on %s, %" PRIu64 " of them in tiles, and %" PRIu64 " on %s.", on_device,
+              device, (uint64_t)counts.tiled, (uint64_t)counts.on_host,
+              counts.on_host ? offload_host_path() : "the host");
+}
 
 /* Levels 1 and 2 use each element a few times at most, so the host is done before the device would have it. */
 static bool is_worth_copying(const croc_blas_call *call, const offload_settings *settings) {
@@ -21,8 +50,24 @@ static bool is_worth_copying(const croc_blas_call *call, const offload_settings 
 }
 
 /* The device rounds only to nearest, which would spoil the bounds of interval arithmetic. */
-bool offload_is_worthwhile(const croc_blas_call *call) {
-    return is_worth_copying(call, offload_read_settings()) && fegetround() == FE_TONEAREST;
+offload_function *offload_prefer_host(const croc_blas_call *call, offload_symbol *symbol) {
+    const offload_settings *settings = offload_read_settings();
+    if (is_worth_copying(call, settings) && fegetround() == FE_TONEAREST) {
+        return NULL;
+    }
+    offload_function *function = offload_host_function(symbol);
+    if (function && settings->reports) {
+        counts.on_host++;
+    } else if (call->routine < CROC_BLAS_LEVEL_3 && settings->min_flops != 0) {
+        symbol->shortcut = function;
+    }
+    return function;
+}
+
+offload_function *offload_fall_back(offload_symbol *symbol) {
+    offload_function *function = offload_host_insist(symbol);
+    counts.on_host++;
+    return function;
 }
 
 static bool needs_tiles(const croc_blas_call *call, const offload_settings *settings) {
@@ -52,22 +97,24 @@ static offload_outcome run_on_device(const croc_blas_call *call) {
     return outcome;
 }
 
-offload_ending offload_run(const croc_blas_call *call, offload_step_visitor *on_host) {
+bool offload_run(const croc_blas_call *call, offload_step_visitor *on_host) {
     if (!offload_stage_is_open()) {
-        return OFFLOAD_DECLINED;
+        return false;
     }
     croc_blas_call by_columns = *call;
     croc_blas_make_column_major(&by_columns);
     const offload_outcome outcome = offload_delegate(run_on_device, &by_columns);
     const offload_progress *progress = &outcome.progress;
     if (outcome.is_done) {
-        return progress->finished ? OFFLOAD_RAN_TILED : OFFLOAD_RAN_WHOLE;
+        ++*(progress->finished ? &counts.tiled : &counts.whole);
+        return true;
     }
     if (!progress->finished) {
-        return OFFLOAD_DECLINED;
+        return false;
     }
     for (int64_t tile = progress->finished; tile < progress->tiling.rows * progress->tiling.columns; tile++) {
         offload_visit_steps(&progress->tiling, tile, on_host, NULL);
     }
-    return OFFLOAD_FINISHED_ON_HOST;
+    counts.on_host++;
+    return true;
 }

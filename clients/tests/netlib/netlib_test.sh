@@ -40,7 +40,10 @@ for bad in -1 many 1,000 nan 0x 2.5; do
     also ' 0 calls ran on the device'
 done
 
-expect 0 'parameter 6 to routine DGEMV' "${program[@]}" errors 4
+# Only a call that is not counted takes the shortcut to the host.
+expect 0 "$right" env CROCBLAS_OFFLOAD_REPORT=0 "${program[@]}" all 9
+expect 0 'parameter 6 to routine DGEMV' env CROCBLAS_OFFLOAD_REPORT=0 "${program[@]}" errors 4
+also 'crocBLAS.*parameter 1 to routine cblas_dgemv'
 also 'parameter 9 to routine cblas_dgemm'
 also 'parameter 3 to routine cblas_dgemm'
 

@@ -197,15 +197,22 @@ static void compare_in_threads(int forks) {
     }
 }
 
-/* The library's own handlers must name the argument as the caller counts it, and return. */
+/* The library's own handlers must name the argument as the caller counts it, and return. The good calls open the
+ * shortcut to the host's BLAS, which must not take the bad ones. */
 static void pass_bad_arguments(void) {
     enum { ROW_MAJOR = 101, NO_TRANS = 111 };
     void (*fortran)(const char *, const int *, const int *, void *, void *, const int *, void *, const int *, void *,
                     void *, const int *) = NULL;
     void (*cblas)(int, int, int, int, int, int, double, void *, int, void *, int, double, void *, int) = NULL;
-    void *addresses[] = {dlsym(libraries[0], "dgemv_"), dlsym(libraries[0], "cblas_dgemm")};
+    void (*cblas_gemv)(int, int, int, int, double, void *, int, void *, int, double, void *, int) = NULL;
+    void *addresses[] = {dlsym(libraries[0], "dgemv_"), dlsym(libraries[0], "cblas_dgemm"),
+                         dlsym(libraries[0], "cblas_dgemv")};
     memcpy((void *)&fortran, (const void *)&addresses[0], sizeof *addresses);
     memcpy((void *)&cblas, (const void *)&addresses[1], sizeof *addresses);
+    memcpy((void *)&cblas_gemv, (const void *)&addresses[2], sizeof *addresses);
+    fortran("n", &size, &(int){0}, &(double){1}, NULL, &size, NULL, &size, &(double){1}, NULL, &size);
+    cblas_gemv(ROW_MAJOR, NO_TRANS, 0, size, 1, NULL, size, NULL, 1, 1, NULL, 1);
+    cblas_gemv(0, NO_TRANS, 0, size, 1, NULL, size, NULL, 1, 1, NULL, 1);
     fortran("n", &size, &size, &(double){1}, NULL, &(int){1}, NULL, &size, &(double){1}, NULL, &size);
     cblas(ROW_MAJOR, NO_TRANS, NO_TRANS, size, size, size, 1, NULL, 1, NULL, size, 1, NULL, size);
     cblas(ROW_MAJOR, NO_TRANS, 0, size, size, size, 1, NULL, size, NULL, size, 1, NULL, size);

@@ -4,8 +4,8 @@
 
 /* A kernel that is longer than the padded image still has one window, as in CLBlast. */
 static croc_window_axis axis_of(face_job *job, const face_axis *given) {
-    size_t padded = face_plus(given->pixels, face_times(given->padding, 2));
-    size_t reach = face_plus(face_times(given->taps - 1, given->dilation), 1);
+    size_t padded = croc_size_plus(given->pixels, croc_size_times(given->padding, 2));
+    size_t reach = croc_size_plus(croc_size_times(given->taps - 1, given->dilation), 1);
     if (!given->pixels || !given->taps || !given->stride || !given->dilation ||
         (padded | reach | given->stride | given->dilation) > INT32_MAX) {
         face_refuse(job, CLBlastInvalidDimension);
@@ -24,7 +24,7 @@ static croc_windows windows_of(face_job *job, const face_call *call) {
 /* `count` matrices with no gaps in or between them. */
 static croc_matrix block_of(face_job *job, croc_role role, face_blame blame, size_t rows, size_t columns,
                             int64_t count) {
-    face_locate(job, role, blame, face_times(face_times(rows, columns), (size_t)count), 1);
+    face_locate(job, role, blame, croc_size_times(croc_size_times(rows, columns), (size_t)count), 1);
     const croc_blas_operand *operand = &job->blas.operands[role];
     croc_matrix block = croc_matrix_at((uintptr_t)operand->pointer, operand->type, job->status ? 0 : (int64_t)rows,
                                        job->status ? 0 : (int64_t)columns);
@@ -42,7 +42,7 @@ static size_t count_of(const croc_windows *windows) {
 }
 
 static size_t taps_of(const face_call *call) {
-    return face_times(call->down.taps * call->across.taps, (size_t)call->blas.k);
+    return croc_size_times(call->down.taps * call->across.taps, (size_t)call->blas.k);
 }
 
 static croc_result rearrange(face_job *job, const face_call *call, bool folds) {

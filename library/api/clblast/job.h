@@ -5,6 +5,7 @@
 #define CROC_CLBLAST_JOB_H
 
 #include "call.h"
+#include "saturating.h"
 
 enum { FACE_MOST_OPERANDS = 5 };
 
@@ -33,19 +34,6 @@ void face_locate(face_job *job, croc_role role, face_blame blame, size_t length,
 
 /* Checks and locates each operand of a BLAS routine, in CLBlast's order, and reads the first scalars. */
 void face_place_operands(face_job *job);
-
-/* A routine that lacks the scalar has 0. */
-croc_value face_scalar(const face_job *job, const face_scalars *scalars, int64_t batch);
-
-/* These two stop at SIZE_MAX, which no buffer has. */
-static inline size_t face_plus(size_t a, size_t b) {
-    return a > SIZE_MAX - b ? SIZE_MAX : a + b;
-}
-
-static inline size_t face_times(size_t a, size_t b) {
-    size_t product = 0;
-    return __builtin_mul_overflow(a, b, &product) ? SIZE_MAX : product;
-}
 
 face_core face_blas, face_gemm, face_im2col, face_col2im, face_convgemm;
 

@@ -1,3 +1,4 @@
+#include "batches.h"
 #include "job.h"
 
 #include <stdlib.h>
@@ -49,7 +50,7 @@ static size_t last_offset(face_job *job, croc_role role) {
     const face_buffer *buffer = &job->call->buffers[role];
     size_t count = (size_t)job->blas.batch_count;
     if (!(job->blas.traits & FACE_BATCHED)) {
-        return face_plus(buffer->offset, face_times(count - 1, (size_t)job->blas.operands[role].stride));
+        return croc_size_plus(buffer->offset, croc_size_times(count - 1, (size_t)job->blas.operands[role].stride));
     }
     face_refuse(job, buffer->offsets ? CLBlastSuccess : CLBlastInvalidValue);
     size_t last = 0;
@@ -62,13 +63,7 @@ static size_t last_offset(face_job *job, croc_role role) {
 /* Offsets at even distances are a stride. Others go to the device. */
 static void place_batches(face_job *job, const size_t *offsets, croc_blas_operand *operand) {
     size_t count = (size_t)job->blas.batch_count, bytes = croc_types[operand->type].bytes;
-    size_t stride = count > 1 ? offsets[1] - offsets[0] : 0, even = 1;
-    while (even < count && offsets[even] - offsets[even - 1] == stride) {
-        even++;
-    }
-    if (even == count) {
-        operand->offset_bytes = (int64_t)(offsets[0] * bytes);
-        operand->stride = (int64_t)stride;
+    if (croc_blas_take_offsets(operand, offsets, count)) {
         return;
     }
     uint64_t *distances = calloc(count, sizeof *distances);
@@ -96,8 +91,8 @@ void face_locate(face_job *job, croc_role role, face_blame blame, size_t length,
     operand->type = role == CROC_RESULT && gives_index(job->blas.routine) ? CROC_I32 : job->call->type;
     size_t bytes = croc_types[operand->type].bytes;
     size_t ld = lines > 1 ? (size_t)operand->ld : length; /* one that is not taken may be any number */
-    size_t end = face_plus(face_plus(face_times(lines - 1, ld), length), last_offset(job, role));
-    operand->pointer = (const void *)face_borrow(job, buffer->memory, blame, face_times(end, bytes));
+    size_t end = croc_size_plus(croc_size_plus(croc_size_times(lines - 1, ld), length), last_offset(job, role));
+    operand->pointer = (const void *)face_borrow(job, buffer->memory, blame, croc_size_times(end, bytes));
     operand->offset_bytes = (int64_t)(buffer->offset * bytes);
     operand->ld = (int64_t)ld;
     operand->stride = job->blas.batch_count > 1 ? operand->stride : 0;
@@ -116,10 +111,10 @@ static void place(face_job *job, croc_role role) {
         face_refuse(job, ld ? CLBlastSuccess : faults[blame].bad_spacing);
         face_locate(job, role, blame, 1, rows);
     } else if (shape.storage == CROC_PACKED_STORAGE) {
-        face_locate(job, role, FACE_A, face_times(rows, face_plus(rows, 1)) / 2, 1);
+        face_locate(job, role, FACE_A, croc_size_times(rows, croc_size_plus(rows, 1)) / 2, 1);
     } else if (shape.structure) {
         face_blame blame = role == CROC_A ? FACE_A : role == CROC_B ? FACE_B : FACE_C;
-        rows = shape.storage ? face_plus(face_plus((size_t)shape.below, (size_t)shape.above), 1) : rows;
+        rows = shape.storage ? croc_size_plus(croc_size_plus((size_t)shape.below, (size_t)shape.above), 1) : rows;
         /* CLBlast lets the columns of a batched form's inputs overlap, which some programs use for sliding windows. */
         bool may_overlap = (job->blas.traits & FACE_BATCHED) && !shape.is_written;
         face_refuse(job, ld >= rows || may_overlap ? CLBlastSuccess : faults[blame].bad_spacing);
@@ -127,10 +122,9 @@ static void place(face_job *job, croc_role role) {
     }
 }
 
-croc_value face_scalar(const face_job *job, const face_scalars *scalars, int64_t batch) {
-    const char *values = scalars->values;
-    return values ? croc_value_at(values + batch * croc_types[scalars->type].bytes, scalars->type, job->blas.compute)
-                  : (croc_value){.type = job->blas.compute};
+/* A routine that lacks the scalar has 0. */
+static croc_value first_of(const face_scalars *scalars, croc_type compute) {
+    return scalars->values ? croc_value_at(scalars->values, scalars->type, compute) : (croc_value){.type = compute};
 }
 
 void face_place_operands(face_job *job) {
@@ -138,8 +132,8 @@ void face_place_operands(face_job *job) {
     for (size_t i = 0; i < sizeof order / sizeof *order; i++) {
         place(job, order[i]);
     }
-    job->blas.alpha = face_scalar(job, &job->call->alpha, 0);
-    job->blas.beta = face_scalar(job, &job->call->beta, 0);
+    job->blas.alpha = first_of(&job->call->alpha, job->blas.compute);
+    job->blas.beta = first_of(&job->call->beta, job->blas.compute);
 }
 
 croc_result face_blas(face_job *job, const face_call *call) {

@@ -41,6 +41,10 @@ static inline void reference_begin(const reference_routine *routine, croc_blas_c
     call->compute = call->alpha.type = call->beta.type = routine->type;
 }
 
+static inline bool reference_has_order(const croc_blas_call *call) {
+    return call->order == CROC_ROW_MAJOR || call->order == CROC_COLUMN_MAJOR;
+}
+
 /* Both give the position of the first bad argument, from 1, or 0. The second tests the options too, and for a row-major
  * call gives the position in the column-major one on the transposes. */
 int reference_bad_option(const reference_routine *routine, const croc_blas_call *call);

@@ -47,6 +47,7 @@ function(link_face target)
 endfunction()
 
 # Lets a library export only the functions of `faces`, and the symbols that match `patterns`. Commas part both lists.
+# Hidden visibility is not enough, since GCC exports each function that it clones for several instruction sets.
 function(export_only target faces patterns)
   set(map "${CMAKE_CURRENT_BINARY_DIR}/${target}.map")
   generate("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/exports.map.in" "${map}" "faces=${faces}" "patterns=${patterns}" ${ARGN})

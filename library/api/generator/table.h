@@ -19,6 +19,14 @@ enum {
     EVERY_FORM = EVERY_BATCH | WITH_64
 };
 
+/* Short names for the traits of the BLAS. */
+enum {
+    BAND = CROC_BAND_CALL,
+    PACKED = CROC_PACKED_CALL,
+    HERMITIAN = CROC_HERMITIAN_CALL,
+    CONJUGATE = CROC_CONJUGATE_CALL
+};
+
 /* A row: functions that differ only in precision, batch form and integer width. In its name, its parameters and `cpp`,
  * (a|b) reads a in the real precisions and b in the complex ones, and {a|b} reads b in the batched form alone. */
 typedef struct {

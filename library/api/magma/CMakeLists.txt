@@ -9,9 +9,10 @@ set_source_files_properties(blas_wrappers.c dense_wrappers.c PROPERTIES COMPILE_
 file(GLOB sources CONFIGURE_DEPENDS runtime/*.c blas/*.c dense/*.c)
 add_library(magma SHARED ${sources} blas_wrappers.c dense_wrappers.c runtime_wrappers.c)
 target_include_directories(magma PRIVATE runtime blas dense)
-target_link_libraries(magma PUBLIC magma_headers PRIVATE croc_lapack croc_reference m)
+target_link_libraries(magma PUBLIC magma_headers PRIVATE croc_lapack croc_reference croc_text m)
 set_source_files_properties(runtime/devices.c PROPERTIES COMPILE_DEFINITIONS CROC_VERSION="${PROJECT_VERSION}")
 link_face(magma)
+export_only(magma "" "magma*, lapack_const_str")
 # The soname is not MAGMA's, since only programs that were compiled with these headers may use the library.
 set_target_properties(magma PROPERTIES SOVERSION 0)
 

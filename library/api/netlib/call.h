@@ -45,6 +45,9 @@ static inline const char *netlib_letter(reference_argument option, unsigned valu
     return &netlib_options[option].letters[value - netlib_options[option].first];
 }
 
+/* Gives a bad argument to the program's xerbla or cblas_xerbla, and then returns false. */
+bool netlib_check(const netlib_routine *routine, bool is_cblas, const croc_blas_call *call);
+
 /* Checks the call, and runs it if it is the device's. Returns NULL if nothing is left to do, or else the function of
  * the system's BLAS to which the wrapper must pass its own arguments. */
 offload_function *netlib_serve(const netlib_routine *routine, bool is_cblas, const croc_blas_call *call);

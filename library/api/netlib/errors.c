@@ -1,6 +1,6 @@
 /* A program replaces xerbla or cblas_xerbla by defining it. Such a handler may read the two variables here, to learn
  * that a position is that of the transposed call, and it need not return. */
-#include "errors.h"
+#include "call.h"
 
 #include "result.h"
 
@@ -55,7 +55,7 @@ NETLIB_EXPORT void xerbla_array_(const char *name, const int *length, const int 
 /* CBLAS tests its enums itself, and leaves the rest to the Fortran routine that it calls. Its positions count the
  * layout. */
 static bool check_enums(const netlib_routine *routine, const croc_blas_call *call) {
-    bool has_layout = call->order == CROC_ROW_MAJOR || call->order == CROC_COLUMN_MAJOR;
+    bool has_layout = reference_has_order(call);
     int position = has_layout ? reference_bad_option(&routine->reference, call) : 0;
     if (has_layout && !position) {
         return true;

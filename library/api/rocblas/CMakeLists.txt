@@ -16,7 +16,7 @@ target_include_directories(rocblas_headers INTERFACE "${include_dir}/rocblas")
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(croc_api OBJECT ${sources})
 target_include_directories(croc_api PUBLIC . table)
-target_link_libraries(croc_api PUBLIC rocblas_headers api_names croc_blas)
+target_link_libraries(croc_api PUBLIC rocblas_headers api_names croc_blas croc_face_text)
 
 # Git adds a line to HEAD's log whenever the commit changes. An unpacked archive has no commit.
 find_package(Git QUIET)

@@ -2,6 +2,7 @@
 #ifndef CROC_CALL_H
 #define CROC_CALL_H
 
+#include "blas_call.h"
 #include "names.h"
 #include "rocblas_traits.h"
 
@@ -63,9 +64,13 @@ croc_api_core croc_api_symm, croc_api_syrk, croc_api_syrkx, croc_api_syr2k, croc
     croc_api_trsm, croc_api_trsm_ex, croc_api_trtri, croc_api_geam, croc_api_geam_ex, croc_api_dgmm;
 croc_api_core croc_api_gemm, croc_api_gemmt, croc_api_gemm_ex, croc_api_gemm_ex3, croc_api_gemm_solutions,
     croc_api_gemm_solutions_by_type;
-croc_api_core croc_api_set_vector, croc_api_get_vector, croc_api_set_vector_async, croc_api_get_vector_async,
-    croc_api_set_matrix, croc_api_get_matrix, croc_api_set_matrix_async, croc_api_get_matrix_async;
+croc_api_core croc_api_copy_vector, croc_api_copy_matrix;
 croc_api_core croc_api_trmm_in_place, croc_api_gemm_ex_packed, croc_api_gemm_ext2, croc_api_gemm_kernel_name;
+
+/* What several cores share. wrappers.c.in makes those, each with its routine. */
+typedef rocblas_status croc_shared_core(const croc_call *call, croc_blas_routine routine);
+croc_shared_core croc_api_move, croc_api_make_rotations, croc_api_reduce, croc_api_vector_product, croc_api_triangular,
+    croc_api_rank_update, croc_api_rank_k;
 #pragma GCC visibility pop
 
 #endif

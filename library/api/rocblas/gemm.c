@@ -27,7 +27,7 @@ static rocblas_status multiply(const croc_call *call, checker *check) {
     rocblas_handle handle = call->handle;
     croc_problem problem;
     rocblas_status status = check(call, &problem);
-    if (status != rocblas_status_continue) {
+    if (status != CONTINUE) {
         return stop_early(call, status);
     }
     croc_choice demanded = handle->pinned;
@@ -99,7 +99,7 @@ rocblas_status croc_api_gemm_solutions(const croc_call *call) {
     if (status == rocblas_status_success && call->list_size && !call->list_array) {
         *call->list_size = 0; /* an empty problem needs no kernel */
     }
-    return status == rocblas_status_continue ? list_solutions(call, &problem) : stop_early(call, status);
+    return status == CONTINUE ? list_solutions(call, &problem) : stop_early(call, status);
 }
 
 rocblas_status croc_api_gemm_solutions_by_type(const croc_call *call) {

@@ -2,43 +2,17 @@
 
 #include <string.h>
 
-#define CONTINUE rocblas_status_continue
-
-static int64_t stored_rows(const croc_call_operand *matrix, int64_t rows, int64_t columns) {
-    return matrix->operation == rocblas_operation_none ? rows : columns;
-}
-
 /* `d` is C for the routines that work in place. */
 static rocblas_status check_sizes(const croc_call *call, int64_t m, const croc_call_operand *d) {
     if (!croc_is_operation(call->a.operation) || !croc_is_operation(call->b.operation)) {
         return rocblas_status_invalid_value;
     }
-    if (m < 0 || call->n < 0 || call->k < 0 || call->batch_count < 0 ||
-        call->a.ld < stored_rows(&call->a, m, call->k) || call->b.ld < stored_rows(&call->b, call->k, call->n) ||
-        call->c.ld < m || d->ld < m) {
-        return rocblas_status_invalid_size;
-    }
-    return m == 0 || call->n == 0 || call->batch_count == 0 ? rocblas_status_success : CONTINUE;
+    bool has_short_input = croc_is_too_short(&call->a, m, call->k) || croc_is_too_short(&call->b, call->k, call->n);
+    return croc_check_sizes(call, m, has_short_input || call->c.ld < m || d->ld < m);
 }
 
 static bool is_query(const croc_call *call) {
     return call->handle->is_query;
-}
-
-static void read_scalars(const croc_call *call, croc_type type, croc_scalars *scalars) {
-    croc_type compute = scalars->compute = croc_types[type].sum;
-    scalars->alpha = croc_scalar_value(call->handle, call->k ? call->alpha.pointer : NULL, type, compute);
-    scalars->beta = croc_scalar_value(call->handle, call->beta.pointer, type, compute);
-}
-
-/* Whether a null operand is an error turns on the scalar that scales it. */
-static rocblas_status fetch_scalars(const croc_call *call, croc_type type, croc_scalars *scalars) {
-    if (call->c.pointer && (call->k == 0 || (call->a.pointer && call->b.pointer))) {
-        return CONTINUE;
-    }
-    croc_result result = croc_scalar_fetch(call->handle, croc_types[type].sum, &scalars->alpha);
-    result = result ? result : croc_scalar_fetch(call->handle, croc_types[type].sum, &scalars->beta);
-    return result ? croc_status_of(result) : CONTINUE;
 }
 
 /* A null C is excused by beta = 0, or in place by a call that changes nothing. */
@@ -50,12 +24,16 @@ static rocblas_status check_operands(const croc_call *call, croc_type scalar_typ
     if (scalar_type == CROC_TYPE_COUNT) {
         return CONTINUE; /* to be refused for its types */
     }
-    read_scalars(call, scalar_type, scalars);
-    rocblas_status status = is_query(call) ? CONTINUE : fetch_scalars(call, scalar_type, scalars);
+    croc_type compute = scalars->compute = croc_types[scalar_type].sum;
+    scalars->alpha = croc_scalar_value(call->handle, call->k ? call->alpha.pointer : NULL, scalar_type, compute);
+    scalars->beta = croc_scalar_value(call->handle, call->beta.pointer, scalar_type, compute);
+
+    /* Whether a null operand is an error turns on the scalar that scales it. */
+    bool has_operands = call->c.pointer && (call->k == 0 || (call->a.pointer && call->b.pointer));
+    rocblas_status status = has_operands ? CONTINUE : croc_scalars_fetch(call->handle, scalars);
     if (status != CONTINUE || is_query(call)) {
         return status;
     }
-    croc_type compute = croc_types[scalar_type].sum;
     bool multiplies = !croc_value_is_zero(&scalars->alpha, compute);
     bool needs_c = is_in_place ? multiplies || !croc_value_is_one(&scalars->beta, compute)
                                : !croc_value_is_zero(&scalars->beta, compute);

@@ -4,32 +4,14 @@
 #include "log.h"
 #include "log_file.h"
 #include "preload.h"
+#include "setting.h"
 #include "version.h"
 
-#include <ctype.h>
-#include <errno.h>
 #include <float.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
 enum { EVERY_NUMERICAL_CHECK = 15 };
-
-bool croc_read_setting(const char *variable, uint64_t most, uint64_t *value) {
-    const char *text = getenv(variable);
-    if (!text || !*text) {
-        return false;
-    }
-    char *end = NULL;
-    errno = 0;
-    uint64_t number = strtoull(text, &end, 0);
-    if (!isdigit((unsigned char)*text) || *end || errno || number > most) {
-        croc_fail(CROC_FAILED, "%s is '%s', and is ignored. Give a whole number from 0 to %" PRIu64 ".", variable, text,
-                  most);
-        return false;
-    }
-    *value = number;
-    return true;
-}
 
 static void overrule_flag(rocblas_handle handle, const char *variable, rocblas_gemm_flags flag) {
     uint64_t is_set = 0;
@@ -101,7 +83,7 @@ rocblas_status rocblas_destroy_handle(rocblas_handle handle) {
     if (handle->attachment.release) {
         handle->attachment.release(handle->attachment.control);
     }
-    croc_blocks_abandon(handle);
+    croc_arena_close(&handle->workspace);
     croc_queue_close(&handle->context.queue);
     free(handle);
     return rocblas_status_success;
@@ -112,54 +94,9 @@ rocblas_status rocblas_set_stream(rocblas_handle handle, hipStream_t stream) {
         return rocblas_status_invalid_handle;
     }
     croc_log_trace(handle, "set_stream,%#" PRIxPTR, (uintptr_t)stream);
-    croc_result result = stream == handle->context.queue.stream ? CROC_OK : croc_blocks_move(handle, stream);
+    croc_result result = croc_arena_follow(&handle->workspace, stream);
     handle->context.queue.stream = stream;
     return croc_status_of(result);
-}
-
-rocblas_status rocblas_get_stream(rocblas_handle handle, hipStream_t *stream) {
-    rocblas_status status = croc_check_getter(handle, stream);
-    if (!status) {
-        *stream = handle->context.queue.stream;
-        croc_log_trace(handle, "get_stream,%#" PRIxPTR, (uintptr_t)*stream);
-    }
-    return status;
-}
-
-rocblas_status rocblas_set_pointer_mode(rocblas_handle handle, rocblas_pointer_mode pointer_mode) {
-    if (!handle) {
-        return rocblas_status_invalid_handle;
-    }
-    croc_log_trace(handle, "set_pointer_mode,%u", pointer_mode);
-    handle->pointer_mode = pointer_mode;
-    return rocblas_status_success;
-}
-
-rocblas_status rocblas_get_pointer_mode(rocblas_handle handle, rocblas_pointer_mode *pointer_mode) {
-    rocblas_status status = croc_check_getter(handle, pointer_mode);
-    if (!status) {
-        *pointer_mode = handle->pointer_mode;
-        croc_log_trace(handle, "get_pointer_mode,%u", *pointer_mode);
-    }
-    return status;
-}
-
-rocblas_status rocblas_set_atomics_mode(rocblas_handle handle, rocblas_atomics_mode atomics_mode) {
-    if (!handle) {
-        return rocblas_status_invalid_handle;
-    }
-    croc_log_trace(handle, "set_atomics_mode,%s", croc_atomics_name(atomics_mode));
-    handle->atomics_mode = atomics_mode;
-    return rocblas_status_success;
-}
-
-rocblas_status rocblas_get_atomics_mode(rocblas_handle handle, rocblas_atomics_mode *atomics_mode) {
-    rocblas_status status = croc_check_getter(handle, atomics_mode);
-    if (!status) {
-        *atomics_mode = handle->atomics_mode;
-        croc_log_trace(handle, "get_atomics_mode,%s", croc_atomics_name(*atomics_mode));
-    }
-    return status;
 }
 
 /* As in rocBLAS, a mode that the device lacks is ignored, and reading the mode back tells. */
@@ -177,15 +114,6 @@ rocblas_status rocblas_set_math_mode(rocblas_handle handle, rocblas_math_mode ma
     }
     croc_log_trace(handle, "set_math_mode,%u%s", math_mode, handle->math_mode == math_mode ? "" : ",is not supported");
     return croc_status_of(result);
-}
-
-rocblas_status rocblas_get_math_mode(rocblas_handle handle, rocblas_math_mode *math_mode) {
-    rocblas_status status = croc_check_getter(handle, math_mode);
-    if (!status) {
-        *math_mode = handle->math_mode;
-        croc_log_trace(handle, "get_math_mode,%u", *math_mode);
-    }
-    return status;
 }
 
 rocblas_status rocblas_set_start_stop_events(rocblas_handle handle, hipEvent_t startEvent, hipEvent_t stopEvent) {

@@ -1,6 +1,7 @@
 #ifndef CROC_HANDLE_H
 #define CROC_HANDLE_H
 
+#include "arena.h"
 #include "multiply.h"
 
 #include <rocblas/rocblas.h>
@@ -30,15 +31,8 @@ struct _rocblas_handle { /* NOLINT(bugprone-reserved-identifier): the tag is par
     rocblas_stride alpha_stride, beta_stride;
     hipEvent_t start_event, stop_event;
     double *fitness;
-    struct rocblas_device_malloc_base *blocks; /* the newest first */
-    /* The workspace as the program has set it, which the blocks come from, and the routines' too until there is one. */
-    struct {
-        uint64_t address; /* or 0 */
-        size_t bytes, taken_bytes;
-    } workspace;
-    size_t own_bytes;         /* the most that the routines take after that */
-    bool has_sized_workspace; /* by rocblas_set_device_memory_size */
-    bool is_query;            /* of the workspace's size. The queue is then dry */
+    croc_arena workspace; /* whose leases are the blocks of rocblas_device_malloc_alloc */
+    bool is_query;        /* of the workspace's size. The queue is then dry */
     croc_choice pinned;
     croc_context context;
 };
@@ -51,14 +45,7 @@ static inline rocblas_status croc_check_getter(rocblas_handle handle, const void
     return answer ? rocblas_status_success : rocblas_status_invalid_pointer;
 }
 
-/* Reads a variable that holds a number up to `most`. If it holds anything else, says so and returns false. */
-bool croc_read_setting(const char *variable, uint64_t most, uint64_t *value);
-
 void croc_workspace_configure(rocblas_handle handle);
-
-/* What the blocks of rocblas_device_malloc_alloc need when the handle changes its stream, and when it dies. */
-croc_result croc_blocks_move(rocblas_handle handle, void *stream);
-void croc_blocks_abandon(rocblas_handle handle);
 
 rocblas_status croc_status_of(croc_result result);
 

@@ -95,12 +95,8 @@ rocblas_status croc_api_scal(const croc_call *call) {
                                                        : map(call, CROC_BLAS_SCAL, alpha, alpha);
 }
 
-rocblas_status croc_api_copy(const croc_call *call) {
-    return is_empty(call) ? rocblas_status_success : map(call, CROC_BLAS_COPY, (croc_value){0}, (croc_value){0});
-}
-
-rocblas_status croc_api_swap(const croc_call *call) {
-    return is_empty(call) ? rocblas_status_success : map(call, CROC_BLAS_SWAP, (croc_value){0}, (croc_value){0});
+rocblas_status croc_api_move(const croc_call *call, croc_blas_routine routine) {
+    return is_empty(call) ? rocblas_status_success : map(call, routine, (croc_value){0}, (croc_value){0});
 }
 
 rocblas_status croc_api_rot(const croc_call *call) {
@@ -140,7 +136,8 @@ rocblas_status croc_api_rotm(const croc_call *call) {
     return croc_api_run(call, CROC_BLAS_ROTM, &(croc_scalars){.compute = compute_of(call)});
 }
 
-static rocblas_status make_rotations(const croc_call *call, croc_blas_routine routine, bool has_others) {
+rocblas_status croc_api_make_rotations(const croc_call *call, croc_blas_routine routine) {
+    bool has_others = routine == CROC_BLAS_ROTG ? call->d.pointer != NULL : call->x.pointer && call->y.pointer;
     if (call->batch_count <= 0) {
         return rocblas_status_success;
     }
@@ -150,15 +147,7 @@ static rocblas_status make_rotations(const croc_call *call, croc_blas_routine ro
     return croc_api_run(call, routine, &(croc_scalars){.compute = croc_type_of(call->handle, call->a.type)});
 }
 
-rocblas_status croc_api_rotg(const croc_call *call) {
-    return make_rotations(call, CROC_BLAS_ROTG, call->d.pointer);
-}
-
-rocblas_status croc_api_rotmg(const croc_call *call) {
-    return make_rotations(call, CROC_BLAS_ROTMG, call->x.pointer && call->y.pointer);
-}
-
-static rocblas_status reduce(const croc_call *call, croc_blas_routine routine) {
+rocblas_status croc_api_reduce(const croc_call *call, croc_blas_routine routine) {
     bool is_dot = routine == CROC_BLAS_DOT;
     if (!call->result.pointer && (!is_dot || call->batch_count > 0)) {
         return rocblas_status_invalid_pointer;
@@ -179,24 +168,4 @@ static rocblas_status reduce(const croc_call *call, croc_blas_routine routine) {
         emptied.n = n;
     }
     return croc_api_run(n == call->n ? call : &emptied, routine, &(croc_scalars){.compute = compute_of(call)});
-}
-
-rocblas_status croc_api_dot(const croc_call *call) {
-    return reduce(call, CROC_BLAS_DOT);
-}
-
-rocblas_status croc_api_asum(const croc_call *call) {
-    return reduce(call, CROC_BLAS_ASUM);
-}
-
-rocblas_status croc_api_nrm2(const croc_call *call) {
-    return reduce(call, CROC_BLAS_NRM2);
-}
-
-rocblas_status croc_api_iamax(const croc_call *call) {
-    return reduce(call, CROC_BLAS_IAMAX);
-}
-
-rocblas_status croc_api_iamin(const croc_call *call) {
-    return reduce(call, CROC_BLAS_IAMIN);
 }

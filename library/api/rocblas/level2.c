@@ -2,8 +2,6 @@
  * pointers. */
 #include "operands.h"
 
-#define CONTINUE rocblas_status_continue
-
 /* `diagonals` is what a band has beside the main one. */
 static bool has_bad_ld(const croc_call *call, int64_t rows, uint64_t diagonals) {
     if (call->traits & CROC_PACKED_CALL) {
@@ -13,12 +11,10 @@ static bool has_bad_ld(const croc_call *call, int64_t rows, uint64_t diagonals) 
 }
 
 static rocblas_status check_sizes(const croc_call *call, int64_t rows, bool has_y) {
-    if (rows < 0 || call->n < 0 || call->k < 0 || call->kl < 0 || call->ku < 0 || call->batch_count < 0 ||
-        call->x.inc == 0 || (has_y && call->y.inc == 0) ||
-        has_bad_ld(call, rows, (uint64_t)call->k + (uint64_t)call->kl + (uint64_t)call->ku)) {
-        return rocblas_status_invalid_size;
-    }
-    return rows == 0 || call->n == 0 || call->batch_count == 0 ? rocblas_status_success : CONTINUE;
+    uint64_t diagonals = (uint64_t)call->k + (uint64_t)call->kl + (uint64_t)call->ku;
+    bool has_bad_increment = call->x.inc == 0 || (has_y && call->y.inc == 0);
+    return croc_check_sizes(call, rows,
+                            call->kl < 0 || call->ku < 0 || has_bad_increment || has_bad_ld(call, rows, diagonals));
 }
 
 static rocblas_status check_square(const croc_call *call, bool has_y) {
@@ -61,23 +57,16 @@ static rocblas_status check_product(const croc_call *call, croc_value *alpha, cr
     return !call->y.pointer || (multiplies && !has_inputs) ? rocblas_status_invalid_pointer : check_extents(call);
 }
 
-static rocblas_status run_product(const croc_call *call, croc_blas_routine routine, rocblas_status status) {
+rocblas_status croc_api_vector_product(const croc_call *call, croc_blas_routine routine) {
+    rocblas_status status = routine == CROC_BLAS_SYMV              ? check_square(call, true)
+                            : croc_is_operation(call->a.operation) ? check_sizes(call, call->m, true)
+                                                                   : rocblas_status_invalid_value;
     croc_scalars scalars = {.compute = compute_of(call)};
     status = status == CONTINUE ? check_product(call, &scalars.alpha, &scalars.beta) : status;
     return status == CONTINUE ? croc_api_run(call, routine, &scalars) : status;
 }
 
-rocblas_status croc_api_gemv(const croc_call *call) {
-    return run_product(call, CROC_BLAS_GEMV,
-                       croc_is_operation(call->a.operation) ? check_sizes(call, call->m, true)
-                                                            : rocblas_status_invalid_value);
-}
-
-rocblas_status croc_api_symv(const croc_call *call) {
-    return run_product(call, CROC_BLAS_SYMV, check_square(call, true));
-}
-
-static rocblas_status run_triangular(const croc_call *call, croc_blas_routine routine) {
+rocblas_status croc_api_triangular(const croc_call *call, croc_blas_routine routine) {
     if (!croc_is_operation(call->a.operation) || !croc_is_diagonal(call->diag)) {
         return rocblas_status_invalid_value;
     }
@@ -86,14 +75,6 @@ static rocblas_status run_triangular(const croc_call *call, croc_blas_routine ro
         status = call->a.pointer && call->x.pointer ? check_extents(call) : rocblas_status_invalid_pointer;
     }
     return status == CONTINUE ? croc_api_run(call, routine, &(croc_scalars){.compute = compute_of(call)}) : status;
-}
-
-rocblas_status croc_api_trmv(const croc_call *call) {
-    return run_triangular(call, CROC_BLAS_TRMV);
-}
-
-rocblas_status croc_api_trsv(const croc_call *call) {
-    return run_triangular(call, CROC_BLAS_TRSV);
 }
 
 static rocblas_status check_update(const croc_call *call, bool has_y, croc_value *alpha) {
@@ -108,20 +89,10 @@ static rocblas_status check_update(const croc_call *call, bool has_y, croc_value
     return has_operands ? check_extents(call) : rocblas_status_invalid_pointer;
 }
 
-static rocblas_status run_update(const croc_call *call, croc_blas_routine routine, rocblas_status status) {
+rocblas_status croc_api_rank_update(const croc_call *call, croc_blas_routine routine) {
+    bool has_y = routine != CROC_BLAS_SYR;
+    rocblas_status status = routine == CROC_BLAS_GER ? check_sizes(call, call->m, has_y) : check_square(call, has_y);
     croc_scalars scalars = {.compute = compute_of(call)};
-    status = status == CONTINUE ? check_update(call, routine != CROC_BLAS_SYR, &scalars.alpha) : status;
+    status = status == CONTINUE ? check_update(call, has_y, &scalars.alpha) : status;
     return status == CONTINUE ? croc_api_run(call, routine, &scalars) : status;
-}
-
-rocblas_status croc_api_ger(const croc_call *call) {
-    return run_update(call, CROC_BLAS_GER, check_sizes(call, call->m, true));
-}
-
-rocblas_status croc_api_syr(const croc_call *call) {
-    return run_update(call, CROC_BLAS_SYR, check_square(call, false));
-}
-
-rocblas_status croc_api_syr2(const croc_call *call) {
-    return run_update(call, CROC_BLAS_SYR2, check_square(call, true));
 }

@@ -1,32 +1,20 @@
 /* The checks of Level 3, but for GEMM. */
 #include "operands.h"
 
-#define CONTINUE rocblas_status_continue
-
-static int64_t order_of(const croc_call *call) {
-    return call->side == rocblas_side_left ? call->m : call->n;
-}
-
 /* `c` is the matrix that is written. */
 static rocblas_status check_sided(const croc_call *call, const croc_call_operand *c) {
     if (!croc_is_side(call->side) || !croc_is_triangle(call->uplo)) {
         return rocblas_status_invalid_value;
     }
-    if (call->m < 0 || call->n < 0 || call->batch_count < 0 || call->a.ld < order_of(call) || call->b.ld < call->m ||
-        c->ld < call->m) {
-        return rocblas_status_invalid_size;
-    }
-    return call->m && call->n && call->batch_count ? CONTINUE : rocblas_status_success;
+    int64_t order = call->side == rocblas_side_left ? call->m : call->n;
+    return croc_check_sizes(call, call->m, call->a.ld < order || call->b.ld < call->m || c->ld < call->m);
 }
 
 /* Reads the scalars, and excuses the null operands that they make needless. A routine that lacks beta has 0. */
 static rocblas_status check_operands(const croc_call *call, bool has_inputs, const void *c, croc_scalars *scalars) {
-    if (!has_inputs || !c) {
-        croc_result result = croc_scalar_fetch(call->handle, scalars->compute, &scalars->alpha);
-        result = result ? result : croc_scalar_fetch(call->handle, scalars->compute, &scalars->beta);
-        if (result) {
-            return croc_status_of(result);
-        }
+    rocblas_status status = has_inputs && c ? CONTINUE : croc_scalars_fetch(call->handle, scalars);
+    if (status != CONTINUE) {
+        return status;
     }
     bool multiplies = !croc_value_is_zero(&scalars->alpha, scalars->compute);
     if (!multiplies && croc_value_is_one(&scalars->beta, scalars->compute)) {
@@ -103,11 +91,9 @@ rocblas_status croc_api_trtri(const croc_call *call) {
     if (!croc_is_triangle(call->uplo) || !croc_is_diagonal(call->diag)) {
         return rocblas_status_invalid_value;
     }
-    if (call->n < 0 || call->batch_count < 0 || call->a.ld < call->n || call->c.ld < call->n) {
-        return rocblas_status_invalid_size;
-    }
-    if (!call->n || !call->batch_count) {
-        return rocblas_status_success;
+    rocblas_status status = croc_check_sizes(call, call->n, call->a.ld < call->n || call->c.ld < call->n);
+    if (status != CONTINUE) {
+        return status;
     }
     if (!call->a.pointer || !call->c.pointer) {
         return rocblas_status_invalid_pointer;
@@ -126,14 +112,9 @@ static rocblas_status check_update(const croc_call *call, const croc_call_operan
         return rocblas_status_invalid_value;
     }
     int64_t rows = operation == rocblas_operation_none ? call->n : call->k;
-    if (call->n < 0 || call->k < 0 || call->batch_count < 0 || call->a.ld < rows || b->ld < rows ||
-        call->c.ld < call->n) {
-        return rocblas_status_invalid_size;
-    }
-    if (!call->n || !call->batch_count) {
-        return rocblas_status_success;
-    }
-    return call->beta.pointer && (call->alpha.pointer || !call->k) ? CONTINUE : rocblas_status_invalid_pointer;
+    rocblas_status status = croc_check_sizes(call, call->n, call->a.ld < rows || b->ld < rows || call->c.ld < call->n);
+    bool has_scalars = call->beta.pointer && (call->alpha.pointer || !call->k);
+    return status != CONTINUE || has_scalars ? status : rocblas_status_invalid_pointer;
 }
 
 static rocblas_status run_update(const croc_call *call, croc_blas_routine routine, croc_type compute) {
@@ -143,21 +124,9 @@ static rocblas_status run_update(const croc_call *call, croc_blas_routine routin
     return status == CONTINUE ? croc_api_run(call, routine, &scalars) : status;
 }
 
-static rocblas_status update(const croc_call *call, croc_blas_routine routine) {
+rocblas_status croc_api_rank_k(const croc_call *call, croc_blas_routine routine) {
     rocblas_status status = check_update(call, routine == CROC_BLAS_SYRK ? &call->a : &call->b);
     return status == CONTINUE ? run_update(call, routine, croc_type_of(call->handle, call->c.type)) : status;
-}
-
-rocblas_status croc_api_syrk(const croc_call *call) {
-    return update(call, CROC_BLAS_SYRK);
-}
-
-rocblas_status croc_api_syrkx(const croc_call *call) {
-    return update(call, CROC_BLAS_SYRKX);
-}
-
-rocblas_status croc_api_syr2k(const croc_call *call) {
-    return update(call, CROC_BLAS_SYR2K);
 }
 
 /* C has the type of A, or the compute type. */

@@ -2,6 +2,7 @@
 
 #include "log_file.h"
 #include "operands.h"
+#include "setting.h"
 #include "version.h"
 
 #include <inttypes.h>
@@ -356,7 +357,8 @@ static void count_in_profile(const record *logged) {
             }
         }
     }
-    croc_profile_count(handle->profile_file, &line);
+    croc_line_add(&line, ", call_count: ");
+    croc_profile_count(handle->profile_file, &line, " }");
 }
 
 void croc_log_call(const croc_entry *entry) {
@@ -402,12 +404,12 @@ void croc_log_configure(rocblas_handle handle) {
     croc_read_setting("ROCBLAS_LAYER", EVERY_LAYER, &layers);
     handle->layers = (uint32_t)layers;
     if (layers & rocblas_layer_mode_log_trace) {
-        handle->trace_file = croc_log_open("ROCBLAS_LOG_TRACE_PATH");
+        handle->trace_file = croc_log_open("ROCBLAS_LOG_TRACE_PATH", "ROCBLAS_LOG_PATH");
     }
     if (layers & rocblas_layer_mode_log_bench) {
-        handle->bench_file = croc_log_open("ROCBLAS_LOG_BENCH_PATH");
+        handle->bench_file = croc_log_open("ROCBLAS_LOG_BENCH_PATH", "ROCBLAS_LOG_PATH");
     }
     if (layers & rocblas_layer_mode_log_profile) {
-        handle->profile_file = croc_log_open("ROCBLAS_LOG_PROFILE_PATH");
+        handle->profile_file = croc_log_open("ROCBLAS_LOG_PROFILE_PATH", "ROCBLAS_LOG_PATH");
     }
 }

@@ -1,17 +1,8 @@
 /* The checks of geam, dgmm and geam_ex. */
 #include "operands.h"
 
-static bool is_transposed(const croc_call_operand *matrix) {
-    return matrix->operation > rocblas_operation_none;
-}
-
-/* Takes the shape of op(matrix). */
-static bool is_too_short(const croc_call_operand *matrix, int64_t rows, int64_t columns) {
-    return matrix->ld < (is_transposed(matrix) ? columns : rows);
-}
-
 static bool overlaps(const croc_call_operand *input, const croc_call_operand *output) {
-    return input->pointer == output->pointer && (input->ld != output->ld || is_transposed(input));
+    return input->pointer == output->pointer && (input->ld != output->ld || input->operation > rocblas_operation_none);
 }
 
 /* A null operand is excused if its scalar is 0. */
@@ -29,33 +20,29 @@ rocblas_status croc_api_geam(const croc_call *call) {
     if (!croc_is_operation(call->a.operation) || !croc_is_operation(call->b.operation)) {
         return rocblas_status_invalid_value;
     }
-    if (m < 0 || n < 0 || call->batch_count < 0 || is_too_short(&call->a, m, n) || is_too_short(&call->b, m, n) ||
-        call->c.ld < m || overlaps(&call->a, &call->c) || overlaps(&call->b, &call->c)) {
-        return rocblas_status_invalid_size;
-    }
-    if (m == 0 || n == 0 || call->batch_count == 0) {
-        return rocblas_status_success;
+    bool is_short = croc_is_too_short(&call->a, m, n) || croc_is_too_short(&call->b, m, n) || call->c.ld < m;
+    rocblas_status status =
+        croc_check_sizes(call, m, is_short || overlaps(&call->a, &call->c) || overlaps(&call->b, &call->c));
+    if (status != CONTINUE) {
+        return status;
     }
     if (!call->c.pointer || !call->alpha.pointer || !call->beta.pointer) {
         return rocblas_status_invalid_pointer;
     }
     croc_type type = croc_type_of(call->handle, call->c.type);
     croc_scalars scalars = {.compute = type};
-    rocblas_status status = read_scale(call, call->alpha.pointer, type, call->a.pointer, &scalars.alpha);
+    status = read_scale(call, call->alpha.pointer, type, call->a.pointer, &scalars.alpha);
     status = status ? status : read_scale(call, call->beta.pointer, type, call->b.pointer, &scalars.beta);
     return status ? status : croc_api_run(call, CROC_BLAS_GEAM, &scalars);
 }
 
 rocblas_status croc_api_dgmm(const croc_call *call) {
-    int64_t m = call->m, n = call->n;
     if (!croc_is_side(call->side)) {
         return rocblas_status_invalid_value;
     }
-    if (m < 0 || n < 0 || call->batch_count < 0 || call->a.ld < m || call->c.ld < m) {
-        return rocblas_status_invalid_size;
-    }
-    if (m == 0 || n == 0 || call->batch_count == 0) {
-        return rocblas_status_success;
+    rocblas_status status = croc_check_sizes(call, call->m, call->a.ld < call->m || call->c.ld < call->m);
+    if (status != CONTINUE) {
+        return status;
     }
     if (!call->a.pointer || !call->x.pointer || !call->c.pointer) {
         return rocblas_status_invalid_pointer;
@@ -72,22 +59,18 @@ static rocblas_status check_geam_ex(const croc_call *call, croc_type type) {
         (call->b.operation != rocblas_operation_none && call->b.operation != rocblas_operation_transpose)) {
         return rocblas_status_invalid_value;
     }
-    if (m < 0 || n < 0 || k < 0 || is_too_short(&call->a, m, k) || is_too_short(&call->b, k, n) || call->c.ld < m ||
-        call->d.ld < m || overlaps(&call->c, &call->d)) {
-        return rocblas_status_invalid_size;
-    }
-    if (m == 0 || n == 0) {
-        return rocblas_status_success;
-    }
-    return !call->beta.pointer || !call->d.pointer || (k > 0 && !call->alpha.pointer) ? rocblas_status_invalid_pointer
-                                                                                      : rocblas_status_continue;
+    bool is_short =
+        croc_is_too_short(&call->a, m, k) || croc_is_too_short(&call->b, k, n) || call->c.ld < m || call->d.ld < m;
+    rocblas_status status = croc_check_sizes(call, m, is_short || overlaps(&call->c, &call->d));
+    bool has_pointers = call->beta.pointer && call->d.pointer && (k == 0 || call->alpha.pointer);
+    return status != CONTINUE || has_pointers ? status : rocblas_status_invalid_pointer;
 }
 
 rocblas_status croc_api_geam_ex(const croc_call *call) {
     rocblas_datatype datatype = call->compute_type;
     croc_type type = croc_type_of(call->handle, datatype);
     rocblas_status status = check_geam_ex(call, type);
-    if (status != rocblas_status_continue) {
+    if (status != CONTINUE) {
         return status;
     }
     croc_scalars scalars = {.compute = croc_types[type].sum};

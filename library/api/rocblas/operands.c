@@ -29,22 +29,6 @@ croc_type croc_type_of(rocblas_handle handle, rocblas_datatype datatype) {
     }
 }
 
-bool croc_is_operation(rocblas_operation operation) {
-    return operation >= rocblas_operation_none && operation <= rocblas_operation_conjugate_transpose;
-}
-
-bool croc_is_triangle(rocblas_fill uplo) {
-    return uplo == rocblas_fill_lower || uplo == rocblas_fill_upper;
-}
-
-bool croc_is_side(rocblas_side side) {
-    return side == rocblas_side_left || side == rocblas_side_right;
-}
-
-bool croc_is_diagonal(rocblas_diagonal diag) {
-    return diag == rocblas_diagonal_unit || diag == rocblas_diagonal_non_unit;
-}
-
 /* A stride that no element is reached by may be any number, so this wraps around rather than overflow. */
 static int64_t in_bytes(int64_t elements, croc_type type) {
     /* NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): the checks have refused unknown types */
@@ -129,15 +113,11 @@ croc_value croc_value_of(const croc_call *call, const croc_call_scalar *scalar, 
 }
 
 croc_result croc_scalar_fetch(rocblas_handle handle, croc_type compute, croc_value *value) {
-    const croc_queue *queue = &handle->context.queue;
-    if (!value->is_address || value->bits.words[1] || handle->is_query || croc_queue_is_capturing(queue)) {
-        return CROC_OK;
-    }
-    croc_scalar bits = {0};
-    const croc_copy copy = {&bits, (const void *)value->bits.words[0], .width = croc_types[value->type].bytes,
-                            .height = 1};
-    croc_result result = croc_queue_copy(queue, &copy);
-    result = result ? result : croc_queue_wait(queue);
-    *value = croc_value_at(&bits, value->type, compute);
-    return result;
+    return handle->is_query ? CROC_OK : croc_value_fetch(&handle->context.queue, compute, value);
+}
+
+rocblas_status croc_scalars_fetch(rocblas_handle handle, croc_scalars *scalars) {
+    croc_result result = croc_scalar_fetch(handle, scalars->compute, &scalars->alpha);
+    result = result ? result : croc_scalar_fetch(handle, scalars->compute, &scalars->beta);
+    return result ? croc_status_of(result) : CONTINUE;
 }

@@ -2,10 +2,8 @@
 #include "call.h"
 #include "handle.h"
 
-enum { DOWNLOAD = 0, UPLOAD = 1, WAITED = 2 };
-
 static rocblas_status transfer(const croc_call *call, int64_t rows, const croc_call_operand *from,
-                               const croc_call_operand *to, unsigned kind) {
+                               const croc_call_operand *to) {
     if (rows == 0 || call->n == 0) {
         return rocblas_status_success;
     }
@@ -25,42 +23,18 @@ static rocblas_status transfer(const croc_call *call, int64_t rows, const croc_c
                             .from_pitch = (size_t)from->ld * bytes,
                             .width = (size_t)rows * bytes,
                             .height = (size_t)call->n,
-                            .is_upload = kind & UPLOAD};
+                            .is_upload = call->traits & CROC_UPLOADS};
     croc_queue queue = {.stream = call->stream};
     croc_result result = croc_device_current(&queue.device);
     result = result ? result : croc_queue_copy(&queue, &copy);
-    return croc_status_of(result || !(kind & WAITED) ? result : croc_queue_wait(&queue));
+    return croc_status_of(result || !(call->traits & CROC_WAITS) ? result : croc_queue_wait(&queue));
 }
 
 /* A vector is a matrix of one row. */
-rocblas_status croc_api_set_vector(const croc_call *call) {
-    return transfer(call, 1, &call->x, &call->y, UPLOAD | WAITED);
+rocblas_status croc_api_copy_vector(const croc_call *call) {
+    return transfer(call, 1, &call->x, &call->y);
 }
 
-rocblas_status croc_api_get_vector(const croc_call *call) {
-    return transfer(call, 1, &call->x, &call->y, DOWNLOAD | WAITED);
-}
-
-rocblas_status croc_api_set_vector_async(const croc_call *call) {
-    return transfer(call, 1, &call->x, &call->y, UPLOAD);
-}
-
-rocblas_status croc_api_get_vector_async(const croc_call *call) {
-    return transfer(call, 1, &call->x, &call->y, DOWNLOAD);
-}
-
-rocblas_status croc_api_set_matrix(const croc_call *call) {
-    return transfer(call, call->m, &call->a, &call->b, UPLOAD | WAITED);
-}
-
-rocblas_status croc_api_get_matrix(const croc_call *call) {
-    return transfer(call, call->m, &call->a, &call->b, DOWNLOAD | WAITED);
-}
-
-rocblas_status croc_api_set_matrix_async(const croc_call *call) {
-    return transfer(call, call->m, &call->a, &call->b, UPLOAD);
-}
-
-rocblas_status croc_api_get_matrix_async(const croc_call *call) {
-    return transfer(call, call->m, &call->a, &call->b, DOWNLOAD);
+rocblas_status croc_api_copy_matrix(const croc_call *call) {
+    return transfer(call, call->m, &call->a, &call->b);
 }

@@ -1,5 +1,9 @@
 /* CLBlast's words, whose members are face_call's, and their spellings in C and in C++. */
 #include "clblast_table.h"
+#include "template.h"
+
+#include <ctype.h>
+#include <string.h>
 
 /* Its check is its range. */
 #define CHOICE(name, member, enumeration, first, last)                                                                 \
@@ -120,11 +124,19 @@ static const api_type cpp_types[UNTYPED + 1] = {[CROC_F16] = {"cl_half", "Half"}
                                                 [CROC_C32] = {"std::complex<float>", "ComplexSingle"},
                                                 [CROC_C64] = {"std::complex<double>", "ComplexDouble"}};
 
+/* Unless the row says otherwise, a template's name is what follows the precision, with a capital. */
+static void bind_cpp(const api_entry *entry, const api_argument *argument) {
+    const char *name = strchr(entry->family->name, '?') + 1;
+    if (!argument && !entry->family->cpp) {
+        api_bind("cpp", "%c%s", toupper(*name), name + 1);
+    }
+}
+
 static const api_family *const routines[] = {clblast_families, NULL}, *const tuners[] = {clblast_tuners, NULL};
 
 const api_face clblast_face = {
     "clblast", "CLBlast", routines, {vocabulary}, c_kinds, c_types, "CLBlastStatusCode PUBLIC_API", precisions};
-const api_face clblast_cpp_face = {"clblast_cpp", "CLBlast", routines,     {vocabulary},
-                                   cpp_kinds,     cpp_types, "StatusCode", precisions};
+const api_face clblast_cpp_face = {"clblast_cpp", "CLBlast",    routines,   {vocabulary},    cpp_kinds,
+                                   cpp_types,     "StatusCode", precisions, .bind = bind_cpp};
 const api_face clblast_tuners_face = {"clblast_tuners", "Tune",    tuners,       {vocabulary},
                                       cpp_kinds,        cpp_types, "StatusCode", precisions};

@@ -20,8 +20,7 @@ int magma_serve(const char *name, const reference_routine *routine, croc_blas_ca
         call->traits |= CROC_HOST_NUMBERS;
         croc_result result = croc_blas_run(visit.context, call);
         /* A stream that is being captured gives no value, and this wait says so. */
-        status = magma_status_of(result || !value ? result : croc_queue_wait(&visit.context->queue));
-        magma_leave(&visit);
+        status = magma_leave(&visit, result || !value ? result : croc_queue_wait(&visit.context->queue));
     }
     /* A norm of 0 would pass for convergence. These bits are NaN, or -1. */
     if (status != MAGMA_SUCCESS && value) {

@@ -2,18 +2,12 @@
 #ifndef CROC_MAGMA_DENSE_CALL_H
 #define CROC_MAGMA_DENSE_CALL_H
 
-#include "dense_args.h"
-
-#include <stddef.h>
-
-typedef enum { DENSE_A, DENSE_B, DENSE_C, DENSE_PIVOTS, DENSE_TAU, DENSE_INFOS, DENSE_ROLE_COUNT } dense_role;
-
-/* Where an array is: the routine has none, on the host, on the device, or there behind an array of pointers. */
-typedef enum { DENSE_ABSENT, DENSE_ON_HOST, DENSE_ON_DEVICE, DENSE_IN_ARRAY } dense_place;
+#include "lapack_call.h"
+#include "magma_types.h"
 
 typedef enum { DENSE_WORK, DENSE_REAL_WORK, DENSE_INTEGER_WORK, DENSE_WORK_COUNT } dense_work;
 
-/* The arguments that can be wrong. Those before DENSE_ARRAY are integers. */
+/* The arguments that can be wrong. */
 typedef enum {
     DENSE_UNCHECKED,
     DENSE_SIDE,
@@ -31,52 +25,56 @@ typedef enum {
     DENSE_K,
     DENSE_NRHS,
     DENSE_BATCHES,
-    DENSE_ROW, /* or laswp's first */
-    DENSE_COLUMN,
+    DENSE_ROW,
     DENSE_LAST_ROW,
-    DENSE_ROW_STRIDE, /* these two are laswpx's */
+    DENSE_ROW_STRIDE,
     DENSE_COLUMN_STRIDE,
-    DENSE_LENGTH,                                  /* plus a dense_work */
-    DENSE_LD = DENSE_LENGTH + DENSE_WORK_COUNT,    /* plus a role: its leading dimension, or the pivots' increment */
-    DENSE_STRIDE = DENSE_LD + DENSE_ROLE_COUNT,    /* plus a role: from batch to batch */
-    DENSE_ARRAY = DENSE_STRIDE + DENSE_ROLE_COUNT, /* plus a role */
-    DENSE_SIZES = DENSE_ARRAY + DENSE_ROLE_COUNT,  /* plus a croc_vbatched_size */
+    DENSE_LENGTH,                                       /* plus a dense_work */
+    DENSE_LD = DENSE_LENGTH + DENSE_WORK_COUNT,         /* plus a croc_lapack_role */
+    DENSE_ARRAY = DENSE_LD + CROC_LAPACK_ROLE_COUNT,    /* likewise */
+    DENSE_SIZES = DENSE_ARRAY + CROC_LAPACK_ROLE_COUNT, /* plus a croc_vbatched_size */
     DENSE_VALUES = DENSE_SIZES + CROC_VBATCHED_COUNT,
     DENSE_ITERATIONS
 } dense_argument;
 
 enum { DENSE_MAX_ARGUMENTS = 18 };
 
-/* What tells the routines of one kind apart. One that scales reads no input if alpha is 0. */
-typedef enum { DENSE_PLAIN, DENSE_CONJUGATES, DENSE_WIDENS, DENSE_SCALES } dense_trait;
-
 typedef struct {
     const char *name;
-    const struct dense_kind *kind;
-    dense_trait trait;
-    croc_type type;
-    bool takes_queue;
     uint64_t checked;                       /* a bit for each dense_argument */
     uint8_t arguments[DENSE_MAX_ARGUMENTS]; /* each a dense_argument, in the prototype's order */
-    uint8_t places[DENSE_ROLE_COUNT];       /* each a dense_place */
 } dense_routine;
 
 /* What a routine has no argument for is 0. */
 typedef struct {
     const dense_routine *routine;
-    int32_t numbers[DENSE_ARRAY];
-    const void *arrays[DENSE_ROLE_COUNT];
-    const int32_t *sizes[CROC_VBATCHED_COUNT];
+    croc_lapack_call lapack;
+    uint64_t bad_options; /* a bit for each dense_argument */
     void *works[DENSE_WORK_COUNT];
-    void *values;
-    void *blocks, *permutation; /* dT and dipiv, which may be null */
-    int32_t *iterations, *info;
-    struct magma_queue *queue;
-    croc_scalar alpha, beta;
-    double norm; /* the result of a routine that returns one */
+    int32_t lengths[DENSE_WORK_COUNT];
+    int32_t *info;
+    magma_queue_t queue;
+    croc_lapack_outcome outcome;
 } dense_call;
+
+/* The lowering's value for one of MAGMA's. Notes an unknown one in the call. */
+unsigned dense_option(dense_call *call, dense_argument option, unsigned given);
 
 /* Checks the call and runs it. Returns its info. */
 int32_t dense_serve(dense_call *call);
+
+static inline bool dense_takes(const dense_call *call, int argument) {
+    return call->routine->checked >> argument & 1;
+}
+
+bool dense_is_query(const dense_call *call);
+bool dense_is_empty(const dense_call *call);
+
+/* Minus the position in the prototype of the first of these arguments, or of the first bad one. 0 if there is none. */
+int32_t dense_blame(const dense_call *call, uint64_t arguments);
+int32_t dense_check(const dense_call *call);
+
+/* Writes each work array's length in its first element, rounded up. */
+void dense_answer_lengths(const dense_call *call);
 
 #endif

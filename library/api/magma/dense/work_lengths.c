@@ -1,6 +1,6 @@
 /* Nothing here uses the caller's work arrays. But programs size them by a query and then give them to LAPACK, so a
  * query gives what MAGMA asks for, which is at least LAPACK's minimum. */
-#include "kind.h"
+#include "call.h"
 #include "minmax.h"
 
 #include <math.h>
@@ -13,43 +13,43 @@ static int64_t for_last_block(int64_t order, int64_t reflectors, int64_t width) 
     return (order - reflectors + NB) * (width + NB) + width * NB;
 }
 
-static bool is_on_device(const dense_call *call) {
-    return call->routine->places[DENSE_A] == DENSE_ON_DEVICE;
-}
+typedef struct {
+    int64_t of[DENSE_WORK_COUNT];
+} lengths;
 
-dense_lengths dense_geqrf_lengths(const dense_call *call) {
-    return (dense_lengths){{dense_extent_of(call, DENSE_N) * NB}};
-}
-
-dense_lengths dense_gels_lengths(const dense_call *call) {
-    int64_t m = call->numbers[DENSE_M], n = call->numbers[DENSE_N], sides = call->numbers[DENSE_NRHS];
-    int64_t for_lapack = n + croc_max(n, sides) * NB;
-    return (dense_lengths){{croc_max(for_lapack, is_on_device(call) ? for_last_block(m, n, sides) : 2L * NB * NB)}};
-}
-
-dense_lengths dense_unmqr_lengths(const dense_call *call) {
-    int64_t order = dense_extent_of(call, DENSE_ORDER);
-    int64_t width = call->numbers[call->numbers[DENSE_SIDE] == MagmaLeft ? DENSE_N : DENSE_M];
-    return (dense_lengths){{is_on_device(call) ? for_last_block(order, call->numbers[DENSE_K], width) : width * NB}};
-}
-
-dense_lengths dense_heevd_lengths(const dense_call *call) {
-    int64_t n = call->numbers[DENSE_N], square = croc_min(n * n, LONGEST);
-    bool is_complex = croc_types[call->routine->type].is_complex;
+static lengths for_heevd(int64_t n, bool is_complex, bool wants_vectors) {
+    int64_t square = croc_min(n * n, LONGEST);
     int64_t for_reduction = (is_complex ? n : 2 * n) + n * NB;
     if (n <= 1) {
-        return (dense_lengths){{1, 1, 1}};
+        return (lengths){{1, 1, 1}};
     }
-    if (call->numbers[DENSE_JOB] == MagmaNoVec) {
-        return (dense_lengths){{for_reduction, n, 1}};
+    if (!wants_vectors) {
+        return (lengths){{for_reduction, n, 1}};
     }
     int64_t for_vectors = is_complex ? 2 * n + square : 1 + 6 * n + 2 * square;
-    return (dense_lengths){{croc_max(for_reduction, for_vectors), 1 + 5 * n + 2 * square, 3 + 5 * n}};
+    return (lengths){{croc_max(for_reduction, for_vectors), 1 + 5 * n + 2 * square, 3 + 5 * n}};
 }
 
-dense_lengths dense_gesvd_lengths(const dense_call *call) {
-    int64_t m = call->numbers[DENSE_M], n = call->numbers[DENSE_N];
-    return (dense_lengths){{3 * croc_min(m, n) + (m + n) * NB}};
+static lengths lengths_of(const croc_lapack_call *call) {
+    int64_t m = call->m, n = call->n;
+    int64_t order = call->side == CROC_SIDE_LEFT ? m : n, width = call->side == CROC_SIDE_LEFT ? n : m;
+    bool is_on_device = call->arrays[CROC_LAPACK_A].place == CROC_ON_DEVICE;
+    switch (call->routine) {
+    case CROC_LAPACK_GEQRF:
+        return (lengths){{n * NB}};
+    case CROC_LAPACK_GEQRS:
+    case CROC_LAPACK_GELS:
+        return (lengths){{croc_max(n + croc_max(n, call->nrhs) * NB,
+                                   is_on_device ? for_last_block(m, n, call->nrhs) : 2L * NB * NB)}};
+    case CROC_LAPACK_UNMQR:
+        return (lengths){{is_on_device ? for_last_block(order, call->k, width) : width * NB}};
+    case CROC_LAPACK_HEEVD:
+        return for_heevd(n, croc_types[call->type].is_complex, call->left_vectors != CROC_NO_VECTORS);
+    case CROC_LAPACK_GESVD:
+        return (lengths){{3 * croc_min(m, n) + (m + n) * NB}};
+    default:
+        return (lengths){{0}};
+    }
 }
 
 static void write_length(int32_t length, croc_type type, void *work) {
@@ -68,16 +68,12 @@ static void write_length(int32_t length, croc_type type, void *work) {
 }
 
 void dense_answer_lengths(const dense_call *call) {
-    const dense_routine *routine = call->routine;
-    if (!routine->kind->work_lengths) {
-        return;
-    }
-    const croc_type types[] = {routine->type, croc_real_type(routine->type), CROC_I32};
-    const dense_lengths lengths = routine->kind->work_lengths(call);
+    const croc_type types[] = {call->lapack.type, croc_real_type(call->lapack.type), CROC_I32};
     for (int work = DENSE_WORK; work < DENSE_WORK_COUNT; work++) {
-        int argument = DENSE_LENGTH + work;
-        if (call->works[work] && dense_takes(call, argument) && (call->numbers[argument] || dense_is_query(call))) {
-            write_length((int32_t)croc_max(1, croc_min(lengths.of[work], LONGEST)), types[work], call->works[work]);
+        if (call->works[work] && dense_takes(call, DENSE_LENGTH + work) &&
+            (call->lengths[work] || dense_is_query(call))) {
+            int64_t length = croc_max(1, croc_min(lengths_of(&call->lapack).of[work], LONGEST));
+            write_length((int32_t)length, types[work], call->works[work]);
         }
     }
 }

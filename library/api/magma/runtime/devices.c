@@ -88,8 +88,7 @@ magma_int_t magma_num_gpus(void) {
 }
 
 void magma_getdevice(magma_device_t *device) {
-    const croc_device *current = magma_current_device();
-    *device = current ? current->place.ordinal : 0;
+    *device = magma_queue_get_device(NULL);
 }
 
 void magma_setdevice(magma_device_t device) {

@@ -36,8 +36,7 @@ void magma_event_sync(magma_event_t event) {
 static void enqueue(croc_result (*action)(const croc_queue *queue, void *event), magma_queue_t queue, void *event) {
     magma_visit visit;
     if (magma_enter(queue, &visit) == MAGMA_SUCCESS) {
-        action(&visit.context->queue, event);
-        magma_leave(&visit);
+        magma_leave(&visit, action(&visit.context->queue, event));
     }
 }
 

@@ -70,11 +70,8 @@ static magma_int_t measure(magma_queue_t queue, size_t *free_bytes, size_t *tota
     *free_bytes = *total_bytes = 0;
     magma_visit visit;
     magma_int_t status = magma_enter(queue, &visit);
-    if (status == MAGMA_SUCCESS) {
-        status = magma_status_of(croc_staging_measure(visit.context->queue.device, free_bytes, total_bytes));
-        magma_leave(&visit);
-    }
-    return status;
+    return status ? status
+                  : magma_leave(&visit, croc_staging_measure(visit.context->queue.device, free_bytes, total_bytes));
 }
 
 magma_int_t magma_mem_info(size_t *free_bytes, size_t *total_bytes) {
@@ -91,11 +88,9 @@ size_t magma_mem_size(magma_queue_t queue) {
 magma_int_t magma_memset_async(void *memory, int value, size_t bytes, magma_queue_t queue) {
     magma_visit visit;
     magma_int_t status = magma_enter(queue, &visit);
-    if (status == MAGMA_SUCCESS) {
-        status = magma_status_of(croc_staging_memset(&visit.context->queue, memory, (unsigned char)value, bytes));
-        magma_leave(&visit);
-    }
-    return status;
+    return status
+               ? status
+               : magma_leave(&visit, croc_staging_memset(&visit.context->queue, memory, (unsigned char)value, bytes));
 }
 
 /* As in HIP and CUDA, this is work on the null stream, for which the host does not wait. */

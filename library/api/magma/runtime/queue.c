@@ -1,25 +1,11 @@
-/* Queues, and the spare ones that serve calls with none between magma_init and magma_finalize. */
+/* Queues. Calls with none share spare contexts between magma_init and magma_finalize. */
 #include "queue.h"
 
 #include "devices.h"
 #include "magma_auxiliary.h"
+#include "spares.h"
 
 #include <stdlib.h>
-
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static size_t initializations;
-static magma_queue_t idle_spares;
-
-static magma_queue_t open_queue(croc_device *device) {
-    magma_queue_t queue = calloc(1, sizeof *queue);
-    if (!queue) {
-        croc_fail(CROC_NO_MEMORY, "out of host memory.");
-        return NULL;
-    }
-    croc_queue_open(&queue->context.queue, device);
-    queue->device = device->place.ordinal;
-    return queue;
-}
 
 void magma_queue_destroy(magma_queue_t queue) {
     if (queue) {
@@ -29,89 +15,49 @@ void magma_queue_destroy(magma_queue_t queue) {
 }
 
 magma_int_t magma_init(void) {
-    pthread_mutex_lock(&lock);
-    initializations++;
-    pthread_mutex_unlock(&lock);
+    croc_spares_keep();
     return magma_driver() ? MAGMA_SUCCESS : MAGMA_ERR_NOT_SUPPORTED;
 }
 
 magma_int_t magma_finalize(void) {
-    magma_queue_t spares = NULL;
-    pthread_mutex_lock(&lock);
-    bool is_matched = initializations > 0;
-    if (is_matched && --initializations == 0) {
-        spares = idle_spares;
-        idle_spares = NULL;
-    }
-    pthread_mutex_unlock(&lock);
-    while (spares) {
-        magma_queue_t next = spares->next;
-        magma_queue_destroy(spares);
-        spares = next;
-    }
-    return is_matched ? MAGMA_SUCCESS : MAGMA_ERR_NOT_INITIALIZED;
+    return croc_spares_release() ? MAGMA_SUCCESS : MAGMA_ERR_NOT_INITIALIZED;
 }
 
-static magma_queue_t borrow_spare(croc_device *device) {
-    pthread_mutex_lock(&lock);
-    magma_queue_t *link = &idle_spares;
-    while (*link && (*link)->context.queue.device != device) {
-        link = &(*link)->next;
-    }
-    magma_queue_t spare = *link;
-    if (spare) {
-        *link = spare->next;
-    }
-    pthread_mutex_unlock(&lock);
-    spare = spare ? spare : open_queue(device);
-    if (spare) {
-        spare->is_spare = true;
-    }
-    return spare;
-}
-
-static void return_spare(magma_queue_t spare) {
-    pthread_mutex_lock(&lock);
-    bool is_kept = initializations > 0;
-    if (is_kept) {
-        spare->next = idle_spares;
-        idle_spares = spare;
-    }
-    pthread_mutex_unlock(&lock);
-    if (!is_kept) {
-        magma_queue_destroy(spare);
-    }
+static magma_int_t status_of(croc_result result) {
+    return result == CROC_OK ? MAGMA_SUCCESS : result == CROC_NO_MEMORY ? MAGMA_ERR_DEVICE_ALLOC : MAGMA_ERR_UNKNOWN;
 }
 
 magma_int_t magma_enter(magma_queue_t queue, magma_visit *visit) {
-    *visit = (magma_visit){0};
+    *visit = (magma_visit){.is_spare = !queue};
     if (queue) {
         visit->context = &queue->context;
-        return magma_status_of(croc_device_enter(queue->context.queue.device, &visit->previous));
+        return status_of(croc_device_enter(queue->context.queue.device, &visit->previous));
     }
     croc_device *device = magma_current_device();
     if (!device) {
         return MAGMA_ERR_NOT_INITIALIZED;
     }
-    magma_queue_t spare = borrow_spare(device);
-    visit->context = spare ? &spare->context : NULL;
-    return spare ? MAGMA_SUCCESS : MAGMA_ERR_HOST_ALLOC;
+    visit->context = croc_spare_borrow(device);
+    return visit->context ? MAGMA_SUCCESS : MAGMA_ERR_HOST_ALLOC;
 }
 
-void magma_leave(const magma_visit *visit) {
-    magma_queue_t queue = (magma_queue_t)visit->context; /* which is the first member */
-    if (queue->is_spare) {
-        return_spare(queue);
+magma_int_t magma_leave(const magma_visit *visit, croc_result result) {
+    if (visit->is_spare) {
+        croc_spare_return(visit->context);
     } else {
-        croc_device_leave(queue->context.queue.device, &visit->previous);
+        croc_device_leave(visit->context->queue.device, &visit->previous);
     }
+    return status_of(result);
 }
 
 static magma_queue_t open_on_stream(magma_device_t ordinal, void *stream) {
     croc_device *device = magma_select_device(ordinal);
-    magma_queue_t queue = device ? open_queue(device) : NULL;
+    magma_queue_t queue = device ? calloc(1, sizeof *queue) : NULL;
     if (queue) {
+        croc_queue_open(&queue->context.queue, device);
         queue->context.queue.stream = stream;
+    } else if (device) {
+        croc_fail(CROC_NO_MEMORY, "out of host memory.");
     }
     return queue;
 }
@@ -160,17 +106,13 @@ struct CUstream_st *magma_queue_get_cuda_stream(magma_queue_t queue) {
 }
 
 magma_int_t magma_queue_get_device(magma_queue_t queue) {
-    magma_device_t device = queue ? queue->device : 0;
-    if (!queue) {
-        magma_getdevice(&device);
-    }
-    return device;
+    const croc_device *device = queue ? queue->context.queue.device : magma_current_device();
+    return device ? device->place.ordinal : 0;
 }
 
 void magma_queue_sync(magma_queue_t queue) {
     magma_visit visit;
     if (magma_enter(queue, &visit) == MAGMA_SUCCESS) {
-        croc_queue_wait(&visit.context->queue);
-        magma_leave(&visit);
+        magma_leave(&visit, croc_queue_wait(&visit.context->queue));
     }
 }

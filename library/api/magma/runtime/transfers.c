@@ -42,8 +42,5 @@ void magma_move(const char *routine, unsigned form, magma_transfer given, magma_
     if (copy.width && copy.height) {
         croc_queue_copy(&visit.context->queue, &copy);
     }
-    if (form & MAGMA_WAITS) {
-        croc_queue_wait(&visit.context->queue);
-    }
-    magma_leave(&visit);
+    magma_leave(&visit, form & MAGMA_WAITS ? croc_queue_wait(&visit.context->queue) : CROC_OK);
 }

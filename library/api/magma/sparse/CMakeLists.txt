@@ -1,6 +1,6 @@
 publish_headers(magma_sparse_headers)
 
-add_library(magma_sparse SHARED call.c operands.c)
+add_library(magma_sparse SHARED checks.c)
 target_include_directories(magma_sparse PRIVATE ../runtime)
 target_link_libraries(magma_sparse PUBLIC magma magma_sparse_headers PRIVATE croc_sparse)
 link_face(magma_sparse)

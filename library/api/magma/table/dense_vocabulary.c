@@ -1,72 +1,63 @@
-/* The words of the dense routines. A check is a dense_argument, and an array's member its dense_role. */
+/* The words of the dense routines. Their members are dense_call's, and a check is a dense_argument. */
 #include "magma_table.h"
 
 #define SINGLE "@if is_complex@magmaFloatComplex@else@float@end@"
+#define CHOICE(name, member, enumeration, argument) {name, OPTION, member, .type = enumeration, .check = argument}
+
+/* An array's member is its croc_lapack_role. */
+#define LD(name, role)                                                                                                 \
+    {name, INTEGER, "lapack.arrays[CROC_LAPACK_" role "].ld", .check = "DENSE_LD + CROC_LAPACK_" role}
+#define MATRIX(role, letter)                                                                                           \
+    {role, HOST_OPERAND, role}, {"d" role, OPERAND, role}, {"d" role "_array", POINTER_ARRAY, role},                   \
+        LD("ld" letter, role), LD("ldd" letter, role),                                                                 \
+        {"stride" role, INTEGER, "lapack.arrays[CROC_LAPACK_" role "].stride"}
 
 static const api_parameter vocabulary[] = {
-    {"side", OPTION, .type = "magma_side_t", .check = "DENSE_SIDE"},
-    {"uplo", OPTION, .type = "magma_uplo_t", .check = "DENSE_UPLO"},
-    {"trans", OPTION, .type = "magma_trans_t", .check = "DENSE_TRANS"},
-    {"transA", OPTION, .type = "magma_trans_t", .check = "DENSE_TRANS"},
-    {"transB", OPTION, .type = "magma_trans_t", .check = "DENSE_TRANS_B"},
-    {"diag", OPTION, .type = "magma_diag_t", .check = "DENSE_DIAG"},
-    {"norm", OPTION, .type = "magma_norm_t", .check = "DENSE_NORM"},
-    {"jobz", OPTION, .type = "magma_vec_t", .check = "DENSE_JOB"},
-    {"jobu", OPTION, .type = "magma_vec_t", .check = "DENSE_JOB_U"},
-    {"jobvt", OPTION, .type = "magma_vec_t", .check = "DENSE_JOB_VT"},
-    {"part", OPTION, .type = "magma_uplo_t", .check = "DENSE_PART", .spelling = "uplo"},
+    CHOICE("side", "side", "magma_side_t", "DENSE_SIDE"),
+    CHOICE("uplo", "uplo", "magma_uplo_t", "DENSE_UPLO"),
+    CHOICE("trans", "trans", "magma_trans_t", "DENSE_TRANS"),
+    CHOICE("transA", "trans", "magma_trans_t", "DENSE_TRANS"),
+    CHOICE("transB", "trans_b", "magma_trans_t", "DENSE_TRANS_B"),
+    CHOICE("diag", "diag", "magma_diag_t", "DENSE_DIAG"),
+    CHOICE("norm", "norm", "magma_norm_t", "DENSE_NORM"),
+    CHOICE("jobz", "left_vectors", "magma_vec_t", "DENSE_JOB"),
+    CHOICE("jobu", "left_vectors", "magma_vec_t", "DENSE_JOB_U"),
+    CHOICE("jobvt", "right_vectors", "magma_vec_t", "DENSE_JOB_VT"),
+    {"part", OPTION, "uplo", .type = "magma_uplo_t", .check = "DENSE_PART", .spelling = "uplo"},
 
-    {"m", INTEGER, .check = "DENSE_M"},
-    {"n", INTEGER, .check = "DENSE_N"},
-    {"k", INTEGER, .check = "DENSE_K"},
-    {"nrhs", INTEGER, .check = "DENSE_NRHS"},
-    {"batchCount", INTEGER, .check = "DENSE_BATCHES"},
-    {"row", INTEGER, .check = "DENSE_ROW"},
-    {"column", INTEGER, .check = "DENSE_COLUMN"},
-    {"k1", INTEGER, .check = "DENSE_ROW"},
-    {"k2", INTEGER, .check = "DENSE_LAST_ROW"},
-    {"ldx", INTEGER, .check = "DENSE_ROW_STRIDE"},
-    {"ldy", INTEGER, .check = "DENSE_COLUMN_STRIDE"},
+    {"m", INTEGER, "lapack.m", .check = "DENSE_M"},
+    {"n", INTEGER, "lapack.n", .check = "DENSE_N"},
+    {"k", INTEGER, "lapack.k", .check = "DENSE_K"},
+    {"nrhs", INTEGER, "lapack.nrhs", .check = "DENSE_NRHS"},
+    {"batchCount", INTEGER, "lapack.batch_count", .check = "DENSE_BATCHES"},
+    {"row", INTEGER, "lapack.row"},
+    {"column", INTEGER, "lapack.column"},
+    {"k1", INTEGER, "lapack.row", .check = "DENSE_ROW"},
+    {"k2", INTEGER, "lapack.last_row", .check = "DENSE_LAST_ROW"},
+    {"ldx", INTEGER, "lapack.row_stride", .check = "DENSE_ROW_STRIDE"},
+    {"ldy", INTEGER, "lapack.column_stride", .check = "DENSE_COLUMN_STRIDE"},
 
-    {"A", HOST_OPERAND, "DENSE_A"},
-    {"dA", OPERAND, "DENSE_A"},
-    {"dA_array", POINTER_ARRAY, "DENSE_A"},
-    {"lda", INTEGER, .check = "DENSE_LD + DENSE_A"},
-    {"ldda", INTEGER, .check = "DENSE_LD + DENSE_A"},
-    {"strideA", INTEGER, .check = "DENSE_STRIDE + DENSE_A"},
-
-    {"B", HOST_OPERAND, "DENSE_B"},
-    {"dB", OPERAND, "DENSE_B"},
-    {"dB_array", POINTER_ARRAY, "DENSE_B"},
-    {"ldb", INTEGER, .check = "DENSE_LD + DENSE_B"},
-    {"lddb", INTEGER, .check = "DENSE_LD + DENSE_B"},
-    {"strideB", INTEGER, .check = "DENSE_STRIDE + DENSE_B"},
-
-    {"C", HOST_OPERAND, "DENSE_C"},
-    {"dC", OPERAND, "DENSE_C"},
-    {"dC_array", POINTER_ARRAY, "DENSE_C"},
-    {"ldc", INTEGER, .check = "DENSE_LD + DENSE_C"},
-    {"lddc", INTEGER, .check = "DENSE_LD + DENSE_C"},
-    {"strideC", INTEGER, .check = "DENSE_STRIDE + DENSE_C"},
-
-    {"U", HOST_OPERAND, "DENSE_B", .type = "@element@ *"},
-    {"ldu", INTEGER, .check = "DENSE_LD + DENSE_B"},
-    {"VT", HOST_OPERAND, "DENSE_C", .type = "@element@ *"},
-    {"ldvt", INTEGER, .check = "DENSE_LD + DENSE_C"},
-    {"dX", OPERAND, "DENSE_C", .type = "@element@ *"},
-    {"lddx", INTEGER, .check = "DENSE_LD + DENSE_C"},
-    {"dSA", OPERAND, "DENSE_B", .type = "@const@" SINGLE " *"},
-    {"ldsa", INTEGER, .check = "DENSE_LD + DENSE_B"},
-    {"dinvA_array", POINTER_ARRAY, "DENSE_B", .type = "@element@ **"},
-    {"lddia", INTEGER, .check = "DENSE_LD + DENSE_B"},
-    {"output_array", OPERAND, "DENSE_B", .type = "@element@ **"},
-    {"ipiv", HOST_OPERAND, "DENSE_PIVOTS", .type = "@const@magma_int_t *"},
-    {"inci", INTEGER, .check = "DENSE_LD + DENSE_PIVOTS"},
-    {"d_ipiv", OPERAND, "DENSE_PIVOTS", .type = "@const@magma_int_t *"},
-    {"dipiv_array", POINTER_ARRAY, "DENSE_PIVOTS", .type = "magma_int_t **"},
-    {"tau", HOST_OPERAND, "DENSE_TAU"},
-    {"dtau_array", POINTER_ARRAY, "DENSE_TAU", .type = "@element@ **"},
-    {"dinfo_array", OPERAND, "DENSE_INFOS", .type = "magma_int_t *"},
+    MATRIX("A", "a"),
+    MATRIX("B", "b"),
+    MATRIX("C", "c"),
+    {"U", HOST_OPERAND, "B", .type = "@element@ *"},
+    LD("ldu", "B"),
+    {"VT", HOST_OPERAND, "C", .type = "@element@ *"},
+    LD("ldvt", "C"),
+    {"dX", OPERAND, "C", .type = "@element@ *"},
+    LD("lddx", "C"),
+    {"dSA", OPERAND, "B", .type = "@const@" SINGLE " *"},
+    LD("ldsa", "B"),
+    {"dinvA_array", POINTER_ARRAY, "B", .type = "@element@ **"},
+    LD("lddia", "B"),
+    {"output_array", OPERAND, "B", .type = "@element@ **"},
+    {"ipiv", HOST_OPERAND, "PIVOTS", .type = "@const@magma_int_t *"},
+    LD("inci", "PIVOTS"),
+    {"d_ipiv", OPERAND, "PIVOTS", .type = "@const@magma_int_t *"},
+    {"dipiv_array", POINTER_ARRAY, "PIVOTS", .type = "magma_int_t **"},
+    {"tau", HOST_OPERAND, "TAU"},
+    {"dtau_array", POINTER_ARRAY, "TAU", .type = "@element@ **"},
+    {"dinfo_array", OPERAND, "INFOS", .type = "magma_int_t *"},
 
     {"dm", INDEX, "CROC_VBATCHED_M"},
     {"dn", INDEX, "CROC_VBATCHED_N"},
@@ -76,22 +67,22 @@ static const api_parameter vocabulary[] = {
     {"dlddc", INDEX, "CROC_VBATCHED_LDC"},
 
     {"work", FIXED, "works[DENSE_WORK]", .type = "@element@ *"},
-    {"lwork", INTEGER, .check = "DENSE_LENGTH + DENSE_WORK"},
+    {"lwork", INTEGER, "lengths[DENSE_WORK]", .check = "DENSE_LENGTH + DENSE_WORK"},
     {"rwork", FIXED, "works[DENSE_REAL_WORK]", .type = "@second@ *"},
-    {"lrwork", INTEGER, .check = "DENSE_LENGTH + DENSE_REAL_WORK"},
+    {"lrwork", INTEGER, "lengths[DENSE_REAL_WORK]", .check = "DENSE_LENGTH + DENSE_REAL_WORK"},
     {"iwork", FIXED, "works[DENSE_INTEGER_WORK]", .type = "magma_int_t *"},
-    {"liwork", INTEGER, .check = "DENSE_LENGTH + DENSE_INTEGER_WORK"},
-    {"w", FIXED, "values", .type = "@second@ *", .check = "DENSE_VALUES"},
-    {"s", FIXED, "values", .type = "@second@ *", .check = "DENSE_VALUES"},
-    {"iter", FIXED, "iterations", .type = "magma_int_t *", .check = "DENSE_ITERATIONS"},
+    {"liwork", INTEGER, "lengths[DENSE_INTEGER_WORK]", .check = "DENSE_LENGTH + DENSE_INTEGER_WORK"},
+    {"w", FIXED, "lapack.values", .type = "@second@ *", .check = "DENSE_VALUES"},
+    {"s", FIXED, "lapack.values", .type = "@second@ *", .check = "DENSE_VALUES"},
+    {"iter", FIXED, "lapack.iterations", .type = "magma_int_t *", .check = "DENSE_ITERATIONS"},
     {"info", FIXED, "info", .type = "magma_int_t *"},
     {"queue", FIXED, "queue", .type = "magma_queue_t"},
     {"alpha", SCALAR, "alpha"},
     {"beta", SCALAR, "beta"},
     {"offdiag", SCALAR, "alpha"},
     {"diagonal", SCALAR, "beta", .spelling = "diag"},
-    {"dT", FIXED, "blocks", .type = "@element@ *"},
-    {"dipiv", FIXED, "permutation", .type = "magma_int_t *"},
+    {"dT", FIXED, "lapack.blocks", .type = "@element@ *"},
+    {"dipiv", FIXED, "lapack.permutation", .type = "magma_int_t *"},
 
     {"unused_dT", .type = "@element@ *", .reading = "", .spelling = "dT"},
     {"nb", .type = "magma_int_t", .reading = ""},
@@ -107,26 +98,24 @@ static const api_parameter vocabulary[] = {
     {NULL},
 };
 
-#define NUMBER .reading = "call.numbers[@check@] = (int32_t)@name@;"
-#define ARRAY .check = "DENSE_ARRAY + @member@", .reading = "call.arrays[@member@] = @name@;"
+#define ARRAY(where)                                                                                                   \
+    .check = "DENSE_ARRAY + CROC_LAPACK_@member@", .reading =                                                          \
+                                                       "call.lapack.arrays[CROC_LAPACK_@member@].pointer = @name@, "   \
+                                                       "call.lapack.arrays[CROC_LAPACK_@member@].place = " where ";"
 
 static const api_parameter kinds[API_KIND_COUNT] = {
     [FIXED] = {.reading = "call.@member@ = @name@;"},
-    [OPTION] = {NUMBER},
-    [INTEGER] = {.type = "magma_int_t", NUMBER},
-    [SCALAR] = {.type = "@element@", .reading = "memcpy(&call.@member@, &@name@, sizeof @name@);"},
-    [INDEX] = {.type = "magma_int_t *", .check = "DENSE_SIZES + @member@", .reading = "call.sizes[@member@] = @name@;"},
-    [OPERAND] = {.type = "@const@@element@ *", ARRAY},
-    [HOST_OPERAND] = {.type = "@const@@element@ *", ARRAY},
-    [POINTER_ARRAY] = {.type = "@const@@element@ *@const@*", ARRAY},
+    [OPTION] = {.reading = "call.lapack.@member@ = dense_option(&call, @check@, (unsigned)@name@);"},
+    [INTEGER] = {.type = "magma_int_t", .reading = "call.@member@ = @name@;"},
+    [SCALAR] = {.type = "@element@", .reading = "memcpy(&call.lapack.@member@, &@name@, sizeof @name@);"},
+    [INDEX] = {.type = "magma_int_t *",
+               .check = "DENSE_SIZES + @member@",
+               .reading = "call.lapack.sizes[@member@] = @name@;"},
+    [OPERAND] = {.type = "@const@@element@ *", ARRAY("CROC_ON_DEVICE")},
+    [HOST_OPERAND] = {.type = "@const@@element@ *", ARRAY("CROC_ON_HOST")},
+    [POINTER_ARRAY] = {.type = "@const@@element@ *@const@*", ARRAY("CROC_IN_POINTER_ARRAY")},
 };
 
-const api_face magma_dense_face = {
-    "magma_dense",
-    "",
-    (const api_family *const[]){magma_dense_families, NULL},
-    {vocabulary},
-    kinds,
-    magma_types,
-    "magma_int_t",
-    .traits = (const api_trait[]){{"conjugates", CONJUGATES}, {"widens", WIDENS}, {"scales", SCALES}, {NULL}}};
+static const api_family *const tables[] = {magma_dense_families, NULL};
+
+const api_face magma_dense_face = {"magma_dense", "", tables, {vocabulary}, kinds, magma_types, "magma_int_t"};

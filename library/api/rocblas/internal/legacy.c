@@ -40,40 +40,13 @@ rocblas_status rocblas_query_int8_layout_flag(rocblas_handle handle, rocblas_gem
     }
 }
 
-enum { PACK = 4 };
-
 static bool is_packed(const croc_call *call) {
     return (call->flags & rocblas_gemm_flags_pack_int8x4) && call->a.type == rocblas_datatype_i8_r;
 }
 
-/* An operand that is not contiguous along k has each four successive k side by side, where a single one would be. */
-static void take_every_fourth(int64_t *along_k, int64_t *across_k, bool is_interleaved) {
-    *along_k *= PACK;
-    *across_k *= is_interleaved ? PACK : 1;
-}
-
-/* The k that are alike modulo 4 form an ordinary strided product, and integer sums may come in any order. */
-static croc_result multiply_packed(croc_context *context, croc_problem *problem, bool interleaves_a,
-                                   bool interleaves_b) {
-    if (problem->k == 0 || !(interleaves_a || interleaves_b)) {
-        return croc_multiply(context, problem, (croc_choice){0});
-    }
-    problem->k /= PACK;
-    take_every_fourth(&problem->a.at.column_stride, &problem->a.at.row_stride, interleaves_a);
-    take_every_fourth(&problem->b.at.row_stride, &problem->b.at.column_stride, interleaves_b);
-    croc_result result = CROC_OK;
-    for (int phase = 0; phase < PACK && !result; phase++) {
-        result = croc_multiply(context, problem, (croc_choice){0});
-        problem->a.at.offset++;
-        problem->b.at.offset++;
-        problem->c = problem->d;
-        problem->beta = croc_value_one(CROC_I32);
-    }
-    return result;
-}
-
 static bool has_whole_packs(const croc_call *call, const croc_call_operand *operand, bool is_interleaved) {
-    return (is_interleaved || operand->ld % PACK == 0) && (call->batch_count <= 1 || operand->stride % PACK == 0);
+    return (is_interleaved || operand->ld % CROC_PACK == 0) &&
+           (call->batch_count <= 1 || operand->stride % CROC_PACK == 0);
 }
 
 static rocblas_status run(const croc_call *call, croc_problem *problem, bool interleaves_a, bool interleaves_b) {
@@ -82,17 +55,18 @@ static rocblas_status run(const croc_call *call, croc_problem *problem, bool int
     if (!is_packed(call)) {
         return croc_status_after(handle, croc_multiply(&handle->context, problem, handle->pinned), peak);
     }
-    if (call->k % PACK || !has_whole_packs(call, &call->a, interleaves_a) ||
+    if (call->k % CROC_PACK || !has_whole_packs(call, &call->a, interleaves_a) ||
         !has_whole_packs(call, &call->b, interleaves_b)) {
         return rocblas_status_invalid_size;
     }
-    return croc_status_after(handle, multiply_packed(&handle->context, problem, interleaves_a, interleaves_b), peak);
+    return croc_status_after(handle, croc_multiply_packed(&handle->context, problem, interleaves_a, interleaves_b),
+                             peak);
 }
 
 rocblas_status croc_api_gemm_ex_packed(const croc_call *call) {
     croc_problem problem;
     if (!is_packed(call) || (call->flags & rocblas_gemm_flags_check_solution_index) ||
-        croc_check_gemm_ex(call, &problem) != rocblas_status_continue) {
+        croc_check_gemm_ex(call, &problem) != CONTINUE) {
         return croc_api_gemm_ex(call);
     }
     return run(call, &problem, call->a.operation == rocblas_operation_none,
@@ -110,7 +84,7 @@ rocblas_status croc_api_gemm_ext2(const croc_call *call) {
                                            .operation = rocblas_operation_none};
     }
     croc_problem problem;
-    if (croc_check_gemm_ex(&plain, &problem) != rocblas_status_continue) {
+    if (croc_check_gemm_ex(&plain, &problem) != CONTINUE) {
         return croc_api_gemm_ex(&plain);
     }
     croc_view *const views[] = {&problem.a, &problem.b, &problem.c, &problem.d};

@@ -16,17 +16,17 @@ static const api_family families[] = {
      "Makes a handle for the current device, on the null stream. On failure, a line on stderr says why."},
     {"destroy_handle", "-", NULL, "handle", "Frees a handle. Work that it has queued still completes."},
     {"set_stream", "-", NULL, "handle stream", "Queues the handle's later calls on this stream."},
-    {"get_stream", "-", NULL, "handle stream!", "Reads the handle's stream."},
-    {"set_pointer_mode", "-", NULL, "handle pointer_mode",
+    {"get_stream", "-", "get", "handle stream!", "Reads the handle's stream."},
+    {"set_pointer_mode", "-", "set", "handle pointer_mode",
      "Says whether scalars such as alpha lie on the host, as at first, or on the device."},
-    {"get_pointer_mode", "-", NULL, "handle pointer_mode!", "Reads the pointer mode."},
-    {"set_atomics_mode", "-", NULL, "handle atomics_mode",
+    {"get_pointer_mode", "-", "get", "handle pointer_mode!", "Reads the pointer mode."},
+    {"set_atomics_mode", "-", "set", "handle atomics_mode",
      "Records whether atomics are allowed. No kernel uses them, so results repeat in either mode."},
-    {"get_atomics_mode", "-", NULL, "handle atomics_mode!", "Reads the atomics mode."},
+    {"get_atomics_mode", "-", "get", "handle atomics_mode!", "Reads the atomics mode."},
     {"set_math_mode", "-", NULL, "handle math_mode",
      "Allows or forbids xf32 products in f32 GEMM. A device without xf32 kernels stays in the default mode.",
      .sonames = SINCE_SO_4},
-    {"get_math_mode", "-", NULL, "handle math_mode!", "Reads the math mode.", .sonames = SINCE_SO_4},
+    {"get_math_mode", "-", "get", "handle math_mode!", "Reads the math mode.", .sonames = SINCE_SO_4},
     {"set_performance_metric", "-", "set", "handle metric",
      "Records a metric. Kernels are chosen for the least time under any."},
     {"get_performance_metric", "-", "get", "handle metric!", "Reads the metric."},
@@ -48,7 +48,7 @@ static const api_family families[] = {
      "Lends the handle device memory to use in place of its own. NULL or 0 takes the loan back."},
     {"set_device_memory_size", "-", NULL, "handle size",
      "Limits the workspace that one call may allocate. 0 leaves that to the library."},
-    {"get_device_memory_size", "-", NULL, "handle size!", "Reads how much workspace one call may use."},
+    {"get_device_memory_size", "-", "get", "handle size!", "Reads how much workspace one call may use."},
     {"is_managing_device_memory", "-", NULL, "handle ->bool", "Whether the library sizes and allocates the workspace."},
     {"is_user_managing_device_memory", "-", NULL, "handle ->bool",
      "Whether rocblas_set_device_memory_size has set the workspace's size."},
@@ -99,24 +99,26 @@ static const api_family families[] = {
     {NULL},
 };
 
-/* A setting is passed by value, or where it is written, by address. */
-#define SETTING(name, c_type) {name, .type = c_type "@if is_written@ *@end@"}
+/* A setting is passed by value, or where it is written, by address. Its member is the handle's, and its check has the
+ * format and the argument of its line in the trace, if it has one. */
+#define KEPT(name, c_type, member, trace) {name, FIXED, member, .type = c_type "@if is_written@ *@end@", .check = trace}
+#define SETTING(name, c_type) KEPT(name, c_type, name, "")
 #define GROUP_SIZES(name, member) {name, FIXED, member, .type = "const " ROCBLAS_INTEGER " *"}
 
-/* The members are those of croc_grouped_call. */
+/* The other members are those of croc_grouped_call. */
 static const api_parameter vocabulary[] = {
     SETTING("handle", "rocblas_handle"),
-    SETTING("stream", "hipStream_t"),
-    SETTING("pointer_mode", "rocblas_pointer_mode"),
-    SETTING("atomics_mode", "rocblas_atomics_mode"),
-    SETTING("math_mode", "rocblas_math_mode"),
+    KEPT("stream", "hipStream_t", "context.queue.stream", "\"%#\" PRIxPTR, (uintptr_t)@value@"),
+    KEPT("pointer_mode", "rocblas_pointer_mode", "pointer_mode", "\"%u\", @value@"),
+    KEPT("atomics_mode", "rocblas_atomics_mode", "atomics_mode", "\"%s\", croc_atomics_name(@value@)"),
+    KEPT("math_mode", "rocblas_math_mode", "math_mode", "\"%u\", @value@"),
     SETTING("metric", "rocblas_performance_metric"),
     SETTING("alpha_stride", "rocblas_stride"),
     SETTING("beta_stride", "rocblas_stride"),
     SETTING("startEvent", "hipEvent_t"),
     SETTING("stopEvent", "hipEvent_t"),
     SETTING("fitness", "double"),
-    SETTING("size", "size_t"),
+    KEPT("size", "size_t", "workspace.bytes", ""),
     SETTING("len", "size_t"),
     SETTING("int8_type", "rocblas_int8_type_for_hipblas"),
     SETTING("flag", "rocblas_gemm_flags"),

@@ -15,7 +15,7 @@ enum { SO_0 = 1 << 0, SO_4 = 1 << 4, SO_5 = 1 << 5, SINCE_SO_4 = SO_4 | SO_5, NE
 extern const api_face rocblas_face;
 
 extern const api_family rocblas_level1_families[], rocblas_level2_families[], rocblas_level3_families[],
-    rocblas_gemm_families[], rocblas_matrix_families[], rocblas_transfer_families[], rocblas_versioned_families[];
+    rocblas_transfer_families[];
 extern const api_parameter rocblas_vocabulary[], rocblas_kinds[];
 extern const api_type rocblas_types[];
 

@@ -16,7 +16,9 @@ enum {
     CROC_LOGS_EACH_TYPE = CROC_FIRST_FACE_TRAIT << 8,  /* where others give one precision */
     CROC_LOGS_LDA_FIRST = CROC_FIRST_FACE_TRAIT << 9,  /* before the increments */
     CROC_LOGS_HOST_MODE = CROC_FIRST_FACE_TRAIT << 10, /* in device pointer mode: no bench line, no traced scalar */
-    CROC_LOGGED_M = CROC_FIRST_FACE_TRAIT << 11        /* in librocblas.so.0, whose rocBLAS calls its order m */
+    CROC_LOGGED_M = CROC_FIRST_FACE_TRAIT << 11,       /* in librocblas.so.0, whose rocBLAS calls its order m */
+    CROC_UPLOADS = CROC_FIRST_FACE_TRAIT << 12,        /* a copy that does not is a download */
+    CROC_WAITS = CROC_FIRST_FACE_TRAIT << 13
 };
 
 #endif

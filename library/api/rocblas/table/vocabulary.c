@@ -29,6 +29,20 @@ const api_parameter rocblas_kinds[API_KIND_COUNT] = {
     [POINTER_ARRAY] = {.type = "@const@@element@ *const *", ASSIGNED},
 };
 
+/* clang-format off */
+#define BATCH_AND_TYPE(X, x) \
+    {"stride_" x, STRIDE, x ".stride", "elements from one " X " to the next"}, \
+    {x "_type", FIXED, x ".type", "the type of " X, "rocblas_datatype", "TYPE"}
+#define VECTOR(x) \
+    {x, OPERAND, x, "a vector"}, BATCH_AND_TYPE(x, x), \
+    {"inc" x, INTEGER, x ".inc", "elements from one entry of " x " to the next"}
+#define MATRIX(X, x) \
+    {X, OPERAND, x, "a column-major matrix"}, BATCH_AND_TYPE(X, x), \
+    {"ld" x, INTEGER, x ".ld", "elements from one column of " X " to the next, at least its rows"}, \
+    {"row_stride_" x, FIXED, x ".stride", "elements from one row of " X " to the next", "rocblas_stride", "INTEGER"}, \
+    {"col_stride_" x, FIXED, x ".ld", "elements from one column of " X " to the next", "rocblas_stride", "INTEGER"}
+/* clang-format on */
+
 const api_parameter rocblas_vocabulary[] = {
     {"handle", FIXED, "handle", "the device, stream and modes to use", "rocblas_handle", "POINTER"},
     {"stream", FIXED, "stream", "the stream that orders the work", "hipStream_t", "POINTER"},
@@ -58,38 +72,18 @@ const api_parameter rocblas_vocabulary[] = {
     {"result", SCALAR, "result", "one value a problem, where the pointer mode says"},
     {"index", INDEX, "result", "one index a problem, from 1, where the pointer mode says", .spelling = "result"},
 
-    {"A", OPERAND, "a", "a column-major matrix"},
-    {"B", OPERAND, "b", "a column-major matrix"},
-    {"C", OPERAND, "c", "a column-major matrix"},
-    {"D", OPERAND, "d", "a column-major matrix"},
+    MATRIX("A", "a"),
+    MATRIX("B", "b"),
+    MATRIX("C", "c"),
+    MATRIX("D", "d"),
+    VECTOR("x"),
+    VECTOR("y"),
     {"AP", OPERAND, "a", "one triangle of a matrix, column after column with no gaps"},
     {"invA", OPERAND, "c", "the inverse, a column-major matrix"},
-    {"x", OPERAND, "x", "a vector"},
-    {"y", OPERAND, "y", "a vector"},
     {"band_lda", INTEGER, "a.ld", "elements from one column of A to the next, at least its diagonals",
      .spelling = "lda"},
     {"ldinvA", INTEGER, "c.ld", "elements from one column of invA to the next, at least n"},
-    {"lda", INTEGER, "a.ld", "elements from one column of A to the next, at least its rows"},
-    {"ldb", INTEGER, "b.ld", "elements from one column of B to the next, at least its rows"},
-    {"ldc", INTEGER, "c.ld", "elements from one column of C to the next, at least its rows"},
-    {"ldd", INTEGER, "d.ld", "elements from one column of D to the next, at least its rows"},
-    {"incx", INTEGER, "x.inc", "elements from one entry of x to the next"},
-    {"incy", INTEGER, "y.inc", "elements from one entry of y to the next"},
-    {"stride_a", STRIDE, "a.stride", "elements from one A to the next"},
-    {"stride_b", STRIDE, "b.stride", "elements from one B to the next"},
-    {"stride_c", STRIDE, "c.stride", "elements from one C to the next"},
-    {"stride_d", STRIDE, "d.stride", "elements from one D to the next"},
-    {"stride_x", STRIDE, "x.stride", "elements from one x to the next"},
-    {"stride_y", STRIDE, "y.stride", "elements from one y to the next"},
     {"stride_invA", STRIDE, "c.stride", "elements from one invA to the next"},
-    {"row_stride_a", FIXED, "a.stride", "elements from one row of A to the next", "rocblas_stride", "INTEGER"},
-    {"col_stride_a", FIXED, "a.ld", "elements from one column of A to the next", "rocblas_stride", "INTEGER"},
-    {"row_stride_b", FIXED, "b.stride", "elements from one row of B to the next", "rocblas_stride", "INTEGER"},
-    {"col_stride_b", FIXED, "b.ld", "elements from one column of B to the next", "rocblas_stride", "INTEGER"},
-    {"row_stride_c", FIXED, "c.stride", "elements from one row of C to the next", "rocblas_stride", "INTEGER"},
-    {"col_stride_c", FIXED, "c.ld", "elements from one column of C to the next", "rocblas_stride", "INTEGER"},
-    {"row_stride_d", FIXED, "d.stride", "elements from one row of D to the next", "rocblas_stride", "INTEGER"},
-    {"col_stride_d", FIXED, "d.ld", "elements from one column of D to the next", "rocblas_stride", "INTEGER"},
 
     {"givens_a", OPERAND, "a", "the entry to keep, which becomes r", .spelling = "a"},
     {"givens_b", OPERAND, "b", "the entry to clear; if real, it becomes z, which encodes c and s", .spelling = "b"},
@@ -107,16 +101,10 @@ const api_parameter rocblas_vocabulary[] = {
     {"stride_y1", STRIDE, "y.stride", "elements from one y1 to the next"},
     {"stride_param", STRIDE, "c.stride", "elements from one param to the next"},
 
-    {"x_type", FIXED, "x.type", "the type of x", "rocblas_datatype", "TYPE"},
-    {"y_type", FIXED, "y.type", "the type of y", "rocblas_datatype", "TYPE"},
     {"alpha_type", FIXED, "alpha.type", "the type of alpha", "rocblas_datatype", "TYPE"},
     {"cs_type", FIXED, "alpha.type", "the type of c and s", "rocblas_datatype", "TYPE"},
     {"result_type", FIXED, "result.type", "the type of the result", "rocblas_datatype", "TYPE"},
     {"execution_type", FIXED, "compute_type", "the type of the arithmetic", "rocblas_datatype", "TYPE"},
-    {"a_type", FIXED, "a.type", "the type of A", "rocblas_datatype", "TYPE"},
-    {"b_type", FIXED, "b.type", "the type of B", "rocblas_datatype", "TYPE"},
-    {"c_type", FIXED, "c.type", "the type of C", "rocblas_datatype", "TYPE"},
-    {"d_type", FIXED, "d.type", "the type of D", "rocblas_datatype", "TYPE"},
     {"input_type", FIXED, "a.type", "the type of A and B", "rocblas_datatype", "TYPE"},
     {"output_type", FIXED, "d.type", "the type of C and D", "rocblas_datatype", "TYPE"},
     {"compute_type", FIXED, "compute_type", "the type of alpha and beta", "rocblas_datatype", "TYPE"},
@@ -133,9 +121,8 @@ const api_parameter rocblas_vocabulary[] = {
     {NULL},
 };
 
-static const api_family *const tables[] = {
-    rocblas_level1_families, rocblas_level2_families,   rocblas_level3_families,    rocblas_gemm_families,
-    rocblas_matrix_families, rocblas_transfer_families, rocblas_versioned_families, NULL};
+static const api_family *const tables[] = {rocblas_level1_families, rocblas_level2_families, rocblas_level3_families,
+                                           rocblas_transfer_families, NULL};
 
 const api_face rocblas_face = {"rocblas",
                                "rocblas_",

@@ -13,7 +13,8 @@ static magma_storage_t format_of(magma_storage_t format) {
 }
 
 static operand dense(int32_t rows, int32_t columns, SCALAR *values, magma_location_t location) {
-    return (operand){{SUM, rows, columns, (int32_t)((int64_t)rows * columns), .values = values}, Magma_DENSE, location};
+    const croc_sparse at = {SUM, rows, columns, (int32_t)((int64_t)rows * columns), .values = values};
+    return make_operand(at, Magma_DENSE, location);
 }
 
 operand TYPED(operand_of)(const matrix *given) {
@@ -21,10 +22,9 @@ operand TYPED(operand_of)(const matrix *given) {
         return dense(given->num_rows, given->num_cols, given->val, given->memory_location);
     }
     int32_t slice_rows = given->storage_type == Magma_SELLP ? given->blocksize : 0;
-    return (operand){
-        {SUM, given->num_rows, given->num_cols, given->nnz, slice_rows, given->row, given->col, given->val},
-        format_of(given->storage_type),
-        given->memory_location};
+    const croc_sparse at = {SUM,        given->num_rows, given->num_cols, given->nnz,
+                            slice_rows, given->row,      given->col,      given->val};
+    return make_operand(at, format_of(given->storage_type), given->memory_location);
 }
 
 operand TYPED(vectors_of)(const matrix *given) {
@@ -34,13 +34,13 @@ operand TYPED(vectors_of)(const matrix *given) {
 }
 
 magma_int_t MAGMA(mfree)(matrix *A, magma_queue_t queue) {
-    sparse_call call = {__func__, .queue = queue};
-    if (!call_needs(&call, A, "A")) {
+    sparse_call call = begin_call(__func__, queue);
+    if (!sparse_needs(&call, A, "A")) {
         return call.status;
     }
     operand owned = TYPED(operand_of)(A);
     if (A->ownership && (owned.location == Magma_CPU || owned.location == Magma_DEV)) {
-        operand_free(&owned);
+        sparse_free(&call, &owned.lowered);
     }
     A->val = NULL;
     A->row = A->col = NULL;
@@ -48,12 +48,11 @@ magma_int_t MAGMA(mfree)(matrix *A, magma_queue_t queue) {
     return MAGMA_SUCCESS;
 }
 
-void TYPED(adopt)(sparse_call *call, matrix *target, const operand *made, bool is_owned) {
+void TYPED(adopt)(sparse_call *call, matrix *target, const sparse_operand *made, bool is_owned) {
     if (call->status) {
         return;
     }
     const croc_sparse *at = &made->at;
-    bool is_dense = made->format == Magma_DENSE;
     /* A program may lend a matrix the arrays that it has just got from it. */
     bool keeps_arrays = !is_owned && target->ownership && target->val == at->values && target->row == at->starts &&
                         target->col == at->indices;
@@ -61,24 +60,26 @@ void TYPED(adopt)(sparse_call *call, matrix *target, const operand *made, bool i
                       ((at->values && target->val == at->values) || (at->starts && target->row == at->starts) ||
                        (at->indices && target->col == at->indices));
     if (keeps_some && !keeps_arrays) {
-        call_fail(call, MAGMA_ERR_ILLEGAL_VALUE,
-                  "the result owns only some of these arrays, and would free them. Use another struct");
+        sparse_fail(call, MAGMA_ERR_ILLEGAL_VALUE,
+                    "the result owns only some of these arrays, and would free them. Use another struct");
         return;
     }
     if (!keeps_arrays) {
-        MAGMA(mfree)(target, call->queue);
+        MAGMA(mfree)(target, NULL);
     }
-    *target = (matrix){.storage_type = made->format,
-                       .memory_location = made->location,
+    *target = (matrix){.storage_type = made->is_dense   ? Magma_DENSE
+                                       : at->slice_rows ? Magma_SELLP
+                                                        : Magma_CSR,
+                       .memory_location = made->is_on_device ? Magma_DEV : Magma_CPU,
                        .sym = Magma_GENERAL,
                        .diagorder_type = Magma_VALUE,
                        .fill_mode = MagmaFull,
                        .num_rows = at->rows,
                        .num_cols = at->columns,
                        .nnz = at->entries,
-                       .max_nnz_row = is_dense                      ? at->columns
-                                      : made->location == Magma_CPU ? croc_sparse_width(at)
-                                                                    : 0,
+                       .max_nnz_row = made->is_dense       ? at->columns
+                                      : made->is_on_device ? 0
+                                                           : croc_sparse_width(at),
                        .true_nnz = at->entries,
                        .ownership = is_owned || keeps_arrays ? MagmaTrue : MagmaFalse,
                        .val = at->values,
@@ -95,57 +96,56 @@ magma_int_t MAGMA(_csr_mtx)(matrix *A, const char *filename, magma_queue_t queue
     static const magma_int_t statuses[CROC_RESULT_COUNT] = {[CROC_FAILED] = MAGMA_ERR_FILESYSTEM,
                                                             [CROC_NO_MEMORY] = MAGMA_ERR_HOST_ALLOC,
                                                             [CROC_UNSUITED] = MAGMA_ERR_NOT_SUPPORTED};
-    sparse_call call = {__func__, .queue = queue};
-    if (!call_needs(&call, A, "A") || !call_needs(&call, filename, "the file's name")) {
+    sparse_call call = begin_call(__func__, queue);
+    if (!sparse_needs(&call, A, "A") || !sparse_needs(&call, filename, "the file's name")) {
         return call.status;
     }
     FILE *file = fopen(filename, "rbe");
     if (!file) {
-        call_fail(&call, MAGMA_ERR_NOT_FOUND, "cannot open %s: %s", filename, strerror(errno));
+        sparse_fail(&call, MAGMA_ERR_NOT_FOUND, "cannot open %s: %s", filename, strerror(errno));
         return call.status;
     }
     croc_matrix_market market = {0};
     call.status = statuses[croc_matrix_market_read(file, filename, SUM, CROC_SPARSE_LIMIT, &market)];
     fclose(file);
-    TYPED(adopt)(&call, A, &(operand){market.matrix, Magma_CSR, Magma_CPU}, true);
+    TYPED(adopt)(&call, A, &(sparse_operand){.at = market.matrix}, true);
     if (!call.status && market.is_symmetric) {
         A->sym = Magma_SYMMETRIC;
     }
     return call.status;
 }
 
-static magma_int_t borrow(sparse_call *call, operand lent, matrix *target) {
-    call_needs(call, target, "the result");
-    operand_check(call, &lent, "the argument");
-    TYPED(adopt)(call, target, &lent, false);
-    return call->status;
+static magma_int_t borrow(sparse_call call, operand lent, matrix *target) {
+    sparse_needs(&call, target, "the result");
+    check_operand(&call, lent, "the argument");
+    TYPED(adopt)(&call, target, &lent.lowered, false);
+    return call.status;
 }
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): the matrix keeps these pointers */
 magma_int_t MAGMA(csrset)(magma_int_t m, magma_int_t n, magma_index_t *row, magma_index_t *col, SCALAR *val, matrix *A,
                           magma_queue_t queue) {
-    const operand lent = {{SUM, m, n, row && m >= 0 ? row[m] : 0, 0, row, col, val}, Magma_CSR, Magma_CPU};
-    return borrow(&(sparse_call){__func__, .queue = queue}, lent, A);
+    const croc_sparse lent = {SUM, m, n, row && m >= 0 ? row[m] : 0, 0, row, col, val};
+    return borrow(begin_call(__func__, queue), make_operand(lent, Magma_CSR, Magma_CPU), A);
 }
 
 magma_int_t MAGMA(vset)(magma_int_t m, magma_int_t n, SCALAR *val, matrix *v, magma_queue_t queue) {
-    return borrow(&(sparse_call){__func__, .queue = queue}, dense(m, n, val, Magma_CPU), v);
+    return borrow(begin_call(__func__, queue), dense(m, n, val, Magma_CPU), v);
 }
 
 magma_int_t MAGMA(vset_dev)(magma_int_t m, magma_int_t n, SCALAR *val, matrix *v, magma_queue_t queue) {
-    return borrow(&(sparse_call){__func__, .queue = queue}, dense(m, n, val, Magma_DEV), v);
+    return borrow(begin_call(__func__, queue), dense(m, n, val, Magma_DEV), v);
 }
 
 magma_int_t MAGMA(csrget)(matrix A, magma_int_t *m, magma_int_t *n, magma_index_t **row, magma_index_t **col,
                           SCALAR **val, magma_queue_t queue) {
-    sparse_call call = {__func__, .queue = queue};
-    operand a = TYPED(operand_of)(&A);
-    operand_check_matrix(&call, &a);
-    if (!call_needs(&call, m && n && row && col ? val : NULL, "a pointer to a result")) {
+    sparse_call call = begin_call(__func__, queue);
+    sparse_operand a = check_matrix(&call, TYPED(operand_of)(&A));
+    if (!sparse_needs(&call, m && n && row && col ? val : NULL, "a pointer to a result")) {
         return call.status;
     }
-    if (a.format != Magma_CSR || a.location != Magma_CPU) {
-        a = operand_convert(&call, &a, 0, 1, Magma_CPU);
+    if (a.at.slice_rows || a.is_on_device) {
+        a = sparse_convert(&call, a, 0, 1);
     }
     if (!call.status) {
         *m = a.at.rows;
@@ -154,46 +154,45 @@ magma_int_t MAGMA(csrget)(matrix A, magma_int_t *m, magma_int_t *n, magma_index_
         *col = a.at.indices;
         *val = a.at.values;
     }
-    return call_end(&call);
+    return sparse_end(&call);
 }
 
 /* Gives the values at `location`: in the array that *val points to, or else wherever they are or can be put. */
-static magma_int_t give(sparse_call *call, const matrix *v, magma_location_t location, magma_int_t *m, magma_int_t *n,
+static magma_int_t give(sparse_call call, const matrix *v, magma_location_t location, magma_int_t *m, magma_int_t *n,
                         SCALAR **val, bool fills) {
-    operand vectors = TYPED(vectors_of)(v);
-    operand_check_vectors(call, &vectors, "v", v->num_rows, v->num_cols);
-    if (!call_needs(call, m && n ? val : NULL, "a pointer to a result")) {
-        return call->status;
+    sparse_operand vectors = check_vectors(&call, TYPED(vectors_of)(v), "v", v->num_rows, v->num_cols);
+    if (!sparse_needs(&call, m && n ? val : NULL, "a pointer to a result")) {
+        return call.status;
     }
     if (fills) {
-        const operand target = dense(v->num_rows, v->num_cols, *val, location);
-        operand_check(call, &target, "the result");
-        operand_assign(call, &target, &vectors);
-    } else if (vectors.location != location) {
-        vectors = operand_copy(call, vectors, location);
+        const sparse_operand target =
+            check_operand(&call, dense(v->num_rows, v->num_cols, *val, location), "the result");
+        sparse_assign(&call, &target, &vectors);
+    } else if (v->memory_location != location) {
+        vectors = sparse_copy(&call, vectors, location == Magma_DEV);
     }
-    if (!call->status) {
+    if (!call.status) {
         *m = v->num_rows;
         *n = v->num_cols;
         *val = vectors.at.values;
     }
-    return call_end(call);
+    return sparse_end(&call);
 }
 
 magma_int_t MAGMA(vget)(matrix v, magma_int_t *m, magma_int_t *n, SCALAR **val, magma_queue_t queue) {
-    return give(&(sparse_call){__func__, .queue = queue}, &v, Magma_CPU, m, n, val, false);
+    return give(begin_call(__func__, queue), &v, Magma_CPU, m, n, val, false);
 }
 
 magma_int_t MAGMA(vget_dev)(matrix v, magma_int_t *m, magma_int_t *n, SCALAR **val, magma_queue_t queue) {
-    return give(&(sparse_call){__func__, .queue = queue}, &v, Magma_DEV, m, n, val, false);
+    return give(begin_call(__func__, queue), &v, Magma_DEV, m, n, val, false);
 }
 
 magma_int_t MAGMA(vcopy)(matrix v, magma_int_t *m, magma_int_t *n, SCALAR *val, magma_queue_t queue) {
-    return give(&(sparse_call){__func__, .queue = queue}, &v, Magma_CPU, m, n, &val, true);
+    return give(begin_call(__func__, queue), &v, Magma_CPU, m, n, &val, true);
 }
 
 magma_int_t MAGMA(vcopy_dev)(matrix v, magma_int_t *m, magma_int_t *n, SCALAR *val, magma_queue_t queue) {
-    return give(&(sparse_call){__func__, .queue = queue}, &v, Magma_DEV, m, n, &val, true);
+    return give(begin_call(__func__, queue), &v, Magma_DEV, m, n, &val, true);
 }
 
 static croc_value value_of(SCALAR number) {
@@ -204,20 +203,12 @@ static croc_value value_of(SCALAR number) {
 
 magma_int_t MAGMA(vinit)(matrix *x, magma_location_t location, magma_int_t num_rows, magma_int_t num_cols, SCALAR value,
                          magma_queue_t queue) {
-    sparse_call call = {__func__, .queue = queue};
-    call_needs(&call, x, "x");
-    operand made = operand_allocate(&call, dense(num_rows, num_cols, NULL, location));
-    if (location == Magma_DEV && call_enter(&call)) {
-        const croc_sparse_fill_args fill = {.n = made.at.entries, 1, (uintptr_t)made.at.values, value_of(value)};
-        if (!call_on_device(&call, croc_sparse_fill(&call.context->queue, SUM, fill))) {
-            operand_free(&made);
-        }
-    }
-    for (int32_t i = 0; location == Magma_CPU && !call.status && i < made.at.entries; i++) {
-        ((SCALAR *)made.at.values)[i] = value;
-    }
+    sparse_call call = begin_call(__func__, queue);
+    sparse_needs(&call, x, "x");
+    check_location(&call, location, "the result");
+    const sparse_operand made = sparse_fill(&call, dense(num_rows, num_cols, NULL, location).lowered, value_of(value));
     TYPED(adopt)(&call, x, &made, true);
-    return call_end(&call);
+    return sparse_end(&call);
 }
 
 static void inherit(matrix *heir, const matrix *source) {
@@ -228,114 +219,96 @@ static void inherit(matrix *heir, const matrix *source) {
 }
 
 magma_int_t MAGMA(mtransfer)(matrix A, matrix *B, magma_location_t src, magma_location_t dst, magma_queue_t queue) {
-    sparse_call call = {__func__, .queue = queue};
+    sparse_call call = begin_call(__func__, queue);
     if (A.memory_location && A.memory_location != src) {
-        call_fail(&call, MAGMA_ERR_ILLEGAL_VALUE, "src is %d, but A's location is %d", (int)src,
-                  (int)A.memory_location);
+        sparse_fail(&call, MAGMA_ERR_ILLEGAL_VALUE, "src is %d, but A's location is %d", (int)src,
+                    (int)A.memory_location);
     }
     A.memory_location = src;
-    const operand from = TYPED(operand_of)(&A);
-    operand_check(&call, &from, "A");
-    if (!call_needs(&call, B, "B")) {
+    const sparse_operand from = check_operand(&call, TYPED(operand_of)(&A), "A");
+    if (!sparse_needs(&call, B, "B")) {
         return call.status;
     }
-    const operand to = operand_copy(&call, from, dst);
+    const sparse_operand measured = sparse_measure(&call, from);
+    check_location(&call, dst, "the result");
+    const sparse_operand to = sparse_copy_measured(&call, measured, dst == Magma_DEV);
     TYPED(adopt)(&call, B, &to, true);
     if (!call.status) {
         inherit(B, &A);
         B->storage_type = A.storage_type;
         B->max_nnz_row = B->max_nnz_row ? B->max_nnz_row : A.max_nnz_row;
-        B->true_nnz = to.format == Magma_SELLP ? A.true_nnz : B->nnz;
-        B->alignment = to.format == Magma_SELLP ? A.alignment : B->alignment;
+        B->true_nnz = to.at.slice_rows ? A.true_nnz : B->nnz;
+        B->alignment = to.at.slice_rows ? A.alignment : B->alignment;
         B->major = A.major == MagmaRowMajor ? MagmaRowMajor : MagmaColMajor;
         B->ld = A.major == MagmaRowMajor ? A.num_cols : A.num_rows;
     }
-    return call_end(&call);
+    return sparse_end(&call);
 }
 
 magma_int_t MAGMA(mconvert)(matrix A, matrix *B, magma_storage_t old_format, magma_storage_t new_format,
                             magma_queue_t queue) {
-    sparse_call call = {__func__, .queue = queue};
-    const operand from = TYPED(operand_of)(&A);
-    operand_check_matrix(&call, &from);
-    if (format_of(old_format) != from.format) {
-        call_fail(&call, MAGMA_ERR_ILLEGAL_VALUE, "old_format is %d, but A's is %d", (int)old_format,
-                  (int)A.storage_type);
+    sparse_call call = begin_call(__func__, queue);
+    const sparse_operand from = check_matrix(&call, TYPED(operand_of)(&A));
+    if (format_of(old_format) != format_of(A.storage_type)) {
+        sparse_fail(&call, MAGMA_ERR_ILLEGAL_VALUE, "old_format is %d, but A's is %d", (int)old_format,
+                    (int)A.storage_type);
     }
     bool slices = new_format == Magma_SELLP;
     if (!slices && new_format != Magma_CSR) {
-        call_fail(&call, MAGMA_ERR_NOT_SUPPORTED, "new_format is %d, and must be CSR or SELLP", (int)new_format);
+        sparse_fail(&call, MAGMA_ERR_NOT_SUPPORTED, "new_format is %d, and must be CSR or SELLP", (int)new_format);
     }
-    if (!call_needs(&call, B, "B")) {
+    if (!sparse_needs(&call, B, "B")) {
         return call.status;
     }
     if (slices && (B->blocksize < 0 || B->alignment < 0)) {
-        call_fail(&call, MAGMA_ERR_ILLEGAL_VALUE, "B's blocksize or alignment is negative");
+        sparse_fail(&call, MAGMA_ERR_ILLEGAL_VALUE, "B's blocksize or alignment is negative");
     }
     int32_t slice_rows = B->blocksize ? B->blocksize : USUAL_SLICE_ROWS;
     int32_t alignment = B->alignment ? B->alignment : 1;
-    operand made = operand_convert(&call, &from, slices ? slice_rows : 0, alignment, Magma_CPU);
+    sparse_operand made = sparse_convert(&call, from, slices ? slice_rows : 0, alignment);
     int32_t width = call.status ? 0 : croc_sparse_width(&made.at);
-    if (from.location == Magma_DEV) {
-        made = operand_copy(&call, call_hold(&call, made), Magma_DEV);
+    if (from.is_on_device) {
+        made = sparse_copy(&call, sparse_hold(&call, made), true);
     }
     TYPED(adopt)(&call, B, &made, true);
     if (!call.status) {
         inherit(B, &A);
         B->max_nnz_row = width;
         B->alignment = alignment;
-        B->true_nnz = !slices ? B->nnz : from.format == Magma_CSR ? A.nnz : A.true_nnz;
+        B->true_nnz = !slices ? B->nnz : from.at.slice_rows ? A.true_nnz : A.nnz;
     }
-    return call_end(&call);
-}
-
-static uint64_t column_of(const operand *vectors, int32_t column) {
-    return (uintptr_t)vectors->at.values + (uint64_t)column * (uint64_t)vectors->at.rows * sizeof(SCALAR);
+    return sparse_end(&call);
 }
 
 typedef struct {
-    operand a, x, y;
+    sparse_operand a, x, y;
 } product;
 
-/* Checks the operands of A * x beside y, and gives them on the device. */
-static product stage_product(sparse_call *call, const matrix *a, const matrix *x, const matrix *y, const char *y_name) {
-    const product given = {TYPED(operand_of)(a), TYPED(vectors_of)(x), TYPED(vectors_of)(y)};
-    operand_check_matrix(call, &given.a);
-    operand_check_vectors(call, &given.x, "x", a->num_cols, x->num_cols);
-    operand_check_vectors(call, &given.y, y_name, a->num_rows, x->num_cols);
+/* The operands of A * x beside y. */
+static product check_product(sparse_call *call, const matrix *a, const matrix *x, const matrix *y, const char *y_name) {
+    product given;
+    given.a = check_matrix(call, TYPED(operand_of)(a));
+    given.x = check_vectors(call, TYPED(vectors_of)(x), "x", a->num_cols, x->num_cols);
+    given.y = check_vectors(call, TYPED(vectors_of)(y), y_name, a->num_rows, x->num_cols);
     if (x->num_cols > 1 && (x->major == MagmaRowMajor || y->major == MagmaRowMajor)) {
-        call_fail(call, MAGMA_ERR_NOT_SUPPORTED, "several vectors must be stored by columns");
+        sparse_fail(call, MAGMA_ERR_NOT_SUPPORTED, "several vectors must be stored by columns");
     }
-    call_enter(call);
-    return (product){operand_stage(call, &given.a), operand_stage(call, &given.x), operand_stage(call, &given.y)};
+    return given;
 }
 
 magma_int_t MAGMA(_spmv)(SCALAR alpha, matrix A, matrix x, SCALAR beta, matrix y, magma_queue_t queue) {
-    sparse_call call = {__func__, .queue = queue};
-    const operand read = TYPED(vectors_of)(&x);
-    const operand written = TYPED(vectors_of)(&y);
-    operand_check_apart(&call, &read, &written);
-    const product staged = stage_product(&call, &A, &x, &y, "y");
-    for (int32_t i = 0; i < x.num_cols && call_enter(&call); i++) {
-        call_on_device(&call, croc_spmv(&call.context->queue, value_of(alpha), &staged.a.at, column_of(&staged.x, i),
-                                        value_of(beta), column_of(&staged.y, i)));
-    }
-    operand_assign(&call, &written, &staged.y);
-    return call_end(&call);
+    sparse_call call = begin_call(__func__, queue);
+    const operand read = TYPED(vectors_of)(&x), written = TYPED(vectors_of)(&y);
+    sparse_check_apart(&call, &read.lowered, &written.lowered);
+    const product given = check_product(&call, &A, &x, &y, "y");
+    sparse_multiply(&call, value_of(alpha), &given.a, &given.x, value_of(beta), &given.y);
+    return sparse_end(&call);
 }
 
 magma_int_t MAGMA(residual)(matrix A, matrix b, matrix x, REAL *res, magma_queue_t queue) {
-    sparse_call call = {__func__, .queue = queue};
-    if (!call_needs(&call, res, "res")) {
-        return call.status;
-    }
-    const product staged = stage_product(&call, &A, &x, &b, "b");
-    for (int32_t i = 0; i < x.num_cols && call_enter(&call); i++) {
-        double norm = 0;
-        if (call_on_device(&call, croc_residual_norm(call.context, &staged.a.at, column_of(&staged.y, i),
-                                                     column_of(&staged.x, i), &norm))) {
-            res[i] = (REAL)norm;
-        }
-    }
-    return call_end(&call);
+    sparse_call call = begin_call(__func__, queue);
+    sparse_needs(&call, res, "res");
+    const product given = check_product(&call, &A, &x, &b, "b");
+    sparse_residuals(&call, &given.a, &given.x, &given.y, res);
+    return sparse_end(&call);
 }

@@ -66,14 +66,14 @@ static croc_iteration plan_of(sparse_call *call, croc_method method, const solve
         plan.width = parameters->restart;
     }
     if (plan.width < 1 || plan.width > CROC_MOST_SUBSPACE_VECTORS) {
-        call_fail(call, MAGMA_ERR_ILLEGAL_VALUE, "restart is %d, and must be from 1 to %d", plan.width,
-                  CROC_MOST_SUBSPACE_VECTORS);
+        sparse_fail(call, MAGMA_ERR_ILLEGAL_VALUE, "restart is %d, and must be from 1 to %d", plan.width,
+                    CROC_MOST_SUBSPACE_VECTORS);
     }
     if (plan.most_iterations < 0) {
-        call_fail(call, MAGMA_ERR_ILLEGAL_VALUE, "maxiter is %d", plan.most_iterations);
+        sparse_fail(call, MAGMA_ERR_ILLEGAL_VALUE, "maxiter is %d", plan.most_iterations);
     }
     if (!(plan.relative >= 0 || plan.absolute >= 0)) {
-        call_fail(call, MAGMA_ERR_ILLEGAL_VALUE, "neither rtol nor atol is 0 or more");
+        sparse_fail(call, MAGMA_ERR_ILLEGAL_VALUE, "neither rtol nor atol is 0 or more");
     }
     return plan;
 }
@@ -97,29 +97,30 @@ static void report(sparse_call *call, const croc_progress *progress, solver_para
     if (progress->outcome == CROC_OUT_OF_ITERATIONS && !call->status) {
         call->status = progress->final_residual < progress->first_residual ? MAGMA_SLOW_CONVERGENCE : MAGMA_DIVERGENCE;
     } else if (progress->outcome != CROC_CONVERGED) {
-        call_fail(call, outcomes[progress->outcome].status,
-                  "%s. After %d iterations the residual is %Lg, and the tolerance %Lg",
-                  outcomes[progress->outcome].cause, progress->iterations, progress->final_residual,
-                  progress->tolerance);
+        sparse_fail(call, outcomes[progress->outcome].status,
+                    "%s. After %d iterations the residual is %Lg, and the tolerance %Lg",
+                    outcomes[progress->outcome].cause, progress->iterations, progress->final_residual,
+                    progress->tolerance);
     }
 }
 
-static void run(sparse_call *call, croc_iteration plan, const operand given[3], const croc_preconditioner *m,
+static void run(sparse_call *call, croc_iteration plan, const sparse_operand given[3], const croc_preconditioner *m,
                 solver_parameters *parameters) {
-    const operand a = operand_stage(call, &given[0]);
-    const operand b = operand_stage(call, &given[1]);
-    const operand x = operand_stage(call, &given[2]);
-    if (!call_enter(call)) {
+    const sparse_operand a = sparse_stage(call, &given[0]);
+    const sparse_operand b = sparse_stage(call, &given[1]);
+    const sparse_operand x = sparse_stage(call, &given[2]);
+    if (!sparse_enter(call)) {
         return;
     }
-    history kept = {parameters, magma_sync_wtime(call->queue)};
+    croc_queue_wait(&call->context->queue); /* the clock starts after the work that is queued */
+    history kept = {parameters, magma_wtime()};
     plan.observe = keeps_history(parameters) ? record : NULL;
     plan.observer = &kept;
     croc_progress progress;
-    if (call_on_device(call, croc_krylov_solve(call->context, &plan, &a.at, m, (uintptr_t)b.at.values,
-                                               (uintptr_t)x.at.values, &progress))) {
+    if (sparse_on_device(call, croc_krylov_solve(call->context, &plan, &a.at, m, (uintptr_t)b.at.values,
+                                                 (uintptr_t)x.at.values, &progress))) {
         parameters->runtime = magma_wtime() - kept.start;
-        operand_assign(call, &given[2], &x);
+        sparse_assign(call, &given[2], &x);
         report(call, &progress, parameters);
     }
 }
@@ -127,8 +128,8 @@ static void run(sparse_call *call, croc_iteration plan, const operand given[3], 
 magma_int_t TYPED(solve)(const char *routine, magma_solver_type solver, const matrix *a, const matrix *b,
                          const matrix *x, solver_parameters *parameters, const preconditioner *precond,
                          magma_queue_t queue) {
-    sparse_call call = {routine, .queue = queue};
-    if (!call_needs(&call, parameters, "solver_par")) {
+    sparse_call call = begin_call(routine, queue);
+    if (!sparse_needs(&call, parameters, "solver_par")) {
         return call.status;
     }
     parameters->solver = solver;
@@ -136,35 +137,34 @@ magma_int_t TYPED(solve)(const char *routine, magma_solver_type solver, const ma
     parameters->init_res = parameters->iter_res = parameters->final_res = (REAL)NAN;
     const solver_row *row = find_solver(solver);
     if (!row) {
-        call_fail(&call, MAGMA_ERR_NOT_SUPPORTED, "the solver is %d, and must be a form of CG, BICGSTAB, GMRES or IDR",
-                  (int)solver);
-    } else if (call_needs(&call, x, "x")) {
-        const operand given[] = {TYPED(operand_of)(a), TYPED(vectors_of)(b), TYPED(vectors_of)(x)};
-        operand_check_matrix(&call, &given[0]);
+        sparse_fail(&call, MAGMA_ERR_NOT_SUPPORTED,
+                    "the solver is %d, and must be a form of CG, BICGSTAB, GMRES or IDR", (int)solver);
+    } else if (sparse_needs(&call, x, "x")) {
+        sparse_operand given[3] = {check_matrix(&call, TYPED(operand_of)(a))};
         if (a->num_rows != a->num_cols) {
-            call_fail(&call, MAGMA_ERR_NOT_SUPPORTED, "A is %d by %d, and must be square", a->num_rows, a->num_cols);
+            sparse_fail(&call, MAGMA_ERR_NOT_SUPPORTED, "A is %d by %d, and must be square", a->num_rows, a->num_cols);
         }
-        operand_check_vectors(&call, &given[1], "b", a->num_rows, 1);
-        operand_check_vectors(&call, &given[2], "x", a->num_rows, 1);
-        operand_check_apart(&call, &given[1], &given[2]);
+        given[1] = check_vectors(&call, TYPED(vectors_of)(b), "b", a->num_rows, 1);
+        given[2] = check_vectors(&call, TYPED(vectors_of)(x), "x", a->num_rows, 1);
+        sparse_check_apart(&call, &given[1], &given[2]);
         const croc_preconditioner m =
             TYPED(preconditioner_of)(&call, row->is_preconditioned ? precond : NULL, a->num_rows);
         run(&call, plan_of(&call, row->method, parameters), given, &m, parameters);
     }
-    return parameters->info = call_end(&call);
+    return parameters->info = sparse_end(&call);
 }
 
 magma_int_t MAGMA(_solver)(matrix A, matrix b, matrix *x, MAGMA(opts) * opts, magma_queue_t queue) {
-    sparse_call call = {__func__, .queue = queue};
-    if (!call_needs(&call, opts, "opts")) {
+    sparse_call call = begin_call(__func__, queue);
+    if (!sparse_needs(&call, opts, "opts")) {
         return call.status;
     }
     return TYPED(solve)(__func__, opts->solver_par.solver, &A, &b, x, &opts->solver_par, &opts->precond_par, queue);
 }
 
 magma_int_t MAGMA(solverinfo_init)(solver_parameters *solver_par, preconditioner *precond, magma_queue_t queue) {
-    sparse_call call = {__func__, .queue = queue};
-    if (!call_needs(&call, solver_par, "solver_par") || !call_needs(&call, precond, "precond")) {
+    sparse_call call = begin_call(__func__, queue);
+    if (!sparse_needs(&call, solver_par, "solver_par") || !sparse_needs(&call, precond, "precond")) {
         return call.status;
     }
     /* Programs set a few choices in structs that they have not cleared, so only the choices are kept. */
@@ -187,14 +187,14 @@ magma_int_t MAGMA(solverinfo_init)(solver_parameters *solver_par, preconditioner
         solver_par->history_length = (magma_int_t)(count < INT32_MAX ? count : 0);
         solver_par->res_vec = croc_sparse_calloc(count, sizeof(real_Double_t));
         solver_par->timing = croc_sparse_calloc(count, sizeof(real_Double_t));
-        call_on_host(&call, keeps_history(solver_par) ? CROC_OK : CROC_NO_MEMORY);
+        sparse_on_host(&call, keeps_history(solver_par) ? CROC_OK : CROC_NO_MEMORY);
     }
     return call.status;
 }
 
 magma_int_t MAGMA(solverinfo_free)(solver_parameters *solver_par, preconditioner *precond, magma_queue_t queue) {
-    sparse_call call = {__func__, .queue = queue};
-    if (!call_needs(&call, solver_par, "solver_par")) {
+    sparse_call call = begin_call(__func__, queue);
+    if (!sparse_needs(&call, solver_par, "solver_par")) {
         return call.status;
     }
     free(solver_par->res_vec);
@@ -208,8 +208,8 @@ magma_int_t MAGMA(solverinfo_free)(solver_parameters *solver_par, preconditioner
 magma_int_t MAGMA(solverinfo)(solver_parameters *solver_par, preconditioner *precond, magma_queue_t queue) {
     static const char *const methods[] = {
         [CROC_CG] = "CG", [CROC_BICGSTAB] = "BiCGSTAB", [CROC_GMRES] = "GMRES", [CROC_IDR] = "IDR"};
-    sparse_call call = {__func__, .queue = queue};
-    if (!call_needs(&call, solver_par, "solver_par") || !call_needs(&call, precond, "precond")) {
+    sparse_call call = begin_call(__func__, queue);
+    if (!sparse_needs(&call, solver_par, "solver_par") || !sparse_needs(&call, precond, "precond")) {
         return call.status;
     }
     if (keeps_history(solver_par)) {

@@ -2,7 +2,7 @@
 #ifndef CROC_MAGMA_SPARSE_TYPED_H
 #define CROC_MAGMA_SPARSE_TYPED_H
 
-#include "call.h"
+#include "checks.h"
 #include "magmasparse.h"
 
 #define PASTE(a, b, c) a##b##c
@@ -22,7 +22,7 @@ operand TYPED(operand_of)(const matrix *given);
 operand TYPED(vectors_of)(const matrix *given);
 
 /* Frees what `target` has, and makes it describe the operand. After a failure it does nothing. */
-void TYPED(adopt)(sparse_call *call, matrix *target, const operand *made, bool is_owned);
+void TYPED(adopt)(sparse_call *call, matrix *target, const sparse_operand *made, bool is_owned);
 
 /* What magma_?_precondsetup has left, checked. A null `precond` is the identity. */
 croc_preconditioner TYPED(preconditioner_of)(sparse_call *call, const preconditioner *precond, int32_t rows);

@@ -24,7 +24,7 @@ typedef struct tally {
     struct tally *next;
     int file;
     uint64_t calls;
-    const char *text;
+    const char *text, *ending;
 } tally;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -67,10 +67,10 @@ static int open_path(const char *path) {
     return descriptor;
 }
 
-int croc_log_open(const char *variable) {
+int croc_log_open(const char *variable, const char *fallback) {
     const char *path = secure_getenv(variable);
     if (!path || !*path) {
-        variable = "ROCBLAS_LOG_PATH";
+        variable = fallback;
         path = secure_getenv(variable);
     }
     if (!path || !*path) {
@@ -108,12 +108,12 @@ static int compare_tallies(const void *left, const void *right) {
     return a->file != b->file ? a->file - b->file : strcmp(a->text, b->text);
 }
 
-static tally *add_tally(int file, const croc_line *line) {
+static tally *add_tally(int file, const croc_line *line, const char *ending) {
     tally *added = malloc(sizeof *added + line->length + 1);
     if (!added) {
         return NULL;
     }
-    *added = (tally){.file = file, .text = memcpy(added + 1, line->text, line->length + 1)};
+    *added = (tally){.file = file, .text = memcpy(added + 1, line->text, line->length + 1), ending};
     if (!tsearch(added, &tally_tree, compare_tallies)) {
         free(added);
         return NULL;
@@ -127,13 +127,13 @@ static void flush_at_quick_exit(void) {
     at_quick_exit(croc_profile_flush);
 }
 
-void croc_profile_count(int file, const croc_line *line) {
+void croc_profile_count(int file, const croc_line *line, const char *ending) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, flush_at_quick_exit);
     pthread_mutex_lock(&lock);
     tally *const *found =
         (tally *const *)tfind(&(tally){.file = file, .text = line->text}, &tally_tree, compare_tallies);
-    tally *counted = found ? *found : add_tally(file, line);
+    tally *counted = found ? *found : add_tally(file, line, ending);
     if (counted) {
         counted->calls++;
     } else {
@@ -146,7 +146,7 @@ __attribute__((destructor)) void croc_profile_flush(void) {
     pthread_mutex_lock(&lock);
     for (const tally *counted = tallies; counted; counted = counted->next) {
         croc_line line = {0};
-        croc_line_add(&line, "%s, call_count: %" PRIu64 " }", counted->text, counted->calls);
+        croc_line_add(&line, "%s%" PRIu64 "%s", counted->text, counted->calls, counted->ending);
         croc_log_write(counted->file, &line);
     }
     tdestroy(tally_tree, free);

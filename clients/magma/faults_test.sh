@@ -1,1 +1,0 @@
-../tests/magma/faults_test.sh
