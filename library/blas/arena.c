@@ -54,7 +54,7 @@ static croc_result take(croc_arena *arena, size_t bytes, croc_lease *made) {
 }
 
 croc_result croc_lease_begin(croc_arena *arena, size_t count, va_list sizes, croc_lease **lease) {
-    croc_lease *made = malloc(croc_size_plus(sizeof *made, croc_size_times(count, sizeof *made->pieces)));
+    croc_lease *made = count > CROC_MOST_PIECES ? NULL : malloc(sizeof *made + count * sizeof *made->pieces);
     if (!made) {
         return croc_fail(CROC_NO_MEMORY, "out of host memory.");
     }

@@ -7,6 +7,8 @@
 
 #include <stdarg.h>
 
+#define CROC_MOST_PIECES (SIZE_MAX / 2 / sizeof(void *))
+
 typedef struct croc_lease {
     struct croc_arena *arena; /* NULL once that is closed */
     struct croc_lease *older;

@@ -111,9 +111,12 @@ bool croc_lapack_touches(const croc_lapack_call *call, croc_lapack_role role);
 croc_result croc_lapack_admit(const croc_lapack_call *call);
 
 typedef struct {
-    int32_t info;       /* LAPACK's, from 0 up, unless the call is a batch */
-    double norm;        /* of lange and lanhe */
-    unsigned bad_sizes; /* bit n if croc_vbatched_size n is bad in any product. Nothing has run then */
+    int32_t info; /* LAPACK's, from 0 up, unless the call is a batch */
+    double norm;  /* of lange and lanhe */
+
+    /* What only a variable-size batch's sizes show, which lie on the device: a bit for each croc_vbatched_size and each
+     * croc_lapack_role. If any is set, nothing has run. */
+    unsigned bad_sizes, null_arrays;
 } croc_lapack_outcome;
 
 /* Puts the arrays on the current device, runs a checked call that is not empty, and brings its results back. */

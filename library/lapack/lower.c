@@ -234,22 +234,22 @@ static croc_result run_blas(const staged *job) {
     return croc_blas_run(job->context, &blas);
 }
 
-static unsigned find_bad_sizes(const staged *job, const int32_t *sizes) {
+static void check_products(const staged *job, const int32_t *sizes) {
     croc_lapack_call one = *job->call;
     int64_t *const extents[] = {[CROC_VBATCHED_M] = &one.m, [CROC_VBATCHED_N] = &one.n, [CROC_VBATCHED_K] = &one.k};
-    unsigned bad = 0;
     for (int64_t batch = 0; batch < job->batches; batch++) {
         for (int size = CROC_VBATCHED_M; size <= CROC_VBATCHED_K; size++) {
             *extents[size] = sizes[size * job->batches + batch];
-            bad |= (unsigned)(*extents[size] < 0) << size;
+            job->outcome->bad_sizes |= (unsigned)(*extents[size] < 0) << size;
         }
         for (croc_lapack_role role = CROC_LAPACK_A; role <= CROC_LAPACK_C; role++) {
             int size = CROC_VBATCHED_LDA + (int)role;
             int32_t ld = sizes[size * job->batches + batch];
-            bad |= (unsigned)(ld < 0 || ld < croc_lapack_shape_of(&one, role).rows) << size;
+            job->outcome->bad_sizes |= (unsigned)(ld < 0 || ld < croc_lapack_shape_of(&one, role).rows) << size;
+            bool is_needed = one.m > 0 && one.n > 0 && croc_lapack_touches(&one, role);
+            job->outcome->null_arrays |= (unsigned)(is_needed && !one.arrays[role].pointer) << role;
         }
     }
-    return bad;
 }
 
 static croc_result gemm_vbatched(const staged *job) {
@@ -265,11 +265,14 @@ static croc_result gemm_vbatched(const staged *job) {
         const croc_matrix array = croc_matrix_at(addresses[size], CROC_I32, job->batches, 1);
         result = croc_download(job->context, &array, sizes + size * job->batches, job->batches);
     }
-    job->outcome->bad_sizes = result ? 0 : find_bad_sizes(job, sizes);
+    if (!result) {
+        check_products(job, sizes);
+    }
+    bool is_bad = job->outcome->bad_sizes || job->outcome->null_arrays;
     const croc_product product = {job->batches, value_of(job, call->alpha),    value_of(job, call->beta),
                                   call->type,   operated(call->trans, job->a), operated(call->trans_b, job->b),
                                   job->c};
-    result = result || job->outcome->bad_sizes ? result : croc_gemm_vbatched(job->context, &product, addresses, sizes);
+    result = result || is_bad ? result : croc_gemm_vbatched(job->context, &product, addresses, sizes);
     free(sizes);
     return result;
 }

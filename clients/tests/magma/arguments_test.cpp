@@ -257,8 +257,8 @@ TEST_P(Arguments, Batches) {
         const auto array = [](int size) { return Integers(std::vector<int>{size, 0}); };
         const Integers m = array(v.size(3)), n = array(v.size(4)), k = array(v.size(5));
         const Integers lda = array(v.ld(8)), ldb = array(v.ld(10)), ldc = array(v.ld(13));
-        MAGMABLAS(gemm_vbatched)(p, v(1, MagmaTrans), v(2, MagmaTrans), m, n, k, one, as, lda, bs, ldb, one, cs, ldc,
-                                 count(v, 14), queue);
+        MAGMABLAS(gemm_vbatched)(p, v(1, MagmaTrans), v(2, MagmaTrans), m, n, k, one, v.array(7, as), lda,
+                                 v.array(9, bs), ldb, one, v.array(12, cs), ldc, count(v, 14), queue);
         magma_queue_sync(queue);
     });
 }

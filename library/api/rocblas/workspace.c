@@ -101,7 +101,7 @@ typedef struct rocblas_device_malloc_base block;
 
 rocblas_status rocblas_device_malloc_alloc(rocblas_handle handle, block **res, size_t count, ...) {
     rocblas_status status = croc_check_getter(handle, (const void *)res);
-    if (status || count == 0 || count > SIZE_MAX / 2 / sizeof(void *)) {
+    if (status || count == 0 || count > CROC_MOST_PIECES) {
         return status ? status : rocblas_status_invalid_size;
     }
     croc_lease *lease = NULL;

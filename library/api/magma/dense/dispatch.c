@@ -21,7 +21,9 @@ static int32_t serve_checked(dense_call *call) {
     }
     status = magma_leave(&visit, is_empty ? croc_clear_infos(visit.context, lapack->batch_count, lapack->type, infos)
                                           : croc_lapack_run(visit.context, lapack, &call->outcome));
-    status = status ? status : dense_blame(call, (uint64_t)call->outcome.bad_sizes << DENSE_SIZES);
+    uint64_t bad = (uint64_t)call->outcome.bad_sizes << DENSE_SIZES | (uint64_t)call->outcome.null_arrays
+                                                                          << DENSE_ARRAY;
+    status = status ? status : dense_blame(call, bad);
     return status ? status : call->outcome.info;
 }
 

@@ -2,7 +2,7 @@
 #include "magma_table.h"
 
 #define SINGLE "@if is_complex@magmaFloatComplex@else@float@end@"
-#define CHOICE(name, member, enumeration, argument) {name, OPTION, member, .type = enumeration, .check = argument}
+#define CHOICE(name, member, enumeration, argument) {name, OPTION, member, .type = (enumeration), .check = (argument)}
 
 /* An array's member is its croc_lapack_role. */
 #define LD(name, role)                                                                                                 \

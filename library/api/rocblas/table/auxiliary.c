@@ -101,7 +101,8 @@ static const api_family families[] = {
 
 /* A setting is passed by value, or where it is written, by address. Its member is the handle's, and its check has the
  * format and the argument of its line in the trace, if it has one. */
-#define KEPT(name, c_type, member, trace) {name, FIXED, member, .type = c_type "@if is_written@ *@end@", .check = trace}
+#define KEPT(name, c_type, member, trace)                                                                              \
+    {name, FIXED, member, .type = c_type "@if is_written@ *@end@", .check = (trace)}
 #define SETTING(name, c_type) KEPT(name, c_type, name, "")
 #define GROUP_SIZES(name, member) {name, FIXED, member, .type = "const " ROCBLAS_INTEGER " *"}
 
