@@ -94,6 +94,7 @@ foreach(tool crocblas-calibrate crocblas-info rocblas-bench rocblas-gemm-tune ro
     set_target_properties(${tool} PROPERTIES INSTALL_RPATH "$ORIGIN/../${CMAKE_INSTALL_LIBDIR}")
   endif()
 endforeach()
-install(DIRECTORY logic DESTINATION "${CMAKE_INSTALL_DATADIR}/crocblas" COMPONENT clients)
+install(DIRECTORY logic DESTINATION "${CMAKE_INSTALL_DATADIR}/crocblas" COMPONENT clients
+  PATTERN surveys EXCLUDE PATTERN refit EXCLUDE)
 install(FILES clients/bench/blas-calls.yaml clients/bench/gemm-shapes.csv clients/bench/other-gemms.yaml
   clients/bench/untuned-shapes.csv DESTINATION "${CMAKE_INSTALL_DATADIR}/crocblas" COMPONENT clients)

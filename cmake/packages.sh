@@ -3,7 +3,7 @@
 build_packages=(build-essential cmake ninja-build pkg-config rocm-cmake 'libmsgpack-c-dev|libmsgpack-dev' libyaml-dev
     libblas-dev libffi-dev libxxhash-dev libzstd-dev opencl-c-headers zlib1g-dev)
 test_packages=(libgtest-dev gfortran ocl-icd-opencl-dev pocl-opencl-icd libblas-test clblast-tests libclblast1
-    libclblast-dev liblapack-dev liblapacke-dev libtmglib-dev)
+    libclblast-dev liblapack-dev liblapacke-dev libtmglib-dev xz-utils)
 # AMD's ROCm has its own. Debian's brings HIP's headers and comgr.
 [[ -x ${ROCM_PATH:-/opt/rocm}/bin/hipcc ]] || test_packages+=(hipcc)
 lint_packages=(git clang-format-22 clang-tidy-22)

@@ -6,9 +6,7 @@
 /* Work items are counted in 31 bits. The margin covers the rounding of floats. */
 #define MOST_ITEMS 2.147e9F
 
-/* Even where they are hidden, loads cost these parts of a step and of its latency. The corrections find the true ones.
- */
-#define CACHE_SHARE 0.25F
+/* Even a hidden load costs this part of its latency. The corrections find the true one. */
 #define LEAST_STALL_SHARE 0.125F
 
 /* Time is least just where the work items fill a whole number of waves or, when the partial sums cost more, a part of
@@ -19,7 +17,7 @@ typedef struct {
     float tiles; /* that have work to do, in all batches */
     float slots; /* as croc_slots gives them */
     float steps, most_splits;
-    float loaded_share; /* of a tile's rows of A and columns of B, those that lie inside the matrix */
+    float loaded_lines; /* the rows of A and columns of B in the average tile */
 } tiling;
 
 CROC_INLINE tiling tiling_of(const croc_kernel_vector *vector, size_t lane, const croc_workload *work) {
@@ -28,12 +26,10 @@ CROC_INLINE tiling tiling_of(const croc_kernel_vector *vector, size_t lane, cons
     float grid = rows * columns;
     float steps = croc_max(ceilf(work->k / vector->tile_k[lane]), 1);
     float live = work->triangle > 0 ? floorf((grid + croc_max(rows, columns)) / 2) : grid;
-    float cluster = vector->cluster[lane];
     return (tiling){live * work->batches,
-                    croc_max(floorf(work->units * vector->reach_percent[lane] / (100 * cluster)), 1), steps,
-                    croc_min(croc_min(steps, work->most_splits), floorf(MOST_ITEMS / grid)),
-                    (work->m * columns + work->n * rows * cluster) /
-                        (grid * (vector->tile_m[lane] + vector->tile_n[lane] * cluster))};
+                    croc_max(floorf(work->units * vector->reach_percent[lane] / (100 * vector->cluster[lane])), 1),
+                    steps, croc_min(croc_min(steps, work->most_splits), floorf(MOST_ITEMS / grid)),
+                    (work->m * columns + work->n * rows) / grid};
 }
 
 /* The small addend keeps a whole quotient from rounding down. */
@@ -59,7 +55,6 @@ CROC_INLINE estimate estimate_of(const croc_kernel_vector *vector, size_t lane, 
     float latency = vector->latency_cycles[lane];
     float stall = croc_max(latency - resident * step, LEAST_STALL_SHARE * latency);
     float last_stall = croc_max(latency - (on_busiest - earlier_waves * resident) * step, LEAST_STALL_SHARE * latency);
-    float even_mainloop = cut.steps * step * cut.tiles / cut.slots;
     float reduces = croc_max(croc_min(splits - 1, 1), work->needs_partials);
     float partials = splits * work->partial_cycles;
     return (estimate){
@@ -72,8 +67,8 @@ CROC_INLINE estimate estimate_of(const croc_kernel_vector *vector, size_t lane, 
          [CROC_TERM_MAINLOOP] = steps * step * on_busiest,
          [CROC_TERM_STALLS] = steps * (earlier_waves * stall + last_stall),
          [CROC_TERM_MEMORY] = share * (work->input_cycles + reduces * partials + (1 - reduces) * work->output_cycles),
-         [CROC_TERM_CACHE] = even_mainloop * cut.loaded_share * CACHE_SHARE},
-        even_mainloop};
+         [CROC_TERM_CACHE] = cut.tiles * cut.loaded_lines * work->line_cycles},
+        cut.steps * step * cut.tiles / cut.slots};
 }
 
 CROC_INLINE estimate corrected(estimate plan, const croc_term_lanes *factors, size_t lane) {
@@ -92,7 +87,7 @@ CROC_INLINE float lower_bound(estimate plan) {
 
 CROC_INLINE tiling tiling_in(const croc_pricing *lanes, size_t lane) {
     return (tiling){lanes->tiles[lane], lanes->slots[lane], lanes->steps[lane], lanes->most_splits[lane],
-                    lanes->loaded_share[lane]};
+                    lanes->loaded_lines[lane]};
 }
 
 CROC_INLINE float least_of(const float values[CROC_LANES]) {
@@ -142,7 +137,7 @@ CROC_SIMD void croc_price_first_plans(croc_pricing *restrict lanes, uint32_t fir
         lanes->slots[lane] = cut.slots;
         lanes->steps[lane] = cut.steps;
         lanes->most_splits[lane] = cut.most_splits;
-        lanes->loaded_share[lane] = cut.loaded_share;
+        lanes->loaded_lines[lane] = cut.loaded_lines;
         lanes->splits_per_wave[lane] = cut.slots / cut.tiles;
         const estimate plan =
             corrected(estimate_of(vector, lane, &lanes->work, cut, lanes->work.splits, 1), &lanes->factors, lane);

@@ -18,6 +18,7 @@ typedef struct croc_workload {
     float most_splits;              /* that the workspace holds */
     float launch_cycles, packing_cycles;
     float input_cycles, output_cycles, partial_cycles; /* to move A and B, C and D, and one split's partial sums */
+    float line_cycles;                                 /* to load one row of A or column of B from the L2 */
 } croc_workload;
 
 /* The best of the kernels that have been priced. */
@@ -33,7 +34,7 @@ typedef struct {
     croc_workload work;
     croc_term_lanes factors;
 
-    float tiles[CROC_LANES], slots[CROC_LANES], steps[CROC_LANES], most_splits[CROC_LANES], loaded_share[CROC_LANES];
+    float tiles[CROC_LANES], slots[CROC_LANES], steps[CROC_LANES], most_splits[CROC_LANES], loaded_lines[CROC_LANES];
     float splits_per_wave[CROC_LANES];
     float cycles[CROC_LANES], splits[CROC_LANES]; /* of the latest plan */
     float bound[CROC_LANES];                      /* below which no later plan comes */

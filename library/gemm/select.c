@@ -5,6 +5,9 @@
 
 #include <float.h>
 
+/* Roughly, on every GPU, the L2's bandwidth over the memory's. */
+#define L2_SPEEDUP 3
+
 enum { THIN_COLUMNS = 32, WIDEST_ELEMENT_BYTES = 16, MOST_PENDING = 8 };
 
 static bool generated_type_takes(const croc_catalog *catalog, croc_type type, croc_type a, croc_type b,
@@ -133,6 +136,7 @@ static croc_workload workload_of(const croc_machine *machine, uint32_t units, co
             work.packing_cycles += work.launch_cycles + bytes * byte_cycles;
         }
     }
+    work.line_cycles = work.k * (float)croc_types[kernel->type].bytes * byte_cycles / L2_SPEEDUP;
     work.output_cycles = work.m * work.n * work.batches * (float)croc_types[shape->output_type].bytes *
                          (shape->reads_c ? 2.0F : 1) * (shape->is_triangle ? 0.5F : 1) * byte_cycles;
     return work;
