@@ -26,7 +26,9 @@ bool netlib_call(const blas_problem *problem, const blas_pointers *pointers) {
     const blas_entry *entry = problem_entry(&plain);
     const formula f = formula_of(problem);
     void (*function)(void) = entry ? namesake_of(entry) : NULL;
-    if (!function || f.kind == FORMULA_INVERT || (f.aliased != NO_OPERAND && !f.is_in_place)) {
+    /* gemmt is not the reference BLAS's, and OpenBLAS 0.3.26's crashes on a conjugate transpose. */
+    if (!function || strstr(entry->name, "gemmt") || f.kind == FORMULA_INVERT ||
+        (f.aliased != NO_OPERAND && !f.is_in_place)) {
         return false;
     }
     int64_t values[MAX_ENTRY_ARGUMENTS];

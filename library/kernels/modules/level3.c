@@ -81,7 +81,10 @@ INLINE void store_left_tile(SHARED tile_pair *tiles, const croc_matrix *a, uint6
     if (is_dense) {
         read_dense(&a->view, address_of(a, start, top, first), rows, depth, fragment);
     } else {
+/* PoCL 5's compiler crashes on the unrolled loop. */
+#ifndef __OPENCL_C_VERSION__
 #pragma unroll
+#endif
         for (uint32_t i = 0; i < FRAGMENT; i++) {
             if (at.row < rows && at.column + i * LINES < depth) {
                 fragment[i] = element_of(a, start, top + at.row, first + (at.column + i * LINES));
