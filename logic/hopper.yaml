@@ -23,8 +23,6 @@ kernels:
   - {types: [f16, bf16], layouts: [NN, TN], tile: 128x96x64, waves: 8x1, stages: 7}
   - {types: [f16, bf16], layouts: [NN, TN], tile: 64x224x64, waves: 4x1, stages: 6}
   - {types: [f16, bf16], layouts: [NN, TN], tile: 64x160x64, waves: 4x1, stages: 7}
-  - {types: [f16, bf16], layouts: [NN, TN], tile: 64x112x64, waves: 4x1, stages: 9}
-  - {types: [f16, bf16], layouts: [NN, TN], tile: 64x80x64, waves: 4x1, stages: 11}
   - {types: [f16, bf16], tile: 256x128x64, waves: 4x1, stages: 8, cluster: 4}
   - {types: [f16, bf16], tile: 256x64x64, waves: 8x1, stages: 8, cluster: 2}
   - {types: [f16, bf16], tile: 128x128x64, waves: 4x1, stages: 8, cluster: 2}

@@ -14,6 +14,7 @@ enum { EPOCHS = 100, PROBLEMS_PER_STEP = 32, LEAST_STEPS = 3000 };
 #define DECAY 0.03F
 #define OUTLIER 0.1F /* a larger error, in powers of two, pulls no harder */
 #define COMMON 0.8F  /* the part of a shared error that is forgiven */
+#define SPARSITY 0.0002F /* the price of an active unit, which takes the selector time */
 #define CHOICE 0.5F  /* the weight of a wrong choice, beside that of wrong times */
 
 /* A plan's way through the output layer. */
@@ -154,9 +155,10 @@ CROC_SIMD static void add_gradient(const network *weights, const timed_problem *
         }
     }
     float second[CROC_SECOND_LAYER] = {0};
-    for (size_t unit = 0; unit < CROC_SECOND_LAYER; unit++) {
+    for (const uint8_t *unit = hidden->active; unit < hidden->active + hidden->active_count; unit++) {
+        second[*unit] = SPARSITY;
         for (size_t term = 0; term < CROC_TERM_COUNT; term++) {
-            second[unit] += by_term[unit][term];
+            second[*unit] += by_term[*unit][term];
         }
     }
     add_hidden_gradient(&weights->shared, &layers, second, &gradient->shared);
