@@ -59,7 +59,7 @@ typedef struct {
     const spec_option *options;
 
     /* Otherwise a type's kernels make one module. A first call waits for its whole module, so large ones divide. */
-    bool has_module_a_layout;
+    bool has_module_per_layout;
 
     /* Writes one module of commented assembly that holds `count` kernels, and fills in their traits; the logic file
      * may then overrule the band height and the cycle counts. Returns `count`, or the index of the spec that it

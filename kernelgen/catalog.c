@@ -43,7 +43,7 @@ static bool write_source(const logic *file, module *kernels, const char *path) {
 
 static void name_modules(builder *build) {
     const logic *file = build->file;
-    bool divides = file->backend->has_module_a_layout;
+    bool divides = file->backend->has_module_per_layout;
     for (size_t i = 0; i < file->kernel_count; i++) {
         const kernel_spec *spec = &file->kernels[i].spec;
         snprintf(build->built[i].module, MODULE_NAME_BYTES, "%s-%s%s%s%s", file->target, croc_types[spec->type].name,

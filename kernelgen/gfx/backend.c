@@ -82,4 +82,4 @@ static bool assemble(const char *target, const toolchain *tools, const char *sou
     return run_tool(assembler) && run_tool(linker);
 }
 
-const backend gfx_backend = {serves, options, .has_module_a_layout = false, emit, suffix, .assemble = assemble};
+const backend gfx_backend = {serves, options, .has_module_per_layout = false, emit, suffix, .assemble = assemble};

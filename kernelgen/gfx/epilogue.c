@@ -23,7 +23,7 @@ uint32_t column_of_lane(const plan *shape, uint32_t index) {
 void add_scaled_by_part(const kernel *k, operand sum, operand scalar, uint32_t part, operand value, bool is_first) {
     program *code = k->code;
     const uint32_t words = k->shape->accumulator_words;
-    if (k->shape->type->sum == CROC_I32) {
+    if (k->shape->type->accumulator == CROC_I32) {
         EMIT(code, V_MUL, is_first ? sum : value, at(scalar, 0), value);
         if (!is_first) {
             EMIT(code, V_ADD, sum, sum, value);

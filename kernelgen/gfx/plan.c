@@ -185,7 +185,7 @@ bool make_plan(const chip *target, const kernel_spec *spec, plan *shape, refusal
     shape->threads = spec->waves_m * spec->waves_n * shape->isa->wave;
     shape->parts = shape->type->is_complex ? 2 : 1;
     shape->lds_element_bytes = croc_types[shape->atom->type].bytes * shape->parts;
-    shape->accumulator_words = croc_types[shape->type->sum].bytes / 4 / shape->parts;
+    shape->accumulator_words = croc_types[shape->type->accumulator].bytes / 4 / shape->parts;
     const uint32_t rows_per_store = ACCESS_BYTES / croc_types[shape->type->output].bytes;
     return plan_lanes(shape, why) && plan_slices(shape, why) &&
            plan_side(shape, &shape->sides[SIDE_A], rows_per_store, why) &&

@@ -149,7 +149,7 @@ static void fetch_half(const kernel *k, operand scalar, operand descriptor) {
 /* Turns a croc_scalar into its value, and leaves `nonzero` 0 only if that is zero, of either sign. */
 static void resolve_scalar(const kernel *k, operand scalar, croc_gemm_flag is_address, operand nonzero) {
     program *code = k->code;
-    const croc_type type = k->shape->type->sum;
+    const croc_type type = k->shape->type->accumulator;
     const uint32_t words = scalar_words(k);
     open_scope(code);
     const operand address = allocate(code, SGPR, 4);
@@ -305,8 +305,8 @@ void locate_outputs(kernel *k) {
     load_arguments(k, k->beta, offsetof(croc_gemm_args, beta));
     load_arguments(k, matrices, offsetof(croc_gemm_args, c));
     load_arguments(k, split_stride, offsetof(croc_gemm_args, split_stride));
-    EMIT(code, S_BIT_TEST, k->flags, imm(CROC_GEMM_WIDE_OUTPUT));
-    EMIT(code, S_SELECT, element, imm(croc_types[type->sum].bytes), imm(croc_types[type->output].bytes));
+    EMIT(code, S_BIT_TEST, k->flags, imm(CROC_GEMM_ACCUMULATOR_OUTPUT));
+    EMIT(code, S_SELECT, element, imm(croc_types[type->accumulator].bytes), imm(croc_types[type->output].bytes));
     EMIT(code, S_MUL, column_bytes, k->remaining[SIDE_A], element);
     resolve_scalar(k, k->beta, CROC_GEMM_BETA_IS_ADDRESS, k->has_beta);
     for (output_index which = OUTPUT_C; which < OUTPUTS; which++) {

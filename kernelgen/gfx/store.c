@@ -84,8 +84,8 @@ static void find_run_offsets(const kernel *k, const epilogue_batch *stores, oper
     const operand outside = allocate(code, VGPR, 1);
     const operand columns = allocate(code, VGPR, OUTPUTS);
     EMIT(code, V_MOV, outside, imm(OUT_OF_RANGE));
-    EMIT(code, S_BIT_TEST, k->flags, imm(CROC_GEMM_WIDE_OUTPUT));
-    EMIT(code, S_SELECT, shift, imm(log2_of(croc_types[type->sum].bytes)),
+    EMIT(code, S_BIT_TEST, k->flags, imm(CROC_GEMM_ACCUMULATOR_OUTPUT));
+    EMIT(code, S_SELECT, shift, imm(log2_of(croc_types[type->accumulator].bytes)),
          imm(log2_of(croc_types[type->output].bytes)));
     for (output_index which = OUTPUT_C; which < OUTPUTS; which++) {
         EMIT(code, V_MUL, at(columns, which), k->column_stride[which], stores->lane_column);
@@ -307,11 +307,11 @@ static void store_as(const kernel *k, const epilogue_batch *stores, croc_type ty
 
 void store_batch(const kernel *k, const epilogue_batch *stores, operand done) {
     const croc_type_info *type = k->shape->type;
-    if (type->output != type->sum) {
+    if (type->output != type->accumulator) {
         const operand wide = new_label(k->code);
-        branch_on_flag(k, S_BRANCH_IF, CROC_GEMM_WIDE_OUTPUT, wide);
+        branch_on_flag(k, S_BRANCH_IF, CROC_GEMM_ACCUMULATOR_OUTPUT, wide);
         store_as(k, stores, type->output, done);
         place_label(k->code, wide);
     }
-    store_as(k, stores, type->sum, done);
+    store_as(k, stores, type->accumulator, done);
 }

@@ -18,9 +18,9 @@ enum {
     UNIT_THREADS = 2048,
     UNIT_REGISTERS = 65536,
     UNIT_SHARED_BYTES = 128 << 10,
-    SHARED_BYTES_A_CYCLE = 128,
-    CACHE_BYTES_A_CYCLE = 32,
-    STORE_BYTES_A_CYCLE = 16,
+    SHARED_BYTES_PER_CYCLE = 128,
+    CACHE_BYTES_PER_CYCLE = 32,
+    STORE_BYTES_PER_CYCLE = 16,
     TRIP_CYCLES = 800, /* to memory and back */
     MOST_RESIDENT = 32,
     SPARE_REGISTERS = 48,
@@ -85,17 +85,19 @@ static bool check_extents(const plan *shape, refusal *why) {
 }
 
 static bool make_plan(const kernel_spec *spec, plan *shape, refusal *why) {
-    const croc_type_info *sum = &croc_types[croc_types[spec->type].sum];
-    *shape = (plan){.spec = spec,
-                    .unit = (multiplier)spec->options[OPTION_MULTIPLIER],
-                    .threads = spec->waves_m * spec->waves_n * CROC_TILED_WAVE,
-                    .sum_bytes = sum->bytes,
-                    .run = CROC_TILED_RUN_BYTES / sum->bytes,
-                    .block_m = spec->tile_m / spec->waves_m / CROC_TILED_LANES_M,
-                    .block_n = spec->tile_n / spec->waves_n / CROC_TILED_LANES_N,
-                    .shared_bytes = CROC_TILED_STAGES * spec->tile_k *
-                                    ((spec->tile_m + spec->tile_n) * sum->bytes + 2 * CROC_TILED_PADDING_BYTES)};
-    uint32_t accumulator_bytes = shape->unit == MMA ? (uint32_t)sizeof(double) << sum->is_complex : sum->bytes;
+    const croc_type_info *accumulator = &croc_types[croc_types[spec->type].accumulator];
+    *shape =
+        (plan){.spec = spec,
+               .unit = (multiplier)spec->options[OPTION_MULTIPLIER],
+               .threads = spec->waves_m * spec->waves_n * CROC_TILED_WAVE,
+               .sum_bytes = accumulator->bytes,
+               .run = CROC_TILED_RUN_BYTES / accumulator->bytes,
+               .block_m = spec->tile_m / spec->waves_m / CROC_TILED_LANES_M,
+               .block_n = spec->tile_n / spec->waves_n / CROC_TILED_LANES_N,
+               .shared_bytes = CROC_TILED_STAGES * spec->tile_k *
+                               ((spec->tile_m + spec->tile_n) * accumulator->bytes + 2 * CROC_TILED_PADDING_BYTES)};
+    uint32_t accumulator_bytes =
+        shape->unit == MMA ? (uint32_t)sizeof(double) << accumulator->is_complex : accumulator->bytes;
     shape->block_words = shape->block_m * shape->block_n * accumulator_bytes / (uint32_t)sizeof(uint32_t);
     return weights[spec->type][shape->unit] ? check_extents(shape, why)
                                             : refuse(why, "OpenCL's types are f16, f32, f64, c32 and c64");
@@ -116,9 +118,9 @@ static croc_kernel_traits estimate_traits(const plan *shape) {
     uint32_t multiply_cycles = area * spec->tile_k * weights[spec->type][shape->unit] / UNIT_LANES;
     uint32_t read_bytes = (spec->tile_m * spec->waves_n + spec->tile_n * spec->waves_m) * spec->tile_k *
                           shape->sum_bytes * (shape->unit == MMA ? 1 : 2);
-    uint32_t load_cycles = (spec->tile_m + spec->tile_n) * spec->tile_k * type->bytes / CACHE_BYTES_A_CYCLE;
-    uint32_t step_cycles = croc_max_u32(multiply_cycles + read_bytes / SHARED_BYTES_A_CYCLE / 2 + load_cycles / 2, 1);
-    uint32_t store_cycles = area * type->bytes / STORE_BYTES_A_CYCLE;
+    uint32_t load_cycles = (spec->tile_m + spec->tile_n) * spec->tile_k * type->bytes / CACHE_BYTES_PER_CYCLE;
+    uint32_t step_cycles = croc_max_u32(multiply_cycles + read_bytes / SHARED_BYTES_PER_CYCLE / 2 + load_cycles / 2, 1);
+    uint32_t store_cycles = area * type->bytes / STORE_BYTES_PER_CYCLE;
     return (croc_kernel_traits){
         .tile_m = spec->tile_m,
         .tile_n = spec->tile_n,

@@ -42,4 +42,4 @@ static bool assemble(const char *target, const toolchain *tools, const char *sou
     return true;
 }
 
-const backend ptx_backend = {serves, ptx_options, .has_module_a_layout = true, emit, suffix, .assemble = assemble};
+const backend ptx_backend = {serves, ptx_options, .has_module_per_layout = true, emit, suffix, .assemble = assemble};

@@ -30,7 +30,7 @@ typedef struct {
 typedef void element_part(const ptx_writer *w, const walk *r, uint32_t index, size_t offset);
 
 static bool has_narrow_output(const ptx_plan *plan) {
-    return croc_types[plan->spec->type].output != croc_types[plan->spec->type].sum;
+    return croc_types[plan->spec->type].output != croc_types[plan->spec->type].accumulator;
 }
 
 static uint32_t row_of(const ptx_plan *plan, uint32_t row_index) {
@@ -98,7 +98,7 @@ static void emit_walk(const ptx_writer *w, const walk *r, element_part *part) {
     ptx_code *c = w->code;
     const ptx_plan *plan = w->plan;
     const croc_type_info *type = &croc_types[plan->spec->type];
-    uint32_t bytes = croc_types[r->is_narrow ? type->output : type->sum].bytes;
+    uint32_t bytes = croc_types[r->is_narrow ? type->output : type->accumulator].bytes;
     OP(c, "mad.wide.u32", r->address, r->over->row, imm(bytes), r->address);
     for (uint32_t j = 0; j < 2 * plan->atoms_n; j++) {
         for (uint32_t i = 0; i < 2 * plan->atoms_m; i++) {
@@ -130,7 +130,7 @@ static void emit_matrix_walk(const ptx_writer *w, const tile *over, size_t argum
     OP(c, "mad.lo.s64", r.address, count, r.stride, r.address);
     if (has_narrow_output(w->plan)) {
         const ptx_value wide = declare_label(c, "WIDE");
-        const ptx_value stores_accumulator_type = ptx_read_flag(w, "wide", CROC_GEMM_WIDE_OUTPUT);
+        const ptx_value stores_accumulator_type = ptx_read_flag(w, "wide", CROC_GEMM_ACCUMULATOR_OUTPUT);
         OP_IF(c, stores_accumulator_type, "bra.uni", wide);
         r.is_narrow = true;
         emit_walk(w, &r, part);

@@ -47,7 +47,7 @@ static croc_result launch_tiles(croc_context *context, const croc_portable *kern
     if (__builtin_mul_overflow(args.tile_rows, croc_ceil(product->c.columns, tile), &tiles)) {
         return croc_fail(CROC_FAILED, "C has more than 2^63 tiles. Check its extents.");
     }
-    return croc_portable_launch(&context->queue, kernel, product->sum, &args.grid, sizeof args, tiles,
+    return croc_portable_launch(&context->queue, kernel, product->accumulator, &args.grid, sizeof args, tiles,
                                 product->batches);
 }
 
@@ -61,40 +61,40 @@ croc_result croc_mend_product(croc_context *context, const croc_product *product
     return launch_tiles(context, &kernel, CROC_PORTABLE_THREADS, product, false);
 }
 
-static croc_value derived_at(uint64_t address, croc_type sum, croc_derived index) {
-    return (croc_value){{{address + (uint64_t)index * croc_types[sum].bytes}}, sum, .is_address = true};
+static croc_value derived_at(uint64_t address, croc_type accumulator, croc_derived index) {
+    return (croc_value){{{address + (uint64_t)index * croc_types[accumulator].bytes}}, accumulator, .is_address = true};
 }
 
 croc_result croc_derive_scalars(croc_context *context, const croc_product *product, croc_derived_scalars *derived) {
     static const croc_portable kernel = {"level3", .symbol = "croc_derive_scalars"};
-    croc_type sum = product->sum;
-    bool is_off = croc_value_is_zero(&product->alpha, sum);
+    croc_type accumulator = product->accumulator;
+    bool is_off = croc_value_is_zero(&product->alpha, accumulator);
     *derived = (croc_derived_scalars){product->alpha,
-                                      croc_value_conjugated(product->alpha, sum),
+                                      croc_value_conjugated(product->alpha, accumulator),
                                       product->beta,
-                                      is_off ? product->alpha : croc_value_one(sum),
-                                      is_off ? product->alpha : croc_value_minus_one(sum),
+                                      is_off ? product->alpha : croc_value_one(accumulator),
+                                      is_off ? product->alpha : croc_value_minus_one(accumulator),
                                       .scratch = {0}};
     if (!product->alpha.is_address && !product->beta.is_address) {
         return CROC_OK;
     }
-    croc_result result =
-        croc_workspace_insist(&context->queue, (size_t)CROC_DERIVED_COUNT * croc_types[sum].bytes, &derived->scratch);
+    croc_result result = croc_workspace_insist(
+        &context->queue, (size_t)CROC_DERIVED_COUNT * croc_types[accumulator].bytes, &derived->scratch);
     if (result) {
         return result;
     }
     uint64_t address = derived->scratch.address;
     if (product->alpha.is_address) {
-        derived->alpha = derived_at(address, sum, CROC_DERIVED_ALPHA);
-        derived->conjugate_alpha = derived_at(address, sum, CROC_DERIVED_CONJUGATE);
-        derived->one = derived_at(address, sum, CROC_DERIVED_ONE);
-        derived->minus_one = derived_at(address, sum, CROC_DERIVED_MINUS_ONE);
+        derived->alpha = derived_at(address, accumulator, CROC_DERIVED_ALPHA);
+        derived->conjugate_alpha = derived_at(address, accumulator, CROC_DERIVED_CONJUGATE);
+        derived->one = derived_at(address, accumulator, CROC_DERIVED_ONE);
+        derived->minus_one = derived_at(address, accumulator, CROC_DERIVED_MINUS_ONE);
     }
     if (product->beta.is_address) {
-        derived->beta = derived_at(address, sum, CROC_DERIVED_BETA);
+        derived->beta = derived_at(address, accumulator, CROC_DERIVED_BETA);
     }
     croc_derive_scalars_args args = {.alpha = product->alpha, .beta = product->beta, .derived = address};
-    result = croc_portable_launch(&context->queue, &kernel, sum, &args.grid, sizeof args, 1, 1);
+    result = croc_portable_launch(&context->queue, &kernel, accumulator, &args.grid, sizeof args, 1, 1);
     return result ? croc_return_after(&context->queue, &derived->scratch, result) : CROC_OK;
 }
 

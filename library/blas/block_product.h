@@ -8,8 +8,8 @@
 /* C = alpha * A * B + beta * C. What 0 scales is not read. */
 typedef struct {
     int64_t batches;
-    croc_value alpha, beta; /* whose sum type is `sum` */
-    croc_type sum;
+    croc_value alpha, beta; /* of type `accumulator` */
+    croc_type accumulator;
     croc_matrix a, b, c;
 } croc_product;
 
@@ -17,7 +17,7 @@ typedef struct {
 croc_result croc_dense_product(croc_context *context, const croc_product *product, croc_triangle triangle);
 
 /* In one launch, with no workspace, and far slower than GEMM on large matrices. A may have any structure, and C may
- * have one triangle stored. C may be B if A is one tile. Under a double sum type, the matrices may be single. */
+ * have one triangle stored. C may be B if A is one tile. With a double accumulator, the matrices may be single. */
 croc_result croc_tile_product(croc_context *context, const croc_product *product, bool conjugates_alpha);
 
 /* After GEMM has multiplied by a triangle with its zeros, makes anew the elements of C that those turned into NaN. A is

@@ -15,8 +15,8 @@ static croc_result launch(croc_context *context, const croc_portable *kernel, in
                            .unfolded = croc_matrix_view(unfolded),
                            .first_window = unfolded->first_row,
                            .places = places};
-    return croc_portable_launch(&context->queue, kernel, croc_types[image->view.type].sum, &args.grid, sizeof args,
-                                croc_ceil(places * windows->channels, CROC_PORTABLE_THREADS), batches);
+    return croc_portable_launch(&context->queue, kernel, croc_types[image->view.type].accumulator, &args.grid,
+                                sizeof args, croc_ceil(places * windows->channels, CROC_PORTABLE_THREADS), batches);
 }
 
 croc_result croc_im2col(croc_context *context, int64_t batches, const croc_windows *windows, const croc_matrix *image,
@@ -49,8 +49,9 @@ static croc_result convolve_part(croc_context *context, const croc_windows *wind
 /* A part is several whole images, or some windows of one. */
 croc_result croc_convolve(croc_context *context, int64_t batches, const croc_windows *windows, const croc_matrix *image,
                           const croc_matrix *weights, const croc_matrix *result) {
-    croc_type type = image->view.type, sum = croc_types[type].sum;
-    croc_product product = {batches, croc_value_one(sum), {.type = sum}, sum, *image, *weights, *result};
+    croc_type type = image->view.type, accumulator = croc_types[type].accumulator;
+    croc_product product = {batches, croc_value_one(accumulator), {.type = accumulator}, accumulator, *image, *weights,
+                            *result};
     if (is_pointwise(&windows->down) && is_pointwise(&windows->across)) {
         return croc_dense_product(context, &product, CROC_WHOLE);
     }

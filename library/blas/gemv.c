@@ -3,9 +3,9 @@
 #include "teams.h"
 
 enum {
-    THREADS_A_UNIT = 1024, /* with a patch in flight each, these cover the memory's latency */
-    LONG_WALK = 16,        /* patches a thread, beyond which more threads even out the last round of workgroups */
-    SHORT_WALK = 4,        /* and up to which they cost less than a further launch, or than joining more sums */
+    THREADS_PER_UNIT = 1024, /* with a patch in flight each, these cover the memory's latency */
+    LONG_WALK = 16,          /* patches a thread, beyond which more threads even out the last round of workgroups */
+    SHORT_WALK = 4,          /* and up to which they cost less than a further launch, or than joining more sums */
     MIRRORED_WALK = 8,
     LINE_BITS = 3,      /* eight chunks fill a cache line */
     HALF_LINE_BITS = 2, /* where a problem is so small that latency counts for more */
@@ -20,7 +20,7 @@ static const croc_portable gather = {"level2", .symbol = "croc_gather"};
 
 typedef struct {
     const croc_portable *kernel;
-    croc_type sum;
+    croc_type accumulator;
     int64_t patch_width;
     int64_t row_lanes; /* patches that cover the rows */
     int64_t steps;     /* patches that cover the widest row */
@@ -41,7 +41,7 @@ static int64_t width_of(const croc_matrix *bounded) {
 
 static plan describe(int64_t batches, croc_value alpha, const croc_matrix *a, const croc_matrix *x, croc_value beta,
                      const croc_matrix *y) {
-    return (plan){.sum = croc_types[a->view.type].sum,
+    return (plan){.accumulator = croc_types[a->view.type].accumulator,
                   .args = {{.batches = batches},
                            alpha,
                            beta,
@@ -54,7 +54,7 @@ static plan describe(int64_t batches, croc_value alpha, const croc_matrix *a, co
 
 static void choose_kernel(plan *p, const croc_portable *kernel) {
     const croc_matrix *a = &p->args.sides[0];
-    int64_t run = croc_patch_run(p->sum), lines = croc_patch_lines(p->sum);
+    int64_t run = croc_patch_run(p->accumulator), lines = croc_patch_lines(p->accumulator);
     int64_t height = kernel == &across ? lines : run;
     p->kernel = kernel;
     p->patch_width = kernel == &across ? run : lines;
@@ -64,7 +64,7 @@ static void choose_kernel(plan *p, const croc_portable *kernel) {
 
 /* How many threads should share a row, for the device to be full. */
 static int64_t sharers_wanted(const croc_queue *queue, const plan *p) {
-    int64_t threads = (int64_t)queue->device->units * THREADS_A_UNIT;
+    int64_t threads = (int64_t)queue->device->units * THREADS_PER_UNIT;
     return croc_ceil(croc_ceil(threads, croc_max(p->row_lanes, 1)), croc_max(p->args.teams.batches, 1));
 }
 
@@ -92,7 +92,8 @@ static void choose_teams(const croc_queue *queue, plan *p, bool is_split) {
 /* Cuts the columns of a tile into about `parts`, each a whole number of the team's steps. */
 static void cut(plan *p, int64_t parts) {
     const croc_matrix *a = &p->args.sides[0];
-    int64_t tile_rows = croc_patch_lines(p->sum) * croc_patch_run(p->sum) / p->patch_width << p->args.teams.row_bits;
+    int64_t tile_rows = croc_patch_lines(p->accumulator) * croc_patch_run(p->accumulator) / p->patch_width
+                        << p->args.teams.row_bits;
     int64_t columns = croc_min(width_of(a) + tile_rows + p->patch_width, a->columns);
     int64_t step = p->patch_width << p->args.teams.column_bits;
     p->args.span = croc_ceil(croc_ceil(columns, step), parts) * step;
@@ -110,14 +111,15 @@ static int64_t parts_wanted(const croc_queue *queue, const plan *p) {
 }
 
 static croc_result launch(const croc_queue *queue, plan *p) {
-    return croc_teams_launch(queue, p->kernel, p->sum, &p->args.teams, sizeof p->args, p->row_lanes, p->args.parts);
+    return croc_teams_launch(queue, p->kernel, p->accumulator, &p->args.teams, sizeof p->args, p->row_lanes,
+                             p->args.parts);
 }
 
 /* Takes the plan by value, so that the caller's is still good if the slots do not fit. */
 static croc_result run_through_slots(croc_queue *queue, plan p, bool *is_done) {
     croc_teams *teams = &p.args.teams;
     int64_t rows = p.args.sides[0].rows;
-    size_t bytes = croc_types[p.sum].bytes;
+    size_t bytes = croc_types[p.accumulator].bytes;
     croc_scratch slots = {0};
     *is_done = !__builtin_mul_overflow(bytes, rows, &bytes) && !__builtin_mul_overflow(bytes, p.args.slots, &bytes) &&
                !__builtin_mul_overflow(bytes, teams->batches, &bytes) && croc_workspace_take(queue, bytes, &slots);
@@ -126,11 +128,12 @@ static croc_result run_through_slots(croc_queue *queue, plan p, bool *is_done) {
     }
     p.args.workspace = slots.address;
     croc_result result = launch(queue, &p);
-    int64_t rows_a_unit = croc_max(rows * teams->batches / queue->device->units, 1 << HALF_LINE_BITS);
-    uint32_t kept_bits = croc_bits_for(croc_min(rows, rows_a_unit), CROC_WARP_BITS);
-    teams->column_bits = croc_bits_for(croc_ceil(p.args.slots, croc_patch_lines(p.sum)), CROC_THREAD_BITS - kept_bits);
+    int64_t rows_per_unit = croc_max(rows * teams->batches / queue->device->units, 1 << HALF_LINE_BITS);
+    uint32_t kept_bits = croc_bits_for(croc_min(rows, rows_per_unit), CROC_WARP_BITS);
+    teams->column_bits =
+        croc_bits_for(croc_ceil(p.args.slots, croc_patch_lines(p.accumulator)), CROC_THREAD_BITS - kept_bits);
     teams->row_bits = croc_bits_for(rows, CROC_THREAD_BITS - teams->column_bits);
-    result = result ? result : croc_teams_launch(queue, &gather, p.sum, teams, sizeof p.args, rows, 1);
+    result = result ? result : croc_teams_launch(queue, &gather, p.accumulator, teams, sizeof p.args, rows, 1);
     return croc_return_after(queue, &slots, result);
 }
 
@@ -201,7 +204,7 @@ static croc_result run_mirrored(croc_queue *queue, plan *p, const croc_matrix *a
     }
     result = run_one_side(queue, p);
     p->args.sides[0] = p->args.sides[1];
-    p->args.beta = croc_value_one(p->sum);
+    p->args.beta = croc_value_one(p->accumulator);
     return result ? result : run_one_side(queue, p);
 }
 
@@ -211,8 +214,8 @@ croc_result croc_gemv(croc_context *context, int64_t batches, croc_value alpha, 
         return CROC_OK;
     }
     plan p = describe(batches, alpha, a, x, beta, y);
-    if (a->columns == 0 || croc_value_is_zero(&alpha, p.sum)) {
-        p.args.alpha = (croc_value){.type = p.sum};
+    if (a->columns == 0 || croc_value_is_zero(&alpha, p.accumulator)) {
+        p.args.alpha = (croc_value){.type = p.accumulator};
         choose_kernel(&p, &down);
         return launch(&context->queue, &p);
     }

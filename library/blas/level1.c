@@ -7,18 +7,18 @@
 #include <string.h>
 
 /* As many workgroups as a compute unit can hold. */
-enum { PARTS_A_UNIT = 8, LEAST_SPANS_A_PART = 2 };
+enum { PARTS_PER_UNIT = 8, LEAST_SPANS_A_PART = 2 };
 
-static int64_t spans_of(int64_t n, croc_type sum) {
-    return croc_ceil(n, CROC_SPAN_BYTES / croc_types[sum].bytes);
+static int64_t spans_of(int64_t n, croc_type accumulator) {
+    return croc_ceil(n, CROC_SPAN_BYTES / croc_types[accumulator].bytes);
 }
 
 static croc_result launch_map(croc_context *context, const croc_portable *kernel, croc_map_args *args, size_t bytes,
                               int64_t batches, bool writes_x, bool writes_y) {
-    croc_type sum = croc_types[args->x.type].sum;
+    croc_type accumulator = croc_types[args->x.type].accumulator;
     args->is_serial = (writes_x && args->x.at.row_stride == 0) || (writes_y && args->y.at.row_stride == 0);
-    return croc_portable_launch(&context->queue, kernel, sum, &args->grid, bytes,
-                                args->is_serial ? 1 : spans_of(args->n, sum), batches);
+    return croc_portable_launch(&context->queue, kernel, accumulator, &args->grid, bytes,
+                                args->is_serial ? 1 : spans_of(args->n, accumulator), batches);
 }
 
 croc_result croc_map(croc_context *context, croc_mapping mapping, int64_t batches, croc_value alpha, croc_value beta,
@@ -44,7 +44,7 @@ croc_result croc_add_products(croc_context *context, croc_value alpha, const cro
     static const croc_portable kernel = {"extras", .symbol = "croc_add_products"};
     croc_add_products_args args = {
         .n = z->rows, croc_matrix_view(x), croc_matrix_view(y), croc_matrix_view(z), alpha, beta};
-    return croc_portable_launch(&context->queue, &kernel, croc_types[z->view.type].sum, &args.grid, sizeof args,
+    return croc_portable_launch(&context->queue, &kernel, croc_types[z->view.type].accumulator, &args.grid, sizeof args,
                                 croc_ceil(args.n, CROC_PORTABLE_THREADS), 1);
 }
 
@@ -107,25 +107,25 @@ croc_result croc_make_rotations(croc_context *context, int64_t batches, const cr
     return CROC_OK;
 }
 
-static croc_result launch_reduction(croc_queue *queue, const croc_portable *kernel, croc_type sum,
+static croc_result launch_reduction(croc_queue *queue, const croc_portable *kernel, croc_type accumulator,
                                     croc_reduce_args *args, int64_t batches) {
-    int64_t most = (int64_t)queue->device->units * PARTS_A_UNIT / batches;
-    int64_t wanted = croc_ceil(spans_of(args->n, sum), LEAST_SPANS_A_PART);
+    int64_t most = (int64_t)queue->device->units * PARTS_PER_UNIT / batches;
+    int64_t wanted = croc_ceil(spans_of(args->n, accumulator), LEAST_SPANS_A_PART);
     args->parts = (uint32_t)croc_max(croc_min((uint64_t)wanted, (uint64_t)most), 1);
-    croc_scratch tallies = {0};
-    croc_result result =
-        croc_workspace_insist(queue, args->parts > 1 ? (size_t)batches * args->parts * CROC_TALLY_BYTES : 0, &tallies);
-    args->tallies = tallies.address;
-    result =
-        result ? result : croc_portable_launch(queue, kernel, sum, &args->grid, sizeof *args, args->parts, batches);
+    croc_scratch partials = {0};
+    croc_result result = croc_workspace_insist(
+        queue, args->parts > 1 ? (size_t)batches * args->parts * CROC_PARTIAL_BYTES : 0, &partials);
+    args->partials = partials.address;
+    result = result ? result
+                    : croc_portable_launch(queue, kernel, accumulator, &args->grid, sizeof *args, args->parts, batches);
     if (!result && args->parts > 1) {
-        args->is_joining = true;
-        result = croc_portable_launch(queue, kernel, sum, &args->grid, sizeof *args, 1, batches);
+        args->is_second_pass = true;
+        result = croc_portable_launch(queue, kernel, accumulator, &args->grid, sizeof *args, 1, batches);
     }
-    return croc_return_after(queue, &tallies, result);
+    return croc_return_after(queue, &partials, result);
 }
 
-croc_result croc_reduce(croc_context *context, croc_reduction reduction, croc_type sum, int64_t batches,
+croc_result croc_reduce(croc_context *context, croc_reduction reduction, croc_type accumulator, int64_t batches,
                         const croc_matrix *x, const croc_matrix *y, const croc_results *results) {
     static const croc_portable kernels[] = {
         [CROC_DOT] = {"level1", .symbol = "croc_dot"},     [CROC_ASUM] = {"level1", .symbol = "croc_asum"},
@@ -148,7 +148,7 @@ croc_result croc_reduce(croc_context *context, croc_reduction reduction, croc_ty
                              .result_bytes = results->bytes,
                              .result_type = results->type,
                              .counts_from_zero = results->counts_from_zero};
-    result = result ? result : launch_reduction(queue, &kernels[reduction], sum, &args, batches);
+    result = result ? result : launch_reduction(queue, &kernels[reduction], accumulator, &args, batches);
     bool downloads = results->is_on_host && !queue->is_dry;
     if (!result && downloads) {
         result = croc_queue_copy(

@@ -38,7 +38,7 @@ typedef struct {
 } croc_results;
 
 /* Only dot reads y, and only it heeds x's conjugation. Empty vectors give zeros. */
-croc_result croc_reduce(croc_context *context, croc_reduction reduction, croc_type sum, int64_t batches,
+croc_result croc_reduce(croc_context *context, croc_reduction reduction, croc_type accumulator, int64_t batches,
                         const croc_matrix *x, const croc_matrix *y, const croc_results *results);
 
 /* rotg on (a, b, c, s), or rotmg on (d1, d2, x1, y1, param). On the host, pointer arrays lie there too. */

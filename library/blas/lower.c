@@ -55,8 +55,9 @@ static croc_result reduce(croc_context *context, const croc_blas_call *call) {
     const croc_results results = {(void *)((uintptr_t)result->pointer + (uint64_t)result->offset_bytes), result->type,
                                   call->traits & CROC_64_BIT_INDEX ? sizeof(int64_t) : croc_types[result->type].bytes,
                                   call->traits & CROC_HOST_NUMBERS, call->traits & CROC_ZERO_BASED_INDEX};
-    return croc_reduce(context, reductions[call->routine], is_dot ? croc_types[result->type].sum : call->compute,
-                       call->batch_count, &x, &y, &results);
+    return croc_reduce(context, reductions[call->routine],
+                       is_dot ? croc_types[result->type].accumulator : call->compute, call->batch_count, &x, &y,
+                       &results);
 }
 
 static croc_result had(croc_context *context, const croc_blas_call *call) {
@@ -160,7 +161,7 @@ static croc_result rank_k(croc_context *context, const croc_blas_call *call) {
                                   a,
                                   croc_matrix_transposed(conjugated_if(call->traits & CROC_HERMITIAN_CALL, b)),
                                   croc_blas_stored(call, CROC_C)};
-    return croc_types[a.view.type].sum == call->compute
+    return croc_types[a.view.type].accumulator == call->compute
                ? croc_rank_k(context, &product, call->routine == CROC_BLAS_SYR2K)
                : croc_rank_k_widened(context, &product);
 }

@@ -10,7 +10,7 @@ static croc_result launch_tiles(croc_context *context, const croc_portable *kern
                                &tiles)) {
         return croc_fail(CROC_FAILED, "a matrix has more than 2^63 tiles. Check its extents.");
     }
-    return croc_portable_launch(&context->queue, kernel, croc_types[result->view.type].sum, grid, bytes, tiles,
+    return croc_portable_launch(&context->queue, kernel, croc_types[result->view.type].accumulator, grid, bytes, tiles,
                                 batches);
 }
 

@@ -1,5 +1,5 @@
 /* Routines that make each element of a matrix on its own. Their operands may have any structure, and types that differ
- * within one sum type. They write only the stored elements of the result, whose shape the others have. */
+ * within one accumulator type. They write only the stored elements of the result, whose shape the others have. */
 #ifndef CROC_MATRICES_H
 #define CROC_MATRICES_H
 

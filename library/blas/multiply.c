@@ -3,8 +3,8 @@
 #include <string.h>
 
 void croc_multiply_simplify(croc_problem *problem) {
-    croc_type sum = croc_types[problem->d.type].sum;
-    if (problem->k == 0 || croc_value_is_zero(&problem->alpha, sum)) {
+    croc_type accumulator = croc_types[problem->d.type].accumulator;
+    if (problem->k == 0 || croc_value_is_zero(&problem->alpha, accumulator)) {
         problem->k = 0;
         problem->alpha = (croc_value){0};
     }
@@ -16,7 +16,7 @@ void croc_multiply_simplify(croc_problem *problem) {
 
 static bool changes_nothing(const croc_problem *problem) {
     return problem->m == 0 || problem->n == 0 || problem->batches == 0 ||
-           (problem->k == 0 && croc_value_is_one(&problem->beta, croc_types[problem->d.type].sum) &&
+           (problem->k == 0 && croc_value_is_one(&problem->beta, croc_types[problem->d.type].accumulator) &&
             memcmp(&problem->c.at, &problem->d.at, sizeof problem->c.at) == 0);
 }
 

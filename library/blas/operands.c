@@ -262,7 +262,7 @@ croc_value croc_value_at(const void *pointer, croc_type type, croc_type compute)
     } else if (type == CROC_BF16) {
         value.bits.words[0] <<= 16;
     }
-    if (croc_types[type].sum == CROC_F32 && compute == CROC_F64) {
+    if (croc_types[type].accumulator == CROC_F32 && compute == CROC_F64) {
         float single = 0;
         memcpy(&single, &value.bits, sizeof single);
         const double widened = single;

@@ -19,7 +19,7 @@ static croc_product mirrored(const croc_product *product) {
     croc_product second = *product;
     second.a = mirror_of(product, &product->b);
     second.b = mirror_of(product, &product->a);
-    second.beta = croc_value_one(product->sum);
+    second.beta = croc_value_one(product->accumulator);
     return second;
 }
 
@@ -48,7 +48,7 @@ static croc_result make_diagonal_real(croc_context *context, const croc_product 
     static const croc_portable kernel = {"level3", .symbol = "croc_real_diagonal"};
     croc_real_diagonal_args args = {
         .alpha = product->alpha, .beta = product->beta, .c = croc_matrix_view(&product->c), .order = product->c.rows};
-    return croc_portable_launch(&context->queue, &kernel, product->sum, &args.grid, sizeof args,
+    return croc_portable_launch(&context->queue, &kernel, product->accumulator, &args.grid, sizeof args,
                                 croc_ceil(args.order, CROC_PORTABLE_THREADS), product->batches);
 }
 
@@ -63,7 +63,7 @@ static croc_result update_hermitian(croc_context *context, const croc_product *p
     complex_product.beta = derived.beta;
 
     /* The imaginary parts of the diagonal need not be set, and GEMM would carry a NaN over to the real ones. */
-    if (!croc_value_is_zero(&product->beta, product->sum)) {
+    if (!croc_value_is_zero(&product->beta, product->accumulator)) {
         result = make_diagonal_real(context, product);
     }
     result = result ? result : update_by_gemm(context, &complex_product, adds_mirror ? &derived.conjugate_alpha : NULL);
@@ -86,7 +86,7 @@ static croc_result convert(croc_context *context, const croc_product *product, c
                            const croc_matrix *to) {
     static const croc_portable kernel = {"level3", .symbol = "croc_convert"};
     croc_convert_args args = {.from = *from, .to = *to, .pieces = croc_ceil(to->rows, CROC_PORTABLE_THREADS)};
-    return croc_portable_launch(&context->queue, &kernel, product->sum, &args.grid, sizeof args,
+    return croc_portable_launch(&context->queue, &kernel, product->accumulator, &args.grid, sizeof args,
                                 args.pieces * to->columns, 1);
 }
 
@@ -99,7 +99,7 @@ static croc_result update_copies(croc_context *context, const croc_product *prod
     croc_result result = convert(context, product, &product->a, &wide.a);
     if (c->bytes) {
         wide.c.view = croc_copy_at(c, address + a->bytes).view;
-        if (!result && !croc_value_is_zero(&product->beta, product->sum)) {
+        if (!result && !croc_value_is_zero(&product->beta, product->accumulator)) {
             result = convert(context, product, &product->c, &wide.c);
         }
     }
@@ -108,13 +108,13 @@ static croc_result update_copies(croc_context *context, const croc_product *prod
 }
 
 croc_result croc_rank_k_widened(croc_context *context, const croc_product *product) {
-    const croc_copy_in_workspace a = croc_plan_copy(&product->a, product->sum, 1);
+    const croc_copy_in_workspace a = croc_plan_copy(&product->a, product->accumulator, 1);
     croc_copy_in_workspace c = {0};
-    if (product->c.view.type != product->sum) {
-        c = croc_plan_copy(&product->c, product->sum, 1);
+    if (product->c.view.type != product->accumulator) {
+        c = croc_plan_copy(&product->c, product->accumulator, 1);
     }
     croc_scratch scratch = {0};
-    if (is_small(product) || croc_value_is_zero(&product->alpha, product->sum) ||
+    if (is_small(product) || croc_value_is_zero(&product->alpha, product->accumulator) ||
         !croc_take_copies(context, &a, &c, &scratch)) {
         return update_by_tiles(context, product, false);
     }

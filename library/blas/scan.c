@@ -42,8 +42,8 @@ static croc_result launch(croc_queue *queue, int64_t batches, croc_scan_args *ar
 
 croc_result croc_scan(croc_context *context, int64_t batches, croc_value scale, const croc_matrix *matrix,
                       uint32_t *found) {
-    static const uint32_t nothing[CROC_ODDITY_COUNT];
-    uint32_t words[CROC_ODDITY_COUNT] = {0};
+    static const uint32_t nothing[CROC_VALUE_CLASS_COUNT];
+    uint32_t words[CROC_VALUE_CLASS_COUNT] = {0};
     croc_queue *queue = &context->queue;
     croc_scratch scratch;
     croc_result result = croc_workspace_insist(queue, sizeof words, &scratch);
@@ -64,8 +64,8 @@ croc_result croc_scan(croc_context *context, int64_t batches, croc_value scale, 
     result = result ? result : launch(queue, batches, &args);
     result = result ? result : croc_queue_copy(queue, &fetch);
     result = result ? result : croc_queue_wait(queue);
-    for (uint32_t oddity = 0; oddity < CROC_ODDITY_COUNT; oddity++) {
-        *found |= words[oddity] << oddity;
+    for (uint32_t value_class = 0; value_class < CROC_VALUE_CLASS_COUNT; value_class++) {
+        *found |= words[value_class] << value_class;
     }
     return croc_return_after(queue, &scratch, result);
 }
@@ -80,7 +80,7 @@ uint32_t croc_scan_host(int64_t batches, const croc_view *view) {
         for (size_t part = 0; part <= format.is_complex; part++) {
             memcpy(&parts[part], element + part * format.bytes, format.bytes);
         }
-        found |= croc_oddities_of(&format, parts[0], parts[1]);
+        found |= croc_classes_of(&format, parts[0], parts[1]);
     }
     return found;
 }

@@ -8,7 +8,7 @@
 /* Whether the type can hold any. */
 bool croc_is_scannable(croc_type type);
 
-/* Sets bit n of `found` if the stored elements have croc_oddity n, but for batches whose `scale` lies on the
+/* Sets bit n of `found` if the stored elements have croc_value_class n, but for batches whose `scale` lies on the
  * device and is 0. The matrix is a whole one, not a block. Waits for the stream. */
 croc_result croc_scan(croc_context *context, int64_t batches, croc_value scale, const croc_matrix *matrix,
                       uint32_t *found);

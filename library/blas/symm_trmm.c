@@ -72,10 +72,10 @@ static bool may_overwrite_b(const croc_product *product) {
 
 /* Returns false if the workspace has no room, and otherwise how the product went in `result`. */
 static bool multiply_leaf(croc_context *context, const croc_product *product, croc_value one, croc_result *result) {
-    const croc_copy_in_workspace a = croc_plan_copy(&product->a, product->sum, product->batches);
+    const croc_copy_in_workspace a = croc_plan_copy(&product->a, product->accumulator, product->batches);
     croc_copy_in_workspace b = {0};
     if (may_overwrite_b(product)) {
-        b = croc_plan_copy(&product->b, product->sum, product->batches);
+        b = croc_plan_copy(&product->b, product->accumulator, product->batches);
     }
     croc_scratch scratch = {0};
     if (!croc_take_copies(context, &a, &b, &scratch)) {
@@ -100,7 +100,7 @@ static croc_product part_of(const croc_product *product, const croc_matrix *a, c
     part.b = croc_rows_of(&product->b, columns);
     part.c = croc_rows_of(&product->c, rows);
     if (rows.first != columns.first) {
-        part.beta = croc_value_one(product->sum);
+        part.beta = croc_value_one(product->accumulator);
     }
     return part;
 }
@@ -150,7 +150,7 @@ croc_result croc_symm_trmm(croc_context *context, const croc_product *product) {
     if (product->a.rows <= CROC_LEVEL3_TILE) {
         return croc_tile_product(context, product, false);
     }
-    if (croc_value_is_zero(&product->alpha, product->sum)) {
+    if (croc_value_is_zero(&product->alpha, product->accumulator)) {
         return croc_dense_product(context, product, CROC_WHOLE);
     }
     if (product->alpha.is_address && product->alpha.bits.words[1]) {

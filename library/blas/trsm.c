@@ -77,7 +77,8 @@ croc_result croc_trsm(croc_context *context, int64_t batches, croc_value alpha, 
         return croc_assign(context, batches, alpha, b, b);
     }
     croc_derived_scalars derived;
-    croc_result result = croc_derive_scalars(context, &(croc_product){.alpha = alpha, .sum = b->view.type}, &derived);
+    croc_result result =
+        croc_derive_scalars(context, &(croc_product){.alpha = alpha, .accumulator = b->view.type}, &derived);
     return result
                ? result
                : croc_return_after(&context->queue, &derived.scratch, solve(context, batches, alpha, a, b, &derived));
@@ -86,17 +87,17 @@ croc_result croc_trsm(croc_context *context, int64_t batches, croc_value alpha, 
 /* The block off the diagonal is -inverse(late) * block * inverse(early). As in LAPACK, the late inverse multiplies and
  * the early block divides, which it does before it is overwritten. `inverse` has A's structure. */
 static croc_result invert(croc_context *context, int64_t batches, const croc_matrix *a, const croc_matrix *inverse) {
-    croc_type sum = a->view.type;
+    croc_type accumulator = a->view.type;
     if (a->rows <= CROC_PANEL_ORDER) {
-        return run_leaf(context, batches, croc_value_one(sum), a, inverse, true);
+        return run_leaf(context, batches, croc_value_one(accumulator), a, inverse, true);
     }
     const croc_halves halves = croc_halves_of(a);
     const croc_matrix early = croc_block_of(a, halves.early, halves.early);
     const croc_matrix early_inverse = croc_block_of(inverse, halves.early, halves.early);
     const croc_matrix late = croc_block_of(a, halves.late, halves.late);
     const croc_product product = {batches,
-                                  croc_value_minus_one(sum),
-                                  .sum = sum,
+                                  croc_value_minus_one(accumulator),
+                                  .accumulator = accumulator,
                                   .a = croc_block_of(inverse, halves.late, halves.late),
                                   .b = croc_block_of(a, halves.late, halves.early),
                                   .c = croc_block_of(inverse, halves.late, halves.early)};
@@ -104,7 +105,7 @@ static croc_result invert(croc_context *context, int64_t batches, const croc_mat
     const croc_matrix dividend = croc_matrix_transposed(product.c);
     croc_result result = invert(context, batches, &late, &product.a);
     result = result ? result : croc_symm_trmm(context, &product);
-    result = result ? result : croc_trsm(context, batches, croc_value_one(sum), &divisor, &dividend);
+    result = result ? result : croc_trsm(context, batches, croc_value_one(accumulator), &divisor, &dividend);
     return result ? result : invert(context, batches, &early, &early_inverse);
 }
 

@@ -47,13 +47,13 @@ typedef enum {
     CROC_GEMM_D_IS_ARRAY,
     CROC_GEMM_ALPHA_IS_ADDRESS,
     CROC_GEMM_BETA_IS_ADDRESS,
-    CROC_GEMM_ADDRESSED_HALVES, /* a scalar given by address is an f16; set only with f16 inputs */
-    CROC_GEMM_WIDE_OUTPUT,      /* C and D have the input's accumulator type, not its output type */
+    CROC_GEMM_ADDRESSED_HALVES,   /* a scalar given by address is an f16; set only with f16 inputs */
+    CROC_GEMM_ACCUMULATOR_OUTPUT, /* C and D have the input's accumulator type, not its output type */
     CROC_GEMM_CONJUGATE_A,
     CROC_GEMM_CONJUGATE_B,
     CROC_GEMM_LOWER,       /* only elements of C and D with i >= j are touched */
     CROC_GEMM_UPPER,       /* only those with i <= j */
-    CROC_GEMM_D_IS_MAPPED, /* croc_gemm_mapped_args.d is valid; never set with a triangle or wide output */
+    CROC_GEMM_D_IS_MAPPED, /* croc_gemm_mapped_args.d is valid; never set with a triangle or accumulator output */
     CROC_GEMM_C_IS_MAPPED, /* likewise, and never with a pointer array for A, B or C */
     CROC_GEMM_FOLDED       /* see below; set only with a triangle, for a persistent kernel with square tiles */
 } croc_gemm_flag;

@@ -27,8 +27,8 @@ typedef enum {
 typedef struct {
     const char *name; /* in logic files, tables, kernel names and file names */
     uint32_t bytes;
-    croc_type sum;    /* the type of a GEMM's scalars, its partial sums and its wide output */
-    croc_type output; /* the type of a GEMM's C and D unless they are wide */
+    croc_type accumulator; /* also of a GEMM's scalars and split-K partials, and of C and D on request */
+    croc_type output;      /* of C and D otherwise */
     bool is_complex;
 } croc_type_info;
 

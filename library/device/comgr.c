@@ -85,7 +85,7 @@ static int add_text(handle set, int kind, const char *name, const char *text) {
 
 static int add_sources(handle set, const croc_compilation *job) {
     char text[TEXT_BYTES];
-    snprintf(text, sizeof text, "#define ACC_%s\n#include \"%s.c\"\n", job->sum, job->module);
+    snprintf(text, sizeof text, "#define ACC_%s\n#include \"%s.c\"\n", job->accumulator, job->module);
     int error = add_text(set, KIND_SOURCE, "module.c", text);
     for (const char *name = job->files; *name && !error; name = croc_next_string(croc_next_string(name))) {
         error = add_text(set, KIND_INCLUDE, name, croc_next_string(name));

@@ -317,7 +317,7 @@ static int assemble(const char *name, const char *ptx, croc_compilation *job) {
 
 static void compile(croc_compilation *job) {
     char wanted[CROC_NAME_BYTES];
-    snprintf(wanted, sizeof wanted, "%s-%s", job->module, job->sum);
+    snprintf(wanted, sizeof wanted, "%s-%s", job->module, job->accumulator);
     const char *name = job->files;
     while (*name && strcmp(name, wanted) != 0) {
         name = croc_next_string(croc_next_string(name));

@@ -113,8 +113,8 @@ croc_result croc_device_current(croc_device **device) {
     return result;
 }
 
-bool croc_device_sums(const croc_device *device, croc_type sum) {
-    return !device->driver->build || device->has_f64 || (sum != CROC_F64 && sum != CROC_C64);
+bool croc_device_can_accumulate(const croc_device *device, croc_type accumulator) {
+    return !device->driver->build || device->has_f64 || (accumulator != CROC_F64 && accumulator != CROC_C64);
 }
 
 croc_result croc_device_enter(const croc_device *device, croc_place *previous) {

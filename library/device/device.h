@@ -64,7 +64,7 @@ typedef struct {
     uint32_t threads, dynamic_shared_bytes;
     uint64_t table_checksum;    /* for a generated kernel */
     const char *module;         /* for a portable one: its source file's name, less ".c" */
-    croc_type sum;              /* and the type that that is compiled for */
+    croc_type accumulator;      /* and the type that that is compiled for */
     const croc_bundle *bundles; /* and where its source is, as in croc_portable */
     const char *options;        /* for OpenCL's compiler, or NULL */
     bool is_dependent_launch;   /* programmatic dependent launch: it waits for the kernel before it by itself */
@@ -123,7 +123,7 @@ void croc_set_way_to_libraries(const char *way);
 croc_result croc_device_current(croc_device **device);
 
 /* Whether it has arithmetic in that accumulator type. */
-bool croc_device_sums(const croc_device *device, croc_type sum);
+bool croc_device_can_accumulate(const croc_device *device, croc_type accumulator);
 
 /* Everything below needs its device to be current: these make it so, and put back what was. */
 croc_result croc_device_enter(const croc_device *device, croc_place *previous);

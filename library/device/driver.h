@@ -26,7 +26,7 @@ typedef struct {
 /* One module of portable kernels, to be compiled in process. */
 typedef struct {
     const char *files; /* its bundle, unpacked */
-    const char *module, *sum, *target;
+    const char *module, *accumulator, *target;
     char *image; /* the result, for the caller to free; or NULL, and then why */
     size_t image_bytes;
     char fault[256];

@@ -73,7 +73,8 @@ static croc_result compile(const croc_device *device, const croc_function *funct
     if (!files) {
         return croc_fail(CROC_NO_MEMORY, "out of host memory.");
     }
-    croc_compilation job = {files, function->module, croc_types[function->sum].name, device->target, .image = NULL};
+    croc_compilation job = {files, function->module, croc_types[function->accumulator].name, device->target,
+                            .image = NULL};
     driver->compile(&job);
     free(files);
     if (!job.image) {

@@ -15,9 +15,9 @@ typedef struct croc_portable_function {
 } known_function;
 
 /* Threads that add one kernel at once each add their own entry, which is harmless. */
-static croc_result find(croc_device *device, const croc_portable *kernel, croc_type sum, bool is_cooperative,
+static croc_result find(croc_device *device, const croc_portable *kernel, croc_type accumulator, bool is_cooperative,
                         croc_function **function) {
-    known_function *known = device->portable_functions[sum];
+    known_function *known = device->portable_functions[accumulator];
     while (known && known->kernel != kernel) {
         known = known->next;
     }
@@ -29,11 +29,11 @@ static croc_result find(croc_device *device, const croc_portable *kernel, croc_t
         *known =
             (known_function){kernel,
                              {known->file, kernel->symbol, .threads = CROC_PORTABLE_THREADS, .module = kernel->module,
-                              .sum = sum, .bundles = kernel->bundles, .is_cooperative = is_cooperative},
+                              .accumulator = accumulator, .bundles = kernel->bundles, .is_cooperative = is_cooperative},
                              .next = NULL};
-        snprintf(known->file, sizeof known->file, "%s-%s-%s%s", device->target, kernel->module, croc_types[sum].name,
-                 device->module_suffix);
-        while (!atomic_compare_exchange_weak(&device->portable_functions[sum], &known->next, known)) {
+        snprintf(known->file, sizeof known->file, "%s-%s-%s%s", device->target, kernel->module,
+                 croc_types[accumulator].name, device->module_suffix);
+        while (!atomic_compare_exchange_weak(&device->portable_functions[accumulator], &known->next, known)) {
         }
     }
     *function = &known->function;
@@ -52,13 +52,13 @@ static int64_t most_resident(const croc_device *device) {
     return croc_min_u32(device->units, device->max_groups);
 }
 
-static croc_result launch(const croc_queue *queue, const croc_portable *kernel, croc_type sum, bool is_cooperative,
-                          croc_grid *grid, size_t bytes, int64_t items, int64_t batches) {
+static croc_result launch(const croc_queue *queue, const croc_portable *kernel, croc_type accumulator,
+                          bool is_cooperative, croc_grid *grid, size_t bytes, int64_t items, int64_t batches) {
     if (queue->is_dry || items <= 0 || batches <= 0) {
         return CROC_OK;
     }
     croc_function *function = NULL;
-    croc_result result = find(queue->device, kernel, sum, is_cooperative, &function);
+    croc_result result = find(queue->device, kernel, accumulator, is_cooperative, &function);
     int64_t most_groups = is_cooperative ? most_resident(queue->device) : queue->device->max_groups;
     int64_t most_items = croc_min(items, most_groups);
     int64_t most_batches = most_groups / most_items;
@@ -72,9 +72,9 @@ static croc_result launch(const croc_queue *queue, const croc_portable *kernel, 
     return result;
 }
 
-croc_result croc_portable_launch(const croc_queue *queue, const croc_portable *kernel, croc_type sum, croc_grid *grid,
-                                 size_t bytes, int64_t items, int64_t batches) {
-    return launch(queue, kernel, sum, false, grid, bytes, items, batches);
+croc_result croc_portable_launch(const croc_queue *queue, const croc_portable *kernel, croc_type accumulator,
+                                 croc_grid *grid, size_t bytes, int64_t items, int64_t batches) {
+    return launch(queue, kernel, accumulator, false, grid, bytes, items, batches);
 }
 
 /* HIP 5 and 6 run a cooperative launch at once when they should capture it. */
@@ -82,9 +82,9 @@ int64_t croc_most_cooperating(const croc_queue *queue) {
     return queue->device->has_cooperative_launch && !croc_queue_is_capturing(queue) ? most_resident(queue->device) : 0;
 }
 
-croc_result croc_cooperative_launch(const croc_queue *queue, const croc_portable *kernel, croc_type sum,
+croc_result croc_cooperative_launch(const croc_queue *queue, const croc_portable *kernel, croc_type accumulator,
                                     croc_grid *grid, size_t bytes, int64_t items, int64_t batches, int64_t *served) {
-    croc_result result = launch(queue, kernel, sum, true, grid, bytes, items, batches);
+    croc_result result = launch(queue, kernel, accumulator, true, grid, bytes, items, batches);
     *served = result == CROC_UNSUITED ? grid->first_batch : batches;
     return result == CROC_UNSUITED ? CROC_OK : result;
 }

@@ -12,7 +12,7 @@
 #include <string.h>
 
 /* For a chip that has no table. They decide only how far to split k. */
-enum { GUESSED_BYTES_A_UNIT_CYCLE = 8, GUESSED_LAUNCH_CYCLES = 6000 };
+enum { GUESSED_BYTES_PER_UNIT_CYCLE = 8, GUESSED_LAUNCH_CYCLES = 6000 };
 
 /* The inputs that have a portable GEMM, and how many f32 multiply-adds one of theirs is taken to cost. */
 static const struct {
@@ -44,27 +44,30 @@ croc_type croc_native_fp8(const croc_device *device, croc_type type) {
     return type == CROC_F8 ? CROC_F8_FNUZ : CROC_BF8_FNUZ;
 }
 
-static croc_function portable_function(const croc_matrix_kernels *module, croc_type sum, const char *symbol) {
-    return (croc_function){
-        .file = module->file, .symbol = symbol, .threads = CROC_PORTABLE_THREADS, .module = "portable", .sum = sum};
+static croc_function portable_function(const croc_matrix_kernels *module, croc_type accumulator, const char *symbol) {
+    return (croc_function){.file = module->file,
+                           .symbol = symbol,
+                           .threads = CROC_PORTABLE_THREADS,
+                           .module = "portable",
+                           .accumulator = accumulator};
 }
 
 static void add_portable_kernels(const croc_device *device, croc_catalog *catalog) {
     for (size_t i = 0; i < PORTABLE_COUNT; i++) {
         croc_type type = croc_native_fp8(device, portable_gemms[i].type);
-        croc_type sum = croc_types[type].sum;
-        croc_matrix_kernels *module = &catalog->matrix[sum];
-        snprintf(module->file, sizeof module->file, "%s-portable-%s%s", device->target, croc_types[sum].name,
+        croc_type accumulator = croc_types[type].accumulator;
+        croc_matrix_kernels *module = &catalog->matrix[accumulator];
+        snprintf(module->file, sizeof module->file, "%s-portable-%s%s", device->target, croc_types[accumulator].name,
                  device->module_suffix);
-        module->map = portable_function(module, sum, "croc_map");
-        module->copy = portable_function(module, sum, "croc_copy");
-        module->pack = portable_function(module, sum, "croc_pack");
+        module->map = portable_function(module, accumulator, "croc_map");
+        module->copy = portable_function(module, accumulator, "croc_copy");
+        module->pack = portable_function(module, accumulator, "croc_pack");
 
         uint32_t step_cycles = PORTABLE_STEP_CYCLES * portable_gemms[i].weight;
         croc_kernel *kernel = &catalog->kernels[catalog->count++];
         kernel->type = type;
         kernel->layout = CROC_ANY_LAYOUT;
-        kernel->function = portable_function(module, sum, "croc_gemm");
+        kernel->function = portable_function(module, accumulator, "croc_gemm");
         kernel->traits = (croc_kernel_traits){.tile_m = CROC_PORTABLE_TILE,
                                               .tile_n = CROC_PORTABLE_TILE,
                                               .tile_k = CROC_PORTABLE_TILE_K,
@@ -130,7 +133,7 @@ static croc_result read_catalog(croc_device *device, croc_catalog **catalog) {
         return CROC_NO_MEMORY;
     }
     if (fault) {
-        (*catalog)->machine = (croc_machine){.bytes_per_cycle = device->units * GUESSED_BYTES_A_UNIT_CYCLE,
+        (*catalog)->machine = (croc_machine){.bytes_per_cycle = device->units * GUESSED_BYTES_PER_UNIT_CYCLE,
                                              .launch_cycles = GUESSED_LAUNCH_CYCLES};
     } else {
         croc_tuned_prepare(device, *catalog);
@@ -158,7 +161,7 @@ croc_result croc_catalog_visit(croc_device *device, croc_visitor *visit, void *s
     croc_catalog *catalog = NULL;
     croc_result result = croc_catalog_of(device, &catalog);
     for (uint32_t i = 0; !result && i < catalog->count; i++) {
-        croc_matrix_kernels *matrix = &catalog->matrix[croc_types[catalog->kernels[i].type].sum];
+        croc_matrix_kernels *matrix = &catalog->matrix[croc_types[catalog->kernels[i].type].accumulator];
         croc_function *functions[] = {&catalog->kernels[i].function, &matrix->map, &matrix->copy, &matrix->pack};
         for (size_t j = 0; !result && j < sizeof functions / sizeof *functions; j++) {
             result = visit(device, functions[j], state);

@@ -24,7 +24,7 @@ typedef struct {
     atomic_bool has_failed_to_compile;
 } croc_kernel;
 
-/* The portable kernels of one sum type that are not GEMMs. */
+/* The portable kernels of one accumulator type that are not GEMMs. */
 typedef struct {
     croc_function map, copy, pack;
     char file[CROC_FILE_NAME_BYTES];

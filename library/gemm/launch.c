@@ -33,8 +33,9 @@ static uint32_t flags_of(const croc_launch *launch, const croc_problem *problem)
            bit(problem->alpha.is_address, CROC_GEMM_ALPHA_IS_ADDRESS) |
            bit(problem->beta.is_address, CROC_GEMM_BETA_IS_ADDRESS) |
            bit(is_half(&problem->alpha) || is_half(&problem->beta), CROC_GEMM_ADDRESSED_HALVES) |
-           bit(launch->is_wide, CROC_GEMM_WIDE_OUTPUT) | bit(problem->a.is_conjugate, CROC_GEMM_CONJUGATE_A) |
-           bit(problem->b.is_conjugate, CROC_GEMM_CONJUGATE_B) | bit(problem->triangle == CROC_LOWER, CROC_GEMM_LOWER) |
+           bit(launch->has_accumulator_output, CROC_GEMM_ACCUMULATOR_OUTPUT) |
+           bit(problem->a.is_conjugate, CROC_GEMM_CONJUGATE_A) | bit(problem->b.is_conjugate, CROC_GEMM_CONJUGATE_B) |
+           bit(problem->triangle == CROC_LOWER, CROC_GEMM_LOWER) |
            bit(problem->triangle == CROC_UPPER, CROC_GEMM_UPPER) | bit(is_folded(launch, problem), CROC_GEMM_FOLDED);
 }
 
@@ -88,7 +89,7 @@ static croc_result map_output(const croc_device *device, const croc_launch *laun
                               uint64_t batches, croc_gemm_flag flag, croc_gemm_mapped_args *args) {
     croc_gemm_args *common = &args->common;
     const croc_operand_shape shape = croc_operand_shape_of(view, (int64_t)batches);
-    uint32_t obstacles = bit(true, CROC_GEMM_WIDE_OUTPUT) | triangle_flags();
+    uint32_t obstacles = bit(true, CROC_GEMM_ACCUMULATOR_OUTPUT) | triangle_flags();
     if (!launch->traits->box_d || !shape.is_mappable || shape.alignment < CROC_MAP_UNIT ||
         (common->flags & obstacles)) {
         return CROC_OK;
@@ -143,14 +144,14 @@ static void set_operand(croc_operand *operand, const croc_view *view, int64_t ba
 }
 
 static croc_result launch_batches(const croc_queue *queue, const croc_launch *launch, const croc_problem *problem,
-                                  uint64_t items_a_batch, argument_block *block) {
+                                  uint64_t items_per_batch, argument_block *block) {
     set_operand(&block->common.a, &problem->a, problem->batches);
     set_operand(&block->common.b, &problem->b, problem->batches);
     set_operand(&block->common.c, &problem->c, problem->batches);
     set_operand(&block->common.d, &problem->d, problem->batches);
     block->common.flags = flags_of(launch, problem);
     croc_result result = launch->traits->box_a ? map_operands(queue->device, launch, problem, &block->mapped) : CROC_OK;
-    return result ? result : launch_items(queue, launch, block, items_a_batch * (uint64_t)problem->batches);
+    return result ? result : launch_items(queue, launch, block, items_per_batch * (uint64_t)problem->batches);
 }
 
 static void fill_portable(croc_portable_args *args, const croc_launch *launch, const croc_problem *problem) {
@@ -190,11 +191,11 @@ croc_result croc_launch_run(const croc_queue *queue, const croc_launch *launch, 
     if (launch->layout == CROC_ANY_LAYOUT) {
         fill_portable(&block.portable, launch, problem);
     }
-    uint64_t items_a_batch = rows * columns * launch->splits;
-    if ((uint64_t)problem->batches * items_a_batch <= queue->device->max_items) {
-        return launch_batches(queue, launch, problem, items_a_batch, &block);
+    uint64_t items_per_batch = rows * columns * launch->splits;
+    if ((uint64_t)problem->batches * items_per_batch <= queue->device->max_items) {
+        return launch_batches(queue, launch, problem, items_per_batch, &block);
     }
-    uint64_t most_batches = croc_max(queue->device->max_items / items_a_batch, 1);
+    uint64_t most_batches = croc_max(queue->device->max_items / items_per_batch, 1);
     croc_result result = CROC_OK;
     for (int64_t first = 0; first < problem->batches && !result; first += (int64_t)most_batches) {
         croc_problem part = *problem;
@@ -203,7 +204,7 @@ croc_result croc_launch_run(const croc_queue *queue, const croc_launch *launch, 
         for (size_t i = 0; i < sizeof views / sizeof *views; i++) {
             croc_view_advance(views[i], 0, 0, first);
         }
-        result = launch_batches(queue, launch, &part, items_a_batch, &block);
+        result = launch_batches(queue, launch, &part, items_per_batch, &block);
     }
     return result;
 }

@@ -7,8 +7,8 @@
 enum {
     THREAD_BITS = 8,
     MOST_TEAM_BITS = 5,
-    LEAST_PARTS_A_TEAM = 4, /* which one thread loads at once */
-    BUSY_THREADS_A_UNIT = 1024
+    LEAST_PARTS_PER_TEAM = 4, /* which one thread loads at once */
+    BUSY_THREADS_PER_UNIT = 1024
 };
 
 _Static_assert(1 << THREAD_BITS == CROC_PORTABLE_THREADS, "tiles are cut from the bits of a thread's number");
@@ -39,14 +39,14 @@ static croc_result launch_chunks(const croc_queue *queue, croc_launch launch, co
 
 croc_result croc_matrix_map(const croc_queue *queue, croc_catalog *catalog, const croc_problem *problem, uint32_t parts,
                             int64_t part_stride) {
-    croc_type sum = croc_types[problem->d.type].sum;
-    uint32_t run = CROC_CHUNK_BYTES / croc_types[sum].bytes;
-    croc_launch launch = {.function = &catalog->matrix[sum].map, .split_stride = part_stride, .parts = parts};
+    croc_type accumulator = croc_types[problem->d.type].accumulator;
+    uint32_t run = CROC_CHUNK_BYTES / croc_types[accumulator].bytes;
+    croc_launch launch = {.function = &catalog->matrix[accumulator].map, .split_stride = part_stride, .parts = parts};
 
-    /* A small matrix in many parts would leave a few threads with a long chain of loads each. */
+    /* A small matrix with many split-K partials would leave a few threads with a long chain of loads each. */
     double threads = (double)croc_ceil((uint64_t)problem->m, run) * (double)problem->n * (double)problem->batches;
-    while (launch.team_bits < MOST_TEAM_BITS && parts >> launch.team_bits > LEAST_PARTS_A_TEAM &&
-           threads * (2U << launch.team_bits) <= queue->device->units * BUSY_THREADS_A_UNIT) {
+    while (launch.team_bits < MOST_TEAM_BITS && parts >> launch.team_bits > LEAST_PARTS_PER_TEAM &&
+           threads * (2U << launch.team_bits) <= queue->device->units * BUSY_THREADS_PER_UNIT) {
         launch.team_bits++;
     }
     return launch_chunks(queue, launch, problem, run);
@@ -54,7 +54,7 @@ croc_result croc_matrix_map(const croc_queue *queue, croc_catalog *catalog, cons
 
 croc_result croc_matrix_pack(const croc_queue *queue, croc_catalog *catalog, const croc_problem *problem) {
     const croc_type_info *type = &croc_types[problem->a.type];
-    croc_matrix_kernels *kernels = &catalog->matrix[type->sum];
+    croc_matrix_kernels *kernels = &catalog->matrix[type->accumulator];
     if (problem->a.type == problem->d.type && problem->a.at.row_stride == type->bytes) {
         return launch_chunks(queue, (croc_launch){.function = &kernels->copy}, problem, CROC_CHUNK_BYTES / type->bytes);
     }

@@ -5,8 +5,8 @@
 #include "catalog.h"
 #include "problem.h"
 
-/* D = beta * C + the sum of `parts` matrices that start at A and lie `part_stride` apart. They are in workspace that
- * croc_pad has laid out. */
+/* The split-K reduction: D = beta * C + the sum of `parts` matrices that start at A and lie `part_stride` apart. They
+ * are in workspace that croc_pad has laid out. */
 croc_result croc_matrix_map(const croc_queue *queue, croc_catalog *catalog, const croc_problem *problem, uint32_t parts,
                             int64_t part_stride);
 

@@ -44,7 +44,7 @@ void croc_opencl_table_find(const croc_device *device, char target[CROC_TABLE_TA
 
 static bool fits(const croc_device *device, const croc_kernel *kernel) {
     return kernel->traits.threads <= device->max_threads && kernel->shared_bytes <= device->shared_bytes &&
-           croc_device_sums(device, croc_types[kernel->type].sum);
+           croc_device_can_accumulate(device, croc_types[kernel->type].accumulator);
 }
 
 /* `to` is 0 for a kernel that is dropped. */

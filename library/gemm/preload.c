@@ -5,7 +5,8 @@
 
 static croc_result load(croc_device *device, croc_function *function, void *state) {
     (void)state;
-    croc_result result = croc_device_sums(device, function->sum) ? croc_device_load(device, function) : CROC_OK;
+    croc_result result =
+        croc_device_can_accumulate(device, function->accumulator) ? croc_device_load(device, function) : CROC_OK;
     return result == CROC_DAMAGED ? CROC_OK : result;
 }
 

@@ -1,6 +1,6 @@
 #include "problem.h"
 
-/* How croc_scalar holds each sum type; the parts that a type lacks are 0. */
+/* How croc_scalar holds each accumulator type; the parts that a type lacks are 0. */
 typedef union {
     croc_scalar bits;
     float singles[2];
@@ -26,50 +26,50 @@ void croc_view_advance(croc_view *view, int64_t row, int64_t column, int64_t bat
     view->at.offset = (int64_t)((uint64_t)view->at.offset + bytes);
 }
 
-static bool is_double(croc_type sum) {
-    return sum == CROC_F64 || sum == CROC_C64;
+static bool is_double(croc_type accumulator) {
+    return accumulator == CROC_F64 || accumulator == CROC_C64;
 }
 
-static croc_value value_of(croc_type sum, int8_t number) {
+static croc_value value_of(croc_type accumulator, int8_t number) {
     scalar_parts parts = {0};
-    if (sum == CROC_I32) {
+    if (accumulator == CROC_I32) {
         parts.integer = (int32_t)number;
-    } else if (is_double(sum)) {
+    } else if (is_double(accumulator)) {
         parts.doubles[0] = number;
     } else {
         parts.singles[0] = number;
     }
-    return (croc_value){parts.bits, .type = sum};
+    return (croc_value){parts.bits, .type = accumulator};
 }
 
-croc_value croc_value_one(croc_type sum) {
-    return value_of(sum, 1);
+croc_value croc_value_one(croc_type accumulator) {
+    return value_of(accumulator, 1);
 }
 
-croc_value croc_value_minus_one(croc_type sum) {
-    return value_of(sum, -1);
+croc_value croc_value_minus_one(croc_type accumulator) {
+    return value_of(accumulator, -1);
 }
 
-static bool equals(const croc_value *value, croc_type sum, int8_t number) {
+static bool equals(const croc_value *value, croc_type accumulator, int8_t number) {
     const scalar_parts parts = {value->bits};
     if (value->is_address) {
         return false;
     }
-    if (sum == CROC_I32) {
+    if (accumulator == CROC_I32) {
         return parts.integer == number;
     }
-    return is_double(sum) ? parts.doubles[0] == number && parts.doubles[1] == 0
-                          : parts.singles[0] == (float)number && parts.singles[1] == 0;
+    return is_double(accumulator) ? parts.doubles[0] == number && parts.doubles[1] == 0
+                                  : parts.singles[0] == (float)number && parts.singles[1] == 0;
 }
 
-bool croc_value_is_zero(const croc_value *value, croc_type sum) {
-    return equals(value, sum, 0);
+bool croc_value_is_zero(const croc_value *value, croc_type accumulator) {
+    return equals(value, accumulator, 0);
 }
 
-bool croc_value_is_one(const croc_value *value, croc_type sum) {
-    return equals(value, sum, 1);
+bool croc_value_is_one(const croc_value *value, croc_type accumulator) {
+    return equals(value, accumulator, 1);
 }
 
 bool croc_reads_c(const croc_problem *problem) {
-    return !croc_value_is_zero(&problem->beta, croc_types[problem->d.type].sum);
+    return !croc_value_is_zero(&problem->beta, croc_types[problem->d.type].accumulator);
 }

@@ -6,8 +6,8 @@
 
 typedef enum { CROC_WHOLE, CROC_LOWER, CROC_UPPER } croc_triangle;
 
-/* All four types have one sum type, and C's is D's. A scalar on the device serves every batch, and is of the sum type,
- * or with f16 factors both may be f16. */
+/* All four types have one accumulator type, and C's is D's. A scalar on the device serves every batch, and is of the
+ * accumulator type, or with f16 factors both may be f16. */
 typedef struct {
     int64_t m, n, k, batches;
     croc_view a, b, c, d;
@@ -23,12 +23,12 @@ croc_view croc_view_transposed(croc_view view);
 /* Moves a view's first element to (row, column) of `batch`. */
 void croc_view_advance(croc_view *view, int64_t row, int64_t column, int64_t batch);
 
-croc_value croc_value_one(croc_type sum);
-croc_value croc_value_minus_one(croc_type sum);
+croc_value croc_value_one(croc_type accumulator);
+croc_value croc_value_minus_one(croc_type accumulator);
 
 /* Both are false for a value on the device. */
-bool croc_value_is_zero(const croc_value *value, croc_type sum);
-bool croc_value_is_one(const croc_value *value, croc_type sum);
+bool croc_value_is_zero(const croc_value *value, croc_type accumulator);
+bool croc_value_is_one(const croc_value *value, croc_type accumulator);
 
 bool croc_reads_c(const croc_problem *problem);
 

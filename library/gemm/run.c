@@ -64,7 +64,8 @@ static croc_launch launch_of(croc_catalog *catalog, const croc_plan *plan, const
                          .traits = &kernel->traits,
                          .layout = kernel->layout,
                          .type = kernel->type,
-                         .is_wide = plan->partials.bytes || problem->d.type != croc_types[kernel->type].output,
+                         .has_accumulator_output =
+                             plan->partials.bytes || problem->d.type != croc_types[kernel->type].output,
                          .splits = plan->splits,
                          .k_per_split = plan->k_per_split,
                          .split_stride = (int64_t)plan->partials.matrix_stride};
@@ -87,7 +88,7 @@ static croc_result run_in_workspace(const croc_queue *queue, croc_catalog *catal
         return croc_launch_run(queue, &launch, &product);
     }
     product.beta = (croc_value){0};
-    product.c = product.d = workspace_view(workspace, croc_types[launch.type].sum, partials->line_stride,
+    product.c = product.d = workspace_view(workspace, croc_types[launch.type].accumulator, partials->line_stride,
                                            partials->matrix_stride * plan->splits);
     croc_problem total = *problem;
     total.a = product.d;
@@ -239,7 +240,7 @@ static croc_result run_bulk_and_tail(croc_context *context, croc_catalog *catalo
     return result ? result : run_piece(context, catalog, &bulk, decide_on(context, catalog, &bulk, demanded));
 }
 
-/* Each part of k adds to the D of those before. */
+/* Each piece of k adds to the D of those before. */
 static croc_result run_along_k(croc_context *context, croc_catalog *catalog, const croc_problem *piece,
                                croc_choice demanded) {
     int64_t most = context->queue.device->max_extent;
@@ -253,17 +254,17 @@ static croc_result run_along_k(croc_context *context, croc_catalog *catalog, con
         croc_view_advance(&part.a, 0, most, 0);
         croc_view_advance(&part.b, most, 0, 0);
         part.c = part.d;
-        part.beta = croc_value_one(croc_types[part.d.type].sum);
+        part.beta = croc_value_one(croc_types[part.d.type].accumulator);
     }
 }
 
-/* A narrow D would round the sum after each part of k, and might overflow, so the parts meet in workspace. That is
+/* A narrow D would round the sum after each piece of k, and might overflow, so the pieces meet in workspace. That is
  * tiny beside operands of such a length. */
 static croc_result run_widened(croc_context *context, croc_catalog *catalog, const croc_problem *piece,
                                croc_choice demanded) {
     croc_queue *queue = &context->queue;
-    croc_type sum = croc_types[piece->d.type].sum;
-    const croc_padding padded = croc_pad((uint64_t)piece->m * croc_types[sum].bytes, (uint64_t)piece->n,
+    croc_type accumulator = croc_types[piece->d.type].accumulator;
+    const croc_padding padded = croc_pad((uint64_t)piece->m * croc_types[accumulator].bytes, (uint64_t)piece->n,
                                          (uint64_t)piece->batches, CROC_CHUNK_BYTES);
     croc_scratch scratch = {0};
     croc_result result = croc_workspace_insist(queue, padded.bytes, &scratch);
@@ -272,7 +273,7 @@ static croc_result run_widened(croc_context *context, croc_catalog *catalog, con
     }
     croc_problem product = *piece;
     product.beta = (croc_value){0};
-    product.c = product.d = workspace_view(scratch.address, sum, padded.line_stride, padded.matrix_stride);
+    product.c = product.d = workspace_view(scratch.address, accumulator, padded.line_stride, padded.matrix_stride);
     croc_problem total = *piece;
     total.a = product.d;
     total.k = queue->device->max_extent;
@@ -306,7 +307,7 @@ croc_result croc_gemm_run(croc_context *context, const croc_problem *problem, cr
         if ((problem->triangle != CROC_LOWER || at.row >= at.column) &&
             (problem->triangle != CROC_UPPER || at.row <= at.column)) {
             const croc_problem piece = cut(problem, at, most);
-            bool widens = piece.k > most && piece.d.type != croc_types[piece.d.type].sum;
+            bool widens = piece.k > most && piece.d.type != croc_types[piece.d.type].accumulator;
             result = (widens ? run_widened : run_along_k)(context, catalog, &piece, demanded);
         }
     }

@@ -16,7 +16,7 @@ static bool generated_type_takes(const croc_catalog *catalog, croc_type type, cr
         return allows_xf32 && a == CROC_F32;
     }
     /* bf16 holds every 8-bit float exactly, and so stands in for a pair that has no kernel of its own. */
-    bool is_fp8 = croc_types[a].bytes == 1 && croc_types[a].sum == CROC_F32;
+    bool is_fp8 = croc_types[a].bytes == 1 && croc_types[a].accumulator == CROC_F32;
     bool needs_stand_in = is_fp8 && (a != b || !catalog->layouts[a]);
     return type == (needs_stand_in ? CROC_BF16 : a);
 }
@@ -69,12 +69,12 @@ static bool reads_in_place(const croc_kernel *kernel, const croc_shape *shape, s
 
 static bool writes_in_place(const croc_kernel *kernel, const croc_shape *shape) {
     const croc_type_info *type = &croc_types[kernel->type];
-    return (shape->output_type == type->output || shape->output_type == type->sum) &&
+    return (shape->output_type == type->output || shape->output_type == type->accumulator) &&
            shape->output_stride <= croc_max_stride(&kernel->traits);
 }
 
 static croc_padding pad_partials(const croc_kernel *kernel, const croc_shape *shape, uint64_t splits) {
-    uint64_t bytes = croc_types[croc_types[kernel->type].sum].bytes;
+    uint64_t bytes = croc_types[croc_types[kernel->type].accumulator].bytes;
     return croc_pad(shape->m * bytes, shape->n, splits * shape->batches, 1);
 }
 

@@ -83,7 +83,7 @@ void croc_kernel_name_function(croc_kernel *kernel) {
     if (*kernel->options) {
         kernel->function.symbol = CROC_SOURCE_KERNEL;
         kernel->function.module = kernel->file;
-        kernel->function.sum = croc_types[kernel->type].sum;
+        kernel->function.accumulator = croc_types[kernel->type].accumulator;
         kernel->function.options = kernel->options;
     }
 }

@@ -18,10 +18,10 @@ static croc_tail latest_cut(const croc_kernel_traits *traits, uint32_t units, co
     uint64_t in_full_waves = tiles - tiles % croc_slots(traits, units);
     uint64_t most_kept = 0;
     for (croc_axis axis = CROC_ROWS; axis < CROC_AXIS_COUNT && in_full_waves < tiles; axis++) {
-        uint64_t in_a_slice = tiles / counts[axis];
-        uint64_t slices = in_full_waves / in_a_slice;
-        if (slices * in_a_slice > most_kept) {
-            most_kept = slices * in_a_slice;
+        uint64_t per_slice = tiles / counts[axis];
+        uint64_t slices = in_full_waves / per_slice;
+        if (slices * per_slice > most_kept) {
+            most_kept = slices * per_slice;
             best = (croc_tail){axis, (uint32_t)slices * tile[axis]};
         }
     }

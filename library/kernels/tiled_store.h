@@ -96,7 +96,7 @@ INLINE void epilogue_block(const croc_gemm_args *args, item work, uint32_t row, 
     uint32_t last_column = column + column_offset(BLOCK_N - 1);
     uint64_t bits_of_c = is_zero(place.out.beta) ? 0 : place.out.c | (uint64_t)args->c.column_stride;
     bool is_aligned = (bits_of_c | place.out.d | (uint64_t)args->d.column_stride) % sizeof(run_m) == 0;
-    if (IS_HALF && !has(args, CROC_GEMM_WIDE_OUTPUT)) {
+    if (IS_HALF && !has(args, CROC_GEMM_ACCUMULATOR_OUTPUT)) {
         epilogue_by_elements(args, &place, values, CROC_F16);
     } else if (is_aligned && is_touched(args, row, last_column) && is_touched(args, last_row, column)) {
         epilogue_by_vectors(args, &place.out, values);

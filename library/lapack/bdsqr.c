@@ -11,8 +11,8 @@
 #include <stdlib.h>
 
 enum {
-    MOST_SWEEPS_A_VALUE = 30,     /* about 2 are usual */
-    SHIFTED_CONDITION_A_ROW = 100 /* past this, a shift would swamp the least value */
+    MOST_SWEEPS_A_VALUE = 30,       /* about 2 are usual */
+    SHIFTED_CONDITION_PER_ROW = 100 /* past this, a shift would swamp the least value */
 };
 
 /* The change that dropping an off-diagonal element may make in any value, relative to it. */
@@ -158,7 +158,7 @@ static croc_result advance(croc_sweeps *sweeps, const unreduced_block *c) {
     double shift = fabs(last_square_of(c).smaller);
     if (c->path.count == 2) {
         solve_two_rows(c, &sweep);
-    } else if (condition < SHIFTED_CONDITION_A_ROW * (double)sweeps->vectors.rows &&
+    } else if (condition < SHIFTED_CONDITION_PER_ROW * (double)sweeps->vectors.rows &&
                shift > sqrt(DBL_EPSILON) * fabs(*c->diagonal)) {
         sweep_with_shift(c, shift, &sweep);
     } else {

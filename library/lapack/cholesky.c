@@ -106,7 +106,8 @@ static croc_result invert_apart(croc_context *context, const croc_matrix *triang
 
 croc_result croc_potri(croc_context *context, const croc_matrix *factor, croc_triangle triangle) {
     croc_type type = factor->view.type;
-    croc_product product = {1, croc_value_one(type), .sum = type, .c = croc_triangle_of(factor, triangle, false)};
+    croc_product product = {1, croc_value_one(type), .accumulator = type,
+                            .c = croc_triangle_of(factor, triangle, false)};
     croc_matrix inverse;
     croc_scratch scratch;
     croc_result result = invert_apart(context, &product.c, &inverse, &scratch);

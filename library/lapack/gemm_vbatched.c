@@ -44,6 +44,6 @@ croc_result croc_gemm_vbatched(croc_context *context, const croc_product *produc
     args.tile_rows = (uint32_t)croc_ceil(most_rows, CROC_VBATCHED_TILE);
     return result
                ? result
-               : croc_portable_launch(&context->queue, &kernel, product->sum, &args.grid, sizeof args,
+               : croc_portable_launch(&context->queue, &kernel, product->accumulator, &args.grid, sizeof args,
                                       args.tile_rows * croc_ceil(most_columns, CROC_VBATCHED_TILE), product->batches);
 }

@@ -45,8 +45,9 @@ static croc_result reflect_through(croc_context *context, int64_t batches, const
                                    const croc_matrix *tau, bool is_adjoint, const croc_matrix *c) {
     croc_type type = c->view.type;
     const croc_value one = croc_value_one(type);
-    const croc_product square = {batches, one, .sum = type, .a = croc_adjoint_of(&work->v), work->v, work->gram};
-    const croc_product projection = {batches, one, .sum = type, .a = square.a, *c, work->w};
+    const croc_product square = {batches, one,       .accumulator = type, .a = croc_adjoint_of(&work->v),
+                                 work->v, work->gram};
+    const croc_product projection = {batches, one, .accumulator = type, .a = square.a, *c, work->w};
     const croc_matrix triangle = croc_triangle_of(&work->gram, CROC_UPPER, true);
     const croc_matrix divisor = is_adjoint ? croc_adjoint_of(&triangle) : triangle;
     const croc_matrix conjugate_tau = croc_matrix_conjugated(*tau);
@@ -210,7 +211,7 @@ static croc_result form_t(croc_context *context, const croc_qr_blocks *qr, croc_
     croc_scratch scratch;
     croc_result result = croc_take_matrix(context, 1, type, panel.rows, panel.columns, &copy, &scratch);
     const croc_matrix v = repeated(croc_matrix_block(copy, 0, 0, panel.rows, width), 0, width);
-    const croc_product square = {blocks, one, .sum = type, .a = croc_adjoint_of(&v), v, inverse};
+    const croc_product square = {blocks, one, .accumulator = type, .a = croc_adjoint_of(&v), v, inverse};
     result = result ? result : croc_lacpy(context, 1, &trapezoid, &copy);
     result = result ? result : croc_dense_product(context, &square, CROC_WHOLE);
     result = result ? result : scale_rows(context, blocks, &tau, &inverse);

@@ -11,7 +11,7 @@
 #include <string.h>
 
 /* Fewer roots take less time than waking their thread does. */
-enum { ROOTS_A_THREAD = 128, MOST_THREADS = 32 };
+enum { ROOTS_PER_THREAD = 128, MOST_THREADS = 32 };
 
 static int compare_poles(const void *first, const void *second) {
     const croc_merged_column *a = first, *b = second;
@@ -97,7 +97,7 @@ static void find_root(void *state, int64_t i, int64_t thread) {
 }
 
 static int64_t threads_for(int32_t roots) {
-    return croc_max(1, croc_min(croc_thread_count(MOST_THREADS), roots / ROOTS_A_THREAD));
+    return croc_max(1, croc_min(croc_thread_count(MOST_THREADS), roots / ROOTS_PER_THREAD));
 }
 
 /* `room` has `kept` elements for each thread, and as many again. */
@@ -121,7 +121,7 @@ croc_result croc_deflate_and_solve(croc_rank_one_update *update) {
     if (!result) {
         croc_sort_columns(update->values, update->order, sorted);
         deflate(update, sorted);
-        solve_secular(update, croc_min(threads, update->kept / ROOTS_A_THREAD), room);
+        solve_secular(update, croc_min(threads, update->kept / ROOTS_PER_THREAD), room);
     }
     free(sorted);
     free(room);

@@ -86,7 +86,8 @@ static offload_outcome run_on_device(const croc_blas_call *call) {
     if (!stage) {
         return outcome;
     }
-    if (!croc_device_sums(stage->device, call->compute) || !croc_device_sums(stage->device, call->result.type)) {
+    if (!croc_device_can_accumulate(stage->device, call->compute) ||
+        !croc_device_can_accumulate(stage->device, call->result.type)) {
         offload_stage_yield(stage, CROC_OK);
         return outcome;
     }

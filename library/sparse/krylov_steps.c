@@ -26,7 +26,7 @@ static void launch(croc_krylov *k, const croc_portable *kernel, croc_grid *grid,
 void croc_step_sum(croc_krylov *k, int64_t n, uint64_t z, const croc_term terms[CROC_MOST_TERMS]) {
     static const croc_portable kernel = {"solver_sparse", "croc_combine", croc_sparse_bundles};
     croc_combine_args args = {.n = n, z, croc_scalar_at(k, CROC_FAULT), {terms[0], terms[1], terms[2]}};
-    launch(k, &kernel, &args.grid, sizeof args, croc_ceil(n, CROC_ELEMENTS_A_GROUP));
+    launch(k, &kernel, &args.grid, sizeof args, croc_ceil(n, CROC_ELEMENTS_PER_GROUP));
 }
 
 void croc_step_add(croc_krylov *k, uint64_t z, croc_term term) {
@@ -64,7 +64,7 @@ void croc_step_rescale(croc_krylov *k, int64_t n, uint64_t x, long double factor
     int third = exponent / 3;
     croc_rescale_args args = {
         .n = n, x, y, z, {ldexp(fraction, third), ldexp(1, third), ldexp(1, exponent - 2 * third)}};
-    launch(k, &kernel, &args.grid, sizeof args, croc_ceil(n, CROC_ELEMENTS_A_GROUP));
+    launch(k, &kernel, &args.grid, sizeof args, croc_ceil(n, CROC_ELEMENTS_PER_GROUP));
 }
 
 /* Half of the scaling comes before the product and half after, so that its terms stay far from the range's ends. */

@@ -89,5 +89,5 @@ croc_result croc_precondition(const croc_queue *queue, const croc_preconditioner
         args.y = m->diagonal ? m->diagonal : m->reciprocals;
     }
     return croc_portable_launch(queue, args.y && m->diagonal ? &divide : &multiply, m->type, &args.grid, sizeof args,
-                                args.y || b != x ? croc_ceil(args.n, CROC_ELEMENTS_A_GROUP) : 0, 1);
+                                args.y || b != x ? croc_ceil(args.n, CROC_ELEMENTS_PER_GROUP) : 0, 1);
 }

@@ -10,15 +10,15 @@
 enum { SHORTEST_PART = 2000 };
 
 /* In the exact residual, a team of up to 2^5 threads shares a row, and each has about this many of a usual one. */
-enum { ENTRIES_A_THREAD = 8, MOST_TEAM_BITS = 5, EXACT_GROUPS_A_UNIT = 16 };
+enum { ENTRIES_PER_THREAD = 8, MOST_TEAM_BITS = 5, EXACT_GROUPS_PER_UNIT = 16 };
 
 /* The workgroups that a compute unit has registers and shared memory for. */
-static const int64_t parts_a_unit[CROC_TYPE_COUNT] = {[CROC_F32] = 5, [CROC_F64] = 3, [CROC_C32] = 3, [CROC_C64] = 3};
+static const int64_t parts_per_unit[CROC_TYPE_COUNT] = {[CROC_F32] = 5, [CROC_F64] = 3, [CROC_C32] = 3, [CROC_C64] = 3};
 
 /* One round of the device, since each further one waits for its searches. */
 static int64_t parts_of(const croc_device *device, const croc_sparse *a) {
     int64_t length = (int64_t)a->rows + a->entries;
-    return croc_min(croc_ceil(length, SHORTEST_PART), device->units * parts_a_unit[a->type]);
+    return croc_min(croc_ceil(length, SHORTEST_PART), device->units * parts_per_unit[a->type]);
 }
 
 croc_result croc_plain_spmv(croc_queue *queue, croc_value alpha, const croc_sparse *a, uint64_t x, croc_value beta,
@@ -40,20 +40,20 @@ croc_result croc_plain_spmv(croc_queue *queue, croc_value alpha, const croc_spar
     result = result ? result : croc_portable_launch(queue, &product, a->type, &args.grid, sizeof args, args.parts, 1);
     if (!result && args.parts > 1) {
         result = croc_portable_launch(queue, &fixup, a->type, &args.grid, sizeof args,
-                                      croc_ceil_u32(args.parts, CROC_CARRIES_A_GROUP), 1);
+                                      croc_ceil_u32(args.parts, CROC_CARRIES_PER_GROUP), 1);
     }
     return croc_return_after(queue, &carries, result);
 }
 
 croc_result croc_exact_residual(const croc_queue *queue, const croc_sparse *a, croc_exact_args args) {
     static const croc_portable kernel = {"solver_sparse", "croc_exact_residual", croc_sparse_bundles};
-    int64_t threads_a_row = a->entries / croc_max(a->rows, 1) / ENTRIES_A_THREAD;
+    int64_t threads_per_row = a->entries / croc_max(a->rows, 1) / ENTRIES_PER_THREAD;
     args.a = croc_arrays_of(a);
     args.rows = (uint32_t)a->rows;
     args.slice_rows = (uint32_t)a->slice_rows;
-    args.team_bits = args.x ? croc_bits_for(threads_a_row, MOST_TEAM_BITS) : 0;
+    args.team_bits = args.x ? croc_bits_for(threads_per_row, MOST_TEAM_BITS) : 0;
     args.groups = (uint32_t)croc_min(croc_ceil(a->rows, CROC_PORTABLE_THREADS >> args.team_bits),
-                                     (int64_t)queue->device->units * EXACT_GROUPS_A_UNIT);
+                                     (int64_t)queue->device->units * EXACT_GROUPS_PER_UNIT);
     return croc_portable_launch(queue, &kernel, a->type, &args.grid, sizeof args, args.groups, 1);
 }
 
@@ -102,8 +102,8 @@ croc_result croc_spmv(croc_queue *queue, croc_value alpha, const croc_sparse *a,
 
 croc_result croc_sparse_fill(const croc_queue *queue, croc_type type, croc_sparse_fill_args args) {
     static const croc_portable kernel = {"solver_sparse", "croc_sparse_fill", croc_sparse_bundles};
-    return croc_portable_launch(queue, &kernel, type, &args.grid, sizeof args, croc_ceil(args.n, CROC_ELEMENTS_A_GROUP),
-                                1);
+    return croc_portable_launch(queue, &kernel, type, &args.grid, sizeof args,
+                                croc_ceil(args.n, CROC_ELEMENTS_PER_GROUP), 1);
 }
 
 croc_result croc_sparse_copy(const croc_queue *queue, void *to, const void *from, size_t bytes, bool is_upload) {

@@ -14,7 +14,7 @@ static void select_for(const croc_catalog *catalog, const croc_kernel *kernel, u
     const uint8_t type = (uint8_t)kernel->type;
     const croc_operand_shape operand = {400, 16, 3, type, type, .is_mappable = true};
     const croc_shape shape = {
-        {operand, operand}, 400, 1 << 20, extent, 100, 5000, 1, .output_type = croc_types[type].sum};
+        {operand, operand}, 400, 1 << 20, extent, 100, 5000, 1, .output_type = croc_types[type].accumulator};
     croc_bulk bulk;
     const croc_plan plans[] = {croc_select(catalog, UNITS, &shape, &bulk), croc_tuned_plan(catalog, UNITS, &shape)};
     for (size_t i = 0; i < sizeof plans / sizeof *plans; i++) {

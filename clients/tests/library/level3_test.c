@@ -99,13 +99,13 @@ static void multiply_by_a_hermitian_matrix(void) {
 }
 
 /* Only rocSOLVER's entry point has a stride for alpha. */
-static void multiply_with_an_alpha_a_batch(void) {
+static void multiply_with_an_alpha_per_batch(void) {
     const number alphas[] = {3, -I};
     const panel empty[2] = {0};
     char *c = upload(empty, sizeof empty);
     croc_product each = {2,
                          {{{(uintptr_t)upload(alphas, sizeof alphas), sizeof *alphas}}, CROC_C64, .is_address = true},
-                         .sum = CROC_C64,
+                         .accumulator = CROC_C64,
                          .a = croc_matrix_at((uintptr_t)upload(stored, sizeof stored), CROC_C64, N, N),
                          .b = croc_matrix_at((uintptr_t)upload(x, sizeof x), CROC_C64, N, COLUMNS),
                          .c = croc_matrix_at((uintptr_t)c, CROC_C64, N, COLUMNS)};
@@ -190,7 +190,7 @@ static void sum_singles_in_double(void) {
 int main(void) {
     static void (*const tests[])(void) = {multiply_in_place_through_two_arrays,
                                           multiply_by_a_hermitian_matrix,
-                                          multiply_with_an_alpha_a_batch,
+                                          multiply_with_an_alpha_per_batch,
                                           multiply_in_strips,
                                           read_nothing_under_a_zero_alpha,
                                           invert_in_place,

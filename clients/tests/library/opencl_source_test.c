@@ -20,7 +20,8 @@ static void write_kernel(const croc_function *function) {
         return;
     }
     char name[2 * CROC_SYMBOL_BYTES];
-    snprintf(name, sizeof name, "%s-%s-%s.cl", function->module, function->symbol, croc_types[function->sum].name);
+    snprintf(name, sizeof name, "%s-%s-%s.cl", function->module, function->symbol,
+             croc_types[function->accumulator].name);
     /* OpenCL never runs the chained solve. */
     if (!strstr(function->symbol, "chain") && CHECK(source.block != NULL)) {
         check_block(source.block);
@@ -34,7 +35,7 @@ static void write_kernel(const croc_function *function) {
 int main(int argc, char **argv) {
     static const croc_type sums[] = {CROC_F32, CROC_C32, CROC_F64};
     for (int i = 1; i < argc; i++) {
-        croc_function function = {.threads = CROC_PORTABLE_THREADS, .module = argv[i], .sum = CROC_F32};
+        croc_function function = {.threads = CROC_PORTABLE_THREADS, .module = argv[i], .accumulator = CROC_F32};
         croc_source module;
         if (!CHECK(croc_source_of(&function, &module))) {
             break;
@@ -44,7 +45,7 @@ int main(int argc, char **argv) {
         for (size_t kernel = 0; kernel < module.symbol_count; kernel++) {
             for (size_t sum = 0; sum < sizeof sums / sizeof *sums; sum++) {
                 function.symbol = module.symbols[kernel];
-                function.sum = sums[sum];
+                function.accumulator = sums[sum];
                 write_kernel(&function);
             }
         }

@@ -149,7 +149,7 @@ static croc_problem product(croc_type type, int64_t m, int64_t n, int64_t k) {
                           tight(type, k, n),
                           d,
                           d,
-                          croc_value_one(croc_types[type].sum),
+                          croc_value_one(croc_types[type].accumulator),
                           .a_rounding = type,
                           .b_rounding = type};
 }

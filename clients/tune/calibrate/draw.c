@@ -77,6 +77,6 @@ survey_problem draw_problem(croc_type input, uint32_t units, uint64_t *state) {
     p.ldb = draw_stride(p.layout & CROC_NT ? p.n : p.k, is_padded, state);
     p.ldc = draw_stride(p.m, is_padded, state);
     p.beta = draw_fraction(state) < (is_solver ? 1 - ADDING_SHARE : ADDING_SHARE);
-    p.output = draw_fraction(state) < WIDE_SHARE ? croc_types[input].sum : croc_types[input].output;
+    p.output = draw_fraction(state) < WIDE_SHARE ? croc_types[input].accumulator : croc_types[input].output;
     return p;
 }

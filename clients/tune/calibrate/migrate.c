@@ -7,7 +7,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { PROBLEMS_A_TYPE = 12000, CACHE_LINE_BYTES = 128, VECTOR_BYTES = 16, WORD_BYTES = 4, ALIGNMENT_BITS = 7 };
+enum { PROBLEMS_PER_TYPE = 12000, CACHE_LINE_BYTES = 128, VECTOR_BYTES = 16, WORD_BYTES = 4, ALIGNMENT_BITS = 7 };
 
 /* Longer problems are drawn the less often, as in a survey. */
 #define USUAL_MOST_CYCLES 2e6
@@ -41,7 +41,7 @@ static void derive_costs(old_plan *old) {
     retired_kernel_costs *costs = &old->costs;
     uint32_t stage_bytes = (traits->tile_m / traits->cluster + traits->tile_n) * traits->tile_k * type->bytes;
     if (*old->kernel->options) {
-        old->fast_alignment = VECTOR_BYTES * type->bytes / croc_types[type->sum].bytes;
+        old->fast_alignment = VECTOR_BYTES * type->bytes / croc_types[type->accumulator].bytes;
         costs->store_cycles = first_of(costs->store_cycles, traits->tile_m * traits->tile_n * type->bytes / 16);
         costs->unaligned_cycles = first_of(costs->unaligned_cycles, stage_bytes / 64);
     } else if (traits->persistent) {
@@ -114,9 +114,9 @@ static double compute_cycles(const old_plan *old) {
     double step = step_cycles(old);
     double share =
         filled(shape->m, traits->tile_m) / traits->tile_m * filled(shape->n, traits->tile_n) / traits->tile_n;
-    bool is_wide = plan->partials.bytes || shape->output_stride % VECTOR_BYTES;
-    double item =
-        traits->tile_cycles - old->costs.store_cycles * (1 - share) + (is_wide ? old->costs.wide_cycles * share : 0);
+    bool stores_by_elements = plan->partials.bytes || shape->output_stride % VECTOR_BYTES;
+    double item = traits->tile_cycles - old->costs.store_cycles * (1 - share) +
+                  (stores_by_elements ? old->costs.wide_cycles * share : 0);
     double last_groups = (double)left_over + (items > slots / 2 ? old->costs.uneven_percent / 100.0 : 0);
     return (double)full_waves * (steps * fmax(traits->resident * step, traits->latency_cycles) + item) +
            (left_over ? steps * fmax(last_groups * step, traits->latency_cycles) + item : 0);
@@ -315,7 +315,7 @@ static void add_samples(sample_list *samples, const croc_catalog *catalog, const
                         uint32_t units) {
     static croc_plan plans[MOST_CANDIDATES];
     uint64_t random = 1;
-    for (size_t drawn = 0; drawn < PROBLEMS_A_TYPE; drawn++) {
+    for (size_t drawn = 0; drawn < PROBLEMS_PER_TYPE; drawn++) {
         const survey_problem problem = draw_problem(type, units, &random);
         size_t count = list_candidates(catalog, &problem, plans);
         price_as_version1(catalog, old, &problem, plans, count);

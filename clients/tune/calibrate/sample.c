@@ -58,7 +58,7 @@ croc_problem problem_of(const survey_problem *p) {
     bool transposes_b = p->layout & CROC_NT;
     croc_type stored = p->input == CROC_XF32 ? CROC_F32 : (croc_type)p->input;
     const croc_view c = view_of(p->output, p->ldc, p->n, false);
-    const croc_value one = croc_value_one(croc_types[p->input].sum);
+    const croc_value one = croc_value_one(croc_types[p->input].accumulator);
     return (croc_problem){.m = p->m,
                           .n = p->n,
                           .k = p->k,

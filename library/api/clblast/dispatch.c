@@ -72,7 +72,7 @@ static void finish(face_job *job) {
 
 static CLBlastStatusCode run(face_core *core, const face_call *call, croc_device *device) {
     face_job job = {call, open_context(device, *call->queue), .blas = call->blas};
-    job.blas.compute = croc_types[call->type].sum;
+    job.blas.compute = croc_types[call->type].accumulator;
     if (call->event) {
         croc_opencl_watch();
     }

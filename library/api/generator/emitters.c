@@ -50,7 +50,7 @@ static void bind_precision(const api_face *face, const api_precision *precision)
     api_bind("precision_index", "%td", precision - (face->precisions ? face->precisions : api_precisions));
     api_bind("second", "%s", either(face->types[precision->types[1]].c_name, NULL));
     api_bind("second_datatype", "%s", either(face->types[precision->types[1]].datatype, NULL));
-    api_bind("compute", "%d", type == UNTYPED ? type : croc_types[type].sum);
+    api_bind("compute", "%d", type == UNTYPED ? type : croc_types[type].accumulator);
     bind_element(face, type);
 }
 

@@ -24,7 +24,7 @@ static rocblas_status check_operands(const croc_call *call, croc_type scalar_typ
     if (scalar_type == CROC_TYPE_COUNT) {
         return CONTINUE; /* to be refused for its types */
     }
-    croc_type compute = scalars->compute = croc_types[scalar_type].sum;
+    croc_type compute = scalars->compute = croc_types[scalar_type].accumulator;
     scalars->alpha = croc_scalar_value(call->handle, call->k ? call->alpha.pointer : NULL, scalar_type, compute);
     scalars->beta = croc_scalar_value(call->handle, call->beta.pointer, scalar_type, compute);
 
@@ -115,7 +115,7 @@ croc_type croc_multiplied_type(const croc_call *call) {
 rocblas_status croc_check_gemm_ex(const croc_call *call, croc_problem *problem) {
     rocblas_handle handle = call->handle;
     croc_type compute = croc_type_of(handle, call->compute_type);
-    if (compute != CROC_TYPE_COUNT && compute != CROC_F16 && compute != croc_types[compute].sum) {
+    if (compute != CROC_TYPE_COUNT && compute != CROC_F16 && compute != croc_types[compute].accumulator) {
         compute = CROC_TYPE_COUNT;
     }
     if (compute == CROC_TYPE_COUNT && handle->pointer_mode == rocblas_pointer_mode_device) {

@@ -47,7 +47,7 @@ static bool takes_types(const croc_call *call, unsigned routine, const croc_call
 }
 
 static croc_type compute_of(const croc_call *call) {
-    return croc_types[croc_type_of(call->handle, call->x.type)].sum;
+    return croc_types[croc_type_of(call->handle, call->x.type)].accumulator;
 }
 
 static bool is_empty(const croc_call *call) {

@@ -29,7 +29,7 @@ static rocblas_status check_extents(const croc_call *call) {
 }
 
 static croc_type compute_of(const croc_call *call) {
-    return croc_types[croc_type_of(call->handle, call->a.type)].sum;
+    return croc_types[croc_type_of(call->handle, call->a.type)].accumulator;
 }
 
 /* A scalar on the device is fetched only to learn whether it excuses a null operand. */

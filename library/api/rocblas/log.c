@@ -204,7 +204,7 @@ static number read_scalar(const croc_call *call, const croc_call_scalar *scalar)
     if (type == CROC_TYPE_COUNT || croc_types[type].bytes == 1) {
         return (number){0};
     }
-    croc_type compute = croc_types[type].sum;
+    croc_type compute = croc_types[type].accumulator;
     croc_value read = croc_scalar_value(call->handle, scalar->pointer, type, compute);
     if (croc_scalar_fetch(call->handle, compute, &read) != CROC_OK || read.is_address) {
         return (number){0};

@@ -8,7 +8,7 @@ static bool overlaps(const croc_call_operand *input, const croc_call_operand *ou
 /* A null operand is excused if its scalar is 0. */
 static rocblas_status read_scale(const croc_call *call, const void *pointer, croc_type type, bool has_operand,
                                  croc_value *value) {
-    croc_type compute = croc_types[type].sum;
+    croc_type compute = croc_types[type].accumulator;
     *value = croc_scalar_value(call->handle, pointer, type, compute);
     croc_result result = has_operand ? CROC_OK : croc_scalar_fetch(call->handle, compute, value);
     return result || has_operand || croc_value_is_zero(value, compute) ? croc_status_of(result)
@@ -73,7 +73,7 @@ rocblas_status croc_api_geam_ex(const croc_call *call) {
     if (status != CONTINUE) {
         return status;
     }
-    croc_scalars scalars = {.compute = croc_types[type].sum};
+    croc_scalars scalars = {.compute = croc_types[type].accumulator};
     status = read_scale(call, call->k ? call->alpha.pointer : NULL, type, call->a.pointer && call->b.pointer,
                         &scalars.alpha);
     status = status ? status : read_scale(call, call->beta.pointer, type, call->c.pointer, &scalars.beta);

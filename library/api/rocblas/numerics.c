@@ -68,7 +68,7 @@ static croc_value scale_of(const croc_entry *entry, const croc_parameter *parame
         return croc_value_one(CROC_F32);
     }
     const croc_call_scalar typed = {scalar->pointer, scalar->stride, croc_scalar_datatype(call, scalar)};
-    return croc_value_of(call, &typed, croc_types[croc_type_of(call->handle, typed.type)].sum);
+    return croc_value_of(call, &typed, croc_types[croc_type_of(call->handle, typed.type)].accumulator);
 }
 
 /* The line is rocBLAS's. Returns whether the operand is abnormal. */

@@ -47,7 +47,7 @@ static void choose_file(job *self) {
         key = croc_checksum(key, text, strlen(text));
     }
     snprintf(self->file, sizeof self->file, "opencl-%s-%s-%016" PRIx64, self->function->symbol,
-             croc_types[self->function->sum].name, key);
+             croc_types[self->function->accumulator].name, key);
     self->has_cache = croc_cache_path(&croc_blas_bundles[CROC_BUNDLE_C], self->file, self->path);
 }
 
@@ -105,7 +105,7 @@ static croc_result report_build(const job *self, cl_program program, cl_int erro
     fault = fault ? fault : croc_opencl_explain(croc_opencl_note(error));
     croc_opencl_note(error);
     croc_fail(CROC_NO_CATALOG, "cannot compile %s in %s for %s: %.*s. Update the OpenCL driver.",
-              self->function->symbol, croc_types[self->function->sum].name, self->entry->device->name,
+              self->function->symbol, croc_types[self->function->accumulator].name, self->entry->device->name,
               (int)strcspn(fault, "\n"), fault);
     free(log);
     return CROC_NO_CATALOG;
@@ -155,8 +155,10 @@ static croc_result cache_module(const croc_cl_context *entry, const croc_functio
     free(source.text);
     croc_result result = CROC_OK;
     for (size_t i = 0; i < source.symbol_count && !result; i++) {
-        const croc_function function = {
-            .symbol = source.symbols[i], .threads = module->threads, .module = module->module, .sum = module->sum};
+        const croc_function function = {.symbol = source.symbols[i],
+                                        .threads = module->threads,
+                                        .module = module->module,
+                                        .accumulator = module->accumulator};
         croc_program made = {0};
         result = make_kernel(entry, &function, &made);
         if (made.kernel) {
@@ -168,7 +170,7 @@ static croc_result cache_module(const croc_cl_context *entry, const croc_functio
 
 croc_result croc_program_load(croc_device *device, croc_function *function) {
     croc_cl_context *entry = device->place.context;
-    if (!croc_device_sums(device, function->sum)) {
+    if (!croc_device_can_accumulate(device, function->accumulator)) {
         return croc_fail(CROC_UNSUITED, "%s has no double precision. Use single precision.", device->name);
     }
     if (!function->symbol) {

@@ -104,7 +104,7 @@ bool croc_source_of(const croc_function *function, croc_source *source) {
     if (out) {
         char name[CROC_SYMBOL_BYTES];
         snprintf(name, sizeof name, "%s.c", function->module);
-        fprintf(out, "#define ACC_%s 1\n", croc_types[function->sum].name);
+        fprintf(out, "#define ACC_%s 1\n", croc_types[function->accumulator].name);
         put_file(&(joiner){function, source, files, out, .included_count = 0}, name);
     }
     free(files);

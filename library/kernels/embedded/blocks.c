@@ -38,7 +38,7 @@ static const croc_block blocks[] = {
     {BLOCK(map), {MAP_FIELDS}},
     {BLOCK(rotm), {MAP_FIELDS, VIEW(AT(rotm, parameters))}},
     {BLOCK(reduce),
-     {VIEW(AT(reduce, x)), VIEW(AT(reduce, y)), ADDRESS(AT(reduce, tallies)), ADDRESS(AT(reduce, results))}},
+     {VIEW(AT(reduce, x)), VIEW(AT(reduce, y)), ADDRESS(AT(reduce, partials)), ADDRESS(AT(reduce, results))}},
     {BLOCK(rotation),
      {VIEW(AT(rotation, cells[0])), VIEW(AT(rotation, cells[1])), VIEW(AT(rotation, cells[2])),
       VIEW(AT(rotation, cells[3])), VIEW(AT(rotation, cells[4])), VIEW(AT(rotation, cells[5])),

@@ -5,8 +5,8 @@
 #include "operand.h"
 
 enum {
-    CROC_SPAN_BYTES = 8192, /* a span is what a workgroup takes of a vector at once, counted in the accumulator type */
-    CROC_TALLY_BYTES = 32,  /* of a partial result */
+    CROC_SPAN_BYTES = 8192,  /* a span is what a workgroup takes of a vector at once, counted in the accumulator type */
+    CROC_PARTIAL_BYTES = 32, /* of a partial result */
     CROC_ROTM_PARAMETERS = 5,
     CROC_ROTATION_CELLS = 4 + CROC_ROTM_PARAMETERS
 };
@@ -32,11 +32,11 @@ typedef struct {
     croc_grid grid;
     int64_t n;
     croc_view x, y;
-    uint64_t tallies, results;
+    uint64_t partials, results;
     uint32_t parts;
     uint32_t result_bytes;
     croc_type result_type;
-    bool is_joining, counts_from_zero;
+    bool is_second_pass, counts_from_zero;
 } croc_reduce_args;
 
 /* Each thread takes one problem. rotation.h says what the cells are. */

@@ -6,7 +6,7 @@
 
 enum { CROC_SCAN_SHARE = 8 }; /* elements a thread */
 
-typedef enum { CROC_NAN, CROC_ZERO, CROC_INFINITE, CROC_DENORMAL, CROC_ODDITY_COUNT } croc_oddity;
+typedef enum { CROC_NAN, CROC_ZERO, CROC_INFINITE, CROC_DENORMAL, CROC_VALUE_CLASS_COUNT } croc_value_class;
 
 /* A floating-point format, by the codes of its magnitudes. Bits are compared, since arithmetic may flush denormals. */
 typedef struct {
@@ -23,11 +23,11 @@ typedef struct {
     croc_matrix matrix;
     int64_t height; /* the most stored elements in a column */
     croc_format format;
-    uint64_t findings; /* the address of a word for each croc_oddity, which is set to 1 if that is found */
+    uint64_t findings; /* the address of a word for each croc_value_class, which is set to 1 if that is found */
 } croc_scan_args;
 
-/* Bit n stands for croc_oddity n. */
-static inline uint32_t croc_oddities_of_part(const croc_format *format, uint64_t code) {
+/* Bit n stands for croc_value_class n. */
+static inline uint32_t croc_classes_of_part(const croc_format *format, uint64_t code) {
     uint64_t magnitude = code & ~format->sign;
     if (magnitude > format->largest) {
         return magnitude == format->infinity ? 1U << CROC_INFINITE : 1U << CROC_NAN;
@@ -39,9 +39,9 @@ static inline uint32_t croc_oddities_of_part(const croc_format *format, uint64_t
 }
 
 /* A real number's imaginary part is 0. */
-static inline uint32_t croc_oddities_of(const croc_format *format, uint64_t real_code, uint64_t imaginary_code) {
-    uint32_t first = croc_oddities_of_part(format, real_code);
-    uint32_t second = croc_oddities_of_part(format, imaginary_code);
+static inline uint32_t croc_classes_of(const croc_format *format, uint64_t real_code, uint64_t imaginary_code) {
+    uint32_t first = croc_classes_of_part(format, real_code);
+    uint32_t second = croc_classes_of_part(format, imaginary_code);
     return ((first | second) & ~(1U << CROC_ZERO)) | (first & second);
 }
 

@@ -14,7 +14,7 @@ typedef struct {
     int64_t index;
 } partial;
 
-_Static_assert(sizeof(partial) <= CROC_TALLY_BYTES, "the host makes room for tallies");
+_Static_assert(sizeof(partial) <= CROC_PARTIAL_BYTES, "the host makes room for partials");
 
 /* Scaled or not, a square is a normal number, and 2^40 of them do not overflow. */
 #if defined(ACC_f32) || defined(ACC_c32)
@@ -208,12 +208,12 @@ INLINE void write_result(reduction kind, const croc_reduce_args *args, int64_t b
 INLINE void reduce(reduction kind, const croc_reduce_args *args, SHARED partial *warp_partials) {
     task work = begin(&args->grid);
     partial total = {{finds_index(kind) ? -(real)__builtin_inff() : 0}, .index = 0};
-    int64_t busy_threads = args->is_joining ? args->parts : args->n;
+    int64_t busy_threads = args->is_second_pass ? args->parts : args->n;
     if (HAS_WARPS && busy_threads <= LANES && thread_id() >= LANES) {
         return;
     }
-    GLOBAL partial *partials = (GLOBAL partial *)args->tallies + work.batch * args->parts;
-    if (args->is_joining) {
+    GLOBAL partial *partials = (GLOBAL partial *)args->partials + work.batch * args->parts;
+    if (args->is_second_pass) {
         for (uint32_t part = thread_id(); part < args->parts; part += THREADS) {
             combine(kind, &total, partials[part]);
         }
@@ -221,7 +221,7 @@ INLINE void reduce(reduction kind, const croc_reduce_args *args, SHARED partial 
         accumulate_spans(kind, args, work, &total);
     }
     reduce_workgroup(kind, &total, busy_threads, warp_partials);
-    if (thread_id() == 0 && args->parts > 1 && !args->is_joining) {
+    if (thread_id() == 0 && args->parts > 1 && !args->is_second_pass) {
         partials[work.item] = trimmed(kind, total);
     } else if (thread_id() == 0) {
         write_result(kind, args, work.batch, total);

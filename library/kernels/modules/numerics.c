@@ -9,12 +9,12 @@ INLINE uint64_t read_code(uint64_t address, uint32_t bytes) {
     return bytes == 2 ? *(GLOBAL const uint16_t *)address : *(GLOBAL const uint8_t *)address;
 }
 
-INLINE uint32_t read_oddities(const croc_format *format, uint64_t address, bool is_real) {
+INLINE uint32_t read_classes(const croc_format *format, uint64_t address, bool is_real) {
     uint64_t imaginary = format->is_complex && !is_real ? read_code(address + format->bytes, format->bytes) : 0;
-    return croc_oddities_of(format, read_code(address, format->bytes), imaginary);
+    return croc_classes_of(format, read_code(address, format->bytes), imaginary);
 }
 
-INLINE uint32_t oddities_at(const croc_scan_args *args, uint64_t start, uint64_t index) {
+INLINE uint32_t classes_at(const croc_scan_args *args, uint64_t start, uint64_t index) {
     const croc_matrix *matrix = &args->matrix;
     int64_t column = (int64_t)(index / (uint64_t)args->height);
     int64_t row = (int64_t)index - column * args->height + (column > matrix->above ? column - matrix->above : 0);
@@ -22,26 +22,26 @@ INLINE uint32_t oddities_at(const croc_scan_args *args, uint64_t start, uint64_t
         (row == column && matrix->has_unit_diagonal)) {
         return 0;
     }
-    return read_oddities(&args->format, address_of(matrix, start, row, column),
-                         row == column && matrix->mirror == CROC_HERMITIAN);
+    return read_classes(&args->format, address_of(matrix, start, row, column),
+                        row == column && matrix->mirror == CROC_HERMITIAN);
 }
 
 /* Threads that find the same thing all write the same 1, so they need no order. */
 KERNEL croc_scan(const croc_scan_args args) {
     task mine = begin(&args.grid);
     uint64_t factor = args.factor + (uint64_t)mine.batch * args.factor_stride;
-    if (args.factor && read_oddities(&args.factor_format, factor, false) == 1U << CROC_ZERO) {
+    if (args.factor && read_classes(&args.factor_format, factor, false) == 1U << CROC_ZERO) {
         return;
     }
     uint64_t start = start_of(&args.matrix.view, mine.batch);
     uint32_t found = 0;
 #pragma nounroll
     for (uint32_t i = 0; i < CROC_SCAN_SHARE; i++) {
-        found |= oddities_at(&args, start, ((uint64_t)mine.item * CROC_SCAN_SHARE + i) * THREADS + thread_id());
+        found |= classes_at(&args, start, ((uint64_t)mine.item * CROC_SCAN_SHARE + i) * THREADS + thread_id());
     }
-    for (uint32_t oddity = 0; oddity < CROC_ODDITY_COUNT; oddity++) {
-        if (found >> oddity & 1) {
-            ((GLOBAL uint32_t *)args.findings)[oddity] = 1;
+    for (uint32_t value_class = 0; value_class < CROC_VALUE_CLASS_COUNT; value_class++) {
+        if (found >> value_class & 1) {
+            ((GLOBAL uint32_t *)args.findings)[value_class] = 1;
         }
     }
 }

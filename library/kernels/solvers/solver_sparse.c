@@ -3,7 +3,7 @@
 #include "preconditioners.h"
 #include "spmv.h"
 
-enum { TURNS = CROC_ELEMENTS_A_GROUP / THREADS };
+enum { TURNS = CROC_ELEMENTS_PER_GROUP / THREADS };
 
 INLINE int64_t element_index(int64_t item, uint32_t turn) {
     return (item * TURNS + turn) * THREADS + thread_id();

@@ -18,7 +18,7 @@ enum {
     NO_ROW = -1
 };
 
-_Static_assert(1 << DIGIT_BITS == THREADS && (int)CROC_CARRIES_A_GROUP == (int)WARPS,
+_Static_assert(1 << DIGIT_BITS == THREADS && (int)CROC_CARRIES_PER_GROUP == (int)WARPS,
                "a thread a digit, a warp a seam");
 
 typedef struct {
