@@ -13,12 +13,12 @@ namespace {
 layer_probe *probe;
 
 // A context in which a sum is under way, which takes workspace.
-struct Session {
+struct Client {
     static constexpr size_t n = 15000;
     Queue on;
     const Operand x{kind<float>, vector(n), constant(2), on}, total{kind<float>, vector(1), nullptr, on};
 
-    Session() {
+    Client() {
         start();
     }
     void start() {
@@ -40,7 +40,7 @@ class Contexts : public testing::Test {
             GTEST_SKIP() << "it needs the test layer";
         }
         ASSERT_OK(ClearCache());
-        Session().check();
+        Client().check();
         kernels = probe->kernels_held();
         ASSERT_GT(kernels, 0);
     }
@@ -59,26 +59,26 @@ class Contexts : public testing::Test {
 
     // A driver may drop the references of finished commands late, and one that does not count them leaves two in doubt.
     static constexpr long few = 4;
-    long kernels = 0; // of one session
+    long kernels = 0; // of one client
 };
 
-void alternate(std::deque<Session> &sessions, int rounds) {
+void alternate(std::deque<Client> &clients, int rounds) {
     const long made = probe->kernels_made();
     for (int round = 0; round < rounds; round++) {
-        for (Session &session : sessions) {
-            session.start();
+        for (Client &client : clients) {
+            client.start();
         }
     }
-    for (Session &session : sessions) {
-        session.check();
+    for (Client &client : clients) {
+        client.check();
     }
     EXPECT_EQ(probe->kernels_made(), made);
 }
 
 TEST_F(Contexts, LiveOnesKeepTheirKernelsAndReleasedOnesLoseThem) {
-    std::deque<Session> live(5);
+    std::deque<Client> live(5);
     for (int i = 0; i < few + 2; i++) {
-        Session().check();
+        Client().check();
         alternate(live, 1);
     }
     EXPECT_LE(contexts_held(), 5 + few);
@@ -92,10 +92,10 @@ TEST_F(Contexts, LiveOnesKeepTheirKernelsAndReleasedOnesLoseThem) {
 // This driver counts the library's reference alone, as if the program had released each context and kept its queue.
 TEST_F(Contexts, WhereOnlyExplicitReferencesCount) {
     probe->count_references = []() -> cl_uint { return 1; };
-    std::deque<Session> live(3);
+    std::deque<Client> live(3);
     alternate(live, 50);
     for (int i = 0; i < few; i++) {
-        Session().check();
+        Client().check();
     }
     EXPECT_EQ(contexts_held(), 3);
     live[0].start();
@@ -107,7 +107,7 @@ using ManyContexts = Contexts;
 TEST_F(ManyContexts, WhereTheCountSaysNothing) {
     probe->count_references = []() -> cl_uint { return 1000; };
     for (int i = 0; i < 70; i++) {
-        Session().check();
+        Client().check();
     }
     EXPECT_EQ(contexts_held(), 64);
 }
@@ -119,20 +119,20 @@ TEST_F(ManyContexts, FromThreadsWithWorkInFlight) {
             cl_event gate = nullptr, done = nullptr;
             float total = 0;
             {
-                Session session;
-                cl_command_queue commands = clCreateCommandQueue(session.on.context, device(), 0, nullptr);
-                session.check();
-                gate = clCreateUserEvent(session.on.context, nullptr);
+                Client client;
+                cl_command_queue commands = clCreateCommandQueue(client.on.context, device(), 0, nullptr);
+                client.check();
+                gate = clCreateUserEvent(client.on.context, nullptr);
                 ASSERT_OK(clEnqueueMarkerWithWaitList(commands, 1, &gate, nullptr));
-                ASSERT_OK(Sum<float>(Session::n - 1, AT(session.total), ALL(session.x), &commands));
-                ASSERT_OK(clEnqueueReadBuffer(commands, session.total.buffer, CL_FALSE, Operand::offset * sizeof total,
+                ASSERT_OK(Sum<float>(Client::n - 1, AT(client.total), ALL(client.x), &commands));
+                ASSERT_OK(clEnqueueReadBuffer(commands, client.total.buffer, CL_FALSE, Operand::offset * sizeof total,
                                               sizeof total, &total, 0, nullptr, &done));
                 ASSERT_OK(clFlush(commands));
                 ASSERT_OK(clSetUserEventStatus(gate, CL_COMPLETE));
                 ASSERT_OK(clReleaseCommandQueue(commands));
             }
             ASSERT_OK(clWaitForEvents(1, &done));
-            EXPECT_EQ(total, 2 * (Session::n - 1));
+            EXPECT_EQ(total, 2 * (Client::n - 1));
             ASSERT_OK(clReleaseEvent(done));
             ASSERT_OK(clReleaseEvent(gate));
             EXPECT_LE(contexts_held(), 4 * few);
@@ -145,16 +145,16 @@ TEST_F(ManyContexts, FromThreadsWithWorkInFlight) {
 }
 
 TEST_F(Contexts, HundredsOfQueuesShareALittleWorkspace) {
-    Session session;
+    Client client;
     const long before = probe->buffers_held();
     std::deque<Queue> queues;
     for (int i = 0; i < 200; i++) {
-        Queue &on = queues.emplace_back(0, session.on.context);
-        ASSERT_OK(Sum<float>(Session::n, AT(session.total), ALL(session.x), &on.commands));
+        Queue &on = queues.emplace_back(0, client.on.context);
+        ASSERT_OK(Sum<float>(Client::n, AT(client.total), ALL(client.x), &on.commands));
     }
     EXPECT_LT(probe->buffers_held(), before + 8);
     queues.clear();
-    session.check();
+    client.check();
 }
 
 } // namespace

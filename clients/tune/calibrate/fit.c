@@ -12,10 +12,10 @@ enum { EPOCHS = 100, PROBLEMS_PER_STEP = 32, LEAST_STEPS = 3000 };
 
 #define FIRST_RATE 0.003F
 #define DECAY 0.03F
-#define OUTLIER 0.1F /* a larger error, in powers of two, pulls no harder */
-#define COMMON 0.8F  /* the part of a shared error that is forgiven */
+#define OUTLIER 0.1F     /* a larger error, in powers of two, pulls no harder */
+#define COMMON 0.8F      /* the part of a shared error that is forgiven */
 #define SPARSITY 0.0002F /* the price of an active unit, which takes the selector time */
-#define CHOICE 0.5F  /* the weight of a wrong choice, beside that of wrong times */
+#define CHOICE 0.5F      /* the weight of a wrong choice, beside that of wrong times */
 
 /* A plan's way through the output layer. */
 typedef struct {
