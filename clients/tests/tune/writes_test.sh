@@ -118,7 +118,7 @@ sweep rocblas-gemm-tune 5 is_old_or_new "${tune[@]}" --output tuned.csv --logic 
 calibrate=("$bin/crocblas-calibrate" --table "catalog/$target.dat")
 printf '%s\n%s' m,n,k,batches,lda,ldb,ldc,beta,units,splits,ns,input,output,layout,kernel \
     "8,8,8,1,8,8,8,0,304,1,5000,f32,f32,NN,$small" >before/times.csv
-whole_line='^m,n,k,.*,kernel$|^([0-9]+,){11}f32,f32,[NT]{2},gemm_.*_w1x1$'
+whole_line='^m,n,k,.*,kernel$|^version,.*,splits,ns$|^([0-9]+,){11}f32,f32,[NT]{2},gemm_.*_w1x1$'
 sweep crocblas-calibrate 4 has_grown_whole "${simulated[@]}" "${calibrate[@]}" --survey f32 --seconds 1e-9 --output work/times.csv
 
 # A catalog's table and modules change as one. PTX needs no assembler.
