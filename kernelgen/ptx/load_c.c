@@ -51,7 +51,7 @@ void ptx_c_loads(const ptx_writer *w) {
     for (uint32_t first = 0; first < stage_end(plan, first); first = stage_end(plan, first)) {
         ptx_acquire(w, PRODUCER);
         OP(c, "mbarrier.arrive.expect_tx.shared::cta.b64", literal("_"), at(w->pipeline.full, 0),
-           imm((stage_end(plan, first) - first) * ptx_warp_tile_count(plan) * ptx_subtile_bytes(plan)));
+           imm((int64_t)(stage_end(plan, first) - first) * ptx_warp_tile_count(plan) * ptx_subtile_bytes(plan)));
         for (uint32_t subtile = first; subtile < stage_end(plan, first); subtile++) {
             for (uint32_t warp_tile = 0; warp_tile < ptx_warp_tile_count(plan); warp_tile++) {
                 emit_subtile_load(w, TENSOR(map, along, across, batch.low, batch.high), warp_tile, subtile);
@@ -104,7 +104,7 @@ void ptx_mapped_addition(const ptx_writer *w, ptx_value results, ptx_value beta,
     for (uint32_t first = 0; first < stage_end(plan, first); first = stage_end(plan, first)) {
         ptx_acquire(w, CONSUMER);
         OP(c, "div.u32", r.from, w->warp, imm(plan->mma_warps));
-        OP(c, "mad.lo.u32", r.from, r.from, imm(subtiles_per_stage(plan) * ptx_subtile_bytes(plan)),
+        OP(c, "mad.lo.u32", r.from, r.from, imm((int64_t)subtiles_per_stage(plan) * ptx_subtile_bytes(plan)),
            w->pipeline.stage_base);
         OP(c, "add.u32", r.from, r.from, w->store.lane_staging);
         for (uint32_t subtile = first; subtile < stage_end(plan, first); subtile++) {

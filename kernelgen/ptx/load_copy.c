@@ -45,7 +45,7 @@ static void emit_thread_position(const ptx_writer *w, const copy *r, ptx_value f
     OP(c, "mul.lo.s64", r->pass_stride, source->stride, imm(r->width));
 
     OP(c, "sub.s32", r->bytes_left, source->limit[ALONG], source->origin[ALONG]);
-    OP(c, "min.s32", r->bytes_left, r->bytes_left, imm(source->operand->chunks * LINE_BYTES));
+    OP(c, "min.s32", r->bytes_left, r->bytes_left, imm((int64_t)source->operand->chunks * LINE_BYTES));
     OP(c, "mul.lo.s32", r->bytes_left, r->bytes_left, element_bytes);
     OP(c, "sub.s32", r->bytes_left, r->bytes_left, byte);
 }
@@ -54,7 +54,7 @@ static void emit_thread_position(const ptx_writer *w, const copy *r, ptx_value f
 static ptx_value emit_destination(ptx_code *c, const copy *r, uint32_t index) {
     const ptx_operand *operand = r->source->operand;
     uint32_t first_line = index / operand->chunks * r->width;
-    OP(c, "xor.b32", r->swizzled, r->to, imm(first_line % SWIZZLE_LINES * UNIT_BYTES));
+    OP(c, "xor.b32", r->swizzled, r->to, imm((int64_t)first_line % SWIZZLE_LINES * UNIT_BYTES));
     return at(r->swizzled,
               operand->stage_offset + (index % operand->chunks * operand->lines + first_line) * LINE_BYTES);
 }
@@ -66,7 +66,7 @@ static void emit_fetch(ptx_code *c, const copy *r, uint32_t index) {
         OP(c, "add.s64", r->from, r->from, r->pass_stride);
     }
     OP(c, "setp.gt.s32", r->inside, r->bytes_left, imm(offset));
-    OP(c, "setp.gt.and.s32", r->inside, r->lines_left, imm(index / chunks * r->width), r->inside);
+    OP(c, "setp.gt.and.s32", r->inside, r->lines_left, imm((int64_t)index / chunks * r->width), r->inside);
     if (r->width >= WORD_BYTES) {
         const ptx_value to = emit_destination(c, r, index);
         OP(c, "not.pred", r->outside, r->inside);
@@ -110,12 +110,12 @@ static void emit_copies(const ptx_writer *w, const matrix *source, uint32_t widt
     emit_thread_position(w, &r, first_line, byte);
     if (lines < operand->lines) {
         const ptx_value end = declare(c, PTX_B32, "end");
-        OP(c, "add.u32", end, r.to, imm(operand->lines * LINE_BYTES));
+        OP(c, "add.u32", end, r.to, imm((int64_t)operand->lines * LINE_BYTES));
         const ptx_value iteration = begin_loop(c, "TURN");
         emit_iteration(c, &r);
         OP(c, "add.s64", r.from, r.from, r.pass_stride);
         OP(c, "sub.s32", r.lines_left, r.lines_left, imm(lines));
-        OP(c, "add.u32", r.to, r.to, imm(lines * LINE_BYTES));
+        OP(c, "add.u32", r.to, r.to, imm((int64_t)lines * LINE_BYTES));
         OP(c, "setp.ne.u32", r.inside, r.to, end);
         OP_IF(c, r.inside, "bra.uni", iteration);
     } else {

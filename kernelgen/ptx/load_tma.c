@@ -43,7 +43,7 @@ static void emit_expected_bytes(const ptx_writer *w, const ptx_operand *operand,
     OP(c, "div.u32", boxes, boxes, imm(positions));
     OP(c, "min.u32", in_box, operand->k_major ? extent : imm(UINT32_MAX), imm(positions));
     OP(c, "mul.lo.u32", boxes, boxes, in_box);
-    OP(c, "mad.lo.u32", maps->expected, boxes, imm(plan->spec->tile_k * plan->element_bytes), maps->expected);
+    OP(c, "mad.lo.u32", maps->expected, boxes, imm((int64_t)plan->spec->tile_k * plan->element_bytes), maps->expected);
 }
 
 static void emit_boxes(const ptx_writer *w, const ptx_operand *operand, const item_maps *maps) {
@@ -69,7 +69,7 @@ static void emit_boxes(const ptx_writer *w, const ptx_operand *operand, const it
         uint32_t chunk = box / boxes_per_chunk;
         uint32_t element = chunk * LINE_BYTES / plan->element_bytes;
         OP(c, "mad.lo.u32", first_line, w->rank, imm(is_multicast ? operand->box_lines : 0),
-           imm(box % boxes_per_chunk * operand->box_lines));
+           imm((int64_t)box % boxes_per_chunk * operand->box_lines));
         OP(c, "setp.gt.s32", inside, maps->of[operand->side].left, operand->k_major ? first_line : imm(element));
         if (operand->k_major) {
             OP(c, "min.u32", first_line, first_line, last_start);

@@ -67,7 +67,7 @@ static void emit_loads(const ptx_writer *w, source *r, ptx_value depths_left, pt
               at(address, (size_t)(is_k_major ? k : position) * bytes));
     }
     if (is_k_major) {
-        OP(c, "add.s64", r->from, r->from, imm(plan->spec->tile_k * bytes));
+        OP(c, "add.s64", r->from, r->from, imm((int64_t)plan->spec->tile_k * bytes));
     } else {
         OP(c, "mad.lo.s64", r->from, r->stride, imm(plan->spec->tile_k), r->from);
     }

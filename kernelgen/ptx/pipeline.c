@@ -22,7 +22,7 @@ void ptx_pipeline_setup(ptx_writer *w) {
     OP_IF(c, has_stage, "mbarrier.init.shared::cta.b64", at(full, plan->barrier_offset),
           imm(plan->loader == LOADER_TMA ? 1 : 2 * WARPGROUP_THREADS));
     OP_IF(c, has_stage, "mbarrier.init.shared::cta.b64", at(full, plan->barrier_offset + EMPTY_OFFSET),
-          imm(plan->consumer_warps * plan->cluster));
+          imm((int64_t)plan->consumer_warps * plan->cluster));
     end_block(c);
 
     OP(c, "fence.mbarrier_init.release.cluster", NOTHING);

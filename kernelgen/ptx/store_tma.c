@@ -64,7 +64,7 @@ void ptx_store_setup(ptx_writer *w) {
     const ptx_value part = declare(c, PTX_B32, "part");
     OP(c, "shr.u32", part, w->warp, imm(2));
     OP(c, "add.u32", w->store.warpgroup_barrier, part, imm(1));
-    OP(c, "mad.lo.u32", w->store.staging, part, imm(plan->store_slots * ptx_subtile_bytes(plan)), w->shared);
+    OP(c, "mad.lo.u32", w->store.staging, part, imm((int64_t)plan->store_slots * ptx_subtile_bytes(plan)), w->shared);
     OP(c, "add.u32", w->store.staging, w->store.staging, imm(plan->store_offset));
     OP(c, "mov.u32", w->store.slot, imm(0));
     OP(c, "and.b32", part, w->tid, imm(WARPGROUP_THREADS - 1));

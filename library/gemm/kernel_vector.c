@@ -72,7 +72,7 @@ void croc_catalog_free_vectors(croc_catalog *catalog) {
 
 bool croc_catalog_vectorize(croc_catalog *catalog) {
     croc_catalog_free_vectors(catalog);
-    catalog->vectors = malloc((catalog->count + 1) * sizeof *catalog->vectors);
+    catalog->vectors = calloc(catalog->count + 1, sizeof *catalog->vectors);
     bool has_room = catalog->vectors != NULL;
     for (croc_type type = CROC_F16; type < CROC_TYPE_COUNT; type++) {
         for (uint32_t i = 0; has_room && i < catalog->count; i++) {

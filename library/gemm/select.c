@@ -266,9 +266,12 @@ static croc_plan winning_plan(const search *state) {
     const croc_shape *shape = state->shape;
     const croc_kernel *kernel = &state->catalog->kernels[state->leader.kernel - 1];
     staging around;
-    plan_staging(kernel, shape, &around);
+    if (!plan_staging(kernel, shape, &around)) {
+        return (croc_plan){0};
+    }
+    uint64_t splits = croc_max(croc_min((uint64_t)state->leader.splits, around.most_splits), 1);
     uint64_t steps = croc_max(croc_ceil(shape->k, kernel->traits.tile_k), 1);
-    uint64_t steps_per_split = croc_ceil(steps, croc_min((uint64_t)state->leader.splits, around.most_splits));
+    uint64_t steps_per_split = croc_ceil(steps, splits);
     croc_plan plan = {state->leader.kernel,
                       (uint32_t)croc_ceil(steps, steps_per_split),
                       (uint32_t)steps_per_split * kernel->traits.tile_k,

@@ -55,7 +55,7 @@ static void check_fresh_choices(croc_type type) {
         const croc_shape shape = shape_of(&problem);
         const croc_plan chosen = croc_select(catalog, UNITS, &shape, NULL);
         size_t count = price(&problem);
-        loss += log(cycles_of(count, chosen.kernel, chosen.splits) / least_cycles(plans, count)) / FRESH_PROBLEMS;
+        loss += logf(cycles_of(count, chosen.kernel, chosen.splits) / least_cycles(plans, count)) / FRESH_PROBLEMS;
     }
     printf("%s loses %.2f%% by the release's own measure\n", croc_types[type].name, 100 * loss);
     CHECK(loss >= 0 && loss < 0.02);
