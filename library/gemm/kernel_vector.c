@@ -40,7 +40,7 @@ static bool add_kernel(croc_catalog *catalog, uint32_t index) {
         found++;
     }
     croc_kernel_vector *vector = &catalog->vectors[found];
-    if (found == catalog->vector_count) {
+    if (found >= catalog->vector_count) {
         *vector = (croc_kernel_vector){kernel->layout, .strictest = kernel, .network = network_of(catalog, kernel)};
         catalog->vector_count++;
         if (vector->network) {
