@@ -50,7 +50,7 @@ typedef struct {
     bench_job job;
     node_id values[MAX_OPTIONS];
     group groups[MAX_GROUPS];
-    int group_count;
+    size_t group_count;
     bool is_common; /* the Defaults of rocblas_common.yaml are being read */
     char fault[FAULT_BYTES];
 } draft;
@@ -99,14 +99,14 @@ static bool holds_settings(const reader *r, node_id value) {
     return value && tree_kind(&r->tree, value) == NODE_MAPPING;
 }
 
-static void drop_group(draft *self, int place) {
+static void drop_group(draft *self, size_t place) {
     self->group_count--;
-    memmove(&self->groups[place], &self->groups[place + 1], (size_t)(self->group_count - place) * sizeof(group));
+    memmove(&self->groups[place], &self->groups[place + 1], (self->group_count - place) * sizeof(group));
 }
 
 /* Replaces what the key had. */
 static void put(const reader *r, draft *self, const char *key, node_id value) {
-    for (int i = 0; i < self->group_count; i++) {
+    for (size_t i = 0; i < self->group_count; i++) {
         if (strcasecmp(self->groups[i].key, key) == 0) {
             drop_group(self, i);
         }
@@ -119,7 +119,7 @@ static void put(const reader *r, draft *self, const char *key, node_id value) {
         die_at(tree_origin(&r->tree, value), "there is no setting '%s'%s", key,
                strcasecmp(key, "include") == 0 ? " here; an include must start its line" : "");
     }
-    if (is_group && self->group_count == MAX_GROUPS) {
+    if (is_group && self->group_count >= MAX_GROUPS) {
         die_at(tree_origin(&r->tree, value), "an entry may have at most %d keys that hold settings", MAX_GROUPS);
     }
     if (is_group) {
@@ -302,8 +302,8 @@ static void expand_value(reader *r, draft *self, const char *key, node_id value,
 /* Adds a problem at the end of each path through the groups and the lists. */
 static void expand(reader *r, draft *self, int depth) {
     if (self->group_count) {
-        int first = 0;
-        for (int i = 1; i < self->group_count; i++) {
+        size_t first = 0;
+        for (size_t i = 1; i < self->group_count; i++) {
             size_t place = place_among(amd_groups, COUNT_OF(amd_groups), self->groups[i].key);
             first = place < place_among(amd_groups, COUNT_OF(amd_groups), self->groups[first].key) ? i : first;
         }

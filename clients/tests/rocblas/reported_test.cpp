@@ -173,4 +173,14 @@ TEST_F(Reported, BatchedSolveInALentWorkspace) {
     ASSERT_EQ(rocblas_set_workspace(handle, nullptr, 0), success);
 }
 
+TEST_F(Reported, SyrkExWithNothingToDoNeedsNoOperands) {
+    const auto update = [&](int k, float alpha, float beta) {
+        return rocblas_syrk_ex(handle, rocblas_fill_upper, op_n, 4, k, &alpha, nullptr, rocblas_datatype_f16_r, 4,
+                               &beta, nullptr, rocblas_datatype_f32_r, 4, rocblas_datatype_f32_r);
+    };
+    EXPECT_EQ(update(0, 2, 1), success);
+    EXPECT_EQ(update(3, 0, 1), success);
+    EXPECT_EQ(update(3, 0, 2), rocblas_status_invalid_pointer);
+}
+
 } // namespace

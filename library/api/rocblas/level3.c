@@ -144,9 +144,6 @@ rocblas_status croc_api_syrk_ex(const croc_call *call) {
     if (status != CONTINUE) {
         return status;
     }
-    if (!call->c.pointer) {
-        return rocblas_status_invalid_pointer;
-    }
     for (size_t i = 0; i < sizeof combinations / sizeof *combinations; i++) {
         if (combinations[i].input == call->a.type && combinations[i].compute == call->compute_type &&
             combinations[i].traits == (call->traits & CROC_HERMITIAN_CALL) &&
@@ -156,5 +153,5 @@ rocblas_status croc_api_syrk_ex(const croc_call *call) {
             return run_update(&typed, CROC_BLAS_SYRK, croc_type_of(call->handle, call->compute_type));
         }
     }
-    return rocblas_status_not_implemented;
+    return call->c.pointer ? rocblas_status_not_implemented : rocblas_status_invalid_pointer;
 }
