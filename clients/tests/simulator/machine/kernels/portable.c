@@ -129,7 +129,9 @@ INLINE void singles(const uint64_t *in, uint64_t *out) {
         PUT(f32(MIN(a, b) + 0)), PUT(f32(MAX(MAX(a, b), c) + 0)), PUT(f32(MIN(MAX(a, 0.0F), 1.0F) + 0));
         PUT(f32(MIN(MAX(a, -2.0F), 4.0F))), PUT(f32(MAX(MIN(a, b), c) + 0));
     }
+#if __has_builtin(__builtin_elementwise_minimum) /* from LLVM 20 */
     PUT(f32(__builtin_elementwise_minimum(a, b)));
+#endif
     float2 p = AS(float2, in[0]), q = AS(float2, in[1]), r = AS(float2, in[2]);
     float2 sum = p + q.yx, product = p * -q.xx, fused = __builtin_elementwise_fma(p, q, r), shifted = p + 1;
     PUT(f32(sum.x)), PUT(f32(sum.y)), PUT(f32(product.x)), PUT(f32(product.y)), PUT(f32(fused.x)), PUT(f32(fused.y));
