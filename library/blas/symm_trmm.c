@@ -1,9 +1,11 @@
-/* The blocks off A's diagonal go to GEMM as they lie, and those on it are first written out in full in workspace. */
+/* The blocks off A's diagonal go to GEMM as they lie, and those on it are first written out in full in workspace,
+ * unless a triangle has little enough to multiply for one kernel to do it all. */
 #include "symm_trmm.h"
 
 #include "level3_args.h"
 #include "matrices.h"
 #include "portable.h"
+#include "triangle_product.h"
 
 enum {
     LARGEST_LEAF = 4096, /* bounds the workspace, and still makes GEMMs that fill any device */
@@ -19,7 +21,7 @@ static int64_t strip_height(const croc_context *context, const croc_product *pro
 }
 
 /* Writing out a triangle of several strips pays only beside many columns. */
-static bool is_leaf(const croc_context *context, const croc_product *product) {
+static bool pays_to_expand(const croc_context *context, const croc_product *product) {
     int64_t order = product->a.rows;
     return order <= LARGEST_LEAF &&
            (product->a.mirror || order <= product->c.columns || order <= strip_height(context, product));
@@ -70,10 +72,17 @@ static bool may_overwrite_b(const croc_product *product) {
            (product->b.view.is_array || b->base + (uint64_t)b->offset == c->base + (uint64_t)c->offset);
 }
 
-/* Returns false if the workspace has no room, and otherwise how the product went in `result`. */
+/* Returns false if the product is better halved or the workspace has no room, and otherwise how the product went in
+ * `result`. */
 static bool multiply_leaf(croc_context *context, const croc_product *product, croc_value one, croc_result *result) {
-    const croc_copy_in_workspace a = croc_plan_copy(&product->a, product->accumulator, product->batches);
-    croc_copy_in_workspace b = {0};
+    bool is_direct = croc_suits_triangle_product(context->queue.device, product);
+    if (!is_direct && !pays_to_expand(context, product)) {
+        return false;
+    }
+    croc_copy_in_workspace a = {0}, b = {0};
+    if (!is_direct) {
+        a = croc_plan_copy(&product->a, product->accumulator, product->batches);
+    }
     if (may_overwrite_b(product)) {
         b = croc_plan_copy(&product->b, product->accumulator, product->batches);
     }
@@ -87,7 +96,8 @@ static bool multiply_leaf(croc_context *context, const croc_product *product, cr
         *result = croc_assign(context, b.batches, one, &product->b, &apart.b);
     }
     if (!*result) {
-        *result = multiply_expanded(context, &apart, one, &a, scratch.address);
+        *result = is_direct ? croc_triangle_product(context, &apart)
+                            : multiply_expanded(context, &apart, one, &a, scratch.address);
     }
     *result = croc_return_after(&context->queue, &scratch, *result);
     return true;
@@ -112,7 +122,7 @@ static croc_result multiply(croc_context *context, const croc_product *product, 
         return croc_tile_product(context, product, false);
     }
     croc_result result = CROC_OK;
-    if (is_leaf(context, product) && multiply_leaf(context, product, one, &result)) {
+    if (multiply_leaf(context, product, one, &result)) {
         return result;
     }
     const croc_halves halves = croc_halves_of(a);

@@ -129,6 +129,10 @@ INLINE bool is_finite(acc_t a) {
     return absolute(real_part(a)) < (real)__builtin_inff() && absolute(imaginary_part(a)) < (real)__builtin_inff();
 }
 
+INLINE bool is_all_nan(acc_t a) {
+    return __builtin_isnan(real_part(a)) && (!IS_COMPLEX || __builtin_isnan(imaginary_part(a)));
+}
+
 /* Whether multiplying by 1 / a is as good as dividing by a. Otherwise the reciprocal overflows, or has lost bits. */
 INLINE bool has_normal_reciprocal(acc_t a) {
     real size = absolute(real_part(a)) + absolute(imaginary_part(a));

@@ -38,7 +38,10 @@ INLINE uint16_t round_to_half(float value) {
 /* CMakeLists.txt gives the workgroup size, since LLVM 19 refuses the attribute for it in C. */
 #define KERNEL __attribute__((ENTRY, visibility("protected"))) void
 
-INLINE void grid_dependency_sync(void) {
+INLINE void grid_dependency_wait(void) {
+}
+
+INLINE void launch_dependents(void) {
 }
 
 INLINE uint32_t thread_id(void) {
@@ -95,11 +98,15 @@ INLINE void back_off(void) {
 
 #define KERNEL __attribute__((nvptx_kernel, visibility("default"))) void
 
-/* Under programmatic dependent launch a kernel starts while the one before it still runs, so each calls this first.
- * Only then may the next start, which may be the program's own and count on all but its predecessor being done. */
-INLINE void grid_dependency_sync(void) {
+INLINE void grid_dependency_wait(void) {
 #ifdef DEPENDENT_LAUNCH
-    __asm__ volatile("griddepcontrol.wait; griddepcontrol.launch_dependents;" ::: "memory");
+    __asm__ volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+}
+
+INLINE void launch_dependents(void) {
+#ifdef DEPENDENT_LAUNCH
+    __asm__ volatile("griddepcontrol.launch_dependents;" ::: "memory");
 #endif
 }
 
@@ -139,4 +146,12 @@ INLINE void back_off(void) {
 
 #endif
 #endif
+
+/* Under programmatic dependent launch a kernel starts while the one before it still runs, so each waits first. Only
+ * then may the next start, which may be the program's own and count on all but its predecessor being done. */
+INLINE void grid_dependency_sync(void) {
+    grid_dependency_wait();
+    launch_dependents();
+}
+
 #endif

@@ -12,7 +12,10 @@
  */
 #define HAS_WARPS 0
 
-INLINE void grid_dependency_sync(void) {
+INLINE void grid_dependency_wait(void) {
+}
+
+INLINE void launch_dependents(void) {
 }
 
 INLINE uint32_t thread_id(void) {

@@ -115,7 +115,7 @@ static void multiply_with_an_alpha_per_batch(void) {
     CHECK(holds(c, alphas[0], product) && holds(c + sizeof(panel), alphas[1], product));
 }
 
-/* A device of one unit is filled by the lowest strips, and N columns make the whole triangle a leaf. */
+/* A device of one unit needs GEMM for N columns, and is filled by the lowest strips. */
 static void multiply_in_strips(void) {
     static square b;
     for (int column = 0; column < N; column++) {

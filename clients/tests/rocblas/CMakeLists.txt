@@ -30,6 +30,8 @@ add_simulated_test(long-problems ${usual} ${long_tests})
 add_simulated_test(routines ${usual} ${routine_suites})
 add_simulated_test(routines-in-pieces ${usual} ${cut_suites})
 set_tests_properties(routines-in-pieces PROPERTIES ENVIRONMENT CROCBLAS_TEST_LIMIT=16)
+# On a chip this small, trmm takes its large tiles and GEMM at sizes that the simulator can afford.
+add_simulated_test(trmm-on-few-units ${usual}:cus=4 Routine.*/trmm:Extremes.*/trmm:RangeEnds.*Products*)
 add_simulated_test(endurance ${usual} Endurance.*)
 add_simulated_test(first-call-under-capture ${usual} Capture.*)
 add_simulated_test(mixed-devices ${usual},${mixture} Devices.*)

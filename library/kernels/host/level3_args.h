@@ -7,11 +7,17 @@
 enum {
     CROC_LEVEL3_TILE = 32,
     CROC_PANEL_ORDER = 128, /* the most that croc_solve_strips takes */
-    CROC_THREAD_ORDER = 16  /* and croc_solve_columns */
+    CROC_THREAD_ORDER = 16, /* and croc_solve_columns */
+
+    /* The columns of a tile of croc_small_triangle_product and of the large one, and its rows in real numbers. */
+    CROC_SMALL_TRIANGLE_TILE = 32,
+    CROC_LARGE_TRIANGLE_TILE = 64
 };
 
 /* C = alpha * A * B + beta * C. A has any structure, B is dense, and C is dense or has one triangle stored. A work item
  * is a tile of C, down the columns first, and reads all that it needs before it writes.
+ *
+ * For the triangle products, A is a whole triangle, beta is 0, and C is not B. The work items go along the rows first.
  *
  * For croc_mend_product, a tile is CROC_PORTABLE_THREADS square. A is a triangle that has been written out, and C is
  * alpha * A * B already, but for the NaN that A's zeros have made of an Inf or a NaN in B. */
@@ -22,6 +28,7 @@ typedef struct {
     croc_view b;
     int64_t tile_rows;
     bool conjugates_alpha;
+    croc_divisor tile_columns; /* only for the triangle products */
 } croc_tile_product_args;
 
 /* B = alpha * inverse(A) * B, where A is lower triangular. A work item of croc_solve_strips is CROC_LEVEL3_TILE
