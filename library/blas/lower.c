@@ -75,7 +75,8 @@ static croc_result gemv(croc_context *context, const croc_blas_call *call) {
 }
 
 static croc_result trmv_trsv(croc_context *context, const croc_blas_call *call) {
-    const croc_matrix a = croc_blas_matrix(call, CROC_A);
+    croc_matrix a = croc_blas_matrix(call, CROC_A);
+    a.skips_zeros = call->a.operation <= CROC_NO_TRANS; /* as the reference does */
     const croc_matrix x = croc_blas_vector(&call->x, call->n);
     return (call->routine == CROC_BLAS_TRMV ? croc_trmv : croc_trsv)(context, call->batch_count, &a, &x);
 }

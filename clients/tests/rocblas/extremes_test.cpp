@@ -4,10 +4,9 @@
 // and where it is not, we must not be finite. Where the system's BLAS has the routine, all that it leaves finite must
 // be finite too. It cannot judge closeness, since it has faults of its own there, as in rotg of two subnormals.
 //
-// Two things depend on how a sum is ordered, and the inputs keep clear of both. A sum whose terms have sizes that add
-// up to an overflow may or may not overflow, and so may a product of three of which two overflow: the reference applies
-// alpha before the sum in some transposes and after it in others. And no input is 0, since the reference skips some
-// zeros that would make NaN of an Inf, and multiplies others.
+// The inputs keep clear of what depends on how a sum is ordered. A sum whose terms have sizes that add up to an
+// overflow may or may not overflow, and so may a product of three of which two overflow: the reference applies alpha
+// before the sum in some transposes and after it in others.
 #include "routines.h"
 
 #include <sstream>
@@ -33,12 +32,17 @@ struct Change {
     element_place odd_place = {NO_OPERAND, 0, 0, 0};
     double odd_value = 0;
     bool is_imaginary = false;
+    bool has_zeros = false; // about half of the numbers, but not on A's diagonal
 
     number apply(const blas_problem &p, element_place at, number value) const {
         if (at.operand == odd_place.operand && at.batch == odd_place.batch && at.row == odd_place.row &&
             at.column == odd_place.column) {
             (is_imaginary ? value.im : value.re) = odd_value;
             return value;
+        }
+        const bool is_pivot = at.operand == OPERAND_A && at.row == at.column;
+        if (has_zeros && !is_pivot && std::fmod(std::abs(value.re) * 4096, 2) < 1) {
+            return zero;
         }
         const bool counts_rows = (p.side == rocblas_side_left) == (at.operand != OPERAND_A || p.trans_a == op_n);
         const bool is_scaled = equation < 0 || equation == (counts_rows ? at.row : at.column);
@@ -196,6 +200,21 @@ class Extremes : public OfRoutine<DeviceTest> {
         return judge(handle, spec, rocblas_status_success, tally_verdict(&results));
     }
 
+    // Where Level 2 skips a zero, the reference alone says what is right.
+    testing::AssertionResult agrees_with_netlib(trial *run, const trial_spec &spec) const {
+        const Outputs ours = outputs_of(run);
+        const Outputs theirs = netlib_outputs_of(run);
+        const double bound = std::sqrt(element_roundoff(precision_of(spec.problem)));
+        tally results = {};
+        for (size_t i = 0; i < theirs.size(); i++) {
+            if (is_finite(theirs[i].second)) {
+                tally_add(&results, ours[i].first, ours[i].second, theirs[i].second,
+                          bound * (1 + number_size(theirs[i].second)));
+            }
+        }
+        return judge(handle, spec, rocblas_status_success, tally_verdict(&results));
+    }
+
     // Integers and 8-bit floats have no such ends, and the 16-bit instructions of these chips flush subnormals.
     void keep_ieee_variants() {
         const std::string target = crocblas_device_target(handle);
@@ -253,6 +272,24 @@ TEST_P(Extremes, ScaledToAnEnd) {
 
 TEST_P(Extremes, OneInfNanOrSubnormal) {
     run_rounds(false);
+}
+
+// Level 3 multiplies every stored number, as the definition does.
+TEST_P(Extremes, OneInfOrNanAmongZeros) {
+    keep_ieee_variants();
+    for (int round = 0; level > 1 && round < (settings.rounds < 0 ? 4 : settings.rounds); round++) {
+        trial_spec spec = any_problem().spec();
+        spec.seed = static_cast<uint64_t>(random.between(0, INT32_MAX));
+        Change change = with_an_odd_number(spec);
+        change.has_zeros = true;
+        SCOPED_TRACE(change.describe());
+        const Trial run =
+            make_trial(spec, [&](element_place at, number value) { return change.apply(spec.problem, at, value); });
+        const rocblas_status status = trial_launch(run.get(), handle);
+        ASSERT_EQ(status, rocblas_status_success);
+        ASSERT_TRUE(level == 2 ? agrees_with_netlib(run.get(), spec)
+                               : judge(handle, spec, status, trial_check(run.get())));
+    }
 }
 
 } // namespace

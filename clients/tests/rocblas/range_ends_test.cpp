@@ -175,12 +175,33 @@ TEST_F(RangeEnds, ProductsLeaveOutTheZerosOfATriangle) {
     ASSERT_EQ(rocblas_set_workspace(handle, nullptr, 0), success);
 }
 
-// Only beside many columns is a triangle written out in several strips.
+// More columns bring larger tiles, and then GEMM in several strips. A simulated chip needs few compute units for that.
 TEST_F(RangeEnds, WideProductsLeaveOutTheZerosOfATriangle) {
-    const int64_t order = gpu_is_simulated() ? 140 : 1100;
-    for (const trial_spec &spec : specs("trmm", {order}, order + 130)) {
-        expect_only_later_rows_infinite(spec, random.between(1, order - 1));
+    for (const int64_t order :
+         gpu_is_simulated() ? std::vector<int64_t>{70, 140} : std::vector<int64_t>{700, 1000, 1500}) {
+        for (const trial_spec &spec : specs("trmm", {order}, order + 130)) {
+            expect_only_later_rows_infinite(spec, random.between(1, order - 1));
+        }
     }
+}
+
+// Every other element of x is 0, and A has nothing but Inf and NaN in those columns, or a pivot of 0.
+TEST_F(RangeEnds, TrianglesSkipTheZerosOfAVector) {
+    const auto triangle = [](int64_t row, int64_t column) {
+        const number odd_ones[] = {{row == column ? 0 : HUGE_VAL, 0}, {NAN, 0}};
+        return column % 2 == 0 ? odd_ones[column / 2 % 2] : (row == column ? one : zero);
+    };
+    const auto x = [](int64_t row, int64_t) { return row % 2 ? one : zero; };
+    const DeviceMemory memory = make_memory(1);
+    for (const char *name : {"trmv", "tpmv", "tbmv", "trsv", "tpsv", "tbsv"}) {
+        for (trial_spec spec : specs(name, {1, 32, 33, 65, 256, 257})) {
+            const bool is_starved = random.coin();
+            ASSERT_EQ(rocblas_set_workspace(handle, is_starved ? memory.get() : nullptr, is_starved), success);
+            spec.problem.trans_a = op_n;
+            EXPECT_TRUE(gives(spec, triangle, x, x));
+        }
+    }
+    ASSERT_EQ(rocblas_set_workspace(handle, nullptr, 0), success);
 }
 
 TEST_F(RangeEnds, Rotations) {

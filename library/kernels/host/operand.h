@@ -35,6 +35,7 @@ typedef struct {
     int32_t row_curve, column_curve;
     croc_mirror mirror;
     bool has_unit_diagonal; /* which is then not read */
+    bool skips_zeros; /* in Level 2, a column counts for nothing where the vector has a 0, even if it is not finite */
 } croc_matrix;
 
 /* The first member of every argument block but GEMM's. Each workgroup takes one work item of one batch. */

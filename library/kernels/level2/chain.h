@@ -56,14 +56,21 @@ INLINE void read_terms(cursor *along, int32_t count, acc_t terms[]) {
     }
 }
 
-INLINE acc_t terms_times(const acc_t terms[], int32_t count, SHARED const acc_t *unknowns) {
+/* The terms are the thread's of a row, among the columns from `first`. */
+INLINE acc_t terms_times(const croc_matrix *a, uint64_t start, int64_t row, int64_t first, const acc_t terms[],
+                         int32_t count, SHARED const acc_t *unknowns) {
+    uint32_t own = thread_id() % THREADS_PER_ROW;
     acc_t sums[2] = {0};
 #pragma unroll
     for (int32_t i = 0; i < count; i++) {
-        sums[i % 2] = multiply_add(terms[i], unknowns[thread_id() % THREADS_PER_ROW + (uint32_t)i * THREADS_PER_ROW],
-                                   sums[i % 2]);
+        sums[i % 2] = multiply_add(terms[i], unknowns[own + (uint32_t)i * THREADS_PER_ROW], sums[i % 2]);
     }
-    return add(sums[0], sums[1]);
+    acc_t total = add(sums[0], sums[1]);
+    int64_t end = first + (int64_t)count * THREADS_PER_ROW;
+    if (__builtin_expect(a->skips_zeros && row >= end && !is_finite(total), false)) {
+        return terms_skipping_zeros(a, start, row, first + own, end, THREADS_PER_ROW, unknowns + own);
+    }
+    return total;
 }
 
 /* Visits this thread's elements of a row. */
@@ -156,12 +163,13 @@ KERNEL croc_substitute_chained(const croc_chain_args args) {
         acc_t terms[TERMS];
         read_terms(&along, TERMS, terms);
         receive(mailbox, earlier, block - earlier <= SPINNING_BLOCKS);
-        partial_sum = add(partial_sum, terms_times(terms, TERMS, received[earlier % 2].unknowns));
+        partial_sum = add(partial_sum, terms_times(a, start, row, earlier * BLOCK_ROWS, terms, TERMS,
+                                                   received[earlier % 2].unknowns));
     }
     solve_panel(a, &me, mailbox, 0, partial_sum);
     if (top + WIDE_PANEL < a->rows) {
         barrier();
-        solve_panel(a, &me, mailbox, 1, add(partial_sum, terms_times(corner, TERMS / 2, solved)));
+        solve_panel(a, &me, mailbox, 1, add(partial_sum, terms_times(a, start, row, top, corner, TERMS / 2, solved)));
     }
 }
 

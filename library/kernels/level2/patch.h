@@ -202,9 +202,11 @@ INLINE void read_patch(const croc_matrix *a, patch *p, bool is_whole) {
     }
 }
 
-/* Its shape is LINES by RUN, of the accumulator type. */
-INLINE void write_patch(const croc_matrix *a, patch *p, bool is_whole) {
+/* Its shape is LINES by RUN, of the accumulator type. Of the lines in `skipped`, only a Hermitian diagonal is written.
+ */
+INLINE void write_patch(const croc_matrix *a, patch *p, bool is_whole, uint32_t skipped) {
     fix_diagonal(a, p);
+    uint32_t always = IS_COMPLEX && a->mirror == CROC_HERMITIAN ? p->diagonal : 0;
 #pragma unroll
     for (int32_t line = 0; line < LINES; line++) {
         uint64_t address = advance(&p->lines);
@@ -212,11 +214,11 @@ INLINE void write_patch(const croc_matrix *a, patch *p, bool is_whole) {
 #pragma unroll
         for (int32_t k = 0; k < RUN; k++) {
             run.at[k] = p->values[line * RUN + k];
-            if (!is_whole && has_bit(p->present, line * RUN + k)) {
+            if (!is_whole && has_bit(has_bit(skipped, line) ? always : p->present, line * RUN + k)) {
                 write_element(address + (uint64_t)k * sizeof(acc_t), ACC_TYPE, run.at[k]);
             }
         }
-        if (is_whole) {
+        if (is_whole && !has_bit(skipped, line)) {
             write_chunk(address, ACC_TYPE, run);
         }
     }

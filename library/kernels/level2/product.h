@@ -77,6 +77,26 @@ INLINE void write_column_sums(const croc_matrix *a, const product *work, int64_t
 
 #endif
 
+/* A row's terms in the thread's patches from `column` to `end`, without those where x is 0. */
+INLINE acc_t terms_skipping_zeros_of_x(const croc_matrix *a, uint64_t start, const vector *x, int64_t row,
+                                       int64_t column, int64_t end, int64_t width, int64_t step) {
+    acc_t total = from_real(0);
+#pragma unroll 1
+    for (int64_t i = 0; row < a->rows && column < end && column + i < a->columns;) {
+        acc_t factor = conjugate_if(x->is_conjugate, read_element(address_in(x, column + i), ACC_TYPE));
+        int64_t diagonal = diagonal_of(a, row, column + i);
+        if (diagonal == 0 && a->has_unit_diagonal) {
+            total = add(total, factor);
+        } else if (!is_zero(factor) && is_stored(a, diagonal)) {
+            acc_t element = read_element(address_of(a, start, row, column + i), ACC_TYPE);
+            total = multiply_add(conjugate_if(a->view.is_conjugate, element), factor, total);
+        }
+        i = (i + 1) % width;
+        column += i ? 0 : step;
+    }
+    return total;
+}
+
 /* Visits only the columns that the tile has stored, so a band costs what its width does. */
 INLINE void add_side(const croc_product_args *args, const croc_matrix *a, product *work, traversal order, shape s) {
     const croc_teams *teams = &args->teams;
@@ -99,6 +119,23 @@ INLINE void add_side(const croc_product_args *args, const croc_matrix *a, produc
             write_column_sums(a, work, column, column_sums);
         }
 #endif
+    }
+    /* Only a sum that is not finite can depend on whether zeros are skipped. */
+    if (order <= ACROSS && s.type == ACC_TYPE && a->skips_zeros) {
+        uint32_t spoiled = 0;
+#pragma unroll
+        for (int32_t i = 0; i < rows_in(s); i++) {
+            spoiled |= (uint32_t)!is_finite(work->sums[i]) << i;
+        }
+        for (int32_t row = 0; __builtin_expect(spoiled >> row != 0, false); row++) {
+            acc_t total =
+                terms_skipping_zeros_of_x(a, start, &work->x, work->row + row, first + work->me.column_lane * width,
+                                          end, width, width << teams->column_bits);
+#pragma unroll
+            for (int32_t i = 0; i < rows_in(s); i++) {
+                work->sums[i] = i == row ? total : work->sums[i];
+            }
+        }
     }
 }
 

@@ -37,6 +37,21 @@ INLINE acc_t strip_times(const strip *s, SHARED const acc_t *unknowns, int32_t p
     return add(add(sums[0], sums[1]), add(sums[2], sums[3]));
 }
 
+/* A row's terms in every `step`-th column of [first, end), without those whose unknown is 0. `unknowns` starts at
+ * column `first`. Only a sum that is not finite can differ for that, so this is rare, and reads A again to spare
+ * registers. */
+INLINE acc_t terms_skipping_zeros(const croc_matrix *a, uint64_t start, int64_t row, int64_t first, int64_t end,
+                                  uint32_t step, SHARED const acc_t *unknowns) {
+    acc_t total = from_real(0);
+#pragma unroll 1
+    for (int64_t column = first; column < end; column += step, unknowns += step) {
+        if (!is_zero(*unknowns) && row - column <= a->below) {
+            total = multiply_add(read_element(address_of(a, start, row, column), ACC_TYPE), *unknowns, total);
+        }
+    }
+    return total;
+}
+
 /* A row within its own panel. Each unknown waits for the one before, so the divisions are done beforehand, all at once.
  * A diagonal whose reciprocal would overflow or lose bits is first multiplied by a power of two, `prescale`. So is what
  * it divides, but only once that is complete, since its terms may be far larger. */
@@ -44,21 +59,32 @@ typedef struct {
     strip left;
     acc_t reciprocal;
     real prescale;
+    bool needs_care; /* it is prescaled, or a term is not finite */
 } equation;
 
 INLINE void read_equation(const croc_matrix *a, uint64_t start, int64_t row, int32_t panel, equation *own) {
     acc_t diagonal = a->has_unit_diagonal ? from_real(1) : read_element(address_of(a, start, row, row), ACC_TYPE);
     read_strip(a, start, row, row & -panel, panel, false, &own->left);
+    acc_t totals[4] = {0};
+#pragma unroll
+    for (int32_t j = 0; j < panel - 1; j++) {
+        totals[j % 4] = j < 4 ? own->left.at[j] : add(totals[j % 4], own->left.at[j]);
+    }
     own->prescale = 1;
     if (!has_normal_reciprocal(diagonal)) {
         bool is_tiny = absolute(real_part(diagonal)) + absolute(imaginary_part(diagonal)) < 1;
         own->prescale = is_tiny ? BY_PRECISION(0x1p24F, 0x1p53) : 0x1p-4F;
     }
     own->reciprocal = quotient(from_real(1), multiply_by_real(own->prescale, diagonal));
+    own->needs_care = own->prescale != 1 || !is_finite(add(add(totals[0], totals[1]), add(totals[2], totals[3])));
 }
 
 INLINE acc_t divided(const croc_matrix *a, const equation *own, acc_t rest) {
     return IS_COMPLEX && a->has_unit_diagonal ? rest : multiply(rest, own->reciprocal);
+}
+
+INLINE acc_t divided_with_care(const croc_matrix *a, const equation *own, acc_t rest) {
+    return a->skips_zeros && is_zero(rest) ? rest : divided(a, own, multiply_by_real(own->prescale, rest));
 }
 
 /* Broadcasts the unknown of thread j to its `width` neighbours. */
@@ -81,8 +107,8 @@ INLINE acc_t solve_triangle(const croc_matrix *a, const equation *own, acc_t res
                             SHARED acc_t *scratch) {
     int32_t width = panel == WIDE_PANEL ? panel : (int32_t)least(team, panel);
 #if HAS_WARPS
-    /* Prescaling would lengthen each step by a multiplication. */
-    if (__builtin_expect(!warp_any(own->prescale != 1), true)) {
+    /* Prescaling would lengthen each step by a multiplication, and skipping zeros by a comparison. */
+    if (__builtin_expect(!warp_any(own->needs_care), true)) {
 #pragma unroll
         for (int32_t j = 0; j < panel - 1; j++) {
             if (j < width - 1) {
@@ -97,16 +123,16 @@ INLINE acc_t solve_triangle(const croc_matrix *a, const equation *own, acc_t res
      * since PoCL's time to compile grows exponentially with the barriers that lie in branches. */
 #pragma unroll 1
     for (int32_t j = 0; j < panel - 1; j++) {
-        acc_t unknown =
-            broadcast(divided(a, own, multiply_by_real(own->prescale, rest)), (uint32_t)j, (uint32_t)width, scratch);
+        acc_t unknown = broadcast(divided_with_care(a, own, rest), (uint32_t)j, (uint32_t)width, scratch);
         acc_t term = own->left.at[0];
 #pragma unroll
         for (int32_t i = 1; i < panel - 1; i++) {
             term = i == j ? own->left.at[i] : term;
         }
-        rest = has_bit(own->left.present, j) ? multiply_add(negate(term), unknown, rest) : rest;
+        bool counts = has_bit(own->left.present, j) && !(a->skips_zeros && is_zero(unknown));
+        rest = counts ? multiply_add(negate(term), unknown, rest) : rest;
     }
-    return divided(a, own, multiply_by_real(own->prescale, rest));
+    return divided_with_care(a, own, rest);
 }
 
 /* conj(A) * z = x is solved as A * conj(z) = conj(x). */
@@ -149,8 +175,12 @@ INLINE void substitute(const croc_substitution_args *args, int32_t panel, SHARED
         barrier();
         if (subtracts) {
             SHARED const acc_t *unknowns = &solved[thread_id() - me.row_lane + ((uint32_t)first & (team - 1))];
-            rest = add(rest, negate(is_whole ? strip_times(&other, unknowns, panel, true)
-                                             : strip_times(&other, unknowns, panel, false)));
+            acc_t known =
+                is_whole ? strip_times(&other, unknowns, panel, true) : strip_times(&other, unknowns, panel, false);
+            if (__builtin_expect(!is_finite(known) && a->skips_zeros, false)) {
+                known = terms_skipping_zeros(a, start, row, first, first + panel, 1, unknowns);
+            }
+            rest = add(rest, negate(known));
         }
         is_new_row = has_turn;
         row += has_turn ? team : 0;

@@ -4,17 +4,22 @@
 
 #include "patch.h"
 
-INLINE void add_outer_product(patch *p, acc_t alpha, const acc_t of_rows[RUN], const acc_t of_columns[LINES]) {
+/* Returns a bit for each column whose factor is 0. */
+INLINE uint32_t add_outer_product(patch *p, acc_t alpha, const acc_t of_rows[RUN], const acc_t of_columns[LINES]) {
+    uint32_t zeros = 0;
 #pragma unroll
     for (uint32_t line = 0; line < LINES; line++) {
-        acc_t factor = scale(alpha, of_columns[line]);
+        zeros |= (uint32_t)is_zero(of_columns[line]) << line;
+        acc_t factor = IS_COMPLEX && is_zero(of_columns[line]) ? from_real(0) : scale(alpha, of_columns[line]);
 #pragma unroll
         for (uint32_t k = 0; k < RUN; k++) {
             p->values[line * RUN + k] = multiply_add(of_rows[k], factor, p->values[line * RUN + k]);
         }
     }
+    return zeros;
 }
 
+/* As in the reference, a column whose factors are all 0 stays as it is, even beside an Inf or a NaN. */
 INLINE void update_patch(const croc_update_args *args, patch *p, int64_t batch, acc_t alpha, bool is_whole) {
     const croc_matrix *a = &args->a;
     vector x = open_vector(&args->x, batch, a->rows);
@@ -23,16 +28,16 @@ INLINE void update_patch(const croc_update_args *args, patch *p, int64_t batch, 
     read_entries(&x, p->row, RUN, ACC_TYPE, is_whole, of_rows);
     read_entries(&y, p->column, LINES, ACC_TYPE, is_whole, of_columns);
     read_patch(a, p, is_whole);
-    add_outer_product(p, alpha, of_rows, of_columns);
+    uint32_t skipped = add_outer_product(p, alpha, of_rows, of_columns);
     if (args->is_rank_2) {
         bool is_hermitian = a->mirror == CROC_HERMITIAN;
         x.is_conjugate ^= is_hermitian;
         y.is_conjugate ^= is_hermitian;
         read_entries(&y, p->row, RUN, ACC_TYPE, is_whole, of_rows);
         read_entries(&x, p->column, LINES, ACC_TYPE, is_whole, of_columns);
-        add_outer_product(p, conjugate_if(is_hermitian, alpha), of_rows, of_columns);
+        skipped &= add_outer_product(p, conjugate_if(is_hermitian, alpha), of_rows, of_columns);
     }
-    write_patch(a, p, is_whole);
+    write_patch(a, p, is_whole, skipped);
 }
 
 KERNEL croc_update(const croc_update_args args) {
