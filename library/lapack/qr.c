@@ -1,5 +1,6 @@
 /* In the compact WY form, a block of reflectors is I - V * T * V^H, where T = inverse(I + D * S) * D, D has tau on its
- * diagonal, and S is the strict upper triangle of V^H * V. Solving with that triangle takes the place of forming T. */
+ * diagonal, and S is the strict upper triangle of V^H * V. Solving with that triangle takes the place of forming T.
+ * T^H is the same with the lower triangle and the conjugate of tau. */
 #include "qr.h"
 
 #include "matrices.h"
@@ -11,6 +12,8 @@
 
 /* The k of the large GEMMs. A wider block wastes more work on V^H * V. */
 enum { BLOCK = 256 };
+
+_Static_assert((int)BLOCK <= (int)CROC_PORTABLE_THREADS, "one workgroup of croc_scale_by_tau has a whole column");
 
 /* The columns whose T factors are formed in one batch, from a copy of their reflectors. */
 enum { LARFT_COLUMNS = 1024 };
@@ -24,40 +27,41 @@ static croc_result scale_rows(croc_context *context, int64_t batches, const croc
 }
 
 typedef struct {
-    croc_matrix v, gram, w; /* V with its ones and zeros, V^H * V and V^H * C */
+    croc_matrix v, weights; /* V with its ones and zeros, and V^H * [V C] */
 } block_workspace;
 
-static croc_result scale_by_tau(croc_context *context, int64_t batches, const croc_matrix *tau,
-                                const block_workspace *work) {
+static croc_result scale_by_tau(croc_context *context, int64_t batches, const block_workspace *work,
+                                const croc_matrix *tau, bool is_adjoint, const croc_matrix *c) {
     static const croc_portable kernel = {"solver_dense", "croc_scale_by_tau", croc_lapack_bundles};
+    const croc_matrix factors = is_adjoint ? croc_matrix_conjugated(*tau) : *tau;
     croc_scale_by_tau_args args = {.v = croc_matrix_view(&work->v),
-                                   .tau = croc_matrix_view(tau),
-                                   .w = croc_matrix_view(&work->w),
-                                   .rows = work->v.rows,
+                                   .tau = croc_matrix_view(&factors),
+                                   .weights = croc_matrix_view(&work->weights),
+                                   .c = croc_matrix_view(c),
+                                   .rows = c->rows,
                                    .reflectors = work->v.columns,
-                                   .columns = work->w.columns,
-                                   .row_bits = croc_bits_for(work->v.columns, UINT32_MAX)};
-    return croc_portable_launch(&context->queue, &kernel, args.w.type, &args.grid, sizeof args,
-                                croc_ceil(args.columns << args.row_bits, CROC_PORTABLE_THREADS), batches);
+                                   .columns = c->columns,
+                                   .row_bits = croc_bits_for(work->v.columns, UINT32_MAX),
+                                   .is_adjoint = is_adjoint};
+    return croc_portable_launch(&context->queue, &kernel, c->view.type, &args.grid, sizeof args,
+                                croc_ceil(work->weights.columns << args.row_bits, CROC_PORTABLE_THREADS), batches);
 }
 
 static croc_result reflect_through(croc_context *context, int64_t batches, const block_workspace *work,
                                    const croc_matrix *tau, bool is_adjoint, const croc_matrix *c) {
     croc_type type = c->view.type;
+    int64_t count = work->v.columns;
     const croc_value one = croc_value_one(type);
-    const croc_product square = {batches, one,       .accumulator = type, .a = croc_adjoint_of(&work->v),
-                                 work->v, work->gram};
-    const croc_product projection = {batches, one, .accumulator = type, .a = square.a, *c, work->w};
-    const croc_matrix triangle = croc_triangle_of(&work->gram, CROC_UPPER, true);
-    const croc_matrix divisor = is_adjoint ? croc_adjoint_of(&triangle) : triangle;
-    const croc_matrix conjugate_tau = croc_matrix_conjugated(*tau);
+    const croc_matrix gram = croc_matrix_block(work->weights, 0, 0, count, count);
+    const croc_matrix w = croc_matrix_block(work->weights, 0, count, count, c->columns);
+    const croc_product square = {batches, one, .accumulator = type, .a = croc_adjoint_of(&work->v), work->v, gram};
+    const croc_product projection = {batches, one, .accumulator = type, .a = square.a, *c, w};
+    const croc_matrix divisor = croc_triangle_of(&gram, is_adjoint ? CROC_LOWER : CROC_UPPER, true);
     croc_result result = croc_dense_product(context, &square, CROC_WHOLE);
-    result = result ? result : scale_rows(context, batches, tau, &work->gram);
     result = result ? result : croc_dense_product(context, &projection, CROC_WHOLE);
-    result = result || is_adjoint ? result : scale_by_tau(context, batches, tau, work);
-    result = result ? result : croc_trsm(context, batches, one, &divisor, &work->w);
-    result = result || !is_adjoint ? result : scale_by_tau(context, batches, &conjugate_tau, work);
-    return result ? result : croc_subtract_product(context, batches, &work->v, &work->w, c);
+    result = result ? result : scale_by_tau(context, batches, work, tau, is_adjoint, c);
+    result = result ? result : croc_trsm(context, batches, one, &divisor, &w);
+    return result ? result : croc_subtract_product(context, batches, &work->v, &w, c);
 }
 
 static croc_result larfb(croc_context *context, int64_t batches, const croc_matrix *v, const croc_matrix *tau,
@@ -65,13 +69,11 @@ static croc_result larfb(croc_context *context, int64_t batches, const croc_matr
     croc_type type = c->view.type;
     const croc_matrix trapezoid = croc_triangle_of(v, CROC_LOWER, true);
     block_workspace work;
-    croc_matrix both;
     croc_scratch scratches[2] = {0};
     croc_result result = croc_take_matrix(context, batches, type, v->rows, v->columns, &work.v, &scratches[0]);
     if (!result) {
-        result = croc_take_matrix(context, batches, type, v->columns, v->columns + c->columns, &both, &scratches[1]);
-        work.gram = croc_matrix_block(both, 0, 0, v->columns, v->columns);
-        work.w = croc_matrix_block(both, 0, v->columns, v->columns, c->columns);
+        result =
+            croc_take_matrix(context, batches, type, v->columns, v->columns + c->columns, &work.weights, &scratches[1]);
     }
     result = result ? result : croc_lacpy(context, batches, &trapezoid, &work.v);
     result = result ? result : reflect_through(context, batches, &work, tau, is_adjoint, c);

@@ -65,6 +65,35 @@ void try_scaled_columns(const Precision &p, Shape shape) {
     expect_near(p, "the change in QR", factors(a, false), factors(plain, false));
 }
 
+// Two blocks lie on the diagonal, after a first column that needs no reflector. An Inf in the first row, or in one
+// block, leaves the factors of the rest as they were.
+void try_qr_beside_an_infinity(const Precision &p, Shape shape, int split) {
+    Matrix plain = random_matrix(p, shape.m, shape.n);
+    plain.set_block(1, 0, Matrix(shape.m - 1, 1));
+    plain.set_block(split, 0, Matrix(shape.m - split, split));
+    plain.set_block(1, split, Matrix(split - 1, shape.n - split));
+    plain(0, 0) = 1;
+    const auto factors = [&](const Matrix &input) {
+        const Operand copy(p, input);
+        const Info info;
+        info.expect(MAGMA(geqrf2_gpu)(p, shape.m, shape.n, copy, copy.ld, output(p, shape.n, 1, on_host), info));
+        return copy.read();
+    };
+    const Matrix expected = factors(plain);
+    const struct {
+        int row, column, first_spoiled, end_spoiled;
+    } cases[] = {{0, shape.n - 1, 0, 1}, {2, 1, 1, split}, {split + 1, shape.n - 1, split, shape.m}};
+    for (const auto &[row, column, first, end] : cases) {
+        const Trace trace("%d by %d, an Inf at (%d, %d)", shape.m, shape.n, row, column);
+        Matrix a = plain;
+        a(row, column) = INFINITY;
+        Matrix found = factors(a);
+        expect_true("the Inf shows", !std::isfinite(norm(found.block(first, column, end - first, 1))));
+        found.set_block(first, column, expected.block(first, column, end - first, shape.n - column));
+        expect_near(p, "the change in the rest", found, expected);
+    }
+}
+
 } // namespace
 
 using Range = PrecisionTest;
@@ -98,6 +127,13 @@ TEST_P(Range, InfinitePivot) {
 TEST_P(Range, SubnormalColumn) {
     for (const Shape shape : {Shape{5, 3}, {256, 3}, {257, 3}}) {
         try_scaled_columns(p, shape);
+    }
+}
+
+// A panel has 32 columns, and one workgroup takes 256 rows of it.
+TEST_P(Range, QrConfinesAnInfinity) {
+    for (const Shape shape : {Shape{12, 9}, {40, 36}, {260, 9}}) {
+        try_qr_beside_an_infinity(p, shape, 5);
     }
 }
 
@@ -191,6 +227,10 @@ TEST_P(LongRange, TinyAndHugePivots) {
         try_one_odd_pivot(p, n, tiny_pivot(p));
         try_one_odd_pivot(p, n, p.round(Number(0.6, 0.6) * p.largest()));
     }
+}
+
+TEST_P(LongRange, QrConfinesAnInfinity) {
+    try_qr_beside_an_infinity(p, {290, 270}, 100);
 }
 
 TEST_P(LongRange, SmallBesideLapack) {

@@ -150,9 +150,9 @@ INLINE void add_tile(column_sums *sums, const panel_tile *tile, uint32_t column,
         sums->squares += squared_modulus(scaled);
 #pragma unroll
         for (uint32_t c = 0; c < OWN_COLUMNS; c++) {
-            /* A finished row, which is among the first, may hold an Inf. */
-            bool is_finished = r == 0 && tile->first_row + own_row(0) <= column;
-            sums->products[c] = multiply_add(scaled, is_finished ? from_real(0) : tile->at[c][r], sums->products[c]);
+            /* A row that the reflector does not reach, such as a finished one, may hold an Inf. */
+            sums->products[c] =
+                multiply_add(scaled, is_zero(below[r]) ? from_real(0) : tile->at[c][r], sums->products[c]);
         }
     }
 }
@@ -186,13 +186,18 @@ INLINE reflector make_reflector(const column_sums *sums, acc_t alpha, const acc_
     return made;
 }
 
+/* Rows where the reflector is 0 stay as they are, even if its multiples are not finite. */
 INLINE void reflect_tile(panel_tile *tile, const reflector *by, uint32_t column, SHARED const acc_t *published) {
+    acc_t below[OWN_ROWS];
+#pragma unroll
+    for (uint32_t r = 0; r < OWN_ROWS; r++) {
+        below[r] = published[own_row(r)];
+    }
 #pragma unroll
     for (uint32_t r = 0; r < OWN_ROWS; r++) {
         uint32_t row = tile->first_row + own_row(r);
-        if (row >= column && own_row(r) < tile->rows) {
-            acc_t v = row == column ? from_real(1)
-                                    : multiply(by->factor, multiply_by_real(by->shrink, published[own_row(r)]));
+        if (row == column || (row > column && !is_zero(below[r]))) {
+            acc_t v = row == column ? from_real(1) : multiply(by->factor, multiply_by_real(by->shrink, below[r]));
             acc_t kept = row == column ? from_real(by->beta) : v;
 #pragma unroll
             for (uint32_t c = 0; c < OWN_COLUMNS; c++) {

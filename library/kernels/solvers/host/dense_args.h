@@ -47,12 +47,14 @@ typedef struct {
 /* A partial result of LU's is two words. One of QR's is this many elements. */
 enum { CROC_LU_PARTIAL_BYTES = 16, CROC_QR_PARTIAL_ELEMENTS = 2 * CROC_PANEL_COLUMNS + 2 };
 
-/* Multiplies each row of W = V^H * C by its tau. A thread's low row_bits are its row of W, and the rest its column. */
+/* Multiplies each row of `weights`, which is V^H * [V C], by its tau. A thread's low row_bits are its row, and the rest
+ * its column. */
 typedef struct {
     croc_grid grid;
-    croc_view v, tau, w;
+    croc_view v, tau, weights, c;
     int64_t rows, reflectors, columns; /* of C, of V and of C */
     uint32_t row_bits;
+    bool is_adjoint; /* the first reflector acts first */
 } croc_scale_by_tau_args;
 
 /* Swaps each of `count` rows from `first` with the one that its pivot names, which is the first for row `first`.
