@@ -267,6 +267,32 @@ TYPED_TEST(Range, ResidualsAreExact) {
     }
 }
 
+// From a row's start its sums are -H, 0, H and 0 in turn, while two neighbours alone may overflow. The longer rows span
+// threads, tiles and workgroups, and every other row is harmless.
+TYPED_TEST(Range, RowsWhosePiecesOverflow) {
+    const double huge = std::ldexp(1.5, this->top);
+    for (const int length : {22, 302, 5002}) {
+        const Integers lengths(length < 100 ? 600 : 6, length);
+        this->a =
+            this->keep(csr_of_lengths(TypeParam::type, static_cast<int>(lengths.size()), 1, lengths.data(), false));
+        for (int entry = 0; entry < this->a.starts[this->a.rows]; entry++) {
+            const int place = entry % length;
+            const double term = entry / length % 2 ? 1 : place % 4 % 3 ? huge : -huge;
+            this->entries()[entry] = this->scalar({place < length - 2 ? term : 0, 0});
+        }
+        this->x = this->reals({1});
+        this->b.assign(lengths.size(), this->scalar({3, 0}));
+        this->upload(false);
+        const auto one = this->scalar({1, 0});
+        ASSERT_EQ(TypeParam::spmv(one, this->matrix, this->lend(this->x), one, this->lend(this->b), this->queue),
+                  MAGMA_SUCCESS);
+        for (size_t row = 0; row < lengths.size(); row++) {
+            ASSERT_EQ(this->number_of(this->b[row]).re, 3 + (row % 2 ? length - 2 : 0))
+                << "row " << row << " of length " << length;
+        }
+    }
+}
+
 // Powers of 2 round nothing, so the steps must be the same. The first pairs lie on both sides of where A is scaled.
 TYPED_TEST(Range, AScaledSystemIsSolvedAlike) {
     const int past = this->ordinary + 1;

@@ -3,7 +3,8 @@
  * CSR uses merge-path: the entries and the ends of the rows lie along one path, and each workgroup takes an equal part
  * of it. It finds its rows by a search, so nothing is kept between calls. It then goes through its entries a tile at a
  * time: the loads are coalesced, a segmented scan sums the products within each row, and a row's thread collects the
- * result. No step depends on the lengths of the rows. A fix-up kernel adds the carries of the rows that span parts. */
+ * result. No step depends on the lengths of the rows. A fix-up kernel finishes each part's first row, which may span
+ * parts. */
 #ifndef CROC_SPMV_H
 #define CROC_SPMV_H
 
@@ -23,14 +24,18 @@ _Static_assert(1 << DIGIT_BITS == THREADS && (int)CROC_CARRIES_PER_GROUP == (int
 
 typedef struct {
     acc_t open_sum;      /* of the row that a later part ends */
-    uint32_t first_row;  /* which this part ends */
-    uint32_t first_part; /* that has any of that row; this one, if there is nothing to join */
+    acc_t first_sum;     /* of what this part has of its first row */
+    uint32_t first_row;  /* or NO_ROW, if this part does not end it */
+    uint32_t first_part; /* that has any of that row */
 } carry;
 
 _Static_assert(sizeof(carry) <= CROC_CARRY_BYTES, "the host allocates the seams");
 
 SHARED_STORAGE acc_t products[TILE + THREADS], warp_tails[WARPS];
 SHARED_STORAGE uint32_t found_rows[DIGITS][2];
+
+/* From its first row that is not finite, a thread leaves its rows to the end, which spares the main loop registers. */
+SHARED_STORAGE uint32_t first_put_off[THREADS];
 
 /* A byte for each entry, which is 1 where a row starts. */
 SHARED_STORAGE union {
@@ -47,6 +52,18 @@ INLINE void write_row(const croc_spmv_args *args, uint32_t row, acc_t total) {
     acc_t beta = value_of(&args->beta);
     acc_t result = scale(value_of(&args->alpha), total);
     values_at(args->z)[row] = is_zero(beta) ? result : add(result, scale(beta, values_at(args->y)[row]));
+}
+
+/* A piece of a row may overflow where no sum from the row's start does. So a row that is not finite is summed again. */
+INLINE acc_t sum_in_order(const croc_spmv_args *args, uint32_t row) {
+    GLOBAL const uint32_t *starts = indices_at(args->a.starts) + row;
+    acc_t total = from_real(0);
+#pragma nounroll
+    for (uint32_t entry = starts[0]; entry < starts[1] && !is_all_nan(total); entry++) {
+        total = multiply_add(values_at(args->a.values)[entry], values_at(args->x)[indices_at(args->a.indices)[entry]],
+                             total);
+    }
+    return total;
 }
 
 /* Index 0 is where a part starts, and 1 where the next does. */
@@ -193,9 +210,13 @@ INLINE acc_t collect(acc_t total, const row_span *span, uint32_t tile) {
 INLINE row_span close_row(const croc_spmv_args *args, const path_segment *part, GLOBAL carry *own, uint32_t row,
                           acc_t total) {
     const row_span next = span_of(args, part, row + THREADS);
-    if (row == part->rows[1]) {
-        own->open_sum = total;
-    } else {
+    bool is_open = row == part->rows[1], is_shared = is_open || (row == part->rows[0] && args->parts > 1);
+    if (!is_finite(total) && !is_shared) {
+        first_put_off[thread_id()] = min_u32(first_put_off[thread_id()], row);
+    }
+    if (is_shared) {
+        *(is_open ? &own->open_sum : &own->first_sum) = total;
+    } else if (row < first_put_off[thread_id()]) {
         write_row(args, row, total);
     }
     return next;
@@ -204,6 +225,7 @@ INLINE row_span close_row(const croc_spmv_args *args, const path_segment *part, 
 KERNEL croc_csr_spmv(const croc_spmv_args args) {
     uint32_t index = (uint32_t)begin(&args.grid).item;
     heads.of_thread[thread_id()] = 0;
+    first_put_off[thread_id()] = (uint32_t)NO_ROW;
     uint32_t length = args.rows + indices_at(args.a.starts)[args.rows];
     uint32_t quota = length / args.parts + 1;
     uint32_t place = (uint64_t)index * quota < length ? index * quota : length;
@@ -219,7 +241,7 @@ KERNEL croc_csr_spmv(const croc_spmv_args args) {
     GLOBAL carry *own = (GLOBAL carry *)args.carries + index;
     if (thread_id() == 0 && args.parts > 1) {
         bool ends_row = part.rows[0] < part.rows[1];
-        own->first_row = part.rows[0];
+        own->first_row = ends_row ? part.rows[0] : (uint32_t)NO_ROW;
         own->first_part = ends_row ? place_of(&args, part.rows[0]) / quota : index;
     }
     acc_t total = from_real(0);
@@ -240,20 +262,24 @@ KERNEL croc_csr_spmv(const croc_spmv_args args) {
     while (span.first != (uint32_t)NO_ROW) {
         span = close_row(&args, &part, own, span.row, from_real(0));
     }
+    for (uint32_t row = first_put_off[thread_id()]; row < part.rows[1]; row += THREADS) {
+        write_row(&args, row, sum_in_order(&args, row));
+    }
 }
 
 KERNEL croc_csr_fixup(const croc_spmv_args args) {
     uint32_t index = (uint32_t)begin(&args.grid).item * WARPS + thread_id() / LANES;
     GLOBAL const carry *carries = (GLOBAL const carry *)args.carries;
     uint32_t first_part = index < args.parts ? carries[index].first_part : index;
-    uint32_t row = index < args.parts ? carries[index].first_row : 0;
-    acc_t total = from_real(0);
+    uint32_t row = index < args.parts ? carries[index].first_row : (uint32_t)NO_ROW;
+    bool leads = thread_id() % LANES == 0 && row != (uint32_t)NO_ROW;
+    acc_t total = load_if(leads, &carries[index].first_sum);
     for (uint32_t earlier = first_part + thread_id() % LANES; earlier < index; earlier += LANES) {
         total = add(total, carries[earlier].open_sum);
     }
     total = warp_sum(total);
-    if (thread_id() % LANES == 0 && first_part < index) {
-        values_at(args.z)[row] = add(values_at(args.z)[row], scale(value_of(&args.alpha), total));
+    if (leads) {
+        write_row(&args, row, is_finite(total) ? total : sum_in_order(&args, row));
     }
 }
 

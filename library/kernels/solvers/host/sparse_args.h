@@ -5,7 +5,7 @@
 #include "portable_args.h"
 
 enum {
-    CROC_CARRY_BYTES = 24,      /* of workspace, for each part of a CSR product */
+    CROC_CARRY_BYTES = 40,      /* of workspace, for each part of a CSR product */
     CROC_CARRIES_PER_GROUP = 8, /* in croc_csr_fixup */
     CROC_MOST_TERMS = 3,
     CROC_ELEMENTS_PER_GROUP = 4 * CROC_PORTABLE_THREADS /* in the kernels that take each element alone */
