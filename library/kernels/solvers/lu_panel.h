@@ -9,7 +9,7 @@
 /* As in LAPACK, a NaN becomes the pivot only from the diagonal. Until then it spoils no other row. */
 INLINE candidate pivot_candidate(acc_t value, uint32_t position, uint32_t column) {
     real size = absolute(real_part(value)) + absolute(imaginary_part(value));
-    return (candidate){__builtin_isnan(size) && position != column ? 0 : magnitude_bits(size), position};
+    return __builtin_isnan(size) && position != column ? NO_CANDIDATE : (candidate){magnitude_bits(size), position};
 }
 
 INLINE uint32_t position_after_swap(uint32_t position, uint32_t a, uint32_t b) {
