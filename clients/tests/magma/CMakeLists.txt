@@ -4,7 +4,7 @@ find_library(CROCBLAS_REFERENCE_TMGLIB tmglib REQUIRED)
 find_library(CROCBLAS_REFERENCE_LAPACK NAMES lapack openblas REQUIRED)
 
 file(GLOB suites CONFIGURE_DEPENDS *_test.cpp)
-set(unoptimized cases.cpp harness.cpp properties.cpp reference.cpp residuals.cpp trials.cpp ${suites})
+set(unoptimized cases.cpp decompositions.cpp harness.cpp properties.cpp reference.cpp residuals.cpp trials.cpp ${suites})
 add_executable(magma-test matrix.cpp operands.cpp ${unoptimized})
 target_link_libraries(magma-test
   PRIVATE magma "${CROCBLAS_REFERENCE_TMGLIB}" "${CROCBLAS_REFERENCE_LAPACK}" clients_common GTest::gtest Threads::Threads
