@@ -158,6 +158,7 @@ void bench_close(bench *self) {
     }
     gpu_free(self->lent.workspace);
     free(self->ratios);
+    free(self->gains);
     require(rocblas_destroy_handle(self->handle), "destroy the handle");
     workload_destroy(self->workload);
     gpu_free(self->workspace);

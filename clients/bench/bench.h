@@ -25,7 +25,7 @@ typedef struct {
     bool is_managed;         /* the workload's memory */
     bool has_other_routines; /* than the GEMM family, in a table */
     geometric_mean tflops, ratio, best_gain;
-    double largest_gain;
+    double *gains, largest_gain;
     blas_problem most_improved;
     double *ratios; /* ratio.count of them */
     double worst_ratio;

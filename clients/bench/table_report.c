@@ -68,7 +68,9 @@ void table_end(const bench *self, const bench_options *options) {
     if (self->best_gain.count && wants_sweep(options)) {
         printf("# geometric mean of %ld: the best line is %.3f times as fast as the library's choice\n",
                self->best_gain.count, mean_value(&self->best_gain));
-        printf("# at most %.3f times, on %s\n", self->largest_gain, problem_describe(&self->most_improved).text);
+        printf("# %.3f times at the median, and at most %.3f times, on %s\n",
+               median_of(self->gains, (int)self->best_gain.count), self->largest_gain,
+               problem_describe(&self->most_improved).text);
     }
 }
 
@@ -219,6 +221,8 @@ static void judge_choice(measurement *entry) {
         const duel_times times = measure_duel(entry, entry->best);
         gain = fmax(times.own / times.challenger, 1);
     }
+    self->gains = host_grow(self->gains, (size_t)self->best_gain.count, sizeof *self->gains);
+    self->gains[self->best_gain.count] = gain;
     mean_add(&self->best_gain, gain);
     if (gain > self->largest_gain) {
         self->largest_gain = gain;

@@ -129,17 +129,6 @@ void contender_release(contender *self) {
     self->calls = 0;
 }
 
-static int compare_times(const void *left, const void *right) {
-    double a = *(const double *)left;
-    double b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
-double median_of(double times[], int count) {
-    qsort(times, (size_t)count, sizeof *times, compare_times);
-    return (times[(count - 1) / 2] + times[count / 2]) / 2;
-}
-
 void contenders_race(contender *const contenders[], int count, double budget_microseconds) {
     void *stream = contenders[0]->bench->stream;
     double round = 0;

@@ -48,9 +48,6 @@ void contender_record(contender *self, double budget_microseconds);
 void contender_record_calls(contender *self, int64_t first_copy, int64_t calls);
 void contender_release(contender *self);
 
-/* Sorts the times. */
-double median_of(double times[], int count);
-
 /* Replays the contenders' graphs in turns, each for about the budget, and gives each its median. */
 void contenders_race(contender *const contenders[], int count, double budget_microseconds);
 

@@ -29,4 +29,7 @@ __attribute__((format(printf, 3, 4))) void append(char *text, size_t size, const
 
 double host_microseconds(void);
 
+/* Sorts the values, of which there must be some. */
+double median_of(double values[], int count);
+
 #endif

@@ -42,7 +42,7 @@ for ((m = 64; m < 64 * 200; m += 64)); do
     echo "$problem,$((m < 3000 ? 3500 : 7000)),f32,f32,NN,gemm_f32_NN_64x32x16_w1x1"
 done >>times.csv
 calibrate --fit times.csv >corrections.yaml 2>output
-also 'with the corrections +0.00% on average'
+also 'with the corrections +0.00% at the median, +0.00% on average'
 generate --corrections corrections.yaml
 expect 0 gemm_f32_NN_64x32 choice 1000
 expect 0 gemm_f32_NN_32x32 choice 9000

@@ -3,6 +3,7 @@
 #include "support.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { WEIGHTS_A_LINE = 24 };
@@ -33,24 +34,24 @@ static void print_losses(FILE *out, const losses *all) {
 }
 
 /* With no weights, by the model alone. */
-static losses regret_of(const training_set *set, const network *weights) {
+static void print_regret(FILE *out, const char *label, const training_set *set, const network *weights) {
     losses all = {0};
+    double *each = host_allocate(set->problem_count + 1, sizeof *each);
     for (size_t i = 0; i < set->problem_count; i++) {
         const timed_problem *problem = &set->problems[i];
         if (is_held_out(i)) {
-            add_loss(&all, choice_of(weights, problem)->measured - problem->best);
+            each[all.count] = choice_of(weights, problem)->measured - problem->best;
+            add_loss(&all, each[all.count]);
         }
     }
-    return all;
+    fprintf(out, "  %-22s %5.2f%% at the median, ", label, all.count ? percent(median_of(each, (int)all.count)) : 0);
+    print_losses(out, &all);
+    free(each);
 }
 
 void report_regret(FILE *out, const training_set *set, const network *weights) {
-    const losses before = regret_of(set, NULL);
-    const losses after = regret_of(set, weights);
-    fputs("  the model alone loses  ", out);
-    print_losses(out, &before);
-    fputs("  with the corrections   ", out);
-    print_losses(out, &after);
+    print_regret(out, "the model alone loses", set, NULL);
+    print_regret(out, "with the corrections", set, weights);
 }
 
 static void print_list(FILE *out, const float *weights, size_t count) {
