@@ -60,3 +60,7 @@ bool netlib_call(const blas_problem *problem, const blas_pointers *pointers) {
     entry_invoke(&fortran, function, passed);
     return true;
 }
+
+bool netlib_is_openblas(void) {
+    return dlsym(RTLD_DEFAULT, "openblas_get_config");
+}

@@ -7,4 +7,8 @@
 /* Computes one problem of a batch, whose operands are on the host. Returns false if there is no such routine. */
 bool netlib_call(const blas_problem *problem, const blas_pointers *pointers);
 
+/* OpenBLAS skips other zeros than the reference, turns some NaNs into zeros, and pivots on others. So it is no
+ * reference for input that is not finite. */
+bool netlib_is_openblas(void);
+
 #endif

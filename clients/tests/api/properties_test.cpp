@@ -9,12 +9,16 @@ namespace {
 
 using Properties = HandleTest;
 
-// As a program that was compiled against the loaded HIP gets them.
-std::vector<char> properties_from_hip() {
+void *loaded_hip() {
     void *hip = nullptr;
     for (const char *name : {"libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5"}) {
         hip = hip ? hip : dlopen(name, RTLD_LAZY | RTLD_NOLOAD);
     }
+    return hip;
+}
+
+// As a program that was compiled against that HIP gets them.
+std::vector<char> properties_from(void *hip) {
     void *since_6 = dlsym(hip, "hipGetDevicePropertiesR0600");
     std::vector<char> properties(since_6 ? 1472 : 792);
     auto *get = reinterpret_cast<int (*)(void *, int)>(since_6 ? since_6 : dlsym(hip, "hipGetDeviceProperties"));
@@ -27,8 +31,9 @@ TEST_F(Properties, AreHipsAndOutliveTheHandle) {
     EXPECT_OK(rocblas_create_handle(&handle));
     const char *found = static_cast<const char *>(rocblas_internal_get_device_prop(handle));
     EXPECT_OK(rocblas_destroy_handle(handle));
-    ASSERT_NE(found, nullptr);
-    const std::vector<char> wanted = properties_from_hip();
+    void *hip = loaded_hip();
+    ASSERT_EQ(found != nullptr, hip != nullptr);
+    const std::vector<char> wanted = hip ? properties_from(hip) : std::vector<char>();
     EXPECT_EQ(std::vector<char>(found, found + wanted.size()), wanted);
     EXPECT_EQ(rocblas_internal_get_device_prop(handle_with()), found);
     EXPECT_EQ(rocblas_internal_get_device_prop(nullptr), nullptr);

@@ -3,6 +3,10 @@
 #include "checks.h"
 #include "reference.h"
 
+extern "C" {
+#include "netlib_call.h"
+}
+
 #include <algorithm>
 #include <cstdio>
 
@@ -317,7 +321,7 @@ void try_routine(const Precision &p, const Routine &routine, const std::vector<i
     const Trace trace("%s, %d by %d, uplo %d, trans %d, solver %d, 2^%d A, 2^%d B, %g at (%d, %d) of %c", routine.name,
                       m, n, problem.uplo, problem.trans, solver, a_exponent, b_exponent, odd, row, column,
                       &spoiled == &problem.a ? 'A' : 'B');
-    if (std::isfinite(odd) || !is_lapack_openblas()) {
+    if (std::isfinite(odd) || !netlib_is_openblas()) {
         compare(routine, problem, solver);
     }
 }
@@ -348,7 +352,7 @@ double random_odd_number(const Precision &p) {
 }
 
 void try_solvers_beside_lapack(const Precision &p, const std::vector<int> &extents, int rounds) {
-    if (is_lapack_openblas()) {
+    if (netlib_is_openblas()) {
         printf("LAPACK is OpenBLAS's, so the inputs with Inf and NaN are left out.\n");
     }
     for (int round = 0; round < rounds; round++) {

@@ -43,10 +43,6 @@ int lapack(const Precision &p, const std::string &name, const std::vector<Lapack
     return info;
 }
 
-bool is_lapack_openblas() {
-    return dlsym(RTLD_DEFAULT, "openblas_get_config");
-}
-
 LapackWork::LapackWork(const Matrix &a)
     : Memory(on_host, static_cast<size_t>(work_length(a)) * sizeof(Number)), length(work_length(a)) {
 }

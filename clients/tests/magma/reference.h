@@ -19,9 +19,6 @@ struct LapackArgument {
 // `name` lacks the precision's letter, and the arguments lack the info, which is returned.
 int lapack(const Precision &p, const std::string &name, const std::vector<LapackArgument> &arguments);
 
-// OpenBLAS turns some NaNs into zeros, and pivots on others, so it is no reference for input that is not finite.
-bool is_lapack_openblas();
-
 // A work array that is long enough for any routine here, on a matrix or its vectors.
 struct LapackWork : Memory {
     explicit LapackWork(const Matrix &a);

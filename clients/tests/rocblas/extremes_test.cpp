@@ -9,6 +9,10 @@
 // before the sum in some transposes and after it in others.
 #include "routines.h"
 
+extern "C" {
+#include "netlib_call.h"
+}
+
 #include <sstream>
 
 namespace {
@@ -276,6 +280,9 @@ TEST_P(Extremes, OneInfNanOrSubnormal) {
 
 // Level 3 multiplies every stored number, as the definition does.
 TEST_P(Extremes, OneInfOrNanAmongZeros) {
+    if (level == 2 && netlib_is_openblas()) {
+        GTEST_SKIP() << "the system's BLAS is OpenBLAS, not the reference";
+    }
     keep_ieee_variants();
     for (int round = 0; level > 1 && round < (settings.rounds < 0 ? 4 : settings.rounds); round++) {
         trial_spec spec = any_problem().spec();
