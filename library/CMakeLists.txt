@@ -5,6 +5,6 @@ else()
 endif()
 
 # A layer's include path holds its own folder and those before it, so dependencies run one way.
-foreach(layer text kernels device gemm blas offload lapack sparse api)
+foreach(layer text kernels device gemm blas fused offload lapack sparse api)
   add_subdirectory(${layer})
 endforeach()

@@ -18,6 +18,7 @@ typedef enum {
 
 /* Each is a CMake target of its own, so a library carries only the kernels of the layers that it links. */
 extern const croc_bundle croc_blas_bundles[CROC_BUNDLE_COUNT];
+extern const croc_bundle croc_fused_bundles[CROC_BUNDLE_COUNT];
 extern const croc_bundle croc_lapack_bundles[CROC_BUNDLE_COUNT];
 extern const croc_bundle croc_sparse_bundles[CROC_BUNDLE_COUNT];
 

@@ -1,0 +1,50 @@
+/* What a fused GEMM does with each element of its product P = A * B, all in the accumulator's precision:
+ *
+ *     x = alpha * row_scales(i) * column_scale(j) * P + beta * c_scale * C + bias(i)
+ *     y = activation(x), and aux = aux_scale * x;    or, for a gradient, y = x * activation'(aux)
+ *     D = d_scale * y, rounded once
+ *     amax = the largest |y| of all batches, or NaN if there is one
+ *
+ * A part whose address is 0 is left out. With alpha = 0, P and its scales count for nothing, even if they are not
+ * finite; with beta = 0, C is not read. A finite value saturates in an integer or an 8-bit float. */
+#ifndef CROC_EPILOGUE_H
+#define CROC_EPILOGUE_H
+
+#include "gemm_args.h"
+
+typedef enum {
+    CROC_IDENTITY,
+    CROC_RELU,
+    CROC_GELU, /* the tanh form */
+    CROC_SWISH,
+    CROC_SIGMOID,
+    CROC_CLAMP, /* max(limits[0], min(x, limits[1])) */
+    CROC_ACTIVATION_COUNT
+} croc_activation;
+
+/* What a bias gradient sums: each row of A or column of B, as it is multiplied, or each row of D before rounding. */
+typedef enum { CROC_NO_SUMS, CROC_SUMS_OF_A, CROC_SUMS_OF_B, CROC_SUMS_OF_D } croc_sums;
+
+/* Element i of batch b lies at address + i * increment + b * batch_stride, all in bytes. A scalar has neither. */
+typedef struct {
+    uint64_t address;
+    int64_t batch_stride;
+    uint32_t increment;
+    uint32_t type; /* a croc_type */
+} croc_broadcast;
+
+typedef struct {
+    croc_broadcast row_scales[2], column_scale; /* A's, alpha's and B's */
+    croc_broadcast c_scale, d_scale, aux_scale; /* scalars */
+    croc_broadcast bias;
+    croc_broadcast bias_gradient; /* an output. With no batch stride, it gets the sums of the last batch */
+    croc_operand aux;             /* never a pointer array */
+    uint64_t amax;                /* an f32, or with f64 or integer accumulators an f64 */
+    float limits[2];
+    uint32_t aux_type;    /* a croc_type */
+    uint32_t activation;  /* a croc_activation */
+    uint32_t is_gradient; /* of CROC_RELU or CROC_GELU; it needs aux */
+    uint32_t sums;        /* a croc_sums, for bias_gradient */
+} croc_epilogue;
+
+#endif
