@@ -314,11 +314,22 @@ croc_result croc_gemm_run(croc_context *context, const croc_problem *problem, cr
     return result;
 }
 
+static croc_problem first_piece(const croc_device *device, const croc_problem *problem) {
+    croc_problem piece = cut(problem, (corner){0}, device->max_extent);
+    piece.k = extent_from(0, piece.k, device->max_extent);
+    return piece;
+}
+
+croc_plan croc_gemm_plan(croc_context *context, const croc_catalog *catalog, const croc_problem *problem,
+                         croc_choice demanded) {
+    const croc_problem piece = first_piece(context->queue.device, problem);
+    return decide_on(context, catalog, &piece, demanded)->plan;
+}
+
 bool croc_gemm_accepts(const croc_context *context, const croc_catalog *catalog, const croc_problem *problem,
                        uint32_t kernel) {
     const croc_device *device = context->queue.device;
-    croc_problem piece = cut(problem, (corner){0}, device->max_extent);
-    piece.k = extent_from(0, piece.k, device->max_extent);
+    const croc_problem piece = first_piece(device, problem);
     const croc_shape shape = demand(context, &piece, (croc_choice){kernel, 1});
     return croc_select(catalog, device->units, &shape, NULL).kernel != 0;
 }

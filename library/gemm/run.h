@@ -31,6 +31,10 @@ typedef struct {
 /* The device must be current, and m, n and the batch count not 0. */
 croc_result croc_gemm_run(croc_context *context, const croc_problem *problem, croc_choice demanded);
 
+/* What croc_gemm_run would plan for the problem as a whole. Its kernel is 0 if the demanded one cannot serve. */
+croc_plan croc_gemm_plan(croc_context *context, const croc_catalog *catalog, const croc_problem *problem,
+                         croc_choice demanded);
+
 /* Whether croc_gemm_run would accept this kernel for the problem. */
 bool croc_gemm_accepts(const croc_context *context, const croc_catalog *catalog, const croc_problem *problem,
                        uint32_t kernel);

@@ -3,19 +3,8 @@
 #ifndef CROC_KERNEL_GEMM_H
 #define CROC_KERNEL_GEMM_H
 
+#include "gemm_tiles.h"
 #include "item.h"
-
-enum {
-    TILE = CROC_PORTABLE_TILE,
-    DEPTH = CROC_PORTABLE_TILE_K,
-    BLOCK = 4, /* a thread accumulates BLOCK by BLOCK elements of D */
-    LOADS = TILE * DEPTH / CROC_PORTABLE_THREADS,
-    PITCH = TILE + RUN /* the padding avoids bank conflicts */
-};
-
-typedef struct {
-    acc_t a[DEPTH][PITCH], b[DEPTH][PITCH];
-} tile_pair;
 
 /* A thread's part of the tiles of A, or of B transposed. Load i is at line + i * line_increment, depth + i *
  * depth_increment. */
@@ -62,21 +51,6 @@ INLINE void store_to_shared(const loader *from, SHARED acc_t (*tile)[PITCH], uin
         acc_t value = decode_rounded(from->elements[i], from->type, from->rounding,
                                      (dither){rounding_mode, from->first_line + line, k + depth});
         tile[depth][line] = from->is_conjugate ? conjugate(value) : value;
-    }
-}
-
-INLINE void multiply_tiles(SHARED const tile_pair *tiles, acc_t accumulators[BLOCK * BLOCK], uint32_t row,
-                           uint32_t column, uint32_t depth) {
-#pragma unroll 1
-    for (uint32_t first = 0; first < depth; first += BLOCK) {
-#pragma unroll
-        for (uint32_t k = first; k < first + BLOCK; k++) {
-#pragma unroll
-            for (uint32_t i = 0; i < BLOCK * BLOCK; i++) {
-                accumulators[i] =
-                    multiply_add(tiles->a[k][row + i % BLOCK], tiles->b[k][column + i / BLOCK], accumulators[i]);
-            }
-        }
     }
 }
 

@@ -97,6 +97,7 @@ typedef struct {
     croc_input from;
     croc_view to;
     int64_t lines, k;
+    int64_t first_line, first_batch; /* in the input */
 } croc_expand_args;
 
 /* croc_sum_lines sums along k, in a fixed order. A work item is CROC_SUMMED_LINES lines. */

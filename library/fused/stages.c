@@ -1,0 +1,220 @@
+#include "stages.h"
+
+#include "multiply.h"
+
+/* A generated kernel gets through a tile about this many times as fast as the portable one. So a panel with fewer tiles
+ * than the compute units over this number would lose to the portable kernel on all of D. */
+enum { GENERATED_SPEEDUP = 8 };
+
+/* A cut at a multiple of this splits no kernel's tile. */
+enum { WIDEST_TILE = 256 };
+
+static const croc_input *input_of(const croc_fused_problem *problem, size_t side) {
+    return side == 0 ? &problem->a : &problem->b;
+}
+
+static bool is_fp8(croc_type type) {
+    return croc_types[type].bytes == 1 && croc_types[type].accumulator == CROC_F32;
+}
+
+static bool lines_are_rows(const croc_operand *at) {
+    return at->column_stride != 0 && at->column_stride < at->row_stride;
+}
+
+bool croc_input_is_shared(const croc_input *input) {
+    return input->view.at.batch_stride == 0 && input->scales.at.batch_stride == 0;
+}
+
+/* A type that holds each of the input's values exactly. bf16 has the range for a power of two as a scale. */
+static croc_type exact_type(const croc_input *input) {
+    croc_type type = input->view.type;
+    if (input->rounding != type) {
+        return (croc_type)input->rounding;
+    }
+    bool has_scales = input->scales.at.base != 0;
+    if (has_scales && !input->scales.is_exponent) {
+        return CROC_F32;
+    }
+    if (input->packing || (has_scales && is_fp8(type))) {
+        return CROC_BF16;
+    }
+    return has_scales && type == CROC_F16 ? CROC_F32 : type;
+}
+
+/* Both 16-bit types hold every 8-bit float. */
+static croc_type factor_type(const croc_catalog *catalog, const croc_fused_problem *problem) {
+    croc_type a = exact_type(&problem->a);
+    croc_type b = exact_type(&problem->b);
+    if (a == b && (!is_fp8(a) || catalog->layouts[a])) {
+        return a;
+    }
+    if (is_fp8(a) && is_fp8(b)) {
+        return CROC_BF16;
+    }
+    return is_fp8(a) ? b : is_fp8(b) ? a : CROC_F32;
+}
+
+bool croc_stages_can_use(const croc_catalog *catalog, const croc_fused_problem *problem, uint32_t kernel) {
+    croc_type factor = factor_type(catalog, problem);
+    return croc_kernel_takes(catalog, &catalog->kernels[kernel - 1], factor, factor, problem->allows_xf32);
+}
+
+static bool is_plain(const croc_input *input, croc_type factor) {
+    return input->view.type == factor && input->rounding == factor && !input->packing && !input->swizzle &&
+           !input->scales.at.base;
+}
+
+/* A bias is a C whose columns are all one. */
+static bool bias_serves_as_c(const croc_fused_problem *problem) {
+    const croc_broadcast *bias = &problem->epilogue.bias;
+    return bias->address && bias->type == problem->d.type && bias->increment == croc_types[bias->type].bytes &&
+           croc_value_is_zero(&problem->beta, problem->accumulator) && !lines_are_rows(&problem->d.at);
+}
+
+static bool needs_finishing(const croc_fused_problem *problem, const croc_stages *stages) {
+    const croc_epilogue *parts = &problem->epilogue;
+    bool reads_c = !croc_value_is_zero(&problem->beta, problem->accumulator);
+    bool has_scales = parts->row_scales[0].address || parts->row_scales[1].address || parts->column_scale.address ||
+                      (parts->c_scale.address && reads_c) || parts->d_scale.address;
+    bool has_more = (parts->bias.address && !stages->adds_bias_as_c) || parts->activation != CROC_IDENTITY ||
+                    parts->aux.base || parts->amax || parts->sums == CROC_SUMS_OF_D;
+    bool takes_scalars = problem->alpha.type == problem->accumulator && problem->beta.type == problem->accumulator;
+    bool takes_d = problem->d.type == problem->accumulator || problem->d.type == croc_types[stages->factor].output;
+    bool takes_c = !reads_c || (problem->c.type == problem->d.type &&
+                                lines_are_rows(&problem->c.at) == lines_are_rows(&problem->d.at));
+    return has_scales || has_more || !takes_scalars || !takes_d || !takes_c;
+}
+
+static croc_padding pad(croc_type type, bool by_rows, int64_t rows, int64_t columns, int64_t batches) {
+    return croc_pad((uint64_t)(by_rows ? columns : rows) * croc_types[type].bytes, (uint64_t)(by_rows ? rows : columns),
+                    (uint64_t)batches, 1);
+}
+
+/* Each copy lies the way that its source or destination does, so that no stage transposes. */
+static void size_panel(const croc_fused_problem *problem, croc_stages *stages) {
+    const int64_t *extents = stages->panel.along;
+    for (size_t side = 0; side < 2; side++) {
+        const croc_input *input = input_of(problem, side);
+        if (stages->expands[side]) {
+            stages->expanded[side] = pad(stages->factor, lines_are_rows(&input->view.at), extents[side], problem->k,
+                                         croc_input_is_shared(input) ? 1 : extents[CROC_BATCHES]);
+        }
+    }
+    if (stages->finishes) {
+        stages->product = pad(problem->accumulator, lines_are_rows(&problem->d.at), extents[CROC_ROWS],
+                              extents[CROC_COLUMNS], extents[CROC_BATCHES]);
+    }
+}
+
+size_t croc_stages_bytes(const croc_stages *stages) {
+    size_t bytes = 0;
+    bool overflows = __builtin_add_overflow(stages->expanded[0].bytes, stages->expanded[1].bytes, &bytes) ||
+                     __builtin_add_overflow(bytes, stages->product.bytes, &bytes);
+    return overflows ? SIZE_MAX : bytes;
+}
+
+/* Batches go first, since cutting them repeats no work. An axis that takes no workspace is left whole. */
+static bool halve_panel(croc_stages *stages) {
+    int64_t *extents = stages->panel.along;
+    if (extents[CROC_BATCHES] > 1) {
+        extents[CROC_BATCHES] -= extents[CROC_BATCHES] / 2;
+        return true;
+    }
+    int64_t rows = stages->finishes || stages->expands[0] ? extents[CROC_ROWS] : 0;
+    int64_t columns = stages->finishes || stages->expands[1] ? extents[CROC_COLUMNS] : 0;
+    int64_t *longer = &extents[rows > columns ? CROC_ROWS : CROC_COLUMNS];
+    if (rows <= CROC_FUSED_TILE && columns <= CROC_FUSED_TILE) {
+        return false;
+    }
+    uint64_t unit = *longer > WIDEST_TILE ? WIDEST_TILE : CROC_FUSED_TILE;
+    *longer = (int64_t)(croc_ceil((uint64_t)*longer, 2 * unit) * unit);
+    return true;
+}
+
+static double tiles_of(const croc_span *panel) {
+    return (double)croc_ceil((uint64_t)panel->along[CROC_ROWS], CROC_FUSED_TILE) *
+           (double)croc_ceil((uint64_t)panel->along[CROC_COLUMNS], CROC_FUSED_TILE) *
+           (double)panel->along[CROC_BATCHES];
+}
+
+bool croc_plan_stages(const croc_catalog *catalog, uint32_t units, const croc_fused_problem *problem, size_t room,
+                      croc_stages *stages) {
+    croc_type factor = factor_type(catalog, problem);
+    *stages = (croc_stages){factor,
+                            {!is_plain(&problem->a, factor), !is_plain(&problem->b, factor)},
+                            .adds_bias_as_c = bias_serves_as_c(problem),
+                            .panel = {{problem->m, problem->n, problem->batches}}};
+    stages->finishes = needs_finishing(problem, stages);
+    for (size_panel(problem, stages); croc_stages_bytes(stages) > room; size_panel(problem, stages)) {
+        if (!halve_panel(stages) || tiles_of(&stages->panel) * GENERATED_SPEEDUP < units) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static croc_view padded_view(uint64_t address, croc_type type, bool by_rows, const croc_padding *padded,
+                             bool is_shared) {
+    const croc_view by_columns = {{address, 0, croc_types[type].bytes, (int64_t)padded->line_stride,
+                                   is_shared ? 0 : (int64_t)padded->matrix_stride},
+                                  .type = type};
+    return by_rows ? croc_view_transposed(by_columns) : by_columns;
+}
+
+/* The GEMM that writes D itself. */
+static void aim_at_d(const croc_fused_problem *problem, const croc_stages *stages, const int64_t first[],
+                     croc_problem *gemm) {
+    const croc_broadcast *bias = &problem->epilogue.bias;
+    gemm->alpha = problem->alpha;
+    gemm->beta = problem->beta;
+    gemm->c = problem->c;
+    gemm->d = problem->d;
+    if (stages->adds_bias_as_c) {
+        gemm->beta = croc_value_one(problem->accumulator);
+        gemm->c = (croc_view){{bias->address, 0, bias->increment, 0, bias->batch_stride}, .type = problem->d.type};
+    }
+    croc_view_advance(&gemm->c, first[CROC_ROWS], first[CROC_COLUMNS], first[CROC_BATCHES]);
+    croc_view_advance(&gemm->d, first[CROC_ROWS], first[CROC_COLUMNS], first[CROC_BATCHES]);
+}
+
+croc_panel croc_panel_at(const croc_fused_problem *problem, const croc_stages *stages, uint64_t workspace,
+                         croc_span first) {
+    const int64_t whole[] = {problem->m, problem->n, problem->batches};
+    croc_panel panel = {.first = first};
+    for (size_t axis = 0; axis < CROC_AXIS_COUNT; axis++) {
+        panel.size.along[axis] = croc_min(stages->panel.along[axis], whole[axis] - first.along[axis]);
+    }
+    for (size_t side = 0; side < 2; side++) {
+        const croc_input *input = input_of(problem, side);
+        panel.inputs[side] = input->view;
+        croc_view_advance(&panel.inputs[side], first.along[side], 0, first.along[CROC_BATCHES]);
+        if (stages->expands[side]) {
+            panel.inputs[side] = padded_view(workspace, stages->factor, lines_are_rows(&input->view.at),
+                                             &stages->expanded[side], croc_input_is_shared(input));
+            workspace += stages->expanded[side].bytes;
+        }
+    }
+    bool by_rows = lines_are_rows(&problem->d.at);
+    panel.product = padded_view(workspace, problem->accumulator, by_rows, &stages->product, false);
+    croc_problem *gemm = &panel.gemm;
+    *gemm = (croc_problem){panel.size.along[by_rows],
+                           panel.size.along[!by_rows],
+                           problem->k,
+                           panel.size.along[CROC_BATCHES],
+                           panel.inputs[by_rows],
+                           croc_view_transposed(panel.inputs[!by_rows]),
+                           .d = panel.product,
+                           .alpha = croc_value_one(problem->accumulator),
+                           .a_rounding = stages->factor,
+                           .b_rounding = stages->factor,
+                           .allows_xf32 = problem->allows_xf32};
+    if (!stages->finishes) {
+        aim_at_d(problem, stages, first.along, gemm);
+    }
+    if (by_rows) {
+        gemm->c = croc_view_transposed(gemm->c);
+        gemm->d = croc_view_transposed(gemm->d);
+    }
+    croc_multiply_simplify(gemm);
+    return panel;
+}

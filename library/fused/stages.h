@@ -1,0 +1,46 @@
+/* The stages around a kernel of the catalog: inputs that it cannot read are expanded first, and an epilogue that it
+ * lacks is a pass over its accumulators. Both go through workspace, one panel of D at a time. */
+#ifndef CROC_STAGES_H
+#define CROC_STAGES_H
+
+#include "fused_args.h"
+#include "run.h"
+
+/* Rows, columns and batches of D. */
+typedef struct {
+    int64_t along[CROC_AXIS_COUNT];
+} croc_span;
+
+typedef struct {
+    croc_type factor; /* of the kernel's A and B */
+    bool expands[2];
+    bool finishes;
+    bool adds_bias_as_c;
+    croc_span panel;
+    croc_padding expanded[2], product; /* of a panel; what has no bytes is not needed */
+} croc_stages;
+
+/* Returns false if `room` holds no panel that is worth its launches. m, n, k and the batch count are not 0. */
+bool croc_plan_stages(const croc_catalog *catalog, uint32_t units, const croc_fused_problem *problem, size_t room,
+                      croc_stages *stages);
+
+size_t croc_stages_bytes(const croc_stages *stages);
+
+/* Whether the catalog's kernel takes the problem's inputs, be it after expanding them. */
+bool croc_stages_can_use(const croc_catalog *catalog, const croc_fused_problem *problem, uint32_t kernel);
+
+/* One panel's operands, and its GEMM. That is of the transposes if D's lines are rows. */
+typedef struct {
+    croc_span first, size;
+    croc_view inputs[2]; /* lines by k */
+    croc_view product;
+    croc_problem gemm;
+} croc_panel;
+
+croc_panel croc_panel_at(const croc_fused_problem *problem, const croc_stages *stages, uint64_t workspace,
+                         croc_span first);
+
+/* Whether every batch has the same elements. */
+bool croc_input_is_shared(const croc_input *input);
+
+#endif
