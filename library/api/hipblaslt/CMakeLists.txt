@@ -1,0 +1,12 @@
+publish_headers(hipblaslt_headers)
+target_include_directories(hipblaslt_headers INTERFACE "${include_dir}/hipblaslt")
+
+file(GLOB sources CONFIGURE_DEPENDS *.c *.cpp ops/*.c)
+add_library(hipblaslt SHARED ${sources})
+add_library(roc::hipblaslt ALIAS hipblaslt)
+target_include_directories(hipblaslt PRIVATE .)
+target_link_libraries(hipblaslt PUBLIC hipblaslt_headers PRIVATE croc_fused croc_face_text m)
+set_source_files_properties(handle.c PROPERTIES COMPILE_DEFINITIONS CROC_VERSION="${PROJECT_VERSION}")
+link_face(hipblaslt)
+export_only(hipblaslt "" "hipblasLt*, hipblaslt*, _ZN13hipblaslt_ext*, _ZNK13hipblaslt_ext*, _ZT[VIS]N13hipblaslt_ext*")
+set_target_properties(hipblaslt PROPERTIES SOVERSION 1)
