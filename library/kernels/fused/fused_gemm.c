@@ -46,6 +46,14 @@ INLINE void multiply_tile(const croc_fused_problem *problem, uint64_t row_sums, 
     finish_tile(problem, row_sums, at, alpha, products, sums);
 }
 
+/* By words, since clang keeps a struct that it copies whole in scratch memory. */
+INLINE void copy_problem(const croc_fused_problem *from, croc_fused_problem *to) {
+#pragma unroll
+    for (uint32_t i = 0; i < sizeof *from / sizeof(uint64_t); i++) {
+        __builtin_memcpy((uint64_t *)to + i, (const uint64_t *)from + i, sizeof(uint64_t));
+    }
+}
+
 /* The workgroups take the tiles of all groups in turn. The problem is in shared memory, where a record can change it.
  */
 KERNEL croc_fused_gemm(const croc_fused_args args) {
@@ -60,7 +68,7 @@ KERNEL croc_fused_gemm(const croc_fused_args args) {
         if (next < tiles) {
             barrier();
             if (thread_id() == 0) {
-                *problem = args.problem;
+                copy_problem(&args.problem, problem);
                 if (args.groups.count) {
                     apply_record(&args.groups, record, problem);
                 }
