@@ -67,6 +67,14 @@ void sim_close_disassemblers(sim_module *module) {
     }
 }
 
+/* LLVM 22 has stopped taking constants as an MFMA's scales, and remarks on each. The CDNA4 ISA allows them. */
+static void accept_constant_scales(char *line) {
+    static const char remark[] = "/*Invalid immediate*/";
+    for (char *at = strstr(line, "v_mfma_scale_"); at && (at = strstr(at, remark));) {
+        memmove(at, at + strlen(remark), strlen(at + strlen(remark)) + 1);
+    }
+}
+
 static size_t disassemble(LLVMDisasmContextRef context, const sim_module *module, uint64_t offset, char *line,
                           size_t line_bytes) {
     enum { LONGEST = 20, GFX10_VOP3_COMPARE = 0xd4, EXEC_LO = 0x7e };
@@ -157,6 +165,7 @@ sim_instruction *sim_decode(sim_module *module, uint64_t offset, uint32_t wave_s
     if (!bytes) {
         snprintf(line, sizeof line, ".long 0x%08x", decoder.encoding);
     }
+    accept_constant_scales(line);
     const char *text = line + strspn(line, " \t");
     size_t length = strlen(text);
     while (length && text[length - 1] == ' ') {

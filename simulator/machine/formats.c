@@ -22,16 +22,17 @@ float sim_round_to_odd(double value) {
     return as_float((float_bits(rounded) - (uint32_t)(fabs((double)rounded) > fabs(value))) | 1);
 }
 
-/* CDNA3 ISA, table 30, and CDNA4 ISA, section 7.3. */
+/* CDNA3 ISA, table 30, and CDNA4 ISA, section 7.3. That NaN becomes FP4's largest value is from Composable Kernel's
+ * test_mx_fp4, which expects it of the device. */
 static const struct {
     int mantissa_bits;
     int bias;
-    uint32_t largest, overflow, nan; /* codes */
+    uint32_t sign, largest, overflow, nan; /* codes */
 } byte_formats[FORMAT_BYTE_COUNT] = {
-    [FORMAT_FP8] = {3, 7, 0x7e, 0x7f, 0x7f},
-    [FORMAT_BF8] = {2, 15, 0x7b, 0x7c, 0x7e},
-    [FORMAT_FP8_FNUZ] = {3, 8, 0x7f, 0x80, 0x80},
-    [FORMAT_BF8_FNUZ] = {2, 16, 0x7f, 0x80, 0x80},
+    [FORMAT_FP8] = {3, 7, 0x80, 0x7e, 0x7f, 0x7f},      [FORMAT_BF8] = {2, 15, 0x80, 0x7b, 0x7c, 0x7e},
+    [FORMAT_FP8_FNUZ] = {3, 8, 0x80, 0x7f, 0x80, 0x80}, [FORMAT_BF8_FNUZ] = {2, 16, 0x80, 0x7f, 0x80, 0x80},
+    [FORMAT_FP6] = {3, 1, 0x20, 0x1f, 0x1f, 0x1f},      [FORMAT_BF6] = {2, 3, 0x20, 0x1f, 0x1f, 0x1f},
+    [FORMAT_FP4] = {1, 1, 0x8, 0x7, 0x7, 0x7},
 };
 
 static float byte_values[FORMAT_BYTE_COUNT][256];
@@ -39,7 +40,7 @@ static float byte_values[FORMAT_BYTE_COUNT][256];
 static void fill_byte_values(void) {
     for (int format = 0; format < FORMAT_BYTE_COUNT; format++) {
         int bits = byte_formats[format].mantissa_bits;
-        for (uint32_t code = 0; code < 128; code++) {
+        for (uint32_t code = 0; code < byte_formats[format].sign; code++) {
             int exponent = (int)(code >> bits);
             uint32_t mantissa = (code & ((1U << bits) - 1)) | (exponent ? 1U << bits : 0);
             float value = ldexpf((float)mantissa, (exponent ? exponent : 1) - byte_formats[format].bias - bits);
@@ -47,9 +48,11 @@ static void fill_byte_values(void) {
                 value = format == FORMAT_BF8 && code == byte_formats[format].overflow ? INFINITY : NAN;
             }
             byte_values[format][code] = value;
-            byte_values[format][code | 0x80] = -value;
+            byte_values[format][code | byte_formats[format].sign] = -value;
         }
-        byte_values[format][byte_formats[format].nan] = NAN;
+        if (byte_formats[format].nan > byte_formats[format].largest) {
+            byte_values[format][byte_formats[format].nan] = NAN;
+        }
     }
 }
 
@@ -60,7 +63,7 @@ const float *sim_byte_values(sim_byte_format format) {
 }
 
 uint32_t sim_to_byte_format(float value, sim_byte_format format, bool saturate) {
-    uint32_t sign = signbit(value) ? 0x80 : 0;
+    uint32_t sign = signbit(value) ? byte_formats[format].sign : 0;
     if (isnan(value)) {
         return byte_formats[format].nan | sign;
     }
@@ -72,5 +75,5 @@ uint32_t sim_to_byte_format(float value, sim_byte_format format, bool saturate) 
     if (code > byte_formats[format].largest) {
         code = saturate ? byte_formats[format].largest : byte_formats[format].overflow;
     }
-    return code == 0 && format >= FORMAT_FP8_FNUZ ? 0 : code | sign;
+    return code == 0 && sign == byte_formats[format].nan ? 0 : code | sign;
 }

@@ -2,6 +2,8 @@
 #ifndef SIM_FORMATS_H
 #define SIM_FORMATS_H
 
+#include "syntax.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
@@ -97,12 +99,39 @@ uint32_t sim_round_to_half(float value, sim_rounding rounding);
 /* A float that any narrower format rounds as it would round `value` itself. */
 float sim_round_to_odd(double value);
 
-typedef enum { FORMAT_FP8, FORMAT_BF8, FORMAT_FP8_FNUZ, FORMAT_BF8_FNUZ, FORMAT_BYTE_COUNT } sim_byte_format;
+/* The floats of a byte or less. */
+typedef enum {
+    FORMAT_FP8,
+    FORMAT_BF8,
+    FORMAT_FP8_FNUZ,
+    FORMAT_BF8_FNUZ,
+    FORMAT_FP6,
+    FORMAT_BF6,
+    FORMAT_FP4,
+    FORMAT_BYTE_COUNT
+} sim_byte_format;
 
-/* The values of all 256 codes. */
+SIM_INLINE sim_byte_format sim_byte_format_of(sim_type type, bool is_fnuz) {
+    if (type == TYPE_FP6 || type == TYPE_BF6 || type == TYPE_FP4) {
+        return type == TYPE_FP6 ? FORMAT_FP6 : type == TYPE_BF6 ? FORMAT_BF6 : FORMAT_FP4;
+    }
+    return (is_fnuz ? FORMAT_FP8_FNUZ : FORMAT_FP8) + (type == TYPE_BF8);
+}
+
+/* The values of all its codes. */
 const float *sim_byte_values(sim_byte_format format);
 
-/* To nearest even. Too large a value becomes the largest one if `saturate`, else infinity or NaN. */
+/* To nearest even. Too large a value becomes the largest one if `saturate`, else infinity or NaN. A format
+ * with neither always saturates, and takes NaN as too large. */
 uint32_t sim_to_byte_format(float value, sim_byte_format format, bool saturate);
+
+/* Where an f32 serves as a scale, its exponent is the E8M0 code (CDNA4 ISA, sections 6.7.1 and 7.2.1). */
+enum { SCALE_SHIFT_IN_F32 = 23 };
+
+/* An E8M0 scale, from the low byte: a power of two with a bias of 127, or NaN. It has no zero. */
+SIM_INLINE double from_scale(uint32_t code) {
+    code &= 0xff;
+    return as_double((uint64_t)pick(code == 0xff, 0x7ff80000, (code + 1023 - 127) << 20) << 32);
+}
 
 #endif

@@ -120,7 +120,7 @@ static void after_vector(pair *p) {
 
 static bool continues_sum(const pair *p) {
     const sim_range *result = &p->first->writes[0], *sum = &p->second->reads[2];
-    return p->second->read_count == 3 && result->reg == sum->reg && result->count == sum->count;
+    return sum->role == ROLE_ACCUMULATOR && result->reg == sum->reg && result->count == sum->count;
 }
 
 static void on_gfx908(pair *p) {

@@ -136,18 +136,19 @@ typedef struct {
     sim_dpp dpp;
 } sim_vector_part;
 
-enum { MATRIX_MAX_DEPTH = 128, MATRIX_MAX_ITEMS = 32 };
+enum { MATRIX_MAX_DEPTH = 128, MATRIX_MAX_ITEMS = 32, MATRIX_FIRST_SCALE = 3, MATRIX_MAX_SOURCES = 5 };
 
 /* An item is one element in each lane. Offsets count elements, 64 to an item. */
 typedef struct {
-    sim_operand result, sources[3];
+    sim_operand result, sources[MATRIX_MAX_SOURCES]; /* A, B and C; then the scales of A and B, if `is_scaled` */
+    uint8_t scale_shifts[2];
     uint8_t types[3]; /* of A, of B, and of C and D */
     uint8_t size;     /* rows and columns of a block */
     uint8_t depth, blocks;
     uint8_t input_items, output_items;
     uint8_t broadcast_size, broadcast_block, lane_pattern;
     uint8_t negate_low, negate_high;
-    bool clamp, high_half, packs_output, flushes, uses_fnuz, repeats_inputs;
+    bool clamp, high_half, packs_output, flushes, uses_fnuz, repeats_inputs, is_scaled;
     uint16_t depth_offset[MATRIX_MAX_DEPTH];
     uint8_t row[MATRIX_MAX_ITEMS][16];    /* for each run of 16 lanes (4, if the size is 4): the lane of its row of A */
     uint8_t column[MATRIX_MAX_ITEMS][16]; /* and the first lane of its columns of B */

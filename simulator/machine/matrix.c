@@ -1,4 +1,5 @@
-/* Runs MFMA and WMMA. Each sum is a chain of fused multiply-adds in the order of k; AMD documents no other order. */
+/* Runs MFMA and WMMA. Each sum is a chain of fused multiply-adds in the order of k; AMD documents no other order.
+ * With scales, each block of k has a chain of its own. */
 #include "wave.h"
 
 #include <math.h>
@@ -7,8 +8,14 @@ typedef struct {
     const sim_matrix_part *part;
     uint32_t lanes;
     bool flushes_inputs;
-    const sim_row *sources[3];
+    bool saturates; /* MODE.FP16_OVFL keeps a scaled sum finite (CDNA4 ISA, section 7.1.5) */
+    const sim_row *sources[MATRIX_MAX_SOURCES];
 } product;
+
+typedef union {
+    sim_row items[MATRIX_MAX_ITEMS];
+    float elements[MATRIX_MAX_ITEMS * MAX_LANES];
+} unpacked;
 
 /* Integers become floats too: no sum of their products needs more than 24 bits. */
 SIM_INLINE void unpack_item(const product *p, uint32_t side, const sim_row *from, uint32_t shift,
@@ -22,7 +29,7 @@ SIM_INLINE void unpack_item(const product *p, uint32_t side, const sim_row *from
         EACH_LANE(uint32_t half = from->u[l] >> shift ^ flipped;
                   to->f[l] = from_half(pick(p->flushes_inputs, flush_half(half), half)))
     } else if (type == TYPE_FP8 || type == TYPE_BF8) {
-        const float *values = sim_byte_values((part->uses_fnuz ? FORMAT_FP8_FNUZ : FORMAT_FP8) + (type == TYPE_BF8));
+        const float *values = sim_byte_values(sim_byte_format_of(type, part->uses_fnuz));
         EACH_LANE(to->f[l] = values[from->u[l] >> shift & 0xff])
     } else if (sim_types[type].is_float) {
         uint32_t kept = type == TYPE_BF16 ? 0xffff0000 : type == TYPE_XF32 ? 0xffffe000 : UINT32_MAX;
@@ -61,8 +68,8 @@ SIM_INLINE void unpack(const product *p, uint32_t side, sim_row *items) {
 }
 
 /* Four runs of lanes at once, so that their chains overlap. With 32 lanes they span two items. */
-SIM_INLINE void multiply_runs(const sim_matrix_part *part, const float *a, const float *b, uint32_t item,
-                              uint32_t first_run, uint32_t runs_per_item, size_t width, sim_row *sums) {
+SIM_INLINE void multiply_runs(const sim_matrix_part *part, const float *a, const float *b, uint32_t depth,
+                              uint32_t item, uint32_t first_run, uint32_t runs_per_item, size_t width, sim_row *sums) {
     float sum[4][16];
     const float *rows[4], *columns[4];
     float *places[4];
@@ -73,7 +80,7 @@ SIM_INLINE void multiply_runs(const sim_matrix_part *part, const float *a, const
         places[i] = &sums[own].f[run * width];
         memcpy(sum[i], places[i], width * sizeof(float));
     }
-    for (uint32_t k = 0; k < part->depth; k++) {
+    for (uint32_t k = 0; k < depth; k++) {
         size_t offset = part->depth_offset[k];
 #pragma GCC unroll 4
         for (uint32_t i = 0; i < 4; i++) {
@@ -88,15 +95,15 @@ SIM_INLINE void multiply_runs(const sim_matrix_part *part, const float *a, const
     }
 }
 
-SIM_INLINE void multiply(const product *p, const float *a, const float *b, sim_row *sums) {
+SIM_INLINE void multiply(const product *p, const float *a, const float *b, uint32_t depth, sim_row *sums) {
     const sim_matrix_part *part = p->part;
     for (uint32_t item = 0; item < part->output_items; item += MAX_LANES / p->lanes) {
         if (part->size >= 16) {
-            multiply_runs(part, a, b, item, 0, p->lanes / 16, 16, sums);
+            multiply_runs(part, a, b, depth, item, 0, p->lanes / 16, 16, sums);
             continue;
         }
         for (uint32_t run = 0; run < 16; run += 4) {
-            multiply_runs(part, a, b, item, run, 4, 4, sums);
+            multiply_runs(part, a, b, depth, item, run, 4, 4, sums);
         }
     }
 }
@@ -178,7 +185,81 @@ SIM_INLINE void multiply_doubles(const product *p, size_t width, sim_row *restri
     }
 }
 
+enum { SCALE_DEPTH = 32 };
+
+/* Leaves block g of k in the g-th group of lanes, an item for each k. FP6 and FP4 come so, packed from the lowest bit.
+ * FP8 comes in two halves of k, four registers each, of which each group has a run of 16. These maps are in
+ * Composable Kernel's mx_mfma_op test and in rocjitsu's mma_exec.h, and in part in ROCm's article on CDNA4's matrix
+ * cores. */
+SIM_INLINE void unpack_blocks(const product *p, uint32_t side, sim_row *items) {
+    const sim_matrix_part *part = p->part;
+    sim_type type = part->types[side];
+    const float *values = sim_byte_values(sim_byte_format_of(type, false));
+    uint32_t lanes = MAX_LANES, bits = sim_types[type].bits, mask = (1U << bits) - 1;
+    for (uint32_t item = 0; item < SCALE_DEPTH; item++) {
+        const sim_row *low = &p->sources[side][item * bits / 32],
+                      *high = &p->sources[side][((item + 1) * bits - 1) / 32];
+        uint32_t shift = item * bits % 32;
+        sim_row row;
+        EACH_LANE(row.f[l] = values[(low->u[l] >> shift | high->u[l] << (31 - shift) << 1) & mask])
+        for (uint32_t lane = 0; lane < MAX_LANES; lane += 16) {
+            uint32_t group = lane / part->size;
+            uint32_t k =
+                bits == 8 ? item / 16 * (part->depth / 2U) + group * 16 + item % 16 : group * SCALE_DEPTH + item;
+            memcpy(&items[k % SCALE_DEPTH].f[k / SCALE_DEPTH * part->size + lane % part->size], &row.f[lane],
+                   16 * sizeof(float));
+        }
+    }
+}
+
+SIM_INLINE void unpack_scales(const product *p, uint32_t side, sim_wide_row *restrict scales) {
+    const sim_operand *source = &p->part->sources[MATRIX_FIRST_SCALE + side];
+    const sim_row *row = p->sources[MATRIX_FIRST_SCALE + side];
+    uint32_t lanes = MAX_LANES, shift = p->part->scale_shifts[side];
+    EACH_LANE(scales->f[l] = from_scale((row ? row->u[l] : (uint32_t)source->value) >> shift))
+}
+
+/* CDNA4 ISA, sections 7.1.5 and 7.2.1: the g-th group of lanes holds the scales of block g. Hardware adds exponents, so
+ * a scale cannot overflow an element; doubles have the range for that. */
+SIM_VECTORISED static void compute_scaled(const product *p, sim_row *restrict result) {
+    const sim_matrix_part *part = p->part;
+    uint32_t lanes = MAX_LANES;
+    unpacked inputs[2];
+    sim_wide_row scales[2], sums[MATRIX_MAX_ITEMS / 2];
+    for (uint32_t side = 0; side < 2; side++) {
+        unpack_blocks(p, side, inputs[side].items);
+        unpack_scales(p, side, &scales[side]);
+    }
+    for (uint32_t item = 0; item < part->output_items; item++) {
+        EACH_LANE(sums[item].f[l] = p->sources[2][item].f[l])
+    }
+    for (size_t first = 0; first < MAX_LANES; first += part->size) {
+        memset(result, 0, part->output_items * sizeof *result);
+        multiply(p, inputs[0].elements + first, inputs[1].elements + first, SCALE_DEPTH, result);
+        for (uint32_t item = 0; item < part->output_items; item++) {
+            for (size_t run = 0; run < MAX_LANES / 16; run++) {
+                double row = scales[0].f[first + part->row[item][run]];
+                const double *columns = &scales[1].f[first + part->column[item][run]];
+                for (size_t j = 0; j < 16; j++) {
+                    sums[item].f[run * 16 + j] += row * columns[j] * result[item].f[run * 16 + j];
+                }
+            }
+        }
+    }
+    for (uint32_t item = 0; item < part->output_items; item++) {
+        const double *sum = sums[item].f;
+        EACH_LANE(result[item].f[l] = (float)sum[l])
+        if (p->saturates) {
+            EACH_LANE(result[item].u[l] -= isinf(result[item].f[l]) && isfinite(sum[l]))
+        }
+    }
+}
+
 SIM_VECTORISED static void compute(const product *p, sim_row *restrict result) {
+    if (p->part->is_scaled) {
+        compute_scaled(p, result);
+        return;
+    }
     if (p->part->types[2] == TYPE_F64) {
         if (p->part->size == 16) {
             multiply_doubles(p, 16, result);
@@ -187,14 +268,11 @@ SIM_VECTORISED static void compute(const product *p, sim_row *restrict result) {
         }
         return;
     }
-    union {
-        sim_row items[MATRIX_MAX_ITEMS];
-        float elements[MATRIX_MAX_ITEMS * MAX_LANES];
-    } a, b;
+    unpacked a, b;
     unpack(p, 0, a.items);
     unpack(p, 1, b.items);
     start_sums(p, result);
-    multiply(p, a.elements, b.elements, result);
+    multiply(p, a.elements, b.elements, p->part->depth, result);
     finish_sums(p, result);
 }
 
@@ -204,16 +282,16 @@ SIM_VECTORISED static void find_garbage(const sim_wave *wave, const product *p, 
     static const uint32_t patterns[] = {0, UINT32_MAX, 0x80808080};
     const sim_matrix_part *part = p->part;
     uint32_t lanes = p->lanes;
-    sim_row changed[3][MATRIX_MAX_ITEMS], other[MATRIX_MAX_ITEMS], shadow;
+    sim_row changed[MATRIX_MAX_SOURCES][MATRIX_MAX_ITEMS], other[MATRIX_MAX_ITEMS], shadow;
     memset(shadows, 0, part->result.count * sizeof *shadows);
     for (size_t probe = 0; probe < (part->uses_fnuz ? 3U : 2U); probe++) {
         product probed = *p;
-        for (uint32_t side = 0; side < 3; side++) {
+        for (uint32_t side = 0; side < MATRIX_MAX_SOURCES; side++) {
             const sim_operand *source = &part->sources[side];
             for (uint32_t i = 0; source->kind == OPERAND_VECTOR && i < source->count; i++) {
                 sim_get_shadow(wave, source->reg + i, &shadow);
                 EACH_LANE(changed[side][i].u[l] =
-                              (p->sources[side][i].u[l] & ~shadow.u[l]) | (patterns[probe] & shadow.u[l]))
+                              (wave->v[source->reg + i].u[l] & ~shadow.u[l]) | (patterns[probe] & shadow.u[l]))
                 probed.sources[side] = changed[side];
             }
         }
@@ -258,13 +336,17 @@ SIM_VECTORISED void sim_run_matrix(sim_wave *wave, const sim_instruction *instru
     const sim_matrix_part *part = instruction->matrix;
     sim_row constants[MATRIX_MAX_ITEMS], result[MATRIX_MAX_ITEMS], shadows[MATRIX_MAX_ITEMS];
     bool obeys_mode = part->types[0] == TYPE_F32;
-    product p = {part, wave->lanes, part->flushes || (obeys_mode && !(wave->mode & 0x10)), {0}};
+    product p = {part,
+                 wave->lanes,
+                 part->flushes || (obeys_mode && !(wave->mode & 0x10)),
+                 wave->mode & MODE_HALF_SATURATES,
+                 {0}};
     uint64_t dirty = 0;
-    for (uint32_t side = 0; side < 3; side++) {
+    for (uint32_t side = 0; side < (part->is_scaled ? MATRIX_MAX_SOURCES : MATRIX_FIRST_SCALE); side++) {
         if (side < 2 || part->sources[side].kind == OPERAND_VECTOR) {
             p.sources[side] = &wave->v[part->sources[side].reg];
             dirty |= sim_dirty_lanes(wave, &part->sources[side]) & wave->all_lanes;
-        } else {
+        } else if (side == 2) {
             fill_constant(wave, part, memset(constants, 0, sizeof constants));
             p.sources[side] = constants;
         }

@@ -5,8 +5,9 @@
 #include <stdlib.h>
 
 static bool read_name(const sim_syntax *syntax, sim_matrix_part *part) {
-    const char *shape = strchr(syntax->mnemonic + strlen("v_mfma_"), '_');
-    if (!shape || sim_starts_with(syntax->mnemonic, "v_mfma_scale") || sim_starts_with(syntax->mnemonic, "v_mfma_ld")) {
+    part->is_scaled = sim_starts_with(syntax->mnemonic, "v_mfma_scale_");
+    const char *shape = strchr(syntax->mnemonic + strlen(part->is_scaled ? "v_mfma_scale_" : "v_mfma_"), '_');
+    if (!shape || sim_starts_with(syntax->mnemonic, "v_mfma_ld")) {
         return false;
     }
     char *rest;
@@ -61,8 +62,44 @@ static void time_mfma(sim_decoder *decoder) {
         instruction->passes = part->size == 4 ? 4 : family == SIM_GFX950 ? 16 : 8;
     } else if (!is_new || part->types[0] != TYPE_F32) {
         instruction->traits |= IS_XDL;
-        instruction->passes >>= is_new && part->blocks == 1 && part->sources[0].count < 8;
+        /* An F8F6F4 instruction takes twice as long if either input has 8 bits (CDNA4 ISA, section 7.1.5). */
+        instruction->passes >>= is_new && part->blocks == 1 && part->sources[0].count < 8 && part->sources[1].count < 8;
     }
+}
+
+/* CDNA4 ISA, section 7.1.5: cbsz and blgp name the formats of A and B. Each has 32 elements in a lane. */
+static bool read_formats(sim_matrix_part *part) {
+    static const uint8_t types[] = {TYPE_FP8, TYPE_BF8, TYPE_FP6, TYPE_BF6, TYPE_FP4};
+    const uint8_t codes[2] = {part->broadcast_size, part->lane_pattern};
+    part->broadcast_size = part->lane_pattern = 0;
+    for (uint32_t side = 0; side < 2; side++) {
+        if (codes[side] >= COUNT_OF(types) || part->sources[side].count != sim_types[types[codes[side]]].bits) {
+            return false;
+        }
+        part->types[side] = types[codes[side]];
+    }
+    return true;
+}
+
+/* CDNA4 ISA, section 7.2.1: a scale is one byte of a VGPR, or the exponent of an inline constant, and is 1 if the
+ * instruction has none. Only FP8 by FP8 can then do without them, since its A and B share one map of k. */
+static bool read_scales(sim_syntax *syntax, sim_matrix_part *part) {
+    if (!part->is_scaled) {
+        part->sources[MATRIX_FIRST_SCALE] = part->sources[MATRIX_FIRST_SCALE + 1] =
+            (sim_operand){.kind = OPERAND_REAL, .value = double_bits(1)};
+        part->is_scaled = sim_types[part->types[0]].bits < 8 || sim_types[part->types[1]].bits < 8;
+    }
+    uint32_t low = sim_modifier_list(syntax, "op_sel", 1, 0), high = sim_modifier_list(syntax, "op_sel_hi", 1, 3);
+    for (uint32_t side = 0; side < 2; side++) {
+        sim_operand *scale = &part->sources[MATRIX_FIRST_SCALE + side];
+        if (scale->kind == OPERAND_SCALAR || scale->kind == OPERAND_LITERAL) {
+            return false;
+        }
+        uint32_t byte = (high >> side & 1) * 2 + (low >> side & 1);
+        part->scale_shifts[side] = (uint8_t)(scale->kind == OPERAND_VECTOR ? byte * 8 : SCALE_SHIFT_IN_F32);
+        scale->value = sim_constant(scale, TYPE_F32);
+    }
+    return true;
 }
 
 static bool decode_mfma(sim_decoder *decoder, sim_matrix_part *part) {
@@ -70,13 +107,8 @@ static bool decode_mfma(sim_decoder *decoder, sim_matrix_part *part) {
     part->broadcast_size = (uint8_t)sim_modifier_number(syntax, "cbsz", 0);
     part->broadcast_block = (uint8_t)sim_modifier_number(syntax, "abid", 0);
     part->lane_pattern = (uint8_t)sim_modifier_number(syntax, "blgp", 0);
-    if (strstr(syntax->mnemonic, "f8f6f4")) {
-        if (part->broadcast_size > 1 || part->lane_pattern > 1) {
-            return false;
-        }
-        part->types[0] = part->broadcast_size ? TYPE_BF8 : TYPE_FP8;
-        part->types[1] = part->lane_pattern ? TYPE_BF8 : TYPE_FP8;
-        part->broadcast_size = part->lane_pattern = 0;
+    if (strstr(syntax->mnemonic, "f8f6f4") && !(read_formats(part) && read_scales(syntax, part))) {
+        return false;
     }
     if (part->types[2] == TYPE_F64) {
         part->broadcast_size = part->lane_pattern = 0;
@@ -130,7 +162,7 @@ bool sim_decode_matrix(sim_decoder *decoder) {
     sim_instruction *instruction = decoder->instruction;
     sim_matrix_part *part = instruction->matrix;
     const sim_syntax *syntax = &decoder->syntax;
-    if (syntax->operand_count != 4 || !read_name(syntax, part)) {
+    if (!read_name(syntax, part) || syntax->operand_count != (part->is_scaled ? 6U : 4U)) {
         return false;
     }
     part->result = syntax->operands[0];
@@ -143,7 +175,7 @@ bool sim_decode_matrix(sim_decoder *decoder) {
     instruction->run = sim_run_matrix;
     instruction->flops = 2U * part->size * part->size * part->depth * part->blocks;
     sim_note_write(instruction, &part->result, BOTH_HALVES);
-    for (int i = 0; i < 3; i++) {
+    for (int i = 0; i < MATRIX_MAX_SOURCES; i++) {
         sim_note_read(instruction, &part->sources[i], i == 2 ? ROLE_ACCUMULATOR : ROLE_PLAIN, BOTH_HALVES);
     }
     return true;

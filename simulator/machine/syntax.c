@@ -17,8 +17,9 @@ const sim_type_info sim_types[TYPE_COUNT] = {
     [TYPE_I8] = {"i8", 8, true, false},      [TYPE_IU8] = {"iu8", 8, false, false},
     [TYPE_U4] = {"u4", 4, false, false},     [TYPE_I4] = {"i4", 4, true, false},
     [TYPE_IU4] = {"iu4", 4, false, false},   [TYPE_FP8] = {"fp8", 8, false, true},
-    [TYPE_BF8] = {"bf8", 8, false, true},    [TYPE_XF32] = {"xf32", 32, false, true},
-    [TYPE_MASK] = {"", 32, false, false},
+    [TYPE_BF8] = {"bf8", 8, false, true},    [TYPE_FP6] = {"fp6", 6, false, true},
+    [TYPE_BF6] = {"bf6", 6, false, true},    [TYPE_FP4] = {"fp4", 4, false, true},
+    [TYPE_XF32] = {"xf32", 32, false, true}, [TYPE_MASK] = {"", 32, false, false},
 };
 
 bool sim_starts_with(const char *text, const char *prefix) {

@@ -48,6 +48,9 @@ typedef enum {
     TYPE_IU4,
     TYPE_FP8,
     TYPE_BF8,
+    TYPE_FP6,
+    TYPE_BF6,
+    TYPE_FP4,
     TYPE_XF32,
     TYPE_MASK, /* one bit a lane, in SGPRs */
     TYPE_COUNT

@@ -80,6 +80,8 @@ typedef enum {
     OP_PACK_BFLOATS,
     OP_PACK_BYTES,
     OP_FROM_BYTE,
+    OP_PACK_SCALED,
+    OP_FROM_SCALED,
     OP_PACK_NORMALISED,
     /* On 64-bit integers. */
     OP_FIRST_LONG,

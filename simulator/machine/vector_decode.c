@@ -18,7 +18,7 @@ static sim_type as_bits(sim_type type) {
 }
 
 static sim_byte_format byte_format(const builder *b, sim_type type) {
-    return (b->decoder->arch->family == SIM_GFX942 ? FORMAT_FP8_FNUZ : FORMAT_FP8) + (type == TYPE_BF8);
+    return sim_byte_format_of(type, b->decoder->arch->family == SIM_GFX942);
 }
 
 static sim_type source_type(const builder *b, char letter, uint32_t index) {
@@ -129,6 +129,13 @@ static void place_result(builder *b) {
     sim_vector_part *part = b->part;
     const sim_syntax *syntax = b->syntax;
     part->field = (sim_field){0, 32};
+    if (b->first == TYPE_FP4) {
+        /* CDNA4 ISA, V_CVT_SCALEF32_PK_FP4_F32: op_sel's last two entries number the byte. */
+        part->field = (sim_field){(uint8_t)((b->select >> 2 & 3) * 8), 8};
+        part->fill = FILL_PRESERVE;
+        b->row.traits |= part->field.shift ? IS_SHIFTED_WRITE : 0;
+        return;
+    }
     if (sim_types[part->type].bits != 16 || part->passes == 2) {
         return;
     }
@@ -148,6 +155,15 @@ static void choose_bytes(sim_source *source, uint32_t first, uint32_t second) {
     source->field[0] = (sim_field){(uint8_t)(first * 8), 8};
     source->field[1] = (sim_field){(uint8_t)(second * 8), 8};
     source->word[0] = source->word[1] = 0;
+}
+
+/* op_sel numbers the pair, among the register's two or four. Both passes take the one scale. */
+static void choose_scaled_pair(builder *b) {
+    sim_source *source = &b->part->sources[0], *scale = &b->part->sources[1];
+    uint8_t bits = sim_types[b->last].bits, shift = (uint8_t)(b->select * 2 * bits % 32);
+    source->field[0] = (sim_field){shift, bits};
+    source->field[1] = (sim_field){(uint8_t)(shift + bits), bits};
+    source->word[0] = source->word[1] = scale->word[0] = scale->word[1] = 0;
 }
 
 static void set_argument(builder *b) {
@@ -174,12 +190,17 @@ static void set_argument(builder *b) {
         byte += part->passes == 2 && !source->from.high_half && (b->select & 1) ? 2 : 0;
         choose_bytes(source, byte, byte + part->passes - 1);
         break;
+    case OP_FROM_SCALED:
+        part->argument = byte_format(b, b->last);
+        choose_scaled_pair(b);
+        break;
     case OP_FROM_INTEGER:
         if (b->row.form[1] == 'w') {
             choose_bytes(source, byte + b->row.argument, byte + b->row.argument);
         }
         break;
     case OP_PACK_BYTES:
+    case OP_PACK_SCALED:
         part->argument = byte_format(b, b->first);
         break;
     case OP_PACK_NORMALISED:
@@ -236,6 +257,10 @@ static void note_registers(builder *b) {
             used.count = 1;
         }
         sim_note_read(instruction, &used, b->roles[i], halves_of(source->field));
+    }
+    if (part->op == OP_PACK_SCALED) {
+        /* LLVM pads for the rest of the result's register as for a source. */
+        sim_note_read(instruction, &part->result, ROLE_PLAIN, BOTH_HALVES);
     }
     const sim_field written[2] = {part->field, part->fill == FILL_PRESERVE ? part->field : (sim_field){0, 32}};
     sim_operand exec = sim_scalar_operand(REG_EXEC, b->decoder->wave_size / 32);

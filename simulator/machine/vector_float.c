@@ -28,6 +28,13 @@ static float byte_dot(uint32_t formats, uint32_t a, uint32_t b, float sum) {
     return sum;
 }
 
+/* The quotient is exact wherever the format can tell. */
+static uint32_t pack_scaled(sim_byte_format format, bool saturates, float a, float b, uint32_t scale_bits) {
+    double scale = from_scale(scale_bits >> SCALE_SHIFT_IN_F32);
+    return sim_to_byte_format((float)(a / scale), format, saturates) |
+           sim_to_byte_format((float)(b / scale), format, saturates) << (format == FORMAT_FP4 ? 4 : 8);
+}
+
 static uint32_t normalise(float value, bool is_signed) {
     float clamped = isnan(value) ? 0 : fminf(fmaxf(value, is_signed ? -1.0F : 0.0F), 1.0F);
     return (uint16_t)(int32_t)roundeven((double)clamped * (is_signed ? INT16_MAX : UINT16_MAX));
@@ -86,6 +93,12 @@ SIM_VECTORISED void sim_single_op(const sim_inputs *inputs, sim_row *restrict d,
         break;
     case OP_FROM_BYTE:
         EACH_LANE(d->f[l] = sim_byte_values(argument)[a->u[l] & 0xff])
+        break;
+    case OP_PACK_SCALED:
+        EACH_LANE(d->u[l] = pack_scaled(argument, saturates, a->f[l], b->f[l], c->u[l]))
+        break;
+    case OP_FROM_SCALED:
+        EACH_LANE(d->f[l] = (float)(sim_byte_values(argument)[a->u[l]] * from_scale(b->u[l] >> SCALE_SHIFT_IN_F32)))
         break;
     default:
         EACH_LANE(d->u[l] = normalise(a->f[l], argument) | normalise(b->f[l], argument) << 16)

@@ -236,6 +236,13 @@ static sim_op conversion(sim_type to, sim_type from) {
     return to == TYPE_F64 || from == TYPE_F64 ? OP_LONG_MOV : OP_MOV;
 }
 
+static bool find_scaled_conversion(sim_type to, sim_type from, sim_vector_row *row) {
+    bool packs = from == TYPE_F32;
+    *row = packs ? (sim_vector_row){.form = "dsss", .op = OP_PACK_SCALED, .flags = PACKS_BYTES}
+                 : (sim_vector_row){.form = "dwt", .op = OP_FROM_SCALED, .flags = IS_PACKED};
+    return (packs || to == TYPE_F32) && ((BYTE_FLOAT | 1 << TYPE_FP4) >> (packs ? to : from) & 1);
+}
+
 bool sim_find_vector_row(const char *stem, sim_type first, sim_type last, sim_vector_row *row) {
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         if ((rows[i].types >> last & 1) && strcmp(stem, rows[i].stem) == 0) {
@@ -260,5 +267,5 @@ bool sim_find_vector_row(const char *stem, sim_type first, sim_type last, sim_ve
         *row = (sim_vector_row){.form = "dss", .op = op, .flags = op == OP_PACK_BYTES ? PACKS_BYTES : PACKS_RESULT};
         return true;
     }
-    return false;
+    return strcmp(stem, "cvt_scalef32_pk") == 0 && find_scaled_conversion(first, last, row);
 }

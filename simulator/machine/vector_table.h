@@ -16,7 +16,7 @@ typedef enum {
     IS_RELATIVE = 1 << 8,
     IS_PACKED = 1 << 9,
     COUNTS_FLOPS = 1 << 10,
-    PACKS_BYTES = 1 << 11 /* the result is two bytes */
+    PACKS_BYTES = 1 << 11 /* the result is two bytes, or two FP4 values in one */
 } sim_vector_flag;
 
 /* A form has a letter for each operand. In the text: d, the result; c, a mask result; s, a source of the mnemonic's

@@ -7,8 +7,11 @@ endif()
 set(kernel_dir "${CMAKE_CURRENT_SOURCE_DIR}/kernels")
 set(kernel_flags -x c -O2 -ffreestanding -ffp-contract=off -fno-strict-aliasing -fno-math-errno -fwrapv)
 set(code_objects "")
-foreach(source portable matrix grid_barrier)
+foreach(source portable matrix grid_barrier narrow)
   foreach(variant IN LISTS variants)
+    if(source STREQUAL "narrow" AND NOT variant MATCHES "^gfx(942|950|1201)$")
+      continue()
+    endif()
     string(REPLACE "w64" ";-mwavefrontsize64;-DWAVE64" target_flags "-mcpu=${variant}")
     add_custom_command(OUTPUT ${source}-${variant}.co DEPENDS kernels/${source}.c kernels/${source}.h
       COMMAND "${CROCBLAS_CLANG}" ${kernel_flags} --target=amdgcn-amd-amdhsa -nogpulib ${target_flags}
@@ -20,7 +23,8 @@ add_custom_command(OUTPUT portable-host.o DEPENDS kernels/portable.c kernels/por
   COMMAND "${CROCBLAS_CLANG}" ${kernel_flags} -fPIC -c "${kernel_dir}/portable.c" -o portable-host.o)
 
 list(JOIN variants " " variant_words)
-add_executable(machine-test compiled_test.cpp cooperative_test.cpp snippet_test.cpp portable-host.o ${code_objects})
+add_executable(machine-test compiled_test.cpp cooperative_test.cpp narrow_test.cpp snippet_test.cpp
+  portable-host.o ${code_objects})
 # The hazard test names LLVM's internal opcodes, which change between its versions.
 if(CROCBLAS_LLVM_VERSION MATCHES "^22[.]")
   target_sources(machine-test PRIVATE hazard_test.cpp)

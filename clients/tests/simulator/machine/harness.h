@@ -28,6 +28,10 @@ inline std::vector<std::string> variants() {
     return {std::istream_iterator<std::string>(words), {}};
 }
 
+inline bool is_built(const char *arch) {
+    return std::strstr(SIM_TEST_VARIANTS, arch) != nullptr;
+}
+
 struct Finding {
     sim_finding_kind kind;
     int32_t lane;

@@ -67,6 +67,26 @@ void add_mfmas(sim_family family, Lines &list) {
     }
 }
 
+// F8F6F4 products, whose passes depend on both formats, with the scales in and apart from the registers that meet.
+void add_scaled(Lines &list) {
+    const std::string mode = ", implicit $mode, implicit $exec";
+    const std::string small = " = V_MFMA_SCALE_F32_16X16X128_F8F6F4_", large = " = V_MFMA_SCALE_F32_32X32X64_F8F6F4_";
+    auto add = [&](const std::string &sum, const std::string &name, int a, int b, const std::string &rest) {
+        list.push_back(sum + name + "_vgprcd_e64 " + v(120, a) + ", " + v(112, b) + ", " + sum + ", " + rest + mode);
+    };
+    add(v(0, 4), " = V_MFMA_F32_16X16X128_F8F6F4_f6_f4", 6, 4, "2, 4");
+    add(v(0, 4), small + "f4_f4", 4, 4, "4, 4, $vgpr101, $vgpr102, 0, 0");
+    add(v(0, 4), small + "f4_f8", 4, 8, "4, 1, $vgpr101, $vgpr102, 0, 0");
+    add(v(0, 16), large + "f6_f6", 6, 6, "3, 2, $vgpr101, $vgpr102, 0, 0");
+    add(v(0, 16), large + "f8_f6", 8, 6, "0, 3, $vgpr101, $vgpr102, 0, 0");
+    add(v(64, 4), small + "f4_f4", 4, 4, "4, 4, $vgpr0, $vgpr102, 0, 0");
+    add(v(64, 4), small + "f4_f4", 4, 4, "4, 4, $vgpr101, $vgpr0, 0, 0");
+    // The sources' modifiers 8 and 4 are op_sel's bits, which move the result up in its register.
+    list.push_back("$vgpr0 = V_CVT_SCALEF32_PK_FP8_F32_e64 8, $vgpr101, 0, $vgpr101, 0, $vgpr102, $vgpr0, 0" + mode);
+    list.push_back("$vgpr0 = V_CVT_SCALEF32_PK_FP4_F32_e64 0, $vgpr101, 0, $vgpr101, 4, $vgpr102, $vgpr0, 0" + mode);
+    list.push_back(v(100, 2) + " = V_CVT_SCALEF32_PK_F32_FP4_e64 0, $vgpr102, 0, $vgpr0, 0" + mode);
+}
+
 Lines gfx9_instructions(sim_family family) {
     const std::string exec = ", implicit $exec", mode = ", implicit $mode" + exec, buffer = registers("s", 8, 4);
     Lines list = {
@@ -104,6 +124,7 @@ Lines gfx9_instructions(sim_family family) {
     }
     if (family == SIM_GFX950) {
         list.push_back("$vgpr0, $vgpr1 = V_PERMLANE32_SWAP_B32_e32 $vgpr0, $vgpr1" + exec);
+        add_scaled(list);
     }
     return list;
 }

@@ -8,10 +8,6 @@
 
 namespace {
 
-bool is_built(const char *arch) {
-    return std::strstr(SIM_TEST_VARIANTS, arch) != nullptr;
-}
-
 // Runs check(device, kernel name, row) for each row, with one code object for each architecture.
 template <typename Row, typename Text, typename Check>
 void for_each_row(const std::vector<Row> &rows, Text text_of, Check check) {
@@ -173,6 +169,30 @@ TEST(Instructions, ConvertAndMultiplyNarrowTypes) {
     });
 }
 
+// v[12:15] holds 32 ones as FP4, and v2 the scales 1, 2, 4 and 2^127.
+#define FP4_ONES ".irp n, 12,13,14,15; v_mov_b32 v\\n, 0x22222222; .endr; v_mov_b32 v2, 0xfe81807f; s_nop 1;"
+#define SCALED_FP4(scales)                                                                                             \
+    "v_mfma_scale_f32_16x16x128_f8f6f4 v[20:23], v[12:15], v[12:15], 0, " scales " cbsz:4 blgp:4;"
+// LLVM 22 assembles only VGPRs as scales. This is SCALED_FP4 with op_sel:[0,1], and the two scales' operand codes.
+#define ENCODED_FP4(a, b) ".long 0xd3ac1000, " #a " | " #b " << 9, 0xd3ad0c14, 0x8202190c;"
+#define FIRST_SUM "s_nop 7; v_mov_b32 v1, v20"
+
+TEST(Instructions, TakeScalesFromConstantsAndSaturate) {
+    check_results({
+        {"gfx950", FP4_ONES ENCODED_FP4(246, 258) FIRST_SUM, all(0x44800000)}, // 128 * 4.0 * 2
+        {"gfx950", FP4_ONES ENCODED_FP4(241, 246) FIRST_SUM, all(0x43800000)}, // 128 * |-0.5| * 4.0
+        {"gfx950", FP4_ONES ENCODED_FP4(242, 133) FIRST_SUM, all(0x03800000)}, // the integer 5 is 2^-127
+        {"gfx950", FP4_ONES SCALED_FP4("v2, v2 op_sel:[1,0,0] op_sel_hi:[1,0,0]") FIRST_SUM, all(0x7f800000)},
+        {"gfx950",
+         "s_setreg_imm32_b32 hwreg(HW_REG_MODE, 23, 1), 1;" FP4_ONES SCALED_FP4(
+             "v2, v2 op_sel:[1,0,0] op_sel_hi:[1,0,0]") FIRST_SUM,
+         all(0x7f7fffff)},
+        {"gfx950", "v_mov_b32 v2, 0x41400000; v_cvt_scalef32_pk_fp4_f32 v1, -v2, 1.0, 2.0 op_sel:[0,0,1,0]",
+         all(0x1f07)},
+        {"gfx950", "v_cvt_scalef32_pk_f32_fp4 v[2:3], v1, 4.0; v_add_f32 v1, v2, v3", all(0x41c00000)},
+    });
+}
+
 TEST(Instructions, ReachMemory) {
     check_results({
         {"gfx942", "s_movk_i32 s10, 40; buffer_load_dword v1, v10, s[8:11], 8 offen offset:4",
@@ -322,6 +342,34 @@ TEST(Checks, FindHazardsAcrossBranchesAndErrata) {
          SIM_HAZARD, -1},
         {"gfx1010", "ds_read_b32 v1, v10; s_branch 1f; 1: {s_waitcnt_vscnt null, 0}; global_load_dword v2, v10, s[4:5]",
          SIM_HAZARD, -1},
+    });
+}
+
+TEST(Checks, FollowScaledProductsAndConversions) {
+    check_mistakes({
+        {"gfx950", FP4_ONES SCALED_FP4("v2, v2") "s_nop 6; {s_nop 0}; v_mov_b32 v1, v20", SIM_HAZARD, -1},
+        {"gfx950", FP4_ONES "v_mov_b32 v3, 0; s_nop 0; {s_nop 0};" SCALED_FP4("v2, v3"), SIM_HAZARD, -1},
+        {"gfx950", "v_cvt_scalef32_pk_fp8_f32 v1, v0, v0, 1.0 op_sel:[0,0,0,1]; {s_nop 0}; v_mov_b32 v2, v1",
+         SIM_HAZARD, -1},
+        {"gfx950", FP4_ONES "global_load_ubyte v3, v10, s[4:5]; {s_waitcnt vmcnt(0)};" SCALED_FP4("v3, v2"),
+         SIM_MISSING_WAIT, 0},
+        // Only the chosen byte of a scale's register counts.
+        {"gfx950",
+         "v_lshlrev_b32 v3, 8, v3; {v_lshlrev_b32 v3, 8, v3};" FP4_ONES SCALED_FP4(
+             "v2, v3 op_sel:[0,1,0] op_sel_hi:[0,0,0]") FIRST_SUM "; global_store_dword v10, v1, s[4:5]",
+         SIM_GARBAGE, 0},
+        {"gfx950",
+         "v_cvt_scalef32_pk_fp4_f32 v2, v0, v0, 1.0; {v_cvt_scalef32_pk_fp4_f32 v2, v0, v0, 1.0 op_sel:[0,0,1,0]};"
+         "global_store_short v10, v2, s[4:5]",
+         SIM_GARBAGE, 0},
+        {"gfx950", "{s_endpgm};" ENCODED_FP4(4, 258), SIM_UNKNOWN_INSTRUCTION, -1}, // an SGPR
+        {"gfx950", "{s_endpgm}; v_mfma_ld_scale_b32 v0, v0", SIM_UNKNOWN_INSTRUCTION, -1},
+        {"gfx950", "{s_endpgm}; v_mfma_f32_16x16x128_f8f6f4 v[20:23], v[0:7], v[0:7], 0 cbsz:5",
+         SIM_UNKNOWN_INSTRUCTION, -1},
+        {"gfx950", "{s_endpgm}; v_cvt_scalef32_pk_f16_fp4 v1, v0, v0", SIM_UNKNOWN_INSTRUCTION, -1},
+        {"gfx950", "{s_endpgm}; v_cvt_scalef32_pk_fp8_bf16 v1, v0, v0", SIM_UNKNOWN_INSTRUCTION, -1},
+        {"gfx950", "{s_endpgm}; v_cvt_scalef32_sr_pk_fp4_f32 v1, v[2:3], v0, v0", SIM_UNKNOWN_INSTRUCTION, -1},
+        {"gfx950", "{s_endpgm}; v_cvt_scalef32_pk32_f32_fp6 v[32:63], v[2:7], v0", SIM_UNKNOWN_INSTRUCTION, -1},
     });
 }
 
@@ -484,12 +532,18 @@ TEST(Model, ReachesEachProductsPublishedPeakAtTheSustainedClock) {
     const struct {
         const char *arch, *body;
         double teraflops;
-    } peaks[] = {{"gfx90a", "v_mfma_f32_32x32x2f32 v[16:31], v0, v1, v[0:15]", 45.3},
-                 {"gfx942", "v_mfma_f32_16x16x16_bf16 v[4:7], v[0:1], v[2:3], v[4:7]", 1307.4},
-                 {"gfx906", "v_fma_f64 v[2:3], v[0:1], v[0:1], v[2:3]", 6.6},
-                 {"gfx1100", "v_dual_fmac_f32 v4, v0, v1 :: v_dual_fmac_f32 v5, v2, v3", 61.4},
-                 {"gfx1100", "v_wmma_f32_16x16x16_f16 v[8:15], v[0:7], v[0:7], v[8:15]", 122.8}};
+    } peaks[] = {
+        {"gfx90a", "v_mfma_f32_32x32x2f32 v[16:31], v0, v1, v[0:15]", 45.3},
+        {"gfx942", "v_mfma_f32_16x16x16_bf16 v[4:7], v[0:1], v[2:3], v[4:7]", 1307.4},
+        {"gfx950", "v_mfma_scale_f32_16x16x128_f8f6f4 v[12:15], v[0:3], v[0:7], v[12:15], v8, v9 cbsz:4", 5033.2},
+        {"gfx950", "v_mfma_scale_f32_32x32x64_f8f6f4 v[16:31], v[0:5], v[0:3], 0, v8, v9 cbsz:2 blgp:4", 10066.3},
+        {"gfx906", "v_fma_f64 v[2:3], v[0:1], v[0:1], v[2:3]", 6.6},
+        {"gfx1100", "v_dual_fmac_f32 v4, v0, v1 :: v_dual_fmac_f32 v5, v2, v3", 61.4},
+        {"gfx1100", "v_wmma_f32_16x16x16_f16 v[8:15], v[0:7], v[0:7], v[8:15]", 122.8}};
     for (const auto &peak : peaks) {
+        if (!is_built(peak.arch)) {
+            continue;
+        }
         sim_profile profile = model(peak.arch, zeros, peak.body);
         EXPECT_NEAR(profile.flops / profile.seconds / 1e12 / peak.teraflops, 0.9, 0.02) << peak.body;
     }
