@@ -5,8 +5,8 @@ cache=${CROCBLAS_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/crocblas}
 
 # Experimental is no whole release. Only ROCm comes from it, and all other libraries from sid.
 declare -A base_release=([experimental]=sid)
-# The suites of sid need nothing of AMD's rocBLAS, which unpacks to 4 GB.
-declare -A unwanted_packages=([sid]=librocblas4)
+# The suites of sid need nothing of AMD's rocBLAS, which unpacks to 4 GB, and none needs AMD's hipBLASLt.
+declare -A unwanted_packages=([sid]=librocblas4 [experimental]=libhipblaslt1)
 
 # The mirror from which this system takes Debian's main archive.
 debian_mirror() {
@@ -14,19 +14,24 @@ debian_mirror() {
     apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' 'Component: main' 'Identifier: Packages' | sed -n 1p
 }
 
-# debian_apt RELEASE ARGS...: apt-get with a source list and a state of its own.
+# debian_apt RELEASE TOOL ARGS...: apt-get or apt-cache, with a source list and a state of its own.
 debian_apt() {
-    local state=$cache/$1/apt
-    shift
-    apt-get -qq -o Dir::State="$state" -o Dir::State::status="$state/status" -o Dir::Cache="$state" \
+    local state=$cache/$1/apt tool=$2
+    shift 2
+    "$tool" -qq -o Dir::State="$state" -o Dir::State::status="$state/status" -o Dir::Cache="$state" \
         -o Dir::Etc::SourceList="$state/sources.list" -o Dir::Etc::SourceParts=/dev/null \
         -o Dir::Etc::Preferences="$state/preferences" -o Dir::Etc::PreferencesParts=/dev/null \
         -o Debug::NoLocking=1 -o APT::Sandbox::User="$(id -un)" "$@"
 }
 
+# print_as_installed PACKAGE VERSION: its entry in a state. It is held, or apt would upgrade it with its tests.
+print_as_installed() {
+    printf 'Package: %s\nStatus: hold ok installed\nArchitecture: all\nVersion: %s\n\n' "$@"
+}
+
 # debian_prepare RELEASE: writes that source list and state, and fetches the release's index.
 debian_prepare() {
-    local state=$cache/$1/apt mirror release package
+    local state=$cache/$1/apt mirror release package version
     mirror=$(debian_mirror)
     [ -n "$mirror" ] || die "apt lists no mirror of Debian's main archive. Run 'apt-get update' on a Debian system first."
     mkdir -p "$state/lists/partial" "$state/archives/partial"
@@ -35,10 +40,15 @@ debian_prepare() {
     done >"$state/sources.list"
     printf 'Package: libroc* libhip*\nPin: release a=experimental\nPin-Priority: 990\n' >"$state/preferences"
     # The simulator stands in for these, and marking them installed keeps the rest of ROCm out of the download.
-    for package in libamdhip64-5 libamdhip64-6 libamdhip64-7 ${unwanted_packages[$1]-}; do
-        printf 'Package: %s\nStatus: install ok installed\nArchitecture: all\nVersion: 999\n\n' "$package"
+    for package in libamdhip64-5 libamdhip64-6 libamdhip64-7; do
+        print_as_installed "$package" 999
     done >"$state/status"
-    debian_apt "$1" update --error-on=any || die "apt could not read the index of Debian $1 from $mirror."
+    debian_apt "$1" apt-get update --error-on=any || die "apt could not read the index of Debian $1 from $mirror."
+    # A library's tests ask for its very version.
+    for package in ${unwanted_packages[$1]-}; do
+        version=$(debian_apt "$1" apt-cache show --no-all-versions "$package" | sed -n 's/^Version: //p')
+        print_as_installed "$package" "${version:-999}" >>"$state/status"
+    done
 }
 
 # debian_unpack RELEASE PACKAGE...: unpacks the packages and all that they need into $cache/RELEASE/root.
@@ -57,7 +67,7 @@ debian_unpack() (
 
     echo "Downloading ${missing[*]} from Debian $release into $home. This takes several GB, once." >&2
     debian_prepare "$release"
-    debian_apt "$release" install --download-only --no-install-recommends --yes "${missing[@]}" >&2 ||
+    debian_apt "$release" apt-get install --download-only --no-install-recommends --yes "${missing[@]}" >&2 ||
         die "apt could not download ${missing[*]} from Debian $release."
     for archive in "$home"/apt/archives/*.deb; do
         package=$(dpkg-deb --field "$archive" Package)

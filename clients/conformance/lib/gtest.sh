@@ -31,6 +31,14 @@ gtest_list() {
         die "The test program could not list its cases."
 }
 
+# sample_names COUNT: that many of the names on stdin, or all if it is empty. It takes the test suites in turn, and each
+# one's cases in a random order.
+sample_names() {
+    awk -v seed="$seed" 'BEGIN { srand(seed) } { split($0, name, /[\/.]/); print rand(), name[2], $0 }' | sort -g |
+        awk '{ print ++turn[$2], NR, $3 }' | sort -k1,1n -k2,2n |
+        awk -v count="$1" 'count == "" || NR <= count + 0 { print $3 }' | sort
+}
+
 # gtest_once TARGET FILTER PROGRAM...: prints the verdicts of one process.
 gtest_once() {
     {

@@ -1,4 +1,4 @@
-# AMD's rocblas-test or hipblas-test on our library.
+# AMD's rocblas-test, hipblas-test or hipblaslt-test on our library.
 # A suite sets `release`, `package`, `soname`, `program` and `data`.
 # shellcheck shell=bash source=gtest.sh
 . "$here/lib/gtest.sh"
@@ -89,21 +89,33 @@ run_target() {
     wait
 }
 
-run_suite() {
-    local parts size
-    need_files "$records" "$build/lib/librocblas.so.$soname"
+# set_up_program LIBRARY: fetches the program, and readies `loader` to start it on that library of ours.
+set_up_program() {
+    need_files "$records" "$build/lib/$1"
     debian_unpack "$release" "$package" || exit 2
     use_our_libraries "$release"
-    [[ $program != */rocblas-test ]] || use_shim
+    [[ $program == */hipblas-test ]] || use_shim
     # Page faults would take most of the time, so the C library keeps freed operands, and asks for large pages.
     export MALLOC_MMAP_THRESHOLD_=$((32 << 20)) MALLOC_TRIM_THRESHOLD_=$((512 << 20)) GLIBC_TUNABLES=glibc.malloc.hugetlb=1
     export GTEST_LISTENER=PASS_LINE_IN_LOG ROCBLAS_TEST_NO_SIGACTION=1 HIPBLAS_TEST_NO_SIGACTION=1 OMP_NUM_THREADS=1
-    "$records" "$data" list "$category" "$function" ${sample:+"$seed"} >"$work/records" || exit 2
+    title="AMD's ${program##*/} $(<"$cache/$release/unpacked/$package"), unmodified, on our $1 and simulated GPUs"
+}
+
+# Sets `parts` to files that list the chosen records, or fails if there are none.
+choose_records() {
+    local size
+    "$records" "$data" list "$category" "$function" ${sample:+"$seed"} >"$work/records" || return
     # A sample's parts must not depend on --jobs, or its cases would.
     size=$((${sample:-0} ? 500 : $(wc -l <"$work/records") / jobs + 1))
     mkdir "$work/parts"
     split -a 5 -l $((size < records_per_part ? size : records_per_part)) "$work/records" "$work/parts/"
     parts=("$work"/parts/*)
-    echo "AMD's ${program##*/} $(<"$cache/$release/unpacked/$package"), unmodified, on our librocblas.so.$soname and simulated GPUs"
+}
+
+run_suite() {
+    local title parts
+    set_up_program "librocblas.so.$soname"
+    choose_records || exit 2
+    echo "$title"
     for_each_target run_target
 }

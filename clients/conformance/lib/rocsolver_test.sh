@@ -17,16 +17,12 @@ list_small_cases() {
         grep -v DISABLED_
 }
 
-# A sample takes the routines in turn, and each one's cases in a random order.
 choose_cases() {
     local patterns
     [[ $function != '*' || -n $sample ]] || function='getrf*,potrf*,geqrf*'
     split_list patterns "$function"
     gtest_list "$1" "$(printf '*/%s.*:' "${patterns[@]^^}")" "${command[@]}" >"$work/routines" || exit 2
-    list_small_cases "$1" | grep -Fxf "$work/routines" |
-        awk -v seed="$seed" 'BEGIN { srand(seed) } { split($0, name, /[\/.]/); print rand(), name[2], $0 }' | sort -g |
-        awk '{ print ++turn[$2], NR, $3 }' | sort -k1,1n -k2,2n |
-        awk -v count="$sample" 'count == "" || NR <= count + 0 { print $3 }' | sort
+    list_small_cases "$1" | grep -Fxf "$work/routines" | sample_names "$sample"
 }
 
 run_part() {

@@ -1,8 +1,8 @@
 /* Makes small data files for AMD's rocblas-test, which takes minutes and gigabytes to list all its cases, and for
- * hipblas-test.
+ * hipblas-test and hipblaslt-test.
  *
- * `test-records FILE list CATEGORY FUNCTIONS [SEED]` prints "OFFSET KIND" for each record of the category whose
- * function matches one of the patterns, which commas or colons part. KIND is "run", "private" or "large". A seed
+ * `test-records FILE list CATEGORIES FUNCTIONS [SEED]` prints "OFFSET KIND" for each record whose category and function
+ * each match one of their patterns, which commas or colons part. KIND is "run", "private" or "large". A seed
  * shuffles the list, so that in any first part of it the functions have equal shares, though a few have most of the
  * records. The tests of bad arguments run no kernel, and have one share between them.
  *
@@ -23,7 +23,7 @@
 #include <unistd.h>
 
 /* The header is a record between two marks. A record has three names in a row: function, test and category. */
-enum { MARK_BYTES = 8, NAME_BYTES = 64, CATEGORY_OFFSET = 2 * NAME_BYTES };
+enum { NAME_BYTES = 64, CATEGORY_OFFSET = 2 * NAME_BYTES, MOST_GROUPS = 32 };
 
 typedef struct {
     const char *last_mark;
@@ -31,12 +31,17 @@ typedef struct {
     size_t options_offset; /* of the letters transA, transB and side */
     size_t integers_offset, integer_bytes;
     const char *integers; /* the letters of `sizes`; X and Y are the increments, and # is the batch count */
+
+    /* Only hipblaslt-test has these. Nearly all its records have one function, so the test's name stands for that. Each
+     * of its integers is an array of MOST_GROUPS, but for the two counts, which are 32 bits wide. */
+    size_t function_offset, batch_count_offset, group_count_offset;
 } record_layout;
 
 static const record_layout layouts[] = {
-    {"ROCblas", 576, 0, 553, 344, 8, "MNK..abc.XY#"},                        /* 6.4 and 7.2 */
-    {"ROCblas", 480, 0, 468, 344, 4, "MNK..abc.XY..#"},                      /* 5.5 */
-    {"HIPblas", 544, 316, 256, 0, 8, "MNK....abc....XY..................#"}, /* 7.2 */
+    {"ROCblas", 576, 0, 553, 344, 8, "MNK..abc.XY#", 0, 0, 0},                        /* 6.4 and 7.2 */
+    {"ROCblas", 480, 0, 468, 344, 4, "MNK..abc.XY..#", 0, 0, 0},                      /* 5.5 */
+    {"HIPblas", 544, 316, 256, 0, 8, "MNK....abc....XY..................#", 0, 0, 0}, /* 7.2 */
+    {"HIPblaslT", 4072, 0, 3709, 1552, 8, "MNKabc", NAME_BYTES, 3600, 3696},          /* 7.2 */
 };
 
 /* These call C++ helpers that are no part of rocBLAS's interface, and that rocSOLVER does not need. */
@@ -54,9 +59,9 @@ static const char private_functions[] = "check_numerics_*,ostream_threadsafety";
 static const struct {
     const char *functions, *products, *operands[3];
 } sizes[] = {
-    {"*bad_arg*,rotg*,rotmg*", "", {NULL}},
+    {"*bad_arg*,aux_*,rocroller_*,rotg*,rotmg*", "", {NULL}},
     {"gemmt*,syrk*,syr2k*,herk*,her2k*", "NNK", {"aN", "aK", "cN"}},
-    {"gemm*,geam_ex*", "MNK", {"aA", "bB", "cN"}},
+    {"gemm*,geam_ex*,matmul", "MNK", {"aA", "bB", "cN"}},
     {"symm*,hemm*,trmm*,trsm*", "MNS", {"aS", "bN", "cN"}},
     {"trtri*", "NNN", {"aN"}},
     {"g[eb]*,dgmm*", "", {"aN", "cN", "xL"}},
@@ -74,6 +79,12 @@ typedef struct {
     bool is_chosen, is_private, is_batched, is_refusal;
     size_t size_row;
 } function_facts;
+
+typedef struct {
+    const record_layout *layout;
+    const char *record;
+    size_t group;
+} problem;
 
 /* Matching patterns is slow, and there are a million records of a few hundred functions. */
 typedef struct {
@@ -98,23 +109,24 @@ static data_file open_data(const char *path) {
     }
     close(descriptor);
     for (const record_layout *layout = layouts; layout < layouts + COUNT_OF(layouts); layout++) {
-        size_t header_bytes = layout->bytes + (size_t)2 * MARK_BYTES;
+        size_t mark_bytes = strlen(layout->last_mark) + 1;
+        size_t header_bytes = layout->bytes + 2 * mark_bytes;
         if ((size_t)bytes >= header_bytes && ((size_t)bytes - header_bytes) % layout->bytes == 0 &&
-            memcmp(start + header_bytes - MARK_BYTES, layout->last_mark, MARK_BYTES) == 0) {
+            memcmp(start + header_bytes - mark_bytes, layout->last_mark, mark_bytes) == 0) {
             return (data_file){start, (size_t)bytes, header_bytes, layout};
         }
     }
-    die("%s is not a whole data file of rocblas-test or hipblas-test", path);
+    die("%s is not a whole data file of rocblas-test, hipblas-test or hipblaslt-test", path);
 }
 
-static bool function_matches(const char *name, const char *patterns) {
-    char function[NAME_BYTES + 1] = {0};
-    memcpy(function, name, NAME_BYTES);
+static bool name_matches(const char *name, const char *patterns) {
+    char terminated[NAME_BYTES + 1] = {0};
+    memcpy(terminated, name, NAME_BYTES);
     while (*patterns) {
         char pattern[4 * NAME_BYTES];
         size_t length = strcspn(patterns, ",:");
         snprintf(pattern, sizeof pattern, "%.*s", (int)length, patterns);
-        if (fnmatch(pattern, function, 0) == 0) {
+        if (fnmatch(pattern, terminated, 0) == 0) {
             return true;
         }
         patterns += length + (patterns[length] != '\0');
@@ -122,57 +134,76 @@ static bool function_matches(const char *name, const char *patterns) {
     return false;
 }
 
-static double integer_at(const record_layout *layout, const char *record, char letter) {
-    size_t index = (size_t)(strchr(layout->integers, letter) - layout->integers);
+static double read_integer(const char *start, size_t bytes) {
     int32_t narrow = 0;
     int64_t wide = 0;
-    memcpy(layout->integer_bytes == sizeof wide ? (void *)&wide : (void *)&narrow,
-           record + layout->integers_offset + index * layout->integer_bytes, layout->integer_bytes);
+    memcpy(bytes == sizeof wide ? (void *)&wide : (void *)&narrow, start, bytes);
     return (double)(wide + narrow);
 }
 
-static double value_of(const record_layout *layout, const char *record, char letter) {
-    const char *options = record + layout->options_offset;
+static double integer_at(const problem *sized, char letter) {
+    const record_layout *layout = sized->layout;
+    size_t index = (size_t)(strchr(layout->integers, letter) - layout->integers);
+    index = layout->group_count_offset ? index * MOST_GROUPS + sized->group : index;
+    return read_integer(sized->record + layout->integers_offset + index * layout->integer_bytes, layout->integer_bytes);
+}
+
+static double value_of(const problem *sized, char letter) {
+    const char *options = sized->record + sized->layout->options_offset;
     switch (letter) {
     case 'x':
-        return fmax(fabs(integer_at(layout, record, 'X')), fabs(integer_at(layout, record, 'Y')));
+        return fmax(fabs(integer_at(sized, 'X')), fabs(integer_at(sized, 'Y')));
     case 'L':
-        return fmax(integer_at(layout, record, 'M'), integer_at(layout, record, 'N'));
+        return fmax(integer_at(sized, 'M'), integer_at(sized, 'N'));
     case 'A':
-        return value_of(layout, record, options[0] == 'N' ? 'K' : 'M');
+        return value_of(sized, options[0] == 'N' ? 'K' : 'M');
     case 'B':
-        return value_of(layout, record, options[1] == 'N' ? 'N' : 'K');
+        return value_of(sized, options[1] == 'N' ? 'N' : 'K');
     case 'S':
-        return value_of(layout, record, options[2] == 'R' ? 'N' : 'M');
+        return value_of(sized, options[2] == 'R' ? 'N' : 'M');
     default:
-        return integer_at(layout, record, letter);
+        return integer_at(sized, letter);
     }
 }
 
-static double product_of(const record_layout *layout, const char *record, const char *letters) {
+static double product_of(const problem *sized, const char *letters) {
     double product = 1;
     for (; letters && *letters; letters++) {
-        product *= fmax(0, value_of(layout, record, *letters));
+        product *= fmax(0, value_of(sized, *letters));
     }
     return product;
 }
 
-static function_facts facts_of(const char *name, const char *chosen) {
-    function_facts facts = {.is_chosen = function_matches(name, chosen),
-                            .is_private = function_matches(name, private_functions),
-                            .is_batched = function_matches(name, "*batched*"),
-                            .is_refusal = function_matches(name, "*bad_arg*")};
-    while (facts.is_chosen && !function_matches(name, sizes[facts.size_row].functions)) {
+/* Summed over the record's groups and batches. */
+static double total_of(const record_layout *layout, const char *record, const function_facts *facts,
+                       const char *letters) {
+    problem sized = {layout, record, 0};
+    if (!layout->group_count_offset) {
+        return (facts->is_batched ? integer_at(&sized, '#') : 1) * product_of(&sized, letters);
+    }
+    double groups = fmin(fmax(1, read_integer(record + layout->group_count_offset, sizeof(int32_t))), MOST_GROUPS);
+    double total = 0;
+    for (; sized.group < (size_t)groups; sized.group++) {
+        total += product_of(&sized, letters);
+    }
+    return total * read_integer(record + layout->batch_count_offset, sizeof(int32_t));
+}
+
+static function_facts facts_of(const record_layout *layout, const char *names, const char *chosen) {
+    function_facts facts = {.is_chosen = name_matches(names + layout->function_offset, chosen),
+                            .is_private = name_matches(names, private_functions),
+                            .is_batched = name_matches(names, "*batched*"),
+                            .is_refusal = name_matches(names, "*bad_arg*")};
+    while (facts.is_chosen && !name_matches(names, sizes[facts.size_row].functions)) {
         facts.size_row++;
     }
     return facts;
 }
 
 static const char *kind_of(const record_layout *layout, const char *record, const function_facts *facts) {
-    double batch_count = facts->is_batched ? integer_at(layout, record, '#') : 1;
-    bool is_large = batch_count * product_of(layout, record, sizes[facts->size_row].products) > MAX_PRODUCTS;
+    bool is_large = total_of(layout, record, facts, sizes[facts->size_row].products) > MAX_PRODUCTS;
     for (size_t i = 0; i < COUNT_OF(sizes->operands); i++) {
-        is_large |= batch_count * product_of(layout, record, sizes[facts->size_row].operands[i]) > MAX_ELEMENTS;
+        is_large |= total_of(layout, record, facts, sizes[facts->size_row].operands[i]) > MAX_ELEMENTS;
     }
     return facts->is_private ? "private" : is_large ? "large" : "run";
 }
@@ -181,12 +212,13 @@ static int by_name(const void *left, const void *right) {
     return strncmp(((const known_function *)left)->name, ((const known_function *)right)->name, NAME_BYTES);
 }
 
-static known_function *function_of(const char *name, const char *chosen) {
+static known_function *function_of(const record_layout *layout, const char *names, const char *chosen) {
     static void *known;
+    const char *name = names + layout->function_offset;
     known_function **slot = tfind(&(known_function){.name = name}, &known, by_name);
     if (!slot) {
         known_function *function = host_allocate(1, sizeof *function);
-        *function = (known_function){.name = name, .facts = facts_of(name, chosen)};
+        *function = (known_function){.name = name, .facts = facts_of(layout, names, chosen)};
         slot = tsearch(function, &known, by_name);
     }
     if (!slot) {
@@ -214,16 +246,22 @@ static void shuffle(entry *entries, size_t count, uint64_t seed) {
     qsort(entries, count, sizeof *entries, by_rank_and_lot);
 }
 
-static void list(const data_file *file, const char *category, const char *functions, const char *seed) {
+static void list(const data_file *file, const char *categories, const char *functions, const char *seed) {
     entry *entries = NULL;
     size_t count = 0;
+    const char *category = NULL;
+    bool is_chosen = false;
     for (size_t offset = file->header_bytes; offset < file->bytes; offset += file->layout->bytes) {
         const char *record = file->start + offset;
         const char *names = record + file->layout->names_offset;
-        if (strncmp(names + CATEGORY_OFFSET, category, NAME_BYTES) != 0) {
+        if (!category || strncmp(names + CATEGORY_OFFSET, category, NAME_BYTES) != 0) {
+            category = names + CATEGORY_OFFSET;
+            is_chosen = name_matches(category, categories);
+        }
+        if (!is_chosen) {
             continue;
         }
-        known_function *function = function_of(names, functions);
+        known_function *function = function_of(file->layout, names, functions);
         if (function->facts.is_chosen) {
             entries = host_grow(entries, count, sizeof *entries);
             entries[count++] = (entry){
@@ -231,7 +269,7 @@ static void list(const data_file *file, const char *category, const char *functi
         }
     }
     if (count == 0) {
-        die("no record of the category '%s' has a function that matches '%s'", category, functions);
+        die("no record of the category '%s' has a function that matches '%s'", categories, functions);
     }
     if (seed) {
         shuffle(entries, count, strtoull(seed, NULL, 10));
@@ -257,7 +295,7 @@ static void copy(const data_file *file) {
 int main(int count, char **arguments) {
     bool lists = (count == 5 || count == 6) && strcmp(arguments[2], "list") == 0;
     if (!lists && (count != 3 || strcmp(arguments[2], "copy") != 0)) {
-        die("usage: test-records FILE list CATEGORY FUNCTIONS [SEED], or test-records FILE copy");
+        die("usage: test-records FILE list CATEGORIES FUNCTIONS [SEED], or test-records FILE copy");
     }
     data_file file = open_data(arguments[1]);
     if (lists) {

@@ -1,9 +1,10 @@
-// Preloaded into AMD's rocblas-test, which uses private parts of AMD's library to print, and to ask which GPU it is on.
-// It computes nothing. It is C++ because those parts are standard strings and streams.
+// Preloaded into AMD's rocblas-test and hipblaslt-test, which use private parts of AMD's libraries to print, and to ask
+// which GPU they are on. It computes nothing. It is C++ because those parts are standard strings and streams.
 #include <dlfcn.h>
 #include <unistd.h>
 
 #include <atomic>
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -15,30 +16,61 @@
 
 #pragma GCC visibility push(default)
 
-// The program's inline code fixes the layout.
-class rocblas_internal_ostream {
+// The programs' inline code fixes the layout.
+class output_stream {
     std::ostringstream text;
     std::shared_ptr<int> descriptor;
     [[maybe_unused]] bool is_yaml = false, is_csv = false;
 
   public:
+    explicit output_stream(int file) : descriptor(std::make_shared<int>(file)) {
+    }
+
+    virtual ~output_stream() {
+        write_out();
+    }
+
+    void write_out() {
+        if (descriptor) {
+            dprintf(*descriptor, "%s", text.str().c_str());
+            text.str({});
+        }
+    }
+};
+
+struct rocblas_internal_ostream : output_stream {
     explicit rocblas_internal_ostream(int file);
-    virtual ~rocblas_internal_ostream();
+    ~rocblas_internal_ostream() override;
     void flush();
 };
 
-rocblas_internal_ostream::rocblas_internal_ostream(int file) : descriptor(std::make_shared<int>(file)) {
+rocblas_internal_ostream::rocblas_internal_ostream(int file) : output_stream(file) {
 }
 
-rocblas_internal_ostream::~rocblas_internal_ostream() {
-    flush();
-}
+rocblas_internal_ostream::~rocblas_internal_ostream() = default;
 
 void rocblas_internal_ostream::flush() {
-    if (descriptor) {
-        dprintf(*descriptor, "%s", text.str().c_str());
-        text.str({});
-    }
+    write_out();
+}
+
+struct hipblaslt_internal_ostream : output_stream {
+    explicit hipblaslt_internal_ostream(int file);
+    ~hipblaslt_internal_ostream() override;
+    void flush();
+};
+
+hipblaslt_internal_ostream::hipblaslt_internal_ostream(int file) : output_stream(file) {
+}
+
+hipblaslt_internal_ostream::~hipblaslt_internal_ostream() = default;
+
+void hipblaslt_internal_ostream::flush() {
+    write_out();
+}
+
+extern "C" void hipblaslt_abort() {
+    std::signal(SIGABRT, SIG_DFL);
+    std::abort();
 }
 
 std::string rocblas_internal_get_arch_name() {

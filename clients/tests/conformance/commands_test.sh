@@ -123,5 +123,24 @@ hipblas_record() {
 } >data
 expect 0 '^560 run$' "$records" data list quick 'gemm*'
 also '^1104 large$'
+
+# hipblaslt_record NAME CATEGORY GROUPS: M, N and K are arrays from byte 1,552, whose first two elements are 1,024. The
+# batch count, at 3,600, is 4, and the number of groups is at 3,696.
+hipblaslt_record() {
+    {
+        printf '%-64s%-64s%-1424s' matmul "$1" "$2"
+        printf '\0\4%6s\0\4%246s' '' '' '' '' '' ''
+        printf '%1280s\4%95s%b%375s' '' '' "$3" ''
+    } | tr ' ' '\0'
+}
+{
+    printf 'hipBLASLt\0%4072sHIPblaslT\0' ''
+    hipblaslt_record matmul_plain quick '\0'
+    hipblaslt_record matmul_grouped smoke '\2'
+} >data
+expect 0 '^4092 run$' "$records" data list 'quick,sm*' '*'
+also '^8164 large$'
+expect 0 '^8164 large$' "$records" data list '*' '*_grouped'
+also . 1
 expect 1 'not a whole data file' "$records" program list quick '*'
 finish
