@@ -10,3 +10,7 @@ set_source_files_properties(handle.c PROPERTIES COMPILE_DEFINITIONS CROC_VERSION
 link_face(hipblaslt)
 export_only(hipblaslt "" "hipblasLt*, hipblaslt*, _ZN13hipblaslt_ext*, _ZNK13hipblaslt_ext*, _ZT[VIS]N13hipblaslt_ext*")
 set_target_properties(hipblaslt PROPERTIES SOVERSION 1)
+# Where the C++ compiler is hipcc, it must neither take these sources for HIP nor link HIP's runtime.
+target_compile_options(hipblaslt PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-xc++;-Os>")
+target_link_options(hipblaslt PRIVATE LINKER:--as-needed)
+set_target_properties(hipblaslt PROPERTIES LINKER_LANGUAGE C)

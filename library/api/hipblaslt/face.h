@@ -1,21 +1,10 @@
-/* What the parts of hipBLASLt's face share: the log, types, layouts, attributes, and a context for each call. */
+/* What the parts of hipBLASLt's face share: types, layouts, attributes, and a context for each call. */
 #ifndef CROC_LT_FACE_H
 #define CROC_LT_FACE_H
 
+#include "descriptors.h"
 #include "fused.h"
-
-#include <hipblaslt/hipblaslt.h>
-
-/* log.c */
-
-/* The bits of HIPBLASLT_LOG_MASK. */
-typedef enum { LT_ERROR = 1, LT_TRACE = 2, LT_HINTS = 4, LT_INFO = 8, LT_API = 16, LT_BENCH = 32 } lt_layer;
-
-bool lt_logs(lt_layer layer);
-__attribute__((format(printf, 3, 4))) void lt_log(lt_layer layer, const char *function, const char *format, ...);
-
-/* (status, function, format, ...) logs the reason and gives the status. As a macro, it lets analyzers see that. */
-#define LT_REFUSE(status, ...) (lt_log(LT_ERROR, __VA_ARGS__), (status))
+#include "log.h"
 
 /* types.c */
 
@@ -54,19 +43,6 @@ hipblasStatus_t lt_create(const char *function, void *made, const void *initial,
 hipblasStatus_t lt_destroy(const char *function, void *descriptor);
 
 /* layout.c */
-
-/* What a hipblasLtMatrixLayout_t points to. */
-typedef struct {
-    uint64_t rows, columns;
-    int64_t ld, batch_stride;
-    int32_t batches;
-    hipDataType type;
-    hipblasLtOrder_t order;
-} lt_layout;
-
-static inline const lt_layout *lt_layout_of(hipblasLtMatrixLayout_t layout) {
-    return (const lt_layout *)layout;
-}
 
 /* The elements in a run of a swizzled order, or 0 for any other. */
 uint32_t lt_swizzle_of(hipblasLtOrder_t order);

@@ -73,6 +73,11 @@ static footprint footprint_of(const lt_layout *layout) {
     return matrix;
 }
 
+int64_t lt_packed_stride(const lt_layout *layout) {
+    const footprint matrix = footprint_of(layout);
+    return (int64_t)croc_min(croc_size_times(matrix.length, matrix.lines), (size_t)INT64_MAX);
+}
+
 /* Batches may interleave. Two collide if their distance is within a line's length of a multiple of ld that fits. */
 static bool batches_collide(const footprint *matrix) {
     size_t span = ((matrix->lines - 1) * matrix->ld) + matrix->length;

@@ -1,13 +1,15 @@
-/* hipBLASLt's log. Its variables are read once, by the first call. */
-#include "face.h"
+#include "log.h"
 
 #include "log_file.h"
+#include "result.h"
 #include "setting.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <pthread.h>
 #include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
