@@ -27,7 +27,7 @@ function(add_script_test name script target)
     COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${script}_test.sh" "${bin_dir}" ${target} "${CROCBLAS_CATALOG_DIR}" ${ARGN})
 endfunction()
 
-foreach(subject api bench clblast fuzz kernelgen library magma magma_sparse netlib rocblas simulator)
+foreach(subject api bench clblast fuzz hipblaslt kernelgen library magma magma_sparse netlib rocblas simulator)
   add_subdirectory(${subject})
 endforeach()
 

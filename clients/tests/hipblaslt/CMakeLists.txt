@@ -1,0 +1,15 @@
+add_test(NAME exports-hipblaslt COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/exports_test.sh" $<TARGET_FILE:hipblaslt>
+  "${include_dir}/hipblaslt" "${PROJECT_SOURCE_DIR}/clients/tests/api/abi/libhipblaslt.so.1.txt")
+
+file(GLOB test_sources CONFIGURE_DEPENDS *.c *.cpp)
+add_executable(hipblaslt-api-test ${test_sources})
+target_link_libraries(hipblaslt-api-test PRIVATE roc::hipblaslt clients_common GTest::gtest_main Threads::Threads)
+target_compile_options(hipblaslt-api-test PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0>) # it compiles far longer than it runs
+
+if(NOT CROCBLAS_AMD_TARGETS)
+  return()
+endif()
+add_test(NAME hipblaslt COMMAND gfxsim --arch ${first} -- $<TARGET_FILE:hipblaslt-api-test> --gtest_brief=1
+  "--gtest_filter=-Hardware*:Long*")
+add_script_test(hipblaslt-log log ${first})
+add_script_test(hipblaslt-install install ${first} "${CMAKE_INSTALL_LIBDIR}" "${CMAKE_C_COMPILER}" "${CMAKE_CXX_COMPILER}")
