@@ -12,7 +12,8 @@ install(TARGETS rocblas4 rocblas0 LIBRARY COMPONENT runtime)
 install(TARGETS netlib LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}/netlib" COMPONENT netlib EXCLUDE_FROM_ALL)
 foreach(target IN LISTS CROCBLAS_TARGETS CROCBLAS_OPENCL_TARGETS)
   install(DIRECTORY "${CROCBLAS_CATALOG_DIR}" DESTINATION "${CMAKE_INSTALL_LIBDIR}/rocblas" COMPONENT data
-    FILES_MATCHING PATTERN "${target}.dat" PATTERN "${target}-*" PATTERN "${target}-solver_*" EXCLUDE)
+    FILES_MATCHING PATTERN "${target}.dat" PATTERN "${target}-*" PATTERN "${target}-solver_*" EXCLUDE
+    PATTERN "${target}-fused_*" EXCLUDE)
 endforeach()
 install(FILES README.md CHANGELOG.md CONTRIBUTING.md LICENSE.md DESTINATION "${CROCBLAS_DOC_DIR}" COMPONENT data OPTIONAL)
 # xxHash is compiled into the libraries, and its licence asks that its notice go with them.
@@ -43,27 +44,49 @@ if(BUILD_FILE_REORG_BACKWARD_COMPATIBILITY)
 endif()
 
 install(DIRECTORY "${PROJECT_BINARY_DIR}/include/" TYPE INCLUDE COMPONENT devel PATTERN "clblast*" EXCLUDE
-  PATTERN "magma*" EXCLUDE)
-configure_file("${templates}/rocblas-config.cmake.in" "${made}/rocblas-config.cmake" @ONLY)
-write_basic_package_version_file("${made}/rocblas-config-version.cmake"
-  VERSION ${CROCBLAS_API_VERSION} COMPATIBILITY AnyNewerVersion)
-install(FILES "${made}/rocblas-config.cmake" "${made}/rocblas-config-version.cmake"
-  DESTINATION "${CMAKE_INSTALL_LIBDIR}/cmake/rocblas" COMPONENT devel)
-configure_file("${templates}/rocblas.pc.in" "${made}/rocblas.pc" @ONLY)
-install(FILES "${made}/rocblas.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig" COMPONENT devel)
+  PATTERN hipblaslt EXCLUDE PATTERN "magma*" EXCLUDE)
 
-# MAGMA's face has headers and kernels of its own, which the other components leave out.
+# The files by which CMake and pkg-config find a library of ROCm's. After the version come install()'s options.
+function(install_finders name soname version)
+  string(TOUPPER ${name} capitals)
+  configure_file("${templates}/roc-config.cmake.in" "${made}/${name}-config.cmake" @ONLY)
+  write_basic_package_version_file("${made}/${name}-config-version.cmake" VERSION ${version} COMPATIBILITY AnyNewerVersion)
+  install(FILES "${made}/${name}-config.cmake" "${made}/${name}-config-version.cmake"
+    DESTINATION "${CMAKE_INSTALL_LIBDIR}/cmake/${name}" ${ARGN})
+  configure_file("${templates}/${name}.pc.in" "${made}/${name}.pc" @ONLY)
+  install(FILES "${made}/${name}.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig" ${ARGN})
+endfunction()
+install_finders(rocblas 5 ${CROCBLAS_API_VERSION} COMPONENT devel)
+
+# These two faces have headers and kernels of their own, which the other components leave out.
+function(install_kernels component modules)
+  foreach(target IN LISTS CROCBLAS_TARGETS)
+    install(DIRECTORY "${CROCBLAS_CATALOG_DIR}" DESTINATION "${CMAKE_INSTALL_LIBDIR}/rocblas"
+      COMPONENT ${component} EXCLUDE_FROM_ALL FILES_MATCHING PATTERN "${target}-${modules}_*")
+  endforeach()
+endfunction()
+
+# The major, minor and last numbers that a header defines.
+function(read_version header prefix variable)
+  file(STRINGS "${header}" numbers REGEX "^#define ${prefix}_VERSION_[A-Z]+ +[0-9]+$")
+  list(TRANSFORM numbers REPLACE ".* " "")
+  list(JOIN numbers . version)
+  set(${variable} ${version} PARENT_SCOPE)
+endfunction()
+
+set(component COMPONENT hipblaslt EXCLUDE_FROM_ALL)
+install(TARGETS hipblaslt LIBRARY ${component})
+install(DIRECTORY "${PROJECT_BINARY_DIR}/include/hipblaslt" TYPE INCLUDE ${component})
+install_kernels(hipblaslt fused)
+read_version(library/api/hipblaslt/include/hipblaslt/hipblaslt-version.h HIPBLASLT hipblaslt_version)
+install_finders(hipblaslt 1 ${hipblaslt_version} ${component})
+
 set(component COMPONENT magma EXCLUDE_FROM_ALL)
 install(TARGETS magma magma_sparse LIBRARY ${component})
 install(DIRECTORY "${PROJECT_BINARY_DIR}/include/" TYPE INCLUDE ${component}
-  FILES_MATCHING PATTERN "magma*" PATTERN rocblas EXCLUDE)
-foreach(target IN LISTS CROCBLAS_TARGETS)
-  install(DIRECTORY "${CROCBLAS_CATALOG_DIR}" DESTINATION "${CMAKE_INSTALL_LIBDIR}/rocblas" ${component}
-    FILES_MATCHING PATTERN "${target}-solver_*")
-endforeach()
-file(STRINGS library/api/magma/include/magma_types.h magma_version REGEX "^#define MAGMA_VERSION_M")
-list(TRANSFORM magma_version REPLACE ".* " "")
-list(JOIN magma_version . magma_version)
+  FILES_MATCHING PATTERN "magma*" PATTERN hipblaslt EXCLUDE PATTERN rocblas EXCLUDE)
+install_kernels(magma solver)
+read_version(library/api/magma/include/magma_types.h MAGMA magma_version)
 configure_file("${templates}/magma.pc.in" "${made}/magma.pc" @ONLY)
 install(FILES "${made}/magma.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig" ${component})
 

@@ -7,11 +7,11 @@ set(CPACK_GENERATOR DEB CACHE STRING "What the target `package` makes: DEB, RPM 
 set(CPACK_PACKAGE_CONTACT "The crocBLAS authors <crocblas@example.org>" CACHE STRING "Who answers for the packages")
 
 # A library's package may hold no headers or kernels, so package-files.cmake moves them into these components.
-set(split_components clblast_devel magma_devel magma_data)
+set(split_components clblast_devel hipblaslt_devel hipblaslt_data magma_devel magma_data)
 foreach(component IN LISTS split_components)
   install(DIRECTORY DESTINATION "${CMAKE_INSTALL_LIBDIR}" COMPONENT ${component} EXCLUDE_FROM_ALL)
 endforeach()
-set(components data clients netlib clblast magma ${split_components})
+set(components data clients netlib clblast hipblaslt magma ${split_components})
 foreach(library magma magma_sparse)
   target_link_options(${library} PRIVATE LINKER:--hash-style=both) # rpmlint asks for both tables
 endforeach()
@@ -20,7 +20,7 @@ if(TARGET gfxsim)
 endif()
 set(made "${PROJECT_BINARY_DIR}/package")
 # These register the libraries' folder, each in a file of its own, since any may be installed alone.
-foreach(package crocblas crocblas-clblast crocblas-magma)
+foreach(package crocblas crocblas-clblast crocblas-hipblaslt crocblas-magma)
   foreach(file deb/postinst deb/postrm rpm/post rpm/postun)
     cmake_path(GET file FILENAME name)
     configure_file(${file}.in "${made}/${package}/${name}" @ONLY)

@@ -11,5 +11,9 @@ if(NOT CROCBLAS_AMD_TARGETS)
 endif()
 add_test(NAME hipblaslt COMMAND gfxsim --arch ${first} -- $<TARGET_FILE:hipblaslt-api-test> --gtest_brief=1
   "--gtest_filter=-Hardware*:Long*")
-add_script_test(hipblaslt-log log ${first})
+
+add_executable(hipblaslt-program program/bias.c)
+target_link_libraries(hipblaslt-program PRIVATE roc::hipblaslt sim_hip7)
+set_target_properties(hipblaslt-program PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+add_script_test(hipblaslt-log log ${first} $<TARGET_FILE:hipblaslt-program>)
 add_script_test(hipblaslt-install install ${first} "${CMAKE_INSTALL_LIBDIR}" "${CMAKE_C_COMPILER}" "${CMAKE_CXX_COMPILER}")

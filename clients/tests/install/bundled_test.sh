@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
-# The steps of docs/programs.md, on a mock of PyTorch's wheel: a client with an RPATH, and its own rocBLAS and HIP
-# under names without a version. It runs without gfxsim, so that the bundle's HIP is the only one to be found.
-source "$(dirname "$(realpath "$0")")/../expect.sh"
+# The steps of docs/programs.md, on a mock of PyTorch's wheel: a client with an RPATH, and its own rocBLAS, hipBLASLt
+# and HIP under names without a version. It runs without gfxsim, so that the bundle's HIP is the only one to be found.
+tests=$(dirname "$(realpath "$0")")/..
+source "$tests/expect.sh"
 ours=$(realpath "$bin/../lib")
 export GFXSIM_ARCH=$target CROCBLAS_CATALOG=''
 
@@ -9,6 +10,7 @@ cat >theirs.c <<'END'
 #include <stdio.h>
 #include <stdlib.h>
 int rocblas_create_handle(void **handle) { puts("the bundled rocBLAS"); exit(0); }
+int hipblasLtCreate(void **handle) { puts("the bundled hipBLASLt"); exit(0); }
 END
 cat >client.c <<'END'
 #include <rocblas/rocblas.h>
@@ -38,26 +40,35 @@ set -e
 # Linked against files without a soname, the client asks for them by file name.
 cc -shared -x c /dev/null -o wheel/librocblas.so
 cp wheel/librocblas.so wheel/libamdhip64.so
+cp wheel/librocblas.so wheel/libhipblaslt.so
 # shellcheck disable=SC2016 # The loader expands $ORIGIN.
-cc -shared -fPIC -I"$ours/../include" client.c -o wheel/libclient.so -Lwheel \
-    -Wl,--no-as-needed,-z,lazy,--disable-new-dtags,-rpath,'$ORIGIN' -lrocblas -lamdhip64
+client=(-shared -fPIC -I"$ours/../include" -Lwheel '-Wl,--no-as-needed,-z,lazy,--disable-new-dtags,-rpath,$ORIGIN')
+cc "${client[@]}" client.c -o wheel/libclient.so -lrocblas -lamdhip64
+cc "${client[@]}" -Dmain=run "$tests/hipblaslt/program/bias.c" -o wheel/liblinear.so -lhipblaslt -lamdhip64
+cc -shared -fPIC theirs.c -Wl,-soname,libhipblaslt.so.1 -o wheel/libhipblaslt.so
 cc -shared -fPIC theirs.c -Wl,-soname,librocblas.so.5 -o wheel/librocblas.so
 cp "$ours/gfxsim/libamdhip64.so.7" wheel/libamdhip64.so
 cc interpreter.c -o interpreter -ldl
 set +e
-program=(./interpreter wheel/libclient.so) product='^product 23 34 31 46$'
 
-expect 0 'the bundled rocBLAS' "${program[@]}"
-expect 0 'the bundled rocBLAS' env LD_LIBRARY_PATH="$ours" "${program[@]}"
-expect 0 "$product" env LD_PRELOAD="$ours/librocblas.so.5" "${program[@]}"
+# stand_in LIBRARY SONAME CLIENT PRODUCT LOGGED: the client's product is ours with the preload or the link, and only then.
+stand_in() {
+    local theirs=wheel/$1 program=(./interpreter "wheel/$3") product="^product $4\$" soname
+    expect 0 'the bundled' "${program[@]}"
+    expect 0 'the bundled' env LD_LIBRARY_PATH="$ours" "${program[@]}"
+    expect 0 "$product" env LD_PRELOAD="$ours/$2" "${program[@]}"
 
-soname=$(objdump -p wheel/librocblas.so | awk '$1 == "SONAME" { print $2 }')
-ln -s --backup=numbered "$ours/$soname" wheel/librocblas.so
-expect 0 "$product" env LD_DEBUG=libs ROCBLAS_LAYER=1 "${program[@]}"
-also 'calling init: .*wheel/librocblas.so$' 1
-also 'calling init: .*libamdhip64' 1
-also '^rocblas_sgemm,N,N,2,2,2,'
+    soname=$(objdump -p "$theirs" | awk '$1 == "SONAME" { print $2 }')
+    ln -s --backup=numbered "$ours/$soname" "$theirs"
+    expect 0 "$product" env LD_DEBUG=libs ROCBLAS_LAYER=1 HIPBLASLT_LOG_MASK=32 "${program[@]}"
+    also "calling init: .*$theirs\$" 1
+    also 'calling init: .*libamdhip64' 1
+    also "$5"
+    also '^crocBLAS' 0 # a warning of lost kernels
 
-mv wheel/librocblas.so.~1~ wheel/librocblas.so
-expect 0 'the bundled rocBLAS' "${program[@]}"
+    mv "$theirs.~1~" "$theirs"
+    expect 0 'the bundled' "${program[@]}"
+}
+stand_in librocblas.so librocblas.so.5 libclient.so '23 34 31 46' '^rocblas_sgemm,N,N,2,2,2,'
+stand_in libhipblaslt.so libhipblaslt.so.1 liblinear.so '0 35 1 47' '^hipblaslt-bench .* -m 2 -n 2 -k 2 '
 finish

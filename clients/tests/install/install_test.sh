@@ -14,9 +14,9 @@ expect 0 'PASSED' simulate "$tree/bin/rocblas-test" --gtest_filter='Legacy.*'
 expect 0 'gemm_f32_NN' "$tree/bin/kernelgen" --dump "$tree/lib/rocblas/library/$target.dat"
 expect 0 '^gfxsim \\- run HIP programs' cat "$tree/share/man/man1/gfxsim.1"
 expect 0 '^librocblas.so$' ls "$tree/lib"
-also 'amdhip64|netlib|clblast|magma' 0
+also 'amdhip64|netlib|clblast|hipblaslt|magma' 0
 expect 0 '/rocblas.h$' find "$tree/include" "$tree/lib"
-also '/(lib)?magma|-solver_' 0
+also '/(lib)?(magma|hipblaslt)|-(solver|fused)_' 0
 
 expect 0 'netlib/libblas.so.3' cmake --install "$bin/.." --prefix "$tree" --component netlib
 expect 0 '^crocBLAS: 2 calls ran on device 0' simulate env CROCBLAS_OFFLOAD_MIN_FLOPS=0 CROCBLAS_OFFLOAD_REPORT=1 \

@@ -181,8 +181,7 @@ static croc_value value_of(const void *pointer, const lt_compute *compute, bool 
     if (is_on_device) {
         return (croc_value){{{pointer ? (uintptr_t)pointer : LT_PLACEHOLDER}}, type, .is_address = true};
     }
-    return
-        pointer ? croc_value_at(pointer, type, compute->accumulator) : croc_value_one(compute->accumulator);
+    return pointer ? croc_value_at(pointer, type, compute->accumulator) : croc_value_one(compute->accumulator);
 }
 
 static void lower_scalars(const lt_call *call, const lt_compute *compute, croc_fused_problem *problem) {
