@@ -7,7 +7,8 @@
 records_per_part=4000
 # The program has kernels of its own, for some references, and Debian builds them for only a few targets.
 simulator_options=(--borrow gfx90a)
-declare -A skip_reasons=([private]="it tests a private C++ helper of AMD's library" [large]='it is too large to simulate')
+declare -A skip_reasons=([private]="it tests a private C++ helper of AMD's library" [large]='it is too large to simulate'
+    [unbuilt]='the program was built without its generator of MX data')
 
 # The program binds these private helpers as it loads, but only skipped cases and failed HIP calls reach them.
 make_unreachable_helpers() {

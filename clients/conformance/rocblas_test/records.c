@@ -2,7 +2,7 @@
  * hipblas-test and hipblaslt-test.
  *
  * `test-records FILE list CATEGORIES FUNCTIONS [SEED]` prints "OFFSET KIND" for each record whose category and function
- * each match one of their patterns, which commas or colons part. KIND is "run", "private" or "large". A seed
+ * each match one of their patterns, which commas or colons part. KIND is "run", "private", "unbuilt" or "large". A seed
  * shuffles the list, so that in any first part of it the functions have equal shares, though a few have most of the
  * records. The tests of bad arguments run no kernel, and have one share between them.
  *
@@ -44,8 +44,11 @@ static const record_layout layouts[] = {
     {"HIPblaslT", 4072, 0, 3709, 1552, 8, "MNKabc", NAME_BYTES, 3600, 3696},          /* 7.2 */
 };
 
-/* These call C++ helpers that are no part of rocBLAS's interface, and that rocSOLVER does not need. */
-static const char private_functions[] = "check_numerics_*,ostream_threadsafety";
+/* Functions that cannot run at any size. The first call C++ helpers that are no part of rocBLAS's interface, and that
+ * rocSOLVER does not need. The second crash in the program, which Debian builds with no generator of MX data. */
+static const struct {
+    const char *kind, *functions;
+} exclusions[] = {{"private", "check_numerics_*,ostream_threadsafety"}, {"unbuilt", "matmul_mx_*"}};
 
 #define MAX_PRODUCTS 0x1p32
 #define MAX_ELEMENTS 0x1p28
@@ -76,7 +79,8 @@ typedef struct {
 } data_file;
 
 typedef struct {
-    bool is_chosen, is_private, is_batched, is_refusal;
+    bool is_chosen, is_batched, is_refusal;
+    const char *exclusion; /* its kind, or NULL */
     size_t size_row;
 } function_facts;
 
@@ -191,9 +195,13 @@ static double total_of(const record_layout *layout, const char *record, const fu
 
 static function_facts facts_of(const record_layout *layout, const char *names, const char *chosen) {
     function_facts facts = {.is_chosen = name_matches(names + layout->function_offset, chosen),
-                            .is_private = name_matches(names, private_functions),
                             .is_batched = name_matches(names, "*batched*"),
                             .is_refusal = name_matches(names, "*bad_arg*")};
+    for (size_t i = 0; i < COUNT_OF(exclusions); i++) {
+        if (name_matches(names + layout->function_offset, exclusions[i].functions)) {
+            facts.exclusion = exclusions[i].kind;
+        }
+    }
     while (facts.is_chosen && !name_matches(names, sizes[facts.size_row].functions)) {
         facts.size_row++;
     }
@@ -205,7 +213,7 @@ static const char *kind_of(const record_layout *layout, const char *record, cons
     for (size_t i = 0; i < COUNT_OF(sizes->operands); i++) {
         is_large |= total_of(layout, record, facts, sizes[facts->size_row].operands[i]) > MAX_ELEMENTS;
     }
-    return facts->is_private ? "private" : is_large ? "large" : "run";
+    return facts->exclusion ? facts->exclusion : is_large ? "large" : "run";
 }
 
 static int by_name(const void *left, const void *right) {

@@ -35,6 +35,7 @@ choose_compiled_cases() {
 # list_compiled_cases TARGET: those of them that pass --filter and --sample.
 list_compiled_cases() {
     local share=${sample:+$((${#parts[@]} ? sample / 10 : sample))}
+    [ -n "$compiled" ] || return 0
     gtest_list "$1" "$compiled" "${bare_program[@]}" >"$work/chosen" || exit 2
     gtest_list "$1" "$filter" "${bare_program[@]}" | { grep -Fxf "$work/chosen" || true; } | sample_names "$share"
 }

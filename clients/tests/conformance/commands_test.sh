@@ -137,9 +137,11 @@ hipblaslt_record() {
     printf 'hipBLASLt\0%4072sHIPblaslT\0' ''
     hipblaslt_record matmul_plain quick '\0'
     hipblaslt_record matmul_grouped smoke '\2'
+    hipblaslt_record matmul_mx_large smoke '\0'
 } >data
 expect 0 '^4092 run$' "$records" data list 'quick,sm*' '*'
 also '^8164 large$'
+also '^12236 unbuilt$'
 expect 0 '^8164 large$' "$records" data list '*' '*_grouped'
 also . 1
 expect 1 'not a whole data file' "$records" program list quick '*'
