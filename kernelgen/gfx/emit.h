@@ -53,6 +53,8 @@ typedef struct {
 void start_kernel(kernel *k);
 void locate_inputs(kernel *k);
 void locate_outputs(kernel *k);
+void load_arguments(const kernel *k, operand words, size_t offset);
+void trim_address(program *code, operand descriptor);
 void branch_on_flag(const kernel *k, opcode branch, uint32_t flag, operand label);
 void add_to_address(program *code, operand address, operand unsigned_bytes);
 void add_product(program *code, operand sum, operand start, operand index, operand stride);
@@ -98,7 +100,9 @@ void barrier(const kernel *k);
 /* main_loop.c */
 void emit_main_loop(kernel *k);
 
-/* epilogue.c and store.c */
+/* epilogue.c, store.c and fusion.c */
+enum { ROW_VECTORS = 2 }; /* the scale and the bias */
+
 typedef struct {
     uint32_t columns;     /* of a lane, that are stored together */
     operand values;       /* their alpha * A * B, a column after the other */
@@ -108,6 +112,10 @@ typedef struct {
         is_whole; /* scalar: every vector of rows is all inside the matrix or all outside, so stores can be vectors */
     operand row_table; /* if whole, each run's offset in C and in D; else each row's index */
     operand triangle;  /* scalar: added to a column's index, these give its first row and the end of its rows */
+
+    operand activation;             /* scalar: the words of croc_fusion from `limits` on */
+    operand held_rows[ROW_VECTORS]; /* each vector's element for each row, if there is room; or else every batch loads
+                                       them */
 } epilogue_batch;
 
 void emit_epilogue(const kernel *k);
@@ -117,5 +125,16 @@ uint32_t column_of_lane(const plan *shape, uint32_t index);
 void add_scaled_by_part(const kernel *k, operand sum, operand scalar, uint32_t part, operand value, bool is_first);
 void prepare_stores(const kernel *k, epilogue_batch *stores);
 void store_batch(const kernel *k, const epilogue_batch *stores, operand done);
+void find_output_shift(const kernel *k, operand log2_of_bytes);
+void undo_edge_shift(const kernel *k, side_index side, operand lines);
+
+/* A kernel's capabilities: CROC_FUSES and CROC_NARROWS. */
+bool fuses(const plan *shape);
+bool narrows(const plan *shape);
+
+void prepare_fusion(const kernel *k, epilogue_batch *stores, bool holds_rows);
+void branch_if_plain(const kernel *k, operand label); /* if nothing is done to a batch but storing it */
+void scale_and_bias(const kernel *k, const epilogue_batch *stores);
+void activate(const kernel *k, const epilogue_batch *stores);
 
 #endif

@@ -48,12 +48,14 @@ static void scale_by_alpha(const kernel *k, operand to, operand value) {
     }
 }
 
-/* The batch may use the registers that the main loop did, but no more, or occupancy would fall. */
-static uint32_t batch_columns(const kernel *k, uint32_t column_words) {
-    const plan *shape = k->shape;
-    const uint32_t in_use =
-        (k->accumulators.kind == VGPR ? k->accumulators.count : 0) + 2 * shape->sides[SIDE_A].repeats + STORE_SCRATCH;
-    const uint32_t room = excess(croc_max_u32(k->code->used[VGPR], REGISTERS_WITHOUT_COST), in_use);
+/* The epilogue may use the registers that the main loop did, but no more, or occupancy would fall. */
+static uint32_t spare_registers(const kernel *k) {
+    const uint32_t in_use = (k->accumulators.kind == VGPR ? k->accumulators.count : 0) +
+                            2 * k->shape->sides[SIDE_A].repeats + STORE_SCRATCH;
+    return excess(croc_max_u32(k->code->used[VGPR], REGISTERS_WITHOUT_COST), in_use);
+}
+
+static uint32_t batch_columns(const plan *shape, uint32_t room, uint32_t column_words) {
     const uint32_t most_words = croc_min_u32(room / (1 + shape->parts), MOST_BATCH_WORDS);
     uint32_t columns = binary_factor(shape->sides[SIDE_B].repeats * shape->atom_accumulators);
     while (columns > 1 && columns * column_words > most_words) {
@@ -159,10 +161,14 @@ void emit_epilogue(const kernel *k) {
     const plan *shape = k->shape;
     const uint32_t column_words = shape->sides[SIDE_A].repeats * shape->accumulator_words * shape->parts;
     open_scope(code);
-    epilogue_batch stores = {.columns = batch_columns(k, column_words)};
+    const uint32_t room = spare_registers(k);
+    epilogue_batch stores = {.columns = batch_columns(shape, room, column_words)};
     stores.values = allocate(code, VGPR, stores.columns * column_words);
     stores.first_column = allocate(code, SGPR, 1);
     prepare_stores(k, &stores);
+    if (fuses(shape)) {
+        prepare_fusion(k, &stores, room >= 2U * stores.values.count + ROW_VECTORS * column_words);
+    }
     const operand signs = shape->parts == 2 ? conjugation_signs(k) : none;
 
     open_scope(code);

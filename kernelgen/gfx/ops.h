@@ -18,9 +18,10 @@ typedef enum {
     KIND_BRANCH = 1 << 9, /* may fall through */
     KIND_JUMP = 1 << 10,
     KIND_END = 1 << 11,
-    KIND_LANE_READ = 1 << 12, /* also a VALU */
-    KIND_ACC_WRITE = 1 << 13, /* also a VALU */
-    KIND_ACC_READ = 1 << 14,  /* also a VALU */
+    KIND_LANE_READ = 1 << 12,      /* also a VALU */
+    KIND_ACC_WRITE = 1 << 13,      /* also a VALU */
+    KIND_ACC_READ = 1 << 14,       /* also a VALU */
+    KIND_TRANSCENDENTAL = 1 << 15, /* also a VALU */
 
     KIND_VMEM = KIND_LOAD | KIND_STORE,
     KIND_MEMORY = KIND_VMEM | KIND_SCALAR_LOAD,
@@ -86,6 +87,7 @@ typedef enum {
     V_AND_OR,
     V_BELOW,
     V_BF16_PAIR,
+    V_EXP2_F32,
     V_F16_FROM_F32,
     V_F32_FROM_F16,
     V_FIELD,
@@ -95,13 +97,17 @@ typedef enum {
     V_IS_NUMBER,
     V_LESS,
     V_MAX,
+    V_MEDIAN_F32,
     V_MIN,
+    V_MIN_UNSIGNED,
     V_MOV,
     V_MUL,
     V_MUL_24,
     V_MUL_F32,
     V_MUL_F64,
+    V_MUL_ZERO_WINS,
     V_PERMUTE,
+    V_RECIPROCAL_F32,
     V_SELECT,
     V_SHIFT_ADD,
     V_SHIFT_LEFT,

@@ -17,6 +17,7 @@ typedef enum {
     WORKAROUND_SOURCES_READ,
     WORKAROUND_SCALAR_FILLER,
     WORKAROUND_STORES_DONE,
+    WORKAROUND_VGPRS_WRITTEN,
     WORKAROUND_SALU_WRITTEN,
     WORKAROUND_VALU_SGPR_WRITTEN,
     WORKAROUND_VALU_VCC_WRITTEN,
@@ -34,7 +35,7 @@ void estimate_traits(const plan *shape, const program *code, croc_kernel_traits 
 /* What a module's metadata repeats of a kernel. */
 typedef struct {
     const char *name;
-    uint32_t threads, lds_bytes, sgprs, vgprs, agprs;
+    uint32_t threads, lds_bytes, sgprs, vgprs, agprs, argument_bytes;
 } kernel_summary;
 
 void print_module_head(FILE *out, const chip *target);

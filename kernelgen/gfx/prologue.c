@@ -8,7 +8,7 @@
 
 enum { OPERAND_WORDS = sizeof(croc_operand) / 4, SIZE_WORDS = 8, DIVISOR_WORDS = 16, MOST_LOADED_WORDS = 16 };
 
-static void load_arguments(const kernel *k, operand words, size_t offset) {
+void load_arguments(const kernel *k, operand words, size_t offset) {
     for (uint32_t done = 0; done < words.count; done += MOST_LOADED_WORDS) {
         const uint32_t count = croc_min_u32(words.count - done, MOST_LOADED_WORDS);
         EMIT(k->code, wider_access(S_LOAD_4, count), slice(words, done, count), k->arguments,
@@ -201,7 +201,7 @@ static void locate_matrix(const kernel *k, operand descriptor, operand matrix, c
 }
 
 /* The upper bits of the second word select other kinds of buffer, and an unused operand's address may be anything. */
-static void trim_address(program *code, operand descriptor) {
+void trim_address(program *code, operand descriptor) {
     EMIT(code, S_AND, at(descriptor, 1), at(descriptor, 1), imm(0xffff));
 }
 
@@ -295,7 +295,6 @@ void locate_inputs(kernel *k) {
 
 void locate_outputs(kernel *k) {
     program *code = k->code;
-    const croc_type_info *type = k->shape->type;
     open_scope(code);
     const operand matrices = allocate(code, SGPR, OUTPUTS * OPERAND_WORDS);
     const operand split_stride = allocate(code, SGPR, 2);
@@ -305,8 +304,8 @@ void locate_outputs(kernel *k) {
     load_arguments(k, k->beta, offsetof(croc_gemm_args, beta));
     load_arguments(k, matrices, offsetof(croc_gemm_args, c));
     load_arguments(k, split_stride, offsetof(croc_gemm_args, split_stride));
-    EMIT(code, S_BIT_TEST, k->flags, imm(CROC_GEMM_ACCUMULATOR_OUTPUT));
-    EMIT(code, S_SELECT, element, imm(croc_types[type->accumulator].bytes), imm(croc_types[type->output].bytes));
+    find_output_shift(k, element);
+    EMIT(code, S_SHIFT_LEFT, element, imm(1), element);
     EMIT(code, S_MUL, column_bytes, k->remaining[SIDE_A], element);
     resolve_scalar(k, k->beta, CROC_GEMM_BETA_IS_ADDRESS, k->has_beta);
     for (output_index which = OUTPUT_C; which < OUTPUTS; which++) {

@@ -20,10 +20,44 @@ typedef struct {
     operand rounding, halves; /* constants for 16-bit results */
 } variant;
 
+/* A type that C and D may have, and the flag that asks for it. The first has none. */
+typedef struct {
+    croc_type type;
+    croc_gemm_flag flag;
+} output_choice;
+
+enum { MOST_OUTPUT_CHOICES = 3 };
+
+bool narrows(const plan *shape) {
+    return shape->type->bytes == 1 && shape->type->accumulator == CROC_F32;
+}
+
+static size_t list_outputs(const plan *shape, output_choice choices[MOST_OUTPUT_CHOICES]) {
+    size_t count = 0;
+    choices[count++] = (output_choice){.type = shape->type->output};
+    if (shape->type->output != shape->type->accumulator) {
+        choices[count++] = (output_choice){shape->type->accumulator, CROC_GEMM_ACCUMULATOR_OUTPUT};
+    } else if (narrows(shape)) {
+        choices[count++] = (output_choice){CROC_F16, CROC_GEMM_F16_OUTPUT};
+        choices[count++] = (output_choice){CROC_BF16, CROC_GEMM_BF16_OUTPUT};
+    }
+    return count;
+}
+
+void find_output_shift(const kernel *k, operand log2_of_bytes) {
+    output_choice choices[MOST_OUTPUT_CHOICES];
+    const size_t count = list_outputs(k->shape, choices);
+    EMIT(k->code, S_MOV, log2_of_bytes, imm(log2_of(croc_types[choices[0].type].bytes)));
+    for (size_t i = 1; i < count; i++) {
+        EMIT(k->code, S_BIT_TEST, k->flags, imm(choices[i].flag));
+        EMIT(k->code, S_SELECT, log2_of_bytes, imm(log2_of(croc_types[choices[i].type].bytes)), log2_of_bytes);
+    }
+}
+
 /* Turns a line of the tile as it was loaded into the matrix's line that it holds. Only a vector that
  * compute_load_offsets() moved back differs; the lines that it repeats, like those beyond it, come out as `remaining`
  * or more. */
-static void undo_edge_shift(const kernel *k, side_index side, operand lines) {
+void undo_edge_shift(const kernel *k, side_index side, operand lines) {
     program *code = k->code;
     const uint32_t vector = k->shape->sides[side].block_lines;
     if (vector == 1) {
@@ -77,16 +111,13 @@ static void classify_tile(const kernel *k, const epilogue_batch *stores) {
 static void find_run_offsets(const kernel *k, const epilogue_batch *stores, operand first_row) {
     program *code = k->code;
     const side_plan *a = &k->shape->sides[SIDE_A];
-    const croc_type_info *type = k->shape->type;
     open_scope(code);
     const operand shift = allocate(code, SGPR, 1);
     const operand row = allocate(code, VGPR, 1);
     const operand outside = allocate(code, VGPR, 1);
     const operand columns = allocate(code, VGPR, OUTPUTS);
     EMIT(code, V_MOV, outside, imm(OUT_OF_RANGE));
-    EMIT(code, S_BIT_TEST, k->flags, imm(CROC_GEMM_ACCUMULATOR_OUTPUT));
-    EMIT(code, S_SELECT, shift, imm(log2_of(croc_types[type->accumulator].bytes)),
-         imm(log2_of(croc_types[type->output].bytes)));
+    find_output_shift(k, shift);
     for (output_index which = OUTPUT_C; which < OUTPUTS; which++) {
         EMIT(code, V_MUL, at(columns, which), k->column_stride[which], stores->lane_column);
     }
@@ -257,61 +288,88 @@ static void narrow(const kernel *k, const variant *v, operand values) {
     }
 }
 
-static void store_variant(const kernel *k, const epilogue_batch *stores, croc_type type, bool is_whole) {
+static void store_d(const kernel *k, const variant *chosen) {
     program *code = k->code;
-    const side_plan *a = &k->shape->sides[SIDE_A];
-    const uint32_t bytes = croc_types[type].bytes;
-    const uint32_t count = stores->columns * a->repeats;
+    const epilogue_batch *stores = chosen->stores;
+    const uint32_t rows = k->shape->sides[SIDE_A].repeats;
+    const uint32_t count = stores->columns * rows;
+    const bool is_narrow = croc_types[chosen->type].bytes == 2;
+    variant v = *chosen;
+    v.rounding = constant(code, v.type == CROC_BF16 ? 0x7fff : 0);
+    if (is_narrow && v.rows > 1) {
+        v.halves = constant(code, v.type == CROC_BF16 ? 0x07060302 : 0x05040100);
+    }
+    for (uint32_t i = 0; i < count; i += v.rows) {
+        const operand values = at(stores->values, i * (stores->values.count / count));
+        if (i % rows == 0) {
+            enter_column(k, &v, OUTPUT_D, i / rows);
+        }
+        if (is_narrow) {
+            narrow(k, &v, values);
+        }
+        transfer(k, &v, OUTPUT_D, i % rows, values);
+    }
+}
+
+static void emit_variant(const kernel *k, const epilogue_batch *stores, output_index which, croc_type type,
+                         bool is_whole) {
+    static const char *const comments[OUTPUTS][2] = {{"Add beta * C by elements", "Add beta * C by vectors"},
+                                                     {"Store by elements", "Store by vectors"}};
+    program *code = k->code;
     open_scope(code);
     variant v = {.stores = stores, .type = type, .is_whole = is_whole};
-    v.rows = is_whole ? croc_min_u32(a->run, ACCESS_BYTES / bytes) : 1;
+    v.rows = is_whole ? croc_min_u32(k->shape->sides[SIDE_A].run, ACCESS_BYTES / croc_types[type].bytes) : 1;
     v.column_offset = allocate(code, is_whole ? SGPR : VGPR, 1);
     v.first_row = allocate(code, VGPR, 1);
     v.row_count = allocate(code, VGPR, 1);
     v.offset = allocate(code, VGPR, 1);
     v.scratch = allocate(code, VGPR, 1);
-    comment(code, is_whole ? "Store by vectors" : "Store by elements");
-    v.rounding = constant(code, type == CROC_BF16 ? 0x7fff : 0);
-    if (bytes == 2 && v.rows > 1) {
-        v.halves = constant(code, type == CROC_BF16 ? 0x07060302 : 0x05040100);
-    }
-    const operand added = new_label(code);
-    EMIT(code, S_EQUAL, k->has_beta, imm(0));
-    EMIT(code, S_BRANCH_IF, added);
-    add_c(k, &v);
-    place_label(code, added);
-    for (uint32_t i = 0; i < count; i += v.rows) {
-        const operand values = at(stores->values, i * (stores->values.count / count));
-        if (i % a->repeats == 0) {
-            enter_column(k, &v, OUTPUT_D, i / a->repeats);
-        }
-        if (bytes == 2) {
-            narrow(k, &v, values);
-        }
-        transfer(k, &v, OUTPUT_D, i % a->repeats, values);
-    }
+    comment(code, comments[which][is_whole]);
+    (which == OUTPUT_C ? add_c : store_d)(k, &v);
     close_scope(code);
 }
 
-static void store_as(const kernel *k, const epilogue_batch *stores, croc_type type, operand done) {
+/* Emits the variants of each type, and the branches that pick one. Each ends in a jump to `done`. */
+static void emit_variants(const kernel *k, const epilogue_batch *stores, output_index which, operand done) {
     program *code = k->code;
-    const operand ragged = new_label(code);
-    EMIT(code, S_EQUAL, stores->is_whole, imm(0));
-    EMIT(code, S_BRANCH_IF, ragged);
-    store_variant(k, stores, type, true);
-    EMIT(code, S_BRANCH, done);
-    place_label(code, ragged);
-    store_variant(k, stores, type, false);
-    EMIT(code, S_BRANCH, done);
+    output_choice choices[MOST_OUTPUT_CHOICES];
+    const size_t count = list_outputs(k->shape, choices);
+    operand entries[MOST_OUTPUT_CHOICES];
+    for (size_t i = 0; i < count; i++) {
+        entries[i] = new_label(code);
+        if (i > 0) {
+            branch_on_flag(k, S_BRANCH_IF, choices[i].flag, entries[i]);
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        const operand ragged = new_label(code);
+        place_label(code, entries[i]);
+        EMIT(code, S_EQUAL, stores->is_whole, imm(0));
+        EMIT(code, S_BRANCH_IF, ragged);
+        emit_variant(k, stores, which, choices[i].type, true);
+        EMIT(code, S_BRANCH, done);
+        place_label(code, ragged);
+        emit_variant(k, stores, which, choices[i].type, false);
+        EMIT(code, S_BRANCH, done);
+    }
 }
 
+/* A plain GEMM with beta = 0 goes to its stores in one jump. */
 void store_batch(const kernel *k, const epilogue_batch *stores, operand done) {
-    const croc_type_info *type = k->shape->type;
-    if (type->output != type->accumulator) {
-        const operand wide = new_label(k->code);
-        branch_on_flag(k, S_BRANCH_IF, CROC_GEMM_ACCUMULATOR_OUTPUT, wide);
-        store_as(k, stores, type->output, done);
-        place_label(k->code, wide);
+    program *code = k->code;
+    const operand added = new_label(code);
+    const operand finished = new_label(code);
+    if (fuses(k->shape)) {
+        branch_if_plain(k, finished);
+        scale_and_bias(k, stores);
     }
-    store_as(k, stores, type->accumulator, done);
+    EMIT(code, S_EQUAL, k->has_beta, imm(0));
+    EMIT(code, S_BRANCH_IF, added);
+    emit_variants(k, stores, OUTPUT_C, added);
+    place_label(code, added);
+    if (fuses(k->shape)) {
+        activate(k, stores);
+    }
+    place_label(code, finished);
+    emit_variants(k, stores, OUTPUT_D, done);
 }

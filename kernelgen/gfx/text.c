@@ -1,6 +1,7 @@
 /* Instructions to assembly text, with the descriptors and the metadata of a code object of version 4. */
 #include "bits.h"
-#include "gemm_args.h"
+#include "emit.h"
+#include "epilogue.h"
 #include "passes.h"
 
 #include <inttypes.h>
@@ -116,6 +117,10 @@ uint32_t vector_registers(const program *code) {
                                                  : croc_max_u32(code->used[VGPR], code->used[AGPR]);
 }
 
+static uint32_t argument_bytes(const plan *shape) {
+    return fuses(shape) ? sizeof(croc_gemm_fused_args) : sizeof(croc_gemm_args);
+}
+
 static void print_descriptor(FILE *out, const plan *shape, const program *code) {
     const bool is_rdna = shape->isa->wave == 32;
     const struct {
@@ -124,7 +129,7 @@ static void print_descriptor(FILE *out, const plan *shape, const program *code) 
         bool applies;
     } fields[] = {
         {"group_segment_fixed_size", shape->lds_bytes, true},
-        {"kernarg_size", sizeof(croc_gemm_args), true},
+        {"kernarg_size", argument_bytes(shape), true},
         {"user_sgpr_count", shape->isa->user_sgprs, true},
         {"user_sgpr_kernarg_segment_ptr", 1, true},
         {"system_sgpr_workgroup_id_x", 1, true},
@@ -153,7 +158,13 @@ void print_module_head(FILE *out, const chip *target) {
 kernel_summary print_kernel(FILE *out, const plan *shape, const program *code) {
     const char *name = shape->spec->name;
     const kernel_summary summary = {
-        name, shape->threads, shape->lds_bytes, code->used[SGPR], vector_registers(code), code->used[AGPR],
+        name,
+        shape->threads,
+        shape->lds_bytes,
+        code->used[SGPR],
+        vector_registers(code),
+        code->used[AGPR],
+        argument_bytes(shape),
     };
     fprintf(out, "\n; %s: %" PRIu32 " threads, %" PRIu32 " bytes of LDS, %" PRIu32 " vector registers, %s\n", name,
             summary.threads, summary.lds_bytes, summary.vgprs, shape->atom->op.name);
@@ -178,8 +189,8 @@ void print_module_foot(FILE *out, const chip *target, const kernel_summary *kern
     fputs("amdhsa.kernels:\n", out);
     for (const kernel_summary *k = kernels; k < kernels + count; k++) {
         fprintf(out, "  - .name: %s\n    .symbol: %s.kd\n", k->name, k->name);
-        fprintf(out, "    .args: [{.offset: 0, .size: %zu, .value_kind: by_value}]\n", sizeof(croc_gemm_args));
-        fprintf(out, "    .kernarg_segment_size: %zu\n    .kernarg_segment_align: 8\n", sizeof(croc_gemm_args));
+        fprintf(out, "    .args: [{.offset: 0, .size: %" PRIu32 ", .value_kind: by_value}]\n", k->argument_bytes);
+        fprintf(out, "    .kernarg_segment_size: %" PRIu32 "\n    .kernarg_segment_align: 8\n", k->argument_bytes);
         fprintf(out, "    .group_segment_fixed_size: %" PRIu32 "\n    .private_segment_fixed_size: 0\n", k->lds_bytes);
         fprintf(out, "    .max_flat_workgroup_size: %" PRIu32 "\n    .wavefront_size: %" PRIu32 "\n", k->threads,
                 isa->wave);

@@ -114,6 +114,8 @@ void croc_blas_lower_gemm(const croc_blas_call *call, croc_problem *problem) {
     problem->b_rounding = problem->b.type;
     problem->rounding_mode = CROC_TO_EVEN;
     problem->allows_xf32 = false;
+    problem->ending = NULL;
+    problem->corner = (croc_corner){0};
     croc_multiply_simplify(problem);
 }
 

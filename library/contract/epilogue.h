@@ -22,6 +22,10 @@ typedef enum {
     CROC_ACTIVATION_COUNT
 } croc_activation;
 
+/* GELU is x times the sigmoid of x (a + b x^2), which is the tanh form without its cancellation below 0. */
+#define CROC_GELU_LINEAR 1.5957691216057308
+#define CROC_GELU_CUBIC 0.07135481627260025
+
 /* What a bias gradient sums: each row of A or column of B, as it is multiplied, or each row of D before rounding. */
 typedef enum { CROC_NO_SUMS, CROC_SUMS_OF_A, CROC_SUMS_OF_B, CROC_SUMS_OF_D } croc_sums;
 
@@ -46,5 +50,23 @@ typedef struct {
     uint32_t is_gradient; /* of CROC_RELU or CROC_GELU; it needs aux */
     uint32_t sums;        /* a croc_sums, for bias_gradient */
 } croc_epilogue;
+
+/* The part of that which a generated kernel with CROC_FUSES does, in f32:
+ *
+ *     D = activation(alpha * scalars * row_scale(i) * column_scale(j) * P + beta * C + bias(i)) */
+typedef struct {
+    uint64_t scalars[2];                    /* the addresses of f32 values */
+    croc_broadcast row_scale, column_scale; /* f32 */
+    croc_broadcast bias;                    /* f32, f16 or bf16 */
+    float limits[2];                        /* in order */
+    uint32_t activation;                    /* never CROC_RELU, which is a clamp here */
+    uint32_t padding;
+} croc_fusion;
+
+/* What such a kernel takes. */
+typedef struct {
+    croc_gemm_args common;
+    croc_fusion fusion;
+} croc_gemm_fused_args;
 
 #endif

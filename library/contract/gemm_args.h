@@ -55,7 +55,20 @@ typedef enum {
     CROC_GEMM_UPPER,       /* only those with i <= j */
     CROC_GEMM_D_IS_MAPPED, /* croc_gemm_mapped_args.d is valid; never set with a triangle or accumulator output */
     CROC_GEMM_C_IS_MAPPED, /* likewise, and never with a pointer array for A, B or C */
-    CROC_GEMM_FOLDED       /* see below; set only with a triangle, for a persistent kernel with square tiles */
+    CROC_GEMM_FOLDED,      /* see below; set only with a triangle, for a persistent kernel with square tiles */
+
+    /* For a kernel with CROC_NARROWS: the type of C and D. */
+    CROC_GEMM_F16_OUTPUT,
+    CROC_GEMM_BF16_OUTPUT,
+
+    /* For a kernel with CROC_FUSES: the parts of the croc_fusion in epilogue.h that are there. Never set under split-K.
+     */
+    CROC_GEMM_FIRST_SCALAR,
+    CROC_GEMM_SECOND_SCALAR,
+    CROC_GEMM_ROW_SCALE,
+    CROC_GEMM_COLUMN_SCALE,
+    CROC_GEMM_BIAS,
+    CROC_GEMM_ACTIVATION
 } croc_gemm_flag;
 
 /* The tile scheduler. A work item is one tile of D, for one split-K range and one batch. Tiles are numbered through

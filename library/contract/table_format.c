@@ -30,6 +30,7 @@ const croc_field croc_kernel_fields[] = {
     {"box_a", offsetof(croc_kernel_traits, box_a), 0},
     {"box_b", offsetof(croc_kernel_traits, box_b), 0},
     {"box_d", offsetof(croc_kernel_traits, box_d), 0},
+    {"capabilities", offsetof(croc_kernel_traits, capabilities), 0},
     {"resident", offsetof(croc_kernel_traits, resident), 1},
     {"step_cycles", offsetof(croc_kernel_traits, step_cycles), 1},
     {"latency_cycles", offsetof(croc_kernel_traits, latency_cycles), 0},

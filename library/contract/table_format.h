@@ -57,6 +57,12 @@ typedef struct {
     uint32_t launch_cycles;   /* what one more kernel in a call costs */
 } croc_machine;
 
+/* What a kernel can do beyond gemm_args.h. */
+enum {
+    CROC_FUSES = 1,  /* it takes the croc_gemm_fused_args of epilogue.h */
+    CROC_NARROWS = 2 /* its inputs are 8-bit floats, and C and D may also be f16 or bf16 */
+};
+
 typedef struct {
     uint32_t tile_m, tile_n, tile_k; /* of one work item */
     uint32_t band_height;            /* of a rasterization group, in tile rows, or columns if it is persistent */
@@ -73,6 +79,7 @@ typedef struct {
     uint32_t alignment;
     uint32_t max_stride;          /* in bytes, of a row or column of any operand; 0 for no limit */
     uint32_t box_a, box_b, box_d; /* lines in a tensor map's box; 0 for no map */
+    uint32_t capabilities;
 
     uint32_t resident;       /* workgroups that fit a compute unit at once */
     uint32_t step_cycles;    /* what one tile_k step of one group takes from a busy compute unit */

@@ -1,4 +1,5 @@
 /* Carries out a fused GEMM: in stages around a kernel of the catalog, or in the portable fused kernel. */
+#include "matrix.h"
 #include "multiply.h"
 #include "planned.h"
 #include "portable.h"
@@ -11,6 +12,9 @@ static const croc_portable sum_lines = {"fused_gemm", "croc_sum_lines", croc_fus
 
 /* As many as fit at once, for a grouped GEMM. Where the tiles are known, enough more to even out the last wave. */
 enum { GROUPED_WORKGROUPS_PER_UNIT = 4, MOST_WORKGROUPS_PER_UNIT = 256 };
+
+/* Of split-K, that croc_finish adds by itself. */
+enum { MOST_FINISHED_PARTS = 8 };
 
 /* Any address with the workspace's alignment will do for a plan. */
 enum { PLANNED_WORKSPACE = CROC_WORKSPACE_ALIGNMENT };
@@ -48,19 +52,71 @@ static croc_result expand_input(const croc_queue *queue, const croc_fused_proble
                                 croc_input_is_shared(&args.from) ? 1 : panel->size.along[CROC_BATCHES]);
 }
 
-static croc_result finish_panel(const croc_queue *queue, const croc_fused_problem *problem, const croc_panel *panel,
-                                uint64_t row_sums) {
-    const int64_t *first = panel->first.along;
-    const int64_t *size = panel->size.along;
-    croc_fused_args args = {.problem = *problem,
-                            .row_sums = row_sums,
-                            .product = panel->product.at,
-                            .first_row = first[CROC_ROWS],
-                            .first_column = first[CROC_COLUMNS],
-                            .first_batch = first[CROC_BATCHES],
-                            .tile_rows = tiles_along(size[CROC_ROWS])};
-    return croc_portable_launch(queue, &finish, module_of(problem), &args.grid, sizeof args,
-                                args.tile_rows * tiles_along(size[CROC_COLUMNS]), size[CROC_BATCHES]);
+/* The GEMM layer hands the ending back to `finish_piece`. */
+typedef struct {
+    croc_ending ending;
+    const croc_fused_problem *problem;
+    uint64_t row_sums;
+} finisher;
+
+/* Each column of tiles leaves its sums of the rows, a 64th of D, and a last kernel adds those. */
+static croc_input row_sums_of(const croc_fused_problem *problem, uint64_t address) {
+    croc_type type = module_of(problem);
+    int64_t bytes = croc_types[type].bytes;
+    int64_t column_bytes = problem->m * bytes;
+    return (croc_input){{{address, 0, bytes, column_bytes, column_bytes * tiles_along(problem->n)}, .type = type},
+                        .rounding = type};
+}
+
+/* The plain reduction shares many parts out among threads. It leaves their sum in the first. */
+static croc_result reduce_in_place(const croc_queue *queue, const croc_problem *piece, uint32_t parts,
+                                   int64_t part_stride) {
+    const croc_problem sum = {piece->m, piece->n, piece->k, piece->batches, piece->a, .c = piece->a, .d = piece->a};
+    croc_catalog *catalog = NULL;
+    croc_result result = croc_catalog_of(queue->device, &catalog);
+    return result ? result : croc_matrix_map(queue, catalog, &sum, parts, part_stride);
+}
+
+static croc_result finish_piece(const croc_queue *queue, const croc_problem *piece, uint32_t parts,
+                                int64_t part_stride) {
+    const finisher *self = (const finisher *)piece->ending;
+    bool by_rows = croc_lines_are_rows(&self->problem->d.at);
+    const int64_t first[] = {piece->corner.row, piece->corner.column};
+    const int64_t size[] = {piece->m, piece->n};
+    croc_fused_args args = {.problem = *self->problem,
+                            .row_sums = row_sums_of(self->problem, self->row_sums).view.at,
+                            .product = (by_rows ? croc_view_transposed(piece->a) : piece->a).at,
+                            .part_stride = part_stride,
+                            .parts = parts <= MOST_FINISHED_PARTS ? parts : 1,
+                            .first_row = first[by_rows],
+                            .first_column = first[!by_rows],
+                            .first_batch = piece->corner.batch,
+                            .tile_rows = tiles_along(size[by_rows])};
+    args.problem.m = first[by_rows] + size[by_rows];
+    args.problem.n = first[!by_rows] + size[!by_rows];
+    croc_result result = args.parts < parts ? reduce_in_place(queue, piece, parts, part_stride) : CROC_OK;
+    return result ? result
+                  : croc_portable_launch(queue, &finish, module_of(self->problem), &args.grid, sizeof args,
+                                         args.tile_rows * tiles_along(size[!by_rows]), piece->batches);
+}
+
+static finisher finisher_of(const croc_fused_problem *problem, const croc_stages *stages, uint64_t row_sums) {
+    return (finisher){{stages->way == CROC_FUSED ? &stages->fusion : NULL, finish_piece}, problem, row_sums};
+}
+
+static croc_panel panel_at(const finisher *end, const croc_stages *stages, uint64_t workspace, croc_span first) {
+    croc_panel panel = croc_panel_at(end->problem, stages, workspace, first);
+    panel.gemm.ending = stages->way == CROC_FUSED || stages->way == CROC_FINISHED ? &end->ending : NULL;
+    return panel;
+}
+
+/* A tail could start within a column of tiles, whose row sums have one place. A demand for split-K rules one out. */
+static croc_result multiply_panel(croc_context *context, const croc_catalog *catalog, const croc_problem *gemm,
+                                  bool sums_rows, croc_choice preferred) {
+    bool serves = !preferred.kernel || croc_gemm_plan(context, catalog, gemm, preferred).kernel;
+    croc_choice choice = serves ? preferred : (croc_choice){0};
+    choice.splits = sums_rows ? croc_gemm_plan(context, catalog, gemm, choice).splits : choice.splits;
+    return croc_multiply(context, gemm, choice);
 }
 
 /* Whether the workspace still holds this input from the panel before. */
@@ -84,26 +140,37 @@ static bool advance(const croc_fused_problem *problem, const croc_stages *stages
     return false;
 }
 
-static croc_result run_panels(croc_context *context, const croc_catalog *catalog, const croc_fused_problem *problem,
-                              const croc_stages *stages, uint64_t workspace, uint64_t row_sums, croc_choice preferred) {
+/* Gives CROC_UNSUITED if no kernel serves the first panel, and so none has run. */
+static croc_result run_panels(croc_context *context, const croc_catalog *catalog, const finisher *end,
+                              const croc_stages *stages, uint64_t workspace, croc_choice preferred) {
+    const croc_fused_problem *problem = end->problem;
     croc_result result = CROC_OK;
     croc_panel before = {0};
     croc_span first = {0};
     for (bool has_more = true; has_more && !result; has_more = advance(problem, stages, &first)) {
-        const croc_panel panel = croc_panel_at(problem, stages, workspace, first);
+        const croc_panel panel = panel_at(end, stages, workspace, first);
         for (size_t side = 0; side < 2 && !result; side++) {
             if (stages->expands[side] && !is_expanded(problem, &before, &panel, side)) {
                 result = expand_input(&context->queue, problem, &panel, side);
             }
         }
-        bool serves = !preferred.kernel || croc_gemm_plan(context, catalog, &panel.gemm, preferred).kernel;
-        result = result ? result : croc_multiply(context, &panel.gemm, serves ? preferred : (croc_choice){0});
-        if (stages->finishes && !result) {
-            result = finish_panel(&context->queue, problem, &panel, row_sums);
+        result =
+            result ? result
+                   : multiply_panel(context, catalog, &panel.gemm, problem->epilogue.sums == CROC_SUMS_OF_D, preferred);
+        if (result == CROC_UNSUITED && before.gemm.m > 0) {
+            return croc_fail(CROC_FAILED, "no kernel serves a part of the product. Lend the call more workspace.");
         }
         before = panel;
     }
     return result;
+}
+
+static bool plan_stages(const croc_queue *queue, const croc_catalog *catalog, const croc_fused_problem *problem,
+                        croc_stages *stages) {
+    uint32_t most = queue->device->max_extent;
+    bool cuts_row_sums = problem->epilogue.sums == CROC_SUMS_OF_D && problem->n > most && most % CROC_FUSED_TILE;
+    return croc_fused_multiplies(problem) && !cuts_row_sums &&
+           croc_plan_stages(catalog, queue->device->units, problem, croc_workspace_room(queue), stages);
 }
 
 static croc_result run_product(croc_context *context, const croc_fused_problem *problem, uint64_t row_sums,
@@ -116,13 +183,16 @@ static croc_result run_product(croc_context *context, const croc_fused_problem *
     }
     croc_stages stages;
     croc_scratch scratch;
-    if (croc_fused_multiplies(problem) && preferred.kernel <= catalog->count &&
-        croc_plan_stages(catalog, queue->device->units, problem, croc_workspace_room(queue), &stages) &&
-        croc_workspace_take(queue, croc_stages_bytes(&stages), &scratch)) {
-        result = run_panels(context, catalog, problem, &stages, scratch.address, row_sums, preferred);
-        return croc_return_after(queue, &scratch, result);
+    if (preferred.kernel <= catalog->count && plan_stages(queue, catalog, problem, &stages) &&
+        croc_workspace_take(queue, croc_expanded_bytes(&stages), &scratch)) {
+        const finisher end = finisher_of(problem, &stages, row_sums);
+        result =
+            croc_return_after(queue, &scratch, run_panels(context, catalog, &end, &stages, scratch.address, preferred));
+        if (result != CROC_UNSUITED) {
+            return result;
+        }
     }
-    croc_fused_args args = {.problem = *problem, .row_sums = row_sums};
+    croc_fused_args args = {.problem = *problem, .row_sums = row_sums_of(problem, row_sums).view.at};
     return run_portable(queue, &args,
                         (double)tiles_along(problem->m) * (double)tiles_along(problem->n) * (double)problem->batches);
 }
@@ -133,15 +203,6 @@ static croc_result sum(const croc_queue *queue, const croc_fused_problem *proble
     croc_sum_args args = {.from = *from, .to = to, .lines = lines, .k = k, .first_batch = problem->batches - batches};
     return croc_portable_launch(queue, &sum_lines, module_of(problem), &args.grid, sizeof args,
                                 (int64_t)croc_ceil((uint64_t)lines, CROC_SUMMED_LINES), batches);
-}
-
-/* Each column of tiles leaves its sums of the rows, a 64th of D, and a last kernel adds those. */
-static croc_input row_sums_of(const croc_fused_problem *problem, uint64_t address) {
-    croc_type type = module_of(problem);
-    int64_t bytes = croc_types[type].bytes;
-    int64_t column_bytes = problem->m * bytes;
-    return (croc_input){{{address, 0, bytes, column_bytes, column_bytes * tiles_along(problem->n)}, .type = type},
-                        .rounding = type};
 }
 
 static size_t row_sums_bytes(const croc_fused_problem *problem) {
@@ -186,10 +247,10 @@ croc_panel_plan croc_fused_plan(croc_context *context, const croc_catalog *catal
     queue->taken_bytes += sums_bytes <= croc_workspace_room(queue) ? sums_bytes : 0;
     croc_panel_plan planned = {0};
     croc_stages stages;
-    if (croc_fused_multiplies(problem) &&
-        croc_plan_stages(catalog, queue->device->units, problem, croc_workspace_room(queue), &stages)) {
-        queue->taken_bytes += croc_stages_bytes(&stages);
-        const croc_problem gemm = croc_panel_at(problem, &stages, PLANNED_WORKSPACE, (croc_span){0}).gemm;
+    if (plan_stages(queue, catalog, problem, &stages)) {
+        queue->taken_bytes += croc_expanded_bytes(&stages);
+        const finisher end = finisher_of(problem, &stages, 0);
+        const croc_problem gemm = panel_at(&end, &stages, PLANNED_WORKSPACE, (croc_span){0}).gemm;
         planned = (croc_panel_plan){croc_gemm_plan(context, catalog, &gemm, demanded), gemm.m, gemm.n, gemm.batches};
     }
     queue->taken_bytes = taken_bytes;

@@ -1,5 +1,6 @@
 #include "stages.h"
 
+#include "fusion.h"
 #include "multiply.h"
 
 /* A generated kernel gets through a tile about this many times as fast as the portable one. So a panel with fewer tiles
@@ -17,7 +18,7 @@ static bool is_fp8(croc_type type) {
     return croc_types[type].bytes == 1 && croc_types[type].accumulator == CROC_F32;
 }
 
-static bool lines_are_rows(const croc_operand *at) {
+bool croc_lines_are_rows(const croc_operand *at) {
     return at->column_stride != 0 && at->column_stride < at->row_stride;
 }
 
@@ -64,25 +65,38 @@ static bool is_plain(const croc_input *input, croc_type factor) {
            !input->scales.at.base;
 }
 
-/* A bias is a C whose columns are all one. */
-static bool bias_serves_as_c(const croc_fused_problem *problem) {
-    const croc_broadcast *bias = &problem->epilogue.bias;
-    return bias->address && bias->type == problem->d.type && bias->increment == croc_types[bias->type].bytes &&
-           croc_value_is_zero(&problem->beta, problem->accumulator) && !lines_are_rows(&problem->d.at);
+/* Whether a kernel can apply the scalars, read C and write D by itself. */
+static bool suits_kernel(const croc_fused_problem *problem, croc_type factor, uint32_t capabilities) {
+    croc_type output = problem->d.type;
+    bool takes_scalars = problem->alpha.type == problem->accumulator && problem->beta.type == problem->accumulator;
+    bool takes_d = output == problem->accumulator || output == croc_types[factor].output ||
+                   ((capabilities & CROC_NARROWS) && croc_types[output].bytes == 2);
+    bool takes_c =
+        croc_value_is_zero(&problem->beta, problem->accumulator) ||
+        (problem->c.type == output && croc_lines_are_rows(&problem->c.at) == croc_lines_are_rows(&problem->d.at));
+    return takes_scalars && takes_d && takes_c;
 }
 
-static bool needs_finishing(const croc_fused_problem *problem, const croc_stages *stages) {
-    const croc_epilogue *parts = &problem->epilogue;
-    bool reads_c = !croc_value_is_zero(&problem->beta, problem->accumulator);
-    bool has_scales = parts->row_scales[0].address || parts->row_scales[1].address || parts->column_scale.address ||
-                      (parts->c_scale.address && reads_c) || parts->d_scale.address;
-    bool has_more = (parts->bias.address && !stages->adds_bias_as_c) || parts->activation != CROC_IDENTITY ||
-                    parts->aux.base || parts->amax || parts->sums == CROC_SUMS_OF_D;
-    bool takes_scalars = problem->alpha.type == problem->accumulator && problem->beta.type == problem->accumulator;
-    bool takes_d = problem->d.type == problem->accumulator || problem->d.type == croc_types[stages->factor].output;
-    bool takes_c = !reads_c || (problem->c.type == problem->d.type &&
-                                lines_are_rows(&problem->c.at) == lines_are_rows(&problem->d.at));
-    return has_scales || has_more || !takes_scalars || !takes_d || !takes_c;
+static croc_epilogue_way choose_way(const croc_catalog *catalog, const croc_fused_problem *problem,
+                                    croc_stages *stages) {
+    uint32_t capabilities = catalog->capabilities[stages->factor];
+    const croc_fusion *fusion = &stages->fusion;
+    if (!suits_kernel(problem, stages->factor, capabilities) ||
+        !croc_fusion_of(problem, croc_lines_are_rows(&problem->d.at), &stages->fusion)) {
+        return CROC_FINISHED;
+    }
+    bool has_only_bias = !fusion->scalars[0] && !fusion->row_scale.address && !fusion->column_scale.address &&
+                         fusion->activation == CROC_IDENTITY;
+    if (has_only_bias && !fusion->bias.address) {
+        return CROC_PLAIN;
+    }
+    if (capabilities & CROC_FUSES) {
+        return CROC_FUSED;
+    }
+    bool serves_as_c = has_only_bias && fusion->bias.type == problem->d.type &&
+                       fusion->bias.increment == croc_types[problem->d.type].bytes &&
+                       croc_value_is_zero(&problem->beta, problem->accumulator);
+    return serves_as_c ? CROC_BIAS_AS_C : CROC_FINISHED;
 }
 
 static croc_padding pad(croc_type type, bool by_rows, int64_t rows, int64_t columns, int64_t batches) {
@@ -96,17 +110,21 @@ static void size_panel(const croc_fused_problem *problem, croc_stages *stages) {
     for (size_t side = 0; side < 2; side++) {
         const croc_input *input = input_of(problem, side);
         if (stages->expands[side]) {
-            stages->expanded[side] = pad(stages->factor, lines_are_rows(&input->view.at), extents[side], problem->k,
-                                         croc_input_is_shared(input) ? 1 : extents[CROC_BATCHES]);
+            stages->expanded[side] = pad(stages->factor, croc_lines_are_rows(&input->view.at), extents[side],
+                                         problem->k, croc_input_is_shared(input) ? 1 : extents[CROC_BATCHES]);
         }
     }
-    if (stages->finishes) {
-        stages->product = pad(problem->accumulator, lines_are_rows(&problem->d.at), extents[CROC_ROWS],
+    if (stages->way == CROC_FINISHED) {
+        stages->product = pad(problem->accumulator, croc_lines_are_rows(&problem->d.at), extents[CROC_ROWS],
                               extents[CROC_COLUMNS], extents[CROC_BATCHES]);
     }
 }
 
-size_t croc_stages_bytes(const croc_stages *stages) {
+size_t croc_expanded_bytes(const croc_stages *stages) {
+    return stages->expanded[0].bytes + stages->expanded[1].bytes;
+}
+
+static size_t panel_bytes(const croc_stages *stages) {
     size_t bytes = 0;
     bool overflows = __builtin_add_overflow(stages->expanded[0].bytes, stages->expanded[1].bytes, &bytes) ||
                      __builtin_add_overflow(bytes, stages->product.bytes, &bytes);
@@ -120,8 +138,9 @@ static bool halve_panel(croc_stages *stages) {
         extents[CROC_BATCHES] -= extents[CROC_BATCHES] / 2;
         return true;
     }
-    int64_t rows = stages->finishes || stages->expands[0] ? extents[CROC_ROWS] : 0;
-    int64_t columns = stages->finishes || stages->expands[1] ? extents[CROC_COLUMNS] : 0;
+    bool is_finished = stages->way == CROC_FINISHED;
+    int64_t rows = is_finished || stages->expands[0] ? extents[CROC_ROWS] : 0;
+    int64_t columns = is_finished || stages->expands[1] ? extents[CROC_COLUMNS] : 0;
     int64_t *longer = &extents[rows > columns ? CROC_ROWS : CROC_COLUMNS];
     if (rows <= CROC_FUSED_TILE && columns <= CROC_FUSED_TILE) {
         return false;
@@ -142,10 +161,9 @@ bool croc_plan_stages(const croc_catalog *catalog, uint32_t units, const croc_fu
     croc_type factor = factor_type(catalog, problem);
     *stages = (croc_stages){factor,
                             {!is_plain(&problem->a, factor), !is_plain(&problem->b, factor)},
-                            .adds_bias_as_c = bias_serves_as_c(problem),
                             .panel = {{problem->m, problem->n, problem->batches}}};
-    stages->finishes = needs_finishing(problem, stages);
-    for (size_panel(problem, stages); croc_stages_bytes(stages) > room; size_panel(problem, stages)) {
+    stages->way = choose_way(catalog, problem, stages);
+    for (size_panel(problem, stages); panel_bytes(stages) > room; size_panel(problem, stages)) {
         if (!halve_panel(stages) || tiles_of(&stages->panel) * GENERATED_SPEEDUP < units) {
             return false;
         }
@@ -169,7 +187,7 @@ static void aim_at_d(const croc_fused_problem *problem, const croc_stages *stage
     gemm->beta = problem->beta;
     gemm->c = problem->c;
     gemm->d = problem->d;
-    if (stages->adds_bias_as_c) {
+    if (stages->way == CROC_BIAS_AS_C) {
         gemm->beta = croc_value_one(problem->accumulator);
         gemm->c = (croc_view){{bias->address, 0, bias->increment, 0, bias->batch_stride}, .type = problem->d.type};
     }
@@ -189,13 +207,12 @@ croc_panel croc_panel_at(const croc_fused_problem *problem, const croc_stages *s
         panel.inputs[side] = input->view;
         croc_view_advance(&panel.inputs[side], first.along[side], 0, first.along[CROC_BATCHES]);
         if (stages->expands[side]) {
-            panel.inputs[side] = padded_view(workspace, stages->factor, lines_are_rows(&input->view.at),
+            panel.inputs[side] = padded_view(workspace, stages->factor, croc_lines_are_rows(&input->view.at),
                                              &stages->expanded[side], croc_input_is_shared(input));
             workspace += stages->expanded[side].bytes;
         }
     }
-    bool by_rows = lines_are_rows(&problem->d.at);
-    panel.product = padded_view(workspace, problem->accumulator, by_rows, &stages->product, false);
+    bool by_rows = croc_lines_are_rows(&problem->d.at);
     croc_problem *gemm = &panel.gemm;
     *gemm = (croc_problem){panel.size.along[by_rows],
                            panel.size.along[!by_rows],
@@ -203,12 +220,13 @@ croc_panel croc_panel_at(const croc_fused_problem *problem, const croc_stages *s
                            panel.size.along[CROC_BATCHES],
                            panel.inputs[by_rows],
                            croc_view_transposed(panel.inputs[!by_rows]),
-                           .d = panel.product,
+                           .d = padded_view(0, problem->accumulator, by_rows, &stages->product, false),
                            .alpha = croc_value_one(problem->accumulator),
                            .a_rounding = stages->factor,
                            .b_rounding = stages->factor,
-                           .allows_xf32 = problem->allows_xf32};
-    if (!stages->finishes) {
+                           .allows_xf32 = problem->allows_xf32,
+                           .corner = {first.along[by_rows], first.along[!by_rows], first.along[CROC_BATCHES]}};
+    if (stages->way != CROC_FINISHED) {
         aim_at_d(problem, stages, first.along, gemm);
     }
     if (by_rows) {

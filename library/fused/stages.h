@@ -11,11 +11,18 @@ typedef struct {
     int64_t along[CROC_AXIS_COUNT];
 } croc_span;
 
+typedef enum {
+    CROC_PLAIN,     /* alpha and beta are all */
+    CROC_BIAS_AS_C, /* a bias alone is a C whose columns are all one */
+    CROC_FUSED,     /* in the kernel, or under split-K with the reduction */
+    CROC_FINISHED   /* always with the reduction */
+} croc_epilogue_way;
+
 typedef struct {
     croc_type factor; /* of the kernel's A and B */
     bool expands[2];
-    bool finishes;
-    bool adds_bias_as_c;
+    croc_epilogue_way way;
+    croc_fusion fusion;
     croc_span panel;
     croc_padding expanded[2], product; /* of a panel; what has no bytes is not needed */
 } croc_stages;
@@ -24,21 +31,23 @@ typedef struct {
 bool croc_plan_stages(const croc_catalog *catalog, uint32_t units, const croc_fused_problem *problem, size_t room,
                       croc_stages *stages);
 
-size_t croc_stages_bytes(const croc_stages *stages);
+/* Of the expanded inputs. The GEMM takes its own for the product. */
+size_t croc_expanded_bytes(const croc_stages *stages);
 
 /* Whether the catalog's kernel takes the problem's inputs, be it after expanding them. */
 bool croc_stages_can_use(const croc_catalog *catalog, const croc_fused_problem *problem, uint32_t kernel);
 
-/* One panel's operands, and its GEMM. That is of the transposes if D's lines are rows. */
+/* One panel's operands, and its GEMM. That is of the transposes if D's lines are rows, and has no ending yet. */
 typedef struct {
     croc_span first, size;
     croc_view inputs[2]; /* lines by k */
-    croc_view product;
     croc_problem gemm;
 } croc_panel;
 
 croc_panel croc_panel_at(const croc_fused_problem *problem, const croc_stages *stages, uint64_t workspace,
                          croc_span first);
+
+bool croc_lines_are_rows(const croc_operand *at);
 
 /* Whether every batch has the same elements. */
 bool croc_input_is_shared(const croc_input *input);

@@ -34,7 +34,8 @@ typedef struct croc_catalog {
     char table[CROC_TABLE_TARGET_BYTES]; /* its file's name, less ".dat" */
     char source[CROC_TARGET_BYTES];      /* of the costs; empty without a table */
     croc_machine machine;
-    uint32_t layouts[CROC_TYPE_COUNT]; /* bit n: the table has a kernel of this type and layout n */
+    uint32_t layouts[CROC_TYPE_COUNT];      /* bit n: the table has a kernel of this type and layout n */
+    uint32_t capabilities[CROC_TYPE_COUNT]; /* those that some kernel of this type has */
     croc_matrix_kernels matrix[CROC_TYPE_COUNT];
     float *weights; /* of the corrections */
     size_t weight_count;

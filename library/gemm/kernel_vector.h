@@ -38,7 +38,7 @@ typedef struct croc_kernel_vector {
 /* Apart from their limits on strides. */
 static inline bool croc_kernels_need_alike(const croc_kernel *a, const croc_kernel *b) {
     return a->type == b->type && a->layout == b->layout && a->traits.alignment == b->traits.alignment &&
-           !a->traits.box_a == !b->traits.box_a;
+           !a->traits.box_a == !b->traits.box_a && a->traits.capabilities == b->traits.capabilities;
 }
 
 /* Makes the catalog's vectors anew, as selection needs after any change to its kernels. Fails for lack of memory. */

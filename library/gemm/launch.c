@@ -3,9 +3,10 @@
 #include "portable.h"
 #include "select.h"
 
-/* The three argument blocks start alike. */
+/* The four argument blocks start alike. */
 typedef union {
     croc_gemm_args common;
+    croc_gemm_fused_args fused;
     croc_gemm_mapped_args mapped;
     croc_portable_args portable;
 } argument_block;
@@ -27,15 +28,25 @@ static bool is_folded(const croc_launch *launch, const croc_problem *problem) {
     return problem->triangle != CROC_WHOLE && traits->persistent && traits->tile_m == traits->tile_n;
 }
 
+static uint32_t output_flags(const croc_launch *launch, croc_type output) {
+    const croc_type_info *type = &croc_types[launch->type];
+    if (launch->layout == CROC_ANY_LAYOUT) {
+        return 0;
+    }
+    if (output == type->output || output == type->accumulator) {
+        return bit(launch->has_partials || output != type->output, CROC_GEMM_ACCUMULATOR_OUTPUT);
+    }
+    return bit(true, output == CROC_F16 ? CROC_GEMM_F16_OUTPUT : CROC_GEMM_BF16_OUTPUT);
+}
+
 static uint32_t flags_of(const croc_launch *launch, const croc_problem *problem) {
     return bit(problem->a.is_array, CROC_GEMM_A_IS_ARRAY) | bit(problem->b.is_array, CROC_GEMM_B_IS_ARRAY) |
            bit(problem->c.is_array, CROC_GEMM_C_IS_ARRAY) | bit(problem->d.is_array, CROC_GEMM_D_IS_ARRAY) |
            bit(problem->alpha.is_address, CROC_GEMM_ALPHA_IS_ADDRESS) |
            bit(problem->beta.is_address, CROC_GEMM_BETA_IS_ADDRESS) |
            bit(is_half(&problem->alpha) || is_half(&problem->beta), CROC_GEMM_ADDRESSED_HALVES) |
-           bit(launch->has_accumulator_output, CROC_GEMM_ACCUMULATOR_OUTPUT) |
-           bit(problem->a.is_conjugate, CROC_GEMM_CONJUGATE_A) | bit(problem->b.is_conjugate, CROC_GEMM_CONJUGATE_B) |
-           bit(problem->triangle == CROC_LOWER, CROC_GEMM_LOWER) |
+           output_flags(launch, problem->d.type) | bit(problem->a.is_conjugate, CROC_GEMM_CONJUGATE_A) |
+           bit(problem->b.is_conjugate, CROC_GEMM_CONJUGATE_B) | bit(problem->triangle == CROC_LOWER, CROC_GEMM_LOWER) |
            bit(problem->triangle == CROC_UPPER, CROC_GEMM_UPPER) | bit(is_folded(launch, problem), CROC_GEMM_FOLDED);
 }
 
@@ -117,7 +128,8 @@ static croc_result map_operands(const croc_device *device, const croc_launch *la
 static croc_result launch_items(const croc_queue *queue, const croc_launch *launch, argument_block *block,
                                 uint64_t items) {
     const croc_kernel_traits *traits = launch->traits;
-    size_t bytes = traits->box_a ? sizeof block->mapped : sizeof block->common;
+    size_t bytes = traits->capabilities & CROC_FUSES ? sizeof block->fused : sizeof block->common;
+    bytes = traits->box_a ? sizeof block->mapped : bytes;
     uint64_t most_clusters = croc_max(queue->device->max_groups / traits->cluster, 1);
     /* A fixed share of the items would give some groups far more of an unfolded triangle than others. */
     bool has_idle_items =
@@ -143,6 +155,25 @@ static void set_operand(croc_operand *operand, const croc_view *view, int64_t ba
     operand->batch_stride = croc_batch_stride_of(view, batches);
 }
 
+/* Returns whether it is there. */
+static bool advance_vector(croc_broadcast *vector, int64_t line, int64_t batch) {
+    bool is_there = vector->address != 0;
+    vector->address += (uint64_t)(line * vector->increment + batch * vector->batch_stride);
+    return is_there;
+}
+
+static void set_fusion(const croc_problem *problem, croc_gemm_fused_args *args) {
+    const croc_corner *at = &problem->corner;
+    croc_fusion *fusion = &args->fusion;
+    *fusion = *problem->ending->fusion;
+    args->common.flags |= bit(fusion->scalars[0], CROC_GEMM_FIRST_SCALAR) |
+                          bit(fusion->scalars[1], CROC_GEMM_SECOND_SCALAR) |
+                          bit(advance_vector(&fusion->row_scale, at->row, at->batch), CROC_GEMM_ROW_SCALE) |
+                          bit(advance_vector(&fusion->column_scale, at->column, at->batch), CROC_GEMM_COLUMN_SCALE) |
+                          bit(advance_vector(&fusion->bias, at->row, at->batch), CROC_GEMM_BIAS) |
+                          bit(fusion->activation != CROC_IDENTITY, CROC_GEMM_ACTIVATION);
+}
+
 static croc_result launch_batches(const croc_queue *queue, const croc_launch *launch, const croc_problem *problem,
                                   uint64_t items_per_batch, argument_block *block) {
     set_operand(&block->common.a, &problem->a, problem->batches);
@@ -150,6 +181,9 @@ static croc_result launch_batches(const croc_queue *queue, const croc_launch *la
     set_operand(&block->common.c, &problem->c, problem->batches);
     set_operand(&block->common.d, &problem->d, problem->batches);
     block->common.flags = flags_of(launch, problem);
+    if (problem->ending) {
+        set_fusion(problem, &block->fused);
+    }
     croc_result result = launch->traits->box_a ? map_operands(queue->device, launch, problem, &block->mapped) : CROC_OK;
     return result ? result : launch_items(queue, launch, block, items_per_batch * (uint64_t)problem->batches);
 }
@@ -200,10 +234,7 @@ croc_result croc_launch_run(const croc_queue *queue, const croc_launch *launch, 
     for (int64_t first = 0; first < problem->batches && !result; first += (int64_t)most_batches) {
         croc_problem part = *problem;
         part.batches = (int64_t)croc_min((uint64_t)(problem->batches - first), most_batches);
-        croc_view *const views[] = {&part.a, &part.b, &part.c, &part.d};
-        for (size_t i = 0; i < sizeof views / sizeof *views; i++) {
-            croc_view_advance(views[i], 0, 0, first);
-        }
+        croc_problem_advance(&part, (croc_corner){.batch = first});
         result = launch_batches(queue, launch, &part, items_per_batch, &block);
     }
     return result;

@@ -8,9 +8,9 @@
 typedef struct {
     croc_function *function;
     const croc_kernel_traits *traits;
-    uint32_t layout; /* CROC_ANY_LAYOUT for every portable kernel */
-    croc_type type;  /* of a generated kernel */
-    bool has_accumulator_output;
+    uint32_t layout;   /* CROC_ANY_LAYOUT for every portable kernel */
+    croc_type type;    /* of a generated kernel */
+    bool has_partials; /* D is workspace of the accumulator type, for another kernel to reduce */
     uint32_t splits, k_per_split;
     int64_t split_stride;
     uint32_t parts, row_bits, team_bits; /* see croc_portable_args */

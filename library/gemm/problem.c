@@ -26,6 +26,16 @@ void croc_view_advance(croc_view *view, int64_t row, int64_t column, int64_t bat
     view->at.offset = (int64_t)((uint64_t)view->at.offset + bytes);
 }
 
+void croc_problem_advance(croc_problem *problem, croc_corner by) {
+    croc_view_advance(&problem->a, by.row, 0, by.batch);
+    croc_view_advance(&problem->b, 0, by.column, by.batch);
+    croc_view_advance(&problem->c, by.row, by.column, by.batch);
+    croc_view_advance(&problem->d, by.row, by.column, by.batch);
+    problem->corner.row += by.row;
+    problem->corner.column += by.column;
+    problem->corner.batch += by.batch;
+}
+
 static bool is_double(croc_type accumulator) {
     return accumulator == CROC_F64 || accumulator == CROC_C64;
 }

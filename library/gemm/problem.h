@@ -2,13 +2,31 @@
 #ifndef CROC_PROBLEM_H
 #define CROC_PROBLEM_H
 
+#include "device.h"
+#include "epilogue.h"
 #include "portable_args.h"
 
 typedef enum { CROC_WHOLE, CROC_LOWER, CROC_UPPER } croc_triangle;
 
+typedef struct {
+    int64_t row, column, batch;
+} croc_corner;
+
+struct croc_problem;
+
+/* An epilogue beyond alpha and beta. Each element of D gets it exactly once: in the GEMM kernel, or else from
+ * `finish`. */
+typedef struct croc_ending {
+    const croc_fusion *fusion; /* for all of D; NULL if no kernel can do the whole epilogue */
+
+    /* Takes the place of croc_matrix_map, with the same arguments. alpha has not been applied. */
+    croc_result (*finish)(const croc_queue *queue, const struct croc_problem *piece, uint32_t parts,
+                          int64_t part_stride);
+} croc_ending;
+
 /* All four types have one accumulator type, and C's is D's. A scalar on the device serves every batch, and is of the
  * accumulator type, or with f16 factors both may be f16. */
-typedef struct {
+typedef struct croc_problem {
     int64_t m, n, k, batches;
     croc_view a, b, c, d;
     croc_value alpha, beta;
@@ -16,12 +34,17 @@ typedef struct {
     croc_type a_rounding, b_rounding; /* the operand's own type, or a less precise one that it is rounded to first */
     croc_rounding_mode rounding_mode;
     bool allows_xf32;
+    const croc_ending *ending; /* or NULL. With one, k is not 0, and D is whole */
+    croc_corner corner;        /* where this piece starts in the problem that was cut */
 } croc_problem;
 
 croc_view croc_view_transposed(croc_view view);
 
 /* Moves a view's first element to (row, column) of `batch`. */
 void croc_view_advance(croc_view *view, int64_t row, int64_t column, int64_t batch);
+
+/* Moves all four views, and the corner. */
+void croc_problem_advance(croc_problem *problem, croc_corner by);
 
 croc_value croc_value_one(croc_type accumulator);
 croc_value croc_value_minus_one(croc_type accumulator);

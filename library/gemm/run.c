@@ -58,22 +58,40 @@ static croc_result repack(const croc_queue *queue, croc_catalog *catalog, const 
     return croc_matrix_pack(queue, catalog, &copy);
 }
 
-static croc_launch launch_of(croc_catalog *catalog, const croc_plan *plan, const croc_problem *problem) {
+static croc_launch launch_of(croc_catalog *catalog, const croc_plan *plan) {
     croc_kernel *kernel = &catalog->kernels[plan->kernel - 1];
     return (croc_launch){.function = &kernel->function,
                          .traits = &kernel->traits,
                          .layout = kernel->layout,
                          .type = kernel->type,
-                         .has_accumulator_output =
-                             plan->partials.bytes || problem->d.type != croc_types[kernel->type].output,
+                         .has_partials = plan->partials.bytes > 0,
                          .splits = plan->splits,
                          .k_per_split = plan->k_per_split,
                          .split_stride = (int64_t)plan->partials.matrix_stride};
 }
 
+/* Leaves beta * C, and an ending with its alpha, to the reduction. */
+static void defer_epilogue(croc_problem *product) {
+    product->beta = (croc_value){0};
+    if (product->ending) {
+        product->alpha = croc_value_one(croc_types[product->d.type].accumulator);
+        product->ending = NULL;
+    }
+}
+
+static croc_result reduce(const croc_queue *queue, croc_catalog *catalog, const croc_problem *total, uint32_t parts,
+                          int64_t part_stride) {
+    return total->ending ? total->ending->finish(queue, total, parts, part_stride)
+                         : croc_matrix_map(queue, catalog, total, parts, part_stride);
+}
+
 static croc_result run_in_workspace(const croc_queue *queue, croc_catalog *catalog, const croc_plan *plan,
                                     uint64_t workspace, const croc_problem *problem) {
+    const croc_padding *partials = &plan->partials;
     croc_problem product = *problem;
+    if (partials->bytes) {
+        defer_epilogue(&product);
+    }
     for (size_t side = 0; side < 2; side++) {
         croc_result result =
             plan->packs[side].bytes ? repack(queue, catalog, plan, side, workspace, &product) : CROC_OK;
@@ -82,18 +100,16 @@ static croc_result run_in_workspace(const croc_queue *queue, croc_catalog *catal
         }
         workspace += plan->packs[side].bytes;
     }
-    const croc_padding *partials = &plan->partials;
-    const croc_launch launch = launch_of(catalog, plan, problem);
+    const croc_launch launch = launch_of(catalog, plan);
     if (!partials->bytes) {
         return croc_launch_run(queue, &launch, &product);
     }
-    product.beta = (croc_value){0};
     product.c = product.d = workspace_view(workspace, croc_types[launch.type].accumulator, partials->line_stride,
                                            partials->matrix_stride * plan->splits);
     croc_problem total = *problem;
     total.a = product.d;
     croc_result result = croc_launch_run(queue, &launch, &product);
-    return result ? result : croc_matrix_map(queue, catalog, &total, plan->splits, launch.split_stride);
+    return result ? result : reduce(queue, catalog, &total, plan->splits, launch.split_stride);
 }
 
 static croc_shape demand(const croc_context *context, const croc_problem *piece, croc_choice demanded) {
@@ -163,13 +179,13 @@ static croc_result run_product(croc_context *context, croc_catalog *catalog, con
         result = settle(context, catalog, decision);
     }
     if (result || !plan->kernel) {
-        return result ? result : refuse(decision->shape.kernel, is_starved);
+        return result ? result : piece->ending ? CROC_UNSUITED : refuse(decision->shape.kernel, is_starved);
     }
     if (context->explanation) {
         croc_report_plan(context, catalog, &decision->shape, plan);
     }
     if (!scratch.bytes) {
-        const croc_launch launch = launch_of(catalog, plan, piece);
+        const croc_launch launch = launch_of(catalog, plan);
         return croc_launch_run(queue, &launch, piece);
     }
     result = run_in_workspace(queue, catalog, plan, scratch.address, piece);
@@ -188,25 +204,17 @@ static croc_result run_piece(croc_context *context, croc_catalog *catalog, const
     return result;
 }
 
-/* Where a piece starts. */
-typedef struct {
-    int64_t row, column, batch;
-} corner;
-
 static int64_t extent_from(int64_t first, int64_t extent, int64_t most) {
     return extent - first < most ? extent - first : most;
 }
 
 /* The piece has all of k. */
-static croc_problem cut(const croc_problem *problem, corner at, int64_t most) {
+static croc_problem cut(const croc_problem *problem, croc_corner at, int64_t most) {
     croc_problem piece = *problem;
     piece.m = extent_from(at.row, problem->m, most);
     piece.n = extent_from(at.column, problem->n, most);
     piece.batches = extent_from(at.batch, problem->batches, most);
-    croc_view_advance(&piece.a, at.row, 0, at.batch);
-    croc_view_advance(&piece.b, 0, at.column, at.batch);
-    croc_view_advance(&piece.c, at.row, at.column, at.batch);
-    croc_view_advance(&piece.d, at.row, at.column, at.batch);
+    croc_problem_advance(&piece, at);
     if (at.row != at.column) {
         piece.triangle = CROC_WHOLE;
     }
@@ -231,7 +239,7 @@ static croc_result run_bulk_and_tail(croc_context *context, croc_catalog *catalo
         croc_report_tail(context, tail);
     }
     croc_problem bulk = *piece;
-    corner at = {0};
+    croc_corner at = {0};
     int64_t *const starts[] = {[CROC_ROWS] = &at.row, [CROC_COLUMNS] = &at.column, [CROC_BATCHES] = &at.batch};
     int64_t *const extents[] = {[CROC_ROWS] = &bulk.m, [CROC_COLUMNS] = &bulk.n, [CROC_BATCHES] = &bulk.batches};
     *starts[tail.axis] = *extents[tail.axis] = tail.start;
@@ -258,8 +266,8 @@ static croc_result run_along_k(croc_context *context, croc_catalog *catalog, con
     }
 }
 
-/* A narrow D would round the sum after each piece of k, and might overflow, so the pieces meet in workspace. That is
- * tiny beside operands of such a length. */
+/* A narrow D would round the sum after each piece of k, and might overflow, and an ending must come once. So the pieces
+ * meet in workspace. That is tiny beside operands of such a length. */
 static croc_result run_widened(croc_context *context, croc_catalog *catalog, const croc_problem *piece,
                                croc_choice demanded) {
     croc_queue *queue = &context->queue;
@@ -272,17 +280,17 @@ static croc_result run_widened(croc_context *context, croc_catalog *catalog, con
         return result;
     }
     croc_problem product = *piece;
-    product.beta = (croc_value){0};
+    defer_epilogue(&product);
     product.c = product.d = workspace_view(scratch.address, accumulator, padded.line_stride, padded.matrix_stride);
     croc_problem total = *piece;
     total.a = product.d;
     total.k = queue->device->max_extent;
     result = run_along_k(context, catalog, &product, demanded);
-    return croc_return_after(queue, &scratch, result ? result : croc_matrix_map(queue, catalog, &total, 1, 0));
+    return croc_return_after(queue, &scratch, result ? result : reduce(queue, catalog, &total, 1, 0));
 }
 
 /* Counts like an odometer. Returns false after the last piece. */
-static bool advance(corner *at, const croc_problem *problem, int64_t most) {
+static bool advance(croc_corner *at, const croc_problem *problem, int64_t most) {
     int64_t *const digits[] = {&at->row, &at->column, &at->batch};
     const int64_t extents[] = {problem->m, problem->n, problem->batches};
     for (size_t i = 0; i < sizeof extents / sizeof *extents; i++) {
@@ -302,12 +310,12 @@ croc_result croc_gemm_run(croc_context *context, const croc_problem *problem, cr
     if (!result && problem->m <= most && problem->n <= most && problem->k <= most && problem->batches <= most) {
         return run_bulk_and_tail(context, catalog, problem, demanded);
     }
-    corner at = {0};
+    croc_corner at = {0};
     for (bool has_more = true; has_more && !result; has_more = advance(&at, problem, most)) {
         if ((problem->triangle != CROC_LOWER || at.row >= at.column) &&
             (problem->triangle != CROC_UPPER || at.row <= at.column)) {
             const croc_problem piece = cut(problem, at, most);
-            bool widens = piece.k > most && piece.d.type != croc_types[piece.d.type].accumulator;
+            bool widens = piece.k > most && (piece.ending || piece.d.type != croc_types[piece.d.type].accumulator);
             result = (widens ? run_widened : run_along_k)(context, catalog, &piece, demanded);
         }
     }
@@ -315,7 +323,7 @@ croc_result croc_gemm_run(croc_context *context, const croc_problem *problem, cr
 }
 
 static croc_problem first_piece(const croc_device *device, const croc_problem *problem) {
-    croc_problem piece = cut(problem, (corner){0}, device->max_extent);
+    croc_problem piece = cut(problem, (croc_corner){0}, device->max_extent);
     piece.k = extent_from(0, piece.k, device->max_extent);
     return piece;
 }

@@ -69,8 +69,14 @@ static bool reads_in_place(const croc_kernel *kernel, const croc_shape *shape, s
 
 static bool writes_in_place(const croc_kernel *kernel, const croc_shape *shape) {
     const croc_type_info *type = &croc_types[kernel->type];
-    return (shape->output_type == type->output || shape->output_type == type->accumulator) &&
-           shape->output_stride <= croc_max_stride(&kernel->traits);
+    uint32_t capabilities = kernel->traits.capabilities;
+    bool does_ending =
+        shape->ending == CROC_NO_ENDING || (shape->ending == CROC_FUSABLE_ENDING && (capabilities & CROC_FUSES));
+    bool narrows = (capabilities & CROC_NARROWS) && croc_types[shape->output_type].bytes == 2;
+    return does_ending &&
+           (kernel->layout == CROC_ANY_LAYOUT ||
+            ((shape->output_type == type->output || shape->output_type == type->accumulator || narrows) &&
+             shape->output_stride <= croc_max_stride(&kernel->traits)));
 }
 
 static croc_padding pad_partials(const croc_kernel *kernel, const croc_shape *shape, uint64_t splits) {
@@ -89,7 +95,7 @@ typedef struct {
 static bool plan_staging(const croc_kernel *kernel, const croc_shape *shape, staging *out) {
     bool is_portable = kernel->layout == CROC_ANY_LAYOUT;
     uint64_t free_bytes = shape->workspace_bytes;
-    *out = (staging){.needs_partials = !is_portable && !writes_in_place(kernel, shape)};
+    *out = (staging){.needs_partials = !writes_in_place(kernel, shape)};
     for (size_t side = 0; side < 2 && shape->k > 0 && !is_portable; side++) {
         if (reads_in_place(kernel, shape, side)) {
             continue;

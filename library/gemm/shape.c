@@ -45,13 +45,16 @@ croc_shape croc_shape_of(const croc_problem *problem) {
         .n = (uint32_t)problem->n,
         .k = (uint32_t)problem->k,
         .batches = (uint32_t)problem->batches,
-        .output_type = problem->d.type,
+        .output_type = (uint16_t)problem->d.type,
         .is_triangle = problem->triangle != CROC_WHOLE,
         .reads_c = reads_c,
         .allows_xf32 = problem->allows_xf32,
     };
     shape.operands[0].rounding = (uint8_t)problem->a_rounding;
     shape.operands[1].rounding = (uint8_t)problem->b_rounding;
+    if (problem->ending) {
+        shape.ending = problem->ending->fusion ? CROC_FUSABLE_ENDING : CROC_STAGED_ENDING;
+    }
     return shape;
 }
 

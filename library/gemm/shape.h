@@ -20,13 +20,16 @@ typedef struct {
     bool is_array, is_mappable;
 } croc_operand_shape;
 
+/* Whether a problem has an ending, and whether a kernel with CROC_FUSES does it. */
+enum { CROC_NO_ENDING, CROC_FUSABLE_ENDING, CROC_STAGED_ENDING };
+
 typedef struct {
     croc_operand_shape operands[2]; /* A and B */
     uint64_t output_stride;         /* the longer column stride of C and D; UINT64_MAX unless their lines are columns */
     uint64_t workspace_bytes;
     uint32_t m, n, k, batches;
     uint32_t kernel, splits; /* as the caller demands them, or 0 */
-    uint32_t output_type;
+    uint16_t output_type, ending;
     bool is_triangle, reads_c, allows_xf32, needs_portable;
 } croc_shape;
 

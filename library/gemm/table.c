@@ -200,6 +200,7 @@ static const char *read_table(const msgpack_object *table, const char *target, u
         }
         kernel->function.table_checksum = checksum;
         catalog->layouts[kernel->type] |= 1U << kernel->layout;
+        catalog->capabilities[kernel->type] |= kernel->traits.capabilities;
     }
     return read_exact_rows(table, catalog);
 }

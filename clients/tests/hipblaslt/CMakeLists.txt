@@ -9,8 +9,20 @@ target_compile_options(hipblaslt-api-test PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0>
 if(NOT CROCBLAS_AMD_TARGETS)
   return()
 endif()
-add_test(NAME hipblaslt COMMAND gfxsim --arch ${first} -- $<TARGET_FILE:hipblaslt-api-test> --gtest_brief=1
-  "--gtest_filter=-Hardware*:Long*")
+function(add_hipblaslt_test name target filter)
+  add_test(NAME ${name} COMMAND gfxsim --arch ${target} -- ${ARGN} $<TARGET_FILE:hipblaslt-api-test> --gtest_brief=1
+    "--gtest_filter=${filter}")
+endfunction()
+
+add_hipblaslt_test(hipblaslt ${first} -Hardware*:Long*:Matmul/*)
+add_hipblaslt_test(hipblaslt-in-pieces ${usual} *.Batches/*:*.EachOrder* env CROCBLAS_TEST_LIMIT=64)
+foreach(target IN LISTS CROCBLAS_AMD_TARGETS)
+  add_hipblaslt_test(hipblaslt-fusion-${target} ${target} Fusion.*)
+endforeach()
+# On three compute units, a small product has a tail.
+if(gfx942 IN_LIST CROCBLAS_AMD_TARGETS)
+  add_hipblaslt_test(hipblaslt-ways gfx942:cus=3 Matmul/*)
+endif()
 
 add_executable(hipblaslt-program program/bias.c)
 target_link_libraries(hipblaslt-program PRIVATE roc::hipblaslt sim_hip7)

@@ -27,9 +27,8 @@ INLINE real read_broadcast(const croc_broadcast *vector, int64_t batch, int64_t 
     return vector->address ? read_number(broadcast_address(vector, batch, index), vector->type) : if_absent;
 }
 
-/* GELU is x times the sigmoid of x (a + b x^2), which is the tanh form without its cancellation below 0. */
-CONSTANT real gelu_linear = (real)1.5957691216057308;
-CONSTANT real gelu_cubic = (real)0.07135481627260025;
+CONSTANT real gelu_linear = (real)CROC_GELU_LINEAR;
+CONSTANT real gelu_cubic = (real)CROC_GELU_CUBIC;
 
 INLINE real gate_of(uint32_t activation, real x) {
     return 1 / (1 + exponential(activation == CROC_GELU ? -x * (gelu_linear + gelu_cubic * x * x) : -x));
@@ -114,7 +113,7 @@ INLINE void finish_column(const croc_fused_problem *problem, int64_t batch, int6
                problem->m - top);
 }
 
-INLINE void store_row_sums(const croc_fused_problem *problem, uint64_t row_sums, fragment_place at,
+INLINE void store_row_sums(const croc_fused_problem *problem, const croc_operand *row_sums, fragment_place at,
                            const real sums[QUAD], SHARED real (*shared)[CROC_FUSED_TILE]) {
     barrier();
 #pragma unroll
@@ -128,14 +127,13 @@ INLINE void store_row_sums(const croc_fused_problem *problem, uint64_t row_sums,
         for (uint32_t quad = 0; quad < QUADS; quad++) {
             total += shared[quad][thread_id()];
         }
-        int64_t tile_columns = (problem->n + CROC_FUSED_TILE - 1) / CROC_FUSED_TILE;
-        ((GLOBAL real *)row_sums)[(at.batch * tile_columns + at.left / CROC_FUSED_TILE) * problem->m + row] = total;
+        *(GLOBAL real *)address_in(row_sums, at.batch, row, at.left / CROC_FUSED_TILE) = total;
     }
 }
 
 /* All of a workgroup makes the call. `alpha` is 0 if there is no product. The products are used up: they move down,
  * since indexing them would spill them to memory. */
-INLINE void finish_tile(const croc_fused_problem *problem, uint64_t row_sums, fragment_place at, real alpha,
+INLINE void finish_tile(const croc_fused_problem *problem, const croc_operand *row_sums, fragment_place at, real alpha,
                         real products[QUAD * QUAD], SHARED real (*shared)[CROC_FUSED_TILE]) {
     int64_t top = at.top + at.row;
     int64_t left = at.left + at.column;
@@ -154,7 +152,7 @@ INLINE void finish_tile(const croc_fused_problem *problem, uint64_t row_sums, fr
     if (problem->epilogue.amax) {
         raise_maximum(problem->epilogue.amax, rows.largest);
     }
-    if (row_sums) {
+    if (row_sums->base) {
         store_row_sums(problem, row_sums, at, rows.sums, shared);
     }
 }

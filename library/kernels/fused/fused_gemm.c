@@ -22,7 +22,7 @@ INLINE void stage_input(const croc_input *input, int64_t batch, int64_t first_li
     }
 }
 
-INLINE void multiply_tile(const croc_fused_problem *problem, uint64_t row_sums, int64_t number) {
+INLINE void multiply_tile(const croc_fused_problem *problem, const croc_operand *row_sums, int64_t number) {
     SHARED_STORAGE tile_pair tiles;
     SHARED_STORAGE real sums[QUADS][TILE];
     int64_t tile_rows = tiles_along(problem->m);
@@ -76,7 +76,7 @@ KERNEL croc_fused_gemm(const croc_fused_args args) {
             barrier();
         }
         for (; next < tiles; next += args.workgroups) {
-            multiply_tile(problem, args.row_sums, next);
+            multiply_tile(problem, &args.row_sums, next);
         }
         next -= tiles;
     }
@@ -92,17 +92,19 @@ KERNEL croc_finish(const croc_fused_args args) {
     const fragment_place at =
         place_in(&problem->d.at, args.first_batch + work.batch, args.first_row + top, args.first_column + left);
     real products[QUAD * QUAD] = {0};
+    bool is_exact = BY_PRECISION(false, problem->accumulator == CROC_I32);
+    for (uint32_t part = 0; part < args.parts; part++) {
+        uint64_t start =
+            address_in(&args.product, work.batch, top + at.row, left + at.column) + part * (uint64_t)args.part_stride;
 #pragma unroll
-    for (uint32_t i = 0; i < QUAD * QUAD; i++) {
-        uint32_t row = at.row + i % QUAD;
-        uint32_t column = at.column + i / QUAD;
-        if (at.top + row < problem->m && at.left + column < problem->n) {
-            uint64_t address = address_in(&args.product, work.batch, top + row, left + column);
-            bool is_exact = BY_PRECISION(false, problem->accumulator == CROC_I32);
-            products[i] = is_exact ? read_number(address, CROC_I32) : read_element(address, ACC_TYPE);
+        for (uint32_t i = 0; i < QUAD * QUAD; i++) {
+            if (at.top + at.row + i % QUAD < problem->m && at.left + at.column + i / QUAD < problem->n) {
+                uint64_t address = start + distance(&args.product, i % QUAD, i / QUAD);
+                products[i] += is_exact ? read_number(address, CROC_I32) : read_element(address, ACC_TYPE);
+            }
         }
     }
-    finish_tile(problem, args.row_sums, at, read_scalar_number(&problem->alpha), products, sums);
+    finish_tile(problem, &args.row_sums, at, read_scalar_number(&problem->alpha), products, sums);
 }
 
 KERNEL croc_expand(const croc_expand_args args) {

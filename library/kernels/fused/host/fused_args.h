@@ -79,14 +79,16 @@ typedef struct {
 typedef struct {
     croc_grid grid;
     croc_fused_problem problem;
-    uint64_t row_sums; /* under CROC_SUMS_OF_D: m sums for each column of tiles and each batch */
+    croc_operand row_sums; /* under CROC_SUMS_OF_D: a column of sums for each column of tiles */
 
     croc_groups groups; /* croc_fused_gemm's, where `count` is not 0 */
     uint32_t workgroups;
 
-    /* croc_finish has P for a panel of D, in the accumulator's type. Its first row and column are multiples of a tile.
-     */
+    /* croc_finish has P for a piece of D, as the sum of `parts` matrices of the accumulator's type. The piece ends at
+     * the problem's m and n. */
+    uint32_t parts;
     croc_operand product;
+    int64_t part_stride;
     int64_t first_row, first_column, first_batch, tile_rows;
 } croc_fused_args;
 
