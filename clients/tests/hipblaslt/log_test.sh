@@ -16,6 +16,9 @@ expect 0 "$prefix\[Trace\]\[hipblasLtMatmul\] Adesc=\[type=f32_r rows=2 cols=2 l
 also "$prefix\[Info\]\[hipblasLtMatmul\] algorithm=[1-9][0-9]* kernel=[a-z]" 1
 also '\[Api\]|^hipblaslt-bench' 0
 
+expect 0 "$prefix\[Hints\].* HIPBLASLT_TUNING_OVERRIDE_FILE is ignored" run HIPBLASLT_LOG_MASK=4 HIPBLASLT_TUNING_OVERRIDE_FILE=theirs
+also "$product"
+
 expect 0 "$product" run HIPBLASLT_LOG_MASK=0x30 HIPBLASLT_LOG_FILE=log-%i.txt
 also . 1
 expect 0 '^log-[0-9]+.txt$' ls

@@ -103,7 +103,7 @@ static croc_result rank(croc_context *context, const lt_group *group, size_t lim
                         croc_algorithm *ranked, hipblasLtMatmulHeuristicResult_t *results, int *count) {
     uint32_t found = 0;
     croc_result result = croc_fused_rank(context, largest_of(group), most, ranked, &found);
-    for (uint32_t i = 0; i < found && !result; i++) {
+    for (uint32_t i = 0; i < found && i < most && !result; i++) {
         const lt_algo algo = {(int32_t)ranked[i].choice.kernel, group->count > 1 ? 0 : ranked[i].choice.splits, i == 0};
         size_t bytes = ranked[i].workspace_bytes;
         if (group->count == 1 || measure(context, group, algo, &bytes)) {

@@ -74,19 +74,18 @@ Shape packed_shape(int64_t m, int64_t n, int64_t k, int64_t batches, const GemmP
     return shape;
 }
 
-lt_matmul matmul_of(const GemmProblemType &type) {
-    lt_matmul matmul = lt_default_matmul(type.getTypeCompute());
-    matmul.operations[LT_A] = type.getOpA();
-    matmul.operations[LT_B] = type.getOpB();
-    return matmul;
+lt_call blank_call(hipblasComputeType_t compute = HIPBLAS_COMPUTE_32F) {
+    return {lt_default_matmul(compute), {}, {}, nullptr, nullptr, false};
 }
 
 lt_call call_of(const Shape &shape, GemmEpilogue &epilogue, const GemmInputs &inputs, const GemmProblemType &type) {
-    lt_call call{};
+    lt_call call = blank_call(type.getTypeCompute());
     for (size_t i = 0; i < LT_OPERAND_COUNT; i++) {
         call.layouts[i] = layout_of(shape, i, type);
     }
-    lt_matmul &matmul = call.matmul = matmul_of(type);
+    lt_matmul &matmul = call.matmul;
+    matmul.operations[LT_A] = type.getOpA();
+    matmul.operations[LT_B] = type.getOpB();
     matmul.epilogue = epilogue.getMode();
     matmul.bias_type = epilogue.getBiasDataType();
     matmul.aux_type = epilogue.getAuxDataType();
@@ -441,7 +440,7 @@ hipblasStatus_t matmulIsAlgoSupported(hipblasLtHandle_t handle, hipblasLtMatmulD
                                       hipblasLtMatrixLayout_t Adesc, hipblasLtMatrixLayout_t Bdesc, const void *beta,
                                       hipblasLtMatrixLayout_t Cdesc, hipblasLtMatrixLayout_t Ddesc,
                                       hipblasLtMatmulAlgo_t &algo, size_t &workspaceSizeInBytes) {
-    lt_call call{};
+    lt_call call = blank_call();
     Instance instance(nullptr, std::free);
     hipblasStatus_t status = lt_call_of(__func__, matmulDesc, Adesc, Bdesc, Cdesc, Ddesc, &call);
     call.alpha = alpha;
@@ -460,7 +459,7 @@ hipblasStatus_t copyMatmul(hipblasLtMatmulDesc_t src, hipblasLtMatmulDesc_t dst)
 
 int matmulIsTuned(hipblasLtHandle_t handle, hipblasLtMatmulDesc_t matmulDesc, hipblasLtMatrixLayout_t Adesc,
                   hipblasLtMatrixLayout_t Bdesc, hipblasLtMatrixLayout_t Cdesc, hipblasLtMatrixLayout_t Ddesc) {
-    lt_call call{};
+    lt_call call = blank_call();
     Instance instance(nullptr, std::free);
     bool is_tuned = false;
     hipblasStatus_t status = lt_call_of(__func__, matmulDesc, Adesc, Bdesc, Cdesc, Ddesc, &call);

@@ -15,10 +15,15 @@ hipblasStatus_t hipblasLtCreate(hipblasLtHandle_t *handle) {
     croc_result result = croc_device_current(&made.device);
     result = result ? result : croc_catalog_of(made.device, &made.catalog);
     hipblasStatus_t status = result ? lt_status_of(result) : lt_create(__func__, (void *)handle, &made, sizeof made);
-    if (!status) {
-        croc_spares_keep();
+    if (status) {
+        return status;
     }
-    return status;
+    croc_spares_keep();
+    if (getenv("HIPBLASLT_TUNING_OVERRIDE_FILE")) {
+        lt_log(LT_HINTS, __func__,
+               "HIPBLASLT_TUNING_OVERRIDE_FILE is ignored, since it holds indices of AMD's kernels");
+    }
+    return HIPBLAS_STATUS_SUCCESS;
 }
 
 hipblasStatus_t hipblasLtDestroy(hipblasLtHandle_t handle) {

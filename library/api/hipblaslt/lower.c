@@ -116,7 +116,7 @@ static hipblasStatus_t lower_rounding(const char *function, const lt_call *call,
     if (rounding ? rounding == stored || rounding->bits + !is_asked > stored->bits : !is_asked) {
         return HIPBLAS_STATUS_SUCCESS;
     }
-    if (compute->accumulator != CROC_F32 || !lt_can_have(CROC_F32, rounding, true) || rounding->packing) {
+    if (!rounding || compute->accumulator != CROC_F32 || !lt_can_have(CROC_F32, rounding, true) || rounding->packing) {
         return LT_REFUSE(HIPBLAS_STATUS_NOT_SUPPORTED, function, "%s cannot be rounded from %s to %s", names[side],
                          stored->name, lt_type_name(asked));
     }

@@ -142,10 +142,11 @@ static void log_command(const char *method, const lt_product *product, croc_choi
 void lt_log_run(const char *method, const lt_handle *handle, const lt_product *product, croc_choice preferred,
                 croc_choice ran) {
     static const char function[] = "hipblasLtMatmul";
-    if (preferred.kernel && preferred.kernel != ran.kernel) {
+    bool multiplies = croc_fused_multiplies(&product->problem);
+    if (multiplies && preferred.kernel && preferred.kernel != ran.kernel) {
         lt_log(LT_HINTS, function, "algorithm %u does not serve these operands in this workspace, so %u ran",
                preferred.kernel, ran.kernel);
-    } else if (!preferred.kernel && ran.kernel > handle->catalog->count && croc_fused_multiplies(&product->problem)) {
+    } else if (multiplies && !preferred.kernel && ran.kernel > handle->catalog->count) {
         lt_log(LT_HINTS, function, "the portable kernel ran. More workspace may allow a faster one");
     }
     lt_log(LT_INFO, function, "algorithm=%u kernel=%s splitK=%u", ran.kernel,
