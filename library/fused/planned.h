@@ -1,4 +1,4 @@
-/* What running a fused GEMM and ranking its algorithms share. */
+/* The plan of a fused GEMM, for those who rank its algorithms or report on them. */
 #ifndef CROC_PLANNED_H
 #define CROC_PLANNED_H
 

@@ -404,6 +404,10 @@ TEST_F(LtApi, OnlyWhatIsUsedNeedsAnAddress) {
     Product empty(20, 0);
     empty.matrices[B] = empty.matrices[C] = empty.matrices[D] = nullptr;
     EXPECT_EQ(run(empty, &rank(empty, 0, 1).at(0).algo), success);
+    empty.set(HIPBLASLT_MATMUL_DESC_EPILOGUE, HIPBLASLT_EPILOGUE_BGRADA);
+    empty.set(HIPBLASLT_MATMUL_DESC_BIAS_POINTER, 0);
+    EXPECT_EQ(run(empty), success);
+    EXPECT_EQ(gpu_finish(), nullptr);
 }
 
 TEST_F(LtApi, HeuristicsKeepOneOrderAndTheirLimit) {

@@ -2,10 +2,11 @@
 #include "product.h"
 
 /* An empty D still has a largest magnitude and a bias gradient. Its call may leave any address null. */
-static croc_result summarize_empty(croc_context *context, croc_fused_problem problem) {
+static croc_result summarize_empty(croc_context *context, const lt_product *product) {
+    croc_fused_problem problem = product->problem;
     croc_epilogue *parts = &problem.epilogue;
     const croc_input *summed = parts->sums == CROC_SUMS_OF_A ? &problem.a : &problem.b;
-    if (!parts->bias_gradient.address || (parts->sums != CROC_SUMS_OF_D && problem.k > 0 && !summed->view.at.base)) {
+    if (!product->call.matmul.bias || (parts->sums != CROC_SUMS_OF_D && problem.k > 0 && !summed->view.at.base)) {
         parts->sums = CROC_NO_SUMS;
     }
     return croc_fused_run(context, &problem, (croc_choice){0});
@@ -13,12 +14,11 @@ static croc_result summarize_empty(croc_context *context, croc_fused_problem pro
 
 croc_result lt_run(const char *method, const lt_handle *handle, croc_context *context, const lt_product *product,
                    croc_choice choice) {
-    const croc_fused_problem *problem = &product->problem;
     if (lt_is_empty(product)) {
-        return summarize_empty(context, *problem);
+        return summarize_empty(context, product);
     }
     context->last = (croc_choice){0};
-    croc_result result = croc_fused_run(context, problem, choice);
+    croc_result result = croc_fused_run(context, &product->problem, choice);
     if (!result) {
         const croc_choice portable = {croc_fused_kernel_count(handle->catalog), 1};
         const croc_choice ran = context->last.kernel ? context->last : portable;
