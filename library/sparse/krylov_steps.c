@@ -81,7 +81,7 @@ void croc_step_multiply(croc_krylov *k, uint64_t x, uint64_t y) {
 }
 
 uint64_t croc_step_precondition(croc_krylov *k, uint64_t b, uint64_t room) {
-    if (k->m->kind == CROC_IDENTITY) {
+    if (k->m->kind == CROC_UNPRECONDITIONED) {
         return b;
     }
     int32_t half = k->scaling / 2;

@@ -45,7 +45,7 @@ static croc_result factorize(const croc_queue *queue, const croc_preconditioner 
 croc_result croc_preconditioner_set_up(croc_queue *queue, const croc_preconditioner *m, const croc_sparse *a,
                                        bool *needs_diagonal) {
     *needs_diagonal = false;
-    if (m->kind == CROC_IDENTITY) {
+    if (m->kind == CROC_UNPRECONDITIONED) {
         return CROC_OK;
     }
     croc_pivot_report report = {.fault = UINT32_MAX};

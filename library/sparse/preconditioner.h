@@ -11,7 +11,7 @@ typedef struct {
     uint64_t order;            /* the device's copy of the levels' order and bounds */
 } croc_factor;
 
-typedef enum { CROC_IDENTITY, CROC_JACOBI, CROC_ILU } croc_preconditioning;
+typedef enum { CROC_UNPRECONDITIONED, CROC_JACOBI, CROC_ILU } croc_preconditioning;
 
 typedef struct {
     croc_preconditioning kind;

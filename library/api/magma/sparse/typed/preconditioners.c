@@ -5,7 +5,7 @@
 
 static croc_preconditioning kind_of(sparse_call *call, const preconditioner *precond) {
     if (!precond || !precond->solver || precond->solver == Magma_NONE) {
-        return CROC_IDENTITY;
+        return CROC_UNPRECONDITIONED;
     }
     if (precond->solver == Magma_JACOBI) {
         return CROC_JACOBI;
@@ -89,10 +89,10 @@ magma_int_t MAGMA(_precondsetup)(matrix A, matrix b, solver_parameters *solver_p
     sparse_call call = begin_call(__func__, queue);
     const sparse_operand a = check_matrix(&call, TYPED(operand_of)(&A));
     croc_preconditioning kind = kind_of(&call, precond);
-    if (kind != CROC_IDENTITY && A.num_rows != A.num_cols) {
+    if (kind != CROC_UNPRECONDITIONED && A.num_rows != A.num_cols) {
         sparse_fail(&call, MAGMA_ERR_NOT_SUPPORTED, "A is %d by %d, and must be square", A.num_rows, A.num_cols);
     }
-    if (!sparse_needs(&call, precond, "precond") || kind == CROC_IDENTITY || !sparse_enter(&call)) {
+    if (!sparse_needs(&call, precond, "precond") || kind == CROC_UNPRECONDITIONED || !sparse_enter(&call)) {
         return sparse_end(&call);
     }
     double start = magma_wtime();
