@@ -31,7 +31,7 @@ TEST_F(Properties, AreHipsAndOutliveTheHandle) {
     EXPECT_OK(rocblas_create_handle(&handle));
     const char *found = static_cast<const char *>(rocblas_internal_get_device_prop(handle));
     EXPECT_OK(rocblas_destroy_handle(handle));
-    void *hip = loaded_hip();
+    void *hip = gpu_is_nvidia() ? nullptr : loaded_hip(); // a HIP with no device may be loaded too
     ASSERT_EQ(found != nullptr, hip != nullptr);
     const std::vector<char> wanted = hip ? properties_from(hip) : std::vector<char>();
     EXPECT_EQ(std::vector<char>(found, found + wanted.size()), wanted);

@@ -1,6 +1,7 @@
 // Every epilogue, scale mode, type and order of hipblasLtMatmul, on each way that a fused GEMM can run.
 #include "matmul_trial.h"
 
+#include <hipblaslt/hipblaslt-ext.hpp>
 #include <rocblas/crocblas.h>
 
 extern "C" {
@@ -83,15 +84,17 @@ std::vector<Variant> variants() {
     return all;
 }
 
+// An aligned operand, for a call that only plans.
+alignas(256) char any[1];
+
 // Whether the selector cuts a tail off this product into f32, as rocBLAS's face on the same core explains it.
-bool has_tail(const Matmul &p, hipDataType type) {
+bool has_fused_tail(const Matmul &p, hipDataType type) {
     rocblas_handle handle = nullptr;
     char *text = nullptr;
     size_t bytes = 0;
     FILE *explanation = open_memstream(&text, &bytes);
     auto factor = type == HIP_R_32F ? rocblas_datatype_f32_r : rocblas_datatype_bf16_r;
     const float alpha = 1, beta = 0;
-    alignas(256) static char any[1];
     EXPECT_EQ(rocblas_create_handle(&handle), rocblas_status_success);
     crocblas_explain(handle, explanation);
     rocblas_start_device_memory_size_query(handle);
@@ -103,6 +106,30 @@ bool has_tail(const Matmul &p, hipDataType type) {
     bool is_cut = std::strstr(text, "run apart");
     free(text);
     return is_cut;
+}
+
+// With ample workspace, only a tail's cut makes the accumulators under an aux output take less than all of D.
+bool has_staged_tail(const Matmul &p, hipDataType type) {
+    hipblasLtHandle_t handle = nullptr;
+    EXPECT_EQ(hipblasLtCreate(&handle), HIPBLAS_STATUS_SUCCESS);
+    hipblaslt_ext::Gemm gemm(handle, HIPBLAS_OP_T, HIPBLAS_OP_N, type, type, type, type, HIPBLAS_COMPUTE_32F);
+    hipblaslt_ext::GemmEpilogue epilogue;
+    hipblaslt_ext::GemmInputs inputs;
+    hipblaslt_ext::GemmPreference preference;
+    std::vector<hipblasLtMatmulHeuristicResult_t> best;
+    const float alpha = 1, beta = 0;
+    epilogue.setMode(HIPBLASLT_EPILOGUE_RELU_AUX);
+    inputs.setAlpha(&alpha);
+    inputs.setBeta(&beta);
+    inputs.setA(any);
+    inputs.setB(any);
+    inputs.setD(any);
+    inputs.setAux(any);
+    preference.setMaxWorkspaceBytes(p.workspace_bytes);
+    EXPECT_EQ(gemm.setProblem(p.m, p.n, p.k, 1, epilogue, inputs), HIPBLAS_STATUS_SUCCESS);
+    EXPECT_EQ(gemm.algoGetHeuristic(1, preference, best), HIPBLAS_STATUS_SUCCESS);
+    EXPECT_EQ(hipblasLtDestroy(handle), HIPBLAS_STATUS_SUCCESS);
+    return best.at(0).workspaceSize < size_t(p.m * p.n) * sizeof(float);
 }
 
 class Ways : public testing::TestWithParam<Variant> {
@@ -146,21 +173,31 @@ TEST_P(Ways, Panels) {
     EXPECT_FALSE(check(p).is_portable);
 }
 
-TEST_P(Ways, RemainderCut) {
+// Gives the problem the least work at which the selector cuts off a tail.
+bool find_tail(Matmul &p, hipDataType type, bool (*has_tail)(const Matmul &, hipDataType)) {
     p.gap = 0;
     p.workspace_bytes = size_t{1} << 30;
     for (int64_t work = 1 << 24; work <= int64_t{1} << 38; work += work / 4) {
         for (p.k = 4096; p.k >= 256; p.k /= 2) {
             for (p.m = 64; p.m <= 4096; p.m *= 2) {
                 p.n = work / p.k / p.m / 16 * 16;
-                if (p.n >= p.m && has_tail(p, GetParam().multiplied)) {
-                    check(p);
-                    return;
+                if (p.n >= p.m && has_tail(p, type)) {
+                    return true;
                 }
             }
         }
     }
-    FAIL() << "no shape has a tail";
+    return false;
+}
+
+// The two kinds of epilogue are priced apart, and so have their tails at different shapes. Only AMD's kernels fuse.
+TEST_P(Ways, RemainderCut) {
+    ASSERT_TRUE(find_tail(p, GetParam().multiplied, has_staged_tail));
+    check(p);
+    if (!gpu_is_nvidia()) {
+        ASSERT_TRUE(find_tail(p, GetParam().multiplied, has_fused_tail));
+        check(p);
+    }
 }
 
 INSTANTIATE_TEST_SUITE_P(Matmul, Ways, testing::ValuesIn(variants()),

@@ -102,6 +102,10 @@ class Array {
         return values.data()[(batch * extents.columns + column) * extents.rows + row];
     }
 
+    const void *on_host() const {
+        return bytes.data();
+    }
+
     void *upload() const {
         gpu_upload(device, bytes.data(), bytes.size());
         return device;
@@ -445,6 +449,10 @@ struct Call {
     hipblasLtMatmulDesc_t description = trial.describe();
     hipblasLtMatrixLayout_t a = trial.a.elements.layout(p.a.order), b = trial.b.elements.layout(p.b.order);
     hipblasLtMatrixLayout_t c = trial.c.layout(p.c_order), d = trial.d.layout(p.d_order);
+    const void *alpha = p.pointer_mode == HIPBLASLT_POINTER_MODE_HOST ? trial.alphas.on_host() : trial.alphas.upload();
+    const void *beta = p.pointer_mode == HIPBLASLT_POINTER_MODE_DEVICE ? trial.betas.upload() : trial.betas.on_host();
+    const void *at_a = trial.a.elements.upload(), *at_b = trial.b.elements.upload(), *at_c = trial.c.upload();
+    void *at_d = trial.d.upload();
 
     ~Call() {
         for (hipblasLtMatrixLayout_t layout : {a, b, c, d}) {
@@ -467,16 +475,19 @@ struct Call {
         return found;
     }
 
+    // Unlike the C API's heuristic, this one sees the scalars and the addresses, as the call itself does.
+    bool chooses_portable() const {
+        hipblaslt_ext::Gemm gemm(handle, description, alpha, at_a, a, at_b, b, beta, at_c, c, at_d, d);
+        hipblaslt_ext::GemmPreference preference;
+        std::vector<hipblasLtMatmulHeuristicResult_t> best;
+        preference.setMaxWorkspaceBytes(p.workspace_bytes);
+        EXPECT_OK(gemm.algoGetHeuristic(1, preference, best));
+        return hipblaslt_ext::getKernelNameFromAlgo(handle, best.at(0).algo).rfind("fused_gemm", 0) == 0;
+    }
+
     // The workspace has exactly the size that the algorithm asks for.
     void run(hipblasLtMatmulHeuristicResult_t algorithm) const {
-        double on_host[2] = {};
-        element_write(trial.alphas.format.element, &on_host[0], {p.alpha, 0});
-        element_write(trial.betas.format.element, &on_host[1], {p.beta, 0});
-        const void *alpha = p.pointer_mode == HIPBLASLT_POINTER_MODE_HOST ? &on_host[0] : trial.alphas.upload();
-        const void *beta = p.pointer_mode == HIPBLASLT_POINTER_MODE_DEVICE ? trial.betas.upload() : &on_host[1];
-        const void *at_a = trial.a.elements.upload(), *at_b = trial.b.elements.upload(), *at_c = trial.c.upload();
-        void *at_d = trial.d.upload();
-        for (const Array *output : {&trial.auxiliary, &trial.biases, &trial.amax}) {
+        for (const Array *output : {&trial.d, &trial.auxiliary, &trial.biases, &trial.amax}) {
             output->upload();
         }
         size_t bytes = algorithm.workspaceSize;
@@ -519,15 +530,11 @@ Outcome check(const Matmul &problem) {
     hipblasLtHandle_t handle = open_handle();
     const Trial trial(problem);
     const Call call = {trial, problem, handle};
-    std::vector<hipblasLtMatmulHeuristicResult_t> algorithms = call.algorithms();
-    Outcome outcome = {0, int(algorithms.size()), false};
+    const std::vector<hipblasLtMatmulHeuristicResult_t> algorithms = call.algorithms();
+    const Outcome outcome = {int(algorithms.size()), call.chooses_portable()};
     EXPECT_GT(outcome.algorithms, 0);
-    for (hipblasLtMatmulHeuristicResult_t &algorithm : algorithms) {
-        const std::string name = hipblaslt_ext::getKernelNameFromAlgo(handle, algorithm.algo);
-        SCOPED_TRACE(name);
-        if (&algorithm == algorithms.data()) {
-            outcome = {algorithm.workspaceSize, outcome.algorithms, name.rfind("fused_gemm", 0) == 0};
-        }
+    for (hipblasLtMatmulHeuristicResult_t algorithm : algorithms) {
+        SCOPED_TRACE(hipblaslt_ext::getKernelNameFromAlgo(handle, algorithm.algo));
         call.run(algorithm);
     }
     EXPECT_OK(hipblasLtDestroy(handle));

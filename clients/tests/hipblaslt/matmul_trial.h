@@ -44,9 +44,8 @@ struct Matmul {
 };
 
 struct Outcome {
-    size_t workspace_bytes; // that the first algorithm asks for
     int algorithms;
-    bool is_portable; // the first is the portable fused kernel
+    bool is_portable; // the choice is the portable fused kernel
 };
 
 // What the call must not read is NaN, and what it must not write is checked too. Failures go to Google Test.
