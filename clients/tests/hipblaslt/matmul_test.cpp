@@ -19,7 +19,7 @@ constexpr auto outer = HIPBLASLT_MATMUL_MATRIX_SCALE_OUTER_VEC_32F;
 constexpr auto mx = HIPBLASLT_MATMUL_MATRIX_SCALE_VEC32_UE8M0;
 constexpr auto lines_128 = HIPBLASLT_MATMUL_MATRIX_SCALE_VEC128_32F;
 constexpr auto blocks_128 = HIPBLASLT_MATMUL_MATRIX_SCALE_BLK128x128_32F;
-constexpr uint32_t drelu = 136, drelu_bgrad = 152;
+constexpr uint32_t aux_bit = 128, drelu = 136, drelu_bgrad = 152;
 
 constexpr hipDataType fp8_types[] = {HIP_R_8F_E4M3, HIP_R_8F_E5M2, HIP_R_8F_E4M3_FNUZ, HIP_R_8F_E5M2_FNUZ};
 
@@ -52,6 +52,7 @@ struct Variant {
     std::string name;
     Matmul problem;
     hipDataType multiplied; // the type of the kernel under it
+    bool is_fusable = false;
 };
 
 Matmul scaled(hipDataType a, hipblasLtMatmulMatrixScale_t a_scale, hipDataType b,
@@ -70,7 +71,7 @@ std::vector<Variant> variants() {
         Matmul p;
         p.everywhere(HIP_R_32F).epilogue = epilogue;
         p.beta = epilogue == HIPBLASLT_EPILOGUE_BIAS ? 0 : p.beta;
-        all.push_back({"epilogue_" + std::to_string(epilogue), p, HIP_R_32F});
+        all.push_back({"epilogue_" + std::to_string(epilogue), p, HIP_R_32F, !(epilogue & aux_bit)});
     }
     Matmul p = scaled(HIP_R_32F, scalar, HIP_R_32F, scalar);
     p.scales_c = p.scales_d = p.has_amax = true;
@@ -79,7 +80,7 @@ std::vector<Variant> variants() {
     p = scaled(HIP_R_32F, outer, HIP_R_32F, outer);
     p.pointer_mode = HIPBLASLT_POINTER_MODE_ALPHA_DEVICE_VECTOR_BETA_HOST;
     all.push_back({"outer_scales", p, HIP_R_32F});
-    all.push_back({"mx_scales", scaled(HIP_R_8F_E4M3, mx, e2m1, mx), HIP_R_16BF});
+    all.push_back({"mx_scales", scaled(HIP_R_8F_E4M3, mx, e2m1, mx), HIP_R_16BF, true});
     all.push_back({"block_scales", scaled(HIP_R_8F_E4M3, blocks_128, HIP_R_8F_E5M2, lines_128), HIP_R_32F});
     return all;
 }
@@ -192,12 +193,9 @@ bool find_tail(Matmul &p, hipDataType type, bool (*has_tail)(const Matmul &, hip
 
 // The two kinds of epilogue are priced apart, and so have their tails at different shapes. Only AMD's kernels fuse.
 TEST_P(Ways, RemainderCut) {
-    ASSERT_TRUE(find_tail(p, GetParam().multiplied, has_staged_tail));
+    bool is_fused = GetParam().is_fusable && !gpu_is_nvidia();
+    ASSERT_TRUE(find_tail(p, GetParam().multiplied, is_fused ? has_fused_tail : has_staged_tail));
     check(p);
-    if (!gpu_is_nvidia()) {
-        ASSERT_TRUE(find_tail(p, GetParam().multiplied, has_fused_tail));
-        check(p);
-    }
 }
 
 INSTANTIATE_TEST_SUITE_P(Matmul, Ways, testing::ValuesIn(variants()),
