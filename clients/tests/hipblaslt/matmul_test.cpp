@@ -164,7 +164,7 @@ TEST_P(Ways, SplitK) {
 // The workspace holds a part of one batch, on any device.
 TEST_P(Ways, Panels) {
     int64_t side = 64;
-    while (side * side * 8 < gpu_compute_units() * 64 * 64) {
+    while (side * side * 8 < int64_t{gpu_compute_units()} * 64 * 64) {
         side *= 2;
     }
     p.m = p.n = 2 * side + 3;
@@ -392,7 +392,7 @@ void check_fusing_kernels(hipDataType type, int layout, int64_t extent) {
     p.a.operation = layout & 2 ? HIPBLAS_OP_T : HIPBLAS_OP_N;
     p.b.operation = layout & 1 ? HIPBLAS_OP_T : HIPBLAS_OP_N;
     p.m = extent;
-    p.n = extent - 2 + 18 * !is_ragged;
+    p.n = is_ragged ? extent - 2 : extent + 16;
     p.k = 24;
     p.epilogue = activations[(layout + is_ragged) % 4];
     p.bias = outputs[(layout + is_ragged) % 3];
@@ -443,7 +443,7 @@ TEST(HardwareMatmul, LayersOfAModel) {
         p.n = 1500;
         p.k = 768;
         p.beta = 0;
-        p.workspace_bytes = 8 << 20;
+        p.workspace_bytes = size_t{8} << 20;
         EXPECT_FALSE(check(p).is_portable);
     }
 }

@@ -166,9 +166,9 @@ class Array {
         if (format.type == e8m0) {
             return std::ldexp(1, code - format.bias);
         }
-        int one = 1 << format.mantissa_bits, exponent = code % (1 << (format.bits - 1)) / one;
+        int sign = (1 << format.bits) / 2, one = 1 << format.mantissa_bits, exponent = (code & (sign - 1)) / one;
         double size = std::ldexp(code % one + (exponent ? one : 0), std::max(exponent, 1) - format.bias) / one;
-        return code >> (format.bits - 1) ? -size : size;
+        return code & sign ? -size : size;
     }
 
     std::vector<unsigned char> bytes;
