@@ -39,11 +39,8 @@ foreach(target IN LISTS CROCBLAS_TARGETS)
   endif()
 endforeach()
 
-execute_process(COMMAND "${CROCBLAS_CLANG}" --target=amdgcn-amd-amdhsa -nogpulib --print-supported-cpus
-  OUTPUT_QUIET ERROR_VARIABLE amd_chips)
-execute_process(COMMAND "${CROCBLAS_CLANG}" --target=nvptx64-nvidia-cuda -nogpulib --print-supported-cpus
-  OUTPUT_QUIET ERROR_VARIABLE nvidia_chips)
-string(REGEX MATCHALL "(gfx|sm_)[0-9a-z]+" CROCBLAS_COMPILABLE "${amd_chips} ${nvidia_chips}")
+execute_process(COMMAND "${CMAKE_CURRENT_LIST_DIR}/llvm-chips" "${CROCBLAS_CLANG}" OUTPUT_VARIABLE chips)
+string(REGEX MATCHALL "[^\n]+" CROCBLAS_COMPILABLE "${chips}")
 set(lacking ${CROCBLAS_TARGETS})
 list(REMOVE_ITEM lacking ${CROCBLAS_COMPILABLE})
 if(lacking)

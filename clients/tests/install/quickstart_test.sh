@@ -30,6 +30,13 @@ expect 1 '/rocm/lib/llvm/bin$' find_llvm gfx9991 simulator
 expect 1 '/' find_llvm gfx9992
 also '/old$' 0
 
+# A clang that names gfx12 has it only if its code has the waits.
+mock_llvm careless 19 gfx1100 gfx1201
+expect 0 '^gfx1100$' "$source_dir/cmake/llvm-chips" careless/clang
+also gfx1201 0
+mock careful/clang 'printf "\t%s\n" gfx1201 s_wait_alu'
+expect 0 '^gfx1201$' "$source_dir/cmake/llvm-chips" careful/clang
+
 # The script sees only these programs, so it can reach no real package manager.
 mkdir -p checkout/cmake common
 cp "$source_dir/quickstart.sh" checkout

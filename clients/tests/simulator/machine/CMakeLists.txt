@@ -1,6 +1,9 @@
 # One target of each family that this LLVM knows, and RDNA's wave64.
-set(variants gfx900 gfx906 gfx908 gfx90a gfx942 gfx1010 gfx1030 gfx1100 gfx1151 gfx1201 gfx1030w64 gfx1100w64 gfx1201w64)
-if(CROCBLAS_LLVM_VERSION VERSION_GREATER_EQUAL 20)
+set(variants gfx900 gfx906 gfx908 gfx90a gfx942 gfx1010 gfx1030 gfx1100 gfx1151 gfx1030w64 gfx1100w64)
+if(gfx1201 IN_LIST CROCBLAS_COMPILABLE)
+  list(APPEND variants gfx1201 gfx1201w64)
+endif()
+if(gfx950 IN_LIST CROCBLAS_COMPILABLE)
   list(APPEND variants gfx950)
 endif()
 
