@@ -15,7 +15,7 @@ expect() {
 
 # provoke STATUS PATTERN TEST FLAG...
 provoke() {
-    expect "$1" "$2" --arch gfx90a,gfx1201 "${@:4}" -- "$program" --gtest_filter="Provoke.$3"
+    expect "$1" "$2" --arch gfx90a,gfx1100 "${@:4}" -- "$program" --gtest_filter="Provoke.$3"
 }
 
 expect 0 'usage: gfxsim' --help

@@ -1,4 +1,4 @@
-// Runs under gfxsim --arch gfx90a,gfx1201, once on each libamdhip64.
+// Runs under gfxsim --arch gfx90a,gfx1100, once on each libamdhip64.
 #include "fixture.h"
 
 #include <atomic>
@@ -36,7 +36,7 @@ TEST_F(Hip, DescribesEachDeviceInBothLayouts) {
     ASSERT_EQ(newer != nullptr, hip_major() >= 6);
     if (newer) {
         OK(newer(properties.data(), 1));
-        EXPECT_STREQ(&properties[1160], "gfx1201");
+        EXPECT_STREQ(&properties[1160], "gfx1100");
         EXPECT_EQ(properties[1472], '#');
     }
     int warp_size = 0;

@@ -17,7 +17,7 @@ foreach(source portable matrix grid_barrier narrow)
     endif()
     string(REPLACE "w64" ";-mwavefrontsize64;-DWAVE64" target_flags "-mcpu=${variant}")
     add_custom_command(OUTPUT ${source}-${variant}.co DEPENDS kernels/${source}.c kernels/${source}.h
-      COMMAND "${CROCBLAS_CLANG}" ${kernel_flags} --target=amdgcn-amd-amdhsa -nogpulib ${target_flags}
+      COMMAND "${CROCBLAS_CLANG}" ${kernel_flags} --target=amdgcn-amd-amdhsa -nogpulib -fvisibility=protected ${target_flags}
         "${kernel_dir}/${source}.c" -o ${source}-${variant}.co)
     list(APPEND code_objects ${source}-${variant}.co)
   endforeach()
