@@ -29,7 +29,7 @@ typedef struct {
 enum { MOST_OUTPUT_CHOICES = 3 };
 
 bool narrows(const plan *shape) {
-    return shape->type->bytes == 1 && shape->type->accumulator == CROC_F32;
+    return croc_is_fp8(shape->spec->type);
 }
 
 static size_t list_outputs(const plan *shape, output_choice choices[MOST_OUTPUT_CHOICES]) {

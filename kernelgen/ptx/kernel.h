@@ -3,7 +3,7 @@
 #ifndef KERNELGEN_PTX_KERNEL_H
 #define KERNELGEN_PTX_KERNEL_H
 
-#include "gemm_args.h"
+#include "mapped_args.h"
 #include "plan.h"
 
 #define ARGUMENT(member) offsetof(croc_gemm_args, member)

@@ -1,6 +1,6 @@
 #include "plan.h"
 
-#include "gemm_args.h"
+#include "mapped_args.h"
 #include "minmax.h"
 
 /* Compute capability 9.0, from the CUDA C++ Programming Guide's technical specifications and the PTX ISA. */

@@ -69,4 +69,16 @@ typedef struct {
     croc_fusion fusion;
 } croc_gemm_fused_args;
 
+/* A line is a row of A or a column of B. Its element l is multiplied by the scale of block
+ * ((first_line + line) >> line_shift, l >> depth_shift). A shift of 63 makes one block of all. */
+typedef struct {
+    croc_operand at; /* a base of 0 means no scales */
+    uint32_t line_shift, depth_shift;
+    uint32_t is_exponent; /* E8M0, a byte b that stands for 2^(b - 127), or NaN if it is 255; or else f32 */
+    uint32_t first_line;  /* 0 but for a generated kernel */
+} croc_block_scales;
+
+/* What a kernel with CROC_SCALES_BLOCKS needs of both operands: f32 scales, with this depth_shift. */
+enum { CROC_SCALED_DEPTH_SHIFT = 7 };
+
 #endif

@@ -9,8 +9,6 @@
 #ifndef CROC_GEMM_ARGS_H
 #define CROC_GEMM_ARGS_H
 
-#include "tensor_map.h"
-
 #include <stdint.h>
 
 /* Element (i, j) of batch b lies at start + offset + i * row_stride + j * column_stride. `start` is
@@ -68,7 +66,16 @@ typedef enum {
     CROC_GEMM_ROW_SCALE,
     CROC_GEMM_COLUMN_SCALE,
     CROC_GEMM_BIAS,
-    CROC_GEMM_ACTIVATION
+    CROC_GEMM_ACTIVATION,
+
+    /* For f32, f64 and complex inputs: a term whose factor from this operand is 0 is left out, so that 0 times an Inf
+     * or a NaN makes no NaN. A kernel multiplies as ever, and then sums anew each accumulator that has a NaN in it. */
+    CROC_GEMM_SKIPS_ZEROS_OF_A,
+    CROC_GEMM_SKIPS_ZEROS_OF_B,
+
+    /* For a kernel with CROC_MIXES. */
+    CROC_GEMM_A_IS_E5M2,
+    CROC_GEMM_B_IS_E5M2
 } croc_gemm_flag;
 
 /* The tile scheduler. A work item is one tile of D, for one split-K range and one batch. Tiles are numbered through
@@ -105,22 +112,6 @@ typedef struct {
 } croc_gemm_args;
 
 enum { CROC_GEMM_MAX_EXTENT = 1 << 30 };
-
-/* A tensor map, which is the TMA's descriptor, has four dimensions (contiguous, strided, low, high), the 128-byte
- * swizzle, zeros outside, and a box of 128 bytes by the number of lines that the table gives. Where the lines of A or B
- * run along k and are fewer than that, the box has only so many, since filling is slower than loading. The maps of A
- * and B are unset when k is 0.
- *
- * For a strided operand, low is the batch, or 0 if the batch stride is, and high is 0. The map of a pointer array spans
- * all memory: a matrix starts (low << CROC_MAP_LOW_SHIFT) + (high << CROC_MAP_HIGH_SHIFT) bytes, modulo 2^64, after the
- * array's own address, rounded down to a unit. Address 0 would not do: a box that lies wholly outside touches it. */
-enum { CROC_MAP_LOW_SHIFT = 4, CROC_MAP_HIGH_SHIFT = 34, CROC_MAP_UNIT = 1 << CROC_MAP_LOW_SHIFT };
-
-/* What a kernel takes instead when it uses TMA, which its table row shows by box sizes. */
-typedef struct {
-    croc_gemm_args common;
-    croc_tensor_map a, b, d, c; /* C has the box of D */
-} croc_gemm_mapped_args;
 
 _Static_assert(sizeof(croc_gemm_args) == 296, "host and device compilers must agree on the block");
 

@@ -59,8 +59,15 @@ typedef struct {
 
 /* What a kernel can do beyond gemm_args.h. */
 enum {
-    CROC_FUSES = 1,  /* it takes the croc_gemm_fused_args of epilogue.h */
-    CROC_NARROWS = 2 /* its inputs are 8-bit floats, and C and D may also be f16 or bf16 */
+    CROC_FUSES = 1,   /* it takes the croc_fusion of epilogue.h */
+    CROC_NARROWS = 2, /* its inputs are 8-bit floats, and C and D may also be f16 or bf16 */
+    CROC_MIXES = 4,   /* its type is E4M3, and A and B may each be E5M2 instead. Then all kernels of the type do */
+
+    /* A kernel with one of these serves only the problems that have the same mode. */
+    CROC_SUMS_FAST = 8,      /* its sums keep fewer bits than the accumulator has. Other kernels serve this mode too */
+    CROC_SCALES_BLOCKS = 16, /* A and B have the croc_block_scales of epilogue.h */
+    CROC_TAKES_GROUPS = 32,  /* it finds an argument block for each group in device memory */
+    CROC_MODES = CROC_SUMS_FAST | CROC_SCALES_BLOCKS | CROC_TAKES_GROUPS
 };
 
 typedef struct {

@@ -43,6 +43,10 @@ static inline bool croc_is_single(croc_type type) {
     return croc_real_type(type) == CROC_F32;
 }
 
+static inline bool croc_is_fp8(croc_type type) {
+    return type >= CROC_F8 && type <= CROC_BF8_FNUZ;
+}
+
 /* Letter case is ignored. Returns CROC_TYPE_COUNT for an unknown name. */
 croc_type croc_type_named(const char *name);
 

@@ -57,7 +57,7 @@ static croc_type factor_type(const croc_catalog *catalog, const croc_fused_probl
 
 bool croc_stages_can_use(const croc_catalog *catalog, const croc_fused_problem *problem, uint32_t kernel) {
     croc_type factor = factor_type(catalog, problem);
-    return croc_kernel_takes(catalog, &catalog->kernels[kernel - 1], factor, factor, problem->allows_xf32);
+    return croc_kernel_takes(catalog, &catalog->kernels[kernel - 1], factor, factor, problem->allows_xf32, 0);
 }
 
 static bool is_plain(const croc_input *input, croc_type factor) {

@@ -1,5 +1,6 @@
 #include "launch.h"
 
+#include "mapped_args.h"
 #include "portable.h"
 #include "select.h"
 
@@ -39,14 +40,25 @@ static uint32_t output_flags(const croc_launch *launch, croc_type output) {
     return bit(true, output == CROC_F16 ? CROC_GEMM_F16_OUTPUT : CROC_GEMM_BF16_OUTPUT);
 }
 
+static bool is_e5m2(const croc_view *view) {
+    return view->type == CROC_BF8 || view->type == CROC_BF8_FNUZ;
+}
+
+static uint32_t input_flags(const croc_problem *problem) {
+    return bit(problem->a.is_conjugate, CROC_GEMM_CONJUGATE_A) | bit(problem->b.is_conjugate, CROC_GEMM_CONJUGATE_B) |
+           bit(problem->skips_zeros[0], CROC_GEMM_SKIPS_ZEROS_OF_A) |
+           bit(problem->skips_zeros[1], CROC_GEMM_SKIPS_ZEROS_OF_B) | bit(is_e5m2(&problem->a), CROC_GEMM_A_IS_E5M2) |
+           bit(is_e5m2(&problem->b), CROC_GEMM_B_IS_E5M2);
+}
+
 static uint32_t flags_of(const croc_launch *launch, const croc_problem *problem) {
     return bit(problem->a.is_array, CROC_GEMM_A_IS_ARRAY) | bit(problem->b.is_array, CROC_GEMM_B_IS_ARRAY) |
            bit(problem->c.is_array, CROC_GEMM_C_IS_ARRAY) | bit(problem->d.is_array, CROC_GEMM_D_IS_ARRAY) |
            bit(problem->alpha.is_address, CROC_GEMM_ALPHA_IS_ADDRESS) |
            bit(problem->beta.is_address, CROC_GEMM_BETA_IS_ADDRESS) |
            bit(is_half(&problem->alpha) || is_half(&problem->beta), CROC_GEMM_ADDRESSED_HALVES) |
-           output_flags(launch, problem->d.type) | bit(problem->a.is_conjugate, CROC_GEMM_CONJUGATE_A) |
-           bit(problem->b.is_conjugate, CROC_GEMM_CONJUGATE_B) | bit(problem->triangle == CROC_LOWER, CROC_GEMM_LOWER) |
+           output_flags(launch, problem->d.type) | input_flags(problem) |
+           bit(problem->triangle == CROC_LOWER, CROC_GEMM_LOWER) |
            bit(problem->triangle == CROC_UPPER, CROC_GEMM_UPPER) | bit(is_folded(launch, problem), CROC_GEMM_FOLDED);
 }
 
@@ -101,7 +113,9 @@ static croc_result map_output(const croc_device *device, const croc_launch *laun
     croc_gemm_args *common = &args->common;
     const croc_operand_shape shape = croc_operand_shape_of(view, (int64_t)batches);
     uint32_t obstacles = bit(true, CROC_GEMM_ACCUMULATOR_OUTPUT) | triangle_flags();
-    if (!launch->traits->box_d || !shape.is_mappable || shape.alignment < CROC_MAP_UNIT ||
+    /* The boxes of a kernel that narrows are for 16 bits. */
+    bool fits_box = !(launch->traits->capabilities & CROC_NARROWS) || croc_types[view->type].bytes == 2;
+    if (!launch->traits->box_d || !fits_box || !shape.is_mappable || shape.alignment < CROC_MAP_UNIT ||
         (common->flags & obstacles)) {
         return CROC_OK;
     }
@@ -174,6 +188,13 @@ static void set_fusion(const croc_problem *problem, croc_gemm_fused_args *args) 
                           bit(fusion->activation != CROC_IDENTITY, CROC_GEMM_ACTIVATION);
 }
 
+static croc_block_scales blocks_from(croc_block_scales scales, int64_t line, int64_t batch) {
+    int64_t block = line >> scales.line_shift;
+    scales.at.offset += block * scales.at.row_stride + batch * scales.at.batch_stride;
+    scales.first_line = (uint32_t)(line - (block << scales.line_shift));
+    return scales;
+}
+
 static croc_result launch_batches(const croc_queue *queue, const croc_launch *launch, const croc_problem *problem,
                                   uint64_t items_per_batch, argument_block *block) {
     set_operand(&block->common.a, &problem->a, problem->batches);
@@ -183,6 +204,10 @@ static croc_result launch_batches(const croc_queue *queue, const croc_launch *la
     block->common.flags = flags_of(launch, problem);
     if (problem->ending) {
         set_fusion(problem, &block->fused);
+    }
+    if (problem->blocks) {
+        block->mapped.blocks[0] = blocks_from(problem->blocks[0], problem->corner.row, problem->corner.batch);
+        block->mapped.blocks[1] = blocks_from(problem->blocks[1], problem->corner.column, problem->corner.batch);
     }
     croc_result result = launch->traits->box_a ? map_operands(queue->device, launch, problem, &block->mapped) : CROC_OK;
     return result ? result : launch_items(queue, launch, block, items_per_batch * (uint64_t)problem->batches);

@@ -36,6 +36,20 @@ void croc_problem_advance(croc_problem *problem, croc_corner by) {
     problem->corner.batch += by.batch;
 }
 
+bool croc_next_corner(croc_corner *at, croc_corner whole, croc_corner piece) {
+    int64_t *const digits[] = {&at->row, &at->column, &at->batch};
+    const int64_t extents[] = {whole.row, whole.column, whole.batch};
+    const int64_t steps[] = {piece.row, piece.column, piece.batch};
+    for (size_t i = 0; i < sizeof extents / sizeof *extents; i++) {
+        if (extents[i] - *digits[i] > steps[i]) {
+            *digits[i] += steps[i];
+            return true;
+        }
+        *digits[i] = 0;
+    }
+    return false;
+}
+
 static bool is_double(croc_type accumulator) {
     return accumulator == CROC_F64 || accumulator == CROC_C64;
 }

@@ -34,8 +34,11 @@ typedef struct croc_problem {
     croc_type a_rounding, b_rounding; /* the operand's own type, or a less precise one that it is rounded to first */
     croc_rounding_mode rounding_mode;
     bool allows_xf32;
-    const croc_ending *ending; /* or NULL. With one, k is not 0, and D is whole */
-    croc_corner corner;        /* where this piece starts in the problem that was cut */
+    bool allows_fast_sums;
+    bool skips_zeros[2];             /* of A and of B; see CROC_GEMM_SKIPS_ZEROS_OF_A */
+    const croc_block_scales *blocks; /* A's and B's, or NULL. With them, k is within the device's max_extent */
+    const croc_ending *ending;       /* or NULL. With one, k is not 0, and D is whole */
+    croc_corner corner;              /* where this piece starts in the problem that was cut */
 } croc_problem;
 
 croc_view croc_view_transposed(croc_view view);
@@ -45,6 +48,9 @@ void croc_view_advance(croc_view *view, int64_t row, int64_t column, int64_t bat
 
 /* Moves all four views, and the corner. */
 void croc_problem_advance(croc_problem *problem, croc_corner by);
+
+/* Steps through the pieces of a whole, like an odometer. Returns false after the last. */
+bool croc_next_corner(croc_corner *at, croc_corner whole, croc_corner piece);
 
 croc_value croc_value_one(croc_type accumulator);
 croc_value croc_value_minus_one(croc_type accumulator);

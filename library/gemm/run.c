@@ -42,15 +42,16 @@ static croc_result repack(const croc_queue *queue, croc_catalog *catalog, const 
     const int64_t extents[] = {problem->m, problem->k, problem->n};
     bool is_transposed = croc_is_transposed(kernel->layout, side);
     bool is_shared = croc_operand_shape_of(operand, problem->batches).is_shared;
+    croc_type rounding = side == 0 ? problem->a_rounding : problem->b_rounding;
     croc_problem copy = {
         .m = extents[side + is_transposed],
         .n = extents[side + !is_transposed],
         .batches = is_shared ? 1 : problem->batches,
         .a = is_transposed ? croc_view_transposed(*operand) : *operand,
-        .d = workspace_view(address, croc_stored_type(kernel), padded->line_stride,
+        .d = workspace_view(address, croc_stored_type(kernel, rounding), padded->line_stride,
                             is_shared ? 0 : padded->matrix_stride),
         .alpha = problem->alpha,
-        .a_rounding = side == 0 ? problem->a_rounding : problem->b_rounding,
+        .a_rounding = rounding,
         .rounding_mode = problem->rounding_mode,
     };
     copy.d.is_conjugate = operand->is_conjugate;
@@ -179,7 +180,8 @@ static croc_result run_product(croc_context *context, croc_catalog *catalog, con
         result = settle(context, catalog, decision);
     }
     if (result || !plan->kernel) {
-        return result ? result : piece->ending ? CROC_UNSUITED : refuse(decision->shape.kernel, is_starved);
+        bool has_other_way = piece->ending || piece->blocks;
+        return result ? result : has_other_way ? CROC_UNSUITED : refuse(decision->shape.kernel, is_starved);
     }
     if (context->explanation) {
         croc_report_plan(context, catalog, &decision->shape, plan);
@@ -289,20 +291,6 @@ static croc_result run_widened(croc_context *context, croc_catalog *catalog, con
     return croc_return_after(queue, &scratch, result ? result : reduce(queue, catalog, &total, 1, 0));
 }
 
-/* Counts like an odometer. Returns false after the last piece. */
-static bool advance(croc_corner *at, const croc_problem *problem, int64_t most) {
-    int64_t *const digits[] = {&at->row, &at->column, &at->batch};
-    const int64_t extents[] = {problem->m, problem->n, problem->batches};
-    for (size_t i = 0; i < sizeof extents / sizeof *extents; i++) {
-        if (extents[i] - *digits[i] > most) {
-            *digits[i] += most;
-            return true;
-        }
-        *digits[i] = 0;
-    }
-    return false;
-}
-
 croc_result croc_gemm_run(croc_context *context, const croc_problem *problem, croc_choice demanded) {
     croc_catalog *catalog = NULL;
     croc_result result = croc_catalog_of(context->queue.device, &catalog);
@@ -310,8 +298,9 @@ croc_result croc_gemm_run(croc_context *context, const croc_problem *problem, cr
     if (!result && problem->m <= most && problem->n <= most && problem->k <= most && problem->batches <= most) {
         return run_bulk_and_tail(context, catalog, problem, demanded);
     }
+    const croc_corner whole = {problem->m, problem->n, problem->batches}, piece_size = {most, most, most};
     croc_corner at = {0};
-    for (bool has_more = true; has_more && !result; has_more = advance(&at, problem, most)) {
+    for (bool has_more = true; has_more && !result; has_more = croc_next_corner(&at, whole, piece_size)) {
         if ((problem->triangle != CROC_LOWER || at.row >= at.column) &&
             (problem->triangle != CROC_UPPER || at.row <= at.column)) {
             const croc_problem piece = cut(problem, at, most);

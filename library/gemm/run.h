@@ -28,8 +28,8 @@ typedef struct {
     croc_decision remembered[1 << CROC_REMEMBERED_BITS];
 } croc_context;
 
-/* The device must be current, and m, n and the batch count not 0. An ending that finds too little workspace gives
- * CROC_UNSUITED, with no message. */
+/* The device must be current, and m, n and the batch count not 0. An ending or block scales that find too little
+ * workspace give CROC_UNSUITED, with no message. */
 croc_result croc_gemm_run(croc_context *context, const croc_problem *problem, croc_choice demanded);
 
 /* What croc_gemm_run would plan for the problem as a whole. Its kernel is 0 if the demanded one cannot serve. */

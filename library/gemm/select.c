@@ -10,21 +10,36 @@
 
 enum { THIN_COLUMNS = 32, WIDEST_ELEMENT_BYTES = 16, MOST_PENDING = 8 };
 
+static bool is_fnuz(croc_type type) {
+    return type == CROC_F8_FNUZ || type == CROC_BF8_FNUZ;
+}
+
+croc_type croc_fp8_kernel_type(const croc_catalog *catalog, croc_type a, croc_type b) {
+    croc_type e4m3 = is_fnuz(a) ? CROC_F8_FNUZ : CROC_F8;
+    if (a == b && catalog->layouts[a]) {
+        return a;
+    }
+    return is_fnuz(a) == is_fnuz(b) && (catalog->capabilities[e4m3] & CROC_MIXES) ? e4m3 : CROC_BF16;
+}
+
 static bool generated_type_takes(const croc_catalog *catalog, croc_type type, croc_type a, croc_type b,
                                  bool allows_xf32) {
     if (type == CROC_XF32) {
         return allows_xf32 && a == CROC_F32;
     }
-    /* bf16 holds every 8-bit float exactly, and so stands in for a pair that has no kernel of its own. */
-    bool is_fp8 = croc_types[a].bytes == 1 && croc_types[a].accumulator == CROC_F32;
-    bool needs_stand_in = is_fp8 && (a != b || !catalog->layouts[a]);
-    return type == (needs_stand_in ? CROC_BF16 : a);
+    return type == (croc_is_fp8(a) ? croc_fp8_kernel_type(catalog, a, b) : a);
+}
+
+static bool has_modes(const croc_kernel *kernel, uint32_t modes) {
+    uint32_t own = kernel->traits.capabilities & CROC_MODES;
+    return own == modes || (own | CROC_SUMS_FAST) == modes;
 }
 
 bool croc_kernel_takes(const croc_catalog *catalog, const croc_kernel *kernel, croc_type a, croc_type b,
-                       bool allows_xf32) {
-    return kernel->layout == CROC_ANY_LAYOUT ? kernel->type == a
-                                             : generated_type_takes(catalog, kernel->type, a, b, allows_xf32);
+                       bool allows_xf32, uint32_t modes) {
+    return has_modes(kernel, modes) &&
+           (kernel->layout == CROC_ANY_LAYOUT ? kernel->type == a
+                                              : generated_type_takes(catalog, kernel->type, a, b, allows_xf32));
 }
 
 static bool has_lines(const croc_shape *shape, uint32_t layout, size_t side) {
@@ -62,7 +77,7 @@ static bool reads_in_place(const croc_kernel *kernel, const croc_shape *shape, s
     const croc_kernel_traits *traits = &kernel->traits;
     bool reaches = traits->box_a ? operand->is_mappable
                                  : !operand->is_array || traits->alignment <= croc_types[operand->type].bytes;
-    return operand->type == croc_stored_type(kernel) && operand->rounding == operand->type &&
+    return operand->type == croc_stored_type(kernel, operand->rounding) && operand->rounding == operand->type &&
            has_lines(shape, kernel->layout, side) && operand->alignment >= traits->alignment &&
            operand->line_stride <= croc_max_stride(traits) && reaches;
 }
@@ -150,7 +165,7 @@ static croc_workload workload_of(const croc_machine *machine, uint32_t units, co
 
 static bool may_serve(const croc_catalog *catalog, const croc_kernel *kernel, const croc_shape *shape) {
     return croc_kernel_takes(catalog, kernel, shape->operands[0].rounding, shape->operands[1].rounding,
-                             shape->allows_xf32) &&
+                             shape->allows_xf32, shape->modes) &&
            (kernel->layout == CROC_ANY_LAYOUT || (!shape->needs_portable && layout_serves(catalog, kernel, shape)));
 }
 
@@ -237,7 +252,7 @@ static void try_generated(search *state, croc_type type) {
     uint64_t stride = stride_bound(state->shape);
     for (uint32_t i = catalog->first_vectors[type]; i < catalog->first_vectors[type + 1]; i++) {
         const croc_kernel_vector *vector = &catalog->vectors[i];
-        bool serves = layouts >> vector->layout & 1;
+        bool serves = (layouts >> vector->layout & 1) && has_modes(vector->strictest, state->shape->modes);
         if (serves && stride <= croc_max_stride(&vector->strictest->traits)) {
             try_lanes(state, vector->strictest, 0, vector->count);
         } else if (serves || (vector->layout != CROC_ANY_LAYOUT && may_transpose_b(state->shape, vector->layout))) {
@@ -261,7 +276,7 @@ static void try_all(search *state) {
     }
     /* The portable kernels' costs are rough, so they compete only with repacking. */
     for (uint32_t i = catalog->first_vectors[a]; i < catalog->first_vectors[a + 1] && !state->is_served_in_place; i++) {
-        if (catalog->vectors[i].layout == CROC_ANY_LAYOUT) {
+        if (catalog->vectors[i].layout == CROC_ANY_LAYOUT && has_modes(catalog->vectors[i].strictest, shape->modes)) {
             try_lanes(state, catalog->vectors[i].strictest, 0, catalog->vectors[i].count);
         }
     }

@@ -29,9 +29,13 @@ struct croc_workload;
 /* What the cost model prices the shape's demanded kernel by. Returns false if that cannot serve. */
 bool croc_workload_of(const croc_catalog *catalog, uint32_t units, const croc_shape *shape, struct croc_workload *work);
 
-/* Whether the kernel multiplies A and B of these types, be it after repacking. */
+/* The type of the generated kernels for two 8-bit floats. bf16 holds each exactly, and so stands in for a pair that has
+ * none of its own. */
+croc_type croc_fp8_kernel_type(const croc_catalog *catalog, croc_type a, croc_type b);
+
+/* Whether the kernel multiplies A and B of these types in these modes, be it after repacking. */
 bool croc_kernel_takes(const croc_catalog *catalog, const croc_kernel *kernel, croc_type a, croc_type b,
-                       bool allows_xf32);
+                       bool allows_xf32, uint32_t modes);
 
 /* Whether A and B lie in memory as the layout says. */
 bool croc_has_layout(const croc_shape *shape, uint32_t layout);
@@ -45,9 +49,9 @@ static inline uint64_t croc_slots(const croc_kernel_traits *traits, uint32_t uni
     return croc_max((uint64_t)units * traits->reach_percent / 100 / traits->cluster, 1);
 }
 
-/* xf32 lies in memory as f32. */
-static inline croc_type croc_stored_type(const croc_kernel *kernel) {
-    return kernel->type == CROC_XF32 ? CROC_F32 : kernel->type;
+/* What the kernel reads for an operand that is rounded to this type. xf32 lies in memory as f32. */
+static inline croc_type croc_stored_type(const croc_kernel *kernel, croc_type rounding) {
+    return kernel->traits.capabilities & CROC_MIXES ? rounding : kernel->type == CROC_XF32 ? CROC_F32 : kernel->type;
 }
 
 #endif

@@ -29,7 +29,8 @@ typedef struct {
     uint64_t workspace_bytes;
     uint32_t m, n, k, batches;
     uint32_t kernel, splits; /* as the caller demands them, or 0 */
-    uint16_t output_type, ending;
+    uint16_t modes;          /* among CROC_MODES */
+    uint8_t output_type, ending;
     bool is_triangle, reads_c, allows_xf32, needs_portable;
 } croc_shape;
 

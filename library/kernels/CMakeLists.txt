@@ -141,7 +141,7 @@ target_link_libraries(croc_embedded PRIVATE croc_contract croc_portable_args Pkg
 function(add_kernel_set set)
   set(contract "${PROJECT_SOURCE_DIR}/library/contract")
   file(GLOB texts CONFIGURE_DEPENDS *.h freestanding/*.h host/*.h level?/*.h "${contract}/gemm_args.h"
-    "${contract}/tensor_map.h" "${contract}/tiled_layout.h" "${contract}/types.h" ${ARGN})
+    "${contract}/tiled_layout.h" "${contract}/types.h" ${ARGN})
   foreach(text IN LISTS texts)
     string(REGEX MATCH "(level./)?[^/]+$" name "${text}")
     list(APPEND named_texts ${name} "${text}")

@@ -3,6 +3,7 @@
 #include "check.h"
 #include "driver.h"
 #include "kernel_vector.h"
+#include "mapped_args.h"
 #include "portable_args.h"
 #include "run.h"
 

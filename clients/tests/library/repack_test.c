@@ -85,7 +85,7 @@ static void try_types(const croc_catalog *catalog) {
             croc_type a = croc_type_named(elements[types[0]].name);
             has_kernel |=
                 is_generated(&catalog->kernels[j]) &&
-                croc_kernel_takes(catalog, &catalog->kernels[j], a, croc_type_named(elements[types[1]].name), false);
+                croc_kernel_takes(catalog, &catalog->kernels[j], a, croc_type_named(elements[types[1]].name), false, 0);
         }
         CHECK(!has_kernel || try_generated(catalog, &spec));
     }

@@ -25,6 +25,7 @@ static const lt_attribute matmul_attributes[] = {
     LT_ATTRIBUTE(HIPBLASLT_MATMUL_DESC_COMPUTE_INPUT_TYPE_B_EXT, lt_matmul, input_types[LT_B]),
     LT_ATTRIBUTE(HIPBLASLT_MATMUL_DESC_EPILOGUE_ACT_ARG0_EXT, lt_matmul, limits[0]),
     LT_ATTRIBUTE(HIPBLASLT_MATMUL_DESC_EPILOGUE_ACT_ARG1_EXT, lt_matmul, limits[1]),
+    LT_ATTRIBUTE(CROCBLAS_MATMUL_DESC_FAST_ACCUM, lt_matmul, fast_sums),
     {0},
 };
 

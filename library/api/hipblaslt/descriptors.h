@@ -31,7 +31,7 @@ typedef struct {
     hipblasLtPointerMode_t pointer_mode;
     hipblasLtEpilogue_t epilogue;
     hipDataType bias_type, aux_type;
-    int32_t bias_stride;
+    int32_t bias_stride, fast_sums;
     const void *scales[LT_OPERAND_COUNT], *aux_scale, *bias, *aux, *amax;
     int64_t aux_ld, aux_stride;
     float limits[2];

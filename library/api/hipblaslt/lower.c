@@ -237,7 +237,8 @@ hipblasStatus_t lt_lower(const char *function, lt_product *product) {
     }
     lt_log_problem(function, call);
     *problem = (croc_fused_problem){.accumulator = compute->accumulator,
-                                    .allows_xf32 = compute->code == HIPBLAS_COMPUTE_32F_FAST_TF32};
+                                    .allows_xf32 = compute->code == HIPBLAS_COMPUTE_32F_FAST_TF32,
+                                    .allows_fast_sums = call->matmul.fast_sums != 0};
     hipblasStatus_t status = check_kinds(function, call, compute);
     status = status ? status : lower_matrices(function, call, problem);
     status = status ? status : lower_input(function, call, compute, LT_A, problem);

@@ -80,7 +80,7 @@ static rocblas_status list_solutions(const croc_call *call, const croc_problem *
     rocblas_int count = 0;
     for (uint32_t index = 1; index <= catalog->count; index++) {
         if (problem ? croc_gemm_accepts(&handle->context, catalog, problem, index)
-                    : croc_kernel_takes(catalog, &catalog->kernels[index - 1], type, type, allows_xf32)) {
+                    : croc_kernel_takes(catalog, &catalog->kernels[index - 1], type, type, allows_xf32, 0)) {
             if (call->list_array && count < *call->list_size) {
                 call->list_array[count] = (rocblas_int)index;
             }

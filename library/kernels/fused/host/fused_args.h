@@ -11,14 +11,6 @@ enum { CROC_FUSED_TILE = 64, CROC_SUMMED_LINES = 16 };
 /* OCP's microscaling formats of less than a byte. Elements follow one another from a byte's low bits up. */
 typedef enum { CROC_WHOLE_BYTES, CROC_E2M1, CROC_E2M3, CROC_E3M2 } croc_packing;
 
-/* Element (line, l) of an input is multiplied by the scale of block (line >> line_shift, l >> depth_shift). A shift of
- * 63 makes one block of all. */
-typedef struct {
-    croc_operand at; /* a base of 0 means no scales */
-    uint32_t line_shift, depth_shift;
-    uint32_t is_exponent; /* E8M0, a byte b that stands for 2^(b - 127), or NaN if it is 255; or else f32 */
-} croc_block_scales;
-
 /* A, or the transpose of B: lines by k. Each element is decoded, scaled by its block, rounded, and then multiplied. */
 typedef struct {
     croc_view view;   /* never a pointer array. If packed, its offset and strides count bits, and its type is f32 */
@@ -47,7 +39,7 @@ typedef struct {
         beta; /* `type` is set in both. On the host it is the accumulator's; on the device it may be f16 */
     croc_epilogue epilogue;
     croc_type accumulator;
-    bool allows_xf32;
+    bool allows_xf32, allows_fast_sums;
 } croc_fused_problem;
 
 /* One problem of a grouped GEMM, in device memory. The layout is that of hipBLASLt's UserArguments, which programs

@@ -102,7 +102,10 @@ typedef enum {
     HIPBLASLT_MATMUL_DESC_COMPUTE_INPUT_TYPE_B_EXT = 101,
     HIPBLASLT_MATMUL_DESC_EPILOGUE_ACT_ARG0_EXT = 102, /**< float. */
     HIPBLASLT_MATMUL_DESC_EPILOGUE_ACT_ARG1_EXT = 103, /**< float. */
-    HIPBLASLT_MATMUL_DESC_MAX
+    HIPBLASLT_MATMUL_DESC_MAX,
+
+    /** int32_t, at first 0. Any other value lets FP8 products be summed with fewer bits, where that is faster. */
+    CROCBLAS_MATMUL_DESC_FAST_ACCUM = 1000
 } hipblasLtMatmulDescAttributes_t;
 
 typedef enum {
