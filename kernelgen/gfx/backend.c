@@ -1,5 +1,6 @@
 /* The GFX back end: spec, plan, instructions, waits, hazards, text, code object. */
 #include "emit.h"
+#include "gemm_args.h"
 #include "passes.h"
 
 #include <inttypes.h>
@@ -17,13 +18,28 @@ static bool serves(const char *target) {
     return chip_named(target) != NULL;
 }
 
+/* The repair lies after the epilogue, out of a plain GEMM's way. */
+static void finish_kernel(kernel *k) {
+    if (!skips_zeros(k->shape)) {
+        emit_epilogue(k);
+        return;
+    }
+    const operand repair = new_label(k->code);
+    const operand summed = new_label(k->code);
+    branch_on_any_flag(k, S_BRANCH_IF, 1U << CROC_GEMM_SKIPS_ZEROS_OF_A | 1U << CROC_GEMM_SKIPS_ZEROS_OF_B, repair);
+    place_label(k->code, summed);
+    emit_epilogue(k);
+    place_label(k->code, repair);
+    emit_repair(k, summed);
+}
+
 static bool build_kernel(const chip *target, const plan *shape, program *code, croc_kernel_traits *traits,
                          refusal *why) {
     program_start(code, target);
     kernel k = {.code = code, .shape = shape};
     start_kernel(&k);
     emit_main_loop(&k);
-    emit_epilogue(&k);
+    finish_kernel(&k);
     if (code->exhausted) {
         return refuse(why, "the kernel needs more %s than %s allows", code->exhausted, target->name);
     }

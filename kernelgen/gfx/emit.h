@@ -8,6 +8,9 @@
 /* Every buffer is at most this long, so an offset with this bit set loads zero and stores nothing. */
 #define OUT_OF_RANGE 0x80000000U
 
+/* Out of range, and as -2.0 an inline constant. */
+#define MASKED_OFFSET 0xc0000000U
+
 enum { DESCRIPTOR_SIZE = 2, DESCRIPTOR_FORMAT = 3 }; /* words; the address comes first */
 
 /* A lane's LDS address, in one register for each value that an access's part can have under the swizzle's mask. */
@@ -52,10 +55,12 @@ typedef struct {
 /* prologue.c: from the argument block to the item's addresses. */
 void start_kernel(kernel *k);
 void locate_inputs(kernel *k);
+void locate_inputs_again(kernel *k); /* into new registers: their descriptors and strides, and k_remaining */
 void locate_outputs(kernel *k);
 void load_arguments(const kernel *k, operand words, size_t offset);
 void trim_address(program *code, operand descriptor);
 void branch_on_flag(const kernel *k, opcode branch, uint32_t flag, operand label);
+void branch_on_any_flag(const kernel *k, opcode branch, uint32_t flags, operand label);
 void add_to_address(program *code, operand address, operand unsigned_bytes);
 void add_product(program *code, operand sum, operand start, operand index, operand stride);
 
@@ -100,6 +105,10 @@ void barrier(const kernel *k);
 /* main_loop.c */
 void emit_main_loop(kernel *k);
 
+/* repair.c: what lies between the main loop and the epilogue where zeros are to be skipped. It jumps to `done`. */
+bool skips_zeros(const plan *shape);
+void emit_repair(kernel *k, operand done);
+
 /* epilogue.c, store.c and fusion.c */
 enum { ROW_VECTORS = 2 }; /* the scale and the bias */
 
@@ -120,6 +129,10 @@ typedef struct {
 
 void emit_epilogue(const kernel *k);
 uint32_t column_of_lane(const plan *shape, uint32_t index);
+
+/* One real product of a lane's row and column. A complex element has four, with A's part as the major index. */
+operand accumulator_of(const kernel *k, uint32_t row, uint32_t column, uint32_t product);
+void move_registers(const kernel *k, operand to, operand from); /* each VGPRs or AGPRs */
 
 /* sum += the scalar's real or imaginary part * value, or for the first term sum = that. It may overwrite `value`. */
 void add_scaled_by_part(const kernel *k, operand sum, operand scalar, uint32_t part, operand value, bool is_first);

@@ -69,29 +69,41 @@ static bool scales_while_moving(const kernel *k) {
     return k->accumulators.kind == VGPR && k->shape->parts == 1;
 }
 
-static void move_accumulator(const kernel *k, operand to, operand accumulator) {
-    if (scales_while_moving(k)) {
-        scale_by_alpha(k, to, accumulator);
-        return;
+void move_registers(const kernel *k, operand to, operand from) {
+    static const opcode moves[2][2] = {{V_MOV, V_ACC_READ}, {V_ACC_WRITE, V_ACC_MOV}};
+    program *code = k->code;
+    const opcode op = moves[to.kind == AGPR][from.kind == AGPR];
+    for (uint32_t word = 0; word < from.count; word++) {
+        if (op != V_ACC_MOV || k->shape->family->unified_registers) {
+            EMIT(code, op, at(to, word), at(from, word));
+            continue;
+        }
+        open_scope(code);
+        const operand between = allocate(code, VGPR, 1);
+        EMIT(code, V_ACC_READ, between, at(from, word));
+        EMIT(code, V_ACC_WRITE, at(to, word), between);
+        close_scope(code);
     }
-    for (uint32_t word = 0; word < accumulator.count; word++) {
-        EMIT(k->code, accumulator.kind == AGPR ? V_ACC_READ : V_MOV, at(to, word), at(accumulator, word));
-    }
+}
+
+operand accumulator_of(const kernel *k, uint32_t row, uint32_t column, uint32_t product) {
+    const plan *shape = k->shape;
+    const uint32_t run = shape->sides[SIDE_B].run;
+    const uint32_t parts = shape->parts;
+    const uint32_t repeat = column / (run * shape->atom_accumulators) * run + column % run;
+    const uint32_t in_atom = column / run % shape->atom_accumulators * shape->accumulator_words;
+    const uint32_t first = accumulator_index(shape, row * parts + product / parts, repeat * parts + product % parts);
+    return slice(k->accumulators, first + in_atom, shape->accumulator_words);
 }
 
 static void move_accumulators(const kernel *k, uint32_t first_column, uint32_t columns, operand raw) {
     const plan *shape = k->shape;
-    const uint32_t run = shape->sides[SIDE_B].run;
-    const uint32_t parts = shape->parts;
     uint32_t moved = 0;
     for (uint32_t column = first_column; column < first_column + columns; column++) {
-        const uint32_t repeat = column / (run * shape->atom_accumulators) * run + column % run;
-        const uint32_t in_atom = column / run % shape->atom_accumulators * shape->accumulator_words;
-        for (uint32_t row = 0; row < shape->sides[SIDE_A].repeats * parts; row++) {
-            for (uint32_t part = 0; part < parts; part++) {
-                const uint32_t first = accumulator_index(shape, row, repeat * parts + part) + in_atom;
-                move_accumulator(k, slice(raw, moved, shape->accumulator_words),
-                                 slice(k->accumulators, first, shape->accumulator_words));
+        for (uint32_t row = 0; row < shape->sides[SIDE_A].repeats; row++) {
+            for (uint32_t product = 0; product < shape->parts * shape->parts; product++) {
+                (scales_while_moving(k) ? scale_by_alpha : move_registers)(
+                    k, slice(raw, moved, shape->accumulator_words), accumulator_of(k, row, column, product));
                 moved += shape->accumulator_words;
             }
         }

@@ -30,13 +30,6 @@ static operand float_constant(double value) {
     return imm(single.bits);
 }
 
-static void branch_unless_any(const kernel *k, uint32_t flags, operand label) {
-    open_scope(k->code);
-    EMIT(k->code, S_AND, allocate(k->code, SGPR, 1), k->flags, imm(flags));
-    EMIT(k->code, S_BRANCH_UNLESS, label);
-    close_scope(k->code);
-}
-
 /* Replaces each of the tile's `lines` by the vector's element for it. A line outside the matrix gets the nearest. */
 static void load_elements(const kernel *k, size_t argument, side_index side, operand lines, bool may_be_narrow) {
     program *code = k->code;
@@ -133,7 +126,7 @@ void prepare_fusion(const kernel *k, epilogue_batch *stores, bool holds_rows) {
         stores->held_rows[which] = allocate(code, VGPR, k->shape->sides[SIDE_A].repeats);
     }
     comment(code, "What a fused epilogue keeps for the whole tile");
-    branch_unless_any(k, FUSED_FLAGS, plain);
+    branch_on_any_flag(k, S_BRANCH_UNLESS, FUSED_FLAGS, plain);
     load_arguments(k, stores->activation, FUSION(limits));
     fold_scalars_into_alpha(k);
     for (size_t which = 0; which < ROW_VECTORS && holds_rows; which++) {
@@ -178,7 +171,7 @@ void scale_and_bias(const kernel *k, const epilogue_batch *stores) {
     const uint32_t count = k->shape->sides[SIDE_A].repeats;
     const operand plain = new_label(code);
     comment(code, "Scale the batch by columns and by rows, and add the bias");
-    branch_unless_any(k, VECTOR_FLAGS, plain);
+    branch_on_any_flag(k, S_BRANCH_UNLESS, VECTOR_FLAGS, plain);
     scale_columns(k, stores);
     for (size_t which = 0; which < ROW_VECTORS; which++) {
         const operand absent = new_label(code);

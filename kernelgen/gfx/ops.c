@@ -5,7 +5,8 @@
 #include <stddef.h>
 
 /* LLVM accepts these spellings for every generation. An operand that the encoding fixes, such as vcc, is still
- * listed, so the passes see it. SCC is not: nothing is scheduled between its writer and its reader. */
+ * listed, so the passes see it. SCC is not: nothing is scheduled between its writer and its reader. Nor is the vcc
+ * of a branch, which every chip interlocks. */
 const op_info ops[OP_COUNT] = {
     [OP_LABEL] = {"", KIND_LABEL, FORM_READS_ONLY, NULL, NULL},
     [S_ADD] = {"s_add_u32", KIND_SALU, FORM_PLAIN, NULL, NULL},
@@ -16,6 +17,7 @@ const op_info ops[OP_COUNT] = {
     [S_BIT_TEST] = {"s_bitcmp1_b32", KIND_SALU, FORM_READS_ONLY, NULL, NULL},
     [S_BRANCH] = {"s_branch", KIND_JUMP, FORM_READS_ONLY, NULL, NULL},
     [S_BRANCH_IF] = {"s_cbranch_scc1", KIND_BRANCH, FORM_READS_ONLY, NULL, NULL},
+    [S_BRANCH_IF_NO_LANE] = {"s_cbranch_vccz", KIND_BRANCH, FORM_READS_ONLY, NULL, NULL},
     [S_BRANCH_UNLESS] = {"s_cbranch_scc0", KIND_BRANCH, FORM_READS_ONLY, NULL, NULL},
     [S_END] = {"s_endpgm", KIND_END, FORM_READS_ONLY, NULL, NULL},
     [S_EQUAL] = {"s_cmp_eq_u32", KIND_SALU, FORM_READS_ONLY, NULL, NULL},
@@ -39,6 +41,7 @@ const op_info ops[OP_COUNT] = {
     [S_SUB_BORROW] = {"s_subb_u32", KIND_SALU, FORM_PLAIN, NULL, NULL},
     [S_XOR] = {"s_xor_b32", KIND_SALU, FORM_PLAIN, NULL, NULL},
 
+    [V_ACC_MOV] = {"v_accvgpr_mov_b32", KIND_VALU, FORM_PLAIN, NULL, NULL},
     [V_ACC_READ] = {"v_accvgpr_read_b32", KIND_VALU | KIND_ACC_READ, FORM_PLAIN, NULL, NULL},
     [V_ACC_WRITE] = {"v_accvgpr_write_b32", KIND_VALU | KIND_ACC_WRITE, FORM_PLAIN, NULL, NULL},
     [V_ADD] = {"v_add_u32", KIND_VALU, FORM_PLAIN, "v_add_nc_u32", NULL},
@@ -57,6 +60,7 @@ const op_info ops[OP_COUNT] = {
     [V_FMA_F32] = {"v_fma_f32", KIND_VALU, FORM_PLAIN, NULL, NULL},
     [V_FMA_F64] = {"v_fma_f64", KIND_VALU, FORM_PLAIN, NULL, NULL},
     [V_IS_NUMBER] = {"v_cmp_o_f32", KIND_VALU, FORM_PLAIN, NULL, NULL},
+    [V_IS_NUMBER_F64] = {"v_cmp_o_f64", KIND_VALU, FORM_PLAIN, NULL, NULL},
     [V_LESS] = {"v_cmp_lt_i32", KIND_VALU, FORM_PLAIN, NULL, NULL},
     [V_MAX] = {"v_max_i32", KIND_VALU, FORM_PLAIN, NULL, NULL},
     [V_MEDIAN_F32] = {"v_med3_f32", KIND_VALU, FORM_PLAIN, NULL, NULL},

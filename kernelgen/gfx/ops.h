@@ -54,6 +54,7 @@ typedef enum {
     S_BIT_TEST,
     S_BRANCH,
     S_BRANCH_IF,
+    S_BRANCH_IF_NO_LANE,
     S_BRANCH_UNLESS,
     S_END,
     S_EQUAL,
@@ -77,6 +78,7 @@ typedef enum {
     S_SUB_BORROW,
     S_XOR,
 
+    V_ACC_MOV,
     V_ACC_READ,
     V_ACC_WRITE,
     V_ADD,
@@ -95,6 +97,7 @@ typedef enum {
     V_FMA_F32,
     V_FMA_F64,
     V_IS_NUMBER,
+    V_IS_NUMBER_F64,
     V_LESS,
     V_MAX,
     V_MEDIAN_F32,

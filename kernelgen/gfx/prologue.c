@@ -21,6 +21,13 @@ void branch_on_flag(const kernel *k, opcode branch, uint32_t flag, operand label
     EMIT(k->code, branch, label);
 }
 
+void branch_on_any_flag(const kernel *k, opcode branch, uint32_t flags, operand label) {
+    open_scope(k->code);
+    EMIT(k->code, S_AND, allocate(k->code, SGPR, 1), k->flags, imm(flags));
+    EMIT(k->code, branch, label);
+    close_scope(k->code);
+}
+
 static void add_64(program *code, operand sum, operand start, operand low, operand high) {
     EMIT(code, S_ADD, at(sum, 0), at(start, 0), low);
     EMIT(code, S_ADD_CARRY, at(sum, 1), at(start, 1), high);
@@ -220,9 +227,14 @@ static void locate_input(const kernel *k, side_index side, operand matrix, opera
     add_product(code, in->descriptor, in->descriptor, first_k, along_k ? element : in->stride);
     add_64(code, in->descriptor, in->descriptor, imm((uint32_t)-ACCESS_BYTES), imm(UINT32_MAX));
     trim_address(code, in->descriptor);
-    if (!along_k) {
-        EMIT(code, S_MUL, in->advance, in->stride, imm(k->shape->spec->tile_k));
-    }
+}
+
+static void cut_split_k_range(const kernel *k, operand first_k) {
+    program *code = k->code;
+    const operand per_split = at(k->sizes, WORD(k_per_split, m));
+    EMIT(code, S_MUL, first_k, k->split_k_index, per_split);
+    EMIT(code, S_SUB, k->k_remaining, at(k->sizes, WORD(k, m)), first_k);
+    EMIT(code, S_MIN, k->k_remaining, k->k_remaining, per_split);
 }
 
 static void find_split_k_range(const kernel *k, operand first_k) {
@@ -232,9 +244,7 @@ static void find_split_k_range(const kernel *k, operand first_k) {
     resolve_scalar(k, k->alpha, CROC_GEMM_ALPHA_IS_ADDRESS, first_k);
     EMIT(code, S_EQUAL, first_k, imm(0));
     EMIT(code, S_SELECT, per_split, imm(0), per_split);
-    EMIT(code, S_MUL, first_k, k->split_k_index, per_split);
-    EMIT(code, S_SUB, k->k_remaining, at(k->sizes, WORD(k, m)), first_k);
-    EMIT(code, S_MIN, k->k_remaining, k->k_remaining, per_split);
+    cut_split_k_range(k, first_k);
     EMIT(code, S_EQUAL, k->k_remaining, imm(0));
     for (uint32_t word = 0; word < k->alpha.count; word += 2) {
         EMIT(code, S_SELECT_64, slice(k->alpha, word, 2), imm(0), slice(k->alpha, word, 2));
@@ -288,7 +298,28 @@ void locate_inputs(kernel *k) {
     find_split_k_range(k, first_k);
     for (side_index side = SIDE_A; side < SIDES; side++) {
         locate_input(k, side, slice(matrices, side * OPERAND_WORDS, OPERAND_WORDS), first_k);
+        if (!k->shape->sides[side].along_k) {
+            EMIT(code, S_MUL, k->inputs[side].advance, k->inputs[side].stride, imm(k->shape->spec->tile_k));
+        }
         compute_load_offsets(k, side);
+    }
+    close_scope(code);
+}
+
+void locate_inputs_again(kernel *k) {
+    program *code = k->code;
+    k->k_remaining = allocate(code, SGPR, 1);
+    for (side_index side = SIDE_A; side < SIDES; side++) {
+        k->inputs[side] = (input){.descriptor = allocate(code, SGPR, 4)};
+        k->inputs[side].stride = allocate(code, SGPR, 1);
+    }
+    open_scope(code);
+    const operand matrices = allocate(code, SGPR, SIDES * OPERAND_WORDS);
+    const operand first_k = allocate(code, SGPR, 1);
+    load_arguments(k, matrices, offsetof(croc_gemm_args, a));
+    cut_split_k_range(k, first_k);
+    for (side_index side = SIDE_A; side < SIDES; side++) {
+        locate_input(k, side, slice(matrices, side * OPERAND_WORDS, OPERAND_WORDS), first_k);
     }
     close_scope(code);
 }

@@ -4,9 +4,6 @@
 #include "emit.h"
 #include "gemm_args.h"
 
-/* Out of range, and as -2.0 an inline constant. */
-#define MASKED_OFFSET 0xc0000000U
-
 /* One of the variants of the store code. */
 typedef struct {
     const epilogue_batch *stores;
