@@ -1,5 +1,5 @@
 # Checksums start from a key, so that the library refuses the catalog of another release, or of other argument blocks.
-file(GLOB blocks CONFIGURE_DEPENDS epilogue.h gemm_args.h mapped_args.h tensor_map.h types.h
+file(GLOB blocks CONFIGURE_DEPENDS epilogue.h gemm_args.h group_args.h mapped_args.h tensor_map.h types.h
   "${PROJECT_SOURCE_DIR}/library/kernels/host/*.h"
   "${PROJECT_SOURCE_DIR}/library/kernels/solvers/host/*.h")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${blocks})

@@ -66,7 +66,7 @@ enum {
     /* A kernel with one of these serves only the problems that have the same mode. */
     CROC_SUMS_FAST = 8,      /* its sums keep fewer bits than the accumulator has. Other kernels serve this mode too */
     CROC_SCALES_BLOCKS = 16, /* A and B have the croc_block_scales of epilogue.h */
-    CROC_TAKES_GROUPS = 32,  /* it finds an argument block for each group in device memory */
+    CROC_TAKES_GROUPS = 32,  /* it takes the block of group_args.h */
     CROC_MODES = CROC_SUMS_FAST | CROC_SCALES_BLOCKS | CROC_TAKES_GROUPS
 };
 

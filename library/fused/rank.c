@@ -55,7 +55,7 @@ bool croc_fused_accepts(croc_context *context, const croc_catalog *catalog, cons
     const croc_choice choice = algorithm->choice;
     bool is_portable = choice.kernel == croc_fused_kernel_count(catalog);
     if (!is_portable && (choice.kernel < 1 || choice.kernel > catalog->count ||
-                         !croc_stages_can_use(catalog, problem, choice.kernel))) {
+                         !croc_stages_can_use(&context->queue, catalog, problem, choice.kernel))) {
         return false;
     }
     const croc_panel_plan planned =
@@ -85,7 +85,7 @@ static croc_result rank_others(croc_context *context, const croc_catalog *catalo
     }
     uint32_t found = 0;
     for (uint32_t kernel = 1; kernel <= catalog->count; kernel++) {
-        if (kernel != algorithms[0].choice.kernel && croc_stages_can_use(catalog, problem, kernel)) {
+        if (kernel != algorithms[0].choice.kernel && croc_stages_can_use(&context->queue, catalog, problem, kernel)) {
             others[found] = croc_fused_plan(context, catalog, problem, (croc_choice){kernel, 0});
             found += others[found].plan.kernel != 0;
         }

@@ -127,28 +127,18 @@ static bool is_expanded(const croc_fused_problem *problem, const croc_panel *bef
             croc_input_is_shared(side == 0 ? &problem->a : &problem->b));
 }
 
-/* Counts like an odometer. Returns false after the last panel. */
-static bool advance(const croc_fused_problem *problem, const croc_stages *stages, croc_span *first) {
-    const int64_t whole[] = {problem->m, problem->n, problem->batches};
-    for (size_t axis = 0; axis < CROC_AXIS_COUNT; axis++) {
-        if (whole[axis] - first->along[axis] > stages->panel.along[axis]) {
-            first->along[axis] += stages->panel.along[axis];
-            return true;
-        }
-        first->along[axis] = 0;
-    }
-    return false;
-}
-
 /* Gives CROC_UNSUITED if no kernel serves the first panel, and so none has run. */
 static croc_result run_panels(croc_context *context, const croc_catalog *catalog, const finisher *end,
                               const croc_stages *stages, uint64_t workspace, croc_choice preferred) {
     const croc_fused_problem *problem = end->problem;
     croc_result result = CROC_OK;
     croc_panel before = {0};
-    croc_span first = {0};
-    for (bool has_more = true; has_more && !result; has_more = advance(problem, stages, &first)) {
-        const croc_panel panel = panel_at(end, stages, workspace, first);
+    const int64_t *along = stages->panel.along;
+    const croc_corner whole = {problem->m, problem->n, problem->batches};
+    const croc_corner size = {along[CROC_ROWS], along[CROC_COLUMNS], along[CROC_BATCHES]};
+    croc_corner at = {0};
+    for (bool has_more = true; has_more && !result; has_more = croc_next_corner(&at, whole, size)) {
+        const croc_panel panel = panel_at(end, stages, workspace, (croc_span){{at.row, at.column, at.batch}});
         for (size_t side = 0; side < 2 && !result; side++) {
             if (stages->expands[side] && !is_expanded(problem, &before, &panel, side)) {
                 result = expand_input(&context->queue, problem, &panel, side);
@@ -169,8 +159,7 @@ static bool plan_stages(const croc_queue *queue, const croc_catalog *catalog, co
                         croc_stages *stages) {
     uint32_t most = queue->device->max_extent;
     bool cuts_row_sums = problem->epilogue.sums == CROC_SUMS_OF_D && problem->n > most && most % CROC_FUSED_TILE;
-    return croc_fused_multiplies(problem) && !cuts_row_sums &&
-           croc_plan_stages(catalog, queue->device->units, problem, croc_workspace_room(queue), stages);
+    return croc_fused_multiplies(problem) && !cuts_row_sums && croc_plan_stages(queue, catalog, problem, stages);
 }
 
 static croc_result run_product(croc_context *context, const croc_fused_problem *problem, uint64_t row_sums,

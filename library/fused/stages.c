@@ -1,6 +1,7 @@
 #include "stages.h"
 
 #include "fusion.h"
+#include "mapped_args.h"
 #include "multiply.h"
 
 /* A generated kernel gets through a tile about this many times as fast as the portable one. So a panel with fewer tiles
@@ -14,10 +15,6 @@ static const croc_input *input_of(const croc_fused_problem *problem, size_t side
     return side == 0 ? &problem->a : &problem->b;
 }
 
-static bool is_fp8(croc_type type) {
-    return croc_types[type].bytes == 1 && croc_types[type].accumulator == CROC_F32;
-}
-
 bool croc_lines_are_rows(const croc_operand *at) {
     return at->column_stride != 0 && at->column_stride < at->row_stride;
 }
@@ -26,43 +23,88 @@ bool croc_input_is_shared(const croc_input *input) {
     return input->view.at.batch_stride == 0 && input->scales.at.batch_stride == 0;
 }
 
+static bool has_128_blocks(const croc_input *input) {
+    const croc_block_scales *scales = &input->scales;
+    return croc_is_fp8(input->view.type) && input->rounding == input->view.type && scales->at.base &&
+           !scales->is_exponent && scales->depth_shift == CROC_SCALED_DEPTH_SHIFT;
+}
+
+/* What FP8 kernels that read only along k would have to repack. They do that for whole operands, not by panels. */
+static double repacked_bytes(const croc_fused_problem *problem) {
+    double bytes = 0;
+    for (size_t side = 0; side < 2; side++) {
+        const croc_input *input = input_of(problem, side);
+        const croc_operand_shape shape = croc_operand_shape_of(&input->view, problem->batches);
+        if (!(shape.lines & CROC_LINES_ARE_ROWS) || shape.alignment < CROC_MAP_UNIT) {
+            bytes += (double)(side == 0 ? problem->m : problem->n) *
+                     (double)croc_round_up(problem->k, CROC_MAX_ALIGNMENT) *
+                     (double)(shape.is_shared ? 1 : problem->batches);
+        }
+    }
+    return bytes;
+}
+
+static croc_type fp8_kernel_type(const croc_catalog *catalog, croc_type a, croc_type b, bool can_repack) {
+    croc_type type = croc_fp8_kernel_type(catalog, a, b);
+    return can_repack || catalog->layouts[type] != 1U << CROC_TN ? type : CROC_BF16;
+}
+
+/* Whether the catalog has kernels that apply the problem's block scales themselves. */
+static bool scales_in_kernel(const croc_catalog *catalog, const croc_fused_problem *problem, bool can_repack) {
+    return has_128_blocks(&problem->a) && has_128_blocks(&problem->b) &&
+           (catalog->capabilities[fp8_kernel_type(catalog, problem->a.view.type, problem->b.view.type, can_repack)] &
+            CROC_SCALES_BLOCKS) &&
+           !problem->a.swizzle && !problem->b.swizzle;
+}
+
 /* A type that holds each of the input's values exactly. bf16 has the range for a power of two as a scale. */
-static croc_type exact_type(const croc_input *input) {
+static croc_type exact_type(const croc_input *input, bool applies_scales) {
     croc_type type = input->view.type;
     if (input->rounding != type) {
         return (croc_type)input->rounding;
     }
-    bool has_scales = input->scales.at.base != 0;
+    bool has_scales = applies_scales && input->scales.at.base;
     if (has_scales && !input->scales.is_exponent) {
         return CROC_F32;
     }
-    if (input->packing || (has_scales && is_fp8(type))) {
+    if (input->packing || (has_scales && croc_is_fp8(type))) {
         return CROC_BF16;
     }
     return has_scales && type == CROC_F16 ? CROC_F32 : type;
 }
 
 /* Both 16-bit types hold every 8-bit float. */
-static croc_type factor_type(const croc_catalog *catalog, const croc_fused_problem *problem) {
-    croc_type a = exact_type(&problem->a);
-    croc_type b = exact_type(&problem->b);
-    if (a == b && (!is_fp8(a) || catalog->layouts[a])) {
-        return a;
+static croc_type kernel_type(const croc_catalog *catalog, croc_type a, croc_type b, bool can_repack) {
+    if (croc_is_fp8(a) && croc_is_fp8(b)) {
+        return fp8_kernel_type(catalog, a, b, can_repack);
     }
-    if (is_fp8(a) && is_fp8(b)) {
-        return CROC_BF16;
-    }
-    return is_fp8(a) ? b : is_fp8(b) ? a : CROC_F32;
+    return a == b || croc_is_fp8(b) ? a : croc_is_fp8(a) ? b : CROC_F32;
 }
 
-bool croc_stages_can_use(const croc_catalog *catalog, const croc_fused_problem *problem, uint32_t kernel) {
-    croc_type factor = factor_type(catalog, problem);
-    return croc_kernel_takes(catalog, &catalog->kernels[kernel - 1], factor, factor, problem->allows_xf32, 0);
+static void choose_factors(const croc_queue *queue, const croc_catalog *catalog, const croc_fused_problem *problem,
+                           croc_stages *stages) {
+    bool can_repack =
+        !croc_is_fp8((croc_type)problem->a.rounding) || repacked_bytes(problem) <= (double)croc_workspace_room(queue);
+    stages->has_blocks = problem->k <= queue->device->max_extent && scales_in_kernel(catalog, problem, can_repack);
+    const croc_type exact[] = {exact_type(&problem->a, !stages->has_blocks),
+                               exact_type(&problem->b, !stages->has_blocks)};
+    stages->kernel_type = kernel_type(catalog, exact[0], exact[1], can_repack);
+    for (size_t side = 0; side < 2; side++) {
+        const croc_input *input = input_of(problem, side);
+        croc_type factor = stages->factors[side] = croc_is_fp8(stages->kernel_type) ? exact[side] : stages->kernel_type;
+        stages->expands[side] = input->view.type != factor || input->rounding != factor || input->packing ||
+                                input->swizzle || (input->scales.at.base && !stages->has_blocks);
+        stages->blocks[side != croc_lines_are_rows(&problem->d.at)] = input->scales;
+    }
 }
 
-static bool is_plain(const croc_input *input, croc_type factor) {
-    return input->view.type == factor && input->rounding == factor && !input->packing && !input->swizzle &&
-           !input->scales.at.base;
+bool croc_stages_can_use(const croc_queue *queue, const croc_catalog *catalog, const croc_fused_problem *problem,
+                         uint32_t kernel) {
+    croc_stages stages;
+    choose_factors(queue, catalog, problem, &stages);
+    uint32_t modes = (problem->allows_fast_sums ? CROC_SUMS_FAST : 0) | (stages.has_blocks ? CROC_SCALES_BLOCKS : 0);
+    return croc_kernel_takes(catalog, &catalog->kernels[kernel - 1], stages.factors[0], stages.factors[1],
+                             problem->allows_xf32, modes);
 }
 
 /* Whether a kernel can apply the scalars, read C and write D by itself. */
@@ -79,9 +121,9 @@ static bool suits_kernel(const croc_fused_problem *problem, croc_type factor, ui
 
 static croc_epilogue_way choose_way(const croc_catalog *catalog, const croc_fused_problem *problem,
                                     croc_stages *stages) {
-    uint32_t capabilities = catalog->capabilities[stages->factor];
+    uint32_t capabilities = catalog->capabilities[stages->kernel_type];
     const croc_fusion *fusion = &stages->fusion;
-    if (!suits_kernel(problem, stages->factor, capabilities) ||
+    if (!suits_kernel(problem, stages->kernel_type, capabilities) ||
         !croc_fusion_of(problem, croc_lines_are_rows(&problem->d.at), &stages->fusion)) {
         return CROC_FINISHED;
     }
@@ -110,7 +152,7 @@ static void size_panel(const croc_fused_problem *problem, croc_stages *stages) {
     for (size_t side = 0; side < 2; side++) {
         const croc_input *input = input_of(problem, side);
         if (stages->expands[side]) {
-            stages->expanded[side] = pad(stages->factor, croc_lines_are_rows(&input->view.at), extents[side],
+            stages->expanded[side] = pad(stages->factors[side], croc_lines_are_rows(&input->view.at), extents[side],
                                          problem->k, croc_input_is_shared(input) ? 1 : extents[CROC_BATCHES]);
         }
     }
@@ -156,15 +198,13 @@ static double tiles_of(const croc_span *panel) {
            (double)panel->along[CROC_BATCHES];
 }
 
-bool croc_plan_stages(const croc_catalog *catalog, uint32_t units, const croc_fused_problem *problem, size_t room,
+bool croc_plan_stages(const croc_queue *queue, const croc_catalog *catalog, const croc_fused_problem *problem,
                       croc_stages *stages) {
-    croc_type factor = factor_type(catalog, problem);
-    *stages = (croc_stages){factor,
-                            {!is_plain(&problem->a, factor), !is_plain(&problem->b, factor)},
-                            .panel = {{problem->m, problem->n, problem->batches}}};
+    *stages = (croc_stages){.panel = {{problem->m, problem->n, problem->batches}}};
+    choose_factors(queue, catalog, problem, stages);
     stages->way = choose_way(catalog, problem, stages);
-    for (size_panel(problem, stages); panel_bytes(stages) > room; size_panel(problem, stages)) {
-        if (!halve_panel(stages) || tiles_of(&stages->panel) * GENERATED_SPEEDUP < units) {
+    for (size_panel(problem, stages); panel_bytes(stages) > croc_workspace_room(queue); size_panel(problem, stages)) {
+        if (!halve_panel(stages) || tiles_of(&stages->panel) * GENERATED_SPEEDUP < queue->device->units) {
             return false;
         }
     }
@@ -207,7 +247,7 @@ croc_panel croc_panel_at(const croc_fused_problem *problem, const croc_stages *s
         panel.inputs[side] = input->view;
         croc_view_advance(&panel.inputs[side], first.along[side], 0, first.along[CROC_BATCHES]);
         if (stages->expands[side]) {
-            panel.inputs[side] = padded_view(workspace, stages->factor, croc_lines_are_rows(&input->view.at),
+            panel.inputs[side] = padded_view(workspace, stages->factors[side], croc_lines_are_rows(&input->view.at),
                                              &stages->expanded[side], croc_input_is_shared(input));
             workspace += stages->expanded[side].bytes;
         }
@@ -222,9 +262,11 @@ croc_panel croc_panel_at(const croc_fused_problem *problem, const croc_stages *s
                            croc_view_transposed(panel.inputs[!by_rows]),
                            .d = padded_view(0, problem->accumulator, by_rows, &stages->product, false),
                            .alpha = croc_value_one(problem->accumulator),
-                           .a_rounding = stages->factor,
-                           .b_rounding = stages->factor,
+                           .a_rounding = stages->factors[by_rows],
+                           .b_rounding = stages->factors[!by_rows],
                            .allows_xf32 = problem->allows_xf32,
+                           .allows_fast_sums = problem->allows_fast_sums,
+                           .blocks = stages->has_blocks ? stages->blocks : NULL,
                            .corner = {first.along[by_rows], first.along[!by_rows], first.along[CROC_BATCHES]}};
     if (stages->way != CROC_FINISHED) {
         aim_at_d(problem, stages, first.along, gemm);

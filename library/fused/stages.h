@@ -19,23 +19,27 @@ typedef enum {
 } croc_epilogue_way;
 
 typedef struct {
-    croc_type factor; /* of the kernel's A and B */
+    croc_type kernel_type, factors[2]; /* the second are what it reads as A and B */
     bool expands[2];
+    bool has_blocks;             /* the kernel applies these */
+    croc_block_scales blocks[2]; /* in the GEMM's order */
     croc_epilogue_way way;
     croc_fusion fusion;
     croc_span panel;
     croc_padding expanded[2], product; /* of a panel; what has no bytes is not needed */
 } croc_stages;
 
-/* Returns false if `room` holds no panel that is worth its launches. m, n, k and the batch count are not 0. */
-bool croc_plan_stages(const croc_catalog *catalog, uint32_t units, const croc_fused_problem *problem, size_t room,
+/* Returns false if the queue's workspace holds no panel that is worth its launches. m, n, k and the batch count are not
+ * 0. */
+bool croc_plan_stages(const croc_queue *queue, const croc_catalog *catalog, const croc_fused_problem *problem,
                       croc_stages *stages);
 
 /* Of the expanded inputs. The GEMM takes its own for the product. */
 size_t croc_expanded_bytes(const croc_stages *stages);
 
 /* Whether the catalog's kernel takes the problem's inputs, be it after expanding them. */
-bool croc_stages_can_use(const croc_catalog *catalog, const croc_fused_problem *problem, uint32_t kernel);
+bool croc_stages_can_use(const croc_queue *queue, const croc_catalog *catalog, const croc_fused_problem *problem,
+                         uint32_t kernel);
 
 /* One panel's operands, and its GEMM. That is of the transposes if D's lines are rows, and has no ending yet. */
 typedef struct {

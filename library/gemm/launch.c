@@ -1,14 +1,14 @@
 #include "launch.h"
 
-#include "mapped_args.h"
 #include "portable.h"
 #include "select.h"
 
-/* The four argument blocks start alike. */
+/* The argument blocks start alike. */
 typedef union {
     croc_gemm_args common;
     croc_gemm_fused_args fused;
     croc_gemm_mapped_args mapped;
+    croc_gemm_grouped_args grouped;
     croc_portable_args portable;
 } argument_block;
 
@@ -72,8 +72,8 @@ static void number_items(croc_gemm_args *args, const croc_launch *launch, uint64
     args->last_band_height = rows % height ? croc_divisor_of(rows % height) : args->band_height;
 }
 
-static croc_tensor tensor_of(const croc_view *view, croc_type type, bool is_transposed, const uint64_t extents[3],
-                             uint32_t box_lines) {
+static croc_tensor tensor_of(const croc_launch *launch, const croc_view *view, croc_type type, bool is_transposed,
+                             const uint64_t extents[3], uint32_t box_lines) {
     uint64_t line_stride = (uint64_t)(is_transposed ? view->at.row_stride : view->at.column_stride);
     uint64_t batch_stride = (uint64_t)croc_batch_stride_of(view, (int64_t)extents[2]);
     croc_tensor tensor = {view->at.base + (uint64_t)view->at.offset,
@@ -81,8 +81,11 @@ static croc_tensor tensor_of(const croc_view *view, croc_type type, bool is_tran
                           {extents[is_transposed], extents[!is_transposed], batch_stride ? extents[2] : 1, 1},
                           {line_stride, batch_stride ? batch_stride : line_stride, line_stride},
                           .box_lines = box_lines};
-    if (view->is_array) {
-        tensor.address = view->at.base / CROC_MAP_UNIT * CROC_MAP_UNIT;
+    if (launch->groups) {
+        tensor.extents[1] = CROC_GROUP_LINES;
+    }
+    if (view->is_array || launch->groups) {
+        tensor.address = (launch->groups ? launch->groups->records : view->at.base) / CROC_MAP_UNIT * CROC_MAP_UNIT;
         tensor.strides[1] = CROC_MAP_UNIT;
         tensor.strides[2] = (uint64_t)1 << CROC_MAP_HIGH_SHIFT;
         tensor.extents[2] = tensor.strides[2] / CROC_MAP_UNIT;
@@ -97,8 +100,9 @@ static croc_result map_factor(const croc_device *device, const croc_launch *laun
     uint64_t rows = side == 0 ? args->common.m : args->common.k;
     uint64_t columns = side == 0 ? args->common.k : args->common.n;
     bool is_transposed = launch->layout & (side == 0 ? CROC_TN : CROC_NT);
-    croc_tensor tensor = tensor_of(view, launch->type, is_transposed, (const uint64_t[]){rows, columns, batches},
-                                   side == 0 ? traits->box_a : traits->box_b);
+    croc_tensor tensor =
+        tensor_of(launch, view, launch->type, is_transposed, (const uint64_t[]){rows, columns, batches},
+                  side == 0 ? traits->box_a : traits->box_b);
     if (is_transposed == (side == 0)) {
         tensor.box_lines = (uint32_t)croc_min(tensor.box_lines, tensor.extents[1]);
         /* A factor that is read once streams from memory, which is a few percent faster in longer runs. */
@@ -120,8 +124,8 @@ static croc_result map_output(const croc_device *device, const croc_launch *laun
         return CROC_OK;
     }
     common->flags |= bit(true, flag);
-    const croc_tensor tensor =
-        tensor_of(view, view->type, false, (const uint64_t[]){common->m, common->n, batches}, launch->traits->box_d);
+    const croc_tensor tensor = tensor_of(launch, view, view->type, false,
+                                         (const uint64_t[]){common->m, common->n, batches}, launch->traits->box_d);
     return croc_device_map(device, &tensor, flag == CROC_GEMM_D_IS_MAPPED ? &args->d : &args->c);
 }
 
@@ -133,7 +137,7 @@ static croc_result map_operands(const croc_device *device, const croc_launch *la
         result = map_factor(device, launch, side == 0 ? &problem->a : &problem->b, side, batches, args);
     }
     result = result ? result : map_output(device, launch, &problem->d, batches, CROC_GEMM_D_IS_MAPPED, args);
-    bool has_arrays = problem->a.is_array || problem->b.is_array || problem->c.is_array;
+    bool has_arrays = problem->a.is_array || problem->b.is_array || problem->c.is_array || launch->groups;
     return result || has_arrays || !croc_reads_c(problem)
                ? result
                : map_output(device, launch, &problem->c, batches, CROC_GEMM_C_IS_MAPPED, args);
@@ -162,6 +166,16 @@ static croc_result launch_items(const croc_queue *queue, const croc_launch *laun
                                    launch->layout == CROC_ANY_LAYOUT ? sizeof block->portable : bytes);
     }
     return result;
+}
+
+/* Only the device knows how many items there are, so the grid fills it. */
+static croc_result launch_groups(const croc_queue *queue, const croc_launch *launch, argument_block *block) {
+    const croc_kernel_traits *traits = launch->traits;
+    uint64_t clusters = croc_min(croc_slots(traits, queue->device->units) * traits->resident,
+                                 croc_max(queue->device->max_groups / traits->cluster, 1));
+    block->grouped.groups = *launch->groups;
+    return croc_queue_launch(queue, launch->function, (uint32_t)clusters * traits->cluster, block,
+                             sizeof block->grouped);
 }
 
 static void set_operand(croc_operand *operand, const croc_view *view, int64_t batches) {
@@ -210,7 +224,11 @@ static croc_result launch_batches(const croc_queue *queue, const croc_launch *la
         block->mapped.blocks[1] = blocks_from(problem->blocks[1], problem->corner.column, problem->corner.batch);
     }
     croc_result result = launch->traits->box_a ? map_operands(queue->device, launch, problem, &block->mapped) : CROC_OK;
-    return result ? result : launch_items(queue, launch, block, items_per_batch * (uint64_t)problem->batches);
+    if (result) {
+        return result;
+    }
+    return launch->groups ? launch_groups(queue, launch, block)
+                          : launch_items(queue, launch, block, items_per_batch * (uint64_t)problem->batches);
 }
 
 static void fill_portable(croc_portable_args *args, const croc_launch *launch, const croc_problem *problem) {

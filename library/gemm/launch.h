@@ -3,6 +3,7 @@
 #define CROC_LAUNCH_H
 
 #include "catalog.h"
+#include "group_args.h"
 #include "problem.h"
 
 typedef struct {
@@ -14,6 +15,7 @@ typedef struct {
     uint32_t splits, k_per_split;
     int64_t split_stride;
     uint32_t parts, row_bits, team_bits; /* see croc_portable_args */
+    const croc_group_table *groups;      /* for a kernel with CROC_TAKES_GROUPS. The problem is then their model */
 } croc_launch;
 
 /* The problem's extents must be at most CROC_GEMM_MAX_EXTENT, and the kernel must serve it as it stands. */
