@@ -1,6 +1,7 @@
 #include "atoms.h"
 
 #include <stddef.h>
+#include <string.h>
 
 #define MFMA(name, suffix) {name, KIND_MATRIX, FORM_PLAIN, NULL, suffix}
 #define WMMA(name, suffix) {name, KIND_MATRIX | KIND_VALU, FORM_PLAIN, NULL, suffix}
@@ -74,6 +75,28 @@ static const atom atoms[] = {
     {RDNA4, CROC_F8, WMMA("v_wmma_f32_16x16x16_fp8_fp8", NULL), 16, 2, 8, 8, 8, false},
     {RDNA4, CROC_BF8, WMMA("v_wmma_f32_16x16x16_bf8_bf8", NULL), 16, 2, 8, 8, 8, false},
 };
+
+/* The forms of each E4M3 atom, which share its lane map. The format of B comes first in a name, and is cbsz. */
+static const op_info fp8_forms[][FORMAT_PAIRS] = {
+    {MFMA("v_mfma_f32_16x16x32_fp8_fp8", NULL), MFMA("v_mfma_f32_16x16x32_fp8_bf8", NULL),
+     MFMA("v_mfma_f32_16x16x32_bf8_fp8", NULL), MFMA("v_mfma_f32_16x16x32_bf8_bf8", NULL)},
+    {MFMA("v_mfma_f32_32x32x16_fp8_fp8", NULL), MFMA("v_mfma_f32_32x32x16_fp8_bf8", NULL),
+     MFMA("v_mfma_f32_32x32x16_bf8_fp8", NULL), MFMA("v_mfma_f32_32x32x16_bf8_bf8", NULL)},
+    {MFMA("v_mfma_f32_16x16x128_f8f6f4", NULL), MFMA("v_mfma_f32_16x16x128_f8f6f4", "blgp:1"),
+     MFMA("v_mfma_f32_16x16x128_f8f6f4", "cbsz:1"), MFMA("v_mfma_f32_16x16x128_f8f6f4", "cbsz:1 blgp:1")},
+    {WMMA("v_wmma_f32_16x16x16_fp8_fp8", NULL), WMMA("v_wmma_f32_16x16x16_fp8_bf8", NULL),
+     WMMA("v_wmma_f32_16x16x16_bf8_fp8", NULL), WMMA("v_wmma_f32_16x16x16_bf8_bf8", NULL)},
+};
+
+const op_info *mixed_forms(const atom *multiply) {
+    const bool is_e4m3 = multiply->type == CROC_F8 || multiply->type == CROC_F8_FNUZ;
+    for (size_t i = 0; i < sizeof fp8_forms / sizeof fp8_forms[0] && is_e4m3; i++) {
+        if (strcmp(fp8_forms[i][0].name, multiply->op.name) == 0) {
+            return fp8_forms[i];
+        }
+    }
+    return NULL;
+}
 
 /* What is multiplied where a type has no atom of its own. The 24-bit multiply is exact only for widened bytes. */
 static const struct {

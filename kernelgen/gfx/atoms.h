@@ -26,4 +26,9 @@ typedef struct {
  * than `type`, whose values are then widened on their way into LDS. */
 const atom *atom_for(const family *chips, croc_type type, uint32_t lanes);
 
+/* An E4M3 atom's instruction for each pair of formats, or NULL for any other atom. In the index, bit 0 says that A is
+ * E5M2, and bit 1 that B is. */
+enum { FORMAT_PAIRS = 4 };
+const op_info *mixed_forms(const atom *multiply);
+
 #endif

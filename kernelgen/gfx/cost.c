@@ -57,7 +57,8 @@ void estimate_traits(const plan *shape, const program *code, croc_kernel_traits 
         .reach_percent = 100,
         .alignment = shape->type->bytes,
         .max_stride = largest_stride(shape),
-        .capabilities = (fuses(shape) ? CROC_FUSES : 0) | (narrows(shape) ? CROC_NARROWS : 0),
+        .capabilities = (fuses(shape) ? CROC_FUSES : 0) | (narrows(shape) ? CROC_NARROWS : 0) |
+                        (mixed_forms(shape->atom) ? CROC_MIXES : 0),
         .resident = resident,
         .step_cycles = step_cycles,
         .latency_cycles =

@@ -45,6 +45,7 @@ typedef struct {
     operand output[OUTPUTS], column_stride[OUTPUTS];
     operand accumulators;
 
+    const op_info *multiply; /* the atom's instruction, in the form for this copy of the loop */
     input inputs[SIDES];
     operand k_remaining;  /* of the item's split-K range, from its start: no load has covered these yet */
     operand out_of_range; /* holds OUT_OF_RANGE */

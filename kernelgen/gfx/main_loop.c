@@ -3,6 +3,7 @@
  * fill for every tile. */
 #include "bits.h"
 #include "emit.h"
+#include "gemm_args.h"
 
 /* Divides the remaining k into a last tile of `length`, whole tiles for the loop, and what waits for another fill. */
 static void cut_last_tile(const kernel *k, operand length) {
@@ -68,8 +69,9 @@ static void fill_pipeline(kernel *k, const loop_state *loop) {
     close_scope(code);
 }
 
-static void loop_over_whole_tiles(const kernel *k, const fragments *frags, const loop_state *loop) {
+static void multiply_tiles(kernel *k, const op_info *multiply, const fragments *frags, const loop_state *loop) {
     program *code = k->code;
+    k->multiply = multiply;
     const operand top = new_label(code);
     const operand done = new_label(code);
     EMIT(code, S_EQUAL, loop->steps_left, imm(0));
@@ -86,6 +88,30 @@ static void loop_over_whole_tiles(const kernel *k, const fragments *frags, const
     EMIT(code, S_EQUAL, loop->steps_left, imm(0));
     EMIT(code, S_BRANCH_UNLESS, top);
     comment(code, "The last step has no tile to fetch");
+    place_label(code, done);
+    emit_step(k, frags, NULL);
+}
+
+/* The formats are part of the instruction, so each pair has a copy of the loop. That of two E4M3 comes last, and is one
+ * branch away. */
+static void multiply_by_formats(kernel *k, const fragments *frags, const loop_state *loop) {
+    _Static_assert(CROC_GEMM_B_IS_E5M2 == CROC_GEMM_A_IS_E5M2 + 1, "the flags make an index into mixed_forms()");
+    program *code = k->code;
+    const operand done = new_label(code);
+    operand entries[FORMAT_PAIRS];
+    for (uint32_t pair = 0; pair < FORMAT_PAIRS; pair++) {
+        entries[pair] = new_label(code);
+    }
+    branch_on_any_flag(k, S_BRANCH_UNLESS, (FORMAT_PAIRS - 1U) << CROC_GEMM_A_IS_E5M2, entries[0]);
+    branch_on_flag(k, S_BRANCH_UNLESS, CROC_GEMM_B_IS_E5M2, entries[1]);
+    branch_on_flag(k, S_BRANCH_UNLESS, CROC_GEMM_A_IS_E5M2, entries[2]);
+    for (uint32_t pair = FORMAT_PAIRS; pair-- > 0;) {
+        place_label(code, entries[pair]);
+        multiply_tiles(k, &mixed_forms(k->shape->atom)[pair], frags, loop);
+        if (pair > 0) {
+            EMIT(code, S_BRANCH, done);
+        }
+    }
     place_label(code, done);
 }
 
@@ -108,8 +134,11 @@ void emit_main_loop(kernel *k) {
 
     const fragments frags = allocate_fragments(k);
     read_first_slice(k, &frags);
-    loop_over_whole_tiles(k, &frags, &loop);
-    emit_step(k, &frags, NULL);
+    if (mixed_forms(k->shape->atom)) {
+        multiply_by_formats(k, &frags, &loop);
+    } else {
+        multiply_tiles(k, &k->shape->atom->op, &frags, &loop);
+    }
     if (k->shape->sides[SIDE_A].block_lines > 1 || k->shape->sides[SIDE_B].block_lines > 1) {
         EMIT(code, S_EQUAL, k->k_remaining, imm(0));
         EMIT(code, S_BRANCH_IF, finished);

@@ -92,7 +92,7 @@ static void atom_operands(const kernel *k, const fragments *frags, uint32_t slic
  * odd accumulator. A product and its diagonal neighbour, in row, column and k, always do. */
 static void multiply_slice(const kernel *k, const fragments *frags, uint32_t slice_index) {
     const plan *shape = k->shape;
-    const op_info *op = &shape->atom->op;
+    const op_info *op = k->multiply;
     const uint32_t rows = shape->sides[SIDE_A].repeats * shape->parts;
     const uint32_t columns = shape->sides[SIDE_B].repeats * shape->parts;
     for (uint32_t depth = 0; depth < shape->depth; depth += shape->atom->depth) {
