@@ -4,6 +4,7 @@
 #define CROC_BLAS_CALL_H
 
 #include "run.h"
+#include "skipped_zeros.h"
 #include "traits.h"
 
 /* With the call's traits, each stands for its Hermitian, band, packed and conjugating forms too. */
@@ -86,6 +87,7 @@ typedef struct {
     croc_side side;
     croc_uplo uplo;
     croc_diag diag;
+    croc_zeros skipped_zeros; /* of a column-major GEMM that is a step of another routine */
     int64_t m, n, k, kl, ku, batch_count;
     croc_value alpha, beta; /* a real one has the bits of its complex equal */
     union {
@@ -123,6 +125,10 @@ croc_blas_shape croc_blas_shape_of(const croc_blas_call *call, croc_role role);
 bool croc_blas_multiplies(const croc_blas_call *call);
 bool croc_blas_reads(const croc_blas_call *call, croc_role role);
 bool croc_blas_has_beta(croc_blas_routine routine);
+
+/* The zeros that a column-major call leaves out, where A stands for its triangle, on either side, or for the left
+ * factor of a rank-k update. They are those that the reference BLAS skips, and in trmm always the triangle's. */
+croc_zeros croc_blas_skipped_zeros(const croc_blas_call *call);
 
 /* Makes a row-major call the column-major one on the transposes, and leaves any other alone. */
 void croc_blas_make_column_major(croc_blas_call *call);

@@ -21,6 +21,7 @@ croc_result croc_dense_product(croc_context *context, const croc_product *produc
                             .triangle = triangle,
                             .a_rounding = a.type,
                             .b_rounding = b.type};
+    croc_zeros zeros = product->skipped_zeros;
     /* The fast kernels write down columns. */
     if (c.at.row_stride > c.at.column_stride) {
         problem.m = product->c.columns;
@@ -28,37 +29,30 @@ croc_result croc_dense_product(croc_context *context, const croc_product *produc
         problem.a = croc_view_transposed(b);
         problem.b = croc_view_transposed(a);
         problem.c = croc_view_transposed(c);
+        zeros = croc_zeros_transposed(zeros);
     }
     problem.d = problem.c;
+    croc_multiply_skip_zeros(&problem, zeros);
     croc_multiply_simplify(&problem);
     return croc_multiply(context, &problem, (croc_choice){0});
 }
 
-static croc_result launch_tiles(croc_context *context, const croc_portable *kernel, int64_t tile,
-                                const croc_product *product, bool conjugates_alpha) {
+croc_result croc_tile_product(croc_context *context, const croc_product *product, bool conjugates_alpha) {
+    static const croc_portable kernel = {"level3", .symbol = "croc_tile_product"};
     croc_tile_product_args args = {.alpha = product->alpha,
                                    .beta = product->beta,
                                    .a = product->a,
                                    .b = croc_matrix_view(&product->b),
                                    .c = product->c,
-                                   .tile_rows = croc_ceil(product->c.rows, tile),
-                                   .conjugates_alpha = conjugates_alpha};
+                                   .tile_rows = croc_ceil(product->c.rows, CROC_LEVEL3_TILE),
+                                   .conjugates_alpha = conjugates_alpha,
+                                   .skipped_zeros = (uint8_t)product->skipped_zeros};
     int64_t tiles = 0;
-    if (__builtin_mul_overflow(args.tile_rows, croc_ceil(product->c.columns, tile), &tiles)) {
+    if (__builtin_mul_overflow(args.tile_rows, croc_ceil(product->c.columns, CROC_LEVEL3_TILE), &tiles)) {
         return croc_fail(CROC_FAILED, "C has more than 2^63 tiles. Check its extents.");
     }
-    return croc_portable_launch(&context->queue, kernel, product->accumulator, &args.grid, sizeof args, tiles,
+    return croc_portable_launch(&context->queue, &kernel, product->accumulator, &args.grid, sizeof args, tiles,
                                 product->batches);
-}
-
-croc_result croc_tile_product(croc_context *context, const croc_product *product, bool conjugates_alpha) {
-    static const croc_portable kernel = {"level3", .symbol = "croc_tile_product"};
-    return launch_tiles(context, &kernel, CROC_LEVEL3_TILE, product, conjugates_alpha);
-}
-
-croc_result croc_mend_product(croc_context *context, const croc_product *product) {
-    static const croc_portable kernel = {"level3", .symbol = "croc_mend_product"};
-    return launch_tiles(context, &kernel, CROC_PORTABLE_THREADS, product, false);
 }
 
 static croc_value derived_at(uint64_t address, croc_type accumulator, croc_derived index) {

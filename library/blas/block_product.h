@@ -3,6 +3,7 @@
 #define CROC_BLOCK_PRODUCT_H
 
 #include "run.h"
+#include "skipped_zeros.h"
 #include "structure.h"
 
 /* C = alpha * A * B + beta * C. What 0 scales is not read. */
@@ -11,6 +12,7 @@ typedef struct {
     croc_value alpha, beta; /* of type `accumulator` */
     croc_type accumulator;
     croc_matrix a, b, c;
+    croc_zeros skipped_zeros;
 } croc_product;
 
 /* By GEMM, which takes A and B to be dense. With `triangle`, C must be stored by columns. */
@@ -19,10 +21,6 @@ croc_result croc_dense_product(croc_context *context, const croc_product *produc
 /* In one launch, with no workspace, and far slower than GEMM on large matrices. A may have any structure, and C may
  * have one triangle stored. C may be B if A is one tile. With a double accumulator, the matrices may be single. */
 croc_result croc_tile_product(croc_context *context, const croc_product *product, bool conjugates_alpha);
-
-/* After GEMM has multiplied by a triangle with its zeros, makes anew the elements of C that those turned into NaN. A is
- * that copy, from its first element, with the triangle's structure. Beta is 0, and C is not B. */
-croc_result croc_mend_product(croc_context *context, const croc_product *product);
 
 /* Scalars as GEMM takes them. `one` and `minus_one` are 0 where alpha is, and so keep a step from reading anything. */
 typedef struct {

@@ -51,7 +51,7 @@ croc_result croc_convolve(croc_context *context, int64_t batches, const croc_win
                           const croc_matrix *weights, const croc_matrix *result) {
     croc_type type = image->view.type, accumulator = croc_types[type].accumulator;
     croc_product product = {batches, croc_value_one(accumulator), {.type = accumulator}, accumulator, *image, *weights,
-                            *result};
+                            .c = *result};
     if (is_pointwise(&windows->down) && is_pointwise(&windows->across)) {
         return croc_dense_product(context, &product, CROC_WHOLE);
     }

@@ -114,8 +114,11 @@ void croc_blas_lower_gemm(const croc_blas_call *call, croc_problem *problem) {
     problem->b_rounding = problem->b.type;
     problem->rounding_mode = CROC_TO_EVEN;
     problem->allows_xf32 = false;
+    problem->allows_fast_sums = false;
+    problem->blocks = NULL;
     problem->ending = NULL;
     problem->corner = (croc_corner){0};
+    croc_multiply_skip_zeros(problem, call->skipped_zeros);
     croc_multiply_simplify(problem);
 }
 
@@ -138,14 +141,15 @@ static croc_result symm_trmm(croc_context *context, const croc_blas_call *call) 
                                   call->compute,
                                   from_left(call, CROC_A),
                                   from_left(call, CROC_B),
-                                  from_left(call, call->routine == CROC_BLAS_TRMM ? CROC_B : CROC_C)};
+                                  from_left(call, call->routine == CROC_BLAS_TRMM ? CROC_B : CROC_C),
+                                  croc_blas_skipped_zeros(call)};
     return croc_symm_trmm(context, &product);
 }
 
 static croc_result trsm(croc_context *context, const croc_blas_call *call) {
     const croc_matrix a = from_left(call, CROC_A);
     const croc_matrix b = from_left(call, CROC_B);
-    return croc_trsm(context, call->batch_count, call->alpha, &a, &b);
+    return croc_trsm(context, call->batch_count, call->alpha, &a, &b, croc_blas_skipped_zeros(call));
 }
 
 static croc_result trtri(croc_context *context, const croc_blas_call *call) {
@@ -163,7 +167,8 @@ static croc_result rank_k(croc_context *context, const croc_blas_call *call) {
                                   call->compute,
                                   a,
                                   croc_matrix_transposed(conjugated_if(call->traits & CROC_HERMITIAN_CALL, b)),
-                                  croc_blas_stored(call, CROC_C)};
+                                  croc_blas_stored(call, CROC_C),
+                                  croc_blas_skipped_zeros(call)};
     return croc_types[a.view.type].accumulator == call->compute
                ? croc_rank_k(context, &product, call->routine == CROC_BLAS_SYR2K)
                : croc_rank_k_widened(context, &product);

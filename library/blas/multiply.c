@@ -14,6 +14,12 @@ void croc_multiply_simplify(croc_problem *problem) {
     }
 }
 
+void croc_multiply_skip_zeros(croc_problem *problem, croc_zeros zeros) {
+    bool can_skip = problem->a.type == croc_types[problem->a.type].accumulator;
+    problem->skips_zeros[0] = can_skip && zeros & CROC_ZEROS_OF_A;
+    problem->skips_zeros[1] = can_skip && zeros & CROC_ZEROS_OF_B;
+}
+
 static bool changes_nothing(const croc_problem *problem) {
     return problem->m == 0 || problem->n == 0 || problem->batches == 0 ||
            (problem->k == 0 && croc_value_is_one(&problem->beta, croc_types[problem->d.type].accumulator) &&

@@ -132,6 +132,23 @@ bool croc_blas_reads(const croc_blas_call *call, croc_role role) {
     return own->structure && own->access != WRITTEN && croc_blas_multiplies(call);
 }
 
+/* The reference tests a number that scales a column which it adds, and never a factor of a dot product. */
+croc_zeros croc_blas_skipped_zeros(const croc_blas_call *call) {
+    croc_zeros from_left = call->a.operation > CROC_NO_TRANS ? CROC_NO_ZEROS : CROC_ZEROS_OF_B;
+    croc_zeros by_side = call->side == CROC_SIDE_RIGHT ? CROC_ZEROS_OF_A : from_left;
+    switch (call->routine) {
+    case CROC_BLAS_SYRK:
+    case CROC_BLAS_SYR2K:
+    case CROC_BLAS_TRSM:
+        return by_side;
+    case CROC_BLAS_TRMM:
+    case CROC_BLAS_TRMM_TO_C:
+        return by_side | CROC_ZEROS_OF_A;
+    default:
+        return CROC_NO_ZEROS;
+    }
+}
+
 static void exchange_integers(int64_t *first, int64_t *second) {
     int64_t kept = *first;
     *first = *second;

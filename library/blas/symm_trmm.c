@@ -42,9 +42,7 @@ static croc_result multiply_strips(croc_context *context, const croc_product *pr
         strip.c = croc_rows_of(&dense->c, rows);
         result = croc_dense_product(context, &strip, CROC_WHOLE);
     }
-    croc_product whole = *dense;
-    whole.a = croc_matrix_triangle(dense->a, croc_is_lower(&product->a) ? CROC_LOWER : CROC_UPPER);
-    return result ? result : croc_mend_product(context, &whole);
+    return result;
 }
 
 /* Writes A out at `address`, and multiplies by that. Of a triangle's zeros it writes those that the strips hold. */

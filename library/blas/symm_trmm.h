@@ -4,7 +4,8 @@
 
 #include "block_product.h"
 
-/* A is square, with one triangle stored. If it is triangular, beta is 0 and C may be B. */
+/* A is square, with one triangle stored. If it is triangular, beta is 0, C may be B, and the product must skip the
+ * zeros of A, since some of those beside the triangle are written out. */
 croc_result croc_symm_trmm(croc_context *context, const croc_product *product);
 
 #endif

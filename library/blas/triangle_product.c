@@ -73,6 +73,7 @@ croc_result croc_triangle_product(croc_context *context, const croc_product *pro
                                    .b = croc_matrix_view(&product->b),
                                    .c = product->c,
                                    .tile_rows = croc_ceil(real_order(product), by->side),
+                                   .skipped_zeros = (uint8_t)product->skipped_zeros,
                                    .tile_columns = croc_divisor_of((uint64_t)croc_ceil(product->c.columns, by->side))};
     return croc_portable_launch(&context->queue, &by->kernel, product->accumulator, &args.grid, sizeof args,
                                 args.tile_rows * args.tile_columns.value, product->batches);

@@ -1,4 +1,4 @@
-/* trmm in one launch. Where GEMM would be brief, that beats writing the triangle out for it and mending its result. */
+/* trmm in one launch. Where GEMM would be brief, that beats writing the triangle out for it. */
 #ifndef CROC_BLAS_TRIANGLE_PRODUCT_H
 #define CROC_BLAS_TRIANGLE_PRODUCT_H
 

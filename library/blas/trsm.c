@@ -19,7 +19,7 @@ static void reverse_columns(croc_view *view, int64_t columns) {
 
 /* An upper triangle is a lower one, read from its last element back. */
 static croc_result run_leaf(croc_context *context, int64_t batches, croc_value alpha, const croc_matrix *a,
-                            const croc_matrix *b, bool inverts) {
+                            const croc_matrix *b, croc_zeros skipped, bool inverts) {
     static const croc_portable by_strips = {"level3", .symbol = "croc_solve_strips"};
     static const croc_portable by_columns = {"level3", .symbol = "croc_solve_columns"};
     static const croc_portable inversion = {"level3", .symbol = "croc_invert_strips"};
@@ -29,7 +29,8 @@ static croc_result run_leaf(croc_context *context, int64_t batches, croc_value a
                                  .columns = b->columns,
                                  .batches = batches,
                                  .order = (uint32_t)a->rows,
-                                 .has_unit_diagonal = a->has_unit_diagonal};
+                                 .has_unit_diagonal = a->has_unit_diagonal,
+                                 .skipped_zeros = (uint8_t)skipped};
     if (!croc_is_lower(a)) {
         reverse_rows(&args.a, a->rows);
         reverse_columns(&args.a, a->rows);
@@ -49,9 +50,9 @@ static croc_result run_leaf(croc_context *context, int64_t batches, croc_value a
 
 /* The first step to touch a row of B scales it by alpha. */
 static croc_result solve(croc_context *context, int64_t batches, croc_value alpha, const croc_matrix *a,
-                         const croc_matrix *b, const croc_derived_scalars *derived) {
+                         const croc_matrix *b, croc_zeros skipped, const croc_derived_scalars *derived) {
     if (a->rows <= CROC_PANEL_ORDER) {
-        return run_leaf(context, batches, alpha, a, b, false);
+        return run_leaf(context, batches, alpha, a, b, skipped, false);
     }
     const croc_halves halves = croc_halves_of(a);
     const croc_matrix early = croc_block_of(a, halves.early, halves.early);
@@ -62,16 +63,17 @@ static croc_result solve(croc_context *context, int64_t batches, croc_value alph
                                  b->view.type,
                                  croc_block_of(a, halves.late, halves.early),
                                  croc_rows_of(b, halves.early),
-                                 croc_rows_of(b, halves.late)};
-    croc_result result = solve(context, batches, alpha, &early, &update.b, derived);
+                                 croc_rows_of(b, halves.late),
+                                 skipped};
+    croc_result result = solve(context, batches, alpha, &early, &update.b, skipped, derived);
     result = result ? result : croc_dense_product(context, &update, CROC_WHOLE);
-    return result ? result : solve(context, batches, derived->one, &late, &update.c, derived);
+    return result ? result : solve(context, batches, derived->one, &late, &update.c, skipped, derived);
 }
 
 croc_result croc_trsm(croc_context *context, int64_t batches, croc_value alpha, const croc_matrix *a,
-                      const croc_matrix *b) {
+                      const croc_matrix *b, croc_zeros skipped) {
     if (a->rows <= CROC_PANEL_ORDER) {
-        return run_leaf(context, batches, alpha, a, b, false);
+        return run_leaf(context, batches, alpha, a, b, skipped, false);
     }
     if (croc_value_is_zero(&alpha, b->view.type)) {
         return croc_assign(context, batches, alpha, b, b);
@@ -79,9 +81,9 @@ croc_result croc_trsm(croc_context *context, int64_t batches, croc_value alpha, 
     croc_derived_scalars derived;
     croc_result result =
         croc_derive_scalars(context, &(croc_product){.alpha = alpha, .accumulator = b->view.type}, &derived);
-    return result
-               ? result
-               : croc_return_after(&context->queue, &derived.scratch, solve(context, batches, alpha, a, b, &derived));
+    return result ? result
+                  : croc_return_after(&context->queue, &derived.scratch,
+                                      solve(context, batches, alpha, a, b, skipped, &derived));
 }
 
 /* The block off the diagonal is -inverse(late) * block * inverse(early). As in LAPACK, the late inverse multiplies and
@@ -89,7 +91,7 @@ croc_result croc_trsm(croc_context *context, int64_t batches, croc_value alpha, 
 static croc_result invert(croc_context *context, int64_t batches, const croc_matrix *a, const croc_matrix *inverse) {
     croc_type accumulator = a->view.type;
     if (a->rows <= CROC_PANEL_ORDER) {
-        return run_leaf(context, batches, croc_value_one(accumulator), a, inverse, true);
+        return run_leaf(context, batches, croc_value_one(accumulator), a, inverse, CROC_ZEROS_OF_BOTH, true);
     }
     const croc_halves halves = croc_halves_of(a);
     const croc_matrix early = croc_block_of(a, halves.early, halves.early);
@@ -100,12 +102,14 @@ static croc_result invert(croc_context *context, int64_t batches, const croc_mat
                                   .accumulator = accumulator,
                                   .a = croc_block_of(inverse, halves.late, halves.late),
                                   .b = croc_block_of(a, halves.late, halves.early),
-                                  .c = croc_block_of(inverse, halves.late, halves.early)};
+                                  .c = croc_block_of(inverse, halves.late, halves.early),
+                                  .skipped_zeros = CROC_ZEROS_OF_BOTH};
     const croc_matrix divisor = croc_matrix_transposed(early);
     const croc_matrix dividend = croc_matrix_transposed(product.c);
     croc_result result = invert(context, batches, &late, &product.a);
     result = result ? result : croc_symm_trmm(context, &product);
-    result = result ? result : croc_trsm(context, batches, croc_value_one(accumulator), &divisor, &dividend);
+    result = result ? result
+                    : croc_trsm(context, batches, croc_value_one(accumulator), &divisor, &dividend, CROC_ZEROS_OF_BOTH);
     return result ? result : invert(context, batches, &early, &early_inverse);
 }
 

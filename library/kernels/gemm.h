@@ -6,6 +6,10 @@
 #include "gemm_tiles.h"
 #include "item.h"
 
+#if !defined(ACC_i32)
+#include "gemm_skipping.h"
+#endif
+
 /* A thread's part of the tiles of A, or of B transposed. Load i is at line + i * line_increment, depth + i *
  * depth_increment. */
 typedef struct {
@@ -116,6 +120,15 @@ KERNEL croc_gemm(const croc_portable_args all) {
     if (row >= args->m || column >= args->n) {
         return;
     }
+#if !defined(ACC_i32)
+    if (skipped_zeros(args) && __builtin_expect(may_have_nan(accumulators, BLOCK * BLOCK), false)) {
+#pragma unroll 1
+        for (uint32_t i = 0; i < BLOCK * BLOCK; i++) {
+            rotate_in(accumulators, BLOCK * BLOCK,
+                      without_zeros(args, work, row + i % BLOCK, column + i / BLOCK, accumulators[0]));
+        }
+    }
+#endif
 
     /* The accumulators move down, since indexing them would spill them to memory, and unrolling would take long to
      * compile. */

@@ -30,6 +30,10 @@ INLINE void croc_barrier(void) {
     barrier(CLK_LOCAL_MEM_FENCE);
 }
 
+INLINE void global_barrier(void) {
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+}
+
 /* These two convert without cl_khr_fp16. */
 INLINE float widen_half(uint16_t bits) {
     return vload_half(0, (const half *)&bits);

@@ -1,6 +1,7 @@
 /* OpenCL's GEMM, compiled once for each row of a table. It keeps the contract of gemm_args.h, and needs no more
  * alignment than its elements have. Shared memory is double-buffered: while one stage is multiplied, the next tiles
  * move from registers into the other, and the loads of those after them start. */
+#include "gemm_skipping.h"
 #include "tiled_load.h"
 #include "tiled_multiply.h"
 #include "tiled_store.h"
@@ -75,6 +76,29 @@ INLINE bool misses_triangle(const croc_gemm_args *args, item work) {
            (has(args, CROC_GEMM_UPPER) && work.tile_row * TILE_M >= (work.tile_column + 1) * TILE_N);
 }
 
+/* Scales the sums of the block at (row, column), once any zeros are left out of them. */
+INLINE void scale_sums(const croc_gemm_args *args, item work, uint32_t row, uint32_t column, acc_t alpha,
+                       multiplier_acc_t accumulators[BLOCK_N][BLOCK_M], block *values) {
+    enum { COUNT = BLOCK_N * BLOCK_M };
+    acc_t sums[COUNT];
+#pragma unroll
+    for (uint32_t i = 0; i < COUNT; i++) {
+        sums[i] = to_acc(accumulators[i / BLOCK_M][i % BLOCK_M]);
+    }
+    if (!IS_HALF && skipped_zeros(args) && may_have_nan(sums, COUNT)) {
+#pragma unroll 1
+        for (uint32_t i = 0; i < COUNT; i++) {
+            rotate_in(
+                sums, COUNT,
+                without_zeros(args, work, row + row_offset(i % BLOCK_M), column + column_offset(i / BLOCK_M), sums[0]));
+        }
+    }
+#pragma unroll
+    for (uint32_t i = 0; i < COUNT; i++) {
+        values->at[i / BLOCK_M][i % BLOCK_M] = multiply_add(alpha, sums[i], from_real(0));
+    }
+}
+
 KERNEL croc_tiled_gemm(const croc_gemm_args args) {
     SHARED_STORAGE acc_t stages[CROC_TILED_STAGES * STAGE];
     const item work = locate(&args);
@@ -92,16 +116,11 @@ KERNEL croc_tiled_gemm(const croc_gemm_args args) {
     }
     accumulate(&tiles, stages, own.k * PITCH_A + row, START_OF_B + own.k * PITCH_B + wave_column + own.b * RUN_N,
                accumulators);
-    block values;
-#pragma unroll
-    for (uint32_t j = 0; j < BLOCK_N; j++) {
-#pragma unroll
-        for (uint32_t i = 0; i < BLOCK_M; i++) {
-            values.at[j][i] = multiply_add(alpha, to_acc(accumulators[j][i]), zero);
-        }
-    }
     if (!misses_triangle(&args, work)) {
-        epilogue_block(&args, work, work.tile_row * TILE_M + row,
-                       work.tile_column * TILE_N + wave_column + own.n * COLUMN_RUN, &values);
+        uint32_t top = work.tile_row * TILE_M + row;
+        uint32_t left = work.tile_column * TILE_N + wave_column + own.n * COLUMN_RUN;
+        block values;
+        scale_sums(&args, work, top, left, alpha, accumulators, &values);
+        epilogue_block(&args, work, top, left, &values);
     }
 }

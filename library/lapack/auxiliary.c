@@ -104,7 +104,7 @@ croc_result croc_laset(croc_context *context, int64_t batches, croc_value off_di
 croc_result croc_subtract_product(croc_context *context, int64_t batches, const croc_matrix *a, const croc_matrix *b,
                                   const croc_matrix *c) {
     croc_type type = c->view.type;
-    const croc_product product = {batches, croc_value_minus_one(type), croc_value_one(type), type, *a, *b, *c};
+    const croc_product product = {batches, croc_value_minus_one(type), croc_value_one(type), type, *a, *b, .c = *c};
     return croc_dense_product(context, &product, CROC_WHOLE);
 }
 

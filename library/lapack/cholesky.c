@@ -12,7 +12,7 @@ _Static_assert((int)CROC_CHOLESKY_ORDER == (int)CROC_PANEL_ORDER, "halving must 
 static croc_result subtract_square(const croc_factorization *job, const croc_matrix *a, const croc_matrix *c) {
     croc_type type = c->view.type;
     const croc_product product = {
-        job->batches, croc_value_minus_one(type), croc_value_one(type), type, *a, croc_adjoint_of(a), *c};
+        job->batches, croc_value_minus_one(type), croc_value_one(type), type, *a, croc_adjoint_of(a), .c = *c};
     return croc_dense_product(job->context, &product,
                               c->view.at.row_stride > c->view.at.column_stride ? CROC_UPPER : CROC_LOWER);
 }
@@ -42,9 +42,9 @@ static croc_result factor_panel(const croc_factorization *job, croc_range column
     croc_result result = columns.count <= CROC_PANEL_COLUMNS
                              ? croc_launch_teams(job, &narrow, &square, columns.first)
                              : croc_launch_panel(job, &block_kernel, &square, columns.first, 1);
-    return result || below.count == 0
-               ? result
-               : croc_trsm(job->context, job->batches, croc_value_one(square.view.type), &divisor, &dividend);
+    return result || below.count == 0 ? result
+                                      : croc_trsm(job->context, job->batches, croc_value_one(square.view.type),
+                                                  &divisor, &dividend, CROC_NO_ZEROS);
 }
 
 /* Strips leave their squares as they were. No later column needs those, so one launch takes them all. */
@@ -92,8 +92,8 @@ croc_result croc_potrs(croc_context *context, int64_t batches, const croc_matrix
     const croc_value one = croc_value_one(b->view.type);
     const croc_matrix lower = lower_factor(factor, triangle);
     const croc_matrix upper = croc_adjoint_of(&lower);
-    croc_result result = croc_trsm(context, batches, one, &lower, b);
-    return result ? result : croc_trsm(context, batches, one, &upper, b);
+    croc_result result = croc_trsm(context, batches, one, &lower, b, croc_zeros_of_solve(triangle != CROC_LOWER));
+    return result ? result : croc_trsm(context, batches, one, &upper, b, croc_zeros_of_solve(triangle == CROC_LOWER));
 }
 
 /* The inverse goes to workspace, since making it clears the other triangle. The caller returns the scratch. */
@@ -107,7 +107,7 @@ static croc_result invert_apart(croc_context *context, const croc_matrix *triang
 croc_result croc_potri(croc_context *context, const croc_matrix *factor, croc_triangle triangle) {
     croc_type type = factor->view.type;
     croc_product product = {1, croc_value_one(type), .accumulator = type,
-                            .c = croc_triangle_of(factor, triangle, false)};
+                            .c = croc_triangle_of(factor, triangle, false), .skipped_zeros = CROC_ZEROS_OF_BOTH};
     croc_matrix inverse;
     croc_scratch scratch;
     croc_result result = invert_apart(context, &product.c, &inverse, &scratch);

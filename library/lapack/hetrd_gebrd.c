@@ -101,7 +101,7 @@ static croc_result update_trailing_matrix(reduction *r, const side *s) {
                                   type,
                                   croc_matrix_block(r->work, first, s->own, rows, r->args.terms),
                                   croc_adjoint_of(&other),
-                                  croc_matrix_block(s->a, first, first, rows, columns)};
+                                  .c = croc_matrix_block(s->a, first, first, rows, columns)};
     r->args.terms = 0;
     return croc_dense_product(r->context, &product, r->args.is_hermitian ? CROC_LOWER : CROC_WHOLE);
 }

@@ -21,8 +21,8 @@ typedef struct {
 
 static croc_result find_residual(const refinement *job) {
     croc_type type = job->x.view.type;
-    const croc_product product = {
-        1, croc_value_minus_one(type), croc_value_one(type), type, job->a, job->x, job->residual};
+    const croc_product product = {1,      croc_value_minus_one(type), croc_value_one(type), type, job->a,
+                                  job->x, .c = job->residual};
     croc_result result = croc_lacpy(job->context, 1, &job->b, &job->residual);
     if (result) {
         return result;

@@ -38,7 +38,7 @@ static croc_result solve(croc_context *context, const croc_least_squares *proble
     int b_exponent = 0;
     result = scale_into_range(context, b, &b_exponent);
     result = result ? result : croc_unmqr(context, 1, &problem->a, &problem->tau, true, b);
-    result = result ? result : croc_trsm(context, 1, croc_value_one(x.view.type), &r, &x);
+    result = result ? result : croc_trsm(context, 1, croc_value_one(x.view.type), &r, &x, CROC_ZEROS_OF_B);
     result = result ? result : rescale(context, a_exponent - b_exponent, &x);
     return result ? result : rescale(context, -b_exponent, &residual);
 }

@@ -271,7 +271,7 @@ static croc_result gemm_vbatched(const staged *job) {
     bool is_bad = job->outcome->bad_sizes || job->outcome->null_arrays;
     const croc_product product = {job->batches, value_of(job, call->alpha),    value_of(job, call->beta),
                                   call->type,   operated(call->trans, job->a), operated(call->trans_b, job->b),
-                                  job->c};
+                                  .c = job->c};
     result = result || is_bad ? result : croc_gemm_vbatched(job->context, &product, addresses, sizes);
     free(sizes);
     return result;

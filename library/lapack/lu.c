@@ -54,7 +54,8 @@ static croc_result update(const croc_factorization *job, croc_halves halves) {
     const croc_matrix rest = croc_block_of(&job->a, below, halves.late);
     croc_result result = swap(job, halves.early, halves.late);
     if (!result) {
-        result = croc_trsm(job->context, job->batches, croc_value_one(upper.view.type), &triangle, &upper);
+        result =
+            croc_trsm(job->context, job->batches, croc_value_one(upper.view.type), &triangle, &upper, CROC_ZEROS_OF_B);
     }
     return result ? result : croc_subtract_product(job->context, job->batches, &lower, &upper, &rest);
 }
@@ -87,8 +88,8 @@ croc_result croc_getrs(croc_context *context, int64_t batches, const croc_matrix
     const croc_matrix lower = croc_triangle_of(factors, CROC_LOWER, !is_transposed);
     const croc_matrix upper = croc_triangle_of(factors, CROC_UPPER, is_transposed);
     croc_result result = is_transposed ? CROC_OK : croc_laswp(context, batches, b, 0, pivots, false);
-    result = result ? result : croc_trsm(context, batches, one, &lower, b);
-    result = result ? result : croc_trsm(context, batches, one, &upper, b);
+    result = result ? result : croc_trsm(context, batches, one, &lower, b, croc_zeros_of_solve(is_transposed));
+    result = result ? result : croc_trsm(context, batches, one, &upper, b, croc_zeros_of_solve(is_transposed));
     return result || !is_transposed ? result : croc_laswp(context, batches, b, 0, pivots, true);
 }
 
@@ -99,7 +100,9 @@ croc_result croc_getri(croc_context *context, int64_t batches, const croc_matrix
     const croc_matrix divisor = croc_matrix_transposed(croc_triangle_of(factors, CROC_LOWER, true));
     const croc_matrix transpose = croc_matrix_transposed(*inverse);
     croc_result result = croc_trtri(context, batches, &upper, inverse);
-    result = result ? result : croc_trsm(context, batches, croc_value_one(upper.view.type), &divisor, &transpose);
+    result = result
+                 ? result
+                 : croc_trsm(context, batches, croc_value_one(upper.view.type), &divisor, &transpose, CROC_ZEROS_OF_A);
     return result ? result : croc_laswp(context, batches, &transpose, 0, pivots, true);
 }
 

@@ -60,7 +60,7 @@ static croc_result reflect_through(croc_context *context, int64_t batches, const
     croc_result result = croc_dense_product(context, &square, CROC_WHOLE);
     result = result ? result : croc_dense_product(context, &projection, CROC_WHOLE);
     result = result ? result : scale_by_tau(context, batches, work, tau, is_adjoint, c);
-    result = result ? result : croc_trsm(context, batches, one, &divisor, &w);
+    result = result ? result : croc_trsm(context, batches, one, &divisor, &w, CROC_NO_ZEROS);
     return result ? result : croc_subtract_product(context, batches, &work->v, &w, c);
 }
 
@@ -219,7 +219,7 @@ static croc_result form_t(croc_context *context, const croc_qr_blocks *qr, croc_
     result = result ? result : scale_rows(context, blocks, &tau, &inverse);
     result = result ? result : croc_laset(context, blocks, (croc_value){0}, one, &t);
     result = result ? result : scale_rows(context, blocks, &tau, &t);
-    result = result ? result : croc_trsm(context, blocks, one, &divisor, &t);
+    result = result ? result : croc_trsm(context, blocks, one, &divisor, &t, CROC_NO_ZEROS);
     result = result ? result : croc_trtri(context, blocks, &r, &inverse);
     return croc_return_after(&context->queue, &scratch, result);
 }

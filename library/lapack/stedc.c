@@ -98,7 +98,7 @@ static croc_result merge_vectors(const stedc_state *d, const croc_rank_one_updat
                                   CROC_F64,
                                   croc_block_of(&gathered, all, kept),
                                   croc_block_of(&d->secular, kept, kept),
-                                  croc_block_of(block, all, kept)};
+                                  .c = croc_block_of(block, all, kept)};
     croc_result result = send_plan(d, all.count);
     if (!result && update->has_rotations) {
         result = launch(d, &rotate, block, update, croc_ceil(all.count, CROC_PORTABLE_THREADS));

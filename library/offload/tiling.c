@@ -1,6 +1,7 @@
 #include "tiling.h"
 
 #include "minmax.h"
+#include "multiply.h"
 
 /* The steps of one tile of the result. */
 typedef struct {
@@ -80,8 +81,11 @@ static void take_product(walk *at, const croc_blas_call *model, operand_tile lef
 }
 
 static void add_product(walk *at, croc_value alpha, operand_tile left, operand_tile right) {
+    const croc_blas_call *call = at->tiling->call;
+    croc_zeros zeros = croc_blas_skipped_zeros(call);
     const croc_blas_call model = {CROC_BLAS_GEMM,
-                                  .compute = at->tiling->call->compute,
+                                  .compute = call->compute,
+                                  .skipped_zeros = call->side == CROC_SIDE_RIGHT ? croc_zeros_transposed(zeros) : zeros,
                                   .batch_count = 1,
                                   .alpha = alpha,
                                   .a.operation = left.trans,

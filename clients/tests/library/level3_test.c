@@ -108,7 +108,8 @@ static void multiply_with_an_alpha_per_batch(void) {
                          .accumulator = CROC_C64,
                          .a = croc_matrix_at((uintptr_t)upload(stored, sizeof stored), CROC_C64, N, N),
                          .b = croc_matrix_at((uintptr_t)upload(x, sizeof x), CROC_C64, N, COLUMNS),
-                         .c = croc_matrix_at((uintptr_t)c, CROC_C64, N, COLUMNS)};
+                         .c = croc_matrix_at((uintptr_t)c, CROC_C64, N, COLUMNS),
+                         .skipped_zeros = CROC_ZEROS_OF_A};
     each.a = croc_matrix_triangle(each.a, uplo == rocblas_fill_lower ? CROC_LOWER : CROC_UPPER);
     each.a.view.at.batch_stride = each.b.view.at.batch_stride = 0;
     CHECK(croc_symm_trmm(&handle->context, &each) == CROC_OK);

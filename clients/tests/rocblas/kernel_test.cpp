@@ -2,6 +2,7 @@
 #include "harness.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 #include <tuple>
 
@@ -102,6 +103,7 @@ class EveryKernel : public PinnedKernel {
         run(problem({3, n_ / 2 + 1, 0}).scalars(two, minus_three).null_unused().separate_d());
         run_far_batches();
         run_triangles();
+        run_skipping_zeros();
         run_random();
     }
 
@@ -133,6 +135,64 @@ class EveryKernel : public PinnedKernel {
             const Shape shape = {tiles * m_ - 1, tiles * m_ - 1, 5};
             const rocblas_fill uplo = tiles < 5 ? rocblas_fill_lower : rocblas_fill_upper;
             run(problem(shape).triangle(uplo).scalars(two, minus_three), 1, refusal);
+        }
+    }
+
+    // At the second k, A is all 0 and two columns of B are not finite. At the last, it is the other way round. So each
+    // result either is as it would be with finite numbers there, or has met a zero that was not skipped.
+    void run_skipping_zeros() {
+        if (elements[kernel_.type].accumulator != kernel_.type || kernel_.xf32) {
+            return;
+        }
+        const Shape shape = {m_ + 3, n_ + 2, k_ + 3};
+        trial_spec spec = problem(shape)
+                              .scalars(two, minus_three)
+                              .batch(index_ % 2 ? FORM_BATCHED : FORM_STRIDED, gpu_is_simulated() ? 1 : 3)
+                              .spec();
+        const auto is_odd = [&](int64_t line, int64_t tile) { return line == index_ % tile || line == tile + 1; };
+        const auto make = [&](bool is_finite) {
+            return make_trial(spec, [&](element_place at, number value) {
+                const bool is_a = at.operand == OPERAND_A;
+                const bool k_counts_columns = is_a == ((is_a ? spec.problem.trans_a : spec.problem.trans_b) == op_n);
+                const int64_t k = k_counts_columns ? at.column : at.row, line = k_counts_columns ? at.row : at.column;
+                if (at.operand > OPERAND_B || (k != 1 && k != shape.k - 1)) {
+                    return value;
+                }
+                if (is_a == (k == 1)) {
+                    return line % 2 ? zero : number{-0.0, -0.0};
+                }
+                if (!is_finite && is_odd(line, is_a ? m_ : n_)) {
+                    (elements[kernel_.type].parts == 2 && is_a ? value.im : value.re) = line % 2 ? -HUGE_VAL : NAN;
+                }
+                return value;
+            });
+        };
+        constexpr uint32_t of_a = crocblas_gemm_flags_skip_zeros_of_a, of_b = crocblas_gemm_flags_skip_zeros_of_b;
+        spec.problem.flags = of_a | of_b;
+        const Trial finite = make(true);
+        run(finite.get(), spec, 1, Refusal::fails);
+        const Outputs right = outputs_of(finite.get());
+        for (const uint32_t flags : {of_a, of_b, of_a | of_b}) {
+            if (flags == (of_a | of_b) && gpu_is_simulated() && index_ % 4) {
+                continue;
+            }
+            spec.problem.flags = flags;
+            const Trial odd = make(false);
+            const int splits = flags == (index_ % 2 ? of_a : of_b) ? 2 : 1;
+            ASSERT_EQ(crocblas_pin_kernel(handle, index_, splits), rocblas_status_success);
+            ASSERT_EQ(trial_launch(odd.get(), handle), rocblas_status_success);
+            ASSERT_EQ(last_launch(handle).kernel, index_);
+            const Outputs found = outputs_of(odd.get());
+            for (size_t i = 0; i < right.size(); i++) {
+                const auto &[at, value] = found[i];
+                const bool is_nan =
+                    (!(flags & of_a) && is_odd(at.column, n_)) || (!(flags & of_b) && is_odd(at.row, m_));
+                if (is_nan ? !std::isnan(value.re) : value.re != right[i].second.re || value.im != right[i].second.im) {
+                    FAIL() << "D(" << at.row << ", " << at.column << ") of batch " << at.batch << " is " << value.re
+                           << ", " << value.im << ", not " << (is_nan ? NAN : right[i].second.re) << ", in " << splits
+                           << " splits of " << problem_describe(&spec.problem).text << " with flags " << flags;
+                }
+            }
         }
     }
 

@@ -1,5 +1,8 @@
 #include "gemm_checks.h"
 
+#include "multiply.h"
+
+#include <rocblas/crocblas.h>
 #include <string.h>
 
 /* `d` is C for the routines that work in place. */
@@ -131,6 +134,10 @@ rocblas_status croc_check_gemm_ex(const croc_call *call, croc_problem *problem) 
         return rocblas_status_not_implemented;
     }
     status = describe(call, CROC_BLAS_GEMM_TO_D, &scalars, problem);
+    croc_zeros zeros = (call->flags & crocblas_gemm_flags_skip_zeros_of_a ? CROC_ZEROS_OF_A : 0) |
+                       (call->flags & crocblas_gemm_flags_skip_zeros_of_b ? CROC_ZEROS_OF_B : 0);
+    croc_multiply_skip_zeros(problem, zeros);
+    problem->allows_xf32 &= !zeros;
     problem->a_rounding = problem->b_rounding = croc_multiplied_type(call);
     if (problem->a_rounding != problem->a.type) {
         bool rounds = flags_in_force(call) & rocblas_gemm_flags_fp16_alt_impl_rnz;

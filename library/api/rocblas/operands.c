@@ -62,6 +62,7 @@ void croc_translate(const croc_call *call, croc_blas_routine routine, const croc
     blas->side = (croc_side)call->side;
     blas->uplo = (croc_uplo)call->uplo;
     blas->diag = (croc_diag)call->diag;
+    blas->skipped_zeros = CROC_NO_ZEROS;
     blas->m = call->m;
     blas->n = call->n;
     blas->k = call->k;

@@ -3,6 +3,7 @@
 #define CROC_LEVEL3_ARGS_H
 
 #include "operand.h"
+#include "skipped_zeros.h"
 
 enum {
     CROC_LEVEL3_TILE = 32,
@@ -15,12 +16,11 @@ enum {
 };
 
 /* C = alpha * A * B + beta * C. A has any structure, B is dense, and C is dense or has one triangle stored. A work item
- * is a tile of C, down the columns first, and reads all that it needs before it writes.
+ * is a tile of C, down the columns first, and reads all that it needs before it writes. The zeros that A does not store
+ * count as stored ones.
  *
  * For the triangle products, A is a whole triangle, beta is 0, and C is not B. The work items go along the rows first.
- *
- * For croc_mend_product, a tile is CROC_PORTABLE_THREADS square. A is a triangle that has been written out, and C is
- * alpha * A * B already, but for the NaN that A's zeros have made of an Inf or a NaN in B. */
+ */
 typedef struct {
     croc_grid grid;
     croc_value alpha, beta;
@@ -28,6 +28,7 @@ typedef struct {
     croc_view b;
     int64_t tile_rows;
     bool conjugates_alpha;
+    uint8_t skipped_zeros;     /* a croc_zeros */
     croc_divisor tile_columns; /* only for the triangle products */
 } croc_tile_product_args;
 
@@ -43,6 +44,7 @@ typedef struct {
     int64_t columns, batches;
     uint32_t order;
     bool has_unit_diagonal;
+    uint8_t skipped_zeros; /* a croc_zeros, as croc_trsm takes it. An inverse must skip both */
 } croc_leaf_solve_args;
 
 /* What croc_derive_scalars writes. The last two are 0 where alpha is. */

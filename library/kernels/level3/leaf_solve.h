@@ -2,12 +2,25 @@
 #ifndef CROC_LEAF_SOLVE_H
 #define CROC_LEAF_SOLVE_H
 
+#include "global_barrier.h"
 #include "tile.h"
 
 enum {
     GROUPS = CROC_PANEL_ORDER / TILE,
     STEP = LINES /* the rows that a solve finishes at a time */
 };
+
+/* What is left of a right-hand side after the terms of the first `count` unknowns, which are in `b_column`. */
+INLINE acc_t rest_skipping(const croc_leaf_solve_args *args, uint64_t a_row, uint64_t b_column, uint32_t count,
+                           acc_t right_side) {
+    return negate(add_terms(args->skipped_zeros, row_from(&args->a, a_row), column_from(&args->b, b_column), count,
+                            negate(right_side)));
+}
+
+INLINE acc_t divided(const croc_leaf_solve_args *args, acc_t rest, uint64_t diagonal) {
+    bool stays = args->has_unit_diagonal || (args->skipped_zeros & CROC_ZEROS_OF_B && is_zero(rest));
+    return stays ? rest : quotient(rest, read_operand(&args->a, diagonal));
+}
 
 KERNEL croc_solve_columns(const croc_leaf_solve_args args) {
     task work = begin(&args.grid);
@@ -28,8 +41,9 @@ KERNEL croc_solve_columns(const croc_leaf_solve_args args) {
     /* Newer results come first in `x`, which moves along, since indexing it would put it in memory. */
     acc_t x[CROC_THREAD_ORDER - 1] = {0};
     uint64_t diagonal = start_of(&args.a, (int64_t)batch);
+    uint32_t row = 0;
 #pragma unroll 1
-    for (uint32_t row = 0; row < args.order; row++) {
+    for (; row < args.order; row++) {
         acc_t rest = read_element(b, ACC_TYPE);
         acc_t divisor = args.has_unit_diagonal ? from_real(1) : read_operand(&args.a, diagonal);
         acc_t coefficients[CROC_THREAD_ORDER - 1] = {0};
@@ -46,9 +60,18 @@ KERNEL croc_solve_columns(const croc_leaf_solve_args args) {
             x[i] = x[i > 0 ? i - 1 : 0];
         }
         x[0] = args.has_unit_diagonal ? rest : quotient(rest, divisor);
+        if (__builtin_expect(has_nan(x[0]) && args.skipped_zeros, false)) {
+            break;
+        }
         write_element(b, ACC_TYPE, x[0]);
         b += distance(&args.b, 1, 0);
         diagonal += distance(&args.a, 1, 1);
+    }
+#pragma unroll 1
+    for (; row < args.order; row++, b += distance(&args.b, 1, 0), diagonal += distance(&args.a, 1, 1)) {
+        acc_t rest = rest_skipping(&args, diagonal - distance(&args.a, 0, row), b - distance(&args.b, row, 0), row,
+                                   scale(alpha, read_element(b, ACC_TYPE)));
+        write_element(b, ACC_TYPE, divided(&args, rest, diagonal));
     }
 }
 
@@ -105,21 +128,25 @@ INLINE bool substitute(SHARED solve_storage *storage, uint32_t first) {
     return is_finite(x[STEP - 1]);
 }
 
-/* Right for any numbers. A column of an inverse starts on the diagonal, and its zeros above that multiply nothing. */
+/* Right for any numbers. The unknowns of earlier steps are in B by now, and this step's right-hand sides still are. */
 INLINE void substitute_dividing(SHARED solve_storage *storage, const croc_leaf_solve_args *args, const strip *work,
                                 uint32_t first) {
-    uint32_t top = work->inverts && thread_id() > first ? thread_id() - first : 0;
 #pragma unroll 1
-    for (uint32_t i = top; i < STEP && first + i < work->order; i++) {
+    for (uint32_t i = 0, row = first; i < STEP && row < work->order; i++, row++) {
         acc_t x = storage->right_sides[i][thread_id()];
+        uint64_t a_row = work->a + distance(&args->a, row, 0);
+        if (has_nan(x) && args->skipped_zeros) {
+            uint64_t b_column = work->b + distance(&args->b, 0, thread_id());
+            x = work->inverts
+                    ? from_real(row == thread_id() ? 1 : 0)
+                    : scale(read_value(&args->alpha, 0), read_element(b_column + distance(&args->b, row, 0), ACC_TYPE));
+            x = rest_skipping(args, a_row, b_column, first, x);
+        }
 #pragma unroll 1
-        for (uint32_t k = top; k < i; k++) {
-            x = multiply_add(storage->panel[k][first % TILE + i], storage->solved[k][thread_id()], x);
+        for (uint32_t k = 0; k < i; k++) {
+            x = add_term(args->skipped_zeros, storage->panel[k][first % TILE + i], storage->solved[k][thread_id()], x);
         }
-        if (!args->has_unit_diagonal) {
-            x = quotient(x, read_operand(&args->a, work->a + distance(&args->a, first + i, first + i)));
-        }
-        storage->solved[i][thread_id()] = x;
+        storage->solved[i][thread_id()] = divided(args, x, a_row + distance(&args->a, 0, row));
     }
 }
 
@@ -130,36 +157,6 @@ INLINE void subtract_solved(SHARED solve_storage *storage, place mine, uint32_t 
 #pragma unroll
         for (uint32_t i = 0; i < GROUPS * FRAGMENT; i++) {
             if (i / FRAGMENT < groups) {
-                rest[i / FRAGMENT][i % FRAGMENT] =
-                    multiply_add(storage->panel[k][mine.row + i / FRAGMENT * TILE],
-                                 storage->solved[k][mine.column + i % FRAGMENT], rest[i / FRAGMENT][i % FRAGMENT]);
-            }
-        }
-    }
-}
-
-/* Where a step of an inverse crosses the diagonal, the zeros above that make NaN of an Inf or a NaN in A, which shows
- * in the thread's last column. The columns were the identity's before, so the step is done again without those zeros.
- */
-INLINE void redo_crossing(SHARED solve_storage *storage, place mine, uint32_t first, uint32_t groups,
-                          acc_t rest[GROUPS][FRAGMENT]) {
-    acc_t last_column = rest[0][FRAGMENT - 1];
-#pragma unroll
-    for (uint32_t group = 1; group < GROUPS; group++) {
-        last_column = add(last_column, rest[group][FRAGMENT - 1]);
-    }
-    if (__builtin_expect(is_finite(last_column), true)) {
-        return;
-    }
-#pragma unroll
-    for (uint32_t i = 0; i < GROUPS * FRAGMENT; i++) {
-        rest[i / FRAGMENT][i % FRAGMENT] = from_real(i < FRAGMENT && mine.row == mine.column + i ? 1 : 0);
-    }
-#pragma unroll 1
-    for (uint32_t k = 0; k < STEP; k++) {
-#pragma unroll
-        for (uint32_t i = 0; i < GROUPS * FRAGMENT; i++) {
-            if (i / FRAGMENT < groups && first + k >= mine.column + i % FRAGMENT) {
                 rest[i / FRAGMENT][i % FRAGMENT] =
                     multiply_add(storage->panel[k][mine.row + i / FRAGMENT * TILE],
                                  storage->solved[k][mine.column + i % FRAGMENT], rest[i / FRAGMENT][i % FRAGMENT]);
@@ -248,16 +245,13 @@ INLINE void solve_strip(SHARED solve_storage *storage, const croc_leaf_solve_arg
                 subtract_solved(storage, mine, groups, rest);
             }
         }
-        if (subtracts && work->inverts && mine.column >= first) {
-            redo_crossing(storage, mine, first, live_groups, rest);
-        }
         if ((first + STEP) % TILE == 0) {
 #pragma unroll
             for (uint32_t i = FRAGMENT; i < GROUPS * FRAGMENT; i++) {
                 rest[i / FRAGMENT - 1][i % FRAGMENT] = rest[i / FRAGMENT][i % FRAGMENT];
             }
         }
-        barrier();
+        global_barrier();
     }
 }
 

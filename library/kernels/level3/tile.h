@@ -4,6 +4,7 @@
 
 #include "access.h"
 #include "level3_args.h"
+#include "skipping.h"
 
 enum {
     TILE = CROC_LEVEL3_TILE,
@@ -53,6 +54,14 @@ INLINE void write_narrowed(uint64_t address, uint32_t type, acc_t value) {
     }
     ((GLOBAL float *)address)[0] = (float)real_part(value);
     ((GLOBAL float *)address)[1] = (float)imaginary_part(value);
+}
+
+INLINE factors row_from(const croc_view *a, uint64_t address) {
+    return (factors){address, a->at.column_stride, a->is_conjugate};
+}
+
+INLINE factors column_from(const croc_view *b, uint64_t address) {
+    return (factors){address, b->at.row_stride, b->is_conjugate};
 }
 
 INLINE acc_t read_operand(const croc_view *a, uint64_t address) {

@@ -47,24 +47,19 @@ INLINE void store_left_tile(SHARED tile_pair *tiles, const croc_matrix *a, uint6
     }
 }
 
-/* Leaves out the zeros beside a triangle, which would turn an Inf or a NaN of B into NaN in rows that do not hold it.
- */
-INLINE void add_stored_terms(const croc_matrix *a, SHARED tile_pair *tiles, int64_t corner_diagonal, place mine,
-                             acc_t accumulators[BLOCK * BLOCK]) {
+INLINE void add_tile_skipping(uint32_t skipped, SHARED tile_pair *tiles, place mine,
+                              acc_t accumulators[BLOCK * BLOCK]) {
 #pragma unroll 1
     for (uint32_t k = 0; k < TILE; k++) {
 #pragma unroll
         for (uint32_t i = 0; i < BLOCK * BLOCK; i++) {
-            uint32_t row = mine.row + i % BLOCK;
-            if (is_stored(a, corner_diagonal + row - k)) {
-                accumulators[i] =
-                    multiply_add(tiles->left[k][row], tiles->right[k][mine.column + i / BLOCK], accumulators[i]);
-            }
+            accumulators[i] = add_term(skipped, tiles->left[k][mine.row + i % BLOCK],
+                                       tiles->right[k][mine.column + i / BLOCK], accumulators[i]);
         }
     }
 }
 
-INLINE void add_tile(const croc_matrix *a, SHARED tile_pair *tiles, int64_t corner_diagonal, uint32_t depth, place mine,
+INLINE void add_tile(uint32_t skipped, SHARED tile_pair *tiles, uint32_t depth, place mine,
                      acc_t accumulators[BLOCK * BLOCK]) {
     acc_t sums[BLOCK * BLOCK] = {0};
     for (uint32_t step = 0; step < depth; step += FRAGMENT) {
@@ -77,9 +72,9 @@ INLINE void add_tile(const croc_matrix *a, SHARED tile_pair *tiles, int64_t corn
             }
         }
     }
-    /* What is not finite in a column of B shows in each row. */
-    if (__builtin_expect(!is_finite(add(sums[0], sums[BLOCK])) && !a->mirror, false)) {
-        add_stored_terms(a, tiles, corner_diagonal, mine, accumulators);
+    /* What is not finite in a row of A or a column of B shows on the block's diagonal. */
+    if (__builtin_expect(!is_finite(add(sums[0], sums[BLOCK + 1])) && skipped, false)) {
+        add_tile_skipping(skipped, tiles, mine, accumulators);
         return;
     }
 #pragma unroll
@@ -115,7 +110,7 @@ INLINE void accumulate(const croc_tile_product_args *args, SHARED tile_pair *til
         }
         barrier();
         if (is_inside) {
-            add_tile(&args->a, tiles, corner_diagonal, depth, mine, accumulators);
+            add_tile(args->skipped_zeros, tiles, depth, mine, accumulators);
         }
         barrier();
     }

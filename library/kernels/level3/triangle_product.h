@@ -6,7 +6,7 @@
 #ifndef CROC_TRIANGLE_PRODUCT_H
 #define CROC_TRIANGLE_PRODUCT_H
 
-#include "mend.h"
+#include "tile.h"
 
 #if HAS_WARPS
 
@@ -52,6 +52,16 @@ INLINE stage_shape shape_of(uint32_t side, bool is_left) {
 INLINE uint32_t slot_of(stage_shape shape, uint32_t line, uint32_t k) {
     uint32_t pitch = shape.side + PADDING;
     return shape.is_left ? k * pitch + line : (k / 2 * pitch + line) * 2 + k % 2;
+}
+
+typedef struct {
+    uint32_t first, count;
+} stretch;
+
+/* The columns of a triangle's row that are read. */
+INLINE stretch stored_in_row(const croc_matrix *a, uint32_t row) {
+    uint32_t first = a->above ? row + a->has_unit_diagonal : 0;
+    return (stretch){first, (a->above ? (uint32_t)a->columns : row + !a->has_unit_diagonal) - first};
 }
 
 typedef struct {
@@ -252,6 +262,16 @@ INLINE void sum_terms(const croc_tile_product_args *args, tile_corner corner, ui
     barrier();
 }
 
+/* A row of the triangle times a column of B, without the skipped zeros. */
+INLINE acc_t stored_row_times(const croc_tile_product_args *args, int64_t batch, uint32_t row, uint32_t column) {
+    const croc_view *a = &args->a.view, *b = &args->b;
+    const stretch terms = stored_in_row(&args->a, row);
+    uint64_t b_column = start_of(b, batch) + distance(b, 0, column);
+    acc_t unit_term = args->a.has_unit_diagonal ? read_operand(b, b_column + distance(b, row, 0)) : from_real(0);
+    return add_terms(args->skipped_zeros, row_from(a, address_of(&args->a, start_of(a, batch), row, terms.first)),
+                     column_from(b, b_column + distance(b, terms.first, 0)), terms.count, unit_term);
+}
+
 /* The sums go through shared memory, where the turns are added and the threads line up with C. */
 INLINE void write_sums(const croc_tile_product_args *args, tile_corner corner, uint32_t side, acc_t alpha,
                        pair sums[QUARTERS][2]) {
@@ -284,7 +304,7 @@ INLINE void write_sums(const croc_tile_product_args *args, tile_corner corner, u
             spoiled |= (uint32_t)(__builtin_isnan(re) || __builtin_isnan(im)) << i;
         }
     }
-    /* A NaN may be one that the zeros beside the diagonal made. */
+    /* A NaN may be one that a zero made. */
     for (; spoiled; spoiled &= spoiled - 1) {
         uint32_t i = (uint32_t)__builtin_ctz(spoiled);
         uint32_t row = at.row + i % lines * TILE, column = at.column + i / lines * across;

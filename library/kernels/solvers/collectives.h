@@ -3,19 +3,9 @@
 #define CROC_COLLECTIVES_H
 
 #include "access.h"
+#include "global_barrier.h"
 
 enum { LANE_BITS = 5, LANES = 1 << LANE_BITS, WARPS = THREADS / LANES };
-
-/* A barrier that orders the workgroup's accesses to global memory too. */
-INLINE void global_barrier(void) {
-#if defined(__AMDGPU__)
-    __builtin_amdgcn_fence(__ATOMIC_RELEASE, "workgroup");
-    __builtin_amdgcn_s_barrier();
-    __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "workgroup");
-#else
-    barrier();
-#endif
-}
 
 /* Orders a warp's accesses to shared memory. */
 INLINE void warp_barrier(void) {

@@ -10,6 +10,10 @@
 extern "C" {
 #endif
 
+/** More flags of rocblas_gemm_ex, for f32, f64 and complex inputs. A term is left out if its factor from that operand
+ *  is 0, so that it makes no NaN of an Inf or a NaN in the other. They rule out xf32. */
+enum { crocblas_gemm_flags_skip_zeros_of_a = 1 << 16, crocblas_gemm_flags_skip_zeros_of_b = 1 << 17 };
+
 /** The name that the runtime gives the handle's device, or NULL for a null handle. */
 ROCBLAS_EXPORT const char *crocblas_device_name(rocblas_handle handle);
 

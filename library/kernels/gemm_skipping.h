@@ -1,0 +1,46 @@
+/* CROC_GEMM_SKIPS_ZEROS_OF_A and _B, for the GEMMs that are written in C. */
+#ifndef CROC_GEMM_SKIPPING_H
+#define CROC_GEMM_SKIPPING_H
+
+#include "item.h"
+#include "skipping.h"
+
+INLINE uint32_t skipped_zeros(const croc_gemm_args *args) {
+    return (has(args, CROC_GEMM_SKIPS_ZEROS_OF_A) ? CROC_ZEROS_OF_A : 0U) |
+           (has(args, CROC_GEMM_SKIPS_ZEROS_OF_B) ? CROC_ZEROS_OF_B : 0U);
+}
+
+/* An accumulator of the item, summed anew if it has a NaN. */
+INLINE acc_t without_zeros(const croc_gemm_args *args, item work, uint32_t row, uint32_t column, acc_t accumulator) {
+    if (!has_nan(accumulator) || !is_touched(args, row, column)) {
+        return accumulator;
+    }
+    uint32_t first = work.split * args->k_per_split, left = args->k - first;
+    uint64_t a = origin(&args->a, has(args, CROC_GEMM_A_IS_ARRAY), work.batch) + distance(&args->a, row, first);
+    uint64_t b = origin(&args->b, has(args, CROC_GEMM_B_IS_ARRAY), work.batch) + distance(&args->b, first, column);
+    return add_terms(skipped_zeros(args), (factors){a, args->a.column_stride, has(args, CROC_GEMM_CONJUGATE_A)},
+                     (factors){b, args->b.row_stride, has(args, CROC_GEMM_CONJUGATE_B)},
+                     left < args->k_per_split ? left : args->k_per_split, from_real(0));
+}
+
+/* Whether any has a NaN. Infinities of both signs may also say so. */
+INLINE bool may_have_nan(const acc_t accumulators[], uint32_t count) {
+    acc_t total = accumulators[0];
+#pragma unroll
+    for (uint32_t i = 1; i < count; i++) {
+        total = add(total, accumulators[i]);
+    }
+    return has_nan(total);
+}
+
+/* Moves each accumulator down by one, and puts `last` at the end. A loop visits them so, since indexing them would
+ * spill them to memory. */
+INLINE void rotate_in(acc_t accumulators[], uint32_t count, acc_t last) {
+#pragma unroll
+    for (uint32_t i = 1; i < count; i++) {
+        accumulators[i - 1] = accumulators[i];
+    }
+    accumulators[count - 1] = last;
+}
+
+#endif
