@@ -1,5 +1,6 @@
 #include "bench.h"
 
+#include "api.h"
 #include "gpu.h"
 #include "region.h"
 #include "support.h"
@@ -10,9 +11,19 @@
 #include <stdlib.h>
 #include <string.h>
 
+problem_text bench_describe(const bench *self, const blas_problem *problem) {
+    return self->api->describe(self, problem);
+}
+
+/* hipBLASLt numbers its portable kernel after the catalog's. */
+const char *bench_kernel_name(const bench *self, rocblas_int kernel) {
+    const char *name = kernel ? crocblas_kernel_name(self->handle, kernel) : "";
+    return name ? name : "fused_gemm_any";
+}
+
 void bench_fail(bench *self, const blas_problem *problem, const char *who, const char *fault) {
     fflush(stdout);
-    fprintf(stderr, "%s: %s failed on %s: %s\n", program_invocation_short_name, who, problem_describe(problem).text,
+    fprintf(stderr, "%s: %s failed on %s: %s\n", program_invocation_short_name, who, bench_describe(self, problem).text,
             fault);
     self->failures++;
 }
@@ -27,7 +38,7 @@ bool bench_refuse(bench *self, const bench_case *item, const char *refusal) {
                        strcmp(refusal, rocblas_status_to_string(rocblas_status_not_implemented)) == 0;
     bool is_expected = o->is_logged ? is_bad_call : o->includes_common && is_bad_size;
     if (is_expected) {
-        warn_at(item->where, "passing over %s: %s", problem_describe(&item->problem).text, refusal);
+        warn_at(item->where, "passing over %s: %s", bench_describe(self, &item->problem).text, refusal);
         self->passed_over++;
     } else {
         bench_fail(self, &item->problem, "the call", refusal);
@@ -65,7 +76,7 @@ static void require_a_kernel(rocblas_handle handle, const char *part) {
 }
 
 bench bench_open(const bench_options *options) {
-    bench self = {.peer = peer_of(options->compare)};
+    bench self = {.api = &rocblas_api, .peer = peer_of(options->compare)};
     /* With several devices, the runtime is bound before their threads start. */
     if (options->parallel_devices || gpu_open()) {
         gpu_select((int)options->device);
@@ -138,6 +149,11 @@ void bench_configure(bench *self, bench_case *item) {
         self->workspace = workspace;
         self->workspace_bytes = bytes;
     }
+    self->api = is_matmul(o) ? &matmul_api : &rocblas_api;
+    if (is_matmul(o)) {
+        matmul_configure(self, item);
+        return;
+    }
     rocblas_atomics_mode atomics =
         o->atomics_not_allowed ? rocblas_atomics_not_allowed : (rocblas_atomics_mode)o->atomics_mode;
     require(rocblas_set_atomics_mode(self->handle, atomics), "set the atomics mode");
@@ -156,6 +172,7 @@ void bench_close(bench *self) {
     if (self->peer) {
         self->peer->close();
     }
+    matmul_close(self);
     gpu_free(self->lent.workspace);
     free(self->ratios);
     free(self->gains);

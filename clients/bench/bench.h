@@ -11,7 +11,12 @@ typedef struct {
     long count;
 } geometric_mean;
 
+typedef struct bench_api bench_api;
+typedef struct matmul_state matmul_state;
+
 typedef struct {
+    const bench_api *api; /* of the current problem */
+    matmul_state *matmul; /* or null, until there is such a problem */
     rocblas_handle handle;
     void *stream;
     const peer_library *peer; /* or null */
@@ -20,16 +25,16 @@ typedef struct {
     workload *workload;
     void *workspace;
     int64_t workspace_bytes;
-    long failures, passed_over;
+    long failures, passed_over, peer_refusals;
     size_t device_bytes;     /* that were free at the start */
     bool is_managed;         /* the workload's memory */
     bool has_other_routines; /* than the GEMM family, in a table */
     geometric_mean tflops, ratio, best_gain;
     double *gains, largest_gain;
-    blas_problem most_improved;
+    problem_text most_improved;
     double *ratios; /* ratio.count of them */
     double worst_ratio;
-    blas_problem worst;
+    problem_text worst;
 } bench;
 
 /* Prints a line that names the device. */
@@ -50,6 +55,11 @@ void bench_configure(bench *self, bench_case *item);
 
 /* Loads the workload, and gives the handle its pointer mode. */
 void bench_load(bench *self, const workload_spec *spec);
+
+problem_text bench_describe(const bench *self, const blas_problem *problem);
+
+/* "" for kernel 0. */
+const char *bench_kernel_name(const bench *self, rocblas_int kernel);
 
 /* Says on stderr what went wrong with a problem, and counts it. */
 void bench_fail(bench *self, const blas_problem *problem, const char *who, const char *fault);

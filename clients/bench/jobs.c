@@ -16,7 +16,8 @@ typedef struct {
 
 static void check_job(void *argument) {
     checked_job *self = argument;
-    self->routine = case_from_job(&self->job, false).entry->bench_name;
+    const bench_case item = case_from_job(&self->job, false);
+    self->routine = is_matmul(item.options) ? item.options->function : item.entry->bench_name;
 }
 
 /* AMD's files of tests try bad arguments on purpose. */
@@ -39,9 +40,21 @@ static void pass_over(job_list *jobs, const bench_job *job, const char *fault) {
     }
 }
 
+static bool is_listed(const char *list, const char *name) {
+    for (size_t length = 0;; list += length + 1) {
+        length = strcspn(list, ",");
+        if (length == strlen(name) && strncmp(list, name, length) == 0) {
+            return true;
+        }
+        if (!list[length]) {
+            return false;
+        }
+    }
+}
+
 static bool is_wanted(const bench_options *o, const char *routine) {
     return (!o->function_filter || strstr(routine, o->function_filter)) &&
-           (!o->name_filter || strstr(o->name, o->name_filter));
+           (!o->name_filter || strstr(o->name, o->name_filter)) && (!o->groups || is_listed(o->groups, o->name));
 }
 
 static void add_if_wanted(job_list *jobs, checked_job *next, const char *fault) {

@@ -1,4 +1,5 @@
 /* The host's share of a GEMM: a new handle with its first call, and a repeated call beside a bare launch. */
+#include "api.h"
 #include "gpu.h"
 #include "region.h"
 #include "support.h"
@@ -69,7 +70,8 @@ void latency_report(const job_list *jobs) {
         die("no GPU was found");
     }
     gpu_select((int)options->device);
-    self.bench = (bench){.stream = gpu_stream_create(),
+    self.bench = (bench){.api = &rocblas_api,
+                         .stream = gpu_stream_create(),
                          .peer = peer_of(options->compare),
                          .workload = workload_create(),
                          .workspace_bytes = workspace_bytes_of(options)};

@@ -32,7 +32,7 @@ static void *run_jobs(void *argument) {
             pthread_barrier_wait(run->start);
         }
         if (bench_has_room(&self, &item)) {
-            (is_table ? table_report : amd_report)(&self, &item);
+            (is_table || is_matmul(item.options) ? table_report : amd_report)(&self, &item);
         }
     }
     if (is_table) {

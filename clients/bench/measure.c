@@ -1,10 +1,11 @@
 #include "measure.h"
 
+#include "api.h"
 #include "gpu.h"
 #include "peer_search.h"
 
-#include <rocblas/crocblas.h>
 #include <stdio.h>
+#include <string.h>
 
 enum {
     DEFAULT_MILLISECONDS = 60,
@@ -15,8 +16,18 @@ enum {
     HOPELESS_FACTOR = 3
 };
 
+bool wants_kernels(const bench_options *options) {
+    const matmul_options *o = &options->matmul;
+    return options->kernels || o->algo_method == ALGO_ALL ||
+           (o->algo_method == ALGO_HEURISTIC && o->requested_solutions > 1);
+}
+
 bool wants_sweep(const bench_options *options) {
-    return options->kernels || options->splits.count;
+    return wants_kernels(options) || options->splits.count;
+}
+
+bool is_unsuited(const char *refusal) {
+    return refusal == unsuited_kernel || strcmp(refusal, rocblas_status_to_string(rocblas_status_invalid_value)) == 0;
 }
 
 measurement measure_begin(bench *self, const bench_case *item) {
@@ -40,16 +51,18 @@ measurement measure_begin(bench *self, const bench_case *item) {
         .best_microseconds = INFINITY,
     };
     bool is_blank = gpu_is_simulated() && !entry.checks;
-    bench_load(self, &(workload_spec){item->problem, table_data(o), is_blank, copies, .libraries = o->compare ? 2 : 1});
+    self->api->load(self, item,
+                    &(workload_spec){item->problem, table_data(o), is_blank, copies, .libraries = o->compare ? 2 : 1});
     if (o->compare) {
-        workload_reset(self->workload, LIBRARY_PEER);
+        self->api->reset(self, LIBRARY_PEER);
         bool has_choice = self->peer->find_algorithms && wants_strict_method(o);
         const char *refusal =
             has_choice ? peer_choose_fastest(&entry.peer, entry.budget_microseconds) : contender_probe(&entry.peer);
         entry.has_peer = !refusal;
         if (refusal) {
-            fprintf(stderr, "%s is left out of %s: %s\n", self->peer->name, problem_describe(&item->problem).text,
+            fprintf(stderr, "%s is left out of %s: %s\n", self->peer->name, bench_describe(self, &item->problem).text,
                     refusal);
+            self->peer_refusals++;
         }
     }
     return entry;
@@ -57,15 +70,15 @@ measurement measure_begin(bench *self, const bench_case *item) {
 
 const char *measure_try(measurement *entry, kernel_choice *choice) {
     bench *self = entry->ours.bench;
-    rocblas_status status = crocblas_pin_kernel(self->handle, choice->kernel, choice->splits);
-    if (status != rocblas_status_success) {
-        return rocblas_status_to_string(status);
+    const char *refusal = self->api->pin(self, *choice);
+    if (refusal) {
+        return refusal;
     }
     entry->ours.pinned = *choice;
-    workload_reset(self->workload, LIBRARY_OURS);
-    const char *refusal = contender_probe(&entry->ours);
+    self->api->reset(self, LIBRARY_OURS);
+    refusal = contender_probe(&entry->ours);
     const blas_problem *p = entry->ours.problem;
-    crocblas_last_kernel(self->handle, &choice->kernel, &choice->splits);
+    *choice = self->api->last_kernel(self);
     if (!is_gemm(p) || !p->m || !p->n || !p->batch_count) {
         *choice = (kernel_choice){0};
     }
@@ -81,7 +94,7 @@ static void race(measurement *entry) {
             contender_probe(contenders[i]);
             contender_record(contenders[i], entry->budget_microseconds);
         }
-        workload_reset(entry->ours.bench->workload, i);
+        entry->ours.bench->api->reset(entry->ours.bench, (library_id)i);
     }
     contenders_race(contenders, count, entry->budget_microseconds);
 }
@@ -95,10 +108,10 @@ static trial_verdict check(const measurement *entry, const contender *who) {
     if (!entry->checks) {
         return (trial_verdict){.is_right = true};
     }
-    workload *data = who->bench->workload;
+    bench *self = who->bench;
     int64_t copies = who->calls ? who->copies : 1;
-    if (workload_accumulates(data)) {
-        workload_reset(data, (int)who->library);
+    if (self->api->accumulates(self)) {
+        self->api->reset(self, who->library);
         for (int64_t copy = 0; copy < copies; copy++) {
             contender_call(who, copy);
         }
@@ -110,7 +123,7 @@ void measure_time(measurement *entry) {
     bench *self = entry->ours.bench;
     if (is_hopeless(entry) && entry->budget_microseconds > 0) {
         /* That call may have waited for its kernel to load. */
-        workload_reset(self->workload, LIBRARY_OURS);
+        self->api->reset(self, LIBRARY_OURS);
         contender_probe(&entry->ours);
     }
     if (entry->budget_microseconds > 0 && !is_hopeless(entry)) {
@@ -130,7 +143,7 @@ duel_times measure_duel(measurement *entry, kernel_choice challenger) {
     const kernel_choice choices[] = {{0}, challenger};
     double budget_microseconds = DUEL_TIME_FACTOR * entry->budget_microseconds;
     for (int i = 0; i < 2; i++) {
-        crocblas_pin_kernel(entry->ours.bench->handle, choices[i].kernel, choices[i].splits);
+        entry->ours.bench->api->pin(entry->ours.bench, choices[i]);
         rivals[i].pinned = choices[i];
         contender_probe(&rivals[i]);
         if (budget_microseconds > 0) {
@@ -146,7 +159,7 @@ duel_times measure_duel(measurement *entry, kernel_choice challenger) {
 }
 
 void measure_end(measurement *entry) {
-    crocblas_pin_kernel(entry->ours.bench->handle, 0, 0);
+    entry->ours.bench->api->pin(entry->ours.bench, (kernel_choice){0});
     contender_release(&entry->peer);
 }
 

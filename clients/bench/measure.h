@@ -14,7 +14,13 @@ typedef struct {
     trial_verdict our_verdict, peer_verdict;
 } measurement;
 
+/* Whether the options ask for other kernels than the library's choice, and whether for those or other split-K counts.
+ */
+bool wants_kernels(const bench_options *options);
 bool wants_sweep(const bench_options *options);
+
+/* Whether a refusal of measure_try says only that the choice cannot serve the problem. */
+bool is_unsuited(const char *refusal);
 
 /* Loads the bench's workload with the case, which bench_configure has seen. */
 measurement measure_begin(bench *self, const bench_case *item);

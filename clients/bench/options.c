@@ -64,8 +64,63 @@ static const choice semirings[] = {{"0", rocblas_geam_ex_operation_min_plus},
                                    {0}};
 static const choice booleans[] = {{"0", 0},  {"1", 1},   {"false", 0}, {"true", 1}, {"", 0},
                                   {"no", 0}, {"yes", 1}, {"off", 0},   {"on", 1},   {0}};
-static const choice type_words[] = {{"half", F16},           {"single", F32},         {"double", F64},
-                                    {"single complex", C32}, {"double complex", C64}, {0}};
+static const choice type_words[] = {{"half", F16},
+                                    {"single", F32},
+                                    {"double", F64},
+                                    {"single complex", C32},
+                                    {"double complex", C64},
+                                    {"f8_fnuz_r", F8_FNUZ},
+                                    {"bf8_fnuz_r", BF8_FNUZ},
+                                    {"f6_r", TYPE_F6},
+                                    {"bf6_r", TYPE_BF6},
+                                    {"f4_r", TYPE_F4},
+                                    {"default", NOT_GIVEN},
+                                    {"hipblaslt_datatype_invalid", NOT_GIVEN},
+                                    {0}};
+static const choice compute_words[] = {{"half", F16},
+                                       {"single", F32},
+                                       {"double", F64},
+                                       {"single complex", C32},
+                                       {"double complex", C64},
+                                       {"x", TYPE_XF32},
+                                       {"xf32_r", TYPE_XF32},
+                                       {"f32_f16_r", TYPE_FAST_F16},
+                                       {"f32_bf16_r", TYPE_FAST_BF16},
+                                       {"c_f16_r", F16},
+                                       {"c_f32_r", F32},
+                                       {"c_f64_r", F64},
+                                       {"c_i32_r", I32},
+                                       {"c_xf32_r", TYPE_XF32},
+                                       {"c_f32_fast_f16_r", TYPE_FAST_F16},
+                                       {"c_f32_fast_bf16_r", TYPE_FAST_BF16},
+                                       {0}};
+static const choice scale_modes[] = {{"0", SCALE_NONE},
+                                     {"1", SCALE_SCALAR},
+                                     {"2", SCALE_VECTOR},
+                                     {"3", SCALE_MX},
+                                     {"4", SCALE_128},
+                                     {"5", SCALE_128X128},
+                                     {"", 0},
+                                     {"none", SCALE_NONE},
+                                     {"Scalar", SCALE_SCALAR},
+                                     {"Vector", SCALE_VECTOR},
+                                     {"Block", SCALE_MX},
+                                     {"false", SCALE_NONE},
+                                     {"true", SCALE_SCALAR},
+                                     {0}};
+static const choice activations[] = {{"none", ACTIVATION_NONE},
+                                     {"relu", ACTIVATION_RELU},
+                                     {"gelu", ACTIVATION_GELU},
+                                     {"swish", ACTIVATION_SWISH},
+                                     {"clamp", ACTIVATION_CLAMP},
+                                     {"sigmoid", ACTIVATION_SIGMOID},
+                                     {0}};
+static const choice bias_sources[] = {{"a", OPERAND_A}, {"b", OPERAND_B}, {"d", OPERAND_D}, {0}};
+static const choice algo_methods[] = {{"heuristic", ALGO_HEURISTIC}, {"all", ALGO_ALL}, {"index", ALGO_INDEX}, {"", 0},
+                                      {"0", ALGO_HEURISTIC},         {"1", ALGO_ALL},   {"2", ALGO_INDEX},     {0}};
+static const choice every_solution[] = {{"-1", INT32_MAX}, {0}};
+/* 1, and then a bit for each matrix that is transposed. */
+static const choice layouts[] = {{"NN", 1}, {"TN", 3}, {"NT", 5}, {"TT", 7}, {0}};
 static const choice initializations[] = {{"hpl", DATA_UNIFORM},
                                          {"rand_int", DATA_INTEGERS},
                                          {"trig_float", DATA_TRIGONOMETRIC},
@@ -74,6 +129,7 @@ static const choice initializations[] = {{"hpl", DATA_UNIFORM},
                                          {"rand_int_zero_one", DATA_BITS},
                                          {"", 0},
                                          {"random_int", DATA_INTEGERS},
+                                         {"norm_dist", DATA_NORMAL},
                                          {"111", DATA_INTEGERS},
                                          {"222", DATA_TRIGONOMETRIC},
                                          {"333", DATA_UNIFORM},
@@ -122,7 +178,7 @@ static const option table[] = {
     {"b_type", "b_type", 0, TYPE, AT(types[1]), "the type of B (the precision)", type_words},
     {"c_type", "c_type", 0, TYPE, AT(types[2]), "the type of C (the precision's output type)", type_words},
     {"d_type", "d_type", 0, TYPE, AT(types[3]), "the type of D (that of C)", type_words},
-    {"compute_type", "compute_type", 0, TYPE, AT(compute_type), "the type of the scalars and the sums", type_words},
+    {"compute_type", "compute_type", 0, TYPE, AT(compute_type), "the type of the scalars and the sums", compute_words},
     {"composite_compute_type", "composite_compute_type", 0, CHOICE, AT(composite_compute_type), "for gemm_ex3 (f32)",
      composites},
     {"transposeA", "transA", 0, CHOICE, AT(trans_a), "(N)", operations},
@@ -185,6 +241,8 @@ static const option table[] = {
     {"yaml", NULL, 0, TEXT, AT(yaml), "run the problems in this YAML file or log", NULL},
     {"function_filter", NULL, 0, TEXT, AT(function_filter), "only those whose routine contains this", NULL},
     {"name_filter", NULL, 0, TEXT, AT(name_filter), "only those whose name or group contains this", NULL},
+    {"groups", NULL, 0, TEXT, AT(groups), "only those of these groups, such as square,decode", NULL},
+    {"layout", NULL, 0, CHOICE, AT(layout), "give every problem these transposes, whatever its file says", layouts},
     {"shapes", NULL, 0, TEXT, AT(shapes), "print a table for the shapes in this CSV file", NULL},
     {"compare", NULL, 0, CHOICE, AT(compare), "print a table with that library's times too", peers},
     {"method", NULL, 0, CHOICE, AT(method), "how a table is timed (strict with --compare cublas)", methods},
@@ -234,6 +292,52 @@ static const option table[] = {
     {NULL, "samples", 0, IDLE, 0, NULL, NULL},
     {NULL, "step_size", 0, IDLE, 0, NULL, NULL},
     {NULL, "step_mult", 0, IDLE, 0, NULL, NULL},
+    /* hipblaslt-bench's. */
+    {"transA", NULL, 0, CHOICE, AT(trans_a), NULL, operations},
+    {"transB", NULL, 0, CHOICE, AT(trans_b), NULL, operations},
+    {"compute_input_typeA", "compute_input_typeA", 0, TYPE, AT(matmul.input_types[0]),
+     "the type that A is rounded to first", type_words},
+    {"compute_input_typeB", "compute_input_typeB", 0, TYPE, AT(matmul.input_types[1]), "", type_words},
+    {"scale_type", "scale_type", 0, TYPE, AT(matmul.scale_type),
+     "of alpha and beta, which follows from the compute type", type_words},
+    {"scaleA", "scaleA", 0, CHOICE, AT(matmul.scale_modes[0]),
+     "none, scalar, vector, MX, blocks of 128, or of 128x128 (0)", scale_modes},
+    {"scaleB", "scaleB", 0, CHOICE, AT(matmul.scale_modes[1]), "", scale_modes},
+    {"scaleABlockRowSize", "scaleABlockRowSize", 0, COUNT, AT(matmul.scale_blocks[0][0]), NULL, NULL},
+    {"scaleABlockColSize", "scaleABlockColSize", 0, COUNT, AT(matmul.scale_blocks[0][1]), NULL, NULL},
+    {"scaleBBlockRowSize", "scaleBBlockRowSize", 0, COUNT, AT(matmul.scale_blocks[1][0]), NULL, NULL},
+    {"scaleBBlockColSize", "scaleBBlockColSize", 0, COUNT, AT(matmul.scale_blocks[1][1]), NULL, NULL},
+    {"scaleC", "scaleC", 0, BOOLEAN, AT(matmul.scale_c), "a scalar scale (0)", booleans},
+    {"scaleD", "scaleD", 0, BOOLEAN, AT(matmul.scale_d), "", booleans},
+    {"scaleE", "scaleE", 0, BOOLEAN, AT(matmul.scale_e), "", booleans},
+    {"scaleAlpha_vector", "scaleAlpha_vector", 0, SWITCH, AT(matmul.alpha_vector), "an alpha for each row", booleans},
+    {"amaxD", "amaxD", 0, SWITCH, AT(matmul.amax), "write D's largest magnitude", booleans},
+    {"fast_accum", "fast_accum", 0, SWITCH, AT(matmul.fast_accum), "let FP8 be summed with fewer bits", booleans},
+    {"activation_type", "activation_type", 0, CHOICE, AT(matmul.activation), "(none)", activations},
+    {"activation_arg1", "activation_arg1", 0, REAL, AT(matmul.limits[0]), "the clamp's lower limit (0)", NULL},
+    {"activation_arg2", "activation_arg2", 0, REAL, AT(matmul.limits[1]), "and its upper one (inf)", NULL},
+    {"bias_vector", "bias_vector", 0, SWITCH, AT(matmul.bias_vector), "add a bias, or with --gradient write one",
+     booleans},
+    {"bias_type", "bias_type", 0, TYPE, AT(matmul.bias_type), "(hipBLASLt's default)", type_words},
+    {"bias_source", "bias_source", 0, CHOICE, AT(matmul.bias_source), "what a bias gradient sums (d)", bias_sources},
+    {"gradient", "gradient", 0, SWITCH, AT(matmul.gradient), "the activation's gradient, or the bias's", booleans},
+    {"use_e", "use_e", 0, SWITCH, AT(matmul.use_e), "write aux, the matrix E", booleans},
+    {"aux_type", "aux_type", 0, TYPE, AT(matmul.aux_type), "(that of D)", type_words},
+    {"lde", "lde", 0, SIZE, AT(matmul.lde), "", NULL},
+    {"stride_e", "stride_e", 0, SIZE, AT(matmul.stride_e), "", NULL},
+    {"swizzleA", "swizzle_a", 0, SWITCH, AT(matmul.swizzles[0]), "in a swizzled order", booleans},
+    {"swizzleB", "swizzle_b", 0, SWITCH, AT(matmul.swizzles[1]), "", booleans},
+    {"c_equal_d", "c_equal_d", 0, SWITCH, AT(matmul.c_equal_d), "C is D", booleans},
+    {"algo_method", "algo_method", 0, CHOICE, AT(matmul.algo_method), "which algorithms to time (heuristic)",
+     algo_methods},
+    {"requested_solution", "requested_solution_num", 0, COUNT, AT(matmul.requested_solutions),
+     "how many of the heuristic's; -1 for all (1)", every_solution},
+    {"splitk", "gsu_vector", 0, COUNT, AT(matmul.split_k), "the split-K count; 0 is the algorithm's own", NULL},
+    {"skip_slow_solution_ratio", "skip_slow_solution_ratio", 0, REAL, AT(matmul.skip_ratio),
+     "skip an algorithm whose first time, times this, is above the best (0)", NULL},
+    {"rotating", "rotating", 0, COUNT, AT(matmul.rotating_mib), "MiB that copies of the operands fill", NULL},
+    {"print_kernel_info", "print_kernel_info", 0, SWITCH, AT(matmul.print_kernel_info),
+     "print each algorithm's index and kernel", booleans},
     {"data", NULL, 0, REFUSED, 0, "its binary files are AMD's own; give their YAML to --yaml", NULL},
     {"rocblas_tensile_commit_hash", NULL, 0, REFUSED, 0, "there is no Tensile here; see --version", NULL},
 };
@@ -418,7 +522,12 @@ void options_complete(bench_options *options) {
             *member = options->scans[*member - FIRST_SCAN_VALUE];
         }
     }
+    options->precision = given_or(options->precision, F32);
     options->flags |= options->stochastic_rounding ? rocblas_gemm_flags_stochastic_rounding : 0;
+    if (options->layout) {
+        options->trans_a = options->layout & 2 ? rocblas_operation_transpose : rocblas_operation_none;
+        options->trans_b = options->layout & 4 ? rocblas_operation_transpose : rocblas_operation_none;
+    }
     rename_function(options);
 }
 
@@ -451,7 +560,29 @@ static const bench_options defaults = {
     .iters = 10,
     .cold_iters = 2,
     .time_ms = NOT_GIVEN,
+    .matmul = {.input_types = {NOT_GIVEN, NOT_GIVEN},
+               .scale_blocks = {{NOT_GIVEN, NOT_GIVEN}, {NOT_GIVEN, NOT_GIVEN}},
+               .scale_type = NOT_GIVEN,
+               .bias_type = NOT_GIVEN,
+               .aux_type = NOT_GIVEN,
+               .lde = NOT_GIVEN,
+               .stride_e = NOT_GIVEN,
+               .bias_source = OPERAND_D,
+               .limits = {0, INFINITY},
+               .requested_solutions = 1},
 };
+
+const char *option_only_for_matmul(const bench_options *options) {
+    for (const option *row = table; row < table + COUNT_OF(table); row++) {
+        const char *value = (const char *)options + row->offset;
+        bool is_matmul_only = row->offset >= AT(matmul) && row->offset < AT(matmul) + sizeof(matmul_options);
+        if (is_matmul_only ? memcmp(value, (const char *)&defaults + row->offset, sizeof(int64_t)) != 0
+                           : row->kind == TYPE && *(const int64_t *)value > NO_TYPE) {
+            return row->key;
+        }
+    }
+    return NULL;
+}
 
 static int getopt_code(size_t row) {
     return table[row].letter ? table[row].letter : FIRST_LONG_CODE + (int)row;

@@ -3,12 +3,17 @@
 #define BENCH_OPTIONS_H
 
 #include "faults.h"
+#include "matmul_options.h"
 #include "routine.h"
 
 /* Of a setting whose default depends on others. */
 #define NOT_GIVEN INT64_MIN
 
-enum { NAME_SIZE = 64, MAX_SPLIT_CHOICES = 32, MAX_OPTIONS = 128, MAX_JOBS = 100000 };
+enum { NAME_SIZE = 64, MAX_SPLIT_CHOICES = 32, MAX_OPTIONS = 256, MAX_JOBS = 100000, AMD_DEFAULT_N = 128 };
+
+static inline int64_t given_or(int64_t value, int64_t otherwise) {
+    return value == NOT_GIVEN ? otherwise : value;
+}
 
 /* The values of --method. */
 typedef enum { METHOD_NOT_GIVEN, METHOD_STRICT, METHOD_BACK_TO_BACK } timing_method;
@@ -30,10 +35,11 @@ typedef struct {
     int64_t managed, fortran, stochastic_rounding, scans[2];
     double stride_scale;
     int64_t log_function_name, log_datatype, log_both;
+    matmul_options matmul;
 
     /* These are for the whole run. */
-    int64_t device, parallel_devices, help, version, compare, method, time_ms, latency, shuffle;
-    const char *yaml, *shapes, *kernels, *function_filter, *name_filter;
+    int64_t device, parallel_devices, help, version, compare, method, time_ms, latency, shuffle, layout;
+    const char *yaml, *shapes, *kernels, *function_filter, *name_filter, *groups;
     integer_list splits;
     uint64_t typed[MAX_OPTIONS / 64]; /* a bit for each option that the command line has */
     bool is_logged;                   /* the call comes from a log, so the library may have refused it */
@@ -54,6 +60,9 @@ const char *option_key(int index);
 bool option_is_number(int index);
 bool option_was_typed(const bench_options *options, int index);
 void option_set(bench_options *options, int index, const char *text, origin where);
+
+/* The key of the first setting that is given and that only matmul takes, or null. */
+const char *option_only_for_matmul(const bench_options *options);
 
 /* Resolves the settings that stand for others. */
 void options_complete(bench_options *options);

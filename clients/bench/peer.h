@@ -8,6 +8,11 @@
 /* The values of --compare. */
 typedef enum { NO_PEER, PEER_CUBLAS, PEER_CLBLAST } peer_choice;
 
+/* Of this library. 0 leaves either to it. */
+typedef struct {
+    rocblas_int kernel, splits;
+} kernel_choice;
+
 /* Algorithm 0 is the library's default. */
 enum { MAX_OTHER_ALGORITHMS = 16 };
 

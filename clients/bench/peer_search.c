@@ -2,6 +2,7 @@
  * winner is timed afresh afterwards, so that it keeps none of the luck that made it win. */
 #include "peer_search.h"
 
+#include "api.h"
 #include "support.h"
 
 #include <stdlib.h>
@@ -78,7 +79,7 @@ static const char *time_single_calls(contender *candidate) {
 }
 
 const char *peer_choose_fastest(contender *peer, double budget_microseconds) {
-    int others = peer->bench->peer->find_algorithms(peer->problem);
+    int others = peer->bench->api->find_peer_algorithms(peer->bench, peer->problem);
     candidate_list list = {.count = 0};
     const char *default_refusal = NULL;
     for (int algorithm = 0; algorithm <= others; algorithm++) {
@@ -102,5 +103,10 @@ const char *peer_choose_fastest(contender *peer, double budget_microseconds) {
         narrow(&list, 1, 0);
     }
     *peer = list.candidates[0];
-    return NULL;
+    if (budget_microseconds > 0) {
+        return NULL;
+    }
+    /* With no timed calls to come, the outputs that are checked would be another candidate's. */
+    peer->bench->api->reset(peer->bench, LIBRARY_PEER);
+    return contender_call(peer, 0);
 }

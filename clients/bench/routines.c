@@ -12,10 +12,10 @@
 #include <string.h>
 #include <strings.h>
 
-enum { AMD_DEFAULT_N = 128, AMD_DEFAULT_STRIDE = 128 * 128, MAX_COPIES = 1024, CACHE_MULTIPLE = 3 };
+enum { AMD_DEFAULT_STRIDE = 128 * 128, MAX_COPIES = 1024, CACHE_MULTIPLE = 3 };
 
-/* The usual workspace is what PyTorch lends cuBLAS on Hopper. */
-enum { USUAL_WORKSPACE_BYTES = 32 << 20, AMPLE_WORKSPACE_BYTES = 512 << 20 };
+/* The usual workspace is what PyTorch lends cuBLAS on Hopper, and matmul's what AMD's hipblaslt-bench lends. */
+enum { USUAL_WORKSPACE_BYTES = 32 << 20, AMPLE_WORKSPACE_BYTES = 512 << 20, MATMUL_WORKSPACE_BYTES = 128 << 20 };
 
 static const double most_elements = 0x1p48;
 
@@ -30,6 +30,7 @@ void routines_print_names(void) {
             forms |= 1U << entry->form;
         }
     }
+    printf("  matmul\n");
 }
 
 bool wants_table(const bench_options *options) {
@@ -41,14 +42,11 @@ bool wants_strict_method(const bench_options *options) {
     return options->method ? options->method == METHOD_STRICT : options->compare == PEER_CUBLAS;
 }
 
-static int64_t given_or(int64_t value, int64_t otherwise) {
-    return value == NOT_GIVEN ? otherwise : value;
-}
-
 int64_t workspace_bytes_of(const bench_options *options) {
     bool is_modest = wants_strict_method(options) || options->latency || options->shuffle;
     int64_t in_table = is_modest ? USUAL_WORKSPACE_BYTES : AMPLE_WORKSPACE_BYTES;
-    return given_or(options->workspace, wants_table(options) ? in_table : 0);
+    int64_t otherwise = is_matmul(options) ? MATMUL_WORKSPACE_BYTES : 0;
+    return given_or(options->workspace, wants_table(options) ? in_table : otherwise);
 }
 
 data_kind table_data(const bench_options *options) {
@@ -298,13 +296,41 @@ int64_t copies_to_fill(const blas_problem *problem, double bytes) {
     return (int64_t)fmin(fmax(ceil(bytes / fmax(workload_footprint(problem), 1)), 1), MAX_COPIES);
 }
 
+static int64_t asked_copies(const bench_job *job, const blas_problem *p) {
+    const bench_options *o = &job->options;
+    double bytes = fmax((double)o->flush_memory_size, 0x1p20 * (double)o->matmul.rotating_mib);
+    int64_t copies = bytes > 0 ? copies_to_fill(p, bytes) : o->flush_batch_count;
+    if (copies > MAX_COPIES) {
+        die_at(job->where, "flush_batch_count may be at most %d", MAX_COPIES);
+    }
+    return copies;
+}
+
+static bench_case matmul_case(const bench_job *job) {
+    const bench_options *o = &job->options;
+    if (o->latency || o->shuffle || o->compare == PEER_CLBLAST) {
+        die_at(job->where, "matmul takes no --latency, --shuffle or --compare clblast");
+    }
+    if (o->matmul.algo_method == ALGO_INDEX && o->solution_index < 1) {
+        die_at(job->where, "algo_method index needs a solution_index from 1 on");
+    }
+    const matmul_problem p = matmul_from_job(job);
+    return (bench_case){o, job->where, problem_entry(&p.gemm), p.gemm, asked_copies(job, &p.gemm), p};
+}
+
 bench_case case_from_job(const bench_job *job, bool announces) {
     const bench_options *o = &job->options;
-    const blas_entry *entry = find_entry(job);
-    check_types(entry, job);
     if (o->solution_index < INT32_MIN || o->solution_index > INT32_MAX) {
         die_at(job->where, "the solution index %" PRId64 " does not fit 32 bits", o->solution_index);
     }
+    if (is_matmul(o)) {
+        return matmul_case(job);
+    }
+    if (option_only_for_matmul(o)) {
+        die_at(job->where, "that %s is for -f matmul alone", option_only_for_matmul(o));
+    }
+    const blas_entry *entry = find_entry(job);
+    check_types(entry, job);
     if (!(o->stride_scale >= 0 && o->stride_scale <= most_elements)) {
         die_at(job->where, "stride_scale is %g, but must be from 0 to 2^48", o->stride_scale);
     }
@@ -328,9 +354,5 @@ bench_case case_from_job(const bench_job *job, bool announces) {
     check_sizes(entry, &p, job->where);
     lay_out_operands(&p, entry, job, announces);
     check_sizes(entry, &p, job->where);
-    int64_t copies = o->flush_memory_size ? copies_to_fill(&p, (double)o->flush_memory_size) : o->flush_batch_count;
-    if (copies > MAX_COPIES) {
-        die_at(job->where, "flush_batch_count may be at most %d", MAX_COPIES);
-    }
-    return (bench_case){o, job->where, entry, p, copies};
+    return (bench_case){o, job->where, entry, p, .copies = asked_copies(job, &p)};
 }

@@ -4,6 +4,7 @@
 
 #include "gemm.h"
 #include "jobs.h"
+#include "matmul_problem.h"
 
 enum { AMD_DEFAULT_LD = 128 };
 
@@ -12,7 +13,8 @@ typedef struct {
     origin where;
     const blas_entry *entry;
     blas_problem problem;
-    int64_t copies; /* that the flush options ask for, or 0 */
+    int64_t copies;        /* that the flush options ask for, or 0 */
+    matmul_problem matmul; /* if the options are is_matmul. The entry and the problem are then those of its GEMM */
 } bench_case;
 
 /* True if the options ask for a table, rather than AMD's output. */

@@ -1,13 +1,13 @@
 /* The CSV table of --shapes, --compare, --kernels and --splits. */
 #include "measure.h"
 
+#include "api.h"
 #include "counts.h"
 #include "csv.h"
 #include "support.h"
 
 #include <inttypes.h>
 #include <math.h>
-#include <rocblas/crocblas.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -46,7 +46,7 @@ static void add_ratio(bench *self, double ratio, const blas_problem *problem) {
     }
     if (!self->ratio.count || ratio < self->worst_ratio) {
         self->worst_ratio = ratio;
-        self->worst = *problem;
+        self->worst = bench_describe(self, problem);
     }
     self->ratios = host_grow(self->ratios, (size_t)self->ratio.count, sizeof *self->ratios);
     self->ratios[self->ratio.count] = ratio;
@@ -58,9 +58,11 @@ void table_end(const bench *self, const bench_options *options) {
     if (count) {
         const char *peer = self->peer->name;
         printf("# median of %ld: %.3f times the speed of %s\n", count, median_of(self->ratios, (int)count), peer);
-        printf("# worst of %ld: %.3f times the speed of %s, on %s\n", count, self->worst_ratio, peer,
-               problem_describe(&self->worst).text);
+        printf("# worst of %ld: %.3f times the speed of %s, on %s\n", count, self->worst_ratio, peer, self->worst.text);
         printf("# geometric mean of %ld: %.3f times the speed of %s\n", count, mean_value(&self->ratio), peer);
+    }
+    if (self->peer_refusals) {
+        printf("# %s refused %ld of the problems, which are in no ratio\n", self->peer->name, self->peer_refusals);
     }
     if (self->tflops.count && !self->has_other_routines) {
         printf("# geometric mean of %ld: %.4g TFLOP/s\n", self->tflops.count, mean_value(&self->tflops));
@@ -69,8 +71,7 @@ void table_end(const bench *self, const bench_options *options) {
         printf("# geometric mean of %ld: the best line is %.3f times as fast as the library's choice\n",
                self->best_gain.count, mean_value(&self->best_gain));
         printf("# %.3f times at the median, and at most %.3f times, on %s\n",
-               median_of(self->gains, (int)self->best_gain.count), self->largest_gain,
-               problem_describe(&self->most_improved).text);
+               median_of(self->gains, (int)self->best_gain.count), self->largest_gain, self->most_improved.text);
     }
 }
 
@@ -93,7 +94,12 @@ static void print_result(const measurement *entry, const contender *who, const t
 static void print_problem(const bench_case *item) {
     const blas_problem *p = &item->problem;
     croc_csv_write_text(stdout, item->options->name);
-    printf(",%s%s", p->xf32 ? "x" : "", elements[p->operands[entry_first_operand(item->entry)->operand].type].name);
+    if (is_matmul(item->options) && item->matmul.buffers[OPERAND_A].type > NO_TYPE) {
+        const char *name = matmul_types[item->matmul.buffers[OPERAND_A].type].name;
+        printf(",%.*s", (int)strcspn(name, "_"), name);
+    } else {
+        printf(",%s%s", p->xf32 ? "x" : "", elements[p->operands[entry_first_operand(item->entry)->operand].type].name);
+    }
     const struct {
         argument_role role;
         int operand;
@@ -138,7 +144,7 @@ static void print_algorithm(const measurement *entry) {
     if (entry->peer.algorithm) {
         printf(",lt%d", entry->peer.algorithm);
     } else {
-        printf(",%s", entry->has_peer ? "default" : "");
+        printf(",%s", entry->has_peer ? "default" : "refused");
     }
 }
 
@@ -146,7 +152,7 @@ static void print_algorithm(const measurement *entry) {
 static bool report_line(measurement *entry, kernel_choice used, bool is_pinned) {
     bench *self = entry->ours.bench;
     measure_time(entry);
-    const char *name = used.kernel ? crocblas_kernel_name(self->handle, used.kernel) : "";
+    const char *name = bench_kernel_name(self, used.kernel);
     const trial_verdict ours = entry->our_verdict;
     const trial_verdict peer = entry->peer_verdict;
 
@@ -187,10 +193,9 @@ static void sweep_splits(measurement *entry, rocblas_int kernel) {
     for (int64_t i = 0; i < asked->count || i == 0; i++) {
         kernel_choice choice = {kernel, (rocblas_int)asked->values[i]};
         const char *refusal = measure_try(entry, &choice);
-        if (refusal && strcmp(refusal, rocblas_status_to_string(rocblas_status_invalid_value)) != 0) {
+        if (refusal && !is_unsuited(refusal)) {
             bench *self = entry->ours.bench;
-            bench_fail(self, entry->ours.problem, kernel ? crocblas_kernel_name(self->handle, kernel) : "the call",
-                       refusal);
+            bench_fail(self, entry->ours.problem, kernel ? bench_kernel_name(self, kernel) : "the call", refusal);
         }
         if (!refusal && (choice.kernel != previous.kernel || choice.splits != previous.splits)) {
             report_line(entry, choice, true);
@@ -201,15 +206,17 @@ static void sweep_splits(measurement *entry, rocblas_int kernel) {
 
 static void sweep(measurement *entry) {
     const bench_options *o = entry->item->options;
-    rocblas_handle handle = entry->ours.bench->handle;
-    if (!o->kernels && o->splits.count) {
-        sweep_splits(entry, 0);
+    const bench *self = entry->ours.bench;
+    if (!wants_kernels(o)) {
+        if (o->splits.count) {
+            sweep_splits(entry, 0);
+        }
+        return;
     }
-    kernel_info kernel;
-    for (int index = 1; o->kernels && kernel_at(handle, index, &kernel); index++) {
-        if (kernel_may_serve(&kernel, entry->ours.problem) &&
-            (strcmp(o->kernels, "all") == 0 || strstr(kernel.name, o->kernels))) {
-            sweep_splits(entry, index);
+    int cursor = 0;
+    for (rocblas_int kernel; (kernel = self->api->next_kernel(self, entry->item, &cursor));) {
+        if (!o->kernels || strcmp(o->kernels, "all") == 0 || strstr(bench_kernel_name(self, kernel), o->kernels)) {
+            sweep_splits(entry, kernel);
         }
     }
 }
@@ -226,7 +233,7 @@ static void judge_choice(measurement *entry) {
     mean_add(&self->best_gain, gain);
     if (gain > self->largest_gain) {
         self->largest_gain = gain;
-        self->most_improved = *entry->ours.problem;
+        self->most_improved = bench_describe(self, entry->ours.problem);
     }
 }
 

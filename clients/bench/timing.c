@@ -1,10 +1,10 @@
 #include "timing.h"
 
+#include "api.h"
 #include "gpu.h"
 #include "support.h"
 
 #include <math.h>
-#include <rocblas/crocblas.h>
 #include <stdlib.h>
 
 enum { LEAST_ROUNDS = 3, MOST_ROUNDS = 41, GRAPH_MICROSECONDS = 2000, MOST_GRAPH_CALLS = 256 };
@@ -14,21 +14,7 @@ const char *contender_name(const contender *self) {
 }
 
 const char *contender_bind(const contender *self, int64_t copy, bound_call *call) {
-    const workload *data = self->bench->workload;
-    const blas_pointers pointers = workload_pointers(data, (int)self->library, copy);
-    if (self->library == LIBRARY_PEER) {
-        return self->bench->peer->bind(call, self->problem, &pointers, workload_pointer_mode(data), self->algorithm);
-    }
-    const blas_entry *entry = problem_entry(self->problem);
-    if (!entry || !entry->function) {
-        return rocblas_status_to_string(rocblas_status_not_implemented);
-    }
-    int64_t values[MAX_ENTRY_ARGUMENTS];
-    problem_arguments(entry, self->bench->handle, self->problem, &pointers, values);
-    call_begin(call, entry->function);
-    call_add_words(call, values, (size_t)entry->count);
-    call_end(call);
-    return NULL;
+    return self->bench->api->bind(self, copy, call);
 }
 
 const char *contender_make(const contender *self, bound_call *call) {
@@ -37,7 +23,7 @@ const char *contender_make(const contender *self, bound_call *call) {
         return NULL;
     }
     return self->library == LIBRARY_PEER ? self->bench->peer->status_name(status)
-                                         : rocblas_status_to_string((rocblas_status)status);
+                                         : self->bench->api->status_name(status);
 }
 
 const char *contender_call(const contender *self, int64_t copy) {
@@ -48,23 +34,22 @@ const char *contender_call(const contender *self, int64_t copy) {
 
 void contender_require(const contender *self, const char *refusal) {
     if (refusal) {
-        die("%s failed on %s: %s", contender_name(self), problem_describe(self->problem).text, refusal);
+        die("%s failed on %s: %s", contender_name(self), bench_describe(self->bench, self->problem).text, refusal);
     }
 }
 
 trial_verdict contender_check(const contender *self, int64_t copies) {
     double slack = self->library == LIBRARY_PEER ? self->bench->peer->slack : 0;
-    return workload_check(self->bench->workload, (int)self->library, copies, slack);
+    return self->bench->api->check(self, copies, slack);
 }
 
 /* A fault spoils the context, so nothing can be run after it. */
 void contender_finish(const contender *self) {
     const char *error = gpu_finish();
     if (error) {
-        rocblas_int index = 0;
-        crocblas_last_kernel(self->bench->handle, &index, NULL);
+        rocblas_int index = self->bench->api->last_kernel(self->bench).kernel;
         die("the device reports %s on %s; the library's last kernel was %s", error,
-            problem_describe(self->problem).text, index ? crocblas_kernel_name(self->bench->handle, index) : "none");
+            bench_describe(self->bench, self->problem).text, index ? bench_kernel_name(self->bench, index) : "none");
     }
 }
 
@@ -86,7 +71,7 @@ static void make_calls(const contender *self) {
         const char *refusal = contender_call(self, (self->first_copy + call) % self->copies);
         if (refusal) {
             die("%s %s on %s", refusal, gpu_is_opencl() ? "in a repeated call" : "under graph capture",
-                problem_describe(self->problem).text);
+                bench_describe(self->bench, self->problem).text);
         }
         if (self->bench->foreign_kernel) {
             gpu_launch(self->bench->foreign_kernel, self->bench->stream);
@@ -100,7 +85,7 @@ static void replay(const contender *self) {
         return;
     }
     if (self->library == LIBRARY_OURS) {
-        crocblas_pin_kernel(self->bench->handle, self->pinned.kernel, self->pinned.splits);
+        self->bench->api->pin(self->bench, self->pinned);
     }
     make_calls(self);
 }

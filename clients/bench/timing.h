@@ -6,11 +6,6 @@
 
 typedef enum { LIBRARY_OURS, LIBRARY_PEER } library_id;
 
-/* 0 leaves either to the library. */
-typedef struct {
-    rocblas_int kernel, splits;
-} kernel_choice;
-
 typedef struct {
     bench *bench;
     const blas_problem *problem;

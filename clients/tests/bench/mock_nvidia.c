@@ -1,16 +1,15 @@
-/* Stands in for the CUDA driver, cuBLAS, cuBLASLt and librocblas, so that the bench's comparisons can be tested without
- * a GPU. It is compiled against NVIDIA's headers, and so holds the bench's own prototypes and constants to them.
+/* Stands in for the CUDA driver, cuBLAS, cuBLASLt, librocblas and libhipblaslt, so that the bench's comparisons can be
+ * tested without a GPU. It is compiled against NVIDIA's headers, and so holds the bench's own prototypes and constants
+ * to them.
  *
- * An f32 GEMM is computed on the host, and moves a virtual clock by a time that depends only on who runs it. The
+ * A GEMM is computed on the host, and moves a virtual clock by a time that depends only on who runs it. The
  * algorithm whose number is in MOCK_WRONG gives a wrong result; 0 is cuBLAS's default, and -1 is librocblas. */
-#include <cublasLt.h>
+#include "mock.h"
+
 #include <cublas_v2.h>
 #include <cuda.h>
 #include <rocblas/crocblas.h>
 
-#include <stdbool.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <threads.h>
 
@@ -19,23 +18,7 @@
 /* NOLINTBEGIN(misc-unused-parameters,readability-non-const-parameter,readability-inconsistent-declaration-parameter-name)
  */
 
-enum { OURS = -1, FOREIGN = -2, ALGORITHMS = 16, FASTEST = 11, REFUSED = 3, L2_BYTES = 16 << 10 };
-
-#define REQUIRE(condition) ((condition) ? (void)0 : (fputs("mock: not so: " #condition "\n", stderr), abort()))
-
-typedef struct {
-    int64_t rows, columns, ld, stride;
-    int32_t batches;
-} layout;
-
-typedef struct {
-    int who;
-    bool trans_a, trans_b;
-    float alpha, beta;
-    const float *a, *b;
-    float *d;
-    layout of_a, of_b, of_d;
-} kernel;
+enum { L2_BYTES = 16 << 10 };
 
 struct CUgraph_st {
     kernel *kernels;
@@ -58,29 +41,7 @@ static double microseconds_of(int who) {
     return who == 0 ? 42 : 24 + abs(who - FASTEST) * abs(who - FASTEST) * 2;
 }
 
-static float element(const float *x, const layout *of, bool is_transposed, int64_t batch, int64_t i, int64_t j) {
-    return x[batch * of->stride + (is_transposed ? j + i * of->ld : i + j * of->ld)];
-}
-
-static void multiply(const kernel *g) {
-    const char *wrong = getenv("MOCK_WRONG");
-    int64_t k = g->trans_a ? g->of_a.rows : g->of_a.columns;
-    for (int64_t batch = 0; batch < g->of_d.batches; batch++) {
-        for (int64_t place = 0; place < g->of_d.rows * g->of_d.columns; place++) {
-            int64_t i = place % g->of_d.rows;
-            int64_t j = place / g->of_d.rows;
-            float sum = wrong && strtol(wrong, NULL, 10) == g->who ? 1 : 0;
-            for (int64_t l = 0; l < k; l++) {
-                sum +=
-                    element(g->a, &g->of_a, g->trans_a, batch, i, l) * element(g->b, &g->of_b, g->trans_b, batch, l, j);
-            }
-            float *d = &g->d[batch * g->of_d.stride + i + j * g->of_d.ld];
-            *d = g->alpha * sum + (g->beta == 0 ? 0 : g->beta * *d);
-        }
-    }
-}
-
-static void launch(kernel next) {
+void launch(kernel next) {
     if (capture) {
         kernel *grown = reallocarray(capture->kernels, capture->count + 1, sizeof next);
         REQUIRE(grown);
@@ -94,7 +55,7 @@ static void launch(kernel next) {
 }
 
 static layout layout_of(bool is_transposed, int rows, int columns, int ld, int64_t stride, int batches) {
-    return (layout){is_transposed ? columns : rows, is_transposed ? rows : columns, ld, stride, batches};
+    return (layout){is_transposed ? columns : rows, is_transposed ? rows : columns, ld, stride, batches, CUDA_R_32F};
 }
 
 /* The CUDA driver. */
@@ -150,7 +111,7 @@ CUresult cuMemsetD8(CUdeviceptr to, unsigned char value, size_t bytes) {
     return CUDA_SUCCESS;
 }
 
-static char the_stream;
+char the_stream;
 
 CUresult cuStreamCreate(CUstream *stream, unsigned flags) {
     *stream = (CUstream)&the_stream;
@@ -224,7 +185,7 @@ CUresult cuLaunchKernel(CUfunction function, unsigned groups_x, unsigned groups_
 
 /* cuBLAS. */
 
-static size_t lent_bytes;
+size_t lent_bytes;
 
 cublasStatus_t cublasGetVersion(cublasHandle_t handle, int *version) {
     *version = 10203;
@@ -251,7 +212,8 @@ cublasStatus_t cublasGemmStridedBatchedEx(cublasHandle_t handle, cublasOperation
     REQUIRE(compute == CUBLAS_COMPUTE_32F && algorithm == CUBLAS_GEMM_DEFAULT);
     launch((kernel){0, trans_a == CUBLAS_OP_T, trans_b == CUBLAS_OP_T, *(const float *)alpha, *(const float *)beta, a,
                     b, d, layout_of(trans_a, m, k, lda, stride_a, batches),
-                    layout_of(trans_b, k, n, ldb, stride_b, batches), layout_of(false, m, n, ldd, stride_d, batches)});
+                    layout_of(trans_b, k, n, ldb, stride_b, batches),
+                    .of_d = layout_of(false, m, n, ldd, stride_d, batches)});
     return CUBLAS_STATUS_SUCCESS;
 }
 
@@ -261,116 +223,6 @@ cublasStatus_t cublasGemmEx(cublasHandle_t handle, cublasOperation_t trans_a, cu
                             cublasComputeType_t compute, cublasGemmAlgo_t algorithm) {
     return cublasGemmStridedBatchedEx(handle, trans_a, trans_b, m, n, k, alpha, a, a_type, lda, 0, b, b_type, ldb, 0,
                                       beta, d, d_type, ldd, 0, 1, compute, algorithm);
-}
-
-/* cuBLASLt. Each descriptor keeps its attributes by their numbers, a layout its extents too. */
-
-static cublasStatus_t set_attribute(uint64_t data[], unsigned slot, const void *value, size_t bytes, size_t expected) {
-    REQUIRE(bytes == expected);
-    memcpy(&data[slot], value, bytes);
-    return CUBLAS_STATUS_SUCCESS;
-}
-
-cublasStatus_t cublasLtMatmulDescCreate(cublasLtMatmulDesc_t *descriptor, cublasComputeType_t compute,
-                                        cudaDataType_t scalar_type) {
-    REQUIRE(compute == CUBLAS_COMPUTE_32F && scalar_type == CUDA_R_32F);
-    *descriptor = calloc(1, sizeof **descriptor);
-    return CUBLAS_STATUS_SUCCESS;
-}
-
-cublasStatus_t cublasLtMatmulDescSetAttribute(cublasLtMatmulDesc_t descriptor, cublasLtMatmulDescAttributes_t attribute,
-                                              const void *value, size_t bytes) {
-    return set_attribute(descriptor->data, attribute, value, bytes, sizeof(int32_t));
-}
-
-cublasStatus_t cublasLtMatrixLayoutCreate(cublasLtMatrixLayout_t *matrix, cudaDataType type, uint64_t rows,
-                                          uint64_t columns, int64_t ld) {
-    *matrix = malloc(sizeof **matrix);
-    REQUIRE(*matrix && type == CUDA_R_32F);
-    **matrix = (cublasLtMatrixLayoutOpaque_t){{[CUBLASLT_MATRIX_LAYOUT_ROWS] = rows,
-                                               [CUBLASLT_MATRIX_LAYOUT_COLS] = columns,
-                                               [CUBLASLT_MATRIX_LAYOUT_LD] = (uint64_t)ld}};
-    return CUBLAS_STATUS_SUCCESS;
-}
-
-cublasStatus_t cublasLtMatrixLayoutSetAttribute(cublasLtMatrixLayout_t matrix,
-                                                cublasLtMatrixLayoutAttribute_t attribute, const void *value,
-                                                size_t bytes) {
-    bool is_stride = attribute == CUBLASLT_MATRIX_LAYOUT_STRIDED_BATCH_OFFSET;
-    REQUIRE(is_stride || attribute == CUBLASLT_MATRIX_LAYOUT_BATCH_COUNT);
-    return set_attribute(matrix->data, attribute, value, bytes, is_stride ? sizeof(int64_t) : sizeof(int32_t));
-}
-
-cublasStatus_t cublasLtMatmulPreferenceCreate(cublasLtMatmulPreference_t *preference) {
-    *preference = calloc(2, sizeof **preference);
-    return CUBLAS_STATUS_SUCCESS;
-}
-
-cublasStatus_t cublasLtMatmulPreferenceSetAttribute(cublasLtMatmulPreference_t preference,
-                                                    cublasLtMatmulPreferenceAttributes_t attribute, const void *value,
-                                                    size_t bytes) {
-    bool is_limit = attribute == CUBLASLT_MATMUL_PREF_MAX_WORKSPACE_BYTES;
-    return set_attribute((uint64_t *)preference, attribute, value, bytes,
-                         is_limit ? sizeof(uint64_t) : sizeof(uint32_t));
-}
-
-cublasStatus_t cublasLtMatmulDescDestroy(cublasLtMatmulDesc_t descriptor) {
-    free(descriptor);
-    return CUBLAS_STATUS_SUCCESS;
-}
-
-cublasStatus_t cublasLtMatrixLayoutDestroy(cublasLtMatrixLayout_t matrix) {
-    free(matrix);
-    return CUBLAS_STATUS_SUCCESS;
-}
-
-cublasStatus_t cublasLtMatmulPreferenceDestroy(cublasLtMatmulPreference_t preference) {
-    free(preference);
-    return CUBLAS_STATUS_SUCCESS;
-}
-
-static layout read_layout(const cublasLtMatrixLayoutOpaque_t *matrix) {
-    const int64_t *data = (const int64_t *)matrix->data;
-    return (layout){data[CUBLASLT_MATRIX_LAYOUT_ROWS], data[CUBLASLT_MATRIX_LAYOUT_COLS],
-                    data[CUBLASLT_MATRIX_LAYOUT_LD], data[CUBLASLT_MATRIX_LAYOUT_STRIDED_BATCH_OFFSET],
-                    (int32_t)data[CUBLASLT_MATRIX_LAYOUT_BATCH_COUNT]};
-}
-
-/* It serves no problem of one row. */
-cublasStatus_t cublasLtMatmulAlgoGetHeuristic(cublasLtHandle_t handle, cublasLtMatmulDesc_t descriptor,
-                                              cublasLtMatrixLayout_t a, cublasLtMatrixLayout_t b,
-                                              cublasLtMatrixLayout_t c, cublasLtMatrixLayout_t d,
-                                              cublasLtMatmulPreference_t preference, int wanted,
-                                              cublasLtMatmulHeuristicResult_t results[], int *count) {
-    const uint64_t *preferred = (const uint64_t *)preference;
-    REQUIRE(wanted == ALGORITHMS && preferred[CUBLASLT_MATMUL_PREF_MAX_WORKSPACE_BYTES] == lent_bytes);
-    REQUIRE(memcmp(c, d, sizeof *d) == 0);
-    REQUIRE((uint64_t)read_layout(a).stride * sizeof(float) % preferred[CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_A_BYTES] ==
-            0);
-    REQUIRE((uint64_t)read_layout(d).stride * sizeof(float) % preferred[CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_D_BYTES] ==
-            0);
-    if (read_layout(d).rows == 1) {
-        return CUBLAS_STATUS_NOT_SUPPORTED;
-    }
-    for (*count = 0; *count < wanted; ++*count) {
-        results[*count] = (cublasLtMatmulHeuristicResult_t){{{[7] = (uint64_t)*count + 1}}, .wavesCount = 1};
-    }
-    return CUBLAS_STATUS_SUCCESS;
-}
-
-cublasStatus_t cublasLtMatmul(cublasLtHandle_t handle, cublasLtMatmulDesc_t descriptor, const void *alpha,
-                              const void *a, cublasLtMatrixLayout_t of_a, const void *b, cublasLtMatrixLayout_t of_b,
-                              const void *beta, const void *c, cublasLtMatrixLayout_t of_c, void *d,
-                              cublasLtMatrixLayout_t of_d, const cublasLtMatmulAlgo_t *algorithm, void *workspace,
-                              size_t bytes, cudaStream_t stream) {
-    REQUIRE(c == d && of_c == of_d && workspace && bytes == lent_bytes && stream == (cudaStream_t)&the_stream);
-    if (algorithm->data[7] == REFUSED) {
-        return CUBLAS_STATUS_NOT_SUPPORTED;
-    }
-    launch((kernel){(int)algorithm->data[7], descriptor->data[CUBLASLT_MATMUL_DESC_TRANSA] == CUBLAS_OP_T,
-                    descriptor->data[CUBLASLT_MATMUL_DESC_TRANSB] == CUBLAS_OP_T, *(const float *)alpha,
-                    *(const float *)beta, a, b, d, read_layout(of_a), read_layout(of_b), read_layout(of_d)});
-    return CUBLAS_STATUS_SUCCESS;
 }
 
 /* librocblas. A handle's first call of each n keeps the host busy for a millisecond. */
@@ -420,7 +272,7 @@ rocblas_status rocblas_gemm_strided_batched_ex(
     bool turns_b = trans_b != rocblas_operation_none;
     launch((kernel){OURS, turns_a, turns_b, *(const float *)alpha, *(const float *)beta, a, b, d,
                     layout_of(turns_a, m, k, lda, stride_a, batches), layout_of(turns_b, k, n, ldb, stride_b, batches),
-                    layout_of(false, m, n, ldd, stride_d, batches)});
+                    .of_d = layout_of(false, m, n, ldd, stride_d, batches)});
     return rocblas_status_success;
 }
 
