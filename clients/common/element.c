@@ -130,6 +130,12 @@ double element_roundoff(element_type type) {
     return elements[type].encoding == ENCODING_INTEGER ? 0 : ldexp(1, -elements[type].mantissa_bits - 1);
 }
 
+/* A term loses less than 2^-13 of the running sum, or of the largest term beside it. Where signs are random, that sum
+ * grows as the root of the run. Where they agree, it is half the run's total on average, and no loss cancels. */
+double truncation_bound(int64_t run, double magnitude, double sum) {
+    return 0x1p-13 * ((2 * sqrt((double)run) + 8) * magnitude + (double)run / 2 * fabs(sum));
+}
+
 unsigned char element_poison(element_type type) {
     static const unsigned char poisons[] = {
         [ENCODING_INTEGER] = 0x6B, [ENCODING_IEEE] = 0xFF, [ENCODING_FINITE] = 0xFF, [ENCODING_FNUZ] = 0x80};

@@ -64,6 +64,12 @@ number element_round(element_type type, number value);
 /* The largest relative error of rounding: 0 for integers. */
 double element_roundoff(element_type type);
 
+/* The most terms that a kernel leaves to Hopper's FP8 units before it adds their sum in f32, unless it sums fast. */
+enum { LONGEST_TRUNCATED_RUN = 256 };
+
+/* What those units may lose of a sum of random data, if they take it in runs of `run` terms. */
+double truncation_bound(int64_t run, double magnitude, double sum);
+
 /* A byte that, repeated, is a NaN of the type, or for integers a large value. */
 unsigned char element_poison(element_type type);
 

@@ -1,5 +1,6 @@
 #include "formula.h"
 
+#include "gpu.h"
 #include "support.h"
 #include "traits.h"
 
@@ -444,7 +445,8 @@ formula formula_of(const blas_problem *problem) {
     bool may_be_apart = entry_find(routine->entries, ROLE_POINTER, kin->aliased) != NULL;
     formula f = {.aliased = kin->aliased,
                  .is_in_place = kin->aliased != NO_OPERAND && !(may_be_apart && problem->separate_d),
-                 .xf32 = problem->xf32};
+                 .xf32 = problem->xf32,
+                 .may_truncate = problem->routine == GEMM_EX3 && gpu_truncates_fp8_sums()};
     kin->describe(&(draft){&f, problem, element_round(problem_scalar_type(problem, ROLE_ALPHA), problem->alpha),
                            element_round(problem_scalar_type(problem, ROLE_BETA), problem->beta), routine->traits,
                            kin->variant});

@@ -48,6 +48,7 @@ typedef struct {
     bool is_in_place;       /* then the terms and `reads` name D for that input */
     bool needs_device_mode; /* the routine refuses the host pointer mode */
     bool xf32;
+    bool may_truncate;        /* the products may be summed by Hopper's FP8 units */
     element_type accumulator; /* the type that the arithmetic must be as good as */
     term terms[MAX_TERMS];
     int term_count;

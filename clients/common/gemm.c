@@ -20,6 +20,26 @@ double gemm_flops(const blas_problem *problem) {
     return per_term * outputs * (double)problem->k * (double)problem->batch_count;
 }
 
+kernel_mode kernel_mode_of(const char *name) {
+    static const char *const words[] = {
+        [KERNEL_SUMS_FAST] = "_fast", [KERNEL_SCALES_BLOCKS] = "_scaled", [KERNEL_TAKES_GROUPS] = "_groups"};
+    bool is_kernel = strncmp(name, "gemm_", strlen("gemm_")) == 0;
+    kernel_mode mode = KERNEL_TAKES_GROUPS;
+    while (mode != KERNEL_PLAIN && !(is_kernel && strstr(name, words[mode]))) {
+        mode--;
+    }
+    return mode;
+}
+
+static bool has_generated_bf8(rocblas_handle handle) {
+    for (int index = 1; crocblas_kernel_name(handle, index); index++) {
+        if (strstr(crocblas_kernel_name(handle, index), "_bf8_TN_")) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool kernel_at(rocblas_handle handle, int index, kernel_info *kernel) {
     const char *name = crocblas_kernel_name(handle, index);
     if (!name) {
@@ -33,6 +53,7 @@ bool kernel_at(rocblas_handle handle, int index, kernel_info *kernel) {
     *kernel = (kernel_info){
         .name = name,
         .type = xf32 ? F32 : element_named(type),
+        .mode = kernel_mode_of(name),
         .xf32 = xf32,
         .any_layout = strcmp(layout, "any") == 0,
         .trans_a = layout[0] == 'T' ? rocblas_operation_transpose : rocblas_operation_none,
@@ -44,7 +65,15 @@ bool kernel_at(rocblas_handle handle, int index, kernel_info *kernel) {
     if (fields != 5 || kernel->type == NO_TYPE) {
         die("the kernel name '%s' does not start gemm_<type>_<layout>_<m>x<n>x<k>", name);
     }
+    kernel->mixes = kernel->type == F8 && !kernel->any_layout && !has_generated_bf8(handle);
     return true;
+}
+
+bool ran_on_fp8_units(rocblas_handle handle) {
+    rocblas_int index = 0;
+    kernel_info kernel;
+    crocblas_last_kernel(handle, &index, NULL);
+    return kernel_at(handle, index, &kernel) && !kernel.any_layout && kernel.type >= F8 && kernel.type <= BF8_FNUZ;
 }
 
 element_type element_on_device(rocblas_handle handle, element_type type) {

@@ -151,6 +151,15 @@ bool gpu_is_nvidia(void) {
     return bound_vendor == CUDA;
 }
 
+bool gpu_truncates_fp8_sums(void) {
+    enum { COMPUTE_CAPABILITY_MAJOR = 75, HOPPER = 9 };
+    int major = 0;
+    if (gpu_is_nvidia() && device_count) {
+        check(calls.attribute(&major, COMPUTE_CAPABILITY_MAJOR, current_device), "query the compute capability");
+    }
+    return major == HOPPER;
+}
+
 bool gpu_is_opencl(void) {
     return bound_vendor == OPENCL;
 }

@@ -10,6 +10,8 @@
 int gpu_open(void);
 void gpu_select(int device);
 bool gpu_is_nvidia(void);
+/* Hopper, whose matrix units keep 13 fraction bits of a sum of FP8 products. */
+bool gpu_truncates_fp8_sums(void);
 /* Then there are no graphs and no arrays of pointers, and crocblas_opencl_buffer finds a pointer's cl_mem. */
 bool gpu_is_opencl(void);
 /* The cl_command_queue of a stream, the null one too. */

@@ -379,7 +379,11 @@ double reference_bound(const formula *f, int output, const expectation *expected
     /* Errors of summation grow as the root of the count on random data. xf32 may truncate A and B to 10 bits. */
     double per_term = (2 * sqrt((double)terms) + 8) * element_roundoff(f->accumulator) + (f->xf32 ? 0x1p-9 : 0);
     double least_normal = ldexp(1, 1 - elements[type].bias);
-    return per_term * expected->magnitude + element_roundoff(type) * fmax(number_size(expected->exact), least_normal);
+    double lost = f->may_truncate ? truncation_bound(croc_min(terms, LONGEST_TRUNCATED_RUN), expected->magnitude,
+                                                     expected->exact.re)
+                                  : 0;
+    return per_term * expected->magnitude + lost +
+           element_roundoff(type) * fmax(number_size(expected->exact), least_normal);
 }
 
 bool formula_solves(const formula *f) {

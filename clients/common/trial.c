@@ -1,5 +1,6 @@
 #include "trial.h"
 
+#include "gemm.h"
 #include "gpu.h"
 #include "netlib_call.h"
 #include "region.h"
@@ -313,7 +314,9 @@ rocblas_status trial_launch(trial *self, rocblas_handle handle) {
     rocblas_set_pointer_mode(handle,
                              self->spec.device_scalars ? rocblas_pointer_mode_device : rocblas_pointer_mode_host);
     rocblas_set_math_mode(handle, problem->xf32 ? rocblas_xf32_xdl_math_op : rocblas_default_math);
-    return blas_call(handle, problem, &pointers);
+    rocblas_status status = blas_call(handle, problem, &pointers);
+    self->formula.may_truncate = problem->routine == GEMM_EX3 && gpu_truncates_fp8_sums() && ran_on_fp8_units(handle);
+    return status;
 }
 
 /* Returns whether every operand has the bits that it should have after a call, or else before one. */

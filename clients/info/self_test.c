@@ -17,7 +17,7 @@ enum {
 };
 
 typedef struct {
-    long right, run;
+    long right, run, left_out;
 } score;
 
 static void check(bench *self, const bench_options *options, const char *who, score *total) {
@@ -47,6 +47,10 @@ static score check_kernels(bench *self, bench_options options) {
     score total = {0};
     kernel_info kernel;
     for (int index = 1; kernel_at(self->handle, index, &kernel); index++) {
+        if (kernel.mode != KERNEL_PLAIN) {
+            total.left_out++;
+            continue;
+        }
         options.precision = kernel.type;
         options.math_mode = kernel.xf32;
         options.trans_a = kernel.any_layout ? rocblas_operation_none : kernel.trans_a;
@@ -56,6 +60,10 @@ static score check_kernels(bench *self, bench_options options) {
         options.k = (gpu_is_simulated() ? 1 : 9) * kernel.tile_k + 1;
         crocblas_pin_kernel(self->handle, index, 0);
         check(self, &options, kernel.name, &total);
+        if (kernel.mixes) {
+            options.precision = BF8;
+            check(self, &options, kernel.name, &total);
+        }
     }
     crocblas_pin_kernel(self->handle, 0, 0);
     return total;
@@ -109,6 +117,9 @@ bool self_test(const bench_options *defaults) {
     bench self = bench_open(&options);
     const score kernels = check_kernels(&self, options);
     printf("GEMM kernels: %ld of %ld right\n", kernels.right, kernels.run);
+    if (kernels.left_out) {
+        printf("Not run: %ld kernels that only hipBLASLt's API reaches\n", kernels.left_out);
+    }
     const score routines = check_routines(&self, options);
     printf("Functions: %ld of %ld right\n", routines.right, routines.run);
     if (!gpu_is_simulated()) {

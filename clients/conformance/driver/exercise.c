@@ -37,6 +37,12 @@ static blas_problem random_problem(const kernel_info *kernel, uint64_t *random) 
     problem.uplo = pick(random, 2) ? rocblas_fill_lower : rocblas_fill_upper;
     problem.form = pick(random, 3) ? FORM_STRIDED : FORM_BATCHED;
     problem.xf32 = kernel->xf32;
+    if (kernel->mixes) {
+        static const element_type outputs[] = {F32, F16, BF16};
+        problem.operands[OPERAND_A].type = pick(random, 2) ? F8 : BF8;
+        problem.operands[OPERAND_B].type = pick(random, 2) ? F8 : BF8;
+        problem.operands[OPERAND_C].type = problem.operands[OPERAND_D].type = outputs[pick(random, COUNT_OF(outputs))];
+    }
     problem.separate_d = !triangle && pick(random, 2);
     problem.alpha.re = pick(random, 8) ? (double)(1 + pick(random, 2)) : 0;
     problem.beta.re = pick(random, 2) ? 0 : (double)(1 + pick(random, 2));
@@ -52,6 +58,9 @@ void exercise_kernel(const char *name, long count) {
             die("the catalog has no kernel '%s'", name);
         }
     } while (strcmp(kernel.name, name) != 0);
+    if (kernel.mode != KERNEL_PLAIN) {
+        die("only hipBLASLt's API reaches %s, which hipblaslt-api-test runs", name);
+    }
 
     uint64_t random = 1;
     long served = 0;

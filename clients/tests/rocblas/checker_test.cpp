@@ -69,6 +69,61 @@ TEST_F(Checker, SamplesSeeACallThatWasNotMade) {
     EXPECT_TRUE(workload_check(data.get(), 0, load.copies, 0).is_right);
 }
 
+using Cut = double (*)(double);
+
+// Hopper's FP8 units, cutting toward zero or downward. Each instruction aligns 32 products and the running sum to the
+// largest of them, and keeps 13 bits of fraction. Each `run` terms go into a wider sum.
+double truncated_sum(const std::vector<double> &products, size_t run, Cut cut) {
+    const auto keep = [&](double value, double largest) {
+        const double unit = std::ldexp(1, largest == 0 ? 0 : std::ilogb(largest) - 13);
+        return cut(value / unit) * unit;
+    };
+    double total = 0;
+    double sum = 0;
+    for (size_t first = 0; first < products.size(); first += 32) {
+        double largest = std::abs(sum);
+        for (size_t i = first; i < first + 32; i++) {
+            largest = std::fmax(largest, std::abs(products[i]));
+        }
+        sum = keep(sum, largest);
+        for (size_t i = first; i < first + 32; i++) {
+            sum += keep(products[i], largest);
+        }
+        sum = keep(sum, sum);
+        if ((first + 32) % run == 0) {
+            total += sum;
+            sum = 0;
+        }
+    }
+    return total + sum;
+}
+
+TEST(Truncation, BoundAdmitsShortRunsAndNoFastSum) {
+    const blas_problem problem = Problem(F8, {1, 1, 1}).spec().problem;
+    formula f = formula_of(&problem);
+    f.may_truncate = true;
+    uint64_t state = settings.seed;
+    for (int round = 0; round < 600; round++) {
+        const bool has_one_sign = round % 2;
+        std::vector<double> products(round < 12 ? 8192 : size_t{32} << round / 2 % 5);
+        expectation expected = {zero, 0, static_cast<int64_t>(products.size()), 0, 0};
+        for (double &product : products) {
+            product = element_random(F8, DATA_NORMAL, &state).re;
+            product *= element_random(round % 3 ? F8 : BF8, DATA_NORMAL, &state).re;
+            product = has_one_sign ? std::abs(product) : product;
+            expected.exact.re += product;
+            expected.magnitude += std::abs(product);
+        }
+        const double bound = reference_bound(&f, OPERAND_D, &expected);
+        for (const Cut cut : {Cut{trunc}, Cut{floor}}) {
+            EXPECT_NEAR(truncated_sum(products, LONGEST_TRUNCATED_RUN, cut), expected.exact.re, 0.75 * bound);
+            if (has_one_sign && products.size() == 8192) {
+                EXPECT_LT(truncated_sum(products, products.size(), cut), expected.exact.re - 3 * bound);
+            }
+        }
+    }
+}
+
 // The values are those of IEEE 754 and of the OCP and FNUZ definitions of FP8.
 TEST(Element, KnownBits) {
     const struct {

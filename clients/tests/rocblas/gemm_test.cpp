@@ -153,6 +153,68 @@ TEST_P(Fp8, MixedInputsAndNarrowOutputs) {
     }
 }
 
+// Two tiles each way with edges, or on the simulator the least that has a tail in k.
+trial_spec spec_for(const kernel_info &kernel, element_type a, element_type b, element_type d, int turn) {
+    const Shape shape = gpu_is_simulated() ? Shape{9, 5, kernel.tile_k + 3}
+                                           : Shape{kernel.tile_m + 19, kernel.tile_n + 5, 2 * kernel.tile_k + 35};
+    blas_problem p = Problem(a, shape, kernel.trans_a, kernel.trans_b).spec().problem;
+    p.operands[OPERAND_B].type = b;
+    p.operands[OPERAND_C].type = p.operands[OPERAND_D].type = d;
+    // Each of the three output types meets each of four variations.
+    Problem problem = Problem(p, shape).scalars(two, turn % 4 == 1 || turn % 4 == 2 ? minus_three : zero);
+    return problem.padding(aligned, turn % 4 == 2 ? unaligned : aligned).real_data(turn % 4 == 3).guarded().spec();
+}
+
+// A kernel may refuse what is not its own pair, unless it mixes.
+TEST_P(Fp8, EachKernelWithEachPairAndOutput) {
+    const element_type pair[] = {type, element_on_device(handle, GetParam() == F8 ? BF8 : F8)};
+    const element_type outputs[] = {F32, F16, BF16};
+    kernel_info kernel;
+    for (int index = 1; kernel_at(handle, index, &kernel); index++) {
+        const bool is_sampled = !gpu_is_simulated() || kernel.any_layout || index % 16 == 0;
+        for (int turn = 0; turn < 12 && kernel.type == type && kernel.mode == KERNEL_PLAIN && is_sampled; turn++) {
+            const int inputs = turn / 3;
+            const trial_spec spec = spec_for(kernel, pair[inputs / 2], pair[inputs % 2], outputs[turn % 3], turn);
+            const Trial run = make_trial(spec);
+            ASSERT_EQ(crocblas_pin_kernel(handle, index, 1), rocblas_status_success);
+            const rocblas_status status = trial_launch(run.get(), handle);
+            if (status != rocblas_status_invalid_value || inputs == 0 || kernel.mixes) {
+                EXPECT_TRUE(judge(handle, spec, status, trial_check(run.get()))) << kernel.name;
+                EXPECT_EQ(last_launch(handle).kernel, index) << kernel.name;
+            }
+        }
+    }
+}
+
+// With terms of one sign no truncation cancels, so that a kernel that sums fast is far out.
+TEST_P(Fp8, LongSumsOfOneSignKeepTheirBits) {
+    const trial_spec spec = Problem(type, {8, 4, 8192}, op_t).real_data().spec();
+    const Trial run = make_trial(spec, [](element_place, number value) { return number{std::abs(value.re), 0}; });
+    kernel_info kernel = {};
+    for (int index = 0; index == 0 || kernel_at(handle, index, &kernel); index++) {
+        if (index == 0 || (kernel.mixes && kernel.mode == KERNEL_PLAIN && !gpu_is_simulated())) {
+            ASSERT_EQ(crocblas_pin_kernel(handle, index, 1), rocblas_status_success);
+            trial_reset(run.get());
+            const rocblas_status status = trial_launch(run.get(), handle);
+            EXPECT_TRUE(judge(handle, spec, status, trial_check(run.get())));
+        }
+    }
+}
+
+using Solutions = DeviceTest;
+
+TEST_F(Solutions, KernelsOfHipblasltAloneAreRefused) {
+    kernel_info kernel;
+    for (int index = 1; kernel_at(handle, index, &kernel); index++) {
+        if (kernel.mode != KERNEL_PLAIN) {
+            const Trial run = make_trial(Problem(kernel.type, {64, 64, 128}, kernel.trans_a, kernel.trans_b).spec());
+            ASSERT_EQ(crocblas_pin_kernel(handle, index, 0), rocblas_status_success);
+            EXPECT_EQ(trial_launch(run.get(), handle), rocblas_status_invalid_value) << kernel.name;
+            EXPECT_TRUE(trial_is_untouched(run.get())) << kernel.name;
+        }
+    }
+}
+
 using Precision = DeviceTest;
 
 TEST_F(Precision, HalfScalarsInGemmEx) {

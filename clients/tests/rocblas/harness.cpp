@@ -47,6 +47,16 @@ Problem &Problem::scalars(number alpha, number beta) {
     return *this;
 }
 
+Problem &Problem::options_of(const blas_problem &other) {
+    blas_problem &p = spec_.problem;
+    p.side = other.side;
+    p.uplo = other.uplo;
+    p.diag = other.diag;
+    p.trans_a = other.trans_a;
+    p.trans_b = other.trans_b;
+    return separate_d(other.separate_d);
+}
+
 Problem &Problem::classic() {
     spec_.problem.routine = GEMM_CLASSIC;
     spec_.problem.compute = spec_.problem.operands[OPERAND_A].type;
@@ -291,6 +301,10 @@ testing::AssertionResult samples_are_right(rocblas_handle handle, const Problem 
 }
 
 void DeviceTest::SetUp() {
+    // A kernel's own tests bear its name.
+    if (kernel_mode_of(testing::UnitTest::GetInstance()->current_test_info()->name()) != KERNEL_PLAIN) {
+        GTEST_SKIP() << "only hipBLASLt's API reaches this kernel";
+    }
     ASSERT_GT(settings.devices, 0) << "There is no GPU. Try: gfxsim --arch gfx942 -- rocblas-test";
     ASSERT_EQ(rocblas_create_handle(&handle), rocblas_status_success);
 }
