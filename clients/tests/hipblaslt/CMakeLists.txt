@@ -14,7 +14,9 @@ function(add_hipblaslt_test name target filter)
     "--gtest_filter=${filter}")
 endfunction()
 
-add_hipblaslt_test(hipblaslt ${first} -Hardware*:Long*:Matmul/*)
+add_hipblaslt_test(hipblaslt ${first} -Hardware*:Long*:Matmul/*:Grouped.*)
+# Records get some workgroups for each compute unit, however little work they hold.
+add_hipblaslt_test(hipblaslt-groups ${usual}:cus=2 Grouped.*/bf16_NN:Grouped.*/f8_TN)
 add_hipblaslt_test(hipblaslt-in-pieces ${usual} *.Batches/*:*.EachOrder* env CROCBLAS_TEST_LIMIT=64)
 foreach(target IN LISTS CROCBLAS_AMD_TARGETS)
   add_hipblaslt_test(hipblaslt-fusion-${target} ${target} Fusion.*)

@@ -263,8 +263,16 @@ TEST_F(LtApi, AttributesRoundTrip) {
     round_trip(p.layouts[A], hipblasLtMatrixLayoutSetAttribute, hipblasLtMatrixLayoutGetAttribute, {0, 2, 3},
                {1, 4, 5, 6});
     round_trip(p.matmul, hipblasLtMatmulDescSetAttribute, hipblasLtMatmulDescGetAttribute,
-               {0, 1, 2, 4, 13, 22, 23, 100, 101, 102, 103}, {3, 5, 6, 7, 8, 9, 10, 11, 12, 14});
+               {0, 1, 2, 4, 13, 22, 23, 100, 101, 102, 103, CROCBLAS_MATMUL_DESC_FAST_ACCUM},
+               {3, 5, 6, 7, 8, 9, 10, 11, 12, 14});
     round_trip(preference, hipblasLtMatmulPreferenceSetAttribute, hipblasLtMatmulPreferenceGetAttribute, {0}, {1});
+}
+
+TEST_F(LtApi, FastAccumulationIsOffAtFirst) {
+    int32_t value = -1;
+    EXPECT_EQ(hipblasLtMatmulDescGetAttribute(Product().matmul, CROCBLAS_MATMUL_DESC_FAST_ACCUM, &value, 4, nullptr),
+              success);
+    EXPECT_EQ(value, 0);
 }
 
 TEST_F(LtApi, AScaleModeIsUnsetUntilItOrItsPointerIsSet) {
@@ -546,88 +554,6 @@ TEST_F(LtApi, TuningSetsSplitK) {
         tiles[i] = hipblasltGetTilesPerCuValue();
     }
     EXPECT_TRUE(bytes[1] > bytes[0] && tiles[1] == 4 * tiles[0]);
-}
-
-// Uneven groups, of which some have no columns, no rows or no depth.
-class LtGroups : public LtApi {
-  protected:
-    std::vector<Product> products;
-    std::vector<int64_t> m{5, 70, 9, 0, 12}, n{0, 3, 66, 4, 2}, k{8, 17, 5, 3, 0}, batches{1, 1, 1, 1, 1};
-    std::vector<ext::GemmEpilogue> epilogues{relu_bias()};
-    std::vector<ext::GemmInputs> inputs;
-
-    ext::GroupedGemm prepare() {
-        products.reserve(m.size());
-        for (size_t i = 0; i < m.size(); i++) {
-            products.emplace_back(m[i], n[i], k[i]).alpha = static_cast<float>(i);
-            inputs.push_back(products[i].inputs());
-        }
-        auto grouped = in_f32<ext::GroupedGemm>();
-        EXPECT_EQ(grouped.setProblem(m, n, k, batches, epilogues, inputs), success);
-        return grouped;
-    }
-    [[nodiscard]] bool are_right() const {
-        return std::all_of(products.begin(), products.end(), [](const Product &p) { return p.is_right(); });
-    }
-};
-
-TEST_F(LtGroups, RunWithSizesOnTheHost) {
-    ext::GroupedGemm grouped = prepare();
-    EXPECT_EQ(grouped.getGemmCount(), m.size());
-    for (Result &result : rank(grouped, 2)) {
-        size_t bytes = 0;
-        EXPECT_TRUE(grouped.isAlgoSupported(result.algo, bytes) == success && bytes == result.workspaceSize);
-        EXPECT_TRUE(initialize(grouped, result) == success && grouped.run(nullptr) == success && are_right());
-    }
-
-    std::vector<hipblasLtMatmulDesc_t> matmuls;
-    std::vector<void *> alphas, betas, matrices[4]; // NOLINT(readability-isolate-declaration)
-    std::vector<hipblasLtMatrixLayout_t> layouts[4];
-    for (Product &p : products) {
-        matmuls.push_back(p.matmul);
-        alphas.push_back(&p.alpha);
-        betas.push_back(&p.beta);
-        for (int i = A; i <= D; i++) {
-            matrices[i].push_back(p.matrices[i]);
-            layouts[i].push_back(p.layouts[i]);
-        }
-    }
-    grouped = ext::GroupedGemm(handle, matmuls, alphas, matrices[A], layouts[A], matrices[B], layouts[B], betas,
-                               matrices[C], layouts[C], matrices[D], layouts[D]);
-    EXPECT_TRUE(initialize(grouped, rank(grouped, 1).at(0)) == success && grouped.run(nullptr) == success &&
-                are_right());
-    k.pop_back();
-    EXPECT_EQ(grouped.setProblem(m, n, k, batches, epilogues, inputs), invalid);
-}
-
-TEST_F(LtGroups, RunWithSizesOnTheDevice) {
-    ext::GroupedGemm grouped = prepare();
-    std::vector<ext::UserArguments> records(m.size());
-    const size_t bytes = records.size() * sizeof records[0];
-    const std::shared_ptr<void> on_device = allocate(bytes);
-    ASSERT_EQ(grouped.getDefaultValueForDeviceUserArguments(records.data()), success);
-    EXPECT_TRUE(records[1].strideB1 == 17 && records[1].activationType == 5 && records[1].biasType == 0);
-    gpu_upload(on_device.get(), records.data(), bytes);
-    EXPECT_EQ(grouped.run(on_device.get(), nullptr), invalid);
-    ASSERT_EQ(initialize(grouped, rank(grouped, 1).at(0)), success);
-
-    void *stream = gpu_stream_create();
-    gpu_capture_begin(stream);
-    EXPECT_EQ(grouped.run(on_device.get(), static_cast<hipStream_t>(stream)), success);
-    void *graph = gpu_capture_end(stream);
-    gpu_graph_launch(graph, stream);
-    EXPECT_TRUE(are_right());
-    records[1].n = 0;
-    records[2].n = 7;
-    gpu_upload(on_device.get(), records.data(), bytes);
-    gpu_graph_launch(graph, stream);
-    EXPECT_TRUE(products[1].has_written(0) && products[2].has_written(7) && products[4].is_right());
-    gpu_graph_destroy(graph);
-    gpu_stream_destroy(stream);
-
-    inputs[2].setAmaxD(workspace.get());
-    ASSERT_EQ(grouped.setProblem(m, n, k, batches, epilogues, inputs), success);
-    EXPECT_EQ(grouped.getDefaultValueForDeviceUserArguments(records.data()), unsupported);
 }
 
 TEST_F(LtApi, AHeuristicAndAProductCanBeCaptured) {

@@ -14,11 +14,7 @@ extern "C" {
 
 namespace {
 
-constexpr auto scalar = HIPBLASLT_MATMUL_MATRIX_SCALE_SCALAR_32F;
-constexpr auto outer = HIPBLASLT_MATMUL_MATRIX_SCALE_OUTER_VEC_32F;
 constexpr auto mx = HIPBLASLT_MATMUL_MATRIX_SCALE_VEC32_UE8M0;
-constexpr auto lines_128 = HIPBLASLT_MATMUL_MATRIX_SCALE_VEC128_32F;
-constexpr auto blocks_128 = HIPBLASLT_MATMUL_MATRIX_SCALE_BLK128x128_32F;
 constexpr uint32_t aux_bit = 128, drelu = 136, drelu_bgrad = 152;
 
 constexpr hipDataType fp8_types[] = {HIP_R_8F_E4M3, HIP_R_8F_E5M2, HIP_R_8F_E4M3_FNUZ, HIP_R_8F_E5M2_FNUZ};
@@ -113,7 +109,9 @@ bool has_fused_tail(const Matmul &p, hipDataType type) {
 bool has_staged_tail(const Matmul &p, hipDataType type) {
     hipblasLtHandle_t handle = nullptr;
     EXPECT_EQ(hipblasLtCreate(&handle), HIPBLAS_STATUS_SUCCESS);
-    hipblaslt_ext::Gemm gemm(handle, HIPBLAS_OP_T, HIPBLAS_OP_N, type, type, type, type, HIPBLAS_COMPUTE_32F);
+    const bool scales_blocks = type == HIP_R_8F_E4M3;
+    const hipDataType output = scales_blocks ? p.d : type;
+    hipblaslt_ext::Gemm gemm(handle, HIPBLAS_OP_T, HIPBLAS_OP_N, type, type, output, output, HIPBLAS_COMPUTE_32F);
     hipblaslt_ext::GemmEpilogue epilogue;
     hipblaslt_ext::GemmInputs inputs;
     hipblaslt_ext::GemmPreference preference;
@@ -126,6 +124,12 @@ bool has_staged_tail(const Matmul &p, hipDataType type) {
     inputs.setB(any);
     inputs.setD(any);
     inputs.setAux(any);
+    if (scales_blocks) {
+        epilogue.setScalingAType(p.a.scale);
+        epilogue.setScalingBType(p.b.scale);
+        inputs.setScaleA(any);
+        inputs.setScaleB(any);
+    }
     preference.setMaxWorkspaceBytes(p.workspace_bytes);
     EXPECT_EQ(gemm.setProblem(p.m, p.n, p.k, 1, epilogue, inputs), HIPBLAS_STATUS_SUCCESS);
     EXPECT_EQ(gemm.algoGetHeuristic(1, preference, best), HIPBLAS_STATUS_SUCCESS);
@@ -191,15 +195,34 @@ bool find_tail(Matmul &p, hipDataType type, bool (*has_tail)(const Matmul &, hip
     return false;
 }
 
-// The two kinds of epilogue are priced apart, and so have their tails at different shapes. Only AMD's kernels fuse.
+// The two kinds of epilogue are priced apart, and so have their tails at different shapes.
 TEST_P(Ways, RemainderCut) {
-    bool is_fused = GetParam().is_fusable && !gpu_is_nvidia();
-    ASSERT_TRUE(find_tail(p, GetParam().multiplied, is_fused ? has_fused_tail : has_staged_tail));
+    ASSERT_TRUE(find_tail(p, GetParam().multiplied, GetParam().is_fusable ? has_fused_tail : has_staged_tail));
     check(p);
 }
 
 INSTANTIATE_TEST_SUITE_P(Matmul, Ways, testing::ValuesIn(variants()),
                          [](const auto &named) { return named.param.name; });
+
+void check_tail_of_block_scales(hipblasLtMatmulMatrixScale_t a, hipblasLtMatmulMatrixScale_t b) {
+    if (kernels_named("gemm_f8_", KERNEL_SCALES_BLOCKS).empty()) {
+        GTEST_SKIP() << "the device has no kernel that scales blocks";
+    }
+    Matmul p = scaled(HIP_R_8F_E4M3, a, HIP_R_8F_E4M3, b);
+    p.epilogue = HIPBLASLT_EPILOGUE_RELU_AUX;
+    p.beta = 0;
+    p.row_step = 61;
+    ASSERT_TRUE(find_tail(p, HIP_R_8F_E4M3, has_staged_tail));
+    EXPECT_EQ(kernel_mode_of(check(p).kernel.c_str()), KERNEL_SCALES_BLOCKS);
+}
+
+TEST(BlockScales, TailCutsLines) {
+    check_tail_of_block_scales(blocks_128, lines_128);
+}
+
+TEST(BlockScales, TailCutsSquares) {
+    check_tail_of_block_scales(lines_128, blocks_128);
+}
 
 // In stages, and in the portable kernel.
 void check_both(Matmul p) {
@@ -401,7 +424,7 @@ void check_fusing_kernels(hipDataType type, int layout, int64_t extent) {
     p.workspace_bytes = 0;
     p.algorithms = 1000;
     const Outcome outcome = check(p);
-    EXPECT_TRUE(!outcome.is_portable || is_fp8 || gpu_is_nvidia());
+    EXPECT_TRUE(!outcome.is_portable || is_fp8);
 }
 
 TEST(Fusion, KernelsOfOneLayout) {
