@@ -18,7 +18,11 @@ static struct {
     struct {
         const char *symbol;
         uint32_t groups;
-        croc_gemm_args args;
+        union {
+            croc_gemm_args args;
+            croc_gemm_mapped_args mapped;
+            croc_portable_args portable;
+        };
     } launches[MOST_RECORDS];
     croc_tensor maps[MOST_RECORDS];
     size_t launch_count, map_count;
@@ -30,10 +34,11 @@ static croc_device device;
 static croc_context context;
 
 static int record_launch(const croc_function *function, uint32_t groups, void *stream, void *arguments, size_t bytes) {
-    if (CHECK(!stream && bytes >= sizeof(croc_gemm_args) && seen.launch_count < MOST_RECORDS)) {
+    if (CHECK(!stream && bytes >= sizeof(croc_gemm_args) && bytes <= sizeof(croc_gemm_mapped_args) &&
+              seen.launch_count < MOST_RECORDS)) {
         seen.launches[seen.launch_count].symbol = function->symbol;
         seen.launches[seen.launch_count].groups = groups;
-        seen.launches[seen.launch_count++].args = *(const croc_gemm_args *)arguments;
+        memcpy(&seen.launches[seen.launch_count++].mapped, arguments, bytes);
     }
     return 0;
 }
@@ -70,6 +75,30 @@ static const croc_driver recorder = {.launch = record_launch,
 
 static croc_function loaded(const char *symbol) {
     return (croc_function){.symbol = symbol, .loaded = &device};
+}
+
+/* The device gets a new catalog, and the context forgets its plans. */
+static void install(const croc_kernel kernels[], uint32_t count) {
+    croc_catalog_free(device.user_data);
+    croc_catalog *catalog = calloc(1, sizeof *catalog + count * sizeof *kernels);
+    memcpy(catalog->kernels, kernels, count * sizeof *kernels);
+    catalog->count = count;
+    catalog->machine = (croc_machine){1700, 4000};
+    for (const croc_kernel *kernel = kernels; kernel < kernels + count; kernel++) {
+        catalog->layouts[kernel->type] |= kernel->layout == CROC_ANY_LAYOUT ? 0 : 1U << kernel->layout;
+        catalog->capabilities[kernel->type] |= kernel->traits.capabilities;
+    }
+    CHECK(croc_catalog_vectorize(catalog));
+    catalog->matrix[CROC_F32] = catalog->matrix[CROC_I32] =
+        (croc_matrix_kernels){loaded("map"), loaded("copy"), .pack = loaded("pack")};
+    device = (croc_device){.units = UNITS,
+                           .max_extent = CROC_GEMM_MAX_EXTENT,
+                           .max_items = INT32_MAX,
+                           .max_groups = 1 << 22,
+                           .user_data = catalog,
+                           .driver = &recorder,
+                           .pool = &device};
+    context = (croc_context){.queue = {.device = &device, .workspace_bytes = CROC_DEFAULT_WORKSPACE_BYTES}};
 }
 
 static void set_up(void) {
@@ -116,23 +145,7 @@ static void set_up(void) {
         {CROC_I8, CROC_ANY_LAYOUT, portable, .function = loaded("portable")},
         {CROC_F8, CROC_ANY_LAYOUT, portable, .function = loaded("portable")},
     };
-    croc_catalog *catalog = calloc(1, sizeof *catalog + sizeof kernels);
-    memcpy(catalog->kernels, kernels, sizeof kernels);
-    catalog->count = KERNEL_COUNT;
-    catalog->machine = (croc_machine){1700, 4000};
-    catalog->layouts[CROC_BF16] = 1 << CROC_NN;
-    catalog->layouts[CROC_I8] = 1 << CROC_TN;
-    CHECK(croc_catalog_vectorize(catalog));
-    catalog->matrix[CROC_F32] = catalog->matrix[CROC_I32] =
-        (croc_matrix_kernels){loaded("map"), loaded("copy"), .pack = loaded("pack")};
-    device = (croc_device){.units = UNITS,
-                           .max_extent = CROC_GEMM_MAX_EXTENT,
-                           .max_items = INT32_MAX,
-                           .max_groups = 1 << 22,
-                           .user_data = catalog,
-                           .driver = &recorder,
-                           .pool = &device};
-    context.queue = (croc_queue){.device = &device, .workspace_bytes = CROC_DEFAULT_WORKSPACE_BYTES};
+    install(kernels, KERNEL_COUNT);
 }
 
 static croc_view tight(croc_type type, int64_t rows, int64_t columns) {
@@ -341,6 +354,7 @@ static void test_corrections(void) {
     shape.kernel = 0;
     CHECK(croc_select(catalog, UNITS, &shape, NULL).kernel == ANY_ALIGNMENT);
     traits->own_weights = 0;
+    catalog->weights = NULL;
     CHECK(croc_catalog_vectorize(catalog));
 }
 
@@ -382,6 +396,176 @@ static void test_huge_problems(void) {
     CHECK(last->k == 8 && last->a.offset == (int64_t)16 << 31 && last->beta.words[0] == 0x3f800000);
 }
 
+enum { FULL_SUMS = 1, FAST_SUMS, SCALED, GROUPED, STAND_IN, ANY_E4M3, ANY_E5M2, FP8_KERNEL_COUNT = ANY_E5M2 };
+
+/* Hopper's FP8 kernels. Those with a mode are the faster, so that a selector that ignores modes would take them. */
+static void set_up_fp8(void) {
+    const croc_kernel *before = ((const croc_catalog *)device.user_data)->kernels;
+    const croc_kernel_traits mapped = before[MAPPED - 1].traits;
+    const croc_kernel_traits portable = before[PORTABLE_F8 - 1].traits;
+    croc_kernel kernels[FP8_KERNEL_COUNT] = {
+        {CROC_F8, CROC_TN, mapped, .function = loaded("full")},
+        {CROC_F8, CROC_TN, mapped, .function = loaded("fast")},
+        {CROC_F8, CROC_TN, mapped, .function = loaded("scaled")},
+        {CROC_F8, CROC_TN, mapped, .function = loaded("grouped")},
+        {CROC_BF16, CROC_TN, mapped, .function = loaded("bf16")},
+        {CROC_F8, CROC_ANY_LAYOUT, portable, .function = loaded("portable")},
+        {CROC_BF8, CROC_ANY_LAYOUT, portable, .function = loaded("portable")},
+    };
+    const uint32_t modes[] = {0, CROC_SUMS_FAST, CROC_SCALES_BLOCKS, CROC_TAKES_GROUPS};
+    for (uint32_t i = 0; i < GROUPED; i++) {
+        kernels[i].traits.capabilities = CROC_FUSES | CROC_NARROWS | CROC_MIXES | modes[i];
+        kernels[i].traits.tile_k = 128;
+        kernels[i].traits.step_cycles -= 60 * i;
+    }
+    /* So that a tail starts within a block of scales. */
+    kernels[SCALED - 1].traits.tile_m = 192;
+    kernels[SCALED - 1].traits.tile_n = 176;
+    install(kernels, FP8_KERNEL_COUNT);
+}
+
+/* In TN, into bf16. */
+static croc_problem fp8_product(croc_type a, croc_type b, int64_t m, int64_t n, int64_t k) {
+    croc_problem problem = product(a, m, n, k);
+    problem.a = croc_view_transposed(tight(a, k, m));
+    problem.b.type = problem.b_rounding = b;
+    problem.c = problem.d = tight(CROC_BF16, m, n);
+    return problem;
+}
+
+static bool has_flag(size_t launch, croc_gemm_flag flag) {
+    return seen.launches[launch].args.flags >> flag & 1;
+}
+
+static bool has_pair(size_t launch, croc_type a, croc_type b) {
+    return has_flag(launch, CROC_GEMM_A_IS_E5M2) == (a == CROC_BF8) &&
+           has_flag(launch, CROC_GEMM_B_IS_E5M2) == (b == CROC_BF8);
+}
+
+static const croc_block_scales squares_and_lines[2] = {
+    {{BASE, 0, 1 << 10, 4, 1 << 20}, 7, CROC_SCALED_DEPTH_SHIFT, .first_line = 0},
+    {{POOL, 0, 4, 1 << 16, 1 << 24}, 0, CROC_SCALED_DEPTH_SHIFT, .first_line = 0}};
+
+static void test_modes(void) {
+    const struct {
+        bool is_fast, has_blocks;
+        const char *choice;
+        uint32_t serving; /* a bit for each kernel */
+    } cases[] = {{false, false, "full", 1 << FULL_SUMS | 1 << ANY_E4M3},
+                 {true, false, "fast", 1 << FULL_SUMS | 1 << FAST_SUMS | 1 << ANY_E4M3},
+                 {false, true, "scaled", 1 << SCALED},
+                 {true, true, "scaled", 1 << SCALED},
+                 {false, false, "full", 1 << FULL_SUMS | 1 << ANY_E4M3}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        croc_problem problem = fp8_product(CROC_F8, CROC_F8, 1536, 1408, 512);
+        problem.allows_fast_sums = cases[i].is_fast;
+        problem.blocks = cases[i].has_blocks ? squares_and_lines : NULL;
+        CHECK(runs(&problem, cases[i].choice));
+        for (uint32_t kernel = 1; kernel <= FP8_KERNEL_COUNT; kernel++) {
+            CHECK(croc_gemm_accepts(&context, device.user_data, &problem, kernel) == (cases[i].serving >> kernel & 1));
+        }
+        /* With nowhere to repack, block scales are handed back, since the portable kernel would ignore them. */
+        context.queue.workspace_bytes = 0;
+        problem.a.at.offset = 1;
+        CHECK(cases[i].has_blocks ? croc_gemm_run(&context, &problem, (croc_choice){0}) == CROC_UNSUITED
+                                  : runs(&problem, "portable"));
+        context.queue.workspace_bytes = CROC_DEFAULT_WORKSPACE_BYTES;
+    }
+}
+
+static void test_mixed_pairs(void) {
+    for (int pair = 0; pair < 4; pair++) {
+        croc_type a = pair & 2 ? CROC_BF8 : CROC_F8;
+        croc_type b = pair & 1 ? CROC_BF8 : CROC_F8;
+        croc_problem problem = fp8_product(a, b, 2048, 1024, 512);
+        CHECK(runs(&problem, "full") && has_pair(0, a, b) && seen.allocations == 0);
+        CHECK(is_map(0, 512, 2048, 1, 64) && croc_types[seen.maps[0].type].bytes == 1 && seen.maps[0].address == BASE);
+
+        /* A copy keeps its operand's type, or takes the one that it is rounded to. */
+        problem.a = tight(a, 2048, 512);
+        problem.b.at.offset = 1;
+        CHECK(runs(&problem, "pack copy full") && has_pair(2, a, b));
+        CHECK(seen.launches[0].portable.output_type == a && seen.launches[1].portable.output_type == b);
+        problem.b = tight(CROC_F16, 512, 1024);
+        CHECK(runs(&problem, "pack pack full") && has_pair(2, a, b) && seen.launches[1].portable.output_type == b);
+    }
+    const croc_problem foreign = fp8_product(CROC_F8, CROC_BF8_FNUZ, 2048, 1024, 512);
+    CHECK(runs(&foreign, "pack pack bf16"));
+}
+
+static void test_narrow_outputs(void) {
+    const croc_type outputs[] = {CROC_F32, CROC_F16, CROC_BF16};
+    for (size_t i = 0; i < sizeof outputs / sizeof *outputs; i++) {
+        croc_problem problem = fp8_product(CROC_BF8, CROC_F8, 2048, 1024, 512);
+        problem.c = problem.d = tight(outputs[i], 2048, 1024);
+        problem.beta = croc_value_one(CROC_F32);
+        CHECK(runs(&problem, "full") && has_flag(0, CROC_GEMM_F16_OUTPUT) == (outputs[i] == CROC_F16) &&
+              has_flag(0, CROC_GEMM_BF16_OUTPUT) == (outputs[i] == CROC_BF16));
+        CHECK(has_flag(0, CROC_GEMM_D_IS_MAPPED) == (i > 0) && has_flag(0, CROC_GEMM_C_IS_MAPPED) == (i > 0));
+
+        /* Partial sums are never narrow. */
+        problem = fp8_product(CROC_BF8, CROC_F8, 256, 128, 1 << 16);
+        problem.c = problem.d = tight(outputs[i], 256, 128);
+        CHECK(runs(&problem, "full map") && has_pair(0, CROC_BF8, CROC_F8) && !has_flag(0, CROC_GEMM_D_IS_MAPPED) &&
+              !has_flag(0, CROC_GEMM_F16_OUTPUT) && !has_flag(0, CROC_GEMM_BF16_OUTPUT));
+    }
+}
+
+static int64_t scale_place(const croc_block_scales *scales, int64_t line, int64_t batch) {
+    return (int64_t)scales->at.base + scales->at.offset + batch * scales->at.batch_stride +
+           ((scales->first_line + line) >> scales->line_shift) * scales->at.row_stride;
+}
+
+/* Each line of each launch must find the scales that it has in the whole problem. Returns the launches that start
+ * within a block. */
+static int check_scales(const croc_problem *problem, size_t least_launches) {
+    size_t launches = 0;
+    int within_blocks = 0;
+    run(problem, 0);
+    for (size_t i = 0; i < seen.launch_count; i++) {
+        const croc_gemm_mapped_args *args = &seen.launches[i].mapped;
+        if (strcmp(seen.launches[i].symbol, "scaled") != 0) {
+            CHECK(i > 0 && seen.launches[i].portable.parts == seen.launches[i - 1].args.splits.value);
+            continue;
+        }
+        launches++;
+        CHECK(args->common.k_per_split % 128 == 0);
+        for (size_t side = 0; side < 2; side++) {
+            int64_t offset = side == 0 ? args->common.a.offset : args->common.b.offset;
+            int64_t batch_stride = (side == 0 ? problem->m : problem->n) * problem->k;
+            bool agrees = args->blocks[side].at.column_stride == problem->blocks[side].at.column_stride;
+            for (int64_t line = 0; line < (side == 0 ? args->common.m : args->common.n); line++) {
+                agrees &= scale_place(&args->blocks[side], line, 1) ==
+                          scale_place(&problem->blocks[side], offset % batch_stride / problem->k + line,
+                                      offset / batch_stride + 1);
+            }
+            CHECK(agrees);
+            within_blocks += args->blocks[side].first_line != 0;
+        }
+    }
+    CHECK(launches >= least_launches);
+    return within_blocks;
+}
+
+static void test_block_scales(void) {
+    const croc_block_scales lines_and_squares[] = {squares_and_lines[1], squares_and_lines[0]};
+    for (int turn = 0; turn < 2; turn++) {
+        /* A little more than 66 tiles, which leave a tail. */
+        croc_problem rows = fp8_product(CROC_F8, CROC_BF8, 34 * 192L, 2 * 176L, 1 << 15);
+        croc_problem columns = fp8_product(CROC_F8, CROC_BF8, 2 * 192L, 34 * 176L, 1 << 15);
+        croc_problem pieces = fp8_product(CROC_F8, CROC_BF8, 400, 400, 128);
+        pieces.batches = 3;
+        rows.blocks = columns.blocks = pieces.blocks = turn ? lines_and_squares : squares_and_lines;
+        CHECK(check_scales(&rows, 2) == !turn && check_scales(&columns, 2) == turn);
+        /* Limits that cut rows, columns and batches. */
+        device.max_extent = 208;
+        device.max_items = 8;
+        CHECK(check_scales(&pieces, 5) > 0);
+        device.max_extent = CROC_GEMM_MAX_EXTENT;
+        device.max_items = INT32_MAX;
+    }
+}
+
 int main(void) {
     set_up();
     test_tensor_maps();
@@ -392,5 +576,10 @@ int main(void) {
     test_thin_b();
     test_corrections();
     test_huge_problems();
+    set_up_fp8();
+    test_modes();
+    test_mixed_pairs();
+    test_narrow_outputs();
+    test_block_scales();
     return failures != 0;
 }
