@@ -22,6 +22,17 @@ INLINE acc_t divided(const croc_leaf_solve_args *args, acc_t rest, uint64_t diag
     return stays ? rest : quotient(rest, read_operand(&args->a, diagonal));
 }
 
+INLINE void solve_skipping(const croc_leaf_solve_args *args, uint64_t a, uint64_t b_column, uint32_t first,
+                           acc_t alpha) {
+#pragma unroll 1
+    for (uint32_t row = first; row < args->order; row++) {
+        uint64_t b = b_column + distance(&args->b, row, 0);
+        acc_t rest =
+            rest_skipping(args, a + distance(&args->a, row, 0), b_column, row, scale(alpha, read_element(b, ACC_TYPE)));
+        write_element(b, ACC_TYPE, divided(args, rest, a + distance(&args->a, row, row)));
+    }
+}
+
 KERNEL croc_solve_columns(const croc_leaf_solve_args args) {
     task work = begin(&args.grid);
     uint64_t number = (uint64_t)work.item * THREADS + thread_id();
@@ -41,9 +52,9 @@ KERNEL croc_solve_columns(const croc_leaf_solve_args args) {
     /* Newer results come first in `x`, which moves along, since indexing it would put it in memory. */
     acc_t x[CROC_THREAD_ORDER - 1] = {0};
     uint64_t diagonal = start_of(&args.a, (int64_t)batch);
-    uint32_t row = 0;
+    uint32_t written = 0;
 #pragma unroll 1
-    for (; row < args.order; row++) {
+    for (uint32_t row = 0; row < args.order; row++) {
         acc_t rest = read_element(b, ACC_TYPE);
         acc_t divisor = args.has_unit_diagonal ? from_real(1) : read_operand(&args.a, diagonal);
         acc_t coefficients[CROC_THREAD_ORDER - 1] = {0};
@@ -60,18 +71,18 @@ KERNEL croc_solve_columns(const croc_leaf_solve_args args) {
             x[i] = x[i > 0 ? i - 1 : 0];
         }
         x[0] = args.has_unit_diagonal ? rest : quotient(rest, divisor);
-        if (__builtin_expect(has_nan(x[0]) && args.skipped_zeros, false)) {
-            break;
+        if (!has_nan(x[0])) {
+            write_element(b, ACC_TYPE, x[0]);
+            written++;
         }
-        write_element(b, ACC_TYPE, x[0]);
         b += distance(&args.b, 1, 0);
         diagonal += distance(&args.a, 1, 1);
     }
-#pragma unroll 1
-    for (; row < args.order; row++, b += distance(&args.b, 1, 0), diagonal += distance(&args.a, 1, 1)) {
-        acc_t rest = rest_skipping(&args, diagonal - distance(&args.a, 0, row), b - distance(&args.b, row, 0), row,
-                                   scale(alpha, read_element(b, ACC_TYPE)));
-        write_element(b, ACC_TYPE, divided(&args, rest, diagonal));
+
+    /* A NaN reaches all later rows, and their right-hand sides are still there. */
+    if (__builtin_expect(written < args.order, false)) {
+        solve_skipping(&args, diagonal - distance(&args.a, args.order, args.order),
+                       b - distance(&args.b, args.order, 0), written, alpha);
     }
 }
 
