@@ -58,6 +58,20 @@ void run_behind_a_gate(Queue &on) {
     ASSERT_OK(clReleaseEvent(gate));
 }
 
+// As in the reference CBLAS, a row-major call skips what its transpose does: here, on the right, the zeros of B.
+TEST(Zeros, AreSkippedByRows) {
+    for (const size_t n : {16UL, 17UL, 129UL}) {
+        const Operand a(f32, square(n, Layout::kRowMajor, Triangle::kUpper),
+                        [](size_t i, size_t j) { return i == 0 ? INFINITY : static_cast<float>(i == j); });
+        const Operand b(f32, {2, n, Layout::kRowMajor}, [](size_t, size_t j) { return static_cast<double>(j); });
+        ASSERT_OK(Trsm(Layout::kRowMajor, Side::kRight, Triangle::kUpper, plain, Diagonal::kNonUnit, 2, n, 1.F, ALL(a),
+                       ALL(b), queue()));
+        ASSERT_OK(Trmm(Layout::kRowMajor, Side::kRight, Triangle::kUpper, plain, Diagonal::kNonUnit, 2, n, 2.F, ALL(a),
+                       ALL(b), queue()));
+        EXPECT_TRUE(b.is(scaled(2, cref(b)))) << n;
+    }
+}
+
 TEST(Queues, CallsDoNotBlock) {
     run_behind_a_gate(common());
 }

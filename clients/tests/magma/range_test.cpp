@@ -4,6 +4,8 @@
 #include "residuals.h"
 #include "trials.h"
 
+#include <numeric>
+
 namespace {
 
 // Its reciprocal overflows.
@@ -94,6 +96,21 @@ void try_qr_beside_an_infinity(const Precision &p, Shape shape, int split) {
     }
 }
 
+// An unknown is 0, so LAPACK never uses its column of the factors.
+void try_solves_beside_a_nan(const Precision &p, int n) {
+    const Trace trace("order %d", n);
+    Matrix factors = identity(n, n), b(n, 1, 1);
+    factors.set_block(0, n - 1, Matrix(n, 1, NAN));
+    factors.set_block(1, 0, Matrix(n - 1, 1, INFINITY));
+    b(0, 0) = b(n - 1, 0) = 0;
+    std::vector<int> rows(static_cast<size_t>(n));
+    std::iota(rows.begin(), rows.end(), 1);
+    const Operand a(p, factors), x(p, b);
+    const Info info;
+    info.expect(MAGMA(getrs_gpu)(p, MagmaNoTrans, n, 1, a, a.ld, Integers(rows, on_host), x, x.ld, info));
+    expect_equal("X", x.read(), b);
+}
+
 } // namespace
 
 using Range = PrecisionTest;
@@ -121,6 +138,12 @@ TEST_P(Range, InfinitePivot) {
             expect_equal("its unknown", x.block(n - 1, 0, 1, 1), Matrix(1, 1));
             expect_near(p, "the others' residual", rest * x.block(0, 0, n - 1, 1), b.block(0, 0, n - 1, 1));
         }
+    }
+}
+
+TEST_P(Range, SolvesSkipZeros) {
+    for (const int n : {16, 17, 129}) {
+        try_solves_beside_a_nan(p, n);
     }
 }
 

@@ -75,7 +75,7 @@ for tile in 7 64; do
     expect 0 "$right" "${on_device[@]}" "${simulated[@]}" -- "${program[@]}" specials 18
     also ' 81 calls ran on device 0'
     for order in 2 17 40; do
-        expect 0 ' 20 calls ran on device 0' "${on_device[@]}" CROCBLAS_HOST_BLAS="$reference" "${simulated[@]}" -- \
+        expect 0 ' 33 calls ran on device 0' "${on_device[@]}" CROCBLAS_HOST_BLAS="$reference" "${simulated[@]}" -- \
             "$bin/../libexec/netlib-range-test" $order
     done
 done

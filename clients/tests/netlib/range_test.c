@@ -13,6 +13,8 @@ typedef void triangular(int layout, int side, int uplo, int trans, int diag, int
 triangular cblas_dtrsm, cblas_dtrmm;
 void cblas_dgemm(int layout, int a_trans, int b_trans, int m, int n, int k, double alpha, const double *a, int a_step,
                  const double *b, int b_step, double beta, double *c, int c_step);
+void cblas_dsyrk(int layout, int uplo, int trans, int n, int k, double alpha, const double *a, int a_step, double beta,
+                 double *c, int c_step);
 void cblas_ctrsv(int layout, int uplo, int trans, int diag, int n, const void *a, int step, void *x, int increment);
 void cblas_zrotg(void *a, void *b, double *c, void *s);
 void cblas_daxpy(int n, double alpha, const double *x, int x_increment, double *y, int y_increment);
@@ -63,6 +65,32 @@ static void check_infinity(int side, int uplo, int trans) {
     }
 }
 
+/* On the left the reference skips the zeros of B, and on the right those of A. Either way B stays as it is. */
+static void check_skipped_zeros(triangular *routine, int side, int uplo, int trans) {
+    int odd = side ^ uplo ^ trans ? 0 : order - 1; /* the element of B that all others depend on */
+    for (int i = 0; i < order * order; i++) {
+        a[i] = !side && i / order == odd ? (double)NAN : i % (order + 1) == 0;
+        b[i % order] = 1;
+    }
+    double value = b[odd] = side ? (double)INFINITY : 0;
+    apply(routine, side, uplo, trans);
+    for (int i = 0; i < order; i++) {
+        check(routine == cblas_dtrsm ? "dtrsm beside zeros" : "dtrmm beside zeros", i, b[i], i == odd ? value : 1, 0);
+    }
+}
+
+/* A is 0 but for its last element, which reaches only the last of C. */
+static void check_update_beside_zeros(void) {
+    for (int i = 0; i < order * order; i++) {
+        a[i] = 1;
+        b[i % order] = i % order == order - 1 ? (double)INFINITY : 0;
+    }
+    cblas_dsyrk(BY_COLUMNS, UPPER + 1, PLAIN, order, 1, 1, b, order, 1, a, order);
+    for (int i = 0; i < order * order; i++) {
+        check("dsyrk beside zeros", i, a[i], i == order * order - 1 ? (double)INFINITY : 1, 0);
+    }
+}
+
 static void check_division(void) {
     float x[] = {2e38F, 0};
     cblas_ctrsv(BY_COLUMNS, UPPER, PLAIN, NON_UNIT, 1, (float[]){2e38F, 2e38F}, 1, x, 1);
@@ -103,7 +131,12 @@ int main(int argc, char **argv) {
     for (int form = 0; form < 8; form++) {
         check_tiny_pivot(form & 1, form >> 1 & 1, form >> 2);
         check_infinity(form & 1, form >> 1 & 1, form >> 2);
+        if (form & 1 || form < 4) {
+            check_skipped_zeros(cblas_dtrsm, form & 1, form >> 1 & 1, form >> 2);
+            check_skipped_zeros(cblas_dtrmm, form & 1, form >> 1 & 1, form >> 2);
+        }
     }
+    check_update_beside_zeros();
     check_division();
     check_zero_increments();
     check_rounding();

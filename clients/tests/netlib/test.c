@@ -43,7 +43,7 @@ static const family families[] = {
 static void *libraries[2];
 static int size;
 static const char *only;
-static bool has_specials;
+static bool has_specials, has_zeros;
 static atomic_int failures;
 
 /* Only `rows` by `columns` of it are numbers, or their triangle `uplo`. A triangle is far from singular. */
@@ -58,6 +58,7 @@ static number *make_matrix(int rows, int columns, char uplo, unsigned seed) {
             value += (rand_r(&seed) % 17 - 8) / 12.0 * I;
             bool is_there = i < rows && j < columns && (uplo == 'U' ? i <= j : uplo != 'L' || i >= j);
             value = !uplo ? value : i == j ? value + 3 : value / size;
+            value = has_zeros && i != j && (j % 3 == 0 || rand_r(&seed) % 2) ? 0 : value;
             matrix[(size_t)j * (size_t)(size + PADDING) + (size_t)i] = is_there ? value : NAN * (1 + I);
         }
     }
@@ -230,6 +231,7 @@ int main(int argc, char **argv) {
         }
     }
     has_specials = strcmp(scene, "specials") == 0;
+    has_zeros = has_specials && !dlsym(libraries[1], "openblas_get_config"); /* which skips other zeros */
     if (has_specials || strcmp(scene, "all") == 0 || strcmp(scene, "brief") == 0) {
         compare_all(*scene == 'b' ? &size : NULL);
     } else if (strcmp(scene, "threads") == 0 || strcmp(scene, "forks") == 0) {

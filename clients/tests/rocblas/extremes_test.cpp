@@ -13,6 +13,7 @@ extern "C" {
 #include "netlib_call.h"
 }
 
+#include <map>
 #include <sstream>
 
 namespace {
@@ -36,7 +37,16 @@ struct Change {
     element_place odd_place = {NO_OPERAND, 0, 0, 0};
     double odd_value = 0;
     bool is_imaginary = false;
-    bool has_zeros = false; // about half of the numbers, but not on A's diagonal
+    uint64_t zeros_in_32 = 0; // how many of the numbers become 0, but not on A's diagonal
+    uint64_t seed = 0;
+
+    // Every third column of the other operands is all 0, or a solve would soon have no unknown that is.
+    bool is_zero(element_place at) const {
+        uint64_t state = seed + static_cast<uint64_t>(((at.row * 1024 + at.column) * 8 + at.batch) * 16 + at.operand);
+        const bool is_in_zero_column = at.operand != OPERAND_A && at.column % 3 == 2;
+        return zeros_in_32 && !(at.operand == OPERAND_A && at.row == at.column) &&
+               (is_in_zero_column || random_next(&state) % 32 < zeros_in_32);
+    }
 
     number apply(const blas_problem &p, element_place at, number value) const {
         if (at.operand == odd_place.operand && at.batch == odd_place.batch && at.row == odd_place.row &&
@@ -44,8 +54,7 @@ struct Change {
             (is_imaginary ? value.im : value.re) = odd_value;
             return value;
         }
-        const bool is_pivot = at.operand == OPERAND_A && at.row == at.column;
-        if (has_zeros && !is_pivot && std::fmod(std::abs(value.re) * 4096, 2) < 1) {
+        if (is_zero(at)) {
             return zero;
         }
         const bool counts_rows = (p.side == rocblas_side_left) == (at.operand != OPERAND_A || p.trans_a == op_n);
@@ -59,6 +68,9 @@ struct Change {
             if (exponents[operand]) {
                 text << operand_names[operand] << " times 2^" << exponents[operand] << "; ";
             }
+        }
+        if (zeros_in_32) {
+            text << zeros_in_32 << " in 32 are 0; ";
         }
         if (equation >= 0) {
             text << "in equation " << equation << " alone";
@@ -92,12 +104,15 @@ class Extremes : public OfRoutine<DeviceTest> {
     }
 
     // Sizes on both sides of each change of method.
-    Problem any_problem() {
+    Problem any_problem(const blas_problem *options = nullptr) {
         const std::vector<int64_t> sizes[] = {
             {1, 2, 33, 300, 4099, 9000}, {1, 5, 32, 33, 64, 65, 256, 257}, {1, 7, 16, 17, 32, 33, 128, 129, 140}};
         const int64_t size = random.among(sizes[level - 1]);
         const auto other = [&] { return random.pick<int64_t>({1, 3, level == 2 ? size : 9}); };
         Problem problem = varied({other(), size, other()});
+        if (options) {
+            problem.options_of(*options);
+        }
         const blas_problem p = problem.spec().problem;
         if (has_argument(p, ROLE_SIDE) && p.side == rocblas_side_left) {
             problem.extents({size, other(), 0});
@@ -219,6 +234,39 @@ class Extremes : public OfRoutine<DeviceTest> {
         return judge(handle, spec, rocblas_status_success, tally_verdict(&results));
     }
 
+    // An inverse skips all zeros. So A(r, c) reaches X(i, j) only if neither X(i, r) nor X(c, j) is 0.
+    testing::AssertionResult confines_to_paths(trial *run, const trial_spec &spec, Change change) const {
+        const element_place odd = change.odd_place;
+        const bool must_show = std::isnan(change.odd_value) || (std::isinf(change.odd_value) && odd.row != odd.column);
+        change.odd_value = 1;
+        const Trial tame =
+            make_trial(spec, [&](element_place at, number value) { return change.apply(spec.problem, at, value); });
+        const rocblas_status status = trial_launch(tame.get(), handle);
+        const Outputs ours = outputs_of(run), right = outputs_of(tame.get());
+        std::vector<bool> rows(static_cast<size_t>(spec.problem.n)), columns = rows;
+        const bool is_read = odd.row != odd.column || spec.problem.diag == rocblas_diagonal_non_unit;
+        for (const auto &[at, value] : right) {
+            if (at.batch == odd.batch && is_read && number_size(value) != 0) {
+                rows[static_cast<size_t>(at.row)] = rows[static_cast<size_t>(at.row)] || at.column == odd.row;
+                columns[static_cast<size_t>(at.column)] =
+                    columns[static_cast<size_t>(at.column)] || at.row == odd.column;
+            }
+        }
+        const double bound = std::sqrt(element_roundoff(precision_of(spec.problem)));
+        tally results = {};
+        for (size_t i = 0; i < ours.size(); i++) {
+            const auto &[at, found] = ours[i];
+            if (at.batch != odd.batch || !rows[static_cast<size_t>(at.row)] ||
+                !columns[static_cast<size_t>(at.column)]) {
+                tally_add(&results, at, found, right[i].second, bound * (1 + number_size(right[i].second)));
+            } else if (must_show && is_finite(found)) {
+                tally_add(&results, at, found, {NAN, NAN}, 0);
+            }
+        }
+        const trial_verdict verdict = trial_check(tame.get());
+        return judge(handle, spec, status, verdict.is_right ? tally_verdict(&results) : verdict);
+    }
+
     // Integers and 8-bit floats have no such ends, and the 16-bit instructions of these chips flush subnormals.
     void keep_ieee_variants() {
         const std::string target = crocblas_device_target(handle);
@@ -230,17 +278,22 @@ class Extremes : public OfRoutine<DeviceTest> {
         variants.erase(std::remove_if(variants.begin(), variants.end(), is_left_out), variants.end());
     }
 
+    // Returns words for a trace.
+    std::string starve_at_times() {
+        const bool is_starved = random.between(0, 3) == 0;
+        EXPECT_EQ(rocblas_set_workspace(handle, is_starved ? too_little_.get() : nullptr, is_starved),
+                  rocblas_status_success);
+        return is_starved ? ", with no workspace" : "";
+    }
+
     void run_rounds(bool scales) {
         keep_ieee_variants();
-        const DeviceMemory too_little = make_memory(1);
         for (int round = 0; round < (settings.rounds < 0 ? 8 : settings.rounds); round++) {
-            const bool is_starved = random.between(0, 3) == 0;
-            ASSERT_EQ(rocblas_set_workspace(handle, is_starved ? too_little.get() : nullptr, is_starved),
-                      rocblas_status_success);
+            const std::string workspace = starve_at_times();
             trial_spec spec = any_problem().spec();
             spec.seed = static_cast<uint64_t>(random.between(0, INT32_MAX));
             const Change change = scales ? scaled_to_an_end(spec) : with_an_odd_number(spec);
-            SCOPED_TRACE(change.describe() + (is_starved ? ", with no workspace" : ""));
+            SCOPED_TRACE(change.describe() + workspace);
             const Trial run =
                 make_trial(spec, [&](element_place at, number value) { return change.apply(spec.problem, at, value); });
             const rocblas_status status = trial_launch(run.get(), handle);
@@ -260,7 +313,103 @@ class Extremes : public OfRoutine<DeviceTest> {
                 ASSERT_TRUE(is_as_finite_as_netlib(run.get(), spec));
             }
         }
-        ASSERT_EQ(rocblas_set_workspace(handle, nullptr, 0), rocblas_status_success);
+    }
+
+    void SetUp() override {
+        OfRoutine::SetUp();
+        too_little_ = handle ? make_memory(1) : std::move(too_little_);
+    }
+
+    void TearDown() override {
+        rocblas_set_workspace(handle, nullptr, 0);
+        OfRoutine::TearDown();
+    }
+
+  private:
+    DeviceMemory too_little_{nullptr, gpu_free};
+};
+
+// An _ex form skips what its namesake does.
+std::string plain_name(routine_id routine) {
+    const std::string name = routine_at(routine)->name;
+    return name.substr(0, name.find("_ex"));
+}
+
+bool skips_zeros_in_level_3(routine_id routine) {
+    const auto names = {"trmm", "trsm", "syrk", "herk", "syr2k", "her2k"};
+    return std::count(names.begin(), names.end(), plain_name(routine)) > 0;
+}
+
+// The reference alone says which zeros count, so it runs each problem too, in place and in the accumulator's type.
+class ExtremesAmongZeros : public Extremes {
+  protected:
+    using Inputs = std::map<std::tuple<int, int64_t, int64_t, int64_t>, number>;
+
+    // In place, B goes by the name of D.
+    static Inputs::key_type key_of(element_place at) {
+        const bool is_b = at.operand == OPERAND_D && plain_name(GetParam()).compare(0, 2, "tr") == 0;
+        return {is_b ? OPERAND_B : at.operand, at.batch, at.row, at.column};
+    }
+
+    static Outputs reference_outputs(const blas_problem &p, const Inputs &inputs) {
+        const element_info &type = elements[formula_of(&p).accumulator];
+        const std::string letter(1, type.parts == 2 ? (type.bytes == 8 ? 'c' : 'z') : (type.bytes == 4 ? 's' : 'd'));
+        Problem plain = problem_named((letter + plain_name(p.routine)).c_str(), {p.m, p.n, p.k});
+        plain.options_of(p).separate_d(false).scalars(p.alpha, p.beta).batch(p.form, p.batch_count);
+        const Trial run = make_trial(plain.spec(), [&](element_place at, number value) {
+            const auto input = inputs.find(key_of(at));
+            return input == inputs.end() ? value : input->second;
+        });
+        return netlib_outputs_of(run.get());
+    }
+
+    // Whether the odd number reaches an output only through a zero that the reference multiplies and we do not: one of
+    // trmm's triangle, or in a rank-2k update one whose partner in the other operand is not 0.
+    static bool meets_a_further_zero(const blas_problem &p, const Change &change, element_place at) {
+        const element_place odd = change.odd_place;
+        const std::string name = plain_name(p.routine);
+        if (name == "trmm" && p.side == rocblas_side_left && odd.operand != OPERAND_A) {
+            return change.is_zero(p.trans_a == op_n ? element_place{OPERAND_A, at.batch, at.row, odd.row}
+                                                    : element_place{OPERAND_A, at.batch, odd.row, at.row});
+        }
+        return name.find("2k") != std::string::npos && p.trans_a == op_n && odd.operand <= OPERAND_B &&
+               at.column != odd.row &&
+               change.is_zero({OPERAND_A + OPERAND_B - odd.operand, at.batch, at.column, odd.column});
+    }
+
+    Change with_zeros(const trial_spec &spec) {
+        Change change = with_an_odd_number(spec);
+        const element_place &odd = change.odd_place;
+        const bool is_pivot = plain_name(GetParam()) == "trsm" && odd.operand == OPERAND_A && odd.row == odd.column;
+        change.odd_value = random.pick<double>({HUGE_VAL, NAN, is_pivot ? 0 : -HUGE_VAL});
+        change.is_imaginary &= change.odd_value != 0;
+        change.zeros_in_32 = random.pick<uint64_t>({8, 16, 31});
+        change.seed = spec.seed;
+        return change;
+    }
+
+    void check(const trial_spec &spec, const Change &change) {
+        const blas_problem &p = spec.problem;
+        Inputs inputs;
+        const Trial run = make_trial(spec, [&](element_place at, number value) {
+            const bool is_odd_zero = change.odd_value == 0 && key_of(at) == key_of(change.odd_place);
+            return inputs[key_of(at)] = is_odd_zero ? zero : change.apply(p, at, value);
+        });
+        ASSERT_EQ(trial_launch(run.get(), handle), rocblas_status_success);
+        const Outputs ours = outputs_of(run.get()), theirs = reference_outputs(p, inputs);
+        inputs[key_of(change.odd_place)] = one;
+        const Outputs tame = reference_outputs(p, inputs);
+        ASSERT_EQ(theirs.size(), ours.size());
+        const double bound = std::sqrt(element_roundoff(precision_of(p)));
+        tally results = {};
+        for (size_t i = 0; i < ours.size(); i++) {
+            const auto &[at, found] = ours[i];
+            const number right = (meets_a_further_zero(p, change, at) ? tame : theirs)[i].second;
+            if (is_finite(right) || is_finite(found)) {
+                tally_add(&results, at, found, right, is_finite(right) ? bound * (1 + number_size(right)) : 0);
+            }
+        }
+        EXPECT_TRUE(judge(handle, spec, rocblas_status_success, tally_verdict(&results)));
     }
 };
 
@@ -278,24 +427,55 @@ TEST_P(Extremes, OneInfNanOrSubnormal) {
     run_rounds(false);
 }
 
-// Level 3 multiplies every stored number, as the definition does.
+// The rest of Level 3 multiplies every stored number, as the definition does.
 TEST_P(Extremes, OneInfOrNanAmongZeros) {
     if (level == 2 && netlib_is_openblas()) {
         GTEST_SKIP() << "the system's BLAS is OpenBLAS, not the reference";
     }
     keep_ieee_variants();
-    for (int round = 0; level > 1 && round < (settings.rounds < 0 ? 4 : settings.rounds); round++) {
+    const bool applies = level > 1 && !skips_zeros_in_level_3(GetParam());
+    for (int round = 0; applies && round < (settings.rounds < 0 ? 4 : settings.rounds); round++) {
         trial_spec spec = any_problem().spec();
         spec.seed = static_cast<uint64_t>(random.between(0, INT32_MAX));
         Change change = with_an_odd_number(spec);
-        change.has_zeros = true;
+        change.zeros_in_32 = 16;
+        change.seed = spec.seed;
         SCOPED_TRACE(change.describe());
         const Trial run =
             make_trial(spec, [&](element_place at, number value) { return change.apply(spec.problem, at, value); });
         const rocblas_status status = trial_launch(run.get(), handle);
         ASSERT_EQ(status, rocblas_status_success);
-        ASSERT_TRUE(level == 2 ? agrees_with_netlib(run.get(), spec)
-                               : judge(handle, spec, status, trial_check(run.get())));
+        if (formula_of(&spec.problem).kind == FORMULA_INVERT) {
+            ASSERT_TRUE(confines_to_paths(run.get(), spec, change));
+        } else {
+            ASSERT_TRUE(level == 2 ? agrees_with_netlib(run.get(), spec)
+                                   : judge(handle, spec, status, trial_check(run.get())));
+        }
+    }
+}
+
+INSTANTIATE_TEST_SUITE_P(, ExtremesAmongZeros, testing::ValuesIn(routines_that(skips_zeros_in_level_3)), routine_name);
+
+TEST_P(ExtremesAmongZeros, EveryOption) {
+    if (netlib_is_openblas()) {
+        GTEST_SKIP() << "the system's BLAS is OpenBLAS, not the reference";
+    }
+    const auto is_narrow = [](const blas_problem &p) { return elements[precision_of(p)].bytes < 4; };
+    variants.erase(std::remove_if(variants.begin(), variants.end(), is_narrow), variants.end());
+    // The options of a complex variant suit the real ones too.
+    const auto has_fewer_parts = [](const blas_problem &p, const blas_problem &q) {
+        return elements[precision_of(p)].parts < elements[precision_of(q)].parts;
+    };
+    const std::vector<blas_problem> all =
+        every_option(*std::max_element(variants.begin(), variants.end(), has_fewer_parts));
+    const size_t rounds = settings.rounds < 0 ? std::max<size_t>(all.size(), 16) : static_cast<size_t>(settings.rounds);
+    for (size_t round = 0; round < rounds && !HasFailure(); round++) {
+        const std::string workspace = starve_at_times();
+        trial_spec spec = any_problem(&all[round % all.size()]).spec();
+        spec.seed = static_cast<uint64_t>(random.between(0, INT32_MAX));
+        const Change change = with_zeros(spec);
+        SCOPED_TRACE(change.describe() + workspace);
+        check(spec, change);
     }
 }
 

@@ -57,6 +57,8 @@ class Problem {
     Problem &extents(Shape shape);
     Problem &increments(int64_t x, int64_t y);
     Problem &scalars(number alpha, number beta);
+    // The side, triangle, diagonal and transposes of another, and whether it is in place.
+    Problem &options_of(const blas_problem &other);
     Problem &classic();
     Problem &triangle(rocblas_fill uplo);
     Problem &batch(batch_form form, int64_t count);
