@@ -30,13 +30,18 @@ static const struct {
     {{1, 2048, 8}, {1, 2048, 8}, {1, 2048, 8}, {2, 4096, 1}, false},
 };
 
-enum { SQUARE = 0, SERVING = 3, USUAL_SERVING = 4, PANEL = 5, UPDATE = 7 };
+enum { SQUARE, PREFILL, DECODE, SERVING, USUAL_SERVING, PANEL, UPDATE = 7 };
+
+/* What language models run, and each as often as it is listed. */
+static const size_t model_kinds[] = {SQUARE, SQUARE, PREFILL, PREFILL,       PREFILL,
+                                     DECODE, DECODE, SERVING, USUAL_SERVING, USUAL_SERVING};
 
 #define TRIANGLE_SHARE 0.25 /* of the kinds that may be one */
 #define RAGGED_SHARE 0.2
 #define PADDED_SHARE 0.1
 #define ADDING_SHARE 0.2
 #define WIDE_SHARE 0.06
+#define MODEL_SHARE 0.85 /* of the problems in 8-bit floats */
 
 double draw_fraction(uint64_t *state) {
     return (double)(random_next(state) >> 11) * 0x1p-53;
@@ -56,7 +61,34 @@ static uint32_t draw_stride(uint32_t extent, bool is_padded, uint64_t *state) {
     return !is_padded ? extent : padded < extent ? padded + stretch.grain : padded;
 }
 
+/* Of a language model: aligned, in TN, and mostly into bf16. */
+static survey_problem draw_layer(croc_type input, uint32_t units, uint64_t *state) {
+    static const range widths = {1, 1, 128};
+    size_t kind = model_kinds[random_next(state) % COUNT_OF(model_kinds)];
+    survey_problem p = {.batches = 1, .layout = CROC_TN, .input = input, .units = units};
+    p.m = draw_extent(widths, draw_extent(kinds[kind].m, kind == SQUARE ? 1.5 : 1, false, state), false, state);
+    double unit = kinds[kind].is_cubic ? p.m : 1;
+    bool is_cube = kind == SQUARE && draw_fraction(state) < 0.3;
+    p.n = is_cube ? p.m : draw_extent(kinds[kind].n, unit, false, state);
+    p.k = is_cube ? p.m : draw_extent(widths, draw_extent(kinds[kind].k, unit, false, state), false, state);
+    p.lda = p.ldb = p.k;
+    p.ldc = p.m;
+    p.beta = draw_fraction(state) < ADDING_SHARE / 2;
+    p.output = draw_fraction(state) < WIDE_SHARE ? CROC_F32 : CROC_BF16;
+    return p;
+}
+
+uint32_t draw_modes(uint32_t capabilities, uint64_t *state) {
+    static const uint32_t modes[] = {
+        0, 0, 0, CROC_SUMS_FAST, CROC_SUMS_FAST, CROC_SUMS_FAST, CROC_SCALES_BLOCKS, CROC_SCALES_BLOCKS};
+    uint32_t offered = capabilities & (CROC_SUMS_FAST | CROC_SCALES_BLOCKS);
+    return offered ? offered & modes[random_next(state) % COUNT_OF(modes)] : 0;
+}
+
 survey_problem draw_problem(croc_type input, uint32_t units, uint64_t *state) {
+    if (croc_is_fp8(input) && draw_fraction(state) < MODEL_SHARE) {
+        return draw_layer(input, units, state);
+    }
     size_t kind = random_next(state) % COUNT_OF(kinds);
     bool has_triangles = input >= CROC_F32 && input <= CROC_C64; /* as gemmt has */
     bool is_solver = kind == PANEL && has_triangles;
@@ -77,6 +109,7 @@ survey_problem draw_problem(croc_type input, uint32_t units, uint64_t *state) {
     p.ldb = draw_stride(p.layout & CROC_NT ? p.n : p.k, is_padded, state);
     p.ldc = draw_stride(p.m, is_padded, state);
     p.beta = draw_fraction(state) < (is_solver ? 1 - ADDING_SHARE : ADDING_SHARE);
-    p.output = draw_fraction(state) < WIDE_SHARE ? croc_types[input].accumulator : croc_types[input].output;
+    croc_type usual_output = croc_is_fp8(input) ? CROC_BF16 : croc_types[input].output;
+    p.output = draw_fraction(state) < WIDE_SHARE ? croc_types[input].accumulator : usual_output;
     return p;
 }

@@ -10,6 +10,7 @@
 #include "whole_file.h"
 
 #include <getopt.h>
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -23,7 +24,7 @@ static const char usage[] =
     "corrections.yaml]\n"
     "Teaches the GEMM selector where its cost model is wrong about a GPU.\n\n"
     "  --table FILE   the target's solution table, in lib/rocblas/library\n"
-    "  --survey TYPE  time random problems of this type, such as bf16 or f64, on device 0\n"
+    "  --survey TYPE  time random problems of this type, such as bf16 or f8, on device 0\n"
     "  --seconds N    for so long (120)\n"
     "  --seed N       of the problems (1)\n"
     "  --fit          write corrections for logic/corrections/<target>.yaml\n"
@@ -246,12 +247,17 @@ static bool add_times(const croc_catalog *catalog, const char *path, file_bytes 
 static bool take_survey(const croc_catalog *catalog, const char *const given[FLAG_COUNT]) {
     const char *path = given[OUTPUT];
     croc_type type = croc_type_named(given[SURVEY]);
-    if (type > CROC_I8 || !catalog->layouts[type]) {
-        die("--survey is '%s', but must be f16, bf16, f32, f64, c32, c64 or i8, with kernels in the table",
+    if ((type > CROC_I8 && !croc_is_fp8(type)) || !catalog->layouts[type]) {
+        die("--survey is '%s', but must be f16, bf16, f32, f64, c32, c64, i8 or an 8-bit float, with kernels in the "
+            "table",
             given[SURVEY]);
     }
+    char table[PATH_MAX];
+    snprintf(table, sizeof table, "%s", given[TABLE]);
+    char *slash = strrchr(table, '/');
+    *(slash ? slash + 1 : table) = '\0';
     const survey_plan plan = {type, positive(given, SECONDS), (uint64_t)positive(given, SEED),
-                              path ? room_after(catalog, path) : CROC_CSV_LINES};
+                              path ? room_after(catalog, path) : CROC_CSV_LINES, slash ? table : "."};
     if (!path) {
         /* An interrupt then leaves whole lines. */
         setvbuf(stdout, NULL, _IOLBF, 0);

@@ -41,10 +41,14 @@ enum {
     OUTPUT,
     LAYOUT,
     KERNEL,
+    MODE, /* only 8-bit floats have one, so that the other surveys are as they always were */
     COLUMN_COUNT
 };
 
-static const char *const word_titles[] = {"input", "output", "layout", "kernel"};
+static const char *const word_titles[] = {"input", "output", "layout", "kernel", "mode"};
+
+static const char *const mode_names[CROC_SCALES_BLOCKS + 1] = {
+    [0] = "plain", [CROC_SUMS_FAST] = "fast", [CROC_SCALES_BLOCKS] = "scaled"};
 
 static croc_view view_of(uint32_t type, uint32_t ld, uint32_t lines, bool is_transposed) {
     int64_t bytes = croc_types[type].bytes;
@@ -54,6 +58,7 @@ static croc_view view_of(uint32_t type, uint32_t ld, uint32_t lines, bool is_tra
 }
 
 croc_problem problem_of(const survey_problem *p) {
+    static const croc_block_scales placeholders[2];
     bool transposes_a = p->layout & CROC_TN;
     bool transposes_b = p->layout & CROC_NT;
     croc_type stored = p->input == CROC_XF32 ? CROC_F32 : (croc_type)p->input;
@@ -72,7 +77,9 @@ croc_problem problem_of(const survey_problem *p) {
                           .triangle = p->triangle ? CROC_LOWER : CROC_WHOLE,
                           .a_rounding = stored,
                           .b_rounding = stored,
-                          .allows_xf32 = p->input == CROC_XF32};
+                          .allows_xf32 = p->input == CROC_XF32,
+                          .allows_fast_sums = p->modes & CROC_SUMS_FAST,
+                          .blocks = p->modes & CROC_SCALES_BLOCKS ? placeholders : NULL};
 }
 
 croc_shape shape_of(const survey_problem *problem) {
@@ -86,11 +93,11 @@ static const char *title_of(size_t column) {
     return column < INPUT ? numbers[column].key : word_titles[column - INPUT];
 }
 
-void samples_write_header(FILE *out) {
+void samples_write_header(FILE *out, croc_type input) {
     for (size_t i = 0; i < SPLITS; i++) {
         fprintf(out, "%s,", numbers[i].key);
     }
-    fputs("input,output,layout,kernel,splits,ns\n", out);
+    fprintf(out, "input,output,layout,%skernel,splits,ns\n", croc_is_fp8(input) ? "mode," : "");
 }
 
 void sample_write(FILE *out, const croc_catalog *catalog, const sample *line) {
@@ -98,9 +105,13 @@ void sample_write(FILE *out, const croc_catalog *catalog, const sample *line) {
     for (size_t i = 0; i < SPLITS; i++) {
         fprintf(out, "%" PRIu32 ",", *(const uint32_t *)((const char *)&whole + numbers[i].offset));
     }
-    fprintf(out, "%s,%s,%s,%s,%" PRIu32 ",%" PRIu32 "\n", croc_types[line->problem.input].name,
-            croc_types[line->problem.output].name, croc_layout_names[line->problem.layout],
-            catalog->kernels[line->kernel - 1].name, line->splits, line->nanoseconds);
+    const survey_problem *p = &line->problem;
+    fprintf(out, "%s,%s,%s,", croc_types[p->input].name, croc_types[p->output].name, croc_layout_names[p->layout]);
+    if (croc_is_fp8((croc_type)p->input)) {
+        fprintf(out, "%s,", mode_names[p->modes]);
+    }
+    fprintf(out, "%s,%" PRIu32 ",%" PRIu32 "\n", catalog->kernels[line->kernel - 1].name, line->splits,
+            line->nanoseconds);
 }
 
 void samples_add(sample_list *list, const sample *line) {
@@ -126,6 +137,17 @@ static bool read_numbers(const croc_csv *csv, survey_line *line) {
                            line->version, SURVEY_VERSION);
 }
 
+static bool read_mode(const croc_csv *csv, survey_problem *problem) {
+    const char *word = csv->values[MODE] && *csv->values[MODE] ? csv->values[MODE] : mode_names[0];
+    for (uint32_t modes = 0; modes < COUNT_OF(mode_names); modes++) {
+        if (mode_names[modes] && strcasecmp(word, mode_names[modes]) == 0) {
+            problem->modes = modes;
+            return true;
+        }
+    }
+    return croc_csv_report(csv, "mode is '%s', but must be plain, fast or scaled", word);
+}
+
 static bool read_words(const croc_csv *csv, const croc_catalog *catalog, sample *line) {
     survey_problem *problem = &line->problem;
     problem->input = croc_type_named(csv->values[INPUT]);
@@ -143,13 +165,14 @@ static bool read_words(const croc_csv *csv, const croc_catalog *catalog, sample 
             catalog->kernels[i].type == problem->input && !strcasecmp(catalog->kernels[i].name, csv->values[KERNEL]);
         line->kernel = is_named ? i + 1 : 0;
     }
-    return true;
+    return read_mode(csv, problem);
 }
 
 bool samples_read(sample_list *list, const char *path, const croc_catalog *catalog) {
     croc_csv_column columns[COLUMN_COUNT + 1] = {{0}};
     for (size_t i = 0; i < COLUMN_COUNT; i++) {
-        columns[i] = (croc_csv_column){title_of(i), i < FIRST_REQUIRED ? CROC_CSV_OPTIONAL : CROC_CSV_REQUIRED};
+        columns[i] =
+            (croc_csv_column){title_of(i), i < FIRST_REQUIRED || i == MODE ? CROC_CSV_OPTIONAL : CROC_CSV_REQUIRED};
     }
     croc_csv csv = {.file = fopen(path, "rb"), .path = path, .prefix = "", .columns = columns};
     if (!csv.file) {

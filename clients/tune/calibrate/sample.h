@@ -17,6 +17,7 @@ typedef struct {
     uint32_t beta;          /* 0 or 1 */
     uint32_t triangle;      /* 1 for the lower one of D alone */
     uint32_t units;         /* of the device */
+    uint32_t modes;         /* 0, CROC_SUMS_FAST or CROC_SCALES_BLOCKS */
 } survey_problem;
 
 typedef struct {
@@ -24,11 +25,11 @@ typedef struct {
     uint32_t kernel, splits, nanoseconds;
 } sample;
 
-/* With every base address 0. */
+/* With every base address 0. Block scales are placeholders, which will do for a plan. */
 croc_problem problem_of(const survey_problem *problem);
 croc_shape shape_of(const survey_problem *problem);
 
-void samples_write_header(FILE *out);
+void samples_write_header(FILE *out, croc_type input);
 void sample_write(FILE *out, const croc_catalog *catalog, const sample *line);
 
 typedef struct {

@@ -33,7 +33,8 @@ typedef struct {
     rocblas_handle handle;
     void *stream, *events[QUEUED_PROBLEMS][MOST_PLANS][2]; /* each made on first use */
     bool *has_run;                                         /* for each kernel */
-    arena inputs, outputs;
+    arena inputs, outputs, scales;
+    croc_context core; /* for 8-bit floats, whose modes rocBLAS's API lacks */
     uint64_t random;
     queued_problem queue[QUEUED_PROBLEMS];
 } surveyor;
@@ -66,7 +67,40 @@ typedef rocblas_status gemmt_function(rocblas_handle, rocblas_fill, rocblas_oper
                                       int64_t, const void *, const void *, int64_t, rocblas_stride, const void *,
                                       int64_t, rocblas_stride, const void *, void *, int64_t, rocblas_stride, int64_t);
 
-static void call(surveyor *self, const survey_problem *p) {
+/* As DeepSeek-V3 has them: a scale for 128 by 128 weights, and for 128 activations of a token. */
+static croc_block_scales block_scales_of(const survey_problem *p, size_t side) {
+    int64_t lines = side == 0 ? (int64_t)croc_ceil(p->m, 1 << CROC_SCALED_DEPTH_SHIFT) : p->n;
+    int64_t depth = (int64_t)croc_ceil(p->k, 1 << CROC_SCALED_DEPTH_SHIFT);
+    int64_t bytes = sizeof(float);
+    depth = side == 0 ? croc_round_up(depth, 4) : depth;
+    return (croc_block_scales){{.row_stride = side == 0 ? depth * bytes : bytes,
+                                .column_stride = side == 0 ? bytes : lines * bytes,
+                                .batch_stride = lines * depth * bytes},
+                               .line_shift = side == 0 ? CROC_SCALED_DEPTH_SHIFT : 0,
+                               .depth_shift = CROC_SCALED_DEPTH_SHIFT};
+}
+
+static size_t scale_bytes(const survey_problem *p, size_t side) {
+    return p->modes & CROC_SCALES_BLOCKS ? (size_t)block_scales_of(p, side).at.batch_stride * p->batches : 0;
+}
+
+static void call_core(surveyor *self, const survey_problem *p, croc_choice plan) {
+    croc_problem whole = problem_of(p);
+    whole.a.at.base = (uintptr_t)take(&self->inputs, span_of(&whole, &whole.a));
+    whole.b.at.base = (uintptr_t)take(&self->inputs, span_of(&whole, &whole.b));
+    whole.c.at.base = whole.d.at.base = (uintptr_t)take(&self->outputs, span_of(&whole, &whole.c));
+    croc_block_scales blocks[2];
+    for (size_t side = 0; side < 2 && whole.blocks; side++) {
+        blocks[side] = block_scales_of(p, side);
+        blocks[side].at.base = (uintptr_t)take(&self->scales, scale_bytes(p, side));
+    }
+    whole.blocks = whole.blocks ? blocks : NULL;
+    if (croc_gemm_run(&self->core, &whole, plan) != CROC_OK) {
+        die("%s fails on %u x %u x %u", self->catalog->kernels[plan.kernel - 1].name, p->m, p->n, p->k);
+    }
+}
+
+static void call_rocblas(surveyor *self, const survey_problem *p, croc_choice plan) {
     static gemmt_function *const gemmts[] = {[CROC_F32] = (gemmt_function *)rocblas_sgemmt_strided_batched_64,
                                              [CROC_F64] = (gemmt_function *)rocblas_dgemmt_strided_batched_64,
                                              [CROC_C32] = (gemmt_function *)rocblas_cgemmt_strided_batched_64,
@@ -82,6 +116,7 @@ static void call(surveyor *self, const survey_problem *p) {
     char *a = take(&self->inputs, span_of(&whole, &whole.a));
     char *b = take(&self->inputs, span_of(&whole, &whole.b));
     char *c = take(&self->outputs, span_of(&whole, &whole.c));
+    crocblas_pin_kernel(self->handle, (rocblas_int)plan.kernel, (rocblas_int)plan.splits);
     rocblas_status status =
         p->triangle
             ? gemmts[p->input](self->handle, rocblas_fill_lower, trans_a, trans_b, p->n, p->k, &whole.alpha.bits, a,
@@ -96,16 +131,22 @@ static void call(surveyor *self, const survey_problem *p) {
     }
 }
 
+static void call(surveyor *self, const survey_problem *p, croc_choice plan) {
+    (croc_is_fp8((croc_type)p->input) ? call_core : call_rocblas)(self, p, plan);
+}
+
 /* Returns false for a problem that is passed over. Long ones are the more often, so that they do not take all the time.
  */
 static bool draw_plans(surveyor *self, croc_type input, queued_problem *out) {
     static croc_plan plans[MOST_CANDIDATES];
     out->problem = draw_problem(input, (uint32_t)gpu_compute_units(), &self->random);
+    out->problem.modes = draw_modes(self->catalog->capabilities[input], &self->random);
     const croc_problem whole = problem_of(&out->problem);
     const croc_shape shape = shape_of(&out->problem);
     const croc_plan best = croc_select(self->catalog, out->problem.units, &shape, NULL);
     if (!best.kernel || span_of(&whole, &whole.a) + span_of(&whole, &whole.b) > self->inputs.size / 2 ||
         span_of(&whole, &whole.c) > self->outputs.size / 2 ||
+        scale_bytes(&out->problem, 0) + scale_bytes(&out->problem, 1) > self->scales.size / 2 ||
         draw_fraction(&self->random) * best.cycles > USUAL_MOST_CYCLES) {
         return false;
     }
@@ -133,14 +174,13 @@ static void enqueue(surveyor *self, size_t slot) {
     uint32_t calls = calls_for(queued);
     for (size_t i = 0; i < queued->count; i++) {
         const croc_choice plan = queued->plans[i];
-        crocblas_pin_kernel(self->handle, (rocblas_int)plan.kernel, (rocblas_int)plan.splits);
         if (calls > 1 || i == 0 || !self->has_run[plan.kernel - 1]) {
-            call(self, &queued->problem);
+            call(self, &queued->problem, plan);
         }
         self->has_run[plan.kernel - 1] = true;
         record(self, &self->events[slot][i][0]);
         for (uint32_t made = 0; made < calls; made++) {
-            call(self, &queued->problem);
+            call(self, &queued->problem, plan);
         }
         record(self, &self->events[slot][i][1]);
     }
@@ -205,8 +245,25 @@ static void check_catalog(const surveyor *self) {
     }
 }
 
+static void open_core(surveyor *self, void *workspace) {
+    croc_device *device = NULL;
+    if (croc_device_current(&device) != CROC_OK) {
+        die("there is no GPU to survey");
+    }
+    croc_queue *queue = &self->core.queue;
+    croc_queue_open(queue, device);
+    queue->stream = self->stream;
+    queue->workspace = (uintptr_t)workspace;
+    queue->workspace_bytes = SURVEY_WORKSPACE_BYTES;
+}
+
 void survey(const croc_catalog *catalog, const survey_plan *plan, FILE *out) {
     const croc_type input = plan->input;
+    /* This program's copy of the core would look for the kernels beside the program. */
+    const char *chosen = getenv("CROCBLAS_CATALOG");
+    if (croc_is_fp8(input) && !(chosen && *chosen)) {
+        setenv("CROCBLAS_CATALOG", plan->folder, true);
+    }
     surveyor *self = host_allocate(1, sizeof *self);
     self->catalog = catalog;
     self->random = plan->seed;
@@ -225,10 +282,19 @@ void survey(const croc_catalog *catalog, const survey_plan *plan, FILE *out) {
     rocblas_set_stream(self->handle, self->stream);
     void *workspace = gpu_allocate(SURVEY_WORKSPACE_BYTES);
     rocblas_set_workspace(self->handle, workspace, SURVEY_WORKSPACE_BYTES);
-    samples_write_header(out);
+    if (catalog->capabilities[input] & CROC_SCALES_BLOCKS) {
+        self->scales = random_arena(F32, croc_max(arena_bytes / 16, (size_t)POOL_BYTES), &self->random);
+    }
+    if (croc_is_fp8(input)) {
+        open_core(self, workspace);
+    }
+    samples_write_header(out, input);
     size_t problems = time_problems(self, plan, out);
     fprintf(stderr, "%zu problems timed on %s.\n", problems, crocblas_device_name(self->handle));
     rocblas_destroy_handle(self->handle);
+    if (self->core.queue.device) {
+        croc_queue_close(&self->core.queue);
+    }
     for (void **event = (void **)self->events; event < (void **)(&self->events + 1); event++) {
         if (*event) {
             gpu_event_destroy(*event);
@@ -238,6 +304,7 @@ void survey(const croc_catalog *catalog, const survey_plan *plan, FILE *out) {
     gpu_free(workspace);
     gpu_free(self->inputs.start);
     gpu_free(self->outputs.start);
+    gpu_free(self->scales.start);
     free(self->has_run);
     free(self);
 }

@@ -9,6 +9,7 @@ typedef struct {
     double seconds;
     uint64_t seed;
     size_t most_lines;
+    const char *folder; /* of the table */
 } survey_plan;
 
 /* `catalog` must be the table that the library uses on device 0. */
