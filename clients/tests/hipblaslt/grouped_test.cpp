@@ -214,8 +214,20 @@ class Grouped : public GroupsTest, public testing::WithParamInterface<Form> {
         return all;
     }
 
-    Problems tiny() const {
-        return Problems(12, group(8, 1, 16, HIPBLASLT_EPILOGUE_BIAS));
+    // The same groups as experts, which a kernel reaches through one set of tensor maps. The last three only resemble
+    // the others: their lines have the same stride but not the same length, or the other way round.
+    Problems alike(int64_t most_tokens = INT64_MAX) const {
+        Problems all = varied();
+        for (Matmul &p : all) {
+            p.m = sized(139);
+            p.n = std::min(p.n, most_tokens);
+            p.k = sized(139);
+        }
+        all[9].alpha = 0.125;
+        all[9].m += 2;
+        all[10].k += 2;
+        all[11].gap += 16;
+        return all;
     }
 
     const Form &form = GetParam();
@@ -238,14 +250,19 @@ TEST_P(Grouped, ThreeHundredExperts) {
 
 TEST_P(Grouped, GroupsThatDiffer) {
     run_each_way(varied());
+    run_each_way(alike());
 }
 
 TEST_P(Grouped, MisalignedGroups) {
-    run_each_way(misaligned());
+    const Problems all = misaligned();
+    run_each_way(all);
+    for (const size_t first : {3U, 7U, 11U}) {
+        run_each_way({all[first], all[1]});
+    }
 }
 
 TEST_P(Grouped, RecordsThatExceedTheProblemAndChangeUnderAGraph) {
-    Groups small(handle, tiny()), large(handle, varied()), odd(handle, misaligned());
+    Groups small(handle, alike(1)), grown(handle, alike()), large(handle, varied()), odd(handle, misaligned());
     odd.records[1].n = 0;
     odd.records[10].batch = 0;
     for (const size_t bytes : {ample_bytes, size_t{0}}) {
@@ -259,7 +276,7 @@ TEST_P(Grouped, RecordsThatExceedTheProblemAndChangeUnderAGraph) {
         large.products[1].expect_untouched();
         EXPECT_OK(gemm.run(records.get(), stream));
         large.judge("a call");
-        for (const Groups *groups : {&odd, &small, &large}) {
+        for (const Groups *groups : {&grown, &odd, &small, &large}) {
             gpu_upload(records.get(), groups->records.data(), groups->record_bytes());
             gpu_graph_launch(graph, stream);
             ASSERT_EQ(gpu_finish(), nullptr);
@@ -310,16 +327,18 @@ TEST_P(Grouped, EachKernelThatTakesGroups) {
         // More tiles than compute units, so that a workgroup passes from group to group.
         Problems problems = experts(9, 267, 150, 139);
         problems[2].copies = problems[7].copies = 50;
-        problems[4] = group(139, 75, 2699, HIPBLASLT_EPILOGUE_RELU_BIAS, 0.5);
-        Groups many(handle, problems), different(handle, varied()), odd(handle, misaligned());
+        Groups many(handle, problems), deep(handle, experts(3, 139, 40, 2699));
+        Groups similar(handle, alike()), different(handle, varied()), odd(handle, misaligned());
         for (const Kernel &kernel : kernels) {
             SCOPED_TRACE(kernel.name);
             hipblasLtMatmulAlgo_t algo = algorithm_of(handle, kernel);
             size_t bytes = 0;
             EXPECT_OK(many.gemm(handle).isAlgoSupported(algo, bytes));
             run_both(many, algo, std::min(bytes, ample_bytes), &kernel);
-            run_both(different, algo, ample_bytes);
-            run_both(odd, algo, ample_bytes);
+            run_both(deep, algo, ample_bytes, &kernel);
+            for (Groups *groups : {&similar, &different, &odd}) {
+                run_both(*groups, algo, ample_bytes);
+            }
         }
     }
 }

@@ -56,7 +56,7 @@ class Kernels : public testing::TestWithParam<Family> {
         if (kernels.empty()) {
             GTEST_SKIP() << "the device has no such kernel";
         }
-        mixes = family.type == e4m3 && kernels_named("gemm_bf8_TN", KERNEL_PLAIN).empty();
+        takes_two_e5m2 = kernels_named("gemm_b" + family.name.substr(0, layout_at) + "TN", KERNEL_PLAIN).empty();
     }
 
     // In twelve turns, each pair of inputs meets each output.
@@ -65,8 +65,9 @@ class Kernels : public testing::TestWithParam<Family> {
         const bool has_blocks = family.mode == KERNEL_SCALES_BLOCKS;
         const Shape shape = gpu_is_simulated() ? simulated : real;
         Matmul p = {shape.m, shape.n, shape.k};
-        p.a = {mixes && turn & 2 ? e5m2 : family.type, operation(0), has_blocks ? family.blocks[0] : a};
-        p.b = {mixes && turn & 1 ? e5m2 : family.type, operation(1), has_blocks ? family.blocks[1] : b};
+        const size_t pair = turn % 4 == 3 && !takes_two_e5m2 ? 0 : turn % 4;
+        p.a = {pair & 2 ? other_type : family.type, operation(0), has_blocks ? family.blocks[0] : a};
+        p.b = {pair & 1 ? other_type : family.type, operation(1), has_blocks ? family.blocks[1] : b};
         p.a.placing = p.b.placing = p.output_placing = Placing::aligned;
         p.c = p.d = outputs[turn++ % 3];
         p.epilogue = epilogue;
@@ -104,9 +105,12 @@ class Kernels : public testing::TestWithParam<Family> {
     const Family &family = GetParam();
     const size_t layout_at = family.name.find('_') + 1;
     const bool is_fp8 = family.name.find('8') < layout_at;
+    const hipDataType other_type = family.type == e4m3                 ? e5m2
+                                   : family.type == HIP_R_8F_E4M3_FNUZ ? HIP_R_8F_E5M2_FNUZ
+                                                                       : family.type;
     const int64_t step = is_fp8 ? 128 : family.type == f32 ? 32 : 64; // the usual tile's depth
     std::vector<Kernel> kernels;
-    bool mixes = false;
+    bool takes_two_e5m2 = false; // or else those have kernels of their own
     size_t turn = 0;
 };
 
@@ -170,7 +174,8 @@ TEST_P(Kernels, DepthsSplitsAndBatches) {
 }
 
 TEST_P(Kernels, RepackedInputs) {
-    for (int layout = 0; layout < (mixes ? 4 : 1); layout++) {
+    const bool has_one_layout = kernels_named("gemm_" + family.name.substr(0, layout_at) + "NN", KERNEL_PLAIN).empty();
+    for (int layout = 0; layout < (has_one_layout ? 4 : 1); layout++) {
         Matmul p = problem({139, 131, step + 11}, {9, 5, 19}, HIPBLASLT_EPILOGUE_RELU_BIAS, outer, outer);
         p.batches = 2;
         if (layout == 0) {

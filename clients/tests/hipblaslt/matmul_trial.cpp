@@ -240,7 +240,8 @@ struct Trial {
     void predict(int64_t batch) {
         const std::vector<double> left = a.widened(batch, true, p.row_step), right = b.widened(batch, true);
         const std::vector<double> sums = product(left, right, false), sizes = product(left, right, true);
-        const double precision = scalar_type == HIP_R_32F ? 0x1p-20 : 0x1p-48;
+        const double roundings = 16 + (p.data == Data::small_integers ? 0 : 2 * std::sqrt(double(p.k)));
+        const double precision = roundings * (scalar_type == HIP_R_32F ? 0x1p-24 : 0x1p-52);
         const Input &summed = p.epilogue & gradient_of_b ? b : a;
         in_biases = {std::vector<double>(size_t(summed.lines)), std::vector<double>(size_t(summed.lines))};
         const int64_t run = truncated_run(p);
