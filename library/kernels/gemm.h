@@ -120,15 +120,6 @@ KERNEL croc_gemm(const croc_portable_args all) {
     if (row >= args->m || column >= args->n) {
         return;
     }
-#if !defined(ACC_i32)
-    if (skipped_zeros(args) && __builtin_expect(may_have_nan(accumulators, BLOCK * BLOCK), false)) {
-#pragma unroll 1
-        for (uint32_t i = 0; i < BLOCK * BLOCK; i++) {
-            rotate_in(accumulators, BLOCK * BLOCK,
-                      without_zeros(args, work, row + i % BLOCK, column + i / BLOCK, accumulators[0]));
-        }
-    }
-#endif
 
     /* The accumulators move down, since indexing them would spill them to memory, and unrolling would take long to
      * compile. */
@@ -138,6 +129,12 @@ KERNEL croc_gemm(const croc_portable_args all) {
         acc_t values[RUN];
 #pragma unroll
         for (uint32_t i = 0; i < RUN; i++) {
+#if !defined(ACC_i32)
+            if (skipped_zeros(args)) {
+                accumulators[i] =
+                    without_zeros(args, work, row + first % BLOCK + i, column + first / BLOCK, accumulators[i]);
+            }
+#endif
             values[i] = multiply_add(alpha, accumulators[i], (acc_t){0});
         }
         epilogue(&all, &out, row + first % BLOCK, column + first / BLOCK, values);

@@ -23,24 +23,4 @@ INLINE acc_t without_zeros(const croc_gemm_args *args, item work, uint32_t row, 
                      left < args->k_per_split ? left : args->k_per_split, from_real(0));
 }
 
-/* Whether any has a NaN. Infinities of both signs may also say so. */
-INLINE bool may_have_nan(const acc_t accumulators[], uint32_t count) {
-    acc_t total = accumulators[0];
-#pragma unroll
-    for (uint32_t i = 1; i < count; i++) {
-        total = add(total, accumulators[i]);
-    }
-    return has_nan(total);
-}
-
-/* Moves each accumulator down by one, and puts `last` at the end. A loop visits them so, since indexing them would
- * spill them to memory. */
-INLINE void rotate_in(acc_t accumulators[], uint32_t count, acc_t last) {
-#pragma unroll
-    for (uint32_t i = 1; i < count; i++) {
-        accumulators[i - 1] = accumulators[i];
-    }
-    accumulators[count - 1] = last;
-}
-
 #endif

@@ -76,6 +76,26 @@ INLINE bool misses_triangle(const croc_gemm_args *args, item work) {
            (has(args, CROC_GEMM_UPPER) && work.tile_row * TILE_M >= (work.tile_column + 1) * TILE_N);
 }
 
+/* Whether any has a NaN. Infinities of both signs may also say so. */
+INLINE bool may_have_nan(const acc_t accumulators[], uint32_t count) {
+    acc_t total = accumulators[0];
+#pragma unroll
+    for (uint32_t i = 1; i < count; i++) {
+        total = add(total, accumulators[i]);
+    }
+    return has_nan(total);
+}
+
+/* Moves each accumulator down by one, and puts `last` at the end. A loop visits them so, since indexing them would
+ * spill them to memory. */
+INLINE void rotate_in(acc_t accumulators[], uint32_t count, acc_t last) {
+#pragma unroll
+    for (uint32_t i = 1; i < count; i++) {
+        accumulators[i - 1] = accumulators[i];
+    }
+    accumulators[count - 1] = last;
+}
+
 /* Scales the sums of the block at (row, column), once any zeros are left out of them. */
 INLINE void scale_sums(const croc_gemm_args *args, item work, uint32_t row, uint32_t column, acc_t alpha,
                        multiplier_acc_t accumulators[BLOCK_N][BLOCK_M], block *values) {

@@ -68,11 +68,11 @@ static void check_infinity(int side, int uplo, int trans) {
 /* On the left the reference skips the zeros of B, and on the right those of A. Either way B stays as it is. */
 static void check_skipped_zeros(triangular *routine, int side, int uplo, int trans) {
     int odd = side ^ uplo ^ trans ? 0 : order - 1; /* the element of B that all others depend on */
+    double value = side ? (double)INFINITY : 0;
     for (int i = 0; i < order * order; i++) {
         a[i] = !side && i / order == odd ? (double)NAN : i % (order + 1) == 0;
-        b[i % order] = 1;
+        b[i % order] = i % order == odd ? value : 1;
     }
-    double value = b[odd] = side ? (double)INFINITY : 0;
     apply(routine, side, uplo, trans);
     for (int i = 0; i < order; i++) {
         check(routine == cblas_dtrsm ? "dtrsm beside zeros" : "dtrmm beside zeros", i, b[i], i == odd ? value : 1, 0);
