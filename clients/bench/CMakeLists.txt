@@ -7,3 +7,8 @@ set_source_files_properties(clblast.c PROPERTIES COMPILE_DEFINITIONS "MULTIARCH=
 
 add_executable(rocblas-bench main.c)
 target_link_libraries(rocblas-bench PRIVATE clients_bench Threads::Threads)
+
+# Under this name it takes hipblaslt-bench's command lines. No package has it, since AMD's own may lie in its place.
+add_custom_command(TARGET rocblas-bench POST_BUILD BYPRODUCTS "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/hipblaslt-bench"
+  COMMAND "${CMAKE_COMMAND}" -E create_symlink rocblas-bench "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/hipblaslt-bench")
+install(FILES "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/hipblaslt-bench" TYPE BIN COMPONENT hipblaslt-bench EXCLUDE_FROM_ALL)

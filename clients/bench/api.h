@@ -35,4 +35,7 @@ extern const char unsuited_kernel[];
 void matmul_configure(bench *self, const bench_case *item);
 void matmul_close(bench *self);
 
+/* The library's choice for that problem, which needs no operands. 0 if it has none. */
+rocblas_int matmul_first_kernel(bench *self);
+
 #endif

@@ -74,6 +74,9 @@ bool bench_has_room(bench *self, const bench_case *item);
 /* A line of column names and a line of values, as AMD's bench prints them. */
 void amd_report(bench *self, const bench_case *item);
 
+/* The same for each algorithm that is asked for, as hipblaslt-bench prints them. */
+void matmul_report(bench *self, const bench_case *item);
+
 /* Needs a process in which the library has done nothing yet. Ends the program on a failure. */
 void latency_report(const job_list *jobs);
 

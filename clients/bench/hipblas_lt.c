@@ -6,14 +6,16 @@
 #include <hipblaslt/hipblaslt.h>
 #include <limits.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_ALGORITHMS = 1024 };
+enum { MOST_ALGORITHMS = 1024, REVISION_BYTES = 128 };
 
 typedef struct {
     __typeof__(hipblasLtCreate) *create;
     __typeof__(hipblasLtDestroy) *destroy;
+    __typeof__(hipblasLtGetGitRevision) *revision;
     __typeof__(hipblasLtMatmulDescCreate) *create_descriptor;
     __typeof__(hipblasLtMatmulDescDestroy) *destroy_descriptor;
     __typeof__(hipblasLtMatmulDescSetAttribute) *set_descriptor;
@@ -33,6 +35,7 @@ static const struct {
 } symbols[] = {
     {offsetof(lt_calls, create), "hipblasLtCreate"},
     {offsetof(lt_calls, destroy), "hipblasLtDestroy"},
+    {offsetof(lt_calls, revision), "hipblasLtGetGitRevision"},
     {offsetof(lt_calls, create_descriptor), "hipblasLtMatmulDescCreate"},
     {offsetof(lt_calls, destroy_descriptor), "hipblasLtMatmulDescDestroy"},
     {offsetof(lt_calls, set_descriptor), "hipblasLtMatmulDescSetAttribute"},
@@ -64,7 +67,7 @@ static const hipblasLtMatmulDescAttributes_t pointer_attributes[BUFFER_COUNT] = 
     [BUFFER_BIAS] = HIPBLASLT_MATMUL_DESC_BIAS_POINTER,
     [BUFFER_AMAX] = HIPBLASLT_MATMUL_DESC_AMAX_D_POINTER};
 
-/* The start of an algo's bytes, as docs/bench.md has them. The C API has no other way to a kernel or its split-K. */
+/* An algo's bytes start with a kernel_choice. The C API has no other way to read or set a split-K count. */
 _Static_assert(sizeof(kernel_choice) == 2 * sizeof(int32_t), "a choice is an index and a split-K count");
 
 struct hipblas_lt {
@@ -119,7 +122,17 @@ hipblas_lt *hipblas_lt_open(void) {
     pthread_once(&once, load);
     hipblas_lt *self = host_allocate(1, sizeof *self);
     check(calls.create(&self->handle), "create a handle");
+    char revision[REVISION_BYTES] = "";
+    check(calls.revision(self->handle, revision), "tell its revision");
+    if (strncmp(revision, "croc-", strlen("croc-")) != 0) {
+        die("this libhipblaslt is not crocBLAS's, whose algorithms the bench reads; install its hipblaslt component");
+    }
     return self;
+}
+
+void hipblas_lt_print_version(void) {
+    printf("hipBLASLt version: %d\n",
+           HIPBLASLT_VERSION_MAJOR * 100000 + HIPBLASLT_VERSION_MINOR * 100 + HIPBLASLT_VERSION_PATCH);
 }
 
 static void forget_problem(hipblas_lt *self) {

@@ -10,6 +10,7 @@ typedef struct hipblas_lt hipblas_lt;
 /* A handle for the current device. Ends the program if there is no library. */
 hipblas_lt *hipblas_lt_open(void);
 void hipblas_lt_close(hipblas_lt *self);
+void hipblas_lt_print_version(void);
 const char *hipblas_lt_status_name(int status);
 
 /* Makes the descriptors, and asks the heuristic for every algorithm. Returns null, or the refusal. */

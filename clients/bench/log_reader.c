@@ -1,4 +1,4 @@
-/* Reads what ROCBLAS_LAYER=2 logs: command lines of rocblas-bench, among whatever else went to the same file. */
+/* Reads the command lines that ROCBLAS_LAYER=2 and HIPBLASLT_LOG_MASK=32 log, among whatever else is in the file. */
 #include "jobs.h"
 
 #include "support.h"
@@ -36,9 +36,8 @@ static bool starts_with(const char *text, const char *start) {
 
 /* A script may keep the program's name in a variable. */
 static bool is_command(const char *line) {
-    static const char program[] = "rocblas-bench";
     size_t length = strcspn(line, " \t\r\n");
-    bool is_bench = length >= strlen(program) && starts_with(line + length - strlen(program), program);
+    bool is_bench = names_program(line, length, "rocblas-bench") || names_program(line, length, matmul_program);
     return (is_bench || *line == '$') && line[length + strspn(line + length, " \t")] == '-';
 }
 

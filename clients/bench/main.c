@@ -1,5 +1,6 @@
 #include "bench.h"
 #include "gpu.h"
+#include "hipblas_lt.h"
 #include "support.h"
 #include "tool.h"
 
@@ -32,7 +33,7 @@ static void *run_jobs(void *argument) {
             pthread_barrier_wait(run->start);
         }
         if (bench_has_room(&self, &item)) {
-            (is_table || is_matmul(item.options) ? table_report : amd_report)(&self, &item);
+            (is_table ? table_report : is_matmul(item.options) ? matmul_report : amd_report)(&self, &item);
         }
     }
     if (is_table) {
@@ -79,6 +80,10 @@ int main(int argc, char **argv) {
         options_print_help();
         printf("\nRoutines:\n");
         routines_print_names();
+        return EXIT_SUCCESS;
+    }
+    if (options.version && is_matmul(&options)) {
+        hipblas_lt_print_version();
         return EXIT_SUCCESS;
     }
     if (options.version) {

@@ -36,6 +36,13 @@ void matmul_configure(bench *self, const bench_case *item) {
     self->matmul->problem = item->matmul;
 }
 
+rocblas_int matmul_first_kernel(bench *self) {
+    matmul_state *state = self->matmul;
+    const char *refusal =
+        hipblas_lt_describe(state->library, &state->problem, &(matmul_pointers){{NULL}}, (size_t)self->workspace_bytes);
+    return refusal ? 0 : hipblas_lt_algorithm(state->library, 0).kernel;
+}
+
 void matmul_close(bench *self) {
     if (self->matmul) {
         unload(self->matmul);
@@ -85,6 +92,20 @@ static rocblas_int next_kernel(const bench *self, const bench_case *item, int *c
     return hipblas_lt_algorithm(self->matmul->library, (*cursor)++).kernel;
 }
 
+/* The library cuts k between its kernel's steps, and into no more parts than the workspace holds. */
+static rocblas_int feasible_splits(const bench *self, kernel_choice choice) {
+    const matmul_problem *p = &self->matmul->problem;
+    kernel_info kernel;
+    if (!kernel_at(self->handle, choice.kernel, &kernel)) {
+        return 1;
+    }
+    double part_bytes =
+        (double)p->gemm.m * (double)p->gemm.n * (double)p->gemm.batch_count * (double)elements[p->accumulator].bytes;
+    int64_t splits = (int64_t)fmax(fmin(choice.splits, (double)self->workspace_bytes / part_bytes), 1);
+    int64_t steps = croc_max(croc_ceil(p->gemm.k, kernel.tile_k), 1);
+    return (rocblas_int)croc_ceil(steps, croc_ceil(steps, splits));
+}
+
 /* The library would run another kernel in the place of one that cannot serve, so only the heuristic's are taken. */
 static const char *pin(bench *self, kernel_choice choice) {
     matmul_state *state = self->matmul;
@@ -97,7 +118,10 @@ static const char *pin(bench *self, kernel_choice choice) {
     kernel_choice ranked;
     for (int rank = 0; (ranked = hipblas_lt_algorithm(state->library, rank)).kernel; rank++) {
         if (!choice.kernel || ranked.kernel == choice.kernel) {
-            state->pinned = (kernel_choice){ranked.kernel, choice.splits ? choice.splits : ranked.splits};
+            state->pinned = ranked;
+            if (choice.splits) {
+                state->pinned.splits = feasible_splits(self, (kernel_choice){ranked.kernel, choice.splits});
+            }
             return NULL;
         }
     }

@@ -1,4 +1,4 @@
-/* rocblas-bench's settings. One table gives each its flag, its YAML key, its range and its help. */
+/* rocblas-bench's settings. */
 #ifndef BENCH_OPTIONS_H
 #define BENCH_OPTIONS_H
 
@@ -47,6 +47,12 @@ typedef struct {
     bool is_tuning;                   /* other routines than GEMM are then passed over, not refused */
     bool is_table;                    /* whatever the other options say */
 } bench_options;
+
+/* Under this name the bench, or a line of a log, has -f matmul and AMD's default precision for it. */
+extern const char matmul_program[];
+
+/* Whether the word, with any folder before it, is the program. */
+bool names_program(const char *word, size_t length, const char *program);
 
 bench_options options_from_command_line(int argc, char **argv);
 

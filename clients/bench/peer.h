@@ -47,9 +47,9 @@ typedef struct {
 extern const peer_library cublas_peer, clblast_peer;
 
 /* Null for NO_PEER. */
-static inline const peer_library *peer_of(int64_t choice) {
+static inline const peer_library *peer_of(int64_t compare) {
     const peer_library *const peers[] = {[PEER_CUBLAS] = &cublas_peer, [PEER_CLBLAST] = &clblast_peer};
-    return peers[choice];
+    return peers[compare];
 }
 
 #endif

@@ -30,7 +30,6 @@ void routines_print_names(void) {
             forms |= 1U << entry->form;
         }
     }
-    printf("  matmul\n");
 }
 
 bool wants_table(const bench_options *options) {
@@ -311,8 +310,11 @@ static bench_case matmul_case(const bench_job *job) {
     if (o->latency || o->shuffle || o->compare == PEER_CLBLAST) {
         die_at(job->where, "matmul takes no --latency, --shuffle or --compare clblast");
     }
-    if (o->matmul.algo_method == ALGO_INDEX && o->solution_index < 1) {
+    if (o->matmul.algo_method == ALGO_INDEX && o->solution_index < 1 && !o->is_tuning) {
         die_at(job->where, "algo_method index needs a solution_index from 1 on");
+    }
+    if (!(o->matmul.skip_ratio >= 0 && o->matmul.skip_ratio <= 1)) {
+        die_at(job->where, "skip_slow_solution_ratio must be from 0 to 1");
     }
     const matmul_problem p = matmul_from_job(job);
     return (bench_case){o, job->where, problem_entry(&p.gemm), p.gemm, asked_copies(job, &p.gemm), p};

@@ -19,8 +19,12 @@ typedef struct {
     int includes;
 } splicer;
 
+static bool is_matmul_common_file(const char *path) {
+    return strcmp(basename(path), "hipblaslt_common.yaml") == 0;
+}
+
 bool is_common_file(const char *path) {
-    return strcmp(basename(path), "rocblas_common.yaml") == 0;
+    return strcmp(basename(path), "rocblas_common.yaml") == 0 || is_matmul_common_file(path);
 }
 
 char *line_after(char *line, const char *end) {
@@ -113,8 +117,9 @@ static void include(splicer *self, const char *name, int length, origin where, i
     if (exists && !S_ISREG(about.st_mode)) {
         die_at(where, "cannot include %s, which is no plain file", path);
     }
-    /* The bench knows that file's anchors. */
-    if (exists || !is_common_file(path)) {
+    /* The bench knows the anchors of rocBLAS's file. Those of hipBLASLt's have some of the same names, and other types.
+     */
+    if (exists || !is_common_file(path) || is_matmul_common_file(path)) {
         splice(self, path, where, depth + 1);
     }
 }

@@ -15,7 +15,7 @@ typedef struct {
     size_t size;
     source_piece *pieces;
     size_t piece_count;
-    bool includes_common; /* rocblas_common.yaml, be it there or not */
+    bool includes_common; /* rocblas_common.yaml, be it there or not, or hipblaslt_common.yaml */
 } source;
 
 /* "-" is the standard input. Ends the program on a fault. */

@@ -18,16 +18,22 @@ static const char *const amd_groups[] = {"arguments",   "transA_transB", "alpha_
                                          "matrix_size", "precision",     "function",   "threads_streams"};
 
 /* Keys beside Tests that describe AMD's own test program, or hold what aliases refer to. */
-static const char *const amd_sections[] = {"Definitions", "Datatypes",           "Arguments",
-                                           "Known bugs",  "Lists to not expand", "Dictionary lists to expand"};
+static const char *const amd_sections[] = {"Definitions",
+                                           "Datatypes",
+                                           "Functions",
+                                           "Arguments",
+                                           "Known bugs",
+                                           "Lists to not expand",
+                                           "Dictionary lists to expand"};
 
-/* Defaults of rocblas_common.yaml that mean "not given", or that AMD's bench overrules. */
+/* Defaults of AMD's common files that mean "not given", or that AMD's bench overrules. */
 static const char *const idle_defaults[][2] = {{"N", "128"},
                                                {"incx", "0"},
                                                {"incy", "0"},
                                                {"unit_check", "1"},
                                                {"norm_check", "0"},
                                                {"user_allocated_workspace", "0"},
+                                               {"workspace_size", "0"},
                                                {"flush_batch_count", "1"}};
 
 /* Those that differ from the bench's own, for where that file is absent. */

@@ -1,6 +1,7 @@
 /* rocblas-gemm-tune: times the kernels that serve each problem, and records those that beat the library's choice. */
 #include "gpu.h"
 #include "journal.h"
+#include "row_key.h"
 #include "search.h"
 #include "support.h"
 #include "tool.h"
@@ -14,7 +15,9 @@
 static const char usage[] =
     "Usage: rocblas-gemm-tune --yaml PROFILE.yaml [OPTION]...\n"
     "       rocblas-gemm-tune --shapes FILE.csv -r bf16_r [OPTION]...\n"
-    "Writes a file for ROCBLAS_TENSILE_GEMM_OVERRIDE_PATH. ROCBLAS_LAYER=4 makes a program write its profile.\n\n"
+    "       rocblas-gemm-tune --shapes FILE.csv -f matmul -r bf16_r --bias_vector [OPTION]...\n"
+    "Writes a file for ROCBLAS_TENSILE_GEMM_OVERRIDE_PATH. ROCBLAS_LAYER=4 makes a program write its profile, and\n"
+    "HIPBLASLT_LOG_MASK=32 a log of hipBLASLt's products, which --yaml takes too.\n\n"
     "  --output FILE     add to this file, and skip the problems that it has (standard output)\n"
     "  --budget SECONDS  stop after this long; the problems with the most work go first\n"
     "  --logic FILE      also add the results to these exact rows, for logic/exact/<target>.yaml\n"
@@ -28,7 +31,7 @@ typedef enum { OUTPUT, BUDGET, LOGIC, OWN_FLAG_COUNT } own_flag;
 
 typedef struct {
     const bench_job *job;
-    croc_tuned problem;
+    row_key key;
     double work;
 } task;
 
@@ -69,37 +72,10 @@ static double deadline_of(const char *budget) {
     return host_microseconds() + seconds * 1e6;
 }
 
-/* Overrides are for whole products with A and B of one type, of a size that runs in one piece. */
-static bool describe(const blas_problem *p, croc_tuned *problem) {
-    const blas_operand *a = &p->operands[OPERAND_A];
-    const blas_operand *b = &p->operands[OPERAND_B];
-    const int64_t numbers[] = {p->m, p->n, p->k, p->batch_count, a->ld, b->ld};
-    bool is_tunable = is_gemm(p) && p->routine != GEMM_TRIANGLE && a->type == b->type && number_size(p->alpha) != 0 &&
-                      isfinite(number_size(p->alpha) + number_size(p->beta));
-    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
-        is_tunable &= numbers[i] > 0 && numbers[i] <= 1 << 30;
-    }
-    if (is_tunable) {
-        element_type output = p->operands[p->separate_d ? OPERAND_D : OPERAND_C].type;
-        *problem = (croc_tuned){(uint32_t)p->m,
-                                (uint32_t)p->n,
-                                (uint32_t)p->k,
-                                (uint32_t)p->batch_count,
-                                (uint32_t)a->ld,
-                                (uint32_t)b->ld,
-                                .layout = (p->trans_a == rocblas_operation_none ? 0U : CROC_TN) |
-                                          (p->trans_b == rocblas_operation_none ? 0U : CROC_NT),
-                                .input = p->xf32 && a->type == F32 ? CROC_XF32
-                                                                   : croc_override_type(elements[a->type].rocblas_name),
-                                .output = croc_override_type(elements[output].rocblas_name)};
-    }
-    return is_tunable && problem->input != CROC_TYPE_COUNT && problem->output != CROC_TYPE_COUNT;
-}
-
 static int by_problem(const void *left, const void *right) {
     const task *a = left;
     const task *b = right;
-    int order = compare_problems(&a->problem, &b->problem);
+    int order = compare_problems(&a->key.problem, &b->key.problem);
     return order ? order : (a->job > b->job) - (a->job < b->job);
 }
 
@@ -110,14 +86,15 @@ static int by_work(const void *left, const void *right) {
 }
 
 /* One task for each problem, however often it is listed. */
-static task_list list_tasks(const job_list *jobs) {
+static task_list list_tasks(bench *self, const job_list *jobs) {
     task *items = host_allocate((size_t)jobs->count, sizeof *items);
     size_t count = 0;
     for (const bench_job *job = jobs->items; job < jobs->items + jobs->count; job++) {
-        const blas_problem p = case_from_job(job, false).problem;
-        items[count] = (task){job, .work = (double)job->options.call_count * (double)p.m * (double)p.n * (double)p.k *
-                                           (double)p.batch_count};
-        count += describe(&p, &items[count].problem);
+        bench_case item = case_from_job(job, false);
+        const blas_problem *p = &item.problem;
+        items[count] = (task){job, .work = (double)job->options.call_count * (double)p->m * (double)p->n *
+                                           (double)p->k * (double)p->batch_count};
+        count += row_key_of(self, &item, &items[count].key);
     }
     if (count == 0) {
         die("none of the %ld problems is a GEMM that can be tuned", jobs->count);
@@ -130,7 +107,9 @@ static task_list list_tasks(const job_list *jobs) {
     qsort(items, count, sizeof *items, by_problem);
     size_t last = 0;
     for (size_t i = 1; i < count; i++) {
-        if (compare_problems(&items[last].problem, &items[i].problem) == 0) {
+        if (compare_problems(&items[last].key.problem, &items[i].key.problem) == 0) {
+            row_key *kept = &items[last].key;
+            kept->other_output = kept->other_output == CROC_TYPE_COUNT ? items[i].key.other_output : kept->other_output;
             items[last].work += items[i].work;
         } else {
             items[++last] = items[i];
@@ -162,11 +141,18 @@ static search_end tune(bench *self, journal *results, task *next, double deadlin
         return end;
     }
     const char *kernel = found.choice.kernel ? crocblas_kernel_name(self->handle, found.choice.kernel) : "";
-    next->problem.splits = (uint32_t)found.choice.splits;
+    next->key.problem.splits = (uint32_t)found.choice.splits;
     fprintf(stderr, "%d timed, %.2f us", found.candidates, found.default_microseconds);
     fprintf(stderr, *kernel ? " -> %.2f us with %s\n" : ", and the library's choice stands\n", found.microseconds,
             kernel);
-    journal_add(results, &next->problem, kernel, found.microseconds, found.default_microseconds);
+    /* The row that a later run resumes from comes last. */
+    if (*kernel && next->key.other_output != CROC_TYPE_COUNT) {
+        croc_tuned other = next->key.problem;
+        other.output = next->key.other_output;
+        journal_add(results, &other, kernel, found.microseconds, found.default_microseconds);
+        journal_require_room(results);
+    }
+    journal_add(results, &next->key.problem, kernel, found.microseconds, found.default_microseconds);
     return end;
 }
 
@@ -175,7 +161,7 @@ static void tune_all(bench *self, journal *results, const task_list *tasks, doub
     size_t tuned = 0;
     bool has_time = true;
     for (task *next = tasks->items; next < tasks->items + tasks->count; next++) {
-        const croc_tuned *p = &next->problem;
+        const croc_tuned *p = &next->key.problem;
         if (is_done(self, results, p)) {
             resumed++;
         } else if (has_time) {
@@ -216,7 +202,6 @@ int main(int argc, char **argv) {
     options.kernels = options.kernels ? options.kernels : "all";
     options.is_tuning = true;
     job_list jobs = bench_read_jobs(&options);
-    task_list tasks = list_tasks(&jobs);
 
     /* What is to be beaten is what the results will replace. */
     unsetenv("ROCBLAS_TENSILE_GEMM_OVERRIDE_PATH");
@@ -224,6 +209,7 @@ int main(int argc, char **argv) {
         setenv("CROCBLAS_EXACT_ROWS", "0", 1);
     }
     bench self = bench_open(&options);
+    task_list tasks = list_tasks(&self, &jobs);
     if (gpu_is_simulated() && !gpu_times_are_modelled()) {
         die("the simulator's own times say nothing of a GPU; run under gfxsim --profile or --estimate");
     }

@@ -1,5 +1,6 @@
 #include "search.h"
 
+#include "api.h"
 #include "support.h"
 
 #include <rocblas/crocblas.h>
@@ -34,18 +35,15 @@ static lap run_lap(race *state, kernel_choice choice) {
     lap run = {choice, INFINITY};
     const char *refusal = is_late(state) ? "" : measure_try(entry, &run.choice);
     if (refusal) {
-        bool is_unsuited =
-            choice.kernel && strcmp(refusal, rocblas_status_to_string(rocblas_status_invalid_value)) == 0;
         if (*refusal && !choice.kernel) {
             bench_refuse(self, entry->item, refusal);
-        } else if (*refusal && !is_unsuited) {
+        } else if (*refusal && !is_unsuited(refusal)) {
             bench_fail(self, entry->ours.problem, name, refusal);
         }
         return run;
     }
     state->candidates++;
-    trial_verdict verdict =
-        entry->checks ? workload_check(self->workload, LIBRARY_OURS, 1, 0) : (trial_verdict){.is_right = true};
+    trial_verdict verdict = entry->checks ? contender_check(&entry->ours, 1) : (trial_verdict){.is_right = true};
     if (verdict.is_right) {
         measure_time(entry);
         verdict = entry->our_verdict;
@@ -68,12 +66,13 @@ static void rank(race *state, lap run) {
     }
 }
 
+static bool is_wanted(const kernel_info *kernel, const bench_case *item) {
+    const char *wanted = item->options->kernels;
+    return !kernel->any_layout && (strcmp(wanted, "all") == 0 || strstr(kernel->name, wanted));
+}
+
 /* The library's own choice shows which kernels serve the problem, be it after repacking. */
 static bool is_rival(const kernel_info *kernel, const kernel_info *chosen, const bench_case *item) {
-    const char *wanted = item->options->kernels;
-    if (kernel->any_layout || (strcmp(wanted, "all") != 0 && !strstr(kernel->name, wanted))) {
-        return false;
-    }
     bool reads_in_place = kernel_may_serve(kernel, &item->problem);
     bool has_chosen_layout = kernel->trans_a == chosen->trans_a && kernel->trans_b == chosen->trans_b;
     return chosen->any_layout
@@ -98,19 +97,31 @@ static lap vary_splits(race *state, lap start) {
     return best;
 }
 
-static lap find_best(race *state, rocblas_int chosen_index) {
-    rocblas_handle handle = state->entry.ours.bench->handle;
+static void time_rivals(race *state, rocblas_int chosen_index) {
+    const bench *self = state->entry.ours.bench;
+    const bench_case *item = state->entry.item;
     kernel_info chosen;
     kernel_info kernel;
-    kernel_at(handle, chosen_index, &chosen);
-    for (size_t i = 0; i < FINALISTS; i++) {
-        state->best[i].microseconds = INFINITY;
+    if (!kernel_at(self->handle, chosen_index, &chosen)) {
+        return;
     }
-    for (int index = 1; kernel_at(handle, index, &kernel); index++) {
-        if (is_rival(&kernel, &chosen, state->entry.item)) {
+    /* hipBLASLt's heuristic lists the kernels that serve. */
+    bool is_listed = is_matmul(item->options);
+    for (int cursor = 0, index = 0; (index = is_listed ? self->api->next_kernel(self, item, &cursor) : index + 1);) {
+        if (!kernel_at(self->handle, index, &kernel)) {
+            break;
+        }
+        if (is_wanted(&kernel, item) && (is_listed || is_rival(&kernel, &chosen, item))) {
             rank(state, run_lap(state, (kernel_choice){index, 0}));
         }
     }
+}
+
+static lap find_best(race *state, rocblas_int chosen_index) {
+    for (size_t i = 0; i < FINALISTS; i++) {
+        state->best[i].microseconds = INFINITY;
+    }
+    time_rivals(state, chosen_index);
     lap winner = state->best[0];
     for (size_t i = 0; i < FINALISTS && isfinite(state->best[i].microseconds); i++) {
         lap run = vary_splits(state, state->best[i]);

@@ -31,5 +31,6 @@ set_target_properties(odd-calls PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${libexec_d
 add_script_test(bench bench ${usual})
 add_script_test(bench-amd-files amd_files ${first})
 add_script_test(bench-logs logs ${first})
+add_script_test(bench-matmul matmul ${usual})
 add_script_test(bench-tables tables ${first})
 add_script_test(replay replay ${usual})

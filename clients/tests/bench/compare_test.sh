@@ -40,7 +40,7 @@ also '^bare launch,,[0-9.]+$'
 also '^# mock: (cuBLAS|crocBLAS) has 32 MiB$' 2
 
 # Only a shape that is new to its handle takes a millisecond. The second entry repeats shapes.
-printf '%s\n' '- { transA: T, M: 40, K: 90, N: 1..12..1 }' '- { transA: T, M: 40, K: 90, N: 1..9..1 }' >loop.yaml
+printf '%s\n' '- { transA: T, M: 20, K: 45, N: 1..12..1 }' '- { transA: T, M: 20, K: 45, N: 1..9..1 }' >loop.yaml
 for beta in 0 1; do
     expect 0 '^# 12 shapes' bench --shuffle --yaml loop.yaml --beta $beta
     also '^(crocBLAS,loop|cuBLAS,loop|crocBLAS,repeated shape),[0-9]{1,3}\.' 3
@@ -68,6 +68,7 @@ expect 0 '^b,f8,T,N,.*,lt11$' products --groups b "${fp8[@]}" --layout TN --b_ty
 expect 0 'left out of .*: it has no such epilogue' products -r s --groups b --activation_type clamp --activation_arg1 -inf
 MOCK_WRONG=11 expect 1 ',,,WRONG,,lt11$' products -r s --groups b
 MOCK_WRONG=-1 expect 1 '^b,.*,0,,0,,,WRONG,' products "${fp8[@]}" --groups b --layout TN
+MOCK_AMD=1 expect 1 "libhipblaslt is not crocBLAS's" products
 
 # The check allows for the bits that Hopper drops, and not for a kernel that drops more.
 deep=(-f matmul -m 8 -n 4 -k 8192 --layout TN -r f8_r --d_type f32_r --time_ms 0 --method back-to-back)

@@ -167,6 +167,11 @@ cublasStatus_t cublasLtMatmul(cublasLtHandle_t handle, cublasLtMatmulDesc_t desc
 
 /* libhipblaslt, with one algorithm. */
 
+hipblasStatus_t hipblasLtGetGitRevision(hipblasLtHandle_t handle, char *revision) {
+    memcpy(revision, getenv("MOCK_AMD") ? "abcde" : "croc-", sizeof "croc-");
+    return HIPBLAS_STATUS_SUCCESS;
+}
+
 hipblasStatus_t hipblasLtMatmulDescCreate(hipblasLtMatmulDesc_t *descriptor, hipblasComputeType_t compute,
                                           hipDataType scalar_type) {
     *descriptor = calloc(1, sizeof(kernel) + sizeof **descriptor);

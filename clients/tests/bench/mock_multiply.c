@@ -74,23 +74,37 @@ static long setting(const char *name, long otherwise) {
     return text ? strtol(text, NULL, 10) : otherwise;
 }
 
-static double dot(const kernel *g, int64_t batch, int64_t i, int64_t j) {
-    int64_t k = g->trans_a ? g->of_a.rows : g->of_a.columns;
-    int bits = is_fp8(g->of_a.type) ? (int)setting("MOCK_BITS", WGMMA_BITS) : 40;
+static double product(const kernel *g, int64_t batch, int64_t i, int64_t j, int64_t l) {
+    return element(g->a, &g->of_a, g->trans_a, batch, i, l) * element(g->b, &g->of_b, g->trans_b, batch, l, j);
+}
+
+static double fp8_dot(const kernel *g, int64_t batch, int64_t i, int64_t j, int64_t k) {
+    int bits = (int)setting("MOCK_BITS", WGMMA_BITS);
     bool is_fast = setting("MOCK_FAST", g->fast_accum);
     double sum = 0;
     double accumulator = 0;
     for (int64_t first = 0; first < k; first += WGMMA_DEPTH) {
         double products[WGMMA_DEPTH] = {0};
         for (int64_t l = first; l < first + WGMMA_DEPTH && l < k; l++) {
-            products[l - first] =
-                element(g->a, &g->of_a, g->trans_a, batch, i, l) * element(g->b, &g->of_b, g->trans_b, batch, l, j);
+            products[l - first] = product(g, batch, i, j, l);
         }
         accumulator = wgmma(accumulator, products, bits);
         if (first + WGMMA_DEPTH >= k || (!is_fast && (first + WGMMA_DEPTH) % BLOCK == 0)) {
             sum += accumulator * scale_of(g, 0, i, first / BLOCK) * scale_of(g, 1, j, first / BLOCK);
             accumulator = 0;
         }
+    }
+    return sum;
+}
+
+static double dot(const kernel *g, int64_t batch, int64_t i, int64_t j) {
+    int64_t k = g->trans_a ? g->of_a.rows : g->of_a.columns;
+    if (is_fp8(g->of_a.type)) {
+        return fp8_dot(g, batch, i, j, k);
+    }
+    double sum = 0;
+    for (int64_t l = 0; l < k; l++) {
+        sum += product(g, batch, i, j, l);
     }
     return sum;
 }

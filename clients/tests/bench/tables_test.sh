@@ -30,7 +30,7 @@ also '^shapes.csv' 1
 printf '%s\n' 'note,m,n,k' '"two' 'lines",1,2,3' '"#2",1,2,x' >shapes.csv
 expect 1 "shapes.csv:4: K is 'x'" table --shapes shapes.csv
 for cell in '#DIV/0!' '#N/A' '"#NAME?"'; do
-    printf '%s\n' m,n,k '#TODO! later' "$cell,2,3" 1,2,3 >shapes.csv
+    printf '%s\n' m,n,k '#2 is a comment' "$cell,2,3" 1,2,3 >shapes.csv
     expect 1 "shapes.csv:3: M is '#" table --shapes shapes.csv
 done
 

@@ -43,6 +43,25 @@ also ",0,$small," 3
 also crocBLAS: 0
 expect 0 ",0,$large," with tuned.csv --lda 200
 
+# hipBLASLt's products, from its log. The GEMM inside may write accumulators, and have expanded inputs.
+products=("-r s --bias_vector --activation_type gelu" "-r s --d_type f16_r --amaxD -m 96"
+    "-r f8_r --d_type bf16_r --scaleA 5 --scaleB 4 -m 32")
+multiply() {
+    for flags in "${products[@]}"; do
+        read -ra words <<<"$flags"
+        "$bin/gfxsim" --arch "$target" -- "$bin/hipblaslt-bench" -m 64 -n 64 -k 128 -i 1 -j 0 "${words[@]}" || return
+    done
+}
+HIPBLASLT_LOG_MASK=40 expect 0 "kernel=$large " multiply
+also "kernel=$large " 3
+mv output products.log
+expect 0 '^3 tuned, 0 done before' tune --yaml products.log --output products.csv
+expect 0 '^0 tuned, 3 done before' tune --yaml products.log --output products.csv
+expect 0 "^1,$target,N,N,32,64,128,1,0,0,f32_r,f32_r,$small," cat products.csv
+HIPBLASLT_LOG_MASK=8 ROCBLAS_TENSILE_GEMM_OVERRIDE_PATH=products.csv expect 0 "kernel=$small " multiply
+also "kernel=$small " 3
+also crocBLAS: 0
+
 # Candidates are checked where the simulator computes all.
 expect 0 "us with $small" "$bin/gfxsim" --arch "$target" --profile -- "$bin/rocblas-gemm-tune" -m 64 -n 64 -k 64
 also 'no candidate is checked' 0
