@@ -4,6 +4,7 @@
 
 #include <limits.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* So many elements of any type fill whole bytes. */
 enum { PERIOD = 4 * MATMUL_POOL_SIZE, E8M0_BIAS = 127 };
@@ -125,7 +126,7 @@ void matmul_data_destroy(matmul_data *self) {
         }
         free(self->stores[buffer].pool);
     }
-    *self = (matmul_data){0};
+    memset(self, 0, sizeof *self);
 }
 
 void matmul_data_reset(const matmul_data *self, int library) {

@@ -157,7 +157,7 @@ bool option_is_number(int index) {
 }
 
 bool option_was_typed(const bench_options *options, int index) {
-    for (size_t i = 0; option_table[index].kind < LABEL && i < option_count; i++) {
+    for (size_t i = 0; index >= 0 && option_table[index].kind < LABEL && i < option_count; i++) {
         if (option_table[i].kind < LABEL && option_table[i].offset == option_table[index].offset &&
             (options->typed[i / 64] >> i % 64 & 1)) {
             return true;

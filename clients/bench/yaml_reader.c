@@ -173,7 +173,7 @@ static bool is_idle_default(const reader *r, const draft *self, const char *key,
             return true;
         }
     }
-    return option_named(key) >= 0 && option_was_typed(&self->job.options, option_named(key));
+    return option_was_typed(&self->job.options, option_named(key));
 }
 
 /* Merges come first, so that the mapping's own settings override theirs. */

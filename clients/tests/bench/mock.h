@@ -25,7 +25,7 @@ typedef struct {
     const void *a, *b;
     void *d;
     layout of_a, of_b, of_d;
-    cublasLtEpilogue_t epilogue;
+    uint32_t epilogue;
     const void *bias; /* of D's type, but bf16 where FP8 gives f32 */
     const float *scales[2];
     cublasLtMatmulMatrixScale_t scale_modes[2];
