@@ -437,7 +437,9 @@ Launch latest_run() {
 // Only the log tells which kernel ran. The library reads its variables once, so this comes before any call.
 class Log {
   public:
-    Log() noexcept : file(fdopen(mkstemp(path), "r")) {
+    Log() noexcept {
+        const int descriptor = mkstemp(path);
+        file = descriptor < 0 ? nullptr : fdopen(descriptor, "r");
         unsetenv("HIPBLASLT_LOG_LEVEL");
         setenv("HIPBLASLT_LOG_MASK", "8", 1);
         setenv("HIPBLASLT_LOG_FILE", path, 1);
@@ -449,7 +451,7 @@ class Log {
     }
 
     char path[32] = P_tmpdir "/hipblaslt-log-XXXXXX";
-    FILE *const file;
+    FILE *file;
 } library_log;
 
 } // namespace

@@ -190,7 +190,7 @@ TEST_P(Fp8, EachKernelWithEachPairAndOutput) {
 TEST_P(Fp8, LongSumsOfOneSignKeepTheirBits) {
     const trial_spec spec = Problem(type, {8, 4, 8192}, op_t).real_data().spec();
     const Trial run = make_trial(spec, [](element_place, number value) { return number{std::abs(value.re), 0}; });
-    kernel_info kernel = {};
+    kernel_info kernel;
     for (int index = 0; index == 0 || kernel_at(handle, index, &kernel); index++) {
         if (index == 0 || (kernel.mixes && kernel.mode == KERNEL_PLAIN && !gpu_is_simulated())) {
             ASSERT_EQ(crocblas_pin_kernel(handle, index, 1), rocblas_status_success);

@@ -259,6 +259,7 @@ static void open_core(surveyor *self, void *workspace) {
 
 void survey(const croc_catalog *catalog, const survey_plan *plan, FILE *out) {
     const croc_type input = plan->input;
+    const element_type element = element_named(croc_types[input].name);
     /* This program's copy of the core would look for the kernels beside the program. */
     const char *chosen = getenv("CROCBLAS_CATALOG");
     if (croc_is_fp8(input) && !(chosen && *chosen)) {
@@ -276,8 +277,8 @@ void survey(const croc_catalog *catalog, const survey_plan *plan, FILE *out) {
     }
     check_catalog(self);
     size_t arena_bytes = croc_min(gpu_available_bytes() / 4, gpu_is_simulated() ? POOL_BYTES : (size_t)4 << 30);
-    self->inputs = random_arena(element_named(croc_types[input].name), arena_bytes, &self->random);
-    self->outputs = random_arena(element_named(croc_types[input].name), arena_bytes, &self->random);
+    self->inputs = random_arena(element, arena_bytes, &self->random);
+    self->outputs = random_arena(element, arena_bytes, &self->random);
     self->stream = gpu_stream_create();
     rocblas_set_stream(self->handle, self->stream);
     void *workspace = gpu_allocate(SURVEY_WORKSPACE_BYTES);
