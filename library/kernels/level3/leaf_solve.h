@@ -7,7 +7,9 @@
 
 enum {
     GROUPS = CROC_PANEL_ORDER / TILE,
-    STEP = LINES /* the rows that a solve finishes at a time */
+    STEP = LINES,                       /* the rows that a solve finishes at a time */
+    ROWS_AT_ONCE = IS_COMPLEX ? 1 : 2,  /* which halves the moves in croc_solve_columns */
+    PANELS = sizeof(acc_t) < 16 ? 2 : 1 /* a second saves a barrier in each step, where it fits */
 };
 
 /* What is left of a right-hand side after the terms of the first `count` unknowns, which are in `b_column`. */
@@ -53,7 +55,7 @@ KERNEL croc_solve_columns(const croc_leaf_solve_args args) {
     acc_t x[CROC_THREAD_ORDER - 1] = {0};
     uint64_t diagonal = start_of(&args.a, (int64_t)batch);
     uint32_t written = 0;
-#pragma unroll 1
+#pragma unroll ROWS_AT_ONCE
     for (uint32_t row = 0; row < args.order; row++) {
         acc_t rest = read_element(b, ACC_TYPE);
         acc_t divisor = args.has_unit_diagonal ? from_real(1) : read_operand(&args.a, diagonal);
@@ -95,10 +97,17 @@ typedef struct {
 } strip;
 
 typedef struct {
-    acc_t panel[STEP][CROC_PANEL_ORDER + BLOCK]; /* the negated STEP columns of A, from the top of the step's tile */
+    acc_t panels[PANELS][STEP]
+                [CROC_PANEL_ORDER + BLOCK]; /* the negated STEP columns of A, from the top of the step's tile */
     acc_t right_sides[STEP][TILE + BLOCK], solved[STEP][TILE + BLOCK];
     acc_t reciprocals[CROC_PANEL_ORDER]; /* of the diagonal, or NaN where that must divide */
 } solve_storage;
+
+typedef SHARED acc_t (*panel_of_a)[CROC_PANEL_ORDER + BLOCK];
+
+INLINE panel_of_a panel_at(SHARED solve_storage *storage, uint32_t first) {
+    return storage->panels[first / STEP % PANELS];
+}
 
 INLINE void fetch_panel(const croc_view *a, const strip *work, uint32_t first, acc_t fragment[GROUPS]) {
     place at = place_in(a);
@@ -112,11 +121,11 @@ INLINE void fetch_panel(const croc_view *a, const strip *work, uint32_t first, a
     }
 }
 
-INLINE void store_panel(SHARED solve_storage *storage, const croc_view *a, const acc_t fragment[GROUPS]) {
+INLINE void store_panel(panel_of_a panel, const croc_view *a, const acc_t fragment[GROUPS]) {
     place at = place_in(a);
 #pragma unroll
     for (uint32_t group = 0; group < GROUPS; group++) {
-        storage->panel[at.column][at.row + group * TILE] = negate(conjugate_if(a->is_conjugate, fragment[group]));
+        panel[at.column][at.row + group * TILE] = negate(conjugate_if(a->is_conjugate, fragment[group]));
     }
 }
 
@@ -133,7 +142,7 @@ INLINE bool substitute(SHARED solve_storage *storage, uint32_t first) {
         storage->solved[k][thread_id()] = x[k];
 #pragma unroll
         for (uint32_t i = k + 1; i < STEP; i++) {
-            x[i] = multiply_add(storage->panel[k][first % TILE + i], x[k], x[i]);
+            x[i] = multiply_add(panel_at(storage, first)[k][first % TILE + i], x[k], x[i]);
         }
     }
     return is_finite(x[STEP - 1]);
@@ -155,21 +164,23 @@ INLINE void substitute_dividing(SHARED solve_storage *storage, const croc_leaf_s
         }
 #pragma unroll 1
         for (uint32_t k = 0; k < i; k++) {
-            x = add_term(args->skipped_zeros, storage->panel[k][first % TILE + i], storage->solved[k][thread_id()], x);
+            x = add_term(args->skipped_zeros, panel_at(storage, first)[k][first % TILE + i],
+                         storage->solved[k][thread_id()], x);
         }
         storage->solved[i][thread_id()] = divided(args, x, a_row + distance(&args->a, 0, row));
     }
 }
 
 /* `groups` is a constant, so that the loop has no branch to keep its loads from overlapping. */
-INLINE void subtract_solved(SHARED solve_storage *storage, place mine, uint32_t groups, acc_t rest[GROUPS][FRAGMENT]) {
+INLINE void subtract_solved(SHARED solve_storage *storage, uint32_t first, place mine, uint32_t groups,
+                            acc_t rest[GROUPS][FRAGMENT]) {
 #pragma unroll 2
     for (uint32_t k = 0; k < STEP; k++) {
 #pragma unroll
         for (uint32_t i = 0; i < GROUPS * FRAGMENT; i++) {
             if (i / FRAGMENT < groups) {
                 rest[i / FRAGMENT][i % FRAGMENT] =
-                    multiply_add(storage->panel[k][mine.row + i / FRAGMENT * TILE],
+                    multiply_add(panel_at(storage, first)[k][mine.row + i / FRAGMENT * TILE],
                                  storage->solved[k][mine.column + i % FRAGMENT], rest[i / FRAGMENT][i % FRAGMENT]);
             }
         }
@@ -232,14 +243,14 @@ INLINE void solve_strip(SHARED solve_storage *storage, const croc_leaf_solve_arg
     for (uint32_t first = 0; first < work->order; first += STEP) {
         uint32_t top = first / TILE * TILE;
         bool has_more = first + STEP < work->order;
-        store_panel(storage, &args->a, ahead);
+        store_panel(panel_at(storage, first), &args->a, ahead);
         if (top + mine.row - first < STEP) {
 #pragma unroll
             for (uint32_t i = 0; i < FRAGMENT; i++) {
                 storage->right_sides[mine.row % STEP][mine.column + i] = rest[0][i];
             }
         }
-        barrier();
+        global_barrier();
         if (has_more) {
             fetch_panel(&args->a, work, first + STEP, ahead);
         }
@@ -253,7 +264,7 @@ INLINE void solve_strip(SHARED solve_storage *storage, const croc_leaf_solve_arg
 #pragma unroll
         for (uint32_t groups = 1; groups <= GROUPS; groups++) {
             if (groups == live_groups) {
-                subtract_solved(storage, mine, groups, rest);
+                subtract_solved(storage, first, mine, groups, rest);
             }
         }
         if ((first + STEP) % TILE == 0) {
@@ -262,7 +273,9 @@ INLINE void solve_strip(SHARED solve_storage *storage, const croc_leaf_solve_arg
                 rest[i / FRAGMENT - 1][i % FRAGMENT] = rest[i / FRAGMENT][i % FRAGMENT];
             }
         }
-        global_barrier();
+        if (PANELS == 1 || (work->inverts && !has_more)) {
+            barrier();
+        }
     }
 }
 
