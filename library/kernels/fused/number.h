@@ -5,9 +5,7 @@
 
 #include "access.h"
 #include "item.h"
-
-/* The bits of a magnitude order as it does, with NaN above all else. */
-typedef BY_PRECISION(uint32_t, uint64_t) ordered_bits;
+#include "magnitude_bits.h"
 
 INLINE bool is_integer(uint32_t type) {
     return type == CROC_I8 || type == CROC_I32;
@@ -90,11 +88,11 @@ INLINE real read_scalar_number(const croc_value *value) {
     if (value->is_address) {
         return read_number(word, value->type);
     }
-    return value->type == CROC_I32 ? (real)(int32_t)word : __builtin_bit_cast(real, (ordered_bits)word);
+    return value->type == CROC_I32 ? (real)(int32_t)word : __builtin_bit_cast(real, (real_bits)word);
 }
 
 INLINE real power_of_two(int32_t exponent) {
-    return __builtin_bit_cast(real, (ordered_bits)(exponent + BY_PRECISION(127, 1023)) << BY_PRECISION(23, 52));
+    return __builtin_bit_cast(real, (real_bits)(exponent + BY_PRECISION(127, 1023)) << BY_PRECISION(23, 52));
 }
 
 /* Within about 2 units in the last place: 2^n times Taylor's series on what is left, with ln 2 in two parts. */
@@ -113,13 +111,9 @@ INLINE real exponential(real x) {
     return __builtin_isnan(x) ? x : series * power_of_two(half) * power_of_two((int32_t)n - half);
 }
 
-INLINE ordered_bits order_of(real value) {
-    return __builtin_bit_cast(ordered_bits, absolute(value));
-}
-
 /* The one of larger magnitude, or a NaN. */
 INLINE real larger_magnitude(real a, real b) {
-    return order_of(a) > order_of(b) ? a : b;
+    return magnitude_bits(a) > magnitude_bits(b) ? a : b;
 }
 
 /* Raises the `real` at `address` to the largest magnitude of 32 lanes, which all make the call. A maximum is the same
@@ -129,12 +123,12 @@ INLINE void raise_maximum(uint64_t address, real value) {
     for (uint32_t mask = 1; mask < 32; mask *= 2) {
         value = larger_magnitude(value, shuffle_xor(value, mask));
     }
-    GLOBAL ordered_bits *maximum = (GLOBAL ordered_bits *)address;
-    if (thread_id() % 32 == 0 && order_of(value) > *(GLOBAL volatile ordered_bits *)maximum) {
+    GLOBAL real_bits *maximum = (GLOBAL real_bits *)address;
+    if (thread_id() % 32 == 0 && magnitude_bits(value) > *(GLOBAL volatile real_bits *)maximum) {
 #if defined(__AMDGPU__)
-        __hip_atomic_fetch_max(maximum, order_of(value), __ATOMIC_RELAXED, AGENT_SCOPE);
+        __hip_atomic_fetch_max(maximum, magnitude_bits(value), __ATOMIC_RELAXED, AGENT_SCOPE);
 #else
-        __atomic_fetch_max(maximum, order_of(value), __ATOMIC_RELAXED);
+        __atomic_fetch_max(maximum, magnitude_bits(value), __ATOMIC_RELAXED);
 #endif
     }
 }

@@ -4,6 +4,7 @@
 
 #include "access.h"
 #include "global_barrier.h"
+#include "magnitude_bits.h"
 
 enum { LANE_BITS = 5, LANES = 1 << LANE_BITS, WARPS = THREADS / LANES };
 
@@ -46,13 +47,6 @@ INLINE acc_t warp_sum(acc_t value) {
         value = add(value, shuffle_xor(value, mask));
     }
     return value;
-}
-
-/* The bits of a magnitude order as it does, with NaN above all else. */
-typedef BY_PRECISION(uint32_t, uint64_t) real_bits;
-
-INLINE real_bits magnitude_bits(real value) {
-    return __builtin_bit_cast(real_bits, absolute(value));
 }
 
 /* Or 0. It goes by parts, since clang may keep a struct that it copies whole in memory. */
