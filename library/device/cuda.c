@@ -276,24 +276,32 @@ static bool are_same(const croc_tensor *a, const croc_tensor *b) {
            memcmp(a->strides, b->strides, sizeof a->strides) == 0;
 }
 
+typedef struct {
+    croc_tensor tensors[KEPT_MAPS];
+    char maps[KEPT_MAPS][sizeof(croc_tensor_map)];
+    size_t next;
+} kept_maps;
+
+/* Inlined, it would look the thread's storage up at each use. */
+__attribute__((noinline)) static kept_maps *maps_of_thread(void) {
+    static _Thread_local kept_maps kept;
+    return &kept;
+}
+
 /* A map depends on its description alone, and programs repeat their calls, so each thread keeps its latest few. */
 static int map(const croc_tensor *tensor, croc_tensor_map *encoded) {
-    static _Thread_local struct {
-        croc_tensor tensors[KEPT_MAPS];
-        char maps[KEPT_MAPS][sizeof *encoded];
-        size_t next;
-    } kept;
+    kept_maps *kept = maps_of_thread();
     for (size_t i = 0; i < KEPT_MAPS; i++) {
-        if (are_same(&kept.tensors[i], tensor)) {
-            memcpy(encoded, kept.maps[i], sizeof *encoded);
+        if (are_same(&kept->tensors[i], tensor)) {
+            memcpy(encoded, kept->maps[i], sizeof *encoded);
             return 0;
         }
     }
     int error = encode(tensor, encoded);
     if (!error) {
-        size_t i = kept.next++ % KEPT_MAPS;
-        kept.tensors[i] = *tensor;
-        memcpy(kept.maps[i], encoded, sizeof *encoded);
+        size_t i = kept->next++ % KEPT_MAPS;
+        kept->tensors[i] = *tensor;
+        memcpy(kept->maps[i], encoded, sizeof *encoded);
     }
     return error;
 }

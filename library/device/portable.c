@@ -43,8 +43,9 @@ static croc_result find(croc_device *device, const croc_portable *kernel, croc_t
 /* With 2^shift >= value, the magic's excess is under 2^shift, too little to reach a quotient of x < 2^31. */
 croc_divisor croc_divisor_of(uint64_t value) {
     uint32_t shift = value > 1 ? 64 - (uint32_t)__builtin_clzll(value - 1) : 0;
-    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): it overlooks that callers pass a positive value */
-    return (croc_divisor){(uint32_t)value, (uint32_t)((((uint64_t)1 << (31 + shift)) + value - 1) / value), shift};
+    /* A launch makes five of these, mostly of powers of 2, and a division is slow. */
+    uint64_t magic = value & (value - 1) ? (((uint64_t)1 << (31 + shift)) + value - 1) / value : (uint64_t)1 << 31;
+    return (croc_divisor){(uint32_t)value, (uint32_t)magic, shift};
 }
 
 /* Any kernel that can be launched fits a compute unit once. */
