@@ -92,3 +92,33 @@ kernels:
   - {types: [i8], layouts: [TN], tile: 64x32x256, waves: 4x1, stages: 8}
   - {types: [xf32], layouts: [TN], tile: 256x256x32, waves: 8x1, cluster: 2}
   - {types: [xf32], layouts: [TN], tile: 128x128x32, waves: 8x1, stages: 6}
+  - {types: [f8], layouts: [TN], tile: 256x256x128, waves: 8x1, cluster: 2}
+  - {types: [f8], layouts: [TN], tile: 128x256x128, waves: 8x1}
+  - {types: [f8], layouts: [TN], tile: 256x192x128, waves: 8x1, stages: 5, cluster: 2}
+  - {types: [f8], layouts: [TN], tile: 128x192x128, waves: 8x1, stages: 5}
+  - {types: [f8], layouts: [TN], tile: 256x176x128, waves: 8x1, stages: 5, cluster: 2}
+  - {types: [f8], layouts: [TN], tile: 128x128x128, waves: 8x1, stages: 6}
+  - {types: [f8], layouts: [TN], tile: 128x64x256, waves: 8x1}
+  - {types: [f8], layouts: [TN], tile: 64x128x256, waves: 4x2}
+  - {types: [f8], layouts: [TN], tile: 64x64x256, waves: 4x1, stages: 6}
+  - {types: [f8], layouts: [TN], tile: 64x32x256, waves: 4x1, stages: 8}
+  - {types: [f8], layouts: [TN], tile: 64x32x256, waves: 4x1, resident: 2}
+  - {types: [f8], layouts: [TN], tile: 64x16x256, waves: 4x1, stages: 5, resident: 2}
+  - {types: [f8], layouts: [TN], tile: 256x256x128, waves: 8x1, cluster: 2, sums: fast}
+  - {types: [f8], layouts: [TN], tile: 128x256x128, waves: 8x1, sums: fast}
+  - {types: [f8], layouts: [TN], tile: 512x176x128, waves: 8x1, cluster: 2, sums: fast}
+  - {types: [f8], layouts: [TN], tile: 256x192x128, waves: 8x1, stages: 5, cluster: 2, sums: fast}
+  - {types: [f8], layouts: [TN], tile: 128x128x128, waves: 8x1, stages: 6, sums: fast}
+  - {types: [f8], layouts: [TN], tile: 256x256x128, waves: 8x1, cluster: 2, sums: scaled}
+  - {types: [f8], layouts: [TN], tile: 128x64x128, waves: 8x1, stages: 8, sums: scaled}
+  - {types: [f8], layouts: [TN], tile: 64x32x128, waves: 4x1, stages: 8, resident: 2, sums: scaled}
+  - {types: [f8], layouts: [TN], tile: 256x256x128, waves: 1x8, cluster: 2, sums: scaled_squares}
+  - {types: [f8], layouts: [TN], tile: 256x128x128, waves: 1x8, sums: scaled_squares}
+  - {types: [f8], layouts: [TN], tile: 128x128x128, waves: 1x8, stages: 5, sums: scaled_squares}
+  - {types: [f8], layouts: [TN], tile: 128x64x128, waves: 1x4, stages: 8, sums: scaled_squares}
+  - {types: [f8], layouts: [TN], tile: 256x256x128, waves: 8x1, cluster: 2, work: groups}
+  - {types: [f8], layouts: [TN], tile: 128x256x128, waves: 8x1, work: groups}
+  - {types: [f8], layouts: [TN], tile: 128x128x128, waves: 8x1, stages: 6, work: groups}
+  - {types: [f8], layouts: [TN], tile: 256x192x128, waves: 8x1, stages: 5, cluster: 2, work: groups}
+  - {types: [f16, bf16], tile: 256x256x64, waves: 8x1, cluster: 2, work: groups}
+  - {types: [f16, bf16], layouts: [NN, TN], tile: 128x128x64, waves: 8x1, stages: 6, work: groups}

@@ -1,5 +1,5 @@
-/* Turns the accumulators into D: scale by alpha, add beta * C, then store. All loads come before all stores, so C may
- * be D and the loads can still overlap. */
+/* Turns the accumulators into D: scale by alpha, add beta * C, then store, with fusion.c's parts between. All loads
+ * come before all stores, so C may be D and the loads can still overlap. */
 #include "kernel.h"
 
 enum { WORD_BITS = 32 };
@@ -13,7 +13,7 @@ typedef struct {
 
 typedef struct {
     ptx_value results;
-    ptx_value row, column; /* the thread's first */
+    ptx_value first[2]; /* the thread's row and column */
     scale beta;
 } tile;
 
@@ -30,11 +30,14 @@ typedef struct {
 typedef void element_part(const ptx_writer *w, const walk *r, uint32_t index, size_t offset);
 
 static bool has_narrow_output(const ptx_plan *plan) {
-    return croc_types[plan->spec->type].output != croc_types[plan->spec->type].accumulator;
+    return plan->output_bytes == 2;
 }
 
-static uint32_t row_of(const ptx_plan *plan, uint32_t row_index) {
-    return row_index / 2 * plan->atom->m + row_index % 2 * 8;
+/* Whether such a kernel's C and D have the accumulator's type this time. */
+static ptx_value emit_is_wide(const ptx_writer *w) {
+    return w->plan->narrows
+               ? unless(ptx_read_flags(w, "narrow", 1U << CROC_GEMM_F16_OUTPUT | 1U << CROC_GEMM_BF16_OUTPUT))
+               : ptx_read_flag(w, "wide", CROC_GEMM_ACCUMULATOR_OUTPUT);
 }
 
 /* Turns a distance from the thread's first column into the number of its columns that lie before that. */
@@ -64,14 +67,14 @@ static void emit_column_masks(const ptx_writer *w, walk *r) {
     const ptx_value scratch = declare(c, PTX_B32, "scratch");
     const ptx_value room = declare(c, PTX_B32, "room");
     r->bits = declare(c, PTX_B32, "bits");
-    OP(c, "sub.s32", room, w->extents[COLUMNS], r->over->column);
+    OP(c, "sub.s32", room, w->extents[COLUMNS], r->over->first[COLUMNS]);
     const ptx_value lower = ptx_read_flag(w, "lower", CROC_GEMM_LOWER);
     const ptx_value upper = ptx_read_flag(w, "upper", CROC_GEMM_UPPER);
     const ptx_value row_outside = declare(c, PTX_PRED, "row_outside");
     for (uint32_t i = 0; i < rows; i++) {
-        OP(c, "add.s32", least, r->over->row, imm(row_of(w->plan, i)));
+        OP(c, "add.s32", least, r->over->first[ROWS], imm(ptx_row_of(w->plan, i)));
         OP(c, "setp.ge.s32", row_outside, least, w->extents[ROWS]);
-        OP(c, "sub.s32", least, least, r->over->column);
+        OP(c, "sub.s32", least, least, r->over->first[COLUMNS]);
         OP(c, "add.s32", beyond, least, imm(1));
         OP(c, "selp.b32", least, least, imm(0), upper);
         OP(c, "selp.b32", beyond, beyond, room, lower);
@@ -97,16 +100,23 @@ static void emit_column_masks(const ptx_writer *w, walk *r) {
 static void emit_walk(const ptx_writer *w, const walk *r, element_part *part) {
     ptx_code *c = w->code;
     const ptx_plan *plan = w->plan;
-    const croc_type_info *type = &croc_types[plan->spec->type];
-    uint32_t bytes = croc_types[r->is_narrow ? type->output : type->accumulator].bytes;
-    OP(c, "mad.wide.u32", r->address, r->over->row, imm(bytes), r->address);
-    for (uint32_t j = 0; j < 2 * plan->atoms_n; j++) {
-        for (uint32_t i = 0; i < 2 * plan->atoms_m; i++) {
+    uint32_t bytes = r->is_narrow ? plan->output_bytes : croc_types[croc_types[plan->spec.type].accumulator].bytes;
+    uint32_t (*const places[])(const ptx_plan *, uint32_t) = {ptx_row_of, ptx_column_of};
+    const uint32_t counts[] = {2 * plan->atoms_m, 2 * plan->atoms_n};
+    size_t down = ptx_stated_side(plan, ROWS);
+    size_t across = ptx_stated_side(plan, COLUMNS);
+    uint32_t at_side[2];
+    OP(c, "mad.wide.u32", r->address, r->over->first[down], imm(bytes), r->address);
+    for (at_side[across] = 0; at_side[across] < counts[across]; at_side[across]++) {
+        for (at_side[down] = 0; at_side[down] < counts[down]; at_side[down]++) {
+            uint32_t i = at_side[ROWS];
+            uint32_t j = at_side[COLUMNS];
             OP(c, "and.b32", r->bits, nth(r->masks, i * mask_words(plan) + j / WORD_BITS), imm(1U << j % WORD_BITS));
             OP(c, "setp.ne.u32", r->inside, r->bits, imm(0));
-            part(w, r, 4 * (i / 2 * plan->atoms_n + j / 2) + i % 2 * 2 + j % 2, (size_t)row_of(plan, i) * bytes);
+            part(w, r, ptx_accumulator_at(plan, i, j), (size_t)places[down](plan, at_side[down]) * bytes);
         }
-        OP(c, "mad.lo.s64", r->address, r->stride, imm(j % 2 ? 8 - plan->column_gap : plan->column_gap), r->address);
+        OP(c, "mad.lo.s64", r->address, r->stride,
+           imm(places[across](plan, at_side[across] + 1) - places[across](plan, at_side[across])), r->address);
     }
 }
 
@@ -114,7 +124,8 @@ static void emit_matrix_walk(const ptx_writer *w, const tile *over, size_t argum
                              element_part *part) {
     ptx_code *c = w->code;
     begin_block(c, NULL);
-    walk r = {over, .stride = declare(c, PTX_B64, "stride")};
+    walk r = {.over = over};
+    const ptx_value split_stride = ptx_argument(w, PTX_B64, "split_stride", ARGUMENT(split_stride));
     const ptx_value count = declare(c, PTX_B64, "count");
     const ptx_value walked = declare_label(c, "WALKED");
     r.inside = declare(c, PTX_PRED, "inside");
@@ -122,15 +133,14 @@ static void emit_matrix_walk(const ptx_writer *w, const tile *over, size_t argum
     r.old = declare_array(c, w->plan->atom->compute->type, "old", 2);
     emit_column_masks(w, &r);
     r.address = ptx_matrix_address(w, argument, array_flag);
-    OP(c, "ld.param.u64", r.stride, parameter(ARGUMENT(split_stride)));
     OP(c, "cvt.u64.u32", count, w->item.split);
-    OP(c, "mad.lo.s64", r.address, count, r.stride, r.address);
-    OP(c, "ld.param.u64", r.stride, parameter(argument + offsetof(croc_operand, column_stride)));
-    OP(c, "cvt.u64.u32", count, over->column);
+    OP(c, "mad.lo.s64", r.address, count, split_stride, r.address);
+    r.stride = ptx_argument(w, PTX_B64, "stride", argument + offsetof(croc_operand, column_stride));
+    OP(c, "cvt.u64.u32", count, over->first[ptx_stated_side(w->plan, COLUMNS)]);
     OP(c, "mad.lo.s64", r.address, count, r.stride, r.address);
     if (has_narrow_output(w->plan)) {
         const ptx_value wide = declare_label(c, "WIDE");
-        const ptx_value stores_accumulator_type = ptx_read_flag(w, "wide", CROC_GEMM_ACCUMULATOR_OUTPUT);
+        const ptx_value stores_accumulator_type = emit_is_wide(w);
         OP_IF(c, stores_accumulator_type, "bra.uni", wide);
         r.is_narrow = true;
         emit_walk(w, &r, part);
@@ -178,7 +188,7 @@ static void emit_addition(const ptx_writer *w, const walk *r, uint32_t index, si
     if (r->is_narrow) {
         OP(c, "mov.b16", r->half, imm(0));
         OP_IF(c, r->inside, "ld.global.b16", r->half, at(r->address, offset));
-        OP(c, spell(c, "cvt.f32.%s", w->plan->atom->input), nth(r->old, 0), r->half);
+        ptx_convert_narrow(w, "cvt.f32.", "", nth(r->old, 0), r->half, NOTHING);
     }
     for (uint32_t part = 0; !r->is_narrow && part < w->plan->parts; part++) {
         OP(c, spell(c, "mov.%s", compute->name), nth(r->old, part), literal(compute->zero));
@@ -192,7 +202,7 @@ static void emit_store(const ptx_writer *w, const walk *r, uint32_t index, size_
     ptx_code *c = w->code;
     const ptx_number *compute = w->plan->atom->compute;
     if (r->is_narrow) {
-        OP(c, spell(c, "cvt.rn.%s.f32", w->plan->atom->input), r->half, nth(r->over->results, index));
+        ptx_convert_narrow(w, "cvt.rn.", ".f32", r->half, nth(r->over->results, index), NOTHING);
         OP_IF(c, r->inside, "st.global.b16", at(r->address, offset), r->half);
     }
     for (uint32_t part = 0; !r->is_narrow && part < w->plan->parts; part++) {
@@ -226,23 +236,36 @@ static void emit_scaling(const ptx_writer *w, const tile *into) {
     }
 }
 
+static void emit_fused_scaling(const ptx_writer *w, const tile *into) {
+    const ptx_atom *atom = w->plan->atom;
+    for (uint32_t i = 0; i < into->results.count; i++) {
+        OP(w->code, atom->compute == atom->accumulator ? "mov.f32" : "cvt.rn.f32.f64", nth(into->results, i),
+           nth(w->consumer.accumulators, i));
+    }
+    ptx_fused_scaling(w, into->results);
+}
+
 void ptx_epilogue(const ptx_writer *w) {
     ptx_code *c = w->code;
     const ptx_plan *plan = w->plan;
     ptx_deferred_stores(w);
     begin_block(c, "epilogue");
     tile output = {.results = declare_array(c, plan->atom->compute->type, "result", plan->parts * plan->accumulators)};
-    output.row = declare(c, PTX_B32, "row");
-    output.column = declare(c, PTX_B32, "column");
+    output.first[ROWS] = declare(c, PTX_B32, "row");
+    output.first[COLUMNS] = declare(c, PTX_B32, "column");
     const ptx_value store = declare_label(c, "STORE");
-    OP(c, "add.u32", output.row, w->item.origin[ROWS], w->consumer.lane_origin[ROWS]);
-    OP(c, "add.u32", output.column, w->item.origin[COLUMNS], w->consumer.lane_origin[COLUMNS]);
-    emit_scaling(w, &output);
+    OP(c, "add.u32", output.first[ROWS], w->item.origin[ROWS], w->consumer.lane_origin[ROWS]);
+    OP(c, "add.u32", output.first[COLUMNS], w->item.origin[COLUMNS], w->consumer.lane_origin[COLUMNS]);
+    ptx_repair(w, output.first);
+    (plan->fuses ? emit_fused_scaling : emit_scaling)(w, &output);
     output.beta = emit_scale(w, "beta", ARGUMENT(beta), CROC_GEMM_BETA_IS_ADDRESS);
     OP_IF(c, output.beta.value.is_zero, "bra.uni", store);
     ptx_mapped_addition(w, output.results, nth(output.beta.value.parts, 0), store);
     emit_matrix_walk(w, &output, ARGUMENT(c), CROC_GEMM_C_IS_ARRAY, emit_addition);
     place(c, store);
+    if (plan->fuses) {
+        ptx_activation(w, output.results);
+    }
     if (plan->store_lines) {
         ptx_mapped_store(w, output.results);
     }

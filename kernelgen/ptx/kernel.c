@@ -4,23 +4,27 @@
 static const ptx_mainloop *const mainloops[] = {
     [MATH_WGMMA] = &wgmma_mainloop, [MATH_MMA] = &mma_mainloop, [MATH_DIRECT] = &direct_mainloop};
 
+static size_t argument_bytes(const ptx_plan *plan) {
+    if (plan->takes_groups || ptx_is_scaled(plan)) {
+        return plan->takes_groups ? sizeof(croc_gemm_grouped_args) : sizeof(croc_gemm_scaled_args);
+    }
+    if (plan->loader == LOADER_TMA) {
+        size_t without_d = plan->fuses ? offsetof(croc_gemm_mapped_args, d) : offsetof(croc_gemm_mapped_args, c);
+        return plan->store_lines ? sizeof(croc_gemm_mapped_args) : without_d;
+    }
+    return plan->fuses ? sizeof(croc_gemm_fused_args) : sizeof(croc_gemm_args);
+}
+
 static void emit_declaration(ptx_code *c, const ptx_plan *plan) {
     line(c, "\n// %u stages of %u bytes; %u consumer warps with %u accumulators a thread.", plan->stages,
          plan->stage_bytes, plan->consumer_warps, plan->accumulators);
-    line(c, ".visible .entry %s(.param .align 64 .b8 args[%zu])", plan->spec->name,
-         plan->loader == LOADER_TMA ? sizeof(croc_gemm_mapped_args) : sizeof(croc_gemm_args));
+    line(c, ".visible .entry %s(.param .align 64 .b8 args[%zu])", plan->spec.name, argument_bytes(plan));
     line(c, ".maxntid %u, 1, 1", plan->threads);
     line(c, ".minnctapersm %u", plan->resident);
     if (plan->cluster > 1) {
         line(c, ".explicitcluster");
         line(c, ".reqnctapercluster %u, 1, 1", plan->cluster);
     }
-}
-
-static ptx_value emit_word_argument(ptx_code *c, const char *name, size_t argument) {
-    const ptx_value word = declare(c, PTX_B32, name);
-    OP(c, "ld.param.u32", word, parameter(argument));
-    return word;
 }
 
 static void emit_prologue(ptx_writer *w) {
@@ -39,10 +43,10 @@ static void emit_prologue(ptx_writer *w) {
     OP(c, "mov.u32", w->shared, literal("stages"));
     OP(c, "mov.u64", w->arguments, literal("args"));
     OP(c, "cvta.param.u64", w->arguments, w->arguments);
-    w->flags = emit_word_argument(c, "flags", ARGUMENT(flags));
-    w->extents[ROWS] = emit_word_argument(c, "m", ARGUMENT(m));
-    w->extents[COLUMNS] = emit_word_argument(c, "n", ARGUMENT(n));
-    w->k = emit_word_argument(c, "k", ARGUMENT(k));
+    w->flags = ptx_argument(w, PTX_B32, "flags", ARGUMENT(flags));
+    w->extents[ptx_stated_side(w->plan, ROWS)] = ptx_argument(w, PTX_B32, "m", ARGUMENT(m));
+    w->extents[ptx_stated_side(w->plan, COLUMNS)] = ptx_argument(w, PTX_B32, "n", ARGUMENT(n));
+    w->k = ptx_argument(w, PTX_B32, "k", ARGUMENT(k));
     if (w->plan->loader == LOADER_TMA) {
         ptx_map_prefetch(w);
     }
@@ -53,17 +57,19 @@ static void emit_prologue(ptx_writer *w) {
          "// Programmatic dependent launch: the stream's last kernel may run up to here, and the next from here on.");
     OP(c, "griddepcontrol.wait", NOTHING);
     OP(c, "griddepcontrol.launch_dependents", NOTHING);
-    begin_block(c, NULL);
-    const ptx_scalar alpha = ptx_read_scalar(w, "alpha", ARGUMENT(alpha), CROC_GEMM_ALPHA_IS_ADDRESS);
-    OP_IF(c, alpha.is_zero, "mov.u32", w->k, imm(0));
-    ptx_make_uniform(w, w->k);
-    end_block(c);
+    if (!w->plan->takes_groups) {
+        ptx_drop_product_without_alpha(w);
+    }
 }
 
 static void emit_tile(ptx_writer *w) {
     ptx_code *c = w->code;
     const ptx_plan *plan = w->plan;
     const ptx_number *number = plan->atom->accumulator;
+    if (plan->takes_groups) {
+        ptx_group_flags(w);
+    }
+    ptx_fusion_prefetch(w);
     w->consumer.accumulators = declare_array(c, number->type, "acc", plan->parts * plan->accumulators);
     for (uint32_t i = 0; i < plan->parts * plan->accumulators; i++) {
         OP(c, spell(c, "mov.%s", number->name), nth(w->consumer.accumulators, i), literal(number->zero));
@@ -79,12 +85,16 @@ static void emit_consumer(ptx_writer *w) {
     const ptx_value column = w->consumer.warp_tile_origin[COLUMNS] = declare(c, PTX_B32, "team_column");
     w->consumer.lane_origin[ROWS] = declare(c, PTX_B32, "lane_row");
     w->consumer.lane_origin[COLUMNS] = declare(c, PTX_B32, "lane_column");
-    OP(c, "rem.u32", row, w->warp, imm(plan->spec->waves_m));
+    OP(c, "rem.u32", row, w->warp, imm(plan->spec.waves_m));
     OP(c, "div.u32", row, row, imm(plan->mma_warps));
     OP(c, "mul.lo.u32", row, row, imm(plan->warp_tile_m));
-    OP(c, "div.u32", column, w->warp, imm(plan->spec->waves_m));
+    OP(c, "div.u32", column, w->warp, imm(plan->spec.waves_m));
     OP(c, "mul.lo.u32", column, column, imm(plan->warp_tile_n));
     mainloops[plan->atom->math]->setup(w);
+    if (plan->narrows) {
+        w->consumer.writes_f16 = ptx_read_flag(w, "writes_f16", CROC_GEMM_F16_OUTPUT);
+    }
+    ptx_fusion_setup(w);
     ptx_store_setup(w);
     const ptx_item_loop items = begin_items(w);
     emit_tile(w);

@@ -13,7 +13,8 @@ static uint32_t stage_end(const ptx_plan *plan, uint32_t first) {
 }
 
 static bool has_mapped_c(const ptx_plan *plan) {
-    return plan->store_lines && plan->output_bytes == 2 && subtiles_per_stage(plan);
+    return plan->store_lines && plan->output_bytes == 2 && subtiles_per_stage(plan) && !ptx_is_scaled(plan) &&
+           !plan->takes_groups;
 }
 
 /* `box` is the map and its four coordinates, of which this sets the first two. */
@@ -46,7 +47,9 @@ void ptx_c_loads(const ptx_writer *w) {
     OP_IF(c, unless(mapped), "bra.uni", filled);
     const ptx_scalar beta = ptx_read_scalar(w, "beta", ARGUMENT(beta), CROC_GEMM_BETA_IS_ADDRESS);
     OP_IF(c, beta.is_zero, "bra.uni", filled);
-    OP(c, "add.s64", map, w->arguments, imm(offsetof(croc_gemm_mapped_args, c)));
+    const ptx_value is_d = ptx_read_flags(w, "is_d", CROC_FUSION_FLAGS);
+    OP(c, "selp.b64", map, imm(offsetof(croc_gemm_mapped_args, d)), imm(offsetof(croc_gemm_mapped_args, c)), is_d);
+    OP(c, "add.s64", map, map, w->arguments);
     ptx_batch_coordinates(w, batch, ARGUMENT(c));
     for (uint32_t first = 0; first < stage_end(plan, first); first = stage_end(plan, first)) {
         ptx_acquire(w, PRODUCER);
@@ -81,7 +84,7 @@ static void emit_subtile_addition(const ptx_writer *w, const addition *r, uint32
         for (uint32_t i = 0; i < 2 * MATRIX_REGISTERS; i++) {
             const ptx_value result = nth(r->results, first + i);
             OP(c, "mov.b32", r->halves, nth(r->pairs, i / 2));
-            OP(c, spell(c, "cvt.f32.%s", plan->atom->input), r->old, nth(r->halves, i % 2));
+            ptx_convert_narrow(w, "cvt.f32.", "", r->old, nth(r->halves, i % 2), NOTHING);
             OP(c, "fma.rn.f32", result, r->old, r->beta, result);
         }
     }

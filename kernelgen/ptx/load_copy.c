@@ -126,7 +126,8 @@ static void emit_copies(const ptx_writer *w, const matrix *source, uint32_t widt
 
 /* Copies and goes to `copied`, or falls through. A cp.async that is cut short still reads its whole width, so a ragged
  * end takes a narrower one. */
-static void emit_if_aligned(const ptx_writer *w, const matrix *source, uint32_t width, ptx_value copied) {
+static void emit_if_aligned(const ptx_writer *w, const matrix *source, uint32_t width, uint32_t lines,
+                            ptx_value copied) {
     ptx_code *c = w->code;
     uint32_t element_bytes = w->plan->element_bytes;
     begin_block(c, NULL);
@@ -140,7 +141,7 @@ static void emit_if_aligned(const ptx_writer *w, const matrix *source, uint32_t 
     OP(c, "rem.u32", reach, source->alignment, imm(width));
     OP(c, "setp.eq.and.u32", fits, reach, imm(0), fits);
     OP_IF(c, unless(fits), "bra.uni", narrower);
-    emit_copies(w, source, width, source->operand->lines);
+    emit_copies(w, source, width, lines);
     OP(c, "bra.uni", copied);
     place(c, narrower);
     end_block(c);
@@ -150,9 +151,9 @@ static void emit_operand(const ptx_writer *w, const matrix *source) {
     ptx_code *c = w->code;
     begin_block(c, NULL);
     const ptx_value copied = declare_label(c, "COPIED");
-    emit_if_aligned(w, source, UNIT_BYTES, copied);
+    emit_if_aligned(w, source, UNIT_BYTES, source->operand->lines, copied);
     if (w->plan->element_bytes < WORD_BYTES) {
-        emit_if_aligned(w, source, WORD_BYTES, copied);
+        emit_if_aligned(w, source, WORD_BYTES, source->operand->lines, copied);
     }
     emit_copies(w, source, w->plan->element_bytes / w->plan->parts, source->operand->lines);
     place(c, copied);
@@ -162,7 +163,7 @@ static void emit_operand(const ptx_writer *w, const matrix *source) {
 static matrix emit_matrix(const ptx_writer *w, const ptx_operand *operand) {
     ptx_code *c = w->code;
     matrix source = {operand, .start = declare(c, PTX_B64, "matrix")};
-    source.stride = declare(c, PTX_B64, "stride");
+    source.stride = ptx_argument(w, PTX_B64, "stride", operand->stride_argument);
     source.alignment = declare(c, PTX_B32, "alignment");
     size_t of_k = operand->k_major ? ALONG : ACROSS;
     source.origin[of_k] = w->item.k_offset;
@@ -172,7 +173,6 @@ static matrix emit_matrix(const ptx_writer *w, const ptx_operand *operand) {
     begin_block(c, NULL);
     const ptx_value address = ptx_matrix_address(w, operand->argument, operand->array_flag);
     OP(c, "mov.b64", source.start, address);
-    OP(c, "ld.param.u64", source.stride, parameter(operand->stride_argument));
     OP(c, "or.b64", address, address, source.stride);
     OP(c, "cvt.u32.u64", source.alignment, address);
     end_block(c);
@@ -181,7 +181,13 @@ static matrix emit_matrix(const ptx_writer *w, const ptx_operand *operand) {
 
 void ptx_slow_copy(const ptx_writer *w, const ptx_operand *operand) {
     const matrix source = emit_matrix(w, operand);
+    const ptx_value copied = declare_label(w->code, "COPIED");
+    /* A group that its map does not suit is usually aligned all the same. */
+    if (w->plan->takes_groups) {
+        emit_if_aligned(w, &source, UNIT_BYTES, UNIT_BYTES, copied);
+    }
     emit_copies(w, &source, w->plan->element_bytes / w->plan->parts, SWIZZLE_LINES);
+    place(w->code, copied);
     OP(w->code, "cp.async.wait_all", NOTHING);
 }
 

@@ -4,8 +4,8 @@
  * straddle the edge moves back to end there, and loads some lines a second time. The swizzle follows the address in
  * shared memory, so they land where they already are.
  *
- * The host cannot see whether the matrices of a pointer array are aligned. So for arrays the whole warpgroup stays, and
- * copies by elements any that is not. */
+ * The host cannot see whether the matrices of a pointer array are aligned. So for arrays, and for groups, the whole
+ * warpgroup stays, and copies by elements any that is not. */
 #include "kernel.h"
 
 /* What an item's steps need. */
@@ -41,9 +41,9 @@ static void emit_expected_bytes(const ptx_writer *w, const ptx_operand *operand,
     OP(c, "min.u32", boxes, boxes, imm(position_count(plan, operand)));
     OP(c, "add.u32", boxes, boxes, imm(positions - 1));
     OP(c, "div.u32", boxes, boxes, imm(positions));
-    OP(c, "min.u32", in_box, operand->k_major ? extent : imm(UINT32_MAX), imm(positions));
+    OP(c, "min.u32", in_box, operand->k_major && !plan->takes_groups ? extent : imm(UINT32_MAX), imm(positions));
     OP(c, "mul.lo.u32", boxes, boxes, in_box);
-    OP(c, "mad.lo.u32", maps->expected, boxes, imm((int64_t)plan->spec->tile_k * plan->element_bytes), maps->expected);
+    OP(c, "mad.lo.u32", maps->expected, boxes, imm((int64_t)plan->spec.tile_k * plan->element_bytes), maps->expected);
 }
 
 static void emit_boxes(const ptx_writer *w, const ptx_operand *operand, const item_maps *maps) {
@@ -77,6 +77,7 @@ static void emit_boxes(const ptx_writer *w, const ptx_operand *operand, const it
         OP(c, "add.u32", along, operand->k_major ? w->item.k_offset : origin, imm(element));
         OP(c, "mul.lo.u32", along, along, imm(map_elements));
         OP(c, "add.u32", across, operand->k_major ? origin : w->item.k_offset, first_line);
+        OP(c, "add.u32", across, across, batch.first_line);
         OP(c, "mad.lo.u32", to, first_line, imm(LINE_BYTES), w->pipeline.stage_base);
         OP_IF(c, inside, is_multicast ? TENSOR_LOAD ".multicast::cluster" : TENSOR_LOAD,
               at(to, operand->stage_offset + chunk * operand->lines * LINE_BYTES),
@@ -90,6 +91,14 @@ static void emit_stage(const ptx_writer *w, const item_maps *maps) {
     OP(w->code, "mbarrier.arrive.expect_tx.shared::cta.b64", literal("_"), at(w->pipeline.full, 0), maps->expected);
     emit_boxes(w, &w->plan->a, maps);
     emit_boxes(w, &w->plan->b, maps);
+}
+
+static ptx_mapped_matrix matrix_of(const ptx_writer *w, const ptx_operand *operand) {
+    const ptx_value extent = w->extents[operand->side];
+    size_t extent_argument = operand->side == ROWS ? ARGUMENT(m) : ARGUMENT(n);
+    return (ptx_mapped_matrix){
+        operand->argument,   operand->stride_argument,         operand->k_major ? ARGUMENT(k) : extent_argument,
+        operand->array_flag, operand->k_major ? w->k : extent, operand->k_major ? extent : w->k};
 }
 
 static item_maps emit_maps(const ptx_writer *w, bool has_arrays) {
@@ -107,8 +116,8 @@ static item_maps emit_maps(const ptx_writer *w, bool has_arrays) {
         OP(c, "mov.pred", maps.of[side].is_mapped, imm(1));
         ptx_batch_coordinates(w, maps.of[side].batch, operand->argument);
         if (has_arrays) {
-            ptx_array_coordinates(w, maps.of[side].batch, operand->argument, operand->array_flag,
-                                  maps.of[side].is_mapped);
+            const ptx_mapped_matrix matrix = matrix_of(w, operand);
+            ptx_array_coordinates(w, maps.of[side].batch, &matrix, maps.of[side].is_mapped);
         }
         emit_expected_bytes(w, operand, &maps, boxes, in_box);
     }
@@ -191,6 +200,16 @@ static void emit_items(ptx_writer *w, void (*emit_item)(const ptx_writer *w)) {
 
 void ptx_tma_producer(ptx_writer *w) {
     ptx_code *c = w->code;
+    if (w->plan->takes_groups) {
+        emit_items(w, emit_array_item);
+        return;
+    }
+    if (ptx_is_scaled(w->plan)) {
+        ptx_scale_producer(w);
+        emit_election(w, NOTHING);
+        emit_items(w, emit_strided_item);
+        return;
+    }
     const ptx_value arrays = declare_label(c, "ARRAYS");
     const ptx_value a_is_array = ptx_read_flag(w, "a_is_array", CROC_GEMM_A_IS_ARRAY);
     const ptx_value has_arrays = ptx_read_flag(w, "has_arrays", CROC_GEMM_B_IS_ARRAY);

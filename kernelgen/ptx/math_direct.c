@@ -55,7 +55,7 @@ static void emit_loads(const ptx_writer *w, source *r, ptx_value depths_left, pt
     const ptx_plan *plan = w->plan;
     bool is_k_major = r->operand->k_major;
     uint32_t bytes = plan->element_bytes;
-    r->elements = declare_array(c, bits_type(bytes), "element", r->groups * plan->spec->tile_k / DEPTHS);
+    r->elements = declare_array(c, bits_type(bytes), "element", r->groups * plan->spec.tile_k / DEPTHS);
     for (uint32_t i = 0; i < r->elements.count; i++) {
         uint32_t position = i % r->groups * POSITIONS;
         uint32_t k = i / r->groups * DEPTHS;
@@ -67,9 +67,9 @@ static void emit_loads(const ptx_writer *w, source *r, ptx_value depths_left, pt
               at(address, (size_t)(is_k_major ? k : position) * bytes));
     }
     if (is_k_major) {
-        OP(c, "add.s64", r->from, r->from, imm((int64_t)plan->spec->tile_k * bytes));
+        OP(c, "add.s64", r->from, r->from, imm((int64_t)plan->spec.tile_k * bytes));
     } else {
-        OP(c, "mad.lo.s64", r->from, r->stride, imm(plan->spec->tile_k), r->from);
+        OP(c, "mad.lo.s64", r->from, r->stride, imm(plan->spec.tile_k), r->from);
     }
 }
 
@@ -102,7 +102,7 @@ static void emit_step(const ptx_writer *w, source *a, source *b, ptx_value depth
     b->fragment = declare_array(c, is_packed ? PTX_B32 : accumulator->type, "fragment_b", 2);
     emit_loads(w, a, depths_left, inside, address);
     emit_loads(w, b, depths_left, inside, address);
-    for (uint32_t d = 0; d < plan->spec->tile_k / DEPTHS; d += 2) {
+    for (uint32_t d = 0; d < plan->spec.tile_k / DEPTHS; d += 2) {
         for (uint32_t i = 0; i < plan->atoms_m; i++) {
             const ptx_value of_a = emit_fragment(w, a, d * a->groups + 2 * i, 2);
             for (uint32_t j = 0; j < plan->atoms_n; j++) {
@@ -134,7 +134,7 @@ static void emit_multiply(const ptx_writer *w) {
     source b = emit_lane_address(w, &plan->b, plan->atoms_n);
     const ptx_value step = begin_loop(c, "STEP");
     emit_step(w, &a, &b, depths_left);
-    OP(c, "sub.s32", depths_left, depths_left, imm(plan->spec->tile_k));
+    OP(c, "sub.s32", depths_left, depths_left, imm(plan->spec.tile_k));
     OP(c, "sub.u32", steps_left, steps_left, imm(1));
     OP(c, "setp.eq.u32", finished, steps_left, imm(0));
     OP_IF(c, unless(finished), "bra.uni", step);

@@ -152,7 +152,7 @@ static void emit_multiply(const ptx_writer *w) {
     r.of[ROWS][IMAGINARY] = declare_array(c, PTX_F64, "imaginary_a", r.of[ROWS][REAL].count);
     r.of[COLUMNS][REAL] = declare_array(c, PTX_F64, "real_b", plan->atoms_n * lane_depths(plan));
     r.of[COLUMNS][IMAGINARY] = declare_array(c, PTX_F64, "imaginary_b", r.of[COLUMNS][REAL].count);
-    for (uint32_t k = 0; k < plan->spec->tile_k; k += plan->atom->k) {
+    for (uint32_t k = 0; k < plan->spec.tile_k; k += plan->atom->k) {
         emit_fragments(w, &r, &plan->b, k);
         emit_fragments(w, &r, &plan->a, k);
         emit_products(w, &r, REAL, REAL);

@@ -15,12 +15,13 @@ void ptx_pipeline_setup(ptx_writer *w) {
     OP(c, "mov.u32", w->pipeline.stage, imm(0));
     OP(c, "mov.u32", w->pipeline.phase, imm(0));
 
+    uint32_t mapped_arrivals = ptx_is_scaled(plan) ? 1 + SCALE_THREADS : 1;
     begin_block(c, "one thread sets up each stage's barriers");
     const ptx_value has_stage = declare(c, PTX_PRED, "has_stage");
     OP(c, "setp.lt.u32", has_stage, w->tid, imm(plan->stages));
     OP(c, "mad.lo.u32", full, w->tid, imm(BARRIER_PAIR_BYTES), w->shared);
     OP_IF(c, has_stage, "mbarrier.init.shared::cta.b64", at(full, plan->barrier_offset),
-          imm(plan->loader == LOADER_TMA ? 1 : 2 * WARPGROUP_THREADS));
+          imm(plan->loader == LOADER_TMA ? mapped_arrivals : 2 * WARPGROUP_THREADS));
     OP_IF(c, has_stage, "mbarrier.init.shared::cta.b64", at(full, plan->barrier_offset + EMPTY_OFFSET),
           imm((int64_t)plan->consumer_warps * plan->cluster));
     end_block(c);
@@ -82,7 +83,7 @@ ptx_step_loop begin_steps(const ptx_writer *w, ptx_role role) {
 void end_steps(const ptx_writer *w, const ptx_step_loop *loop) {
     ptx_code *c = w->code;
     ptx_advance(w);
-    OP(c, "add.u32", w->item.k_offset, w->item.k_offset, imm(w->plan->spec->tile_k));
+    OP(c, "add.u32", w->item.k_offset, w->item.k_offset, imm(w->plan->spec.tile_k));
     OP(c, "sub.u32", loop->steps_left, loop->steps_left, imm(1));
     OP(c, "setp.eq.u32", loop->finished, loop->steps_left, imm(0));
     OP_IF(c, unless(loop->finished), "bra.uni", loop->start);

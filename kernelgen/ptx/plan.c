@@ -26,19 +26,29 @@ enum {
     LOAD_LATENCY_CYCLES = 1000,
     ACCUMULATOR_CYCLES = 20,
     LARGE_CLUSTER_REACH_PERCENT = 91, /* 120 of 132, by cuOccupancyMaxActiveClusters */
-    BAND_TILES = 8
+    GROUP_WIDTH_STEP = 32             /* and the lines of B's box, since a group may have few */
 };
 
-enum { OPTION_LOADER, OPTION_STAGES, OPTION_CLUSTER, OPTION_RESIDENT };
+enum { OPTION_LOADER, OPTION_STAGES, OPTION_CLUSTER, OPTION_RESIDENT, OPTION_SUMS, OPTION_WORK };
+enum { WORK_PRODUCT, WORK_GROUPS };
 
 static const char *const loader_words[] = {
     [LOADER_TMA] = "tma", [LOADER_COPY] = "copy", [LOADER_DIRECT] = "direct", NULL};
+
+static const char *const sums_words[] = {[SUMS_PROMOTED] = "promoted",
+                                         [SUMS_FAST] = "fast",
+                                         [SUMS_SCALED] = "scaled",
+                                         [SUMS_SQUARES] = "scaled_squares",
+                                         NULL};
+static const char *const work_words[] = {[WORK_PRODUCT] = "product", [WORK_GROUPS] = "groups", NULL};
 
 const spec_option ptx_options[] = {
     [OPTION_LOADER] = {"loader", loader_words, 0, .preset = LOADER_TMA},
     [OPTION_STAGES] = {"stages", NULL, 32, .preset = 4},
     [OPTION_CLUSTER] = {"cluster", NULL, 4, .preset = 1},
     [OPTION_RESIDENT] = {"resident", NULL, 32, .preset = 1},
+    [OPTION_SUMS] = {"sums", sums_words, 0, .preset = SUMS_PROMOTED},
+    [OPTION_WORK] = {"work", work_words, 0, .preset = WORK_PRODUCT},
     {NULL, NULL, 0, 0},
 };
 
@@ -54,6 +64,7 @@ static const ptx_atom atoms[CROC_TYPE_COUNT] = {
     [CROC_BF16] = {MATH_WGMMA, "bf16", &f32, &f32, 64, 16, 2048, 40},
     [CROC_XF32] = {MATH_WGMMA, "tf32", &f32, &f32, 64, 8, 1024, 40},
     [CROC_I8] = {MATH_WGMMA, "s8", &s32, &s32, 64, 32, 4096, 40},
+    [CROC_F8] = {MATH_WGMMA, "e4m3", &f32, &f32, 64, 32, 4096, 40},
     [CROC_F32] = {MATH_MMA, "f32", &f64, &f32, 16, 8, 128, 64},
     [CROC_F64] = {MATH_MMA, "f64", &f64, &f64, 16, 16, 128, 64},
     [CROC_C32] = {MATH_MMA, "f32", &f64, &f32, 16, 8, 32, 80},
@@ -67,10 +78,10 @@ static const ptx_atom direct_atoms[CROC_TYPE_COUNT] = {
     [CROC_F64] = {MATH_DIRECT, "f64", &f64, &f64, 16, 8, 128, 40},
 };
 
-enum { TMA_PRODUCER_REGISTERS = 40, COPY_PRODUCER_REGISTERS = 72 };
+enum { TMA_PRODUCER_REGISTERS = 40, COPY_PRODUCER_REGISTERS = 72, IDLE_SPARE_REGISTERS = 12 };
 
 static bool plan_warp_tiles(ptx_plan *plan, refusal *why) {
-    const kernel_spec *spec = plan->spec;
+    const kernel_spec *spec = &plan->spec;
     plan->mma_warps = plan->atom->math == MATH_WGMMA ? WARPGROUP_WARPS : 1;
     plan->consumer_warps = spec->waves_m * spec->waves_n;
     plan->threads = plan->consumer_warps * WARP_THREADS + (plan->stages ? WARPGROUP_THREADS : 0);
@@ -97,8 +108,8 @@ static bool plan_warp_tiles(ptx_plan *plan, refusal *why) {
 static bool plan_operand(const ptx_plan *plan, ptx_operand *operand, uint32_t extent, uint32_t warp_extent,
                          refusal *why) {
     uint32_t line_elements = LINE_BYTES / plan->element_bytes;
-    uint32_t along = operand->k_major ? plan->spec->tile_k : extent;
-    operand->lines = operand->k_major ? extent : plan->spec->tile_k;
+    uint32_t along = operand->k_major ? plan->spec.tile_k : extent;
+    operand->lines = operand->k_major ? extent : plan->spec.tile_k;
     operand->chunks = along / line_elements;
     if (along % line_elements) {
         return refuse(why, "the tile of %s must be a multiple of %u along its contiguous dimension", operand->name,
@@ -110,7 +121,8 @@ static bool plan_operand(const ptx_plan *plan, ptx_operand *operand, uint32_t ex
                       operand->name, line_step, MAX_BOX_LINES * operand->multicast_size);
     }
     operand->box_lines = operand->lines / operand->multicast_size;
-    while (operand->k_major && operand->box_lines > BEST_BOX_LINES && operand->box_lines % (2 * SWIZZLE_LINES) == 0) {
+    uint32_t best_lines = plan->takes_groups && operand->side == COLUMNS ? GROUP_WIDTH_STEP : BEST_BOX_LINES;
+    while (operand->k_major && operand->box_lines > best_lines && operand->box_lines % (2 * SWIZZLE_LINES) == 0) {
         operand->box_lines /= 2;
     }
     bool divides_line = plan->atom->math == MATH_MMA && (warp_extent & (warp_extent - 1)) == 0;
@@ -124,8 +136,19 @@ static size_t stride_argument(size_t operand, bool transposed) {
     return operand + (transposed ? offsetof(croc_operand, row_stride) : offsetof(croc_operand, column_stride));
 }
 
+static void swap_arguments(ptx_operand *a, ptx_operand *b) {
+    const ptx_operand stated[] = {*a, *b};
+    for (size_t side = 0; side < 2; side++) {
+        ptx_operand *operand = side == ROWS ? a : b;
+        operand->name = stated[1 - side].name;
+        operand->argument = stated[1 - side].argument;
+        operand->stride_argument = stated[1 - side].stride_argument;
+        operand->map_argument = stated[1 - side].map_argument;
+    }
+}
+
 static bool plan_operands(ptx_plan *plan, refusal *why) {
-    const kernel_spec *spec = plan->spec;
+    const kernel_spec *spec = &plan->spec;
     bool transposed_a = spec->layout == CROC_TN || spec->layout == CROC_TT;
     bool transposed_b = spec->layout == CROC_NT || spec->layout == CROC_TT;
     plan->a = (ptx_operand){.name = "a",
@@ -145,7 +168,15 @@ static bool plan_operands(ptx_plan *plan, refusal *why) {
                             .k_major = !transposed_b,
                             .stage_offset = plan->block_m * spec->tile_k * plan->element_bytes,
                             .multicast_size = plan->cluster};
+    if (plan->is_swapped) {
+        swap_arguments(&plan->a, &plan->b);
+    }
     plan->column_gap = plan->atom->math == MATH_MMA && plan->b.k_major ? 4 : 1;
+    uint32_t least_width = plan->b.k_major ? GROUP_WIDTH_STEP : LINE_BYTES / plan->element_bytes;
+    plan->width_step = plan->takes_groups ? least_width : plan->warp_tile_n;
+    if (plan->warp_tile_n % plan->width_step) {
+        return refuse(why, "a tile for groups must have a multiple of %u columns", plan->width_step);
+    }
     plan->stage_bytes = (plan->block_m + spec->tile_n) * spec->tile_k * plan->element_bytes;
     return !plan->stages || (plan_operand(plan, &plan->a, plan->block_m, plan->warp_tile_m, why) &&
                              plan_operand(plan, &plan->b, spec->tile_n, plan->warp_tile_n, why));
@@ -157,7 +188,7 @@ static void plan_staging(ptx_plan *plan, uint32_t room) {
         return;
     }
     uint32_t warp_tiles = ptx_warp_tile_count(plan);
-    for (uint32_t lines = 64; lines >= 16; lines /= 2) {
+    for (uint32_t lines = 64; lines >= (plan->is_swapped ? 64U : 16U); lines /= 2) {
         uint32_t slots = room / (warp_tiles * plan->atom->m * lines * plan->output_bytes);
         bool overlaps_little = plan->warp_tile_n >= lines && -plan->warp_tile_n % lines * 8 <= plan->warp_tile_n;
         if (overlaps_little && slots >= 2) {
@@ -172,13 +203,17 @@ static void plan_staging(ptx_plan *plan, uint32_t room) {
 static bool plan_shared_memory(ptx_plan *plan, refusal *why) {
     uint32_t limit = SM_SHARED_BYTES / plan->resident - RESERVED_SHARED_BYTES;
     uint32_t barrier_bytes = 2 * plan->stages * BARRIER_BYTES;
-    uint64_t needed = (uint64_t)plan->stages * plan->stage_bytes + barrier_bytes;
+    plan->scale_bytes =
+        ptx_is_scaled(plan) ? (plan->block_m + plan->spec.tile_n / ptx_scale_spacing(plan, COLUMNS)) * WORD_BYTES : 0;
+    uint64_t needed = (uint64_t)plan->stages * (plan->stage_bytes + plan->scale_bytes) + barrier_bytes;
     if (needed > limit) {
         return refuse(why, "%u stages take %llu bytes of shared memory, and %u are there", plan->stages,
                       (unsigned long long)needed, limit);
     }
     plan->store_offset = plan->barrier_offset = plan->stages * plan->stage_bytes;
     plan_staging(plan, limit - (uint32_t)needed);
+    plan->scale_offset = plan->barrier_offset;
+    plan->barrier_offset += plan->stages * plan->scale_bytes;
     plan->shared_bytes = plan->barrier_offset + barrier_bytes;
     return true;
 }
@@ -192,8 +227,20 @@ static bool plan_registers(ptx_plan *plan, refusal *why) {
     uint32_t given_up = plan->stages ? (even_share - for_producer) * WARPGROUP_THREADS : 0;
     uint32_t for_consumer = even_share + given_up / (plan->consumer_warps * WARP_THREADS);
     for_consumer = croc_min_u32(for_consumer / REGISTER_STEP * REGISTER_STEP, MAX_THREAD_REGISTERS);
+    if (plan->sums != SUMS_FAST) {
+        bool fits_whole = needed + plan->warp_tile_n / 2 <= for_consumer;
+        plan->promoted_n = plan->is_swapped ? ptx_scale_spacing(plan, COLUMNS)
+                           : fits_whole     ? plan->warp_tile_n
+                                            : (plan->atoms_n + 1) / 2 * 8;
+        needed += plan->promoted_n / 2;
+    }
     if (needed > for_consumer) {
         return refuse(why, "a consumer thread needs %u registers, and can have %u", needed, for_consumer);
+    }
+    if (plan->sums == SUMS_SCALED) {
+        /* The mainloop leaves some of the spare registers idle. */
+        plan->early_scales = croc_min_u32(for_consumer - needed + IDLE_SPARE_REGISTERS, plan->promoted_n / 4) / 2 * 2;
+        needed = croc_min_u32(needed + plan->early_scales, for_consumer);
     }
     if (plan->store_lines) {
         uint32_t without_slot = plan->atoms_m * ptx_subtiles_per_row(plan) + 1 - plan->store_slots;
@@ -201,6 +248,8 @@ static bool plan_registers(ptx_plan *plan, refusal *why) {
                                                (for_consumer - needed) / ptx_subtile_registers(plan));
         needed += plan->deferred_subtiles * ptx_subtile_registers(plan);
     }
+    plan->loads_bias_early =
+        plan->fuses && plan->stages && !plan->is_swapped && needed + 2 * plan->atoms_m <= for_consumer;
     if (needed + REGISTER_STEP >= even_share && for_consumer > even_share) {
         plan->consumer_registers = for_consumer;
         plan->producer_registers = for_producer;
@@ -208,12 +257,44 @@ static bool plan_registers(ptx_plan *plan, refusal *why) {
     return true;
 }
 
+static bool plan_modes(ptx_plan *plan, refusal *why) {
+    const kernel_spec *spec = &plan->spec;
+    plan->fuses = croc_types[spec->type].accumulator == CROC_F32;
+    plan->narrows = croc_is_fp8(spec->type);
+    plan->output_bytes = plan->narrows ? 2 : croc_types[croc_types[spec->type].output].bytes;
+    plan->sums = plan->narrows ? (ptx_sums)spec->options[OPTION_SUMS] : SUMS_FAST;
+    plan->takes_groups = spec->options[OPTION_WORK] == WORK_GROUPS;
+    if (!plan->narrows && spec->options[OPTION_SUMS] != SUMS_PROMOTED) {
+        return refuse(why, "only f8 has a choice of sums");
+    }
+    if (ptx_is_scaled(plan) && (plan->loader != LOADER_TMA || spec->tile_k != 1 << CROC_SCALED_DEPTH_SHIFT)) {
+        return refuse(why, "scaled sums need the tma loader, and a tile that is %d deep", 1 << CROC_SCALED_DEPTH_SHIFT);
+    }
+    plan->is_swapped = plan->sums == SUMS_SQUARES;
+    if (plan->is_swapped) {
+        const kernel_spec *stated = plan->stated;
+        plan->spec.tile_m = stated->tile_n;
+        plan->spec.tile_n = stated->tile_m;
+        plan->spec.waves_m = stated->waves_n;
+        plan->spec.waves_n = stated->waves_m;
+    }
+    if (plan->is_swapped &&
+        (spec->waves_n != 1 || spec->tile_n % (1 << CROC_SCALED_DEPTH_SHIFT) || spec->waves_m % WARPGROUP_WARPS)) {
+        return refuse(why, "for squares, the rows must be a multiple of 128, and the waves 1 by a multiple of 4");
+    }
+    if (plan->takes_groups &&
+        (plan->loader != LOADER_TMA || plan->output_bytes != 2 || ptx_is_scaled(plan) || spec->waves_n > 1)) {
+        return refuse(why, "groups need the tma loader, f16, bf16 or f8 with no block scales, and one wave along n");
+    }
+    return true;
+}
+
 bool ptx_make_plan(const kernel_spec *spec, ptx_plan *plan, refusal *why) {
-    *plan = (ptx_plan){.spec = spec,
+    *plan = (ptx_plan){.stated = spec,
+                       .spec = *spec,
                        .atom = &atoms[spec->type],
                        .loader = (ptx_loader)spec->options[OPTION_LOADER],
                        .element_bytes = croc_types[spec->type].bytes,
-                       .output_bytes = croc_types[croc_types[spec->type].output].bytes,
                        .parts = croc_types[spec->type].is_complex ? 2 : 1,
                        .stages = spec->options[OPTION_STAGES],
                        .cluster = spec->options[OPTION_CLUSTER],
@@ -235,8 +316,8 @@ bool ptx_make_plan(const kernel_spec *spec, ptx_plan *plan, refusal *why) {
     if (plan->cluster > 1 && plan->loader != LOADER_TMA) {
         return refuse(why, "only the tma loader shares a tile within a cluster");
     }
-    return plan_warp_tiles(plan, why) && plan_operands(plan, why) && plan_shared_memory(plan, why) &&
-           plan_registers(plan, why);
+    return plan_modes(plan, why) && plan_warp_tiles(plan, why) && plan_operands(plan, why) &&
+           plan_shared_memory(plan, why) && plan_registers(plan, why);
 }
 
 uint32_t ptx_operand_offset(const ptx_plan *plan, const ptx_operand *operand, uint32_t position, uint32_t k) {
@@ -245,14 +326,22 @@ uint32_t ptx_operand_offset(const ptx_plan *plan, const ptx_operand *operand, ui
     return (byte / LINE_BYTES * operand->lines + line) * LINE_BYTES + byte % LINE_BYTES;
 }
 
+static uint32_t capabilities_of(const ptx_plan *plan) {
+    static const uint32_t of_sums[] = {[SUMS_FAST] = CROC_SUMS_FAST,
+                                       [SUMS_SCALED] = CROC_SCALES_BLOCKS,
+                                       [SUMS_SQUARES] = CROC_SCALES_BLOCKS | CROC_SCALES_SQUARES};
+    return (plan->fuses ? CROC_FUSES : 0) | (plan->narrows ? CROC_NARROWS | CROC_MIXES | of_sums[plan->sums] : 0) |
+           (plan->takes_groups ? CROC_TAKES_GROUPS : 0);
+}
+
 croc_kernel_traits ptx_traits(const ptx_plan *plan) {
-    const kernel_spec *spec = plan->spec;
+    const kernel_spec *spec = &plan->spec;
     bool mapped = plan->loader == LOADER_TMA;
     uint32_t multiply_cycles = plan->block_m * spec->tile_n * spec->tile_k / plan->atom->fmas_per_cycle;
     uint32_t load_cycles = plan->stage_bytes / LOADED_BYTES_PER_CYCLE;
     return (croc_kernel_traits){
-        .tile_m = spec->tile_m,
-        .tile_n = spec->tile_n,
+        .tile_m = plan->stated->tile_m,
+        .tile_n = plan->stated->tile_n,
         .tile_k = spec->tile_k,
         .band_height = BAND_TILES,
         .threads = plan->threads,
@@ -261,9 +350,10 @@ croc_kernel_traits ptx_traits(const ptx_plan *plan) {
         .reach_percent = plan->cluster > 2 ? LARGE_CLUSTER_REACH_PERCENT : 100,
         .persistent = 1,
         .alignment = mapped ? TMA_ALIGNMENT : plan->element_bytes / plan->parts,
-        .box_a = mapped ? plan->a.box_lines : 0,
-        .box_b = mapped ? plan->b.box_lines : 0,
+        .box_a = mapped ? (plan->is_swapped ? plan->b : plan->a).box_lines : 0,
+        .box_b = mapped ? (plan->is_swapped ? plan->a : plan->b).box_lines : 0,
         .box_d = plan->store_lines,
+        .capabilities = capabilities_of(plan),
         .resident = plan->resident,
         .step_cycles = croc_max_u32(multiply_cycles, load_cycles),
         .latency_cycles = LOAD_LATENCY_CYCLES / croc_max_u32(plan->stages, 1),

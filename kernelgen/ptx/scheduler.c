@@ -35,8 +35,8 @@ static void emit_unfolding(const ptx_writer *w) {
     const ptx_value turned = declare(c, PTX_PRED, "turned");
     const ptx_value unfolded = declare_label(c, "UNFOLDED");
     OP_IF(c, unless(folded), "bra.uni", unfolded);
-    OP(c, "add.u32", order, w->extents[ROWS], imm(w->plan->spec->tile_m - 1));
-    OP(c, "div.u32", order, order, imm(w->plan->spec->tile_m));
+    OP(c, "add.u32", order, w->extents[ROWS], imm(w->plan->spec.tile_m - 1));
+    OP(c, "div.u32", order, order, imm(w->plan->spec.tile_m));
     OP(c, "not.b32", even, order);
     OP(c, "and.b32", even, even, imm(1));
     OP(c, "sub.s32", down, row, even);
@@ -76,13 +76,14 @@ static void emit_rasterization(const ptx_writer *w, ptx_value item) {
     OP(c, "ld.param.u32", by.scratch, parameter(ARGUMENT(full_bands)));
     OP(c, "setp.eq.u32", is_last, group, by.scratch);
     emit_divisor(c, is_last, &by, ARGUMENT(last_band_height));
-    emit_division(c, w->item.origin[ROWS], w->item.origin[COLUMNS], in_group, &by);
-    OP(c, "add.u32", w->item.origin[COLUMNS], w->item.origin[COLUMNS], group_column);
+    const ptx_value column = w->item.origin[ptx_stated_side(w->plan, COLUMNS)];
+    emit_division(c, w->item.origin[ptx_stated_side(w->plan, ROWS)], column, in_group, &by);
+    OP(c, "add.u32", column, column, group_column);
 }
 
 static void emit_item_position(const ptx_writer *w, ptx_value item) {
     ptx_code *c = w->code;
-    const kernel_spec *spec = w->plan->spec;
+    const kernel_spec *spec = &w->plan->spec;
     const ptx_value steps = w->item.steps;
     begin_block(c, "the item's tile, batch and range of k");
     emit_rasterization(w, item);
@@ -109,8 +110,8 @@ static void emit_triangle_skip(const ptx_writer *w) {
     const ptx_value below = ptx_read_flag(w, "below", CROC_GEMM_UPPER);
     const ptx_value distance = declare(c, PTX_B32, "distance");
     OP(c, "sub.s32", distance, w->item.origin[ROWS], w->item.origin[COLUMNS]);
-    OP(c, "setp.le.and.s32", above, distance, imm(-(int64_t)w->plan->spec->tile_m), above);
-    OP(c, "setp.ge.and.s32", below, distance, imm(w->plan->spec->tile_n), below);
+    OP(c, "setp.le.and.s32", above, distance, imm(-(int64_t)w->plan->spec.tile_m), above);
+    OP(c, "setp.ge.and.s32", below, distance, imm(w->plan->spec.tile_n), below);
     OP(c, "or.pred", above, above, below);
     OP_IF(c, above, "bra.uni", w->item.next);
     end_block(c);
@@ -133,6 +134,7 @@ ptx_item_loop begin_items(ptx_writer *w) {
     loop.stride = declare(c, PTX_B32, "item_stride");
     w->item.origin[ROWS] = declare(c, PTX_B32, "tile_row");
     w->item.origin[COLUMNS] = declare(c, PTX_B32, "tile_column");
+    w->item.group = declare(c, PTX_B32, "group");
     w->item.batch = declare(c, PTX_B32, "batch");
     w->item.split = declare(c, PTX_B32, "split");
     w->item.k_offset = declare(c, PTX_B32, "k_at");
@@ -144,9 +146,19 @@ ptx_item_loop begin_items(ptx_writer *w) {
     OP(c, "mov.u32", loop.stride, literal(is_clustered ? "%clusterid.x" : "%ctaid.x"));
     OP(c, "add.u32", loop.item, loop.item, loop.stride);
     OP(c, "mov.u32", loop.stride, literal(is_clustered ? "%nclusterid.x" : "%nctaid.x"));
-    place(c, loop.start);
-    emit_item_position(w, loop.item);
-    emit_triangle_skip(w);
+    if (w->plan->takes_groups) {
+        loop.window = declare(c, PTX_B32, "window");
+        loop.first_item = declare(c, PTX_B32, "first_item");
+        loop.done = declare_label(c, "ITEMS_DONE");
+        OP(c, "mov.u32", loop.window, imm(-WARP_THREADS));
+        OP(c, "mov.u32", loop.first_item, imm(0));
+        place(c, loop.start);
+        ptx_group_item(w, &loop);
+    } else {
+        place(c, loop.start);
+        emit_item_position(w, loop.item);
+        emit_triangle_skip(w);
+    }
     if (is_clustered) {
         OP(c, "mad.lo.u32", w->item.origin[ROWS], w->rank, imm(w->plan->block_m), w->item.origin[ROWS]);
     }
@@ -159,6 +171,9 @@ void end_items(const ptx_writer *w, const ptx_item_loop *loop) {
     const ptx_value has_more = declare(c, PTX_PRED, "more_items");
     OP(c, "add.u32", loop->item, loop->item, loop->stride);
     OP(c, "setp.lt.u32", has_more, loop->item, loop->end);
-    OP_IF(c, has_more, "bra.uni", loop->start);
+    OP_IF(c, w->plan->takes_groups ? NOTHING : has_more, "bra.uni", loop->start);
+    if (w->plan->takes_groups) {
+        place(c, loop->done);
+    }
     end_block(c);
 }

@@ -31,6 +31,15 @@ static void emit_halves_place(const ptx_writer *w, ptx_value own_line, ptx_value
     OP(c, "mad.lo.u32", own_line, part, imm(8), own_line);
 }
 
+/* With the sides swapped a row is a line, and a lane points at one of the warp's 16. */
+static void emit_swapped_place(const ptx_writer *w, ptx_value own_line, ptx_value byte, ptx_value part) {
+    ptx_code *c = w->code;
+    OP(c, "and.b32", own_line, w->lane, imm(MATRIX_LINES - 1));
+    OP(c, "and.b32", part, w->warp, imm(WARPGROUP_WARPS - 1));
+    OP(c, "mad.lo.u32", own_line, part, imm(MATRIX_LINES), own_line);
+    OP(c, "and.b32", byte, w->lane, imm(UNIT_BYTES));
+}
+
 /* A lane stores its own words, and two warps fill a box. */
 static void emit_words_place(const ptx_writer *w, ptx_value own_line, ptx_value byte, ptx_value part) {
     ptx_code *c = w->code;
@@ -69,7 +78,9 @@ void ptx_store_setup(ptx_writer *w) {
     OP(c, "mov.u32", w->store.slot, imm(0));
     OP(c, "and.b32", part, w->tid, imm(WARPGROUP_THREADS - 1));
     OP(c, "setp.eq.u32", w->store.issues, part, imm(0));
-    (plan->output_bytes == 2 ? emit_halves_place : emit_words_place)(w, own_line, byte, part);
+    (plan->is_swapped          ? emit_swapped_place
+     : plan->output_bytes == 2 ? emit_halves_place
+                               : emit_words_place)(w, own_line, byte, part);
     OP(c, "and.b32", part, own_line, imm(SWIZZLE_LINES - 1));
     OP(c, "shl.b32", part, part, imm(UNIT_SHIFT));
     OP(c, "xor.b32", byte, byte, part);
@@ -91,8 +102,8 @@ static void emit_rounding(const ptx_writer *w, ptx_value words, ptx_value result
     uint32_t first = 4 * (subtile / ptx_subtiles_per_row(plan) * plan->atoms_n + ptx_subtile_column(plan, subtile) / 8);
     for (uint32_t i = 0; i < words.count; i++) {
         if (plan->output_bytes == 2) {
-            OP(c, spell(c, "cvt.rn.%sx2.f32", plan->atom->input), nth(words, i), nth(results, first + 2 * i + 1),
-               nth(results, first + 2 * i));
+            ptx_convert_narrow(w, "cvt.rn.", "x2.f32", nth(words, i), nth(results, first + 2 * i + 1),
+                               nth(results, first + 2 * i));
         } else {
             OP(c, "mov.b32", nth(words, i), nth(results, first + i));
         }
@@ -107,14 +118,22 @@ static void emit_position(const ptx_writer *w, uint32_t subtile) {
         OP(w->code, "add.u32", origin, w->item.origin[side], w->consumer.warp_tile_origin[side]);
         OP(w->code, "add.u32", origin, origin, imm(offsets[side]));
     }
+    OP(w->code, "add.u32", w->store.subtile_origin[COLUMNS], w->store.subtile_origin[COLUMNS],
+       w->store.batch.first_line);
 }
 
 static void emit_staging(const ptx_writer *w, ptx_value words, ptx_value to, ptx_value scratch) {
     ptx_code *c = w->code;
     const ptx_plan *plan = w->plan;
     for (uint32_t i = 0; plan->output_bytes == 2 && i < plan->store_lines / MATRIX_LINES; i++) {
-        OP(c, "stmatrix.sync.aligned.x4.trans.m8n8.shared.b16", at(to, (size_t)i * MATRIX_LINES * LINE_BYTES),
-           slice(words, i * MATRIX_REGISTERS, MATRIX_REGISTERS));
+        const ptx_value matrices = slice(words, i * MATRIX_REGISTERS, MATRIX_REGISTERS);
+        if (plan->is_swapped) {
+            OP(c, "xor.b32", scratch, to, imm((int64_t)i * MATRIX_LINES * plan->output_bytes));
+            OP(c, "stmatrix.sync.aligned.x4.m8n8.shared.b16", at(scratch, 0), matrices);
+        } else {
+            OP(c, "stmatrix.sync.aligned.x4.trans.m8n8.shared.b16", at(to, (size_t)i * MATRIX_LINES * LINE_BYTES),
+               matrices);
+        }
     }
     for (uint32_t i = 0; plan->output_bytes == 4 && i < ptx_subtile_registers(plan); i++) {
         OP(c, "xor.b32", scratch, to, imm(i % 2 * (LINE_BYTES | UNIT_BYTES) ^ i / 2 % 2 * 8 * plan->output_bytes));
@@ -143,9 +162,10 @@ static void emit_subtile(const ptx_writer *w, ptx_value words) {
     OP(c, "bar.sync", w->store.warpgroup_barrier, imm(WARPGROUP_THREADS));
     OP(c, "add.s64", map, w->arguments, imm(offsetof(croc_gemm_mapped_args, d)));
     for (uint32_t row = 0; row < plan->atom->m; row += LINE_BYTES / plan->output_bytes) {
-        OP(c, "add.u32", scratch, w->store.subtile_origin[ROWS], imm(row));
+        OP(c, "add.u32", scratch, w->store.subtile_origin[ptx_stated_side(plan, ROWS)], imm(row));
         OP_IF(c, issues, "cp.async.bulk.tensor.4d.global.shared::cta.bulk_group",
-              TENSOR(map, scratch, w->store.subtile_origin[COLUMNS], w->store.batch.low, w->store.batch.high),
+              TENSOR(map, scratch, w->store.subtile_origin[ptx_stated_side(plan, COLUMNS)], w->store.batch.low,
+                     w->store.batch.high),
               at(from, (size_t)row * plan->store_lines * plan->output_bytes));
     }
     OP_IF(c, issues, "cp.async.bulk.commit_group", NOTHING);
@@ -195,6 +215,21 @@ void ptx_deferred_stores(const ptx_writer *w) {
     emit_first_deferred(w, true);
 }
 
+/* A group's tile often ends early. */
+static void emit_end_if_outside(const ptx_writer *w, uint32_t subtile, ptx_value stored) {
+    ptx_code *c = w->code;
+    if (!w->plan->takes_groups || w->plan->atoms_m > 1) {
+        return;
+    }
+    begin_block(c, NULL);
+    const ptx_value column = declare(c, PTX_B32, "column");
+    const ptx_value is_outside = declare(c, PTX_PRED, "is_outside");
+    OP(c, "add.u32", column, w->item.origin[COLUMNS], imm(ptx_subtile_column(w->plan, subtile)));
+    OP(c, "setp.ge.u32", is_outside, column, w->extents[COLUMNS]);
+    OP_IF(c, is_outside, "bra.uni", stored);
+    end_block(c);
+}
+
 void ptx_mapped_store(const ptx_writer *w, ptx_value results) {
     ptx_code *c = w->code;
     const ptx_plan *plan = w->plan;
@@ -205,20 +240,28 @@ void ptx_mapped_store(const ptx_writer *w, ptx_value results) {
     const ptx_value rows = declare(c, PTX_B32, "rows");
     const ptx_value words = declare_array(c, PTX_B32, "word", registers);
     const ptx_value unmapped = declare_label(c, "UNMAPPED");
+    const ptx_value stored = declare_label(c, "STORED");
     line(c, "// The map clips a column to whole 16-byte units, so it would write past a ragged last row.");
-    OP(c, "and.b32", rows, w->extents[ROWS], imm(UNIT_BYTES / plan->output_bytes - 1));
+    size_t down = ptx_stated_side(plan, ROWS);
+    OP(c, "and.b32", rows, w->extents[down], imm(UNIT_BYTES / plan->output_bytes - 1));
     OP(c, "setp.eq.u32", whole_units, rows, imm(0));
-    OP(c, "add.u32", rows, w->item.origin[ROWS], imm(plan->block_m));
-    OP(c, "setp.le.or.u32", whole_units, rows, w->extents[ROWS], whole_units);
+    OP(c, "add.u32", rows, w->item.origin[down], imm(down == ROWS ? plan->block_m : plan->spec.tile_n));
+    OP(c, "setp.le.or.u32", whole_units, rows, w->extents[down], whole_units);
     OP(c, "and.pred", mapped, mapped, whole_units);
     ptx_batch_coordinates(w, w->store.batch, ARGUMENT(d));
-    ptx_array_coordinates(w, w->store.batch, ARGUMENT(d), CROC_GEMM_D_IS_ARRAY, mapped);
+    const ptx_mapped_matrix d = {ARGUMENT(d),          ARGUMENT(d.column_stride), ARGUMENT(m),
+                                 CROC_GEMM_D_IS_ARRAY, w->extents[ROWS],          w->extents[COLUMNS]};
+    ptx_array_coordinates(w, w->store.batch, &d, mapped);
     OP_IF(c, unless(mapped), "bra.uni", unmapped);
     uint32_t sent = plan->atoms_m * ptx_subtiles_per_row(plan) - plan->deferred_subtiles;
     for (uint32_t subtile = 0; subtile < sent; subtile++) {
+        emit_end_if_outside(w, subtile, stored);
         emit_rounding(w, words, results, subtile);
         emit_position(w, subtile);
         emit_subtile(w, words);
+    }
+    if (plan->deferred_subtiles) {
+        emit_end_if_outside(w, sent, stored);
     }
     for (uint32_t i = 0; i < plan->deferred_subtiles; i++) {
         emit_rounding(w, slice(w->store.deferred, i * registers, registers), results, sent + i);
@@ -227,6 +270,9 @@ void ptx_mapped_store(const ptx_writer *w, ptx_value results) {
         emit_position(w, sent);
         OP(c, "mov.u32", w->store.deferred_left, imm(plan->deferred_subtiles));
     }
+    OP(c, "bra.uni", w->item.next);
+    place(c, stored);
+    ptx_nothing_deferred(w);
     OP(c, "bra.uni", w->item.next);
     place(c, unmapped);
     end_block(c);

@@ -59,8 +59,8 @@ typedef enum {
     CROC_GEMM_F16_OUTPUT,
     CROC_GEMM_BF16_OUTPUT,
 
-    /* For a kernel with CROC_FUSES: the parts of the croc_fusion in epilogue.h that are there. Never set under split-K.
-     */
+    /* For a kernel with CROC_FUSES: the parts of the croc_fusion in epilogue.h that are there. Under split-K it has
+     * nothing but scales. */
     CROC_GEMM_FIRST_SCALAR,
     CROC_GEMM_SECOND_SCALAR,
     CROC_GEMM_ROW_SCALE,

@@ -15,12 +15,26 @@
  * array's own address, rounded down to a unit. Address 0 would not do: a box that lies wholly outside touches it. */
 enum { CROC_MAP_LOW_SHIFT = 4, CROC_MAP_HIGH_SHIFT = 34, CROC_MAP_UNIT = 1 << CROC_MAP_LOW_SHIFT };
 
-/* What a kernel takes when its table row has box sizes. */
+/* The bits in `flags` of the parts of a fusion. */
+enum { CROC_FUSION_FLAGS = (2 << CROC_GEMM_ACTIVATION) - (1 << CROC_GEMM_FIRST_SCALAR) };
+
+/* What a kernel takes when its table row has box sizes. A launch costs the host more for each byte, so a kernel ends
+ * the block after the last member that it uses, and a fusion takes the place of C's map. C is then mapped only if it is
+ * D. */
 typedef struct {
     croc_gemm_args common;
-    croc_fusion fusion;          /* with CROC_FUSES */
-    croc_block_scales blocks[2]; /* with CROC_SCALES_BLOCKS */
-    croc_tensor_map a, b, d, c;  /* C has the box of D */
+    croc_tensor_map a, b;
+    union {
+        croc_tensor_map c; /* with the box of D */
+        croc_fusion fusion;
+    };
+    croc_tensor_map d;
 } croc_gemm_mapped_args;
+
+/* With CROC_SCALES_BLOCKS. */
+typedef struct {
+    croc_gemm_mapped_args mapped;
+    croc_block_scales blocks[2];
+} croc_gemm_scaled_args;
 
 #endif

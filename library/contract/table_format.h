@@ -64,10 +64,12 @@ enum {
     CROC_MIXES = 4,   /* its type is E4M3, and A and B may each be E5M2 instead. Then all kernels of the type do */
 
     /* A kernel with one of these serves only the problems that have the same mode. */
-    CROC_SUMS_FAST = 8,      /* its sums keep fewer bits than the accumulator has. Other kernels serve this mode too */
-    CROC_SCALES_BLOCKS = 16, /* A and B have the croc_block_scales of epilogue.h */
-    CROC_TAKES_GROUPS = 32,  /* it takes the block of group_args.h */
-    CROC_MODES = CROC_SUMS_FAST | CROC_SCALES_BLOCKS | CROC_TAKES_GROUPS
+    CROC_SUMS_FAST = 8,       /* its sums keep fewer bits than the accumulator has. Other kernels serve this mode too */
+    CROC_SCALES_BLOCKS = 16,  /* A and B have the croc_block_scales of epilogue.h */
+    CROC_TAKES_GROUPS = 32,   /* it takes the block of group_args.h */
+    CROC_SCALES_SQUARES = 64, /* each 128 rows of A, from its first, share their block scales. Others serve this too */
+    CROC_OPTIONAL_MODES = CROC_SUMS_FAST | CROC_SCALES_SQUARES,
+    CROC_MODES = CROC_OPTIONAL_MODES | CROC_SCALES_BLOCKS | CROC_TAKES_GROUPS
 };
 
 typedef struct {

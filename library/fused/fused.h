@@ -34,8 +34,4 @@ bool croc_fused_accepts(croc_context *context, const croc_catalog *catalog, cons
 /* A preferred kernel that cannot serve these operands in this workspace gives way to the selector's choice. */
 croc_result croc_fused_run(croc_context *context, const croc_fused_problem *problem, croc_choice preferred);
 
-/* A grouped GEMM in one launch, whose sizes only the device knows. The model has no bias gradient, amax, packing,
- * swizzle or block scales. */
-croc_result croc_fused_run_groups(croc_context *context, const croc_fused_problem *model, const croc_groups *groups);
-
 #endif

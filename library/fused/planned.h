@@ -14,6 +14,9 @@ typedef struct {
 croc_panel_plan croc_fused_plan(croc_context *context, const croc_catalog *catalog, const croc_fused_problem *problem,
                                 croc_choice demanded);
 
+/* Launches the portable fused kernel on about so many workgroups. */
+croc_result croc_fused_run_portable(const croc_queue *queue, croc_fused_args *args, double workgroups);
+
 /* Whether A and B are read. */
 bool croc_fused_multiplies(const croc_fused_problem *problem);
 

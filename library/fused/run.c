@@ -10,8 +10,8 @@ static const croc_portable finish = {"fused_gemm", "croc_finish", croc_fused_bun
 static const croc_portable expand = {"fused_gemm", "croc_expand", croc_fused_bundles};
 static const croc_portable sum_lines = {"fused_gemm", "croc_sum_lines", croc_fused_bundles};
 
-/* As many as fit at once, for a grouped GEMM. Where the tiles are known, enough more to even out the last wave. */
-enum { GROUPED_WORKGROUPS_PER_UNIT = 4, MOST_WORKGROUPS_PER_UNIT = 256 };
+/* Enough to even out the last wave. */
+enum { MOST_WORKGROUPS_PER_UNIT = 256 };
 
 /* Of split-K, that croc_finish adds by itself. */
 enum { MOST_FINISHED_PARTS = 8 };
@@ -32,7 +32,7 @@ bool croc_fused_multiplies(const croc_fused_problem *problem) {
            !croc_value_is_zero(&problem->alpha, problem->accumulator);
 }
 
-static croc_result run_portable(const croc_queue *queue, croc_fused_args *args, double workgroups) {
+croc_result croc_fused_run_portable(const croc_queue *queue, croc_fused_args *args, double workgroups) {
     double most = (double)queue->device->units * MOST_WORKGROUPS_PER_UNIT;
     args->workgroups = (uint32_t)(workgroups < most ? workgroups : most);
     return croc_portable_launch(queue, &fused_gemm, module_of(&args->problem), &args->grid, sizeof *args,
@@ -182,8 +182,8 @@ static croc_result run_product(croc_context *context, const croc_fused_problem *
         }
     }
     croc_fused_args args = {.problem = *problem, .row_sums = row_sums_of(problem, row_sums).view.at};
-    return run_portable(queue, &args,
-                        (double)tiles_along(problem->m) * (double)tiles_along(problem->n) * (double)problem->batches);
+    return croc_fused_run_portable(
+        queue, &args, (double)tiles_along(problem->m) * (double)tiles_along(problem->n) * (double)problem->batches);
 }
 
 static croc_result sum(const croc_queue *queue, const croc_fused_problem *problem, const croc_input *from,
@@ -244,10 +244,4 @@ croc_panel_plan croc_fused_plan(croc_context *context, const croc_catalog *catal
     }
     queue->taken_bytes = taken_bytes;
     return planned;
-}
-
-croc_result croc_fused_run_groups(croc_context *context, const croc_fused_problem *model, const croc_groups *groups) {
-    const croc_queue *queue = &context->queue;
-    croc_fused_args args = {.problem = *model, .groups = *groups};
-    return run_portable(queue, &args, groups->count ? (double)queue->device->units * GROUPED_WORKGROUPS_PER_UNIT : 0);
 }

@@ -36,9 +36,9 @@ static double repacked_bytes(const croc_fused_problem *problem) {
         const croc_input *input = input_of(problem, side);
         const croc_operand_shape shape = croc_operand_shape_of(&input->view, problem->batches);
         if (!(shape.lines & CROC_LINES_ARE_ROWS) || shape.alignment < CROC_MAP_UNIT) {
-            bytes += (double)(side == 0 ? problem->m : problem->n) *
-                     (double)croc_round_up(problem->k, CROC_MAX_ALIGNMENT) *
-                     (double)(shape.is_shared ? 1 : problem->batches);
+            bytes += (double)croc_pad((uint64_t)problem->k, (uint64_t)(side == 0 ? problem->m : problem->n),
+                                      shape.is_shared ? 1 : (uint64_t)problem->batches, CROC_MAP_UNIT)
+                         .bytes;
         }
     }
     return bytes;
@@ -102,7 +102,7 @@ bool croc_stages_can_use(const croc_queue *queue, const croc_catalog *catalog, c
                          uint32_t kernel) {
     croc_stages stages;
     choose_factors(queue, catalog, problem, &stages);
-    uint32_t modes = (problem->allows_fast_sums ? CROC_SUMS_FAST : 0) | (stages.has_blocks ? CROC_SCALES_BLOCKS : 0);
+    uint32_t modes = croc_modes_of(problem->allows_fast_sums, stages.has_blocks ? stages.blocks : NULL, 0);
     return croc_kernel_takes(catalog, &catalog->kernels[kernel - 1], stages.factors[0], stages.factors[1],
                              problem->allows_xf32, modes);
 }

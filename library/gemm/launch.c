@@ -3,11 +3,14 @@
 #include "portable.h"
 #include "select.h"
 
+#include <string.h>
+
 /* The argument blocks start alike. */
 typedef union {
     croc_gemm_args common;
     croc_gemm_fused_args fused;
     croc_gemm_mapped_args mapped;
+    croc_gemm_scaled_args scaled;
     croc_gemm_grouped_args grouped;
     croc_portable_args portable;
 } argument_block;
@@ -138,9 +141,16 @@ static croc_result map_operands(const croc_device *device, const croc_launch *la
     }
     result = result ? result : map_output(device, launch, &problem->d, batches, CROC_GEMM_D_IS_MAPPED, args);
     bool has_arrays = problem->a.is_array || problem->b.is_array || problem->c.is_array || launch->groups;
-    return result || has_arrays || !croc_reads_c(problem)
-               ? result
-               : map_output(device, launch, &problem->c, batches, CROC_GEMM_C_IS_MAPPED, args);
+    if (result || has_arrays || !croc_reads_c(problem)) {
+        return result;
+    }
+    uint32_t *flags = &args->common.flags;
+    if (*flags & CROC_FUSION_FLAGS) {
+        bool is_d = memcmp(&args->common.c, &args->common.d, sizeof args->common.c) == 0 && !problem->d.is_array;
+        *flags |= bit(is_d && (*flags & bit(true, CROC_GEMM_D_IS_MAPPED)), CROC_GEMM_C_IS_MAPPED);
+        return CROC_OK;
+    }
+    return map_output(device, launch, &problem->c, batches, CROC_GEMM_C_IS_MAPPED, args);
 }
 
 static croc_result launch_items(const croc_queue *queue, const croc_launch *launch, argument_block *block,
@@ -148,6 +158,7 @@ static croc_result launch_items(const croc_queue *queue, const croc_launch *laun
     const croc_kernel_traits *traits = launch->traits;
     size_t bytes = traits->capabilities & CROC_FUSES ? sizeof block->fused : sizeof block->common;
     bytes = traits->box_a ? sizeof block->mapped : bytes;
+    bytes = traits->capabilities & CROC_SCALES_BLOCKS ? sizeof block->scaled : bytes;
     uint64_t most_clusters = croc_max(queue->device->max_groups / traits->cluster, 1);
     /* A fixed share of the items would give some groups far more of an unfolded triangle than others. */
     bool has_idle_items =
@@ -190,16 +201,14 @@ static bool advance_vector(croc_broadcast *vector, int64_t line, int64_t batch) 
     return is_there;
 }
 
-static void set_fusion(const croc_problem *problem, croc_gemm_fused_args *args) {
+static void set_fusion(const croc_problem *problem, croc_gemm_args *args, croc_fusion *fusion) {
     const croc_corner *at = &problem->corner;
-    croc_fusion *fusion = &args->fusion;
     *fusion = *problem->ending->fusion;
-    args->common.flags |= bit(fusion->scalars[0], CROC_GEMM_FIRST_SCALAR) |
-                          bit(fusion->scalars[1], CROC_GEMM_SECOND_SCALAR) |
-                          bit(advance_vector(&fusion->row_scale, at->row, at->batch), CROC_GEMM_ROW_SCALE) |
-                          bit(advance_vector(&fusion->column_scale, at->column, at->batch), CROC_GEMM_COLUMN_SCALE) |
-                          bit(advance_vector(&fusion->bias, at->row, at->batch), CROC_GEMM_BIAS) |
-                          bit(fusion->activation != CROC_IDENTITY, CROC_GEMM_ACTIVATION);
+    args->flags |= bit(fusion->scalars[0], CROC_GEMM_FIRST_SCALAR) | bit(fusion->scalars[1], CROC_GEMM_SECOND_SCALAR) |
+                   bit(advance_vector(&fusion->row_scale, at->row, at->batch), CROC_GEMM_ROW_SCALE) |
+                   bit(advance_vector(&fusion->column_scale, at->column, at->batch), CROC_GEMM_COLUMN_SCALE) |
+                   bit(advance_vector(&fusion->bias, at->row, at->batch), CROC_GEMM_BIAS) |
+                   bit(fusion->activation != CROC_IDENTITY, CROC_GEMM_ACTIVATION);
 }
 
 static croc_block_scales blocks_from(croc_block_scales scales, int64_t line, int64_t batch) {
@@ -217,11 +226,11 @@ static croc_result launch_batches(const croc_queue *queue, const croc_launch *la
     set_operand(&block->common.d, &problem->d, problem->batches);
     block->common.flags = flags_of(launch, problem);
     if (problem->ending) {
-        set_fusion(problem, &block->fused);
+        set_fusion(problem, &block->common, launch->traits->box_a ? &block->mapped.fusion : &block->fused.fusion);
     }
     if (problem->blocks) {
-        block->mapped.blocks[0] = blocks_from(problem->blocks[0], problem->corner.row, problem->corner.batch);
-        block->mapped.blocks[1] = blocks_from(problem->blocks[1], problem->corner.column, problem->corner.batch);
+        block->scaled.blocks[0] = blocks_from(problem->blocks[0], problem->corner.row, problem->corner.batch);
+        block->scaled.blocks[1] = blocks_from(problem->blocks[1], problem->corner.column, problem->corner.batch);
     }
     croc_result result = launch->traits->box_a ? map_operands(queue->device, launch, problem, &block->mapped) : CROC_OK;
     if (result) {
@@ -256,13 +265,14 @@ croc_result croc_launch_run(const croc_queue *queue, const croc_launch *launch, 
     if (queue->is_dry) {
         return CROC_OK;
     }
-    argument_block block = {.mapped.common = {.alpha = problem->alpha.bits,
-                                              .beta = problem->beta.bits,
-                                              .split_stride = launch->split_stride,
-                                              .m = (uint32_t)problem->m,
-                                              .n = (uint32_t)problem->n,
-                                              .k = (uint32_t)problem->k,
-                                              .k_per_split = launch->k_per_split}};
+    argument_block block;
+    block.fused = (croc_gemm_fused_args){.common = {.alpha = problem->alpha.bits,
+                                                    .beta = problem->beta.bits,
+                                                    .split_stride = launch->split_stride,
+                                                    .m = (uint32_t)problem->m,
+                                                    .n = (uint32_t)problem->n,
+                                                    .k = (uint32_t)problem->k,
+                                                    .k_per_split = launch->k_per_split}};
     bool walks_across = launch->traits->persistent;
     number_items(&block.common, launch, walks_across ? columns : rows, walks_across ? rows : columns);
     if (launch->layout == CROC_ANY_LAYOUT) {

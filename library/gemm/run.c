@@ -86,11 +86,22 @@ static croc_result reduce(const croc_queue *queue, croc_catalog *catalog, const 
                          : croc_matrix_map(queue, catalog, total, parts, part_stride);
 }
 
+/* Scales alone can be applied to each partial sum, as alpha is. That leaves the plain reduction, which is faster. */
+static bool scales_partials(const croc_kernel *kernel, const croc_problem *problem) {
+    const croc_fusion *fusion = problem->ending ? problem->ending->fusion : NULL;
+    return fusion && (kernel->traits.capabilities & CROC_FUSES) && !fusion->bias.address &&
+           fusion->activation == CROC_IDENTITY;
+}
+
 static croc_result run_in_workspace(const croc_queue *queue, croc_catalog *catalog, const croc_plan *plan,
                                     uint64_t workspace, const croc_problem *problem) {
     const croc_padding *partials = &plan->partials;
     croc_problem product = *problem;
-    if (partials->bytes) {
+    croc_problem total = *problem;
+    if (partials->bytes && scales_partials(&catalog->kernels[plan->kernel - 1], problem)) {
+        product.beta = (croc_value){0};
+        total.ending = NULL;
+    } else if (partials->bytes) {
         defer_epilogue(&product);
     }
     for (size_t side = 0; side < 2; side++) {
@@ -107,7 +118,6 @@ static croc_result run_in_workspace(const croc_queue *queue, croc_catalog *catal
     }
     product.c = product.d = workspace_view(workspace, croc_types[launch.type].accumulator, partials->line_stride,
                                            partials->matrix_stride * plan->splits);
-    croc_problem total = *problem;
     total.a = product.d;
     croc_result result = croc_launch_run(queue, &launch, &product);
     return result ? result : reduce(queue, catalog, &total, plan->splits, launch.split_stride);

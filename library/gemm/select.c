@@ -32,7 +32,7 @@ static bool generated_type_takes(const croc_catalog *catalog, croc_type type, cr
 
 static bool has_modes(const croc_kernel *kernel, uint32_t modes) {
     uint32_t own = kernel->traits.capabilities & CROC_MODES;
-    return own == modes || (own | CROC_SUMS_FAST) == modes;
+    return (own | (modes & CROC_OPTIONAL_MODES)) == modes;
 }
 
 bool croc_kernel_takes(const croc_catalog *catalog, const croc_kernel *kernel, croc_type a, croc_type b,

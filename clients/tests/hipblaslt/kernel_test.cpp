@@ -8,6 +8,8 @@ extern "C" {
 #include "gpu.h"
 }
 
+#include <algorithm>
+
 namespace {
 
 using Scale = hipblasLtMatmulMatrixScale_t;
@@ -53,6 +55,10 @@ class Kernels : public testing::TestWithParam<Family> {
   protected:
     void SetUp() override {
         kernels = kernels_named("gemm_" + family.name.substr(0, layout_at + 2), family.mode);
+        const auto needs_squares = [&](const Kernel &kernel) {
+            return kernel.name.find("_squares") != std::string::npos && family.blocks[0] != blocks_128;
+        };
+        kernels.erase(std::remove_if(kernels.begin(), kernels.end(), needs_squares), kernels.end());
         if (kernels.empty()) {
             GTEST_SKIP() << "the device has no such kernel";
         }

@@ -20,7 +20,7 @@ static struct {
         uint32_t groups;
         union {
             croc_gemm_args args;
-            croc_gemm_mapped_args mapped;
+            croc_gemm_scaled_args scaled;
             croc_portable_args portable;
         };
     } launches[MOST_RECORDS];
@@ -34,11 +34,11 @@ static croc_device device;
 static croc_context context;
 
 static int record_launch(const croc_function *function, uint32_t groups, void *stream, void *arguments, size_t bytes) {
-    if (CHECK(!stream && bytes >= sizeof(croc_gemm_args) && bytes <= sizeof(croc_gemm_mapped_args) &&
+    if (CHECK(!stream && bytes >= sizeof(croc_gemm_args) && bytes <= sizeof(croc_gemm_scaled_args) &&
               seen.launch_count < MOST_RECORDS)) {
         seen.launches[seen.launch_count].symbol = function->symbol;
         seen.launches[seen.launch_count].groups = groups;
-        memcpy(&seen.launches[seen.launch_count++].mapped, arguments, bytes);
+        memcpy(&seen.launches[seen.launch_count++].scaled, arguments, bytes);
     }
     return 0;
 }
@@ -523,18 +523,18 @@ static int check_scales(const croc_problem *problem, size_t least_launches) {
     int within_blocks = 0;
     run(problem, 0);
     for (size_t i = 0; i < seen.launch_count; i++) {
-        const croc_gemm_mapped_args *args = &seen.launches[i].mapped;
+        const croc_gemm_scaled_args *args = &seen.launches[i].scaled;
         if (strcmp(seen.launches[i].symbol, "scaled") != 0) {
             CHECK(i > 0 && seen.launches[i].portable.parts == seen.launches[i - 1].args.splits.value);
             continue;
         }
         launches++;
-        CHECK(args->common.k_per_split % 128 == 0);
+        CHECK(args->mapped.common.k_per_split % 128 == 0);
         for (size_t side = 0; side < 2; side++) {
-            int64_t offset = side == 0 ? args->common.a.offset : args->common.b.offset;
+            int64_t offset = side == 0 ? args->mapped.common.a.offset : args->mapped.common.b.offset;
             int64_t batch_stride = (side == 0 ? problem->m : problem->n) * problem->k;
             bool agrees = args->blocks[side].at.column_stride == problem->blocks[side].at.column_stride;
-            for (int64_t line = 0; line < (side == 0 ? args->common.m : args->common.n); line++) {
+            for (int64_t line = 0; line < (side == 0 ? args->mapped.common.m : args->mapped.common.n); line++) {
                 agrees &= scale_place(&args->blocks[side], line, 1) ==
                           scale_place(&problem->blocks[side], offset % batch_stride / problem->k + line,
                                       offset / batch_stride + 1);

@@ -58,7 +58,7 @@ static croc_view view_of(uint32_t type, uint32_t ld, uint32_t lines, bool is_tra
 }
 
 croc_problem problem_of(const survey_problem *p) {
-    static const croc_block_scales placeholders[2];
+    static const croc_block_scales placeholders[2] = {{.line_shift = CROC_SCALED_DEPTH_SHIFT}};
     bool transposes_a = p->layout & CROC_TN;
     bool transposes_b = p->layout & CROC_NT;
     croc_type stored = p->input == CROC_XF32 ? CROC_F32 : (croc_type)p->input;

@@ -44,8 +44,7 @@ hipblasStatus_t lt_read_algo(const char *function, const lt_handle *handle, cons
     return HIPBLAS_STATUS_SUCCESS;
 }
 
-/* A context that only plans, so that its device need not be current. NULL after a message. */
-static croc_context *borrow_planner(const lt_handle *handle, size_t limit) {
+croc_context *lt_borrow_planner(const lt_handle *handle, size_t limit) {
     croc_context *context = croc_spare_borrow(handle->device);
     if (context) {
         context->queue.workspace_bytes = croc_min(limit, CROC_DEFAULT_WORKSPACE_BYTES);
@@ -72,7 +71,7 @@ static bool measure(croc_context *context, const lt_group *group, lt_algo algo, 
 }
 
 hipblasStatus_t lt_measure(const char *function, const lt_group *group, lt_algo algo, size_t limit, size_t *bytes) {
-    croc_context *context = borrow_planner(group->handle, limit);
+    croc_context *context = lt_borrow_planner(group->handle, limit);
     if (!context) {
         return HIPBLAS_STATUS_ALLOC_FAILED;
     }
@@ -89,11 +88,10 @@ static double work_of(const croc_fused_problem *problem) {
     return (double)problem->m * (double)problem->n * (double)problem->k * (double)problem->batches;
 }
 
-static const croc_fused_problem *largest_of(const lt_group *group) {
-    const croc_fused_problem *largest = &group->products[0].problem;
-    for (size_t i = 1; i < group->count; i++) {
-        const croc_fused_problem *problem = &group->products[i].problem;
-        largest = work_of(problem) > work_of(largest) ? problem : largest;
+const lt_product *lt_largest_of(const lt_group *group) {
+    const lt_product *largest = group->products;
+    for (const lt_product *product = largest + 1; product < group->products + group->count; product++) {
+        largest = work_of(&product->problem) > work_of(&largest->problem) ? product : largest;
     }
     return largest;
 }
@@ -102,7 +100,7 @@ static const croc_fused_problem *largest_of(const lt_group *group) {
 static croc_result rank(croc_context *context, const lt_group *group, size_t limit, uint32_t most,
                         croc_algorithm *ranked, hipblasLtMatmulHeuristicResult_t *results, int *count) {
     uint32_t found = 0;
-    croc_result result = croc_fused_rank(context, largest_of(group), most, ranked, &found);
+    croc_result result = croc_fused_rank(context, &lt_largest_of(group)->problem, most, ranked, &found);
     for (uint32_t i = 0; i < found && i < most && !result; i++) {
         const lt_algo algo = {(int32_t)ranked[i].choice.kernel, group->count > 1 ? 0 : ranked[i].choice.splits, i == 0};
         size_t bytes = ranked[i].workspace_bytes;
@@ -122,7 +120,7 @@ hipblasStatus_t lt_rank(const char *function, const lt_group *group, size_t limi
     if (room > 1 && !many) {
         return lt_status_of(croc_fail(CROC_NO_MEMORY, "out of host memory."));
     }
-    croc_context *context = borrow_planner(group->handle, limit);
+    croc_context *context = lt_borrow_planner(group->handle, limit);
     croc_result result = CROC_NO_MEMORY;
     if (context) {
         result = rank(context, group, limit, room, many ? many : &only, results, count);
@@ -134,11 +132,13 @@ hipblasStatus_t lt_rank(const char *function, const lt_group *group, size_t limi
 }
 
 hipblasStatus_t lt_is_tuned(const lt_group *group, bool *is_tuned) {
-    croc_context *context = borrow_planner(group->handle, SIZE_MAX);
+    croc_context *context = lt_borrow_planner(group->handle, SIZE_MAX);
     if (!context) {
         return HIPBLAS_STATUS_ALLOC_FAILED;
     }
-    *is_tuned = croc_fused_plan(context, group->handle->catalog, largest_of(group), (croc_choice){0}).plan.row != NULL;
+    *is_tuned =
+        croc_fused_plan(context, group->handle->catalog, &lt_largest_of(group)->problem, (croc_choice){0}).plan.row !=
+        NULL;
     croc_spare_return(context);
     return HIPBLAS_STATUS_SUCCESS;
 }

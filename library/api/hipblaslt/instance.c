@@ -2,11 +2,14 @@
 #include "instance.h"
 
 #include "product.h"
+#include "spares.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 struct lt_instance {
     lt_group group;
+    lt_joint joint;
     lt_algo algo; /* its index is 0 until the instance is initialized */
     void *workspace;
     size_t workspace_bytes;
@@ -36,6 +39,7 @@ hipblasStatus_t lt_instance_create(hipblasLtHandle_t handle, const lt_call *call
             return status;
         }
     }
+    lt_join(&made->group, &made->joint);
     *instance = made;
     return HIPBLAS_STATUS_SUCCESS;
 }
@@ -54,6 +58,21 @@ int lt_instance_kernel_count(const lt_instance *instance) {
     return instance ? (int)croc_fused_kernel_count(instance->group.handle->catalog) : 0;
 }
 
+static uint32_t joint_kernel_within(const lt_instance *instance, lt_algo algo, size_t limit) {
+    croc_context *context = lt_borrow_planner(instance->group.handle, limit);
+    uint32_t kernel = context ? lt_joint_kernel(context, &instance->group, &instance->joint, algo) : 0;
+    if (context) {
+        croc_spare_return(context);
+    }
+    return kernel;
+}
+
+/* Workspace is taken in aligned pieces. */
+static size_t with_records(const lt_instance *instance, size_t bytes) {
+    return croc_max(bytes, croc_round_up(lt_record_bytes(&instance->group), CROC_WORKSPACE_ALIGNMENT));
+}
+
+/* The first choice keeps the workspace for running one by one, as it does under capture. */
 hipblasStatus_t lt_instance_rank(const lt_instance *instance, size_t limit, int most,
                                  hipblasLtMatmulHeuristicResult_t *results, int *count) {
     static const char function[] = "algoGetHeuristic";
@@ -61,7 +80,13 @@ hipblasStatus_t lt_instance_rank(const lt_instance *instance, size_t limit, int 
     if (!status && most < 1) {
         return LT_REFUSE(HIPBLAS_STATUS_INVALID_VALUE, function, "no algorithm is asked for");
     }
-    return status ? status : lt_rank(function, &instance->group, limit, most, results, count);
+    status = status ? status : lt_rank(function, &instance->group, limit, most, results, count);
+    uint32_t kernel = !status && *count ? joint_kernel_within(instance, (lt_algo){.is_first_choice = true}, limit) : 0;
+    if (kernel) {
+        memcpy(results->algo.data, &kernel, sizeof kernel);
+        results->workspaceSize = with_records(instance, results->workspaceSize);
+    }
+    return status;
 }
 
 hipblasStatus_t lt_instance_measure(const lt_instance *instance, const hipblasLtMatmulAlgo_t *algo, uint32_t splits,
@@ -70,7 +95,15 @@ hipblasStatus_t lt_instance_measure(const lt_instance *instance, const hipblasLt
     lt_algo read;
     hipblasStatus_t status = check_set(function, instance);
     status = status ? status : lt_read_algo(function, instance->group.handle, algo, splits, &read);
-    return status ? status : lt_measure(function, &instance->group, read, algo->max_workspace_bytes, bytes);
+    bool is_joint = !status && joint_kernel_within(instance, read, algo->max_workspace_bytes);
+    if (!status) {
+        read.is_first_choice |= is_joint;
+        status = lt_measure(function, &instance->group, read, algo->max_workspace_bytes, bytes);
+    }
+    if (!status && is_joint) {
+        *bytes = with_records(instance, *bytes);
+    }
+    return status;
 }
 
 hipblasStatus_t lt_instance_initialize(lt_instance *instance, const hipblasLtMatmulAlgo_t *algo, uint32_t splits,
@@ -110,42 +143,47 @@ hipblasStatus_t lt_instance_run(const lt_instance *instance, hipStream_t stream,
     }
     const croc_queue *queue = &loan.context->queue;
     croc_result result = start ? croc_queue_record(queue, start) : CROC_OK;
-    for (size_t i = 0; i < instance->group.count && !result; i++) {
+    bool has_run = !result && lt_try_joint(loan.context, &instance->group, &instance->joint, instance->algo, &result);
+    for (size_t i = 0; i < instance->group.count && !result && !has_run; i++) {
         result =
             lt_run("cpp", instance->group.handle, loan.context, &instance->products[i], lt_choice_of(instance->algo));
     }
     return lt_return(&loan, result || !stop ? result : croc_queue_record(queue, stop));
 }
 
-static hipblasStatus_t find_model(const char *function, const lt_instance *instance, const void *records,
-                                  croc_fused_problem *model, croc_groups *groups) {
+static hipblasStatus_t check_records(const char *function, const lt_instance *instance, const void *records) {
     if (!records) {
         return LT_REFUSE(HIPBLAS_STATUS_INVALID_VALUE, function, "the UserArguments are null");
     }
     hipblasStatus_t status = check_set(function, instance);
-    return status ? status : lt_model_of(function, &instance->group, model, groups);
+    if (!status && instance->joint.obstacle) {
+        return LT_REFUSE(HIPBLAS_STATUS_NOT_SUPPORTED, function, "UserArguments cannot describe %s",
+                         instance->joint.obstacle);
+    }
+    return status;
 }
 
 hipblasStatus_t lt_instance_write_records(const lt_instance *instance, void *records) {
     static const char function[] = "getDefaultValueForDeviceUserArguments";
-    croc_fused_problem model;
-    croc_groups groups;
-    hipblasStatus_t status = find_model(function, instance, records, &model, &groups);
-    return status ? status : lt_write_records(function, &instance->group, records);
+    hipblasStatus_t status = check_records(function, instance, records);
+    size_t filled = status ? 0 : lt_fill_records(&instance->group, records);
+    if (!status && filled < instance->group.count) {
+        return LT_REFUSE(HIPBLAS_STATUS_NOT_SUPPORTED, function,
+                         "group %zu has a size or a stride beyond UserArguments' 32 bits", filled);
+    }
+    return status;
 }
 
 hipblasStatus_t lt_instance_run_records(const lt_instance *instance, const void *records, hipStream_t stream) {
-    croc_fused_problem model;
-    croc_groups groups;
     lt_loan loan;
     hipblasStatus_t status = check_initialized("run", instance);
-    status = status ? status : find_model("run", instance, records, &model, &groups);
+    status = status ? status : check_records("run", instance, records);
     status = status ? status
                     : lt_borrow(instance->group.handle, stream, instance->workspace, instance->workspace_bytes, &loan);
     if (status) {
         return status;
     }
-    lt_log(LT_TRACE, "run", "deviceUserArgs=%p groups=%u stream=%p", records, groups.count, (void *)stream);
-    groups.records = (uintptr_t)records;
-    return lt_return(&loan, croc_fused_run_groups(loan.context, &model, &groups));
+    lt_log(LT_TRACE, "run", "deviceUserArgs=%p groups=%zu stream=%p", records, instance->group.count, (void *)stream);
+    return lt_return(&loan, lt_run_joint(loan.context, &instance->group, &instance->joint, (uintptr_t)records,
+                                         lt_choice_of(instance->algo).kernel));
 }

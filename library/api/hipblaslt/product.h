@@ -3,6 +3,7 @@
 #define CROC_LT_PRODUCT_H
 
 #include "face.h"
+#include "groups.h"
 
 typedef struct {
     lt_call call;
@@ -74,6 +75,11 @@ typedef struct {
     size_t count;
 } lt_group;
 
+const lt_product *lt_largest_of(const lt_group *group);
+
+/* A context that only plans, so that its device need not be current. NULL after a message. */
+croc_context *lt_borrow_planner(const lt_handle *handle, size_t limit);
+
 /* These three make no call to the device. */
 hipblasStatus_t lt_rank(const char *function, const lt_group *group, size_t limit, int most,
                         hipblasLtMatmulHeuristicResult_t *results, int *count);
@@ -95,11 +101,34 @@ void lt_count_run(const lt_handle *handle, const lt_product *product, croc_choic
 
 /* records.c */
 
-/* Writes a croc_group for each product. */
-hipblasStatus_t lt_write_records(const char *function, const lt_group *group, void *records);
+/* Writes a croc_group for each product, up to one with a size or a stride beyond 32 bits. Returns how many. */
+size_t lt_fill_records(const lt_group *group, void *records);
 
-/* What the group's records leave unsaid, and the meaning of their codes. */
-hipblasStatus_t lt_model_of(const char *function, const lt_group *group, croc_fused_problem *model,
-                            croc_groups *groups);
+/* What the group's records leave unsaid, and the meaning of their codes. Returns NULL, or what they cannot describe. */
+const char *lt_model_of(const lt_group *group, croc_fused_problem *model, croc_groups *groups);
+
+/* joint.c */
+
+/* A group's products as one launch. */
+typedef struct {
+    croc_grouped grouped;
+    const char *obstacle; /* of lt_model_of */
+    bool is_mapped;       /* each product is, by croc_group_is_mapped */
+} lt_joint;
+
+void lt_join(const lt_group *group, lt_joint *joint);
+size_t lt_record_bytes(const lt_group *group);
+
+/* The kernel that takes all the products under this algorithm, with their sizes on the host. 0 if they run one by one.
+ */
+uint32_t lt_joint_kernel(croc_context *context, const lt_group *group, const lt_joint *joint, lt_algo algo);
+
+/* Runs that kernel if there is one, and then returns true, and how it went in `result`. */
+bool lt_try_joint(croc_context *context, const lt_group *group, const lt_joint *joint, lt_algo algo,
+                  croc_result *result);
+
+/* With records on the device. */
+croc_result lt_run_joint(croc_context *context, const lt_group *group, const lt_joint *joint, uint64_t records,
+                         uint32_t preferred);
 
 #endif

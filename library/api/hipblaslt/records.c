@@ -99,8 +99,7 @@ static void clear_leading_dimension(croc_operand *operand, bool is_column_major)
     *(is_column_major ? &operand->column_stride : &operand->row_stride) = 0;
 }
 
-hipblasStatus_t lt_model_of(const char *function, const lt_group *group, croc_fused_problem *model,
-                            croc_groups *groups) {
+const char *lt_model_of(const lt_group *group, croc_fused_problem *model, croc_groups *groups) {
     const lt_product *first = group->products;
     *model = first->problem;
     for (const lt_product *product = first; product < first + group->count; product++) {
@@ -110,7 +109,7 @@ hipblasStatus_t lt_model_of(const char *function, const lt_group *group, croc_fu
             obstacle = "groups that differ in types, transposes, orders or scale modes";
         }
         if (obstacle) {
-            return LT_REFUSE(HIPBLAS_STATUS_NOT_SUPPORTED, function, "UserArguments cannot describe %s", obstacle);
+            return obstacle;
         }
     }
     clear_leading_dimension(&model->a.view.at, lt_is_column_major(&first->call, LT_A));
@@ -123,7 +122,7 @@ hipblasStatus_t lt_model_of(const char *function, const lt_group *group, croc_fu
         .bias_types = meanings_of(bias_types, BIAS_TYPE_COUNT, model->epilogue.bias.type),
         .activations = meanings_of(activations, ACTIVATION_COUNT, model->epilogue.activation),
     };
-    return HIPBLAS_STATUS_SUCCESS;
+    return NULL;
 }
 
 static uint32_t narrow(int64_t value, bool *fits) {
@@ -175,14 +174,10 @@ static bool fill_record(const lt_product *product, croc_group *record) {
     return fits;
 }
 
-hipblasStatus_t lt_write_records(const char *function, const lt_group *group, void *records) {
-    for (size_t i = 0; i < group->count; i++) {
-        croc_group record;
-        if (!fill_record(&group->products[i], &record)) {
-            return LT_REFUSE(HIPBLAS_STATUS_NOT_SUPPORTED, function,
-                             "group %zu has a size or a stride beyond UserArguments' 32 bits", i);
-        }
-        memcpy((char *)records + (i * sizeof record), &record, sizeof record);
+size_t lt_fill_records(const lt_group *group, void *records) {
+    size_t filled = 0;
+    for (croc_group record; filled < group->count && fill_record(&group->products[filled], &record); filled++) {
+        memcpy((char *)records + (filled * sizeof record), &record, sizeof record);
     }
-    return HIPBLAS_STATUS_SUCCESS;
+    return filled;
 }

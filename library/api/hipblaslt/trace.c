@@ -129,6 +129,7 @@ static void log_command(const char *method, const lt_product *product, croc_choi
     }
     add_inputs(&line, product);
     add_epilogue(&line, product);
+    croc_line_add(&line, "%s", problem->allows_fast_sums ? " --fast_accum" : "");
     croc_line_add(&line, " --scale_type %s_r --compute_type %s --algo_method index --solution_index %u",
                   croc_types[compute->accumulator].name, compute->name, ran.kernel);
     if (hot_iterations) {
