@@ -8,7 +8,6 @@
 enum {
     GROUPS = CROC_PANEL_ORDER / TILE,
     STEP = LINES,                       /* the rows that a solve finishes at a time */
-    ROWS_AT_ONCE = IS_COMPLEX ? 1 : 2,  /* which halves the moves in croc_solve_columns */
     PANELS = sizeof(acc_t) < 16 ? 2 : 1 /* a second saves a barrier in each step, where it fits */
 };
 
@@ -35,6 +34,47 @@ INLINE void solve_skipping(const croc_leaf_solve_args *args, uint64_t a, uint64_
     }
 }
 
+/* One thread's way down a column. Newer results come first in `x`, which moves along, since indexing it would put it in
+ * memory. */
+typedef struct {
+    uint64_t diagonal, b;
+    uint32_t row, written;
+    acc_t x[CROC_THREAD_ORDER - 1];
+} column_solve;
+
+/* The rows before `end`, a constant, which bounds their terms. */
+INLINE void solve_rows(const croc_leaf_solve_args *args, acc_t alpha, uint32_t end, column_solve *solve) {
+    acc_t *x = solve->x;
+#pragma unroll 1
+    for (; solve->row < end && solve->row < args->order; solve->row++) {
+        acc_t rest = read_element(solve->b, ACC_TYPE);
+        acc_t divisor = args->has_unit_diagonal ? from_real(1) : read_operand(&args->a, solve->diagonal);
+        acc_t coefficients[CROC_THREAD_ORDER - 1] = {0};
+#pragma unroll
+        for (uint32_t i = 0; i < end - 1; i++) {
+            if (i < solve->row) {
+                coefficients[i] = read_element(solve->diagonal - distance(&args->a, 0, i + 1), ACC_TYPE);
+            }
+        }
+        rest = scale(alpha, rest);
+        if (end < CROC_THREAD_ORDER) {
+            x[end - 1] = x[end - 2];
+        }
+#pragma unroll
+        for (uint32_t i = end - 1; i-- > 0;) {
+            rest = multiply_add(negate(conjugate_if(args->a.is_conjugate, coefficients[i])), x[i], rest);
+            x[i] = x[i > 0 ? i - 1 : 0];
+        }
+        x[0] = args->has_unit_diagonal ? rest : quotient(rest, divisor);
+        if (!has_nan(x[0])) {
+            write_element(solve->b, ACC_TYPE, x[0]);
+            solve->written++;
+        }
+        solve->b += distance(&args->b, 1, 0);
+        solve->diagonal += distance(&args->a, 1, 1);
+    }
+}
+
 KERNEL croc_solve_columns(const croc_leaf_solve_args args) {
     task work = begin(&args.grid);
     uint64_t number = (uint64_t)work.item * THREADS + thread_id();
@@ -51,40 +91,14 @@ KERNEL croc_solve_columns(const croc_leaf_solve_args args) {
         return;
     }
 
-    /* Newer results come first in `x`, which moves along, since indexing it would put it in memory. */
-    acc_t x[CROC_THREAD_ORDER - 1] = {0};
-    uint64_t diagonal = start_of(&args.a, (int64_t)batch);
-    uint32_t written = 0;
-#pragma unroll ROWS_AT_ONCE
-    for (uint32_t row = 0; row < args.order; row++) {
-        acc_t rest = read_element(b, ACC_TYPE);
-        acc_t divisor = args.has_unit_diagonal ? from_real(1) : read_operand(&args.a, diagonal);
-        acc_t coefficients[CROC_THREAD_ORDER - 1] = {0};
-#pragma unroll
-        for (uint32_t i = 0; i < CROC_THREAD_ORDER - 1; i++) {
-            if (i < row) {
-                coefficients[i] = read_element(diagonal - distance(&args.a, 0, i + 1), ACC_TYPE);
-            }
-        }
-        rest = scale(alpha, rest);
-#pragma unroll
-        for (uint32_t i = CROC_THREAD_ORDER - 1; i-- > 0;) {
-            rest = multiply_add(negate(conjugate_if(args.a.is_conjugate, coefficients[i])), x[i], rest);
-            x[i] = x[i > 0 ? i - 1 : 0];
-        }
-        x[0] = args.has_unit_diagonal ? rest : quotient(rest, divisor);
-        if (!has_nan(x[0])) {
-            write_element(b, ACC_TYPE, x[0]);
-            written++;
-        }
-        b += distance(&args.b, 1, 0);
-        diagonal += distance(&args.a, 1, 1);
-    }
+    column_solve solve = {start_of(&args.a, (int64_t)batch), .b = b};
+    solve_rows(&args, alpha, CROC_THREAD_ORDER / 2, &solve);
+    solve_rows(&args, alpha, CROC_THREAD_ORDER, &solve);
 
     /* A NaN reaches all later rows, and their right-hand sides are still there. */
-    if (__builtin_expect(written < args.order, false)) {
-        solve_skipping(&args, diagonal - distance(&args.a, args.order, args.order),
-                       b - distance(&args.b, args.order, 0), written, alpha);
+    if (__builtin_expect(solve.written < args.order, false)) {
+        solve_skipping(&args, solve.diagonal - distance(&args.a, args.order, args.order),
+                       solve.b - distance(&args.b, args.order, 0), solve.written, alpha);
     }
 }
 
