@@ -203,8 +203,8 @@ static void plan_staging(ptx_plan *plan, uint32_t room) {
 static bool plan_shared_memory(ptx_plan *plan, refusal *why) {
     uint32_t limit = SM_SHARED_BYTES / plan->resident - RESERVED_SHARED_BYTES;
     uint32_t barrier_bytes = 2 * plan->stages * BARRIER_BYTES;
-    plan->scale_bytes =
-        ptx_is_scaled(plan) ? (plan->block_m + plan->spec.tile_n / ptx_scale_spacing(plan, COLUMNS)) * WORD_BYTES : 0;
+    uint32_t scales = plan->block_m + plan->spec.tile_n / ptx_scale_spacing(plan, COLUMNS);
+    plan->scale_bytes = ptx_is_scaled(plan) ? (uint32_t)croc_round_up(scales * WORD_BYTES, BARRIER_BYTES) : 0;
     uint64_t needed = (uint64_t)plan->stages * (plan->stage_bytes + plan->scale_bytes) + barrier_bytes;
     if (needed > limit) {
         return refuse(why, "%u stages take %llu bytes of shared memory, and %u are there", plan->stages,
@@ -338,6 +338,10 @@ croc_kernel_traits ptx_traits(const ptx_plan *plan) {
     const kernel_spec *spec = &plan->spec;
     bool mapped = plan->loader == LOADER_TMA;
     uint32_t multiply_cycles = plan->block_m * spec->tile_n * spec->tile_k / plan->atom->fmas_per_cycle;
+    if (plan->sums == SUMS_SCALED) {
+        /* Each thread's scales for its columns take a cycle of shared memory apiece, in each warp. */
+        multiply_cycles += plan->consumer_warps * plan->accumulators / 2;
+    }
     uint32_t load_cycles = plan->stage_bytes / LOADED_BYTES_PER_CYCLE;
     return (croc_kernel_traits){
         .tile_m = plan->stated->tile_m,

@@ -18,6 +18,19 @@ static void emit_leave_unless_any(ptx_code *c, ptx_value found, ptx_value repair
     OP_IF(c, unless(found), "bra.uni", repaired);
 }
 
+/* The f64 unit is busy with other warps' products. But the high word of a NaN is one in f32 too, as is little else. */
+static void emit_quick_test(const ptx_writer *w, ptx_value found) {
+    ptx_code *c = w->code;
+    const ptx_value words = declare_array(c, PTX_F32, "word", 2);
+    const ptx_value largest = declare_array(c, PTX_F32, "largest", 2);
+    for (uint32_t i = 0; i < w->consumer.accumulators.count; i++) {
+        const ptx_value chain = nth(largest, i % largest.count);
+        OP(c, "mov.b64", words, nth(w->consumer.accumulators, i));
+        OP(c, i < largest.count ? "mov.f32" : "max.NaN.f32", chain, nth(words, 1), i < largest.count ? NOTHING : chain);
+    }
+    OP(c, "setp.nan.f32", found, nth(largest, 0), nth(largest, 1));
+}
+
 /* Past the matrix's edge a stage holds stale bits, which may be NaN. So a second test, with the edges, follows the
  * quick one. */
 static void emit_tests(const ptx_writer *w, const ptx_value first[2], ptx_value repaired) {
@@ -27,10 +40,7 @@ static void emit_tests(const ptx_writer *w, const ptx_value first[2], ptx_value 
     const ptx_value is_nan = declare(c, PTX_PRED, "is_nan");
     const ptx_value in_row = declare(c, PTX_PRED, "in_row");
     const ptx_value left = declare_array(c, PTX_B32, "left", 2);
-    OP(c, "mov.pred", found, imm(0));
-    for (uint32_t i = 0; i < w->consumer.accumulators.count; i += 2) {
-        OP(c, "setp.nan.or.f64", found, nth(w->consumer.accumulators, i), nth(w->consumer.accumulators, i + 1), found);
-    }
+    emit_quick_test(w, found);
     emit_leave_unless_any(c, found, repaired);
     OP(c, "mov.pred", found, imm(0));
     OP(c, "sub.s32", nth(left, ROWS), w->extents[ROWS], first[ROWS]);
