@@ -5,6 +5,8 @@
 #include <float.h>
 
 #define MINUS_ZERO "0f80000000"
+/* GELU is -2e-18 there, and its divisor under 2^62. */
+#define LEAST_GELU_INPUT (-7.55)
 #define LOG2_E 1.4426950408889634
 
 enum {
@@ -341,37 +343,62 @@ static void emit_clamp(const ptx_writer *w, ptx_value results, ptx_value activat
     }
 }
 
-/* GELU, Swish and the sigmoid are all x, or 1, over 1 + 2^(x (a + b x^2)). Infinities are kept from meeting zeros. */
-static void emit_gate(const ptx_writer *w, ptx_value results, ptx_value activation) {
+static ptx_value declare_constant(ptx_code *c, const char *name, double value) {
+    const ptx_value constant = declare(c, PTX_F32, name);
+    emit_constant(c, constant, value);
+    return constant;
+}
+
+/* The sigmoid is 1 / (1 + e^-x), and Swish is x times that. The bound keeps -Inf from meeting a 0. */
+static void emit_sigmoid(const ptx_writer *w, ptx_value results, ptx_value activation) {
     ptx_code *c = w->code;
-    const ptx_value is_gelu = declare(c, PTX_PRED, "is_gelu");
     const ptx_value is_sigmoid = declare(c, PTX_PRED, "is_sigmoid");
-    const ptx_value linear = declare(c, PTX_F32, "linear");
-    const ptx_value cubic = declare(c, PTX_F32, "cubic");
-    const ptx_value largest = declare(c, PTX_F32, "largest");
-    const ptx_value least = declare(c, PTX_F32, "least");
+    const ptx_value slope = declare_constant(c, "slope", -LOG2_E);
+    const ptx_value least = declare_constant(c, "least", -FLT_MAX);
     const ptx_value gate = declare(c, PTX_F32, "gate");
-    OP(c, "setp.eq.u32", is_gelu, activation, imm(CROC_GELU));
     OP(c, "setp.eq.u32", is_sigmoid, activation, imm(CROC_SIGMOID));
-    emit_constant(c, linear, -LOG2_E * CROC_GELU_LINEAR);
-    emit_constant(c, cubic, -LOG2_E * CROC_GELU_CUBIC);
-    emit_constant(c, gate, -LOG2_E);
-    emit_constant(c, largest, FLT_MAX);
-    emit_constant(c, least, -FLT_MAX);
-    OP(c, "selp.f32", linear, linear, gate, is_gelu);
-    OP(c, "selp.f32", cubic, cubic, literal("0.0"), is_gelu);
     for (uint32_t i = 0; i < results.count; i++) {
         const ptx_value x = nth(results, i);
-        OP(c, "max.NaN.f32", x, x, least);
-        OP(c, "mul.rn.f32", gate, x, x);
-        OP(c, "min.f32", gate, gate, largest);
-        OP(c, "fma.rn.f32", gate, gate, cubic, linear);
-        OP(c, "mul.rn.f32", gate, gate, x);
+        OP(c, "mul.rn.f32", gate, x, slope);
         OP(c, "ex2.approx.ftz.f32", gate, gate);
         OP(c, "add.rn.f32", gate, gate, literal("1.0"));
+        OP(c, "max.NaN.f32", x, x, least);
         OP(c, "rcp.approx.ftz.f32", gate, gate);
         OP(c, "selp.f32", x, literal("1.0"), x, is_sigmoid);
         OP(c, "mul.rn.f32", x, x, gate);
+    }
+}
+
+/* GELU is x over 1 + 2^(x (a + b x^2)). The special-function unit sets its pace, so two elements share the reciprocal
+ * of the product of their divisors. Each divisor is then bounded, and never NaN. */
+static void emit_gelu(const ptx_writer *w, ptx_value results) {
+    ptx_code *c = w->code;
+    const ptx_value linear = declare_constant(c, "linear", -LOG2_E * CROC_GELU_LINEAR);
+    const ptx_value cubic = declare_constant(c, "cubic", -LOG2_E * CROC_GELU_CUBIC);
+    const ptx_value least = declare_constant(c, "least", LEAST_GELU_INPUT);
+    const ptx_value divisors = declare_array(c, PTX_F32, "divisor", 2);
+    const ptx_value bounded = declare(c, PTX_F32, "bounded");
+    const ptx_value shared = declare(c, PTX_F32, "reciprocal");
+    const ptx_value vanishes = declare(c, PTX_PRED, "vanishes");
+    for (uint32_t first = 0; first < results.count; first += divisors.count) {
+        for (uint32_t i = 0; i < divisors.count; i++) {
+            const ptx_value divisor = nth(divisors, i);
+            OP(c, "max.f32", bounded, nth(results, first + i), least);
+            OP(c, "mul.rn.f32", divisor, bounded, bounded);
+            OP(c, "fma.rn.f32", divisor, divisor, cubic, linear);
+            OP(c, "mul.rn.f32", divisor, divisor, bounded);
+            OP(c, "ex2.approx.ftz.f32", divisor, divisor);
+            OP(c, "add.rn.f32", divisor, divisor, literal("1.0"));
+        }
+        OP(c, "mul.rn.f32", shared, nth(divisors, 0), nth(divisors, 1));
+        OP(c, "rcp.approx.ftz.f32", shared, shared);
+        for (uint32_t i = 0; i < divisors.count; i++) {
+            const ptx_value x = nth(results, first + i);
+            OP(c, "setp.lt.f32", vanishes, x, least);
+            OP(c, "selp.f32", x, literal(MINUS_ZERO), x, vanishes);
+            OP(c, "mul.rn.f32", bounded, shared, nth(divisors, 1 - i));
+            OP(c, "mul.rn.f32", x, x, bounded);
+        }
     }
 }
 
@@ -379,12 +406,18 @@ void ptx_activation(const ptx_writer *w, ptx_value results) {
     ptx_code *c = w->code;
     const ptx_value activated = begin_part(w, "activation", 1U << CROC_GEMM_ACTIVATION);
     const ptx_value activation = ptx_argument(w, PTX_B32, "activation", FUSION(activation));
-    const ptx_value clamps = declare(c, PTX_PRED, "clamps");
+    const ptx_value is_kind = declare(c, PTX_PRED, "is_kind");
     const ptx_value clamp = declare_label(c, "CLAMP");
-    OP(c, "setp.eq.u32", clamps, activation, imm(CROC_CLAMP));
-    OP(c, "setp.eq.or.u32", clamps, activation, imm(CROC_RELU), clamps);
-    OP_IF(c, clamps, "bra.uni", clamp);
-    emit_gate(w, results, activation);
+    OP(c, "setp.eq.u32", is_kind, activation, imm(CROC_CLAMP));
+    OP(c, "setp.eq.or.u32", is_kind, activation, imm(CROC_RELU), is_kind);
+    OP_IF(c, is_kind, "bra.uni", clamp);
+    const ptx_value gelu = declare_label(c, "GELU");
+    OP(c, "setp.eq.u32", is_kind, activation, imm(CROC_GELU));
+    OP_IF(c, is_kind, "bra.uni", gelu);
+    emit_sigmoid(w, results, activation);
+    OP(c, "bra.uni", activated);
+    place(c, gelu);
+    emit_gelu(w, results);
     OP(c, "bra.uni", activated);
     place(c, clamp);
     emit_clamp(w, results, activation);
