@@ -21,6 +21,7 @@ static void reverse_columns(croc_view *view, int64_t columns) {
 static croc_result run_leaf(croc_context *context, int64_t batches, croc_value alpha, const croc_matrix *a,
                             const croc_matrix *b, croc_zeros skipped, bool inverts) {
     static const croc_portable by_strips = {"level3", .symbol = "croc_solve_strips"};
+    static const croc_portable by_late_strips = {"level3", .symbol = "croc_solve_strips"};
     static const croc_portable by_columns = {"level3", .symbol = "croc_solve_columns"};
     static const croc_portable inversion = {"level3", .symbol = "croc_invert_strips"};
     croc_leaf_solve_args args = {.alpha = alpha,
@@ -39,13 +40,23 @@ static croc_result run_leaf(croc_context *context, int64_t batches, croc_value a
             reverse_columns(&args.b, a->rows);
         }
     }
+    int64_t strips = inverts ? 1 : croc_ceil(b->columns, CROC_LEVEL3_TILE);
+    double strips_per_unit = (double)strips * (double)batches / context->queue.device->units;
+
+    /* A strip with a compute unit to itself ends sooner than a thread with a long column. */
+    int64_t thread_order = strips_per_unit > 1 ? CROC_THREAD_ORDER : CROC_THREAD_ORDER / 2;
     int64_t threads = 0;
-    if (!inverts && a->rows <= CROC_THREAD_ORDER && !__builtin_mul_overflow(b->columns, batches, &threads)) {
+    if (!inverts && a->rows <= thread_order && !__builtin_mul_overflow(b->columns, batches, &threads)) {
         return croc_portable_launch(&context->queue, &by_columns, b->view.type, &args.grid, sizeof args,
                                     croc_ceil(threads, CROC_PORTABLE_THREADS), 1);
     }
+    /* Placed early, these would crowd in pairs onto the few compute units that the last GEMM has left. */
+    if (!inverts && a->rows > CROC_PANEL_ORDER / 2 && strips_per_unit > 0.5 && strips_per_unit < 2) {
+        return croc_late_launch(&context->queue, &by_late_strips, b->view.type, &args.grid, sizeof args, strips,
+                                batches);
+    }
     return croc_portable_launch(&context->queue, inverts ? &inversion : &by_strips, b->view.type, &args.grid,
-                                sizeof args, inverts ? 1 : croc_ceil(b->columns, CROC_LEVEL3_TILE), batches);
+                                sizeof args, strips, batches);
 }
 
 /* The first step to touch a row of B scales it by alpha. */

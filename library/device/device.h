@@ -68,6 +68,7 @@ typedef struct {
     const croc_bundle *bundles; /* and where its source is, as in croc_portable */
     const char *options;        /* for OpenCL's compiler, or NULL */
     bool is_dependent_launch;   /* programmatic dependent launch: it waits for the kernel before it by itself */
+    bool starts_late;           /* never so, even if it could */
     bool is_cooperative;        /* its workgroups wait for one another, so all must run at once */
     _Atomic(void *) loaded;
 } croc_function;

@@ -131,7 +131,7 @@ static croc_result load_function(croc_device *device, croc_function *function) {
     }
     int error = function->symbol ? device->driver->get_function(module->loaded, function, &loaded) : 0;
     if (!error) {
-        function->is_dependent_launch = !module->is_compiled;
+        function->is_dependent_launch = !module->is_compiled && !function->starts_late;
         function->loaded = loaded;
     }
     return check_load(device, function, error);

@@ -14,8 +14,10 @@ typedef struct croc_portable_function {
     struct croc_portable_function *next;
 } known_function;
 
+typedef enum { ORDINARY, LATE, COOPERATIVE } launch_kind;
+
 /* Threads that add one kernel at once each add their own entry, which is harmless. */
-static croc_result find(croc_device *device, const croc_portable *kernel, croc_type accumulator, bool is_cooperative,
+static croc_result find(croc_device *device, const croc_portable *kernel, croc_type accumulator, launch_kind kind,
                         croc_function **function) {
     known_function *known = device->portable_functions[accumulator];
     while (known && known->kernel != kernel) {
@@ -26,11 +28,11 @@ static croc_result find(croc_device *device, const croc_portable *kernel, croc_t
         if (!known) {
             return croc_fail(CROC_NO_MEMORY, "out of host memory.");
         }
-        *known =
-            (known_function){kernel,
-                             {known->file, kernel->symbol, .threads = CROC_PORTABLE_THREADS, .module = kernel->module,
-                              .accumulator = accumulator, .bundles = kernel->bundles, .is_cooperative = is_cooperative},
-                             .next = NULL};
+        *known = (known_function){kernel,
+                                  {known->file, kernel->symbol, .threads = CROC_PORTABLE_THREADS,
+                                   .module = kernel->module, .accumulator = accumulator, .bundles = kernel->bundles,
+                                   .starts_late = kind == LATE, .is_cooperative = kind == COOPERATIVE},
+                                  .next = NULL};
         snprintf(known->file, sizeof known->file, "%s-%s-%s%s", device->target, kernel->module,
                  croc_types[accumulator].name, device->module_suffix);
         while (!atomic_compare_exchange_weak(&device->portable_functions[accumulator], &known->next, known)) {
@@ -53,14 +55,14 @@ static int64_t most_resident(const croc_device *device) {
     return croc_min_u32(device->units, device->max_groups);
 }
 
-static croc_result launch(const croc_queue *queue, const croc_portable *kernel, croc_type accumulator,
-                          bool is_cooperative, croc_grid *grid, size_t bytes, int64_t items, int64_t batches) {
+static croc_result launch(const croc_queue *queue, const croc_portable *kernel, croc_type accumulator, launch_kind kind,
+                          croc_grid *grid, size_t bytes, int64_t items, int64_t batches) {
     if (queue->is_dry || items <= 0 || batches <= 0) {
         return CROC_OK;
     }
     croc_function *function = NULL;
-    croc_result result = find(queue->device, kernel, accumulator, is_cooperative, &function);
-    int64_t most_groups = is_cooperative ? most_resident(queue->device) : queue->device->max_groups;
+    croc_result result = find(queue->device, kernel, accumulator, kind, &function);
+    int64_t most_groups = kind == COOPERATIVE ? most_resident(queue->device) : queue->device->max_groups;
     int64_t most_items = croc_min(items, most_groups);
     int64_t most_batches = most_groups / most_items;
     for (int64_t batch = 0; batch < batches && !result; batch += croc_min(batches - batch, most_batches)) {
@@ -75,7 +77,12 @@ static croc_result launch(const croc_queue *queue, const croc_portable *kernel, 
 
 croc_result croc_portable_launch(const croc_queue *queue, const croc_portable *kernel, croc_type accumulator,
                                  croc_grid *grid, size_t bytes, int64_t items, int64_t batches) {
-    return launch(queue, kernel, accumulator, false, grid, bytes, items, batches);
+    return launch(queue, kernel, accumulator, ORDINARY, grid, bytes, items, batches);
+}
+
+croc_result croc_late_launch(const croc_queue *queue, const croc_portable *kernel, croc_type accumulator,
+                             croc_grid *grid, size_t bytes, int64_t items, int64_t batches) {
+    return launch(queue, kernel, accumulator, LATE, grid, bytes, items, batches);
 }
 
 /* HIP 5 and 6 run a cooperative launch at once when they should capture it. */
@@ -85,7 +92,7 @@ int64_t croc_most_cooperating(const croc_queue *queue) {
 
 croc_result croc_cooperative_launch(const croc_queue *queue, const croc_portable *kernel, croc_type accumulator,
                                     croc_grid *grid, size_t bytes, int64_t items, int64_t batches, int64_t *served) {
-    croc_result result = launch(queue, kernel, accumulator, true, grid, bytes, items, batches);
+    croc_result result = launch(queue, kernel, accumulator, COOPERATIVE, grid, bytes, items, batches);
     *served = result == CROC_UNSUITED ? grid->first_batch : batches;
     return result == CROC_UNSUITED ? CROC_OK : result;
 }
@@ -96,7 +103,7 @@ static croc_result visit_modules(croc_device *device, const croc_portable *modul
     for (const croc_portable *module = modules; module->module && !result; module++) {
         for (size_t i = 0; i < sizeof sums / sizeof *sums && !result; i++) {
             croc_function *function = NULL;
-            result = find(device, module, sums[i], false, &function);
+            result = find(device, module, sums[i], ORDINARY, &function);
             result = result ? result : visit(device, function, state);
         }
     }

@@ -12,6 +12,11 @@
 croc_result croc_portable_launch(const croc_queue *queue, const croc_portable *kernel, croc_type accumulator,
                                  croc_grid *grid, size_t bytes, int64_t items, int64_t batches);
 
+/* The same, but no workgroup is placed until the kernel before it has ended. `kernel` must not be launched both ways.
+ */
+croc_result croc_late_launch(const croc_queue *queue, const croc_portable *kernel, croc_type accumulator,
+                             croc_grid *grid, size_t bytes, int64_t items, int64_t batches);
+
 /* The same for a kernel whose workgroups wait for the others of their batch. `items` is at most what
  * croc_most_cooperating gives, which may be 0. The runtime may refuse all the same, as it does when the process has
  * only a part of the device: then only the first `served` batches are done. */

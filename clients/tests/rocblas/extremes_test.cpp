@@ -477,6 +477,17 @@ TEST_P(ExtremesAmongZeros, EveryOption) {
         SCOPED_TRACE(change.describe() + workspace);
         check(spec, change);
     }
+
+    // Past order 8, a thread solves a column only if there are more batches than any device has compute units.
+    for (size_t i = 0; plain_name(GetParam()) == "trsm" && i < all.size() && !HasFailure(); i += 5) {
+        const int64_t order = i % 2 ? 16 : 9;
+        Problem problem = any_problem(&all[i]);
+        problem.extents(all[i].side == rocblas_side_left ? Shape{order, 2, 0} : Shape{2, order, 0});
+        const trial_spec spec = problem.batch(FORM_STRIDED, 305).spec();
+        const Change change = with_zeros(spec);
+        SCOPED_TRACE(change.describe());
+        check(spec, change);
+    }
 }
 
 } // namespace
