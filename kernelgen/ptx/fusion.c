@@ -5,8 +5,6 @@
 #include <float.h>
 
 #define MINUS_ZERO "0f80000000"
-/* GELU is -2e-18 there, and its divisor under 2^62. */
-#define LEAST_GELU_INPUT (-7.55)
 #define LOG2_E 1.4426950408889634
 
 enum {
@@ -349,6 +347,13 @@ static ptx_value declare_constant(ptx_code *c, const char *name, double value) {
     return constant;
 }
 
+/* Replaces an exponent u by 1 / (1 + 2^u). */
+static void emit_gate(ptx_code *c, ptx_value gate) {
+    OP(c, "ex2.approx.ftz.f32", gate, gate);
+    OP(c, "add.rn.f32", gate, gate, literal("1.0"));
+    OP(c, "rcp.approx.ftz.f32", gate, gate);
+}
+
 /* The sigmoid is 1 / (1 + e^-x), and Swish is x times that. The bound keeps -Inf from meeting a 0. */
 static void emit_sigmoid(const ptx_writer *w, ptx_value results, ptx_value activation) {
     ptx_code *c = w->code;
@@ -360,45 +365,28 @@ static void emit_sigmoid(const ptx_writer *w, ptx_value results, ptx_value activ
     for (uint32_t i = 0; i < results.count; i++) {
         const ptx_value x = nth(results, i);
         OP(c, "mul.rn.f32", gate, x, slope);
-        OP(c, "ex2.approx.ftz.f32", gate, gate);
-        OP(c, "add.rn.f32", gate, gate, literal("1.0"));
+        emit_gate(c, gate);
         OP(c, "max.NaN.f32", x, x, least);
-        OP(c, "rcp.approx.ftz.f32", gate, gate);
         OP(c, "selp.f32", x, literal("1.0"), x, is_sigmoid);
         OP(c, "mul.rn.f32", x, x, gate);
     }
 }
 
-/* GELU is x over 1 + 2^(x (a + b x^2)). The special-function unit sets its pace, so two elements share the reciprocal
- * of the product of their divisors. Each divisor is then bounded, and never NaN. */
+/* GELU is x over 1 + 2^(x (a + b x^2)). */
 static void emit_gelu(const ptx_writer *w, ptx_value results) {
     ptx_code *c = w->code;
     const ptx_value linear = declare_constant(c, "linear", -LOG2_E * CROC_GELU_LINEAR);
     const ptx_value cubic = declare_constant(c, "cubic", -LOG2_E * CROC_GELU_CUBIC);
-    const ptx_value least = declare_constant(c, "least", LEAST_GELU_INPUT);
-    const ptx_value divisors = declare_array(c, PTX_F32, "divisor", 2);
-    const ptx_value bounded = declare(c, PTX_F32, "bounded");
-    const ptx_value shared = declare(c, PTX_F32, "reciprocal");
-    const ptx_value vanishes = declare(c, PTX_PRED, "vanishes");
-    for (uint32_t first = 0; first < results.count; first += divisors.count) {
-        for (uint32_t i = 0; i < divisors.count; i++) {
-            const ptx_value divisor = nth(divisors, i);
-            OP(c, "max.f32", bounded, nth(results, first + i), least);
-            OP(c, "mul.rn.f32", divisor, bounded, bounded);
-            OP(c, "fma.rn.f32", divisor, divisor, cubic, linear);
-            OP(c, "mul.rn.f32", divisor, divisor, bounded);
-            OP(c, "ex2.approx.ftz.f32", divisor, divisor);
-            OP(c, "add.rn.f32", divisor, divisor, literal("1.0"));
-        }
-        OP(c, "mul.rn.f32", shared, nth(divisors, 0), nth(divisors, 1));
-        OP(c, "rcp.approx.ftz.f32", shared, shared);
-        for (uint32_t i = 0; i < divisors.count; i++) {
-            const ptx_value x = nth(results, first + i);
-            OP(c, "setp.lt.f32", vanishes, x, least);
-            OP(c, "selp.f32", x, literal(MINUS_ZERO), x, vanishes);
-            OP(c, "mul.rn.f32", bounded, shared, nth(divisors, 1 - i));
-            OP(c, "mul.rn.f32", x, x, bounded);
-        }
+    const ptx_value least = declare_constant(c, "least", -FLT_MAX);
+    const ptx_value gate = declare(c, PTX_F32, "gate");
+    for (uint32_t i = 0; i < results.count; i++) {
+        const ptx_value x = nth(results, i);
+        OP(c, "max.NaN.f32", x, x, least);
+        OP(c, "mul.rn.f32", gate, x, x);
+        OP(c, "fma.rn.f32", gate, gate, cubic, linear);
+        OP(c, "mul.rn.f32", gate, gate, x);
+        emit_gate(c, gate);
+        OP(c, "mul.rn.f32", x, x, gate);
     }
 }
 

@@ -55,10 +55,6 @@ class Kernels : public testing::TestWithParam<Family> {
   protected:
     void SetUp() override {
         kernels = kernels_named("gemm_" + family.name.substr(0, layout_at + 2), family.mode);
-        const auto needs_squares = [&](const Kernel &kernel) {
-            return kernel.name.find("_squares") != std::string::npos && family.blocks[0] != blocks_128;
-        };
-        kernels.erase(std::remove_if(kernels.begin(), kernels.end(), needs_squares), kernels.end());
         if (kernels.empty()) {
             GTEST_SKIP() << "the device has no such kernel";
         }
@@ -82,6 +78,16 @@ class Kernels : public testing::TestWithParam<Family> {
         return p;
     }
 
+    // Some kernels need squares of scales in the operand that gives D's lines their length.
+    std::vector<Kernel> kernels_for(const Matmul &p) const {
+        const bool has_squares = family.blocks[p.d_order == HIPBLASLT_ORDER_ROW] == blocks_128;
+        std::vector<Kernel> serving;
+        std::copy_if(kernels.begin(), kernels.end(), std::back_inserter(serving), [&](const Kernel &kernel) {
+            return has_squares || kernel.name.find("_squares") == std::string::npos;
+        });
+        return serving;
+    }
+
     // With nothing to repack or to reduce, a kernel that does the whole epilogue needs no workspace.
     void run(const Matmul &p) const {
         SCOPED_TRACE(testing::Message() << "problem " << turn << ": " << p.m << " x " << p.n << " x " << p.k
@@ -92,7 +98,7 @@ class Kernels : public testing::TestWithParam<Family> {
             return;
         }
         const size_t bytes =
-            check_kernels(p, gpu_is_simulated() ? std::vector{kernels[place % kernels.size()]} : kernels);
+            check_kernels(p, gpu_is_simulated() ? std::vector{kernels[place % kernels.size()]} : kernels_for(p));
         const bool is_read_in_place = p.a.placing == Placing::aligned && p.b.placing == Placing::aligned &&
                                       p.a.operation == operation(0) && p.b.operation == operation(1);
         EXPECT_TRUE(bytes == 0 || !is_read_in_place || p.splits) << "a kernel took " << bytes << " bytes of workspace";
