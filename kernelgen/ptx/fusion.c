@@ -9,7 +9,8 @@
 
 enum {
     VECTOR_FLAGS = 1U << CROC_GEMM_ROW_SCALE | 1U << CROC_GEMM_COLUMN_SCALE | 1U << CROC_GEMM_BIAS,
-    SECTOR_BYTES = 32
+    SECTOR_BYTES = 32,
+    ELEMENTS_AT_ONCE = 16
 };
 
 /* Only a group's record can name these. They are converted as they are loaded. */
@@ -347,6 +348,19 @@ static ptx_value declare_constant(ptx_code *c, const char *name, double value) {
     return constant;
 }
 
+/* ptxas would start so many elements at once that it spills. It keeps them behind a branch, which is never taken. */
+static void emit_pause(const ptx_writer *w, uint32_t element) {
+    ptx_code *c = w->code;
+    if (element == 0 || element % ELEMENTS_AT_ONCE) {
+        return;
+    }
+    begin_block(c, NULL);
+    const ptx_value never = declare(c, PTX_PRED, "never");
+    OP(c, "setp.eq.s32", never, w->k, imm(-(int64_t)element));
+    OP_IF(c, never, "ret", NOTHING);
+    end_block(c);
+}
+
 /* Replaces an exponent u by 1 / (1 + 2^u). */
 static void emit_gate(ptx_code *c, ptx_value gate) {
     OP(c, "ex2.approx.ftz.f32", gate, gate);
@@ -364,6 +378,7 @@ static void emit_sigmoid(const ptx_writer *w, ptx_value results, ptx_value activ
     OP(c, "setp.eq.u32", is_sigmoid, activation, imm(CROC_SIGMOID));
     for (uint32_t i = 0; i < results.count; i++) {
         const ptx_value x = nth(results, i);
+        emit_pause(w, i);
         OP(c, "mul.rn.f32", gate, x, slope);
         emit_gate(c, gate);
         OP(c, "max.NaN.f32", x, x, least);
@@ -381,6 +396,7 @@ static void emit_gelu(const ptx_writer *w, ptx_value results) {
     const ptx_value gate = declare(c, PTX_F32, "gate");
     for (uint32_t i = 0; i < results.count; i++) {
         const ptx_value x = nth(results, i);
+        emit_pause(w, i);
         OP(c, "max.NaN.f32", x, x, least);
         OP(c, "mul.rn.f32", gate, x, x);
         OP(c, "fma.rn.f32", gate, gate, cubic, linear);
