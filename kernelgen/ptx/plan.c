@@ -174,7 +174,7 @@ static bool plan_operands(ptx_plan *plan, refusal *why) {
     plan->column_gap = plan->atom->math == MATH_MMA && plan->b.k_major ? 4 : 1;
     uint32_t least_width = plan->b.k_major ? GROUP_WIDTH_STEP : LINE_BYTES / plan->element_bytes;
     plan->width_step = plan->takes_groups ? least_width : plan->warp_tile_n;
-    if (plan->warp_tile_n % plan->width_step) {
+    if (plan->takes_groups && plan->warp_tile_n % least_width) {
         return refuse(why, "a tile for groups must have a multiple of %u columns", plan->width_step);
     }
     plan->stage_bytes = (plan->block_m + spec->tile_n) * spec->tile_k * plan->element_bytes;
@@ -204,7 +204,7 @@ static bool plan_shared_memory(ptx_plan *plan, refusal *why) {
     uint32_t limit = SM_SHARED_BYTES / plan->resident - RESERVED_SHARED_BYTES;
     uint32_t barrier_bytes = 2 * plan->stages * BARRIER_BYTES;
     uint32_t scales = plan->block_m + plan->spec.tile_n / ptx_scale_spacing(plan, COLUMNS);
-    plan->scale_bytes = ptx_is_scaled(plan) ? (uint32_t)croc_round_up(scales * WORD_BYTES, BARRIER_BYTES) : 0;
+    plan->scale_bytes = ptx_is_scaled(plan) ? (uint32_t)croc_round_up((uint64_t)scales * WORD_BYTES, BARRIER_BYTES) : 0;
     uint64_t needed = (uint64_t)plan->stages * (plan->stage_bytes + plan->scale_bytes) + barrier_bytes;
     if (needed > limit) {
         return refuse(why, "%u stages take %llu bytes of shared memory, and %u are there", plan->stages,
