@@ -184,7 +184,7 @@ bool find_tail(Matmul &p, hipDataType type, bool (*has_tail)(const Matmul &, hip
     p.workspace_bytes = size_t{1} << 30;
     for (int64_t work = 1 << 24; work <= int64_t{1} << 38; work += work / 4) {
         for (p.k = 4096; p.k >= 256; p.k /= 2) {
-            for (p.m = 64; p.m <= 4096; p.m *= 2) {
+            for (p.m = 64; p.m <= 4096; p.m += p.m / (p.m % 3 ? 2 : 3)) {
                 p.n = work / p.k / p.m / 16 * 16;
                 if (p.n >= p.m && has_tail(p, type)) {
                     return true;
