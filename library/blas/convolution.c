@@ -50,8 +50,8 @@ static croc_result convolve_part(croc_context *context, const croc_windows *wind
 croc_result croc_convolve(croc_context *context, int64_t batches, const croc_windows *windows, const croc_matrix *image,
                           const croc_matrix *weights, const croc_matrix *result) {
     croc_type type = image->view.type, accumulator = croc_types[type].accumulator;
-    croc_product product = {batches, croc_value_one(accumulator), {.type = accumulator}, accumulator, *image, *weights,
-                            .c = *result};
+    croc_product product = {
+        batches, croc_value_one(accumulator), {.type = accumulator}, accumulator, *image, *weights, .c = *result};
     if (is_pointwise(&windows->down) && is_pointwise(&windows->across)) {
         return croc_dense_product(context, &product, CROC_WHOLE);
     }
