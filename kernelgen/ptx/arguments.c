@@ -34,6 +34,27 @@ ptx_value ptx_read_flag(const ptx_writer *w, const char *name, uint32_t flag) {
     return ptx_read_flags(w, name, 1U << flag);
 }
 
+void ptx_set_float(ptx_code *c, ptx_value into, double value) {
+    const union {
+        float number;
+        uint32_t bits;
+    } single = {(float)value};
+    OP(c, "mov.b32", into, imm(single.bits));
+}
+
+ptx_value ptx_begin_part(const ptx_writer *w, const char *name, uint32_t flags) {
+    begin_block(w->code, name);
+    const ptx_value absent = declare_label(w->code, "ABSENT");
+    const ptx_value is_there = ptx_read_flags(w, "is_there", flags);
+    OP_IF(w->code, unless(is_there), "bra.uni", absent);
+    return absent;
+}
+
+void ptx_end_part(ptx_code *c, ptx_value absent) {
+    place(c, absent);
+    end_block(c);
+}
+
 void ptx_convert_narrow(const ptx_writer *w, const char *start, const char *end, ptx_value to, ptx_value from,
                         ptx_value second) {
     ptx_code *c = w->code;

@@ -1,16 +1,11 @@
-/* The fused part of the epilogue: scales and a bias before beta * C is added, and an activation after. A plain GEMM
- * branches past each. */
+/* The fused scales and bias, which come before beta * C is added. A plain GEMM branches past each. */
 #include "kernel.h"
 
-#include <float.h>
-
 #define MINUS_ZERO "0f80000000"
-#define LOG2_E 1.4426950408889634
 
 enum {
     VECTOR_FLAGS = 1U << CROC_GEMM_ROW_SCALE | 1U << CROC_GEMM_COLUMN_SCALE | 1U << CROC_GEMM_BIAS,
-    SECTOR_BYTES = 32,
-    ELEMENTS_AT_ONCE = 16
+    SECTOR_BYTES = 32
 };
 
 /* Only a group's record can name these. They are converted as they are loaded. */
@@ -44,28 +39,6 @@ static vector_part scale_of(const ptx_plan *plan, size_t side) {
     static const vector_part scales[] = {{CROC_GEMM_ROW_SCALE, FUSION(row_scale)},
                                          {CROC_GEMM_COLUMN_SCALE, FUSION(column_scale)}};
     return scales[ptx_stated_side(plan, side)];
-}
-
-static void emit_constant(ptx_code *c, ptx_value into, double value) {
-    const union {
-        float number;
-        uint32_t bits;
-    } single = {(float)value};
-    OP(c, "mov.b32", into, imm(single.bits));
-}
-
-/* Opens a block that runs only with one of the flags. */
-static ptx_value begin_part(const ptx_writer *w, const char *name, uint32_t flags) {
-    begin_block(w->code, name);
-    const ptx_value absent = declare_label(w->code, "ABSENT");
-    const ptx_value is_there = ptx_read_flags(w, "is_there", flags);
-    OP_IF(w->code, unless(is_there), "bra.uni", absent);
-    return absent;
-}
-
-static void end_part(ptx_code *c, ptx_value absent) {
-    place(c, absent);
-    end_block(c);
 }
 
 static vector emit_vector(const ptx_writer *w, size_t argument, size_t side) {
@@ -107,7 +80,7 @@ static void emit_scalars(const ptx_writer *w) {
         const ptx_value is_there = ptx_read_flag(w, "is_there", CROC_GEMM_FIRST_SCALAR + i);
         const ptx_value address = ptx_argument(w, PTX_B64, "address", FUSION(scalars) + i * sizeof(uint64_t));
         OP(c, "and.pred", is_there, is_there, multiplies);
-        emit_constant(c, nth(scalars, i), 1);
+        ptx_set_float(c, nth(scalars, i), 1);
         OP_IF(c, is_there, "ld.global.f32", nth(scalars, i), at(address, 0));
     }
     const ptx_scalar alpha = ptx_read_scalar(w, "alpha", ARGUMENT(alpha), CROC_GEMM_ALPHA_IS_ADDRESS);
@@ -145,7 +118,7 @@ static void emit_rare_biases(const ptx_writer *w, const vector *from, ptx_value 
             OP(c, rare_bias_types[kind].conversion, nth(w->fusion.biases, i), loaded);
         }
         OP(c, "bra.uni", loaded_all);
-        end_part(c, other);
+        ptx_end_part(c, other);
     }
 }
 
@@ -156,7 +129,7 @@ static void emit_bias_loads(const ptx_writer *w) {
     for (uint32_t i = 0; i < biases.count; i++) {
         OP(c, "mov.f32", nth(biases, i), literal(MINUS_ZERO));
     }
-    const ptx_value absent = begin_part(w, "bias", 1U << CROC_GEMM_BIAS);
+    const ptx_value absent = ptx_begin_part(w, "bias", 1U << CROC_GEMM_BIAS);
     const vector from = emit_vector(w, FUSION(bias), ptx_stated_side(w->plan, ROWS));
     const ptx_value type = ptx_argument(w, PTX_B32, "type", FUSION(bias.type));
     const ptx_value is_single = declare(c, PTX_PRED, "is_single");
@@ -173,17 +146,17 @@ static void emit_bias_loads(const ptx_writer *w) {
         OP_IF(c, unless(is_single), "ld.global.u16", bits, element);
         OP(c, "mov.b32", nth(biases, i), bits);
     }
-    end_part(c, absent);
+    ptx_end_part(c, absent);
 }
 
 /* A warp's lanes take a sector each. */
 static void emit_vector_prefetch(const ptx_writer *w, vector_part part, size_t side) {
     ptx_code *c = w->code;
-    const ptx_value absent = begin_part(w, NULL, 1U << part.flag);
+    const ptx_value absent = ptx_begin_part(w, NULL, 1U << part.flag);
     const vector from = emit_vector(w, part.argument, side);
     OP(c, "mad.lo.u32", from.first, w->lane, imm(SECTOR_BYTES / sizeof(float)), w->item.origin[side]);
     OP(c, "prefetch.global.L1", emit_element(w, &from, 0));
-    end_part(c, absent);
+    ptx_end_part(c, absent);
 }
 
 void ptx_fusion_prefetch(const ptx_writer *w) {
@@ -194,13 +167,13 @@ void ptx_fusion_prefetch(const ptx_writer *w) {
         emit_bias_loads(w);
     }
     if (w->plan->fuses && w->plan->atom->math == MATH_WGMMA) {
-        const ptx_value plain = begin_part(w, "bring the epilogue's vectors near meanwhile", VECTOR_FLAGS);
+        const ptx_value plain = ptx_begin_part(w, "bring the epilogue's vectors near meanwhile", VECTOR_FLAGS);
         emit_vector_prefetch(w, scale_of(w->plan, ROWS), ROWS);
         emit_vector_prefetch(w, scale_of(w->plan, COLUMNS), COLUMNS);
         if (!w->plan->loads_bias_early) {
             emit_vector_prefetch(w, (vector_part){CROC_GEMM_BIAS, FUSION(bias)}, ptx_stated_side(w->plan, ROWS));
         }
-        end_part(w->code, plain);
+        ptx_end_part(w->code, plain);
     }
 }
 
@@ -221,14 +194,14 @@ static void emit_bias_conversion(const ptx_writer *w) {
 
 static void emit_row_scales(const ptx_writer *w, ptx_value factors) {
     ptx_code *c = w->code;
-    const ptx_value absent = begin_part(w, "row scale", 1U << scale_of(w->plan, ROWS).flag);
+    const ptx_value absent = ptx_begin_part(w, "row scale", 1U << scale_of(w->plan, ROWS).flag);
     const vector from = emit_vector(w, scale_of(w->plan, ROWS).argument, ROWS);
     const ptx_value scale = declare(c, PTX_F32, "scale");
     for (uint32_t i = 0; i < factors.count; i++) {
         OP(c, "ld.global.f32", scale, emit_element(w, &from, i));
         OP(c, "mul.rn.f32", nth(factors, i), nth(factors, i), scale);
     }
-    end_part(c, absent);
+    ptx_end_part(c, absent);
 }
 
 /* A warp has loaded the elements of 32 columns at a time, and each lane picks out that of its j-th. */
@@ -262,12 +235,12 @@ static void emit_column_scales(const ptx_writer *w, ptx_value results, ptx_value
             OP(c, "fma.rn.f32", result, result, scale, plan->is_swapped ? literal(MINUS_ZERO) : nth(addends, i));
         }
     }
-    end_part(c, absent);
+    ptx_end_part(c, absent);
 }
 
 static void emit_column_biases(const ptx_writer *w, ptx_value results) {
     ptx_code *c = w->code;
-    const ptx_value absent = begin_part(w, "bias", 1U << CROC_GEMM_BIAS);
+    const ptx_value absent = ptx_begin_part(w, "bias", 1U << CROC_GEMM_BIAS);
     const ptx_value bias = declare(c, PTX_F32, "bias");
     emit_bias_loads(w);
     emit_bias_conversion(w);
@@ -278,7 +251,7 @@ static void emit_column_biases(const ptx_writer *w, ptx_value results) {
             OP(c, "add.rn.f32", result, result, bias);
         }
     }
-    end_part(c, absent);
+    ptx_end_part(c, absent);
 }
 
 /* Adding -0 changes nothing, not even a zero's sign, so a plain GEMM takes the same one instruction for an element.
@@ -298,7 +271,7 @@ void ptx_fused_scaling(const ptx_writer *w, ptx_value results) {
         }
     }
     const ptx_value plain =
-        begin_part(w, "the rows' bias and scale", 1U << CROC_GEMM_BIAS | 1U << scale_of(plan, ROWS).flag);
+        ptx_begin_part(w, "the rows' bias and scale", 1U << CROC_GEMM_BIAS | 1U << scale_of(plan, ROWS).flag);
     if (!plan->is_swapped) {
         if (!plan->loads_bias_early) {
             emit_bias_loads(w);
@@ -307,7 +280,7 @@ void ptx_fused_scaling(const ptx_writer *w, ptx_value results) {
     }
     OP_IF(c, is_empty, "bra.uni", plain);
     emit_row_scales(w, factors);
-    end_part(c, plain);
+    ptx_end_part(c, plain);
     const ptx_value scales_columns = ptx_read_flag(w, "scales_columns", scale_of(plan, COLUMNS).flag);
     const ptx_value addend = declare(c, PTX_F32, "addend");
     OP(c, "and.pred", scales_columns, scales_columns, unless(is_empty));
@@ -324,106 +297,4 @@ void ptx_fused_scaling(const ptx_writer *w, ptx_value results) {
         emit_column_biases(w, results);
     }
     end_block(c);
-}
-
-static void emit_clamp(const ptx_writer *w, ptx_value results, ptx_value activation) {
-    ptx_code *c = w->code;
-    const ptx_value lower = ptx_argument(w, PTX_F32, "lower", FUSION(limits));
-    const ptx_value upper = ptx_argument(w, PTX_F32, "upper", FUSION(limits) + sizeof(float));
-    if (w->plan->takes_groups) {
-        const ptx_value is_relu = declare(c, PTX_PRED, "is_relu");
-        OP(c, "setp.eq.u32", is_relu, activation, imm(CROC_RELU));
-        OP(c, "selp.f32", lower, literal("0.0"), lower, is_relu);
-        OP(c, "selp.f32", upper, literal("0f7F800000"), upper, is_relu);
-    }
-    for (uint32_t i = 0; i < results.count; i++) {
-        OP(c, "min.NaN.f32", nth(results, i), nth(results, i), upper);
-        OP(c, "max.NaN.f32", nth(results, i), nth(results, i), lower);
-    }
-}
-
-static ptx_value declare_constant(ptx_code *c, const char *name, double value) {
-    const ptx_value constant = declare(c, PTX_F32, name);
-    emit_constant(c, constant, value);
-    return constant;
-}
-
-/* ptxas would start so many elements at once that it spills. It keeps them behind a branch, which is never taken. */
-static void emit_pause(const ptx_writer *w, uint32_t element) {
-    ptx_code *c = w->code;
-    if (element == 0 || element % ELEMENTS_AT_ONCE) {
-        return;
-    }
-    begin_block(c, NULL);
-    const ptx_value never = declare(c, PTX_PRED, "never");
-    OP(c, "setp.eq.s32", never, w->k, imm(-(int64_t)element));
-    OP_IF(c, never, "ret", NOTHING);
-    end_block(c);
-}
-
-/* Replaces an exponent u by 1 / (1 + 2^u). */
-static void emit_gate(ptx_code *c, ptx_value gate) {
-    OP(c, "ex2.approx.ftz.f32", gate, gate);
-    OP(c, "add.rn.f32", gate, gate, literal("1.0"));
-    OP(c, "rcp.approx.ftz.f32", gate, gate);
-}
-
-/* The sigmoid is 1 / (1 + e^-x), and Swish is x times that. The bound keeps -Inf from meeting a 0. */
-static void emit_sigmoid(const ptx_writer *w, ptx_value results, ptx_value activation) {
-    ptx_code *c = w->code;
-    const ptx_value is_sigmoid = declare(c, PTX_PRED, "is_sigmoid");
-    const ptx_value slope = declare_constant(c, "slope", -LOG2_E);
-    const ptx_value least = declare_constant(c, "least", -FLT_MAX);
-    const ptx_value gate = declare(c, PTX_F32, "gate");
-    OP(c, "setp.eq.u32", is_sigmoid, activation, imm(CROC_SIGMOID));
-    for (uint32_t i = 0; i < results.count; i++) {
-        const ptx_value x = nth(results, i);
-        emit_pause(w, i);
-        OP(c, "mul.rn.f32", gate, x, slope);
-        emit_gate(c, gate);
-        OP(c, "max.NaN.f32", x, x, least);
-        OP(c, "selp.f32", x, literal("1.0"), x, is_sigmoid);
-        OP(c, "mul.rn.f32", x, x, gate);
-    }
-}
-
-/* GELU is x over 1 + 2^(x (a + b x^2)). */
-static void emit_gelu(const ptx_writer *w, ptx_value results) {
-    ptx_code *c = w->code;
-    const ptx_value linear = declare_constant(c, "linear", -LOG2_E * CROC_GELU_LINEAR);
-    const ptx_value cubic = declare_constant(c, "cubic", -LOG2_E * CROC_GELU_CUBIC);
-    const ptx_value least = declare_constant(c, "least", -FLT_MAX);
-    const ptx_value gate = declare(c, PTX_F32, "gate");
-    for (uint32_t i = 0; i < results.count; i++) {
-        const ptx_value x = nth(results, i);
-        emit_pause(w, i);
-        OP(c, "max.NaN.f32", x, x, least);
-        OP(c, "mul.rn.f32", gate, x, x);
-        OP(c, "fma.rn.f32", gate, gate, cubic, linear);
-        OP(c, "mul.rn.f32", gate, gate, x);
-        emit_gate(c, gate);
-        OP(c, "mul.rn.f32", x, x, gate);
-    }
-}
-
-void ptx_activation(const ptx_writer *w, ptx_value results) {
-    ptx_code *c = w->code;
-    const ptx_value activated = begin_part(w, "activation", 1U << CROC_GEMM_ACTIVATION);
-    const ptx_value activation = ptx_argument(w, PTX_B32, "activation", FUSION(activation));
-    const ptx_value is_kind = declare(c, PTX_PRED, "is_kind");
-    const ptx_value clamp = declare_label(c, "CLAMP");
-    OP(c, "setp.eq.u32", is_kind, activation, imm(CROC_CLAMP));
-    OP(c, "setp.eq.or.u32", is_kind, activation, imm(CROC_RELU), is_kind);
-    OP_IF(c, is_kind, "bra.uni", clamp);
-    const ptx_value gelu = declare_label(c, "GELU");
-    OP(c, "setp.eq.u32", is_kind, activation, imm(CROC_GELU));
-    OP_IF(c, is_kind, "bra.uni", gelu);
-    emit_sigmoid(w, results, activation);
-    OP(c, "bra.uni", activated);
-    place(c, gelu);
-    emit_gelu(w, results);
-    OP(c, "bra.uni", activated);
-    place(c, clamp);
-    emit_clamp(w, results, activation);
-    end_part(c, activated);
 }

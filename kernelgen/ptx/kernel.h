@@ -78,6 +78,12 @@ ptx_value ptx_read_flag(const ptx_writer *w, const char *name, uint32_t flag);
 /* Whether any bit of the mask is set. */
 ptx_value ptx_read_flags(const ptx_writer *w, const char *name, uint32_t mask);
 
+/* Opens a block that runs only with one of the flags. ptx_end_part takes the label that it returns. */
+ptx_value ptx_begin_part(const ptx_writer *w, const char *name, uint32_t flags);
+void ptx_end_part(ptx_code *c, ptx_value absent);
+
+void ptx_set_float(ptx_code *c, ptx_value into, double value);
+
 /* An instruction whose opcode names the 16-bit type of C and D between two parts. `second` may be nothing. */
 void ptx_convert_narrow(const ptx_writer *w, const char *start, const char *end, ptx_value to, ptx_value from,
                         ptx_value second);
@@ -209,6 +215,9 @@ void ptx_fusion_prefetch(const ptx_writer *w);
 
 /* Multiplies the results by alpha and, unless the product is empty, by the scales, and adds the bias. */
 void ptx_fused_scaling(const ptx_writer *w, ptx_value results);
+
+/* activation.c */
+
 void ptx_activation(const ptx_writer *w, ptx_value results);
 
 /* store_tma.c. All but ptx_mapped_store write nothing for a kernel that has no use for them. */
