@@ -17,12 +17,30 @@ static void reverse_columns(croc_view *view, int64_t columns) {
     view->at.column_stride = -view->at.column_stride;
 }
 
+typedef struct {
+    croc_portable early, late; /* one kernel, for each way to launch it */
+    uint32_t most_order;
+} leaf_kernel;
+
+static const leaf_kernel by_strips = {
+    {"level3", .symbol = "croc_solve_strips"}, {"level3", .symbol = "croc_solve_strips"}, CROC_PANEL_ORDER};
+static const leaf_kernel by_columns = {
+    {"level3", .symbol = "croc_solve_columns"}, {"level3", .symbol = "croc_solve_columns"}, CROC_THREAD_ORDER};
+
+/* Placed early, one or two workgroups for each compute unit would crowd onto those that the kernel before has left.
+ * That costs a long leaf more than a late start does. */
+static croc_result launch_leaf(const croc_queue *queue, const leaf_kernel *kernel, croc_leaf_solve_args *args,
+                               int64_t items, int64_t batches) {
+    double per_unit = (double)items * (double)batches / queue->device->units;
+    if (args->order > kernel->most_order / 2 && per_unit > 0.5 && per_unit < 2) {
+        return croc_late_launch(queue, &kernel->late, args->b.type, &args->grid, sizeof *args, items, batches);
+    }
+    return croc_portable_launch(queue, &kernel->early, args->b.type, &args->grid, sizeof *args, items, batches);
+}
+
 /* An upper triangle is a lower one, read from its last element back. */
 static croc_result run_leaf(croc_context *context, int64_t batches, croc_value alpha, const croc_matrix *a,
                             const croc_matrix *b, croc_zeros skipped, bool inverts) {
-    static const croc_portable by_strips = {"level3", .symbol = "croc_solve_strips"};
-    static const croc_portable by_late_strips = {"level3", .symbol = "croc_solve_strips"};
-    static const croc_portable by_columns = {"level3", .symbol = "croc_solve_columns"};
     static const croc_portable inversion = {"level3", .symbol = "croc_invert_strips"};
     croc_leaf_solve_args args = {.alpha = alpha,
                                  .a = croc_matrix_view(a),
@@ -40,23 +58,19 @@ static croc_result run_leaf(croc_context *context, int64_t batches, croc_value a
             reverse_columns(&args.b, a->rows);
         }
     }
-    int64_t strips = inverts ? 1 : croc_ceil(b->columns, CROC_LEVEL3_TILE);
-    double strips_per_unit = (double)strips * (double)batches / context->queue.device->units;
+    if (inverts) {
+        return croc_portable_launch(&context->queue, &inversion, b->view.type, &args.grid, sizeof args, 1, batches);
+    }
+    int64_t strips = croc_ceil(b->columns, CROC_LEVEL3_TILE);
 
     /* A strip with a compute unit to itself ends sooner than a thread with a long column. */
-    int64_t thread_order = strips_per_unit > 1 ? CROC_THREAD_ORDER : CROC_THREAD_ORDER / 2;
+    bool has_many_strips = (double)strips * (double)batches > context->queue.device->units;
     int64_t threads = 0;
-    if (!inverts && a->rows <= thread_order && !__builtin_mul_overflow(b->columns, batches, &threads)) {
-        return croc_portable_launch(&context->queue, &by_columns, b->view.type, &args.grid, sizeof args,
-                                    croc_ceil(threads, CROC_PORTABLE_THREADS), 1);
+    if (a->rows <= (has_many_strips ? CROC_THREAD_ORDER : CROC_THREAD_ORDER / 2) &&
+        !__builtin_mul_overflow(b->columns, batches, &threads)) {
+        return launch_leaf(&context->queue, &by_columns, &args, croc_ceil(threads, CROC_PORTABLE_THREADS), 1);
     }
-    /* Placed early, these would crowd in pairs onto the few compute units that the last GEMM has left. */
-    if (!inverts && a->rows > CROC_PANEL_ORDER / 2 && strips_per_unit > 0.5 && strips_per_unit < 2) {
-        return croc_late_launch(&context->queue, &by_late_strips, b->view.type, &args.grid, sizeof args, strips,
-                                batches);
-    }
-    return croc_portable_launch(&context->queue, inverts ? &inversion : &by_strips, b->view.type, &args.grid,
-                                sizeof args, strips, batches);
+    return launch_leaf(&context->queue, &by_strips, &args, strips, batches);
 }
 
 /* The first step to touch a row of B scales it by alpha. */
