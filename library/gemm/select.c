@@ -8,6 +8,10 @@
 /* Roughly, on every GPU, the L2's bandwidth over the memory's. */
 #define L2_SPEEDUP 3
 
+/* Tensor maps cost the host a tenth of a launch more, which no survey of the device sees. Half of that counts, since a
+ * program may or may not wait for the host. */
+#define MAPS_LAUNCH_SHARE 0.05F
+
 enum { THIN_COLUMNS = 32, WIDEST_ELEMENT_BYTES = 16, MOST_PENDING = 8 };
 
 static bool is_fnuz(croc_type type) {
@@ -226,6 +230,9 @@ static void try_lanes(search *state, const croc_kernel *kernel, uint32_t first, 
         croc_run_hidden_layers(state->network, state->layers);
     }
     croc_factors_of(lanes->vector, state->layers, &lanes->factors);
+    for (size_t lane = 0; kernel->traits.box_a && lane < CROC_LANES; lane++) {
+        lanes->factors.of[CROC_TERM_LAUNCH][lane] += MAPS_LAUNCH_SHARE;
+    }
     croc_price_first_plans(lanes, first, end, &state->leader);
     state->is_served_in_place |=
         state->leader.kernel && lanes->work.packing_cycles == 0 && lanes->work.needs_partials == 0;

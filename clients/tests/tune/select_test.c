@@ -26,6 +26,16 @@ static void check_type(const croc_catalog *catalog, croc_type type) {
     }
 }
 
+/* The host takes longer to launch such a product than the device to run it. */
+static void check_tiny_product(const croc_catalog *catalog) {
+    for (uint32_t layout = 0; layout < CROC_LAYOUT_COUNT; layout++) {
+        const survey_problem tiny = {16, 16, 16, 1, 16, 16, 16, layout, CROC_BF16, CROC_BF16, .units = 132};
+        const croc_shape shape = shape_of(&tiny);
+        uint32_t chosen = croc_select(catalog, tiny.units, &shape, NULL).kernel;
+        CHECK(!chosen || !catalog->kernels[chosen - 1].traits.box_a);
+    }
+}
+
 int main(int argc, char **argv) {
     for (int i = 1; i + 1 < argc; i += 2) {
         file_bytes table = read_whole(argv[i]);
@@ -38,6 +48,7 @@ int main(int argc, char **argv) {
         for (croc_type type = CROC_BF16; type <= CROC_I8; type++) {
             check_type(catalog, type);
         }
+        check_tiny_product(catalog);
         croc_catalog_free(catalog);
     }
     return argc < 3 || failures != 0;
