@@ -1,5 +1,6 @@
 #include "offload.h"
 
+#include "host_step.h"
 #include "pipeline.h"
 #include "settings.h"
 #include "whole.h"
@@ -114,7 +115,7 @@ bool offload_run(const croc_blas_call *call, offload_step_visitor *on_host) {
         return false;
     }
     for (int64_t tile = progress->finished; tile < progress->tiling.rows * progress->tiling.columns; tile++) {
-        offload_visit_steps(&progress->tiling, tile, on_host, NULL);
+        offload_visit_steps(&progress->tiling, tile, offload_run_step_on_host, (void *)&on_host);
     }
     counts.on_host++;
     return true;

@@ -75,7 +75,7 @@ for tile in 7 64; do
     expect 0 "$right" "${on_device[@]}" "${simulated[@]}" -- "${program[@]}" specials 18
     also ' 81 calls ran on device 0'
     for order in 2 17 40; do
-        expect 0 ' 33 calls ran on device 0' "${on_device[@]}" CROCBLAS_HOST_BLAS="$reference" "${simulated[@]}" -- \
+        expect 0 ' 34 calls ran on device 0' "${on_device[@]}" CROCBLAS_HOST_BLAS="$reference" "${simulated[@]}" -- \
             "$bin/../libexec/netlib-range-test" $order
     done
 done
@@ -94,6 +94,14 @@ for fault in alloc:{1..10} alloc:1+ alloc:6+ load:1+; do
     expect 0 "$right" failing 4 $fault brief 17 ztrsm_
 done
 expect 0 "$right" failing 64 launch:3 all 17
+
+# The products that the host finishes skip the zeros that the device's do. Its own routines must too, as Netlib's do.
+if [[ $reference == */blas/* ]]; then
+    for check in {0..3} 5 7 {8..11} 13 {15..17}; do
+        expect 0 "system's BLAS does all the work" env CROCBLAS_OFFLOAD_MIN_FLOPS=0 CROCBLAS_OFFLOAD_TILE=4 \
+            CROCBLAS_HOST_BLAS="$reference" "${simulated[@]}" --fail launch:110 -- "$bin/../libexec/netlib-range-test" 64 "$check"
+    done
+fi
 
 expect 0 ' 324 calls ran on device 0' "${strict[@]}" CROCBLAS_OFFLOAD_TILE=4 "${simulated[@]}" -- "${program[@]}" threads 6
 expect 0 ' 333 calls ran on device 0' env CROCBLAS_OFFLOAD_MIN_FLOPS=0 "${simulated[@]}" -- "${program[@]}" forks 6

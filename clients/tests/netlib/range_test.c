@@ -1,4 +1,5 @@
-/* netlib-range-test ORDER gives libblas.so.3 inputs at the ends of the range, whose right results are exact. */
+/* netlib-range-test ORDER [CHECK] gives libblas.so.3 inputs at the ends of the range, whose right results are exact.
+ * CHECK numbers the only call beside zeros to make, so that a failure of the device can be aimed at it. */
 #include <fenv.h>
 #include <float.h>
 #include <math.h>
@@ -79,13 +80,13 @@ static void check_skipped_zeros(triangular *routine, int side, int uplo, int tra
     }
 }
 
-/* A is 0 but for its last element, which reaches only the last of C. */
-static void check_update_beside_zeros(void) {
+/* A is 0 but for its last element. That, or else alpha, is infinite, and reaches only the last of C. */
+static void check_update_beside_zeros(double alpha, double last) {
     for (int i = 0; i < order * order; i++) {
         a[i] = 1;
-        b[i % order] = i % order == order - 1 ? (double)INFINITY : 0;
+        b[i % order] = i % order == order - 1 ? last : 0;
     }
-    cblas_dsyrk(BY_COLUMNS, UPPER + 1, PLAIN, order, 1, 1, b, order, 1, a, order);
+    cblas_dsyrk(BY_COLUMNS, UPPER + 1, PLAIN, order, 1, alpha, b, order, 1, a, order);
     for (int i = 0; i < order * order; i++) {
         check("dsyrk beside zeros", i, a[i], i == order * order - 1 ? (double)INFINITY : 1, 0);
     }
@@ -122,21 +123,34 @@ static void check_rounding(void) {
     check("dgemm, rounded up", 0, sum, 1 + DBL_EPSILON, 0);
 }
 
+enum { FORMS = 8, UPDATE_CHECK = 2 * FORMS, CHECKS_BESIDE_ZEROS = UPDATE_CHECK + 2 };
+
+static void check_beside_zeros(int number) {
+    int form = number % FORMS;
+    if (number >= UPDATE_CHECK) {
+        check_update_beside_zeros(form ? (double)INFINITY : 1, form ? 1 : (double)INFINITY);
+    } else if (form & 1 || form < 4) {
+        check_skipped_zeros(number < FORMS ? cblas_dtrsm : cblas_dtrmm, form & 1, form >> 1 & 1, form >> 2);
+    }
+}
+
 int main(int argc, char **argv) {
-    order = argc == 2 ? (int)strtol(argv[1], NULL, 10) : 0;
+    order = argc >= 2 ? (int)strtol(argv[1], NULL, 10) : 0;
     if (order < 2 || order > MOST_ORDER) {
-        puts("usage: netlib-range-test ORDER");
+        puts("usage: netlib-range-test ORDER [CHECK]");
         return EXIT_FAILURE;
     }
-    for (int form = 0; form < 8; form++) {
+    if (argc > 2) {
+        check_beside_zeros((int)strtol(argv[2], NULL, 10));
+        return failures != 0;
+    }
+    for (int form = 0; form < FORMS; form++) {
         check_tiny_pivot(form & 1, form >> 1 & 1, form >> 2);
         check_infinity(form & 1, form >> 1 & 1, form >> 2);
-        if (form & 1 || form < 4) {
-            check_skipped_zeros(cblas_dtrsm, form & 1, form >> 1 & 1, form >> 2);
-            check_skipped_zeros(cblas_dtrmm, form & 1, form >> 1 & 1, form >> 2);
-        }
     }
-    check_update_beside_zeros();
+    for (int number = 0; number < CHECKS_BESIDE_ZEROS; number++) {
+        check_beside_zeros(number);
+    }
     check_division();
     check_zero_increments();
     check_rounding();
