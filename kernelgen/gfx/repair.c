@@ -1,6 +1,7 @@
 /* CROC_GEMM_SKIPS_ZEROS_OF_A and _OF_B: sums anew each element of the tile that came out as NaN, from global memory and
  * without the terms that a flagged zero is in. That is rare, so the code is short rather than fast: it works on a
- * lane's first element, and rotates all of them through that place. */
+ * lane's first element, and rotates all of them through that place. An alpha that is not finite would spoil a sum whose
+ * terms are all left out, so then every sum is made anew, with alpha in each term. */
 #include "bits.h"
 #include "emit.h"
 #include "gemm_args.h"
@@ -9,6 +10,7 @@ typedef struct {
     operand starts[SIDES];  /* scalar: the addresses of the item's first k, as input.descriptor has them */
     operand repeats[SIDES]; /* scalar: which of the lane's rows and columns the element is in */
     operand unflagged[SIDES];
+    operand weight;  /* scalar, of each term: 1, or a part of alpha that is not finite */
     operand sums;    /* its real products, A's part being the major index */
     operand offsets; /* of its row of A and its column of B */
     operand pending; /* 1 in the lanes that have more to sum, and else 0 */
@@ -39,8 +41,45 @@ static void test_part(const kernel *k, const repair *r, uint32_t part) {
     test_for_numbers(k, real_at(k, r->sums, part), real_at(k, r->sums, products(k->shape) - 1 - part));
 }
 
+static void select_words(const kernel *k, operand to, const operand *chosen) {
+    for (uint32_t word = 0; word < to.count; word++) {
+        EMIT(k->code, S_SELECT, at(to, word), chosen[word], at(to, word));
+    }
+}
+
+/* Where alpha gives the weight, it becomes 1. */
+static operand take_weight(const kernel *k) {
+    program *code = k->code;
+    const uint32_t words = k->shape->accumulator_words;
+    const operand exponent = imm(words == 1 ? 0x7f800000 : 0x7ff00000);
+    const operand zero[] = {imm(0), imm(0)};
+    const operand one[] = {imm(words == 1 ? 0x3f800000 : 0), imm(0x3ff00000)};
+    const operand weight = allocate(code, SGPR, words);
+    open_scope(code);
+    const operand bits = allocate(code, SGPR, 1);
+    for (uint32_t word = 0; word < words; word++) {
+        EMIT(code, S_MOV, at(weight, word), one[word]);
+    }
+    for (uint32_t part = 0; part < k->shape->parts; part++) {
+        const operand number = real_at(k, k->alpha, part);
+        EMIT(code, S_AND, bits, at(number, words - 1), exponent);
+        EMIT(code, S_EQUAL, bits, exponent);
+        select_words(k, weight, (const operand[]){at(number, 0), at(number, words - 1)});
+        for (uint32_t cleared = 0; cleared < k->shape->parts; cleared++) {
+            select_words(k, real_at(k, k->alpha, cleared), cleared == 0 ? one : zero);
+        }
+    }
+    close_scope(code);
+    return weight;
+}
+
+/* Makes the sum NaN if the weight is not finite. */
+static void spoil_under_weight(const kernel *k, operand sum, operand weight) {
+    EMIT(k->code, sum.count == 1 ? V_FMA_F32 : V_FMA_F64, sum, weight, imm(0), sum);
+}
+
 /* The total is also NaN for infinities of both signs, which only costs the time to find nothing. */
-static void branch_unless_nan(const kernel *k, operand label) {
+static void branch_unless_nan(const kernel *k, operand weight, operand label) {
     program *code = k->code;
     const uint32_t words = k->shape->accumulator_words;
     open_scope(code);
@@ -55,6 +94,7 @@ static void branch_unless_nan(const kernel *k, operand label) {
         }
         EMIT(code, words == 1 ? V_ADD_F32 : V_ADD_F64, total, total, term);
     }
+    spoil_under_weight(k, total, weight);
     test_for_numbers(k, total, total);
     EMIT(code, V_SELECT, at(copy, 0), imm(1), imm(0), vcc);
     EMIT(code, V_BELOW, vcc, imm(0), at(copy, 0));
@@ -117,6 +157,10 @@ static void add_next_term(const kernel *k, const repair *r) {
         add_to_address(code, in->descriptor, shape->sides[side].along_k ? imm(bytes) : in->stride);
     }
     test_term(k, r, factors);
+    for (uint32_t part = 0; part < shape->parts; part++) {
+        const operand number = real_at(k, factors[SIDE_A], part);
+        EMIT(code, number.count == 1 ? V_MUL_F32 : V_MUL_F64, number, r->weight, number);
+    }
     const operand added = allocate(code, VGPR, shape->accumulator_words);
     for (uint32_t product = 0; product < products(shape); product++) {
         const operand sum = real_at(k, r->sums, product);
@@ -176,6 +220,7 @@ static void repair_first_and_rotate(const kernel *k, const repair *r) {
     for (uint32_t product = 0; product < products(k->shape); product++) {
         move_registers(k, real_at(k, r->sums, product), product_of_element(k, 0, product));
     }
+    spoil_under_weight(k, real_at(k, r->sums, 0), r->weight);
     sum_anew(k, r);
     comment(k->code, "Rotate the accumulators");
     for (uint32_t element = 0; element <= last; element++) {
@@ -189,9 +234,10 @@ static void repair_first_and_rotate(const kernel *k, const repair *r) {
 void emit_repair(kernel *k, operand done) {
     program *code = k->code;
     comment(code, "Where zeros are to be skipped, sum anew what is NaN");
-    branch_unless_nan(k, done);
     open_scope(code);
-    repair r = {.sums = allocate(code, VGPR, products(k->shape) * k->shape->accumulator_words)};
+    repair r = {.weight = take_weight(k)};
+    branch_unless_nan(k, r.weight, done);
+    r.sums = allocate(code, VGPR, products(k->shape) * k->shape->accumulator_words);
     r.offsets = allocate(code, VGPR, SIDES);
     r.pending = allocate(code, VGPR, 1);
     locate_inputs_again(k);

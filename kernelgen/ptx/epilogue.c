@@ -169,10 +169,10 @@ static void emit_product(const ptx_writer *w, const tile *into, uint32_t index, 
     }
 }
 
-static scale emit_scale(const ptx_writer *w, const char *name, size_t argument, uint32_t address_flag) {
+static scale emit_scale(const ptx_writer *w, ptx_scalar value) {
     ptx_code *c = w->code;
     const ptx_number *compute = w->plan->atom->compute;
-    scale made = {.value = ptx_read_scalar(w, name, argument, address_flag)};
+    scale made = {.value = value};
     if (w->plan->parts > 1) {
         made.negated = declare(c, compute->type, "negated");
         OP(c, spell(c, "neg.%s", compute->name), made.negated, nth(made.value.parts, 1));
@@ -216,21 +216,20 @@ static void emit_scaling(const ptx_writer *w, const tile *into) {
     ptx_code *c = w->code;
     const ptx_plan *plan = w->plan;
     const ptx_number *compute = plan->atom->compute;
-    const scale alpha = emit_scale(w, "alpha", ARGUMENT(alpha), CROC_GEMM_ALPHA_IS_ADDRESS);
+    const ptx_scalar value = ptx_read_scalar(w, "alpha", ARGUMENT(alpha), CROC_GEMM_ALPHA_IS_ADDRESS);
     const ptx_value product = declare_array(c, compute->type, "product", 2);
-    const ptx_value is_empty = alpha.value.is_zero;
-    const char *move = spell(c, "mov.%s", compute->name);
+    const ptx_value is_empty = value.is_zero;
     line(c, "// An empty product is 0 whatever alpha is.");
     OP(c, "setp.eq.u32", is_empty, w->item.steps, imm(0));
-    OP_IF(c, is_empty, move, nth(alpha.value.parts, 0), literal(compute->zero));
-    if (plan->parts > 1) {
-        OP_IF(c, is_empty, move, nth(alpha.value.parts, 1), nth(alpha.value.parts, 0));
-        OP_IF(c, is_empty, move, alpha.negated, nth(alpha.value.parts, 0));
+    for (uint32_t part = 0; part < plan->parts; part++) {
+        OP_IF(c, is_empty, spell(c, "mov.%s", compute->name), nth(value.parts, part), literal(compute->zero));
     }
+    ptx_repair(w, into->first, value.parts);
+    const scale alpha = emit_scale(w, value);
     for (uint32_t i = 0; i < plan->accumulators; i++) {
         for (uint32_t part = 0; part < plan->parts; part++) {
-            OP(c, compute == plan->atom->accumulator ? move : "cvt.rn.f32.f64", nth(product, part),
-               nth(w->consumer.accumulators, part * plan->accumulators + i));
+            OP(c, compute == plan->atom->accumulator ? spell(c, "mov.%s", compute->name) : "cvt.rn.f32.f64",
+               nth(product, part), nth(w->consumer.accumulators, part * plan->accumulators + i));
         }
         emit_product(w, into, i, &alpha, product, true);
     }
@@ -238,11 +237,14 @@ static void emit_scaling(const ptx_writer *w, const tile *into) {
 
 static void emit_fused_scaling(const ptx_writer *w, const tile *into) {
     const ptx_atom *atom = w->plan->atom;
+    const ptx_value factor = declare_array(w->code, PTX_F32, "tile_factor", 1);
+    OP(w->code, "mov.f32", nth(factor, 0), w->fusion.factor);
+    ptx_repair(w, into->first, factor);
     for (uint32_t i = 0; i < into->results.count; i++) {
         OP(w->code, atom->compute == atom->accumulator ? "mov.f32" : "cvt.rn.f32.f64", nth(into->results, i),
            nth(w->consumer.accumulators, i));
     }
-    ptx_fused_scaling(w, into->results);
+    ptx_fused_scaling(w, into->results, nth(factor, 0));
 }
 
 void ptx_epilogue(const ptx_writer *w) {
@@ -256,9 +258,8 @@ void ptx_epilogue(const ptx_writer *w) {
     const ptx_value store = declare_label(c, "STORE");
     OP(c, "add.u32", output.first[ROWS], w->item.origin[ROWS], w->consumer.lane_origin[ROWS]);
     OP(c, "add.u32", output.first[COLUMNS], w->item.origin[COLUMNS], w->consumer.lane_origin[COLUMNS]);
-    ptx_repair(w, output.first);
     (plan->fuses ? emit_fused_scaling : emit_scaling)(w, &output);
-    output.beta = emit_scale(w, "beta", ARGUMENT(beta), CROC_GEMM_BETA_IS_ADDRESS);
+    output.beta = emit_scale(w, ptx_read_scalar(w, "beta", ARGUMENT(beta), CROC_GEMM_BETA_IS_ADDRESS));
     OP_IF(c, output.beta.value.is_zero, "bra.uni", store);
     ptx_mapped_addition(w, output.results, nth(output.beta.value.parts, 0), store);
     emit_matrix_walk(w, &output, ARGUMENT(c), CROC_GEMM_C_IS_ARRAY, emit_addition);

@@ -256,7 +256,7 @@ static void emit_column_biases(const ptx_writer *w, ptx_value results) {
 
 /* Adding -0 changes nothing, not even a zero's sign, so a plain GEMM takes the same one instruction for an element.
  * That instruction lies on every path: ptxas copies and spills accumulators that a branch may or may not change. */
-void ptx_fused_scaling(const ptx_writer *w, ptx_value results) {
+void ptx_fused_scaling(const ptx_writer *w, ptx_value results, ptx_value factor) {
     ptx_code *c = w->code;
     const ptx_plan *plan = w->plan;
     const ptx_value biases = w->fusion.biases;
@@ -265,7 +265,7 @@ void ptx_fused_scaling(const ptx_writer *w, ptx_value results) {
     const ptx_value is_empty = declare(c, PTX_PRED, "is_empty");
     OP(c, "setp.eq.u32", is_empty, w->k, imm(0));
     for (uint32_t i = 0; i < factors.count; i++) {
-        OP(c, "mov.f32", nth(factors, i), w->fusion.factor);
+        OP(c, "mov.f32", nth(factors, i), factor);
         if (!plan->loads_bias_early && !plan->is_swapped) {
             OP(c, "mov.f32", nth(biases, i), literal(MINUS_ZERO));
         }

@@ -203,9 +203,10 @@ const char *conversion_to_f64(const ptx_plan *plan);
 
 void ptx_epilogue(const ptx_writer *w);
 
-/* repair.c. It takes the thread's first row and column, and writes nothing for a type that skips no zeros. */
+/* repair.c. It takes the thread's first row and column, and the parts of alpha, which it makes 1 if it has scaled the
+ * terms by that. It writes nothing for a type that skips no zeros. */
 
-void ptx_repair(const ptx_writer *w, const ptx_value first[2]);
+void ptx_repair(const ptx_writer *w, const ptx_value first[2], ptx_value alpha);
 
 /* fusion.c */
 
@@ -213,8 +214,8 @@ void ptx_repair(const ptx_writer *w, const ptx_value first[2]);
 void ptx_fusion_setup(ptx_writer *w);
 void ptx_fusion_prefetch(const ptx_writer *w);
 
-/* Multiplies the results by alpha and, unless the product is empty, by the scales, and adds the bias. */
-void ptx_fused_scaling(const ptx_writer *w, ptx_value results);
+/* Multiplies the results by `factor` and, unless the product is empty, by the scales, and adds the bias. */
+void ptx_fused_scaling(const ptx_writer *w, ptx_value results, ptx_value factor);
 
 /* activation.c */
 

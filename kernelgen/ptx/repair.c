@@ -1,5 +1,6 @@
 /* Sums anew each accumulator that holds a NaN, without the terms that CROC_GEMM_SKIPS_ZEROS_OF_A and _B leave out. It
- * reads A and B from global memory, one element at a time, since only a rare input comes here. */
+ * reads A and B from global memory, one element at a time, since only a rare input comes here. An alpha that is not
+ * finite would spoil a sum whose terms are all left out, so then every sum is made anew, with alpha in each term. */
 #include "kernel.h"
 
 /* An operand, as one accumulator's sum walks along its k. */
@@ -18,6 +19,37 @@ static void emit_leave_unless_any(ptx_code *c, ptx_value found, ptx_value repair
     OP_IF(c, unless(found), "bra.uni", repaired);
 }
 
+/* Returns whether alpha is not finite, by its bits, since the f64 unit is busy. */
+static ptx_value emit_alpha_test(const ptx_writer *w, ptx_value alpha) {
+    ptx_code *c = w->code;
+    bool is_double = w->plan->atom->compute->type == PTX_F64;
+    const ptx_value exponent = imm(is_double ? 0x7ff00000 : 0x7f800000);
+    const ptx_value words = declare_array(c, PTX_B32, "alpha_word", 2);
+    const ptx_value is_special = declare(c, PTX_PRED, "is_special");
+    OP(c, "mov.pred", is_special, imm(0));
+    for (uint32_t part = 0; part < w->plan->parts; part++) {
+        OP(c, is_double ? "mov.b64" : "mov.b32", is_double ? words : nth(words, 1), nth(alpha, part));
+        OP(c, "and.b32", nth(words, 1), nth(words, 1), exponent);
+        OP(c, "setp.eq.or.u32", is_special, nth(words, 1), exponent, is_special);
+    }
+    return is_special;
+}
+
+/* Returns the weight of each term: 1, or else the sum of alpha's parts, and then alpha becomes 1. */
+static ptx_value emit_weight(const ptx_writer *w, ptx_value alpha, ptx_value is_special) {
+    ptx_code *c = w->code;
+    const ptx_number *compute = w->plan->atom->compute;
+    const ptx_value weight = declare(c, PTX_F64, "weight");
+    const ptx_value widened = declare(c, PTX_F64, "widened");
+    OP(c, "mov.f64", weight, literal("1.0"));
+    for (uint32_t part = 0; part < w->plan->parts; part++) {
+        OP(c, conversion_to_f64(w->plan), widened, nth(alpha, part));
+        OP_IF(c, is_special, "add.rn.f64", weight, weight, widened);
+        OP_IF(c, is_special, spell(c, "mov.%s", compute->name), nth(alpha, part), literal(part ? "0.0" : "1.0"));
+    }
+    return weight;
+}
+
 /* The f64 unit is busy with other warps' products. But the high word of a NaN is one in f32 too, as is little else. */
 static void emit_quick_test(const ptx_writer *w, ptx_value found) {
     ptx_code *c = w->code;
@@ -33,7 +65,7 @@ static void emit_quick_test(const ptx_writer *w, ptx_value found) {
 
 /* Past the matrix's edge a stage holds stale bits, which may be NaN. So a second test, with the edges, follows the
  * quick one. */
-static void emit_tests(const ptx_writer *w, const ptx_value first[2], ptx_value repaired) {
+static void emit_tests(const ptx_writer *w, const ptx_value first[2], ptx_value is_special, ptx_value repaired) {
     ptx_code *c = w->code;
     const ptx_plan *plan = w->plan;
     const ptx_value found = declare(c, PTX_PRED, "found");
@@ -41,8 +73,9 @@ static void emit_tests(const ptx_writer *w, const ptx_value first[2], ptx_value 
     const ptx_value in_row = declare(c, PTX_PRED, "in_row");
     const ptx_value left = declare_array(c, PTX_B32, "left", 2);
     emit_quick_test(w, found);
+    OP(c, "or.pred", found, found, is_special);
     emit_leave_unless_any(c, found, repaired);
-    OP(c, "mov.pred", found, imm(0));
+    OP(c, "mov.pred", found, is_special);
     OP(c, "sub.s32", nth(left, ROWS), w->extents[ROWS], first[ROWS]);
     OP(c, "sub.s32", nth(left, COLUMNS), w->extents[COLUMNS], first[COLUMNS]);
     for (uint32_t i = 0; i < 2 * plan->atoms_m; i++) {
@@ -114,7 +147,7 @@ static void emit_element(const ptx_writer *w, const factor *from, ptx_value is_s
 }
 
 /* Into the first accumulator. It stops once that is NaN again, as it soon is where much of the input is. */
-static void emit_sum(const ptx_writer *w, ptx_value place_of) {
+static void emit_sum(const ptx_writer *w, ptx_value place_of, ptx_value weight) {
     ptx_code *c = w->code;
     uint32_t parts = w->plan->parts;
     const ptx_value first_k = declare(c, PTX_B32, "first_k");
@@ -135,6 +168,9 @@ static void emit_sum(const ptx_writer *w, ptx_value place_of) {
     OP(c, "mov.pred", is_skipped, imm(0));
     emit_element(w, &a, is_skipped);
     emit_element(w, &b, is_skipped);
+    for (uint32_t part = 0; part < parts; part++) {
+        OP(c, "mul.rn.f64", nth(a.parts, part), nth(a.parts, part), weight);
+    }
     for (uint32_t pair = 0; pair < parts * parts; pair++) {
         const ptx_value sum = part_of(w, 0, pair / 2 ^ pair % 2);
         if (pair == 3) {
@@ -163,7 +199,7 @@ static void emit_rotation(const ptx_writer *w) {
     }
 }
 
-void ptx_repair(const ptx_writer *w, const ptx_value first[2]) {
+void ptx_repair(const ptx_writer *w, const ptx_value first[2], ptx_value alpha) {
     ptx_code *c = w->code;
     const ptx_plan *plan = w->plan;
     if (plan->atom->accumulator->type != PTX_F64) {
@@ -177,15 +213,17 @@ void ptx_repair(const ptx_writer *w, const ptx_value first[2]) {
     const ptx_value holds =
         ptx_read_flags(w, "holds", 1U << CROC_GEMM_SKIPS_ZEROS_OF_A | 1U << CROC_GEMM_SKIPS_ZEROS_OF_B);
     OP_IF(c, unless(holds), "bra.uni", repaired);
-    emit_tests(w, first, repaired);
+    const ptx_value is_special = emit_alpha_test(w, alpha);
+    emit_tests(w, first, is_special, repaired);
+    const ptx_value weight = emit_weight(w, alpha, is_special);
     OP(c, "mov.u32", index, imm(0));
     const ptx_value next = begin_loop(c, "ACCUMULATOR");
     emit_place(w, first, index, place_of);
-    OP(c, "setp.nan.f64", holds, part_of(w, 0, 0), part_of(w, 0, plan->parts - 1));
+    OP(c, "setp.nan.or.f64", holds, part_of(w, 0, 0), part_of(w, 0, plan->parts - 1), is_special);
     OP(c, "setp.lt.and.s32", holds, nth(place_of, ROWS), w->extents[ROWS], holds);
     OP(c, "setp.lt.and.s32", holds, nth(place_of, COLUMNS), w->extents[COLUMNS], holds);
     OP_IF(c, unless(holds), "bra", summed);
-    emit_sum(w, place_of);
+    emit_sum(w, place_of, weight);
     place(c, summed);
     OP(c, "bar.warp.sync", imm(ALL_LANES));
     emit_rotation(w);

@@ -121,6 +121,11 @@ KERNEL croc_gemm(const croc_portable_args all) {
         return;
     }
 
+#if !defined(ACC_i32)
+    const scaling by = scaling_by(skipped_zeros(args), alpha);
+    alpha = by.of_sum;
+#endif
+
     /* The accumulators move down, since indexing them would spill them to memory, and unrolling would take long to
      * compile. */
     output out = open_output(args, work);
@@ -131,8 +136,8 @@ KERNEL croc_gemm(const croc_portable_args all) {
         for (uint32_t i = 0; i < RUN; i++) {
 #if !defined(ACC_i32)
             if (skipped_zeros(args)) {
-                accumulators[i] =
-                    without_zeros(args, work, row + first % BLOCK + i, column + first / BLOCK, accumulators[i]);
+                accumulators[i] = without_zeros(args, work, row + first % BLOCK + i, column + first / BLOCK,
+                                                by.of_terms, accumulators[i]);
             }
 #endif
             values[i] = multiply_add(alpha, accumulators[i], (acc_t){0});

@@ -105,17 +105,19 @@ INLINE void scale_sums(const croc_gemm_args *args, item work, uint32_t row, uint
     for (uint32_t i = 0; i < COUNT; i++) {
         sums[i] = to_acc(accumulators[i / BLOCK_M][i % BLOCK_M]);
     }
-    if (!IS_HALF && skipped_zeros(args) && may_have_nan(sums, COUNT)) {
+    uint32_t skipped = IS_HALF ? 0 : skipped_zeros(args);
+    const scaling by = scaling_by(skipped, alpha);
+    if (skipped && (by.of_terms != 1 || may_have_nan(sums, COUNT))) {
 #pragma unroll 1
         for (uint32_t i = 0; i < COUNT; i++) {
-            rotate_in(
-                sums, COUNT,
-                without_zeros(args, work, row + row_offset(i % BLOCK_M), column + column_offset(i / BLOCK_M), sums[0]));
+            rotate_in(sums, COUNT,
+                      without_zeros(args, work, row + row_offset(i % BLOCK_M), column + column_offset(i / BLOCK_M),
+                                    by.of_terms, sums[0]));
         }
     }
 #pragma unroll
     for (uint32_t i = 0; i < COUNT; i++) {
-        values->at[i / BLOCK_M][i % BLOCK_M] = multiply_add(alpha, sums[i], from_real(0));
+        values->at[i / BLOCK_M][i % BLOCK_M] = multiply_add(by.of_sum, sums[i], from_real(0));
     }
 }
 

@@ -39,9 +39,14 @@ struct Change {
     bool is_imaginary = false;
     uint64_t zeros_in_32 = 0; // how many of the numbers become 0, but not on A's diagonal
     uint64_t seed = 0;
+    bool clears_rows = false, clears_columns = false; // every third: of A and B, or of all but A
 
     // Every third column of the other operands is all 0, or a solve would soon have no unknown that is.
     bool is_zero(element_place at) const {
+        if (clears_rows || clears_columns) {
+            return clears_rows ? at.operand <= OPERAND_B && at.row % 3 == 0
+                               : at.operand != OPERAND_A && at.column % 3 == 0;
+        }
         uint64_t state = seed + static_cast<uint64_t>(((at.row * 1024 + at.column) * 8 + at.batch) * 16 + at.operand);
         const bool is_in_zero_column = at.operand != OPERAND_A && at.column % 3 == 2;
         return zeros_in_32 && !(at.operand == OPERAND_A && at.row == at.column) &&
@@ -411,6 +416,15 @@ class ExtremesAmongZeros : public Extremes {
         }
         EXPECT_TRUE(judge(handle, spec, rocblas_status_success, tally_verdict(&results)));
     }
+
+    // Some sums lose all their terms, and so never meet alpha.
+    void check_special_alpha(trial_spec spec) {
+        Change change;
+        change.clears_columns = has_argument(spec.problem, ROLE_SIDE);
+        change.clears_rows = !change.clears_columns;
+        spec.problem.alpha.re = random.pick<double>({HUGE_VAL, -HUGE_VAL, NAN});
+        check(spec, change);
+    }
 };
 
 bool has_ieee_types(routine_id routine) {
@@ -476,6 +490,9 @@ TEST_P(ExtremesAmongZeros, EveryOption) {
         const Change change = with_zeros(spec);
         SCOPED_TRACE(change.describe() + workspace);
         check(spec, change);
+        if (round % 2 == round / 8 % 2) {
+            check_special_alpha(spec);
+        }
     }
 
     // Past order 8, a thread solves a column only if there are more batches than any device has compute units.

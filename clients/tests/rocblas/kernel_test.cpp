@@ -103,7 +103,10 @@ class EveryKernel : public PinnedKernel {
         run(problem({3, n_ / 2 + 1, 0}).scalars(two, minus_three).null_unused().separate_d());
         run_far_batches();
         run_triangles();
-        run_skipping_zeros();
+        if (elements[kernel_.type].accumulator == kernel_.type && !kernel_.xf32) {
+            run_skipping_zeros();
+            run_skipping_under_special_alpha();
+        }
         run_random();
     }
 
@@ -141,9 +144,6 @@ class EveryKernel : public PinnedKernel {
     // At the second k, A is all 0 and two columns of B are not finite. At the last, it is the other way round. So each
     // result either is as it would be with finite numbers there, or has met a zero that was not skipped.
     void run_skipping_zeros() {
-        if (elements[kernel_.type].accumulator != kernel_.type || kernel_.xf32) {
-            return;
-        }
         const Shape shape = {m_ + 3, n_ + 2, k_ + 3};
         trial_spec spec = problem(shape)
                               .scalars(two, minus_three)
@@ -193,6 +193,32 @@ class EveryKernel : public PinnedKernel {
                            << " splits of " << problem_describe(&spec.problem).text << " with flags " << flags;
                 }
             }
+        }
+    }
+
+    // Every third column of B is 0, and leaves its column of D as a finite alpha does.
+    void run_skipping_under_special_alpha() {
+        trial_spec spec = problem({m_ + 3, n_ + 2, k_ + 3}).scalars(two, minus_three).spec();
+        spec.problem.flags = crocblas_gemm_flags_skip_zeros_of_b;
+        const auto launch = [&] {
+            const Trial made = make_trial(spec, [&](element_place at, number value) {
+                const int64_t column = spec.problem.trans_b == op_n ? at.column : at.row;
+                return at.operand != OPERAND_B ? value : column % 3 ? one : zero;
+            });
+            EXPECT_EQ(crocblas_pin_kernel(handle, index_, 1 + index_ % 2), rocblas_status_success);
+            EXPECT_EQ(trial_launch(made.get(), handle), rocblas_status_success);
+            return outputs_of(made.get());
+        };
+        const Outputs right = launch();
+        const bool is_imaginary = elements[kernel_.type].parts == 2 && index_ / 2 % 2;
+        (is_imaginary ? spec.problem.alpha.im : spec.problem.alpha.re) = index_ / 4 % 2 ? NAN : -HUGE_VAL;
+        const Outputs found = launch();
+        for (size_t i = 0; i < right.size(); i++) {
+            const auto &[at, value] = found[i];
+            ASSERT_TRUE(at.column % 3 ? !std::isfinite(value.re)
+                                      : value.re == right[i].second.re && value.im == right[i].second.im)
+                << "D(" << at.row << ", " << at.column << ") is " << value.re << ", " << value.im << " in "
+                << problem_describe(&spec.problem).text;
         }
     }
 

@@ -173,7 +173,7 @@ TEST_F(Reported, BatchedSolveInALentWorkspace) {
     ASSERT_EQ(rocblas_set_workspace(handle, nullptr, 0), success);
 }
 
-TEST_F(Reported, SyrkExWithNothingToDoNeedsNoOperands) {
+TEST_F(Reported, SyrkExThatChangesNothingNeedsNoOperands) {
     const auto update = [&](int k, float alpha, float beta) {
         return rocblas_syrk_ex(handle, rocblas_fill_upper, op_n, 4, k, &alpha, nullptr, rocblas_datatype_f16_r, 4,
                                &beta, nullptr, rocblas_datatype_f32_r, 4, rocblas_datatype_f32_r);

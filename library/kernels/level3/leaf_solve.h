@@ -14,7 +14,7 @@ enum {
 /* What is left of a right-hand side after the terms of the first `count` unknowns, which are in `b_column`. */
 INLINE acc_t rest_skipping(const croc_leaf_solve_args *args, uint64_t a_row, uint64_t b_column, uint32_t count,
                            acc_t right_side) {
-    return negate(add_terms(args->skipped_zeros, row_from(&args->a, a_row), column_from(&args->b, b_column), count,
+    return negate(add_terms(args->skipped_zeros, 1, row_from(&args->a, a_row), column_from(&args->b, b_column), count,
                             negate(right_side)));
 }
 
@@ -178,7 +178,7 @@ INLINE void substitute_dividing(SHARED solve_storage *storage, const croc_leaf_s
         }
 #pragma unroll 1
         for (uint32_t k = 0; k < i; k++) {
-            x = add_term(args->skipped_zeros, panel_at(storage, first)[k][first % TILE + i],
+            x = add_term(args->skipped_zeros, 1, panel_at(storage, first)[k][first % TILE + i],
                          storage->solved[k][thread_id()], x);
         }
         storage->solved[i][thread_id()] = divided(args, x, a_row + distance(&args->a, 0, row));

@@ -47,19 +47,19 @@ INLINE void store_left_tile(SHARED tile_pair *tiles, const croc_matrix *a, uint6
     }
 }
 
-INLINE void add_tile_skipping(uint32_t skipped, SHARED tile_pair *tiles, place mine,
+INLINE void add_tile_skipping(uint32_t skipped, real weight, SHARED tile_pair *tiles, place mine,
                               acc_t accumulators[BLOCK * BLOCK]) {
 #pragma unroll 1
     for (uint32_t k = 0; k < TILE; k++) {
 #pragma unroll
         for (uint32_t i = 0; i < BLOCK * BLOCK; i++) {
-            accumulators[i] = add_term(skipped, tiles->left[k][mine.row + i % BLOCK],
+            accumulators[i] = add_term(skipped, weight, tiles->left[k][mine.row + i % BLOCK],
                                        tiles->right[k][mine.column + i / BLOCK], accumulators[i]);
         }
     }
 }
 
-INLINE void add_tile(uint32_t skipped, SHARED tile_pair *tiles, uint32_t depth, place mine,
+INLINE void add_tile(uint32_t skipped, real weight, SHARED tile_pair *tiles, uint32_t depth, place mine,
                      acc_t accumulators[BLOCK * BLOCK]) {
     acc_t sums[BLOCK * BLOCK] = {0};
     for (uint32_t step = 0; step < depth; step += FRAGMENT) {
@@ -73,8 +73,8 @@ INLINE void add_tile(uint32_t skipped, SHARED tile_pair *tiles, uint32_t depth, 
         }
     }
     /* What is not finite in a row of A or a column of B shows on the block's diagonal. */
-    if (__builtin_expect(!is_finite(add(sums[0], sums[BLOCK + 1])) && skipped, false)) {
-        add_tile_skipping(skipped, tiles, mine, accumulators);
+    if (__builtin_expect(!is_finite(add(multiply_by_real(weight, sums[0]), sums[BLOCK + 1])) && skipped, false)) {
+        add_tile_skipping(skipped, weight, tiles, mine, accumulators);
         return;
     }
 #pragma unroll
@@ -88,7 +88,7 @@ INLINE bool has_stored_elements(const croc_matrix *matrix, int64_t corner_diagon
 }
 
 INLINE void accumulate(const croc_tile_product_args *args, SHARED tile_pair *tiles, int64_t batch, int64_t top,
-                       int64_t left, place mine, acc_t accumulators[BLOCK * BLOCK]) {
+                       int64_t left, place mine, real weight, acc_t accumulators[BLOCK * BLOCK]) {
     uint64_t a_start = start_of(&args->a.view, batch);
     uint64_t b_start = start_of(&args->b, batch);
     uint32_t columns = within_tile(args->c.columns - left);
@@ -110,7 +110,7 @@ INLINE void accumulate(const croc_tile_product_args *args, SHARED tile_pair *til
         }
         barrier();
         if (is_inside) {
-            add_tile(args->skipped_zeros, tiles, depth, mine, accumulators);
+            add_tile(args->skipped_zeros, weight, tiles, depth, mine, accumulators);
         }
         barrier();
     }
@@ -133,8 +133,9 @@ KERNEL croc_tile_product(const croc_tile_product_args args) {
     uint32_t slow = thread_id() / (TILE / BLOCK) * BLOCK;
     place mine = is_row_major(&c->view) ? (place){slow, fast} : (place){fast, slow};
     acc_t accumulators[BLOCK * BLOCK] = {0};
+    const scaling by = scaling_by(args.skipped_zeros, alpha);
     if (!is_zero(alpha)) {
-        accumulate(&args, &tiles, work.batch, top, left, mine, accumulators);
+        accumulate(&args, &tiles, work.batch, top, left, mine, by.of_terms, accumulators);
     }
     uint32_t rows = within_tile(c->rows - top);
     uint32_t columns = within_tile(c->columns - left);
@@ -150,7 +151,7 @@ KERNEL croc_tile_product(const croc_tile_product_args args) {
         if (at.row < rows && at.column < columns && is_stored(c, diagonal)) {
             uint64_t address = corner + distance(&c->view, i % BLOCK, i / BLOCK);
             bool is_real = diagonal == 0 && c->mirror == CROC_HERMITIAN;
-            acc_t value = scale(alpha, accumulators[i]);
+            acc_t value = scale(by.of_sum, accumulators[i]);
             if (!is_zero(beta)) {
                 value = add(value, scale(beta, read_widened(address, c->view.type)));
             }

@@ -262,14 +262,22 @@ INLINE void sum_terms(const croc_tile_product_args *args, tile_corner corner, ui
     barrier();
 }
 
-/* A row of the triangle times a column of B, without the skipped zeros. */
-INLINE acc_t stored_row_times(const croc_tile_product_args *args, int64_t batch, uint32_t row, uint32_t column) {
+/* alpha times a row of the triangle times a column of B, without the skipped zeros. */
+INLINE acc_t stored_row_times(const croc_tile_product_args *args, int64_t batch, uint32_t row, uint32_t column,
+                              acc_t alpha) {
+    const scaling by = scaling_by(args->skipped_zeros, alpha);
     const croc_view *a = &args->a.view, *b = &args->b;
     const stretch terms = stored_in_row(&args->a, row);
     uint64_t b_column = start_of(b, batch) + distance(b, 0, column);
-    acc_t unit_term = args->a.has_unit_diagonal ? read_operand(b, b_column + distance(b, row, 0)) : from_real(0);
-    return add_terms(args->skipped_zeros, row_from(a, address_of(&args->a, start_of(a, batch), row, terms.first)),
-                     column_from(b, b_column + distance(b, terms.first, 0)), terms.count, unit_term);
+    acc_t sum = from_real(0);
+    if (args->a.has_unit_diagonal) {
+        acc_t own = read_operand(b, b_column + distance(b, row, 0));
+        sum = args->skipped_zeros & CROC_ZEROS_OF_B && is_zero(own) ? own : multiply_by_real(by.of_terms, own);
+    }
+    sum = add_terms(args->skipped_zeros, by.of_terms,
+                    row_from(a, address_of(&args->a, start_of(a, batch), row, terms.first)),
+                    column_from(b, b_column + distance(b, terms.first, 0)), terms.count, sum);
+    return scale(by.of_sum, sum);
 }
 
 /* The sums go through shared memory, where the turns are added and the threads line up with C. */
@@ -299,9 +307,9 @@ INLINE void write_sums(const croc_tile_product_args *args, tile_corner corner, u
             im += all[(turn * side + column) * pitch + row * PARTS + IS_COMPLEX];
         }
         if (corner.top + row < (uint32_t)c->rows && corner.left + column < (uint32_t)c->columns) {
-            write_element(start + distance(&c->view, row, column), ACC_TYPE,
-                          scale(alpha, from_parts((real)re, (real)im)));
-            spoiled |= (uint32_t)(__builtin_isnan(re) || __builtin_isnan(im)) << i;
+            acc_t value = scale(alpha, from_parts((real)re, (real)im));
+            write_element(start + distance(&c->view, row, column), ACC_TYPE, value);
+            spoiled |= (uint32_t)has_nan(value) << i;
         }
     }
     /* A NaN may be one that a zero made. */
@@ -309,7 +317,7 @@ INLINE void write_sums(const croc_tile_product_args *args, tile_corner corner, u
         uint32_t i = (uint32_t)__builtin_ctz(spoiled);
         uint32_t row = at.row + i % lines * TILE, column = at.column + i / lines * across;
         write_element(start + distance(&c->view, row, column), ACC_TYPE,
-                      scale(alpha, stored_row_times(args, corner.batch, corner.top + row, corner.left + column)));
+                      stored_row_times(args, corner.batch, corner.top + row, corner.left + column, alpha));
     }
 }
 
