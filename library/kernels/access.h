@@ -7,24 +7,6 @@
 
 enum { THREADS = CROC_PORTABLE_THREADS };
 
-typedef struct {
-    int64_t item, batch;
-} task;
-
-/* Keeps the next kernel from starting before this one ends. */
-INLINE task begin_alone(const croc_grid *grid) {
-    grid_dependency_wait();
-    uint32_t batch = divide(group_id(), grid->items);
-    return (task){grid->first_item + (group_id() - batch * grid->items.value), grid->first_batch + batch};
-}
-
-/* Every kernel calls this first, or else begin_alone. */
-INLINE task begin(const croc_grid *grid) {
-    task work = begin_alone(grid);
-    launch_dependents();
-    return work;
-}
-
 INLINE acc_t read_value(const croc_value *value, int64_t batch) {
     if (value->is_address) {
         return read_element(value->bits.words[0] + (uint64_t)batch * value->bits.words[1], value->type);
