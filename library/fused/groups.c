@@ -1,10 +1,8 @@
 #include "groups.h"
 
-#include "launch.h"
+#include "group_kernels.h"
 #include "planned.h"
 #include "stages.h"
-
-#include <math.h>
 
 #define FIELD(member) ((uint32_t)offsetof(croc_group, member))
 
@@ -63,40 +61,12 @@ static bool lower(const croc_queue *queue, const croc_catalog *catalog, const cr
     return true;
 }
 
-/* A tile is only as wide as its group needs, and its steps take what their loads or their multiplies do. */
-static float cycles_of(const croc_device *device, const croc_catalog *catalog, const croc_kernel *kernel,
-                       const croc_grouped *groups) {
-    const croc_kernel_traits *traits = &kernel->traits;
-    bool by_rows = is_by_rows(groups);
-    double products = fmax(groups->products, 1);
-    double m = (by_rows ? groups->columns : groups->rows) / products;
-    double n = (by_rows ? groups->rows : groups->columns) / products;
-    double k = (double)groups->largest->k;
-    double columns = fmax(n / traits->tile_n + 0.5, 1);
-    double waves = ceil(products * columns * ceil(m / traits->tile_m) / (double)croc_slots(traits, device->units));
-    double own_rows = (double)traits->tile_m / traits->cluster;
-    double share = (own_rows + n / columns) / (own_rows + traits->tile_n);
-    double compute = waves * (ceil(k / traits->tile_k) * traits->step_cycles + traits->tile_cycles) * share;
-    double memory = products * (m + n) * k * croc_types[kernel->type].bytes / catalog->machine.bytes_per_cycle;
-    return (float)(catalog->machine.launch_cycles + hypot(compute, memory));
-}
-
 static croc_plan choose(const croc_device *device, const croc_catalog *catalog, const croc_grouped *groups,
                         const croc_problem *gemm, uint32_t preferred) {
-    const croc_shape shape = croc_shape_of(gemm);
-    croc_plan best = {0};
-    for (uint32_t index = 1; index <= catalog->count && best.kernel != (preferred ? preferred : UINT32_MAX); index++) {
-        const croc_kernel *kernel = &catalog->kernels[index - 1];
-        if (!(kernel->traits.capabilities & CROC_TAKES_GROUPS) || !croc_has_layout(&shape, kernel->layout) ||
-            !croc_kernel_takes(catalog, kernel, gemm->a.type, gemm->b.type, false, shape.modes | CROC_TAKES_GROUPS)) {
-            continue;
-        }
-        float cycles = cycles_of(device, catalog, kernel, groups);
-        if (!best.kernel || cycles < best.cycles || index == preferred) {
-            best = (croc_plan){index, 1, .cycles = cycles};
-        }
-    }
-    return best;
+    bool by_rows = is_by_rows(groups);
+    const croc_group_totals totals = {groups->products, by_rows ? groups->columns : groups->rows,
+                                      by_rows ? groups->rows : groups->columns};
+    return croc_select_for_groups(device, catalog, gemm, totals, preferred);
 }
 
 croc_plan croc_plan_groups(const croc_queue *queue, const croc_catalog *catalog, const croc_grouped *groups,
@@ -107,21 +77,13 @@ croc_plan croc_plan_groups(const croc_queue *queue, const croc_catalog *catalog,
                                                          : (croc_plan){0};
 }
 
-/* `lengths` are the matrix's rows and columns in the group, and then in the largest. */
-static bool is_mapped(const croc_view *view, const croc_view *largest, int64_t batches, const int64_t lengths[2][2]) {
-    const croc_operand_shape shape = croc_operand_shape_of(view, batches);
-    bool by_rows = croc_lines_are_rows(&view->at);
-    return shape.alignment >= CROC_MAP_UNIT && shape.line_stride == croc_operand_shape_of(largest, 1).line_stride &&
-           lengths[0][by_rows] == lengths[1][by_rows];
-}
-
 bool croc_group_is_mapped(const croc_grouped *groups, const croc_fused_problem *group) {
     const croc_fused_problem *largest = groups->largest;
     return !croc_fused_multiplies(group) ||
-           (is_mapped(&group->a.view, &largest->a.view, group->batches,
-                      (const int64_t[][2]){{group->m, group->k}, {largest->m, largest->k}}) &&
-            is_mapped(&group->b.view, &largest->b.view, group->batches,
-                      (const int64_t[][2]){{group->n, group->k}, {largest->n, largest->k}}));
+           (croc_map_reaches(&group->a.view, &largest->a.view, group->batches,
+                             (const int64_t[][2]){{group->m, group->k}, {largest->m, largest->k}}) &&
+            croc_map_reaches(&group->b.view, &largest->b.view, group->batches,
+                             (const int64_t[][2]){{group->n, group->k}, {largest->n, largest->k}}));
 }
 
 /* Where D's lines are rows, the kernel multiplies the transposes. */
@@ -180,9 +142,5 @@ croc_result croc_run_groups(croc_context *context, const croc_grouped *groups, u
         return croc_fused_run_portable(queue, &args, (double)queue->device->units * PORTABLE_WORKGROUPS_PER_UNIT);
     }
     const croc_group_table table = table_of(&groups->table, records, &stages.fusion, is_by_rows(groups));
-    const croc_ending ending = {.fusion = &stages.fusion};
-    const croc_launch launch = {&kernel->function, &kernel->traits, kernel->layout,
-                                kernel->type,      .splits = 1,     .groups = &table};
-    gemm.ending = &ending;
-    return result ? result : croc_launch_run(queue, &launch, &gemm);
+    return result ? result : croc_launch_groups(queue, kernel, &gemm, &stages.fusion, &table);
 }
