@@ -12,3 +12,6 @@ target_link_libraries(rocblas-bench PRIVATE clients_bench Threads::Threads)
 add_custom_command(TARGET rocblas-bench POST_BUILD BYPRODUCTS "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/hipblaslt-bench"
   COMMAND "${CMAKE_COMMAND}" -E create_symlink rocblas-bench "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/hipblaslt-bench")
 install(FILES "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/hipblaslt-bench" TYPE BIN COMPONENT hipblaslt-bench EXCLUDE_FROM_ALL)
+
+add_executable(crocblas-grouped-bench grouped/faces.c)
+target_link_libraries(crocblas-grouped-bench PRIVATE magma clients_common croc_tool)

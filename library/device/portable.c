@@ -112,5 +112,13 @@ static croc_result visit_modules(croc_device *device, const croc_portable *modul
 
 croc_result croc_portable_visit(croc_device *device, croc_visitor *visit, void *state) {
     croc_result result = visit_modules(device, croc_blas_modules, visit, state);
-    return result || !device->driver->build ? result : visit_modules(device, croc_opencl_only_modules, visit, state);
+    if (result || device->driver->build) {
+        return result ? result : visit_modules(device, croc_opencl_only_modules, visit, state);
+    }
+    /* OpenCL has no pointer arrays for this one, which alone takes integers too. */
+    static const croc_portable grouped[] = {{.module = "grouped"}, {.module = NULL}};
+    croc_function *integers = NULL;
+    result = visit_modules(device, grouped, visit, state);
+    result = result ? result : find(device, grouped, CROC_I32, ORDINARY, &integers);
+    return result ? result : visit(device, integers, state);
 }

@@ -5,6 +5,10 @@
 
 #include "blas_call.h"
 #include "dense_args.h"
+#include "grouped_args.h"
+
+/* A variable-size batch has an array of each croc_group_size but D's, since D is C. */
+enum { CROC_VBATCHED_COUNT = CROC_SIZE_LDD };
 
 typedef enum {
     CROC_LAPACK_GETRF,
@@ -114,7 +118,7 @@ typedef struct {
     int32_t info; /* LAPACK's, from 0 up, unless the call is a batch */
     double norm;  /* of lange and lanhe */
 
-    /* What only a variable-size batch's sizes show, which lie on the device: a bit for each croc_vbatched_size and each
+    /* What only a variable-size batch's sizes show, which lie on the device: a bit for each croc_group_size and each
      * croc_lapack_role. If any is set, nothing has run. */
     unsigned bad_sizes, null_arrays;
 } croc_lapack_outcome;

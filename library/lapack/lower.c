@@ -3,7 +3,7 @@
 
 #include "auxiliary.h"
 #include "cholesky.h"
-#include "gemm_vbatched.h"
+#include "grouped_gemm.h"
 #include "host_lapack.h"
 #include "least_squares.h"
 #include "linear_system.h"
@@ -236,20 +236,39 @@ static croc_result run_blas(const staged *job) {
 
 static void check_products(const staged *job, const int32_t *sizes) {
     croc_lapack_call one = *job->call;
-    int64_t *const extents[] = {[CROC_VBATCHED_M] = &one.m, [CROC_VBATCHED_N] = &one.n, [CROC_VBATCHED_K] = &one.k};
+    int64_t *const extents[] = {[CROC_SIZE_M] = &one.m, [CROC_SIZE_N] = &one.n, [CROC_SIZE_K] = &one.k};
     for (int64_t batch = 0; batch < job->batches; batch++) {
-        for (int size = CROC_VBATCHED_M; size <= CROC_VBATCHED_K; size++) {
+        for (int size = CROC_SIZE_M; size <= CROC_SIZE_K; size++) {
             *extents[size] = sizes[size * job->batches + batch];
             job->outcome->bad_sizes |= (unsigned)(*extents[size] < 0) << size;
         }
         for (croc_lapack_role role = CROC_LAPACK_A; role <= CROC_LAPACK_C; role++) {
-            int size = CROC_VBATCHED_LDA + (int)role;
+            int size = CROC_SIZE_LDA + (int)role;
             int32_t ld = sizes[size * job->batches + batch];
             job->outcome->bad_sizes |= (unsigned)(ld < 0 || ld < croc_lapack_shape_of(&one, role).rows) << size;
-            bool is_needed = one.m > 0 && one.n > 0 && croc_lapack_touches(&one, role);
-            job->outcome->null_arrays |= (unsigned)(is_needed && !one.arrays[role].pointer) << role;
+            bool is_missed = !one.arrays[role].pointer && one.m > 0 && one.n > 0 && croc_lapack_touches(&one, role);
+            job->outcome->null_arrays |= (unsigned)is_missed << role;
         }
     }
+}
+
+/* The host has a copy of the sizes, one array after the other. */
+typedef struct {
+    const staged *job;
+    const int32_t *sizes;
+} vbatch;
+
+static void read_product(const croc_group_list *list, int64_t index, croc_gemm_group *group) {
+    const vbatch *batch = list->source;
+    const croc_lapack_call *call = batch->job->call;
+    *group = (croc_gemm_group){.batches = 1,
+                               .operations = {call->trans, call->trans_b},
+                               .alpha = value_of(batch->job, call->alpha),
+                               .beta = value_of(batch->job, call->beta)};
+    for (int size = 0; size < CROC_VBATCHED_COUNT; size++) {
+        group->sizes[size] = batch->sizes[size * list->count + index];
+    }
+    group->sizes[CROC_SIZE_LDD] = group->sizes[CROC_SIZE_LDC];
 }
 
 static croc_result gemm_vbatched(const staged *job) {
@@ -258,21 +277,26 @@ static croc_result gemm_vbatched(const staged *job) {
     if (!sizes) {
         return croc_fail(CROC_NO_MEMORY, "out of host memory.");
     }
-    uint64_t addresses[CROC_VBATCHED_COUNT];
+    const vbatch batch = {job, sizes};
+    croc_group_list list = {job->batches, read_product, &batch,
+                            .model = {.a = job->a.view,
+                                      .b = job->b.view,
+                                      .c = job->c.view,
+                                      .d = job->c.view,
+                                      .a_rounding = call->type,
+                                      .b_rounding = call->type}};
     croc_result result = CROC_OK;
     for (int size = 0; size < CROC_VBATCHED_COUNT && !result; size++) {
-        addresses[size] = (uintptr_t)call->sizes[size];
-        const croc_matrix array = croc_matrix_at(addresses[size], CROC_I32, job->batches, 1);
+        list.sizes[size] = (uintptr_t)call->sizes[size];
+        const croc_matrix array = croc_matrix_at(list.sizes[size], CROC_I32, job->batches, 1);
         result = croc_download(job->context, &array, sizes + size * job->batches, job->batches);
     }
+    list.sizes[CROC_SIZE_LDD] = list.sizes[CROC_SIZE_LDC];
     if (!result) {
         check_products(job, sizes);
     }
     bool is_bad = job->outcome->bad_sizes || job->outcome->null_arrays;
-    const croc_product product = {job->batches, value_of(job, call->alpha),    value_of(job, call->beta),
-                                  call->type,   operated(call->trans, job->a), operated(call->trans_b, job->b),
-                                  .c = job->c};
-    result = result || is_bad ? result : croc_gemm_vbatched(job->context, &product, addresses, sizes);
+    result = result || is_bad ? result : croc_grouped_gemm_run(job->context, &list);
     free(sizes);
     return result;
 }

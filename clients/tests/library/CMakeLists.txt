@@ -31,7 +31,7 @@ add_test(NAME library-opencl-table COMMAND library-opencl_table-test "${CROCBLAS
 
 add_library_test(beside rocblas)
 add_library_test(fp8 clients_common)
-foreach(name repack fault level3 shortage)
+foreach(name repack fault level3 shortage grouped)
   add_library_test(${name} clients_common croc_blas)
   target_include_directories(library-${name}-test PRIVATE "${PROJECT_SOURCE_DIR}/library/api/rocblas")
 endforeach()
@@ -60,6 +60,7 @@ add_script_test(library-runtime-beside beside ${first} $<TARGET_FILE:library-bes
 add_test(NAME library-repack COMMAND gfxsim --arch ${first} -- $<TARGET_FILE:library-repack-test>)
 add_test(NAME library-shortage COMMAND gfxsim --arch ${first} -- $<TARGET_FILE:library-shortage-test>)
 add_test(NAME library-level3 COMMAND gfxsim --arch ${first} -- $<TARGET_FILE:library-level3-test>)
+add_test(NAME library-grouped COMMAND gfxsim --arch ${first} -- $<TARGET_FILE:library-grouped-test>)
 
 # Not the 16-bit outputs: each piece of k rounds them, more than the suite allows.
 add_test(NAME library-limits COMMAND gfxsim --arch ${first} -- $<TARGET_FILE:rocblas-test> --gtest_brief=1

@@ -348,6 +348,8 @@ TEST_P(Batched, Gemm) {
     try_vbatched(p, MagmaNoTrans, MagmaNoTrans, {{0, 0, 0}, {0, 5, 5}}, alpha, beta);
     try_vbatched(p, MagmaNoTrans, MagmaNoTrans, {}, alpha, beta);
     try_vbatched(p, MagmaTrans, MagmaNoTrans, {{2, 2, 300}, {270, 3, 2}, {3, 140, 5}}, alpha, beta);
+    // The deep one is a GEMM of its own, which the kernel of the others must pass over.
+    try_vbatched(p, MagmaNoTrans, MagmaTrans, {{0, 1, 1}, {4, 3, 2}, {3, 2, 4000}, {33, 1, 5}, {2, 2, 2}}, alpha, beta);
 }
 
 TEST_P(Batched, SetPointer) {

@@ -2,7 +2,6 @@
 #include "cholesky_block.h"
 #include "cholesky_panel.h"
 #include "dense_auxiliary.h"
-#include "gemm_vbatched.h"
 #include "larfb.h"
 #include "laswp.h"
 #include "lu_column.h"

@@ -32,7 +32,7 @@ typedef enum {
     DENSE_LENGTH,                                       /* plus a dense_work */
     DENSE_LD = DENSE_LENGTH + DENSE_WORK_COUNT,         /* plus a croc_lapack_role */
     DENSE_ARRAY = DENSE_LD + CROC_LAPACK_ROLE_COUNT,    /* likewise */
-    DENSE_SIZES = DENSE_ARRAY + CROC_LAPACK_ROLE_COUNT, /* plus a croc_vbatched_size */
+    DENSE_SIZES = DENSE_ARRAY + CROC_LAPACK_ROLE_COUNT, /* plus a croc_group_size */
     DENSE_VALUES = DENSE_SIZES + CROC_VBATCHED_COUNT,
     DENSE_ITERATIONS
 } dense_argument;

@@ -59,12 +59,12 @@ static const api_parameter vocabulary[] = {
     {"dtau_array", POINTER_ARRAY, "TAU", .type = "@element@ **"},
     {"dinfo_array", OPERAND, "INFOS", .type = "magma_int_t *"},
 
-    {"dm", INDEX, "CROC_VBATCHED_M"},
-    {"dn", INDEX, "CROC_VBATCHED_N"},
-    {"dk", INDEX, "CROC_VBATCHED_K"},
-    {"dldda", INDEX, "CROC_VBATCHED_LDA"},
-    {"dlddb", INDEX, "CROC_VBATCHED_LDB"},
-    {"dlddc", INDEX, "CROC_VBATCHED_LDC"},
+    {"dm", INDEX, "CROC_SIZE_M"},
+    {"dn", INDEX, "CROC_SIZE_N"},
+    {"dk", INDEX, "CROC_SIZE_K"},
+    {"dldda", INDEX, "CROC_SIZE_LDA"},
+    {"dlddb", INDEX, "CROC_SIZE_LDB"},
+    {"dlddc", INDEX, "CROC_SIZE_LDC"},
 
     {"work", FIXED, "works[DENSE_WORK]", .type = "@element@ *"},
     {"lwork", INTEGER, "lengths[DENSE_WORK]", .check = "DENSE_LENGTH + DENSE_WORK"},

@@ -11,8 +11,7 @@ enum {
     CROC_MAILBOX_SLOTS = 288,                /* of 8 bytes, that each of them may post on a column */
     CROC_LEAST_TEAM_BITS = 2,
     CROC_CHOLESKY_ORDER = 128,
-    CROC_SWAP_COLUMNS = 8,
-    CROC_VBATCHED_TILE = 32
+    CROC_SWAP_COLUMNS = 8
 };
 
 /* The rows that fit in a workgroup's registers beside Cholesky's square. */
@@ -97,32 +96,5 @@ typedef struct {
     uint64_t array, first;
     int64_t stride, count;
 } croc_pointer_args;
-
-/* Where the sizes of each product are: each an array of int32_t. */
-typedef enum {
-    CROC_VBATCHED_M,
-    CROC_VBATCHED_N,
-    CROC_VBATCHED_K,
-    CROC_VBATCHED_LDA,
-    CROC_VBATCHED_LDB,
-    CROC_VBATCHED_LDC,
-    CROC_VBATCHED_COUNT
-} croc_vbatched_size;
-
-/* Variable-size batched GEMM. A work item is a tile of C. In the views, a stride of 0 stands for the product's own
- * leading dimension. */
-typedef struct {
-    croc_grid grid;
-    croc_value alpha, beta;
-    croc_view a, b, c;
-    uint64_t sizes[CROC_VBATCHED_COUNT];
-    uint32_t tile_rows;
-} croc_vbatched_args;
-
-/* Such a product is worth a GEMM of its own, and the kernel passes over it. */
-static inline bool croc_is_large_product(int32_t m, int32_t n, int32_t k) {
-    enum { LARGE_EXTENT = 1024, LARGE_WORK = 1 << 26 };
-    return m > LARGE_EXTENT || n > LARGE_EXTENT || (int64_t)m * n * k >= LARGE_WORK;
-}
 
 #endif
