@@ -73,7 +73,8 @@ static void emit_column_masks(const ptx_writer *w, walk *r) {
     const ptx_value row_outside = declare(c, PTX_PRED, "row_outside");
     for (uint32_t i = 0; i < rows; i++) {
         OP(c, "add.s32", least, r->over->first[ROWS], imm(ptx_row_of(w->plan, i)));
-        OP(c, "setp.ge.s32", row_outside, least, w->extents[ROWS]);
+        OP(c, "sub.s32", scratch, w->extents[ROWS], least);
+        OP(c, "setp.le.s32", row_outside, scratch, imm(0));
         OP(c, "sub.s32", least, least, r->over->first[COLUMNS]);
         OP(c, "add.s32", beyond, least, imm(1));
         OP(c, "selp.b32", least, least, imm(0), upper);

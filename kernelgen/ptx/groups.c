@@ -131,6 +131,7 @@ void ptx_group_coordinates(const ptx_writer *w, ptx_coordinates into, const ptx_
     OP(c, "ld.param.u32", model_length, parameter(matrix->length_argument));
     OP(c, "setp.eq.and.u64", mapped, stride, model_stride, mapped);
     OP(c, "setp.eq.and.u32", mapped, matrix->length, model_length, mapped);
+    OP(c, "setp.le.and.u32", mapped, matrix->lines, imm(CROC_GROUP_LINES), mapped);
     OP(c, "sub.u32", into.first_line, imm(CROC_GROUP_LINES), matrix->lines);
     OP(c, "cvt.u64.u32", lines_before, into.first_line);
     OP(c, "mul.lo.s64", lines_before, lines_before, stride);
@@ -140,12 +141,21 @@ void ptx_group_coordinates(const ptx_writer *w, ptx_coordinates into, const ptx_
     end_block(c);
 }
 
+/* Right for any extent of 32 bits, and 0 for 0. `tiles` must be another register. */
 static void emit_tile_count(ptx_code *c, ptx_value tiles, ptx_value extent, uint32_t tile) {
-    OP(c, "add.u32", tiles, extent, imm(tile - 1));
+    OP(c, "sub.u32", tiles, extent, imm(1));
     OP(c, "div.u32", tiles, tiles, imm(tile));
+    OP(c, "add.u32", tiles, tiles, imm(1));
+    OP(c, "min.u32", tiles, tiles, extent);
 }
 
-/* The items of the group in this lane. One that is past the end, or too large, has none. */
+void ptx_clip_extent(ptx_code *c, ptx_value clipped, ptx_value extent, ptx_value origin, ptx_value reach) {
+    OP(c, "sub.u32", clipped, extent, origin);
+    OP(c, "min.u32", clipped, clipped, reach);
+    OP(c, "add.u32", clipped, clipped, origin);
+}
+
+/* The items of the group in this lane. One that is past the end has none. */
 static ptx_value emit_item_count(const ptx_writer *w, ptx_value group, ptx_value exists) {
     ptx_code *c = w->code;
     const ptx_value items = declare(c, PTX_B32, "items");
@@ -154,14 +164,11 @@ static ptx_value emit_item_count(const ptx_writer *w, ptx_value group, ptx_value
         OP(c, "mov.u32", nth(sizes, field), imm(0));
         emit_field(w, exists, nth(sizes, field), group, field);
     }
-    for (uint32_t field = CROC_GROUP_M; field <= CROC_GROUP_K; field++) {
-        OP(c, "setp.le.and.u32", exists, nth(sizes, field), imm(CROC_GEMM_MAX_EXTENT), exists);
-    }
-    emit_tile_count(c, nth(sizes, CROC_GROUP_M), nth(sizes, CROC_GROUP_M), w->plan->spec.tile_m);
-    emit_tile_count(c, nth(sizes, CROC_GROUP_N), nth(sizes, CROC_GROUP_N), w->plan->spec.tile_n);
-    OP(c, "mul.lo.u32", items, nth(sizes, CROC_GROUP_M), nth(sizes, CROC_GROUP_N));
+    const ptx_value columns = declare(c, PTX_B32, "tile_columns");
+    emit_tile_count(c, items, nth(sizes, CROC_GROUP_M), w->plan->spec.tile_m);
+    emit_tile_count(c, columns, nth(sizes, CROC_GROUP_N), w->plan->spec.tile_n);
+    OP(c, "mul.lo.u32", items, items, columns);
     OP(c, "mul.lo.u32", items, items, nth(sizes, CROC_GROUP_BATCHES));
-    OP(c, "selp.b32", items, items, imm(0), exists);
     return items;
 }
 
@@ -245,6 +252,7 @@ static void emit_columns(const ptx_writer *w, ptx_value columns) {
     const ptx_value width = declare(c, PTX_B32, "tile_width");
     if (!w->plan->b.k_major) {
         OP(c, "mul.lo.u32", origin, origin, imm(w->plan->spec.tile_n));
+        ptx_clip_extent(c, w->extents[COLUMNS], w->extents[COLUMNS], origin, imm(CROC_GEMM_MAX_EXTENT));
         return;
     }
     OP(c, "sub.u32", width, w->extents[COLUMNS], imm(1));
@@ -252,8 +260,7 @@ static void emit_columns(const ptx_writer *w, ptx_value columns) {
     OP(c, "div.u32", width, width, imm(w->plan->width_step));
     OP(c, "mad.lo.u32", width, width, imm(w->plan->width_step), imm(w->plan->width_step));
     OP(c, "mul.lo.u32", origin, origin, width);
-    OP(c, "add.u32", width, width, origin);
-    OP(c, "min.u32", w->extents[COLUMNS], w->extents[COLUMNS], width);
+    ptx_clip_extent(c, w->extents[COLUMNS], w->extents[COLUMNS], origin, width);
 }
 
 void ptx_group_item(const ptx_writer *w, const ptx_item_loop *loop) {
@@ -269,6 +276,7 @@ void ptx_group_item(const ptx_writer *w, const ptx_item_loop *loop) {
     emit_tile_count(c, columns, w->extents[COLUMNS], w->plan->spec.tile_n);
     emit_rasterization(w, item, columns);
     OP(c, "mul.lo.u32", w->item.origin[ROWS], w->item.origin[ROWS], imm(w->plan->spec.tile_m));
+    ptx_clip_extent(c, w->extents[ROWS], w->extents[ROWS], w->item.origin[ROWS], imm(CROC_GEMM_MAX_EXTENT));
     emit_columns(w, columns);
     for (size_t side = 0; side < 2; side++) {
         ptx_make_uniform(w, w->extents[side]);

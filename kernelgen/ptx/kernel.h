@@ -139,6 +139,10 @@ void ptx_skip_if_empty(const ptx_writer *w);
 void ptx_group_item(const ptx_writer *w, const ptx_item_loop *loop);
 void ptx_group_flags(const ptx_writer *w);
 
+/* A group's extents have 32 bits, but distances within them are signed. This ends one at most `reach` after an origin
+ * that lies inside it. */
+void ptx_clip_extent(ptx_code *c, ptx_value clipped, ptx_value extent, ptx_value origin, ptx_value reach);
+
 /* Writes nothing, and returns false, for an argument that all groups share. */
 bool ptx_group_argument(const ptx_writer *w, ptx_value into, size_t argument);
 void ptx_group_coordinates(const ptx_writer *w, ptx_coordinates into, const ptx_mapped_matrix *matrix,

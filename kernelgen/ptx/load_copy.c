@@ -136,8 +136,8 @@ static void emit_if_aligned(const ptx_writer *w, const matrix *source, uint32_t 
     const ptx_value narrower = declare_label(c, "NARROWER");
     OP(c, "rem.u32", reach, source->limit[ALONG], imm(width / element_bytes));
     OP(c, "setp.eq.u32", fits, reach, imm(0));
-    OP(c, "add.u32", reach, source->origin[ALONG], imm(source->operand->chunks * LINE_BYTES / element_bytes));
-    OP(c, "setp.le.or.u32", fits, reach, source->limit[ALONG], fits);
+    OP(c, "sub.s32", reach, source->limit[ALONG], source->origin[ALONG]);
+    OP(c, "setp.ge.or.s32", fits, reach, imm(source->operand->chunks * LINE_BYTES / element_bytes), fits);
     OP(c, "rem.u32", reach, source->alignment, imm(width));
     OP(c, "setp.eq.and.u32", fits, reach, imm(0), fits);
     OP_IF(c, unless(fits), "bra.uni", narrower);
@@ -168,6 +168,10 @@ static matrix emit_matrix(const ptx_writer *w, const ptx_operand *operand) {
     size_t of_k = operand->k_major ? ALONG : ACROSS;
     source.origin[of_k] = w->item.k_offset;
     source.limit[of_k] = w->k;
+    if (w->plan->takes_groups) {
+        source.limit[of_k] = declare(c, PTX_B32, "k_limit");
+        ptx_clip_extent(c, source.limit[of_k], w->k, w->item.k_offset, imm(CROC_GEMM_MAX_EXTENT));
+    }
     source.origin[1 - of_k] = w->item.origin[operand->side];
     source.limit[1 - of_k] = w->extents[operand->side];
     begin_block(c, NULL);

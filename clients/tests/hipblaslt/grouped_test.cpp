@@ -1,13 +1,10 @@
 // GroupedGemm, with sizes on the host and on the device. The simulator runs the same cases at small sizes.
-#include "matmul_trial.h"
+#include "array.h"
 
 #include <hipblaslt/hipblaslt-ext.hpp>
 
-extern "C" {
-#include "gpu.h"
-}
-
 #include <deque>
+#include <map>
 
 namespace {
 
@@ -396,6 +393,120 @@ TEST_F(GroupedApi, SizesInVectorsAndRecords) {
     EXPECT_EQ(gemm.getDefaultValueForDeviceUserArguments(groups.records.data()), HIPBLAS_STATUS_NOT_SUPPORTED);
     k.pop_back();
     EXPECT_EQ(gemm.setProblem(m, n, k, batches, epilogues, inputs), HIPBLAS_STATUS_INVALID_VALUE);
+}
+
+// A matrix of zeros, followed by NaN. Its first row or its first column holds all that a test writes or reads.
+struct Strip {
+    static constexpr int64_t guard = 300;
+    const element_type type;
+    const size_t bytes = elements[type].bytes;
+    int64_t ld = 0, line_step = 0;
+    Memory memory{nullptr, gpu_free};
+
+    Strip(hipDataType given, int64_t rows, int64_t columns, unsigned char filling) : type(format_of(given).element) {
+        ld = rows > 16 ? ceiling(rows, 16) * 16 : rows;
+        line_step = columns > rows ? ld : 1;
+        const size_t used = size_t((columns - 1) * ld + rows) * bytes, more = size_t(guard * line_step) * bytes;
+        memory.reset(gpu_allocate(used + more));
+        gpu_fill(memory.get(), filling, used);
+        gpu_fill(static_cast<char *>(memory.get()) + used, 0xff, more);
+    }
+
+    char *at(int64_t place) const {
+        return static_cast<char *>(memory.get()) + size_t(place * line_step) * bytes;
+    }
+
+    void write(int64_t place, double value) const {
+        number bits;
+        element_write(type, &bits, {value, 0});
+        gpu_upload(at(place), &bits, bytes);
+    }
+
+    double read(int64_t place) const {
+        number bits;
+        gpu_download(&bits, at(place), bytes);
+        return element_read(type, &bits).re;
+    }
+};
+
+// A record with one extent beyond 2^30, between two small groups. The simulator takes 2^8 for that.
+class HardwareHugeGrouped : public GroupsTest {
+  protected:
+    enum Axis { along_m, along_n, along_k };
+    const int64_t unit = int64_t{1} << (gpu_is_simulated() ? 8 : 30);
+
+    // The other two extents are `side`, as are all of the small groups', whose tensor maps may then suit it.
+    void check_long(hipDataType type, hipblasOperation_t operation, Axis axis, int64_t length, int64_t side) const {
+        SCOPED_TRACE(testing::Message() << "mnk"[axis] << " = " << length << ", operation " << operation);
+        Matmul p = {side, side, side, 1, {type, operation}, {type}};
+        p.gap = 0;
+        p.alpha = 1;
+        p.beta = 0;
+        Groups groups(handle, Problems(3, p));
+        const int64_t m = axis == along_m ? length : side, n = axis == along_n ? length : side;
+        const int64_t k = axis == along_k ? length : side;
+        const bool is_plain = operation == HIPBLAS_OP_N;
+        const Strip a(type, is_plain ? m : k, is_plain ? k : m, 0), b(type, k, n, 0), d(p.d, m, n, 0xff);
+        ext::UserArguments &record = groups.records[1];
+        record.m = uint32_t(m), record.n = uint32_t(n), record.k = uint32_t(k);
+        record.a = a.memory.get(), record.b = b.memory.get(), record.d = d.memory.get();
+        record.strideA1 = uint32_t(a.ld), record.strideB1 = uint32_t(b.ld), record.strideD1 = uint32_t(d.ld);
+
+        std::map<int64_t, double> wanted;
+        double value = 0;
+        for (const int64_t mark : {int64_t{0}, unit - 1, unit, 2 * unit - 1, 2 * unit, length - 1}) {
+            if (mark < length) {
+                a.write(axis == along_n ? 0 : mark, axis == along_n ? 1 : ++value);
+                b.write(axis == along_m ? 0 : mark, axis == along_n ? ++value : 1);
+                wanted[axis == along_k ? 0 : mark] += value;
+            }
+        }
+        const Memory records = groups.upload();
+        ext::GroupedGemm gemm = groups.gemm(handle);
+        const std::string start =
+            std::string(type == HIP_R_16BF ? "gemm_bf16_" : "gemm_f8_") + (is_plain ? "NN" : "TN");
+        std::vector<hipblasLtMatmulAlgo_t> algos;
+        for (const Kernel &kernel : kernels_named(start, KERNEL_TAKES_GROUPS)) {
+            algos.push_back(algorithm_of(handle, kernel));
+        }
+        algos.resize(algos.empty() || axis == along_k ? 1 : algos.size(), rank(gemm, 0).at(0).algo);
+        for (const hipblasLtMatmulAlgo_t &algo : algos) {
+            initialize(gemm, algo, 0);
+            EXPECT_OK(gemm.run(records.get(), stream));
+            ASSERT_EQ(gpu_finish(), nullptr);
+            judge_around(wanted, d, axis == along_k ? 1 : length);
+            groups.products[0].judge();
+            groups.products[2].judge();
+        }
+    }
+
+    // It leaves NaN where it has looked.
+    static void judge_around(const std::map<int64_t, double> &wanted, const Strip &d, int64_t length) {
+        const int64_t end = length + 3; // before the next column
+        int64_t place = 0;
+        for (const auto &[mark, value] : wanted) {
+            for (place = std::max(place, mark - Strip::guard); place < std::min(mark + Strip::guard, end); place++) {
+                const double found = d.read(place), own = wanted.count(place) ? wanted.at(place) : 0;
+                ASSERT_TRUE(place < length ? found == own : std::isnan(found)) << found << " at " << place;
+                gpu_fill(d.at(place), 0xff, d.bytes);
+            }
+        }
+    }
+};
+
+// It takes 33 GiB.
+TEST_F(HardwareHugeGrouped, RowsAndColumns) {
+    for (const hipblasOperation_t operation : {HIPBLAS_OP_T, HIPBLAS_OP_N}) {
+        for (const Axis axis : {along_m, along_n}) {
+            check_long(HIP_R_16BF, operation, axis, unit + 75, 8);
+            check_long(HIP_R_16BF, operation, axis, 4 * unit - 19, 1);
+        }
+    }
+}
+
+// One workgroup takes all of k, for about a minute.
+TEST_F(HardwareHugeGrouped, Sums) {
+    check_long(HIP_R_8F_E4M3, HIPBLAS_OP_T, along_k, 2 * unit + 75, 1);
 }
 
 } // namespace
