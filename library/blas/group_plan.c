@@ -158,11 +158,11 @@ static void settle_limit(planner *self, croc_measure by) {
         below[i + 1] = below[i];
         add_crowd(&below[i + 1], &classes[i].members);
     }
-    size_t best = CLASS_COUNT;
+    int best = CLASS_COUNT;
     double apart = self->apart_cycles;
     double launch = self->catalog->machine.launch_cycles;
     plan->cycles = apart + joint_cycles(self, &below[best], by, &plan->stores_groups);
-    for (size_t i = CLASS_COUNT; i-- > 0 && apart + (double)classes[i].members.groups * launch < plan->cycles;) {
+    for (int i = CLASS_COUNT - 1; i >= 0 && apart + (double)classes[i].members.groups * launch < plan->cycles; i--) {
         if (!classes[i].members.groups) {
             continue;
         }

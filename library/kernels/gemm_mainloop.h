@@ -50,6 +50,7 @@ INLINE void store_to_shared(const loader *from, SHARED acc_t (*tile)[PITCH], uin
         uint32_t depth = from->depth + i * from->depth_increment;
         acc_t value = decode_rounded(from->elements[i], from->type, from->rounding,
                                      (dither){rounding_mode, from->first_line + line, k + depth});
+        /* NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): it does not know how many threads there are */
         tile[depth][line] = from->is_conjugate ? conjugate(value) : value;
     }
 }

@@ -124,10 +124,12 @@ static void run_each_group(void) {
     }
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): T is a type */
 #define VBATCHED(function, T)                                                                                          \
     function(MagmaTrans, MagmaNoTrans, sizes[M], sizes[N], sizes[K], *(T *)set.alphas, (const T **)set.arrays[A],      \
              sizes[K], (const T **)set.arrays[B], sizes[K], *(T *)set.betas, (T **)set.arrays[D], sizes[M],            \
              set.products, set.queue)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static void run_vbatched(void) {
     int **sizes = set.product_sizes;
