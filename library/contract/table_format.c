@@ -46,5 +46,21 @@ const croc_field croc_tuned_fields[] = {
     {"lda", offsetof(croc_tuned, lda), 0},       {"ldb", offsetof(croc_tuned, ldb), 0},
     {"layout", offsetof(croc_tuned, layout), 0}, {"input", offsetof(croc_tuned, input), 0},
     {"output", offsetof(croc_tuned, output), 0}, {"kernel", offsetof(croc_tuned, kernel), 1},
-    {"splits", offsetof(croc_tuned, splits), 0}, {NULL, 0, 0},
+    {"splits", offsetof(croc_tuned, splits), 0}, {"is_mixed", offsetof(croc_tuned, is_mixed), 0},
+    {"mode", offsetof(croc_tuned, mode), 0},     {NULL, 0, 0},
 };
+
+const char *const croc_tuned_mode_names[CROC_TUNED_MODE_COUNT + 1] = {"any", "plain", "fast", "scaled",
+                                                                      "scaled_squares"};
+
+croc_type croc_tuned_b_input(const croc_tuned *row) {
+    static const croc_type twins[CROC_TYPE_COUNT] = {
+        [CROC_F8] = CROC_BF8, [CROC_BF8] = CROC_F8, [CROC_F8_FNUZ] = CROC_BF8_FNUZ, [CROC_BF8_FNUZ] = CROC_F8_FNUZ};
+    croc_type input = (croc_type)row->input;
+    return row->is_mixed && croc_is_fp8(input) ? twins[input] : input;
+}
+
+bool croc_tuned_take_b_input(croc_tuned *row, croc_type type) {
+    row->is_mixed = type != row->input;
+    return croc_tuned_b_input(row) == type;
+}

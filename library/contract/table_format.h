@@ -98,16 +98,36 @@ typedef struct {
     uint32_t shared_weights, own_weights; /* where they start among the table's, counting from 1; 0 for none */
 } croc_kernel_traits;
 
+/* The problems that a tuned row is for. All but those of 8-bit floats are plain. */
+typedef enum {
+    CROC_ANY_MODE,
+    CROC_PLAIN_MODE,
+    CROC_FAST_MODE,
+    CROC_SCALED_MODE,
+    CROC_SQUARES_MODE,
+    CROC_TUNED_MODE_COUNT
+} croc_tuned_mode;
+
+extern const char *const croc_tuned_mode_names[CROC_TUNED_MODE_COUNT + 1]; /* the last is NULL */
+
 /* A problem, and the kernel that a tuner found best for it. */
 typedef struct {
     uint32_t m, n, k, batches;
     uint32_t lda, ldb;      /* 0 matches any */
     uint32_t layout;        /* a croc_layout */
     uint32_t input, output; /* each a croc_type; CROC_F8 and CROC_BF8 stand for the device's own kind */
-    uint32_t kernel;        /* counts from 1 */
+    uint32_t is_mixed;      /* 1: `input` is A's 8-bit float, and B has the other */
+    uint32_t mode;          /* a croc_tuned_mode */
+    uint32_t kernel;        /* counts from 1; 0 in an override that cancels those before it */
     uint32_t splits;        /* 0 leaves them to the selector */
     uint32_t line;          /* in the override file; 0 for an exact row */
 } croc_tuned;
+
+/* The type of its B. */
+croc_type croc_tuned_b_input(const croc_tuned *row);
+
+/* Returns false unless the row's A and such a B can be multiplied. */
+bool croc_tuned_take_b_input(croc_tuned *row, croc_type type);
 
 /* A uint32_t member and its key. A null key ends a list. */
 typedef struct {
