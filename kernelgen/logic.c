@@ -316,6 +316,13 @@ static bool read_one(reader *in, const yaml_node_t *row, const char *key, const 
     return node && reader_word(in, node, key, words, index);
 }
 
+static bool read_b_input(reader *in, const yaml_node_t *row, const char *const *types, croc_tuned *exact) {
+    uint32_t type = 0;
+    return read_one(in, row, "b_input", types, &type) &&
+           (croc_tuned_take_b_input(exact, (croc_type)type) ||
+            reader_fail(in, row, "'b_input' must be 'input', or the other 8-bit float"));
+}
+
 const char *logic_parse_exact_row(reader *in, const yaml_node_t *row, croc_tuned *exact) {
     static const croc_field extents[] = {{"m", offsetof(croc_tuned, m), 1},
                                          {"n", offsetof(croc_tuned, n), 1},
@@ -326,15 +333,17 @@ const char *logic_parse_exact_row(reader *in, const yaml_node_t *row, croc_tuned
                                          {"ldb", offsetof(croc_tuned, ldb), 0},
                                          {"splits", offsetof(croc_tuned, splits), 0},
                                          {NULL, 0, 0}};
-    const char *keys[MAX_KEYS] = {"input", "output", "layout", "kernel"};
-    append_field_keys(keys, append_field_keys(keys, 4, extents), options);
+    const char *keys[MAX_KEYS] = {"input", "output", "layout", "kernel", "b_input", "mode"};
+    append_field_keys(keys, append_field_keys(keys, 6, extents), options);
     const vocabulary names = vocabulary_of();
     *exact = (croc_tuned){.batches = 1};
     bool is_valid = reader_mapping(in, row, "a row of 'exact'", keys) && read_fields(in, row, extents, true, exact) &&
                     read_fields(in, row, options, false, exact) &&
                     read_one(in, row, "input", names.types, &exact->input) &&
                     read_one(in, row, "output", names.types, &exact->output) &&
-                    read_one(in, row, "layout", names.layouts, &exact->layout);
+                    read_one(in, row, "layout", names.layouts, &exact->layout) &&
+                    (!reader_find(in, row, "mode") || read_one(in, row, "mode", croc_tuned_mode_names, &exact->mode)) &&
+                    (!reader_find(in, row, "b_input") || read_b_input(in, row, names.types, exact));
     return is_valid ? reader_name(in, row, "kernel") : NULL;
 }
 

@@ -54,6 +54,7 @@ set_target_properties(write-faults PROPERTIES PREFIX "" C_VISIBILITY_PRESET defa
 add_script_test(tune tune/tune ${first})
 if(gfx942 IN_LIST CROCBLAS_AMD_TARGETS)
   add_script_test(calibrate tune/calibrate gfx942)
+  add_script_test(tune-modes tune/modes gfx942)
 endif()
 add_script_test(writes tune/writes ${first})
 

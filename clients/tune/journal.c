@@ -51,9 +51,8 @@ static off_t find_torn_line(int file) {
     const char *line_end = pread(file, tail, sizeof tail - 1, start) > 0 ? strrchr(tail, '\n') : NULL;
     const char *line = line_end ? line_end + 1 : "";
     const croc_override_line header = croc_overrides_header();
-    bool is_torn =
-        *line && !strchr(line, '\r') &&
-        (strncmp(line, "1,", strlen(line) > 1 ? 2 : 1) == 0 || strncmp(line, header.text, strlen(line)) == 0);
+    bool starts_row = *line >= '1' && *line <= '0' + CROC_OVERRIDES_VERSION && (!line[1] || line[1] == ',');
+    bool is_torn = *line && !strchr(line, '\r') && (starts_row || strncmp(line, header.text, strlen(line)) == 0);
     return is_torn ? start + (line - tail) : -1;
 }
 
@@ -148,7 +147,7 @@ void journal_add(journal *self, const croc_tuned *problem, const char *kernel, d
         add_line(self, croc_overrides_header());
         self->has_header = true;
     }
-    add_line(self, croc_overrides_line(&(croc_override){self->target, kernel, *problem}, us, default_us));
+    add_line(self, croc_overrides_line(&(croc_override){self->target, kernel, .tuned = *problem}, us, default_us));
     self->stored++;
     remember(self, problem, kernel);
 }

@@ -130,6 +130,14 @@ static bool is_done(const bench *self, const journal *results, const croc_tuned 
     return row && !*row->kernel;
 }
 
+/* Such as one of version 1, which the library's choice for this mode must then cancel. */
+static bool has_row_for_any_mode(const journal *results, croc_tuned problem) {
+    bool names_mode = problem.mode != CROC_ANY_MODE;
+    problem.mode = CROC_ANY_MODE;
+    const journal_row *row = journal_find(results, &problem);
+    return names_mode && row && *row->kernel;
+}
+
 static search_end tune(bench *self, journal *results, task *next, double deadline) {
     bench_case item = case_from_job(next->job, false);
     bench_configure(self, &item);
@@ -146,9 +154,9 @@ static search_end tune(bench *self, journal *results, task *next, double deadlin
     fprintf(stderr, *kernel ? " -> %.2f us with %s\n" : ", and the library's choice stands\n", found.microseconds,
             kernel);
     /* The row that a later run resumes from comes last. */
-    if (*kernel && next->key.other_output != CROC_TYPE_COUNT) {
-        croc_tuned other = next->key.problem;
-        other.output = next->key.other_output;
+    croc_tuned other = next->key.problem;
+    other.output = next->key.other_output;
+    if (other.output != CROC_TYPE_COUNT && (*kernel || has_row_for_any_mode(results, other))) {
         journal_add(results, &other, kernel, found.microseconds, found.default_microseconds);
         journal_require_room(results);
     }
@@ -166,8 +174,10 @@ static void tune_all(bench *self, journal *results, const task_list *tasks, doub
             resumed++;
         } else if (has_time) {
             journal_require_room(results);
-            fprintf(stderr, "[%td/%zu] %s %s %ux%ux%u, batch %u: ", next - tasks->items + 1, tasks->count,
-                    croc_types[p->input].name, croc_layout_names[p->layout], p->m, p->n, p->k, p->batches);
+            fprintf(stderr, "[%td/%zu] %s%s%s %s %ux%ux%u, batch %u%s%s: ", next - tasks->items + 1, tasks->count,
+                    croc_types[p->input].name, p->is_mixed ? " by " : "",
+                    p->is_mixed ? croc_types[croc_tuned_b_input(p)].name : "", croc_layout_names[p->layout], p->m, p->n,
+                    p->k, p->batches, p->mode ? ", " : "", p->mode ? croc_tuned_mode_names[p->mode] : "");
             search_end end = tune(self, results, next, deadline);
             tuned += end == SEARCH_DONE;
             has_time = end != SEARCH_OUT_OF_TIME;

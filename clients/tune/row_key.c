@@ -3,12 +3,12 @@
 #include "api.h"
 #include "support.h"
 
-/* Overrides are for whole products with A and B of one type, of a size that runs in one piece. */
+/* Overrides are for whole products with A and B of one type or both 8-bit floats, of a size that runs in one piece. */
 static bool describe(const blas_problem *p, croc_tuned *problem) {
     const blas_operand *a = &p->operands[OPERAND_A];
     const blas_operand *b = &p->operands[OPERAND_B];
     const int64_t numbers[] = {p->m, p->n, p->k, p->batch_count, a->ld, b->ld};
-    bool is_tunable = is_gemm(p) && p->routine != GEMM_TRIANGLE && a->type == b->type && number_size(p->alpha) != 0 &&
+    bool is_tunable = is_gemm(p) && p->routine != GEMM_TRIANGLE && number_size(p->alpha) != 0 &&
                       isfinite(number_size(p->alpha) + number_size(p->beta));
     for (size_t i = 0; i < COUNT_OF(numbers); i++) {
         is_tunable &= numbers[i] > 0 && numbers[i] <= 1 << 30;
@@ -27,7 +27,23 @@ static bool describe(const blas_problem *p, croc_tuned *problem) {
                                                                    : croc_override_type(elements[a->type].rocblas_name),
                                 .output = croc_override_type(elements[output].rocblas_name)};
     }
-    return is_tunable && problem->input != CROC_TYPE_COUNT && problem->output != CROC_TYPE_COUNT;
+    if (!is_tunable || problem->input == CROC_TYPE_COUNT || problem->output == CROC_TYPE_COUNT) {
+        return false;
+    }
+    /* The other types have just one mode, so their rows name none, as those of version 1. */
+    problem->mode = croc_is_fp8((croc_type)problem->input) ? CROC_PLAIN_MODE : CROC_ANY_MODE;
+    return a->type == b->type || croc_tuned_take_b_input(problem, croc_override_type(elements[b->type].rocblas_name));
+}
+
+/* The library's kernel shows whether block scales stay in the GEMM. */
+static croc_tuned_mode mode_of(const matmul_options *options, const kernel_info *kernel) {
+    if (kernel->mode == KERNEL_SCALES_BLOCKS) {
+        return options->scale_modes[OPERAND_A] == SCALE_128X128 ? CROC_SQUARES_MODE : CROC_SCALED_MODE;
+    }
+    if (kernel->mode != KERNEL_PLAIN && kernel->mode != KERNEL_SUMS_FAST) {
+        return CROC_ANY_MODE;
+    }
+    return options->fast_accum ? CROC_FAST_MODE : CROC_PLAIN_MODE;
 }
 
 static bool has_epilogue(const matmul_problem *p) {
@@ -63,6 +79,7 @@ static bool describe_matmul(bench *self, const matmul_problem *p, row_key *key) 
     if (!describe(&gemm, &key->problem)) {
         return false;
     }
+    key->problem.mode = key->problem.mode == CROC_ANY_MODE ? CROC_ANY_MODE : mode_of(&p->options, &kernel);
     key->problem.lda = is_expanded[OPERAND_A] ? 0 : key->problem.lda;
     key->problem.ldb = is_expanded[OPERAND_B] ? 0 : key->problem.ldb;
     if (!is_always_d && gemm.operands[OPERAND_D].type != p->accumulator) {

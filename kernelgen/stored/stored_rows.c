@@ -278,6 +278,12 @@ static void write_exact_rows(void *context, FILE *out) {
                 croc_types[p->input].name, croc_types[p->output].name, croc_layout_names[p->layout], p->m, p->n, p->k,
                 p->batches, p->lda, p->ldb);
             write_word(self->rows[i].kernel, out);
+            if (p->is_mixed) {
+                fprintf(out, ", b_input: %s", croc_types[croc_tuned_b_input(p)].name);
+            }
+            if (p->mode != CROC_ANY_MODE) {
+                fprintf(out, ", mode: %s", croc_tuned_mode_names[p->mode]);
+            }
             fprintf(out, ", splits: %u}\n", p->splits);
         }
     }

@@ -51,7 +51,7 @@ static void read_overrides(const croc_device *device, croc_catalog *catalog, FIL
         if (*row.kernel && !row.tuned.kernel) {
             croc_csv_report(&csv, "ignoring this row, since %s has no kernel %s. Tune it again.", device->target,
                             row.kernel);
-        } else if (row.tuned.kernel && !append(catalog, row.tuned)) {
+        } else if ((row.tuned.kernel || row.cancels) && !append(catalog, row.tuned)) {
             csv.has_failed = !croc_csv_report(&csv, "out of host memory");
         }
     }
@@ -79,14 +79,15 @@ static int compare_extents(const croc_tuned *a, const croc_tuned *b) {
                            (const uint32_t[]){b->m, b->n, b->k, b->batches}, 4);
 }
 
-/* Among rows of one size the last line comes first, and the exact rows, which have none, last. */
+/* Among rows of one size the last line comes first, and the exact rows, which have none, last. Of those, the ones that
+ * name their mode or their leading dimensions come first. */
 static int compare_rows(const void *left, const void *right) {
     const croc_tuned *a = left;
     const croc_tuned *b = right;
     int order = compare_extents(a, b);
     return order ? order
-                 : compare_numbers((const uint32_t[]){b->line, b->lda, b->ldb},
-                                   (const uint32_t[]){a->line, a->lda, a->ldb}, 3);
+                 : compare_numbers((const uint32_t[]){b->line, b->mode, b->lda, b->ldb},
+                                   (const uint32_t[]){a->line, a->mode, a->lda, a->ldb}, 4);
 }
 
 void croc_tuned_prepare(const croc_device *device, croc_catalog *catalog) {
@@ -118,14 +119,26 @@ static bool has_operand(const croc_operand_shape *operand, uint32_t type, uint32
            (!leading_dimension || operand->line_stride == (uint64_t)leading_dimension * croc_types[type].bytes);
 }
 
+/* CROC_ANY_MODE if it has no name. */
+static croc_tuned_mode mode_of(const croc_shape *shape) {
+    if (shape->modes & CROC_SCALES_BLOCKS) {
+        return shape->modes & CROC_SCALES_SQUARES ? CROC_SQUARES_MODE : CROC_SCALED_MODE;
+    }
+    if (shape->modes & ~CROC_SUMS_FAST) {
+        return CROC_ANY_MODE;
+    }
+    return shape->modes && croc_is_fp8(shape->operands[0].type) ? CROC_FAST_MODE : CROC_PLAIN_MODE;
+}
+
 /* Rows of xf32 are for the f32 calls that allow it, and rows of f32 for the others. */
 static bool matches(const croc_catalog *catalog, const croc_tuned *row, const croc_shape *shape) {
     uint32_t type = row->input == CROC_XF32 ? CROC_F32 : row->input;
-    bool is_in_mode =
+    bool has_math_mode =
         type != CROC_F32 || !catalog->layouts[CROC_XF32] || shape->allows_xf32 == (row->input == CROC_XF32);
-    return is_in_mode && has_operand(&shape->operands[0], type, row->lda) &&
-           has_operand(&shape->operands[1], type, row->ldb) && shape->output_type == row->output &&
-           croc_has_layout(shape, row->layout);
+    return has_math_mode && (row->mode == CROC_ANY_MODE || row->mode == mode_of(shape)) &&
+           has_operand(&shape->operands[0], type, row->lda) &&
+           has_operand(&shape->operands[1], row->is_mixed ? croc_tuned_b_input(row) : type, row->ldb) &&
+           shape->output_type == row->output && croc_has_layout(shape, row->layout);
 }
 
 croc_plan croc_tuned_plan(const croc_catalog *catalog, uint32_t units, const croc_shape *shape) {
@@ -141,10 +154,16 @@ croc_plan croc_tuned_plan(const croc_catalog *catalog, uint32_t units, const cro
         first = is_before ? middle + 1 : first;
         end = is_before ? end : middle;
     }
+    bool is_cancelled = false;
     for (size_t i = first; !plan.kernel && i < catalog->tuned_count && !compare_extents(&catalog->tuned[i], &key);
          i++) {
         const croc_tuned *row = &catalog->tuned[i];
-        if (matches(catalog, row, shape)) {
+        if (!matches(catalog, row, shape)) {
+            continue;
+        }
+        /* An exact row is part of the library's own choice, which such an override asks for. */
+        is_cancelled |= !row->kernel;
+        if (!is_cancelled || !row->line) {
             croc_shape demanded = *shape;
             demanded.kernel = row->kernel;
             demanded.splits = row->splits;

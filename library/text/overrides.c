@@ -5,7 +5,24 @@
 #include <string.h>
 #include <strings.h>
 
-typedef enum { VERSION, TARGET, TRANS_A, TRANS_B, M, N, K, BATCHES, LDA, LDB, INPUT, OUTPUT, KERNEL, SPLITS } column;
+typedef enum {
+    VERSION,
+    TARGET,
+    TRANS_A,
+    TRANS_B,
+    M,
+    N,
+    K,
+    BATCHES,
+    LDA,
+    LDB,
+    MODE,
+    INPUT,
+    B_INPUT,
+    OUTPUT,
+    KERNEL,
+    SPLITS
+} column;
 
 static const croc_csv_column columns[] = {
     {"version", CROC_CSV_REQUIRED},
@@ -18,7 +35,9 @@ static const croc_csv_column columns[] = {
     {"batch_count", CROC_CSV_OPTIONAL},
     {"lda", CROC_CSV_OPTIONAL},
     {"ldb", CROC_CSV_OPTIONAL},
+    {"mode", CROC_CSV_OPTIONAL},
     {"input_type", CROC_CSV_REQUIRED},
+    {"b_type", CROC_CSV_OPTIONAL},
     {"output_type", CROC_CSV_REQUIRED},
     {"kernel", CROC_CSV_REQUIRED},
     {"splits", CROC_CSV_OPTIONAL},
@@ -41,10 +60,14 @@ croc_type croc_override_type(const char *name) {
     return type;
 }
 
+static bool is_given(const croc_csv *csv, column which) {
+    return csv->values[which] && *csv->values[which];
+}
+
 /* An optional column that is absent or empty leaves the number as it is. */
 static bool read_number(const croc_csv *csv, column which, uint32_t least, uint32_t *number) {
     const char *text = csv->values[which];
-    if (columns[which].kind != CROC_CSV_REQUIRED && !(text && *text)) {
+    if (columns[which].kind != CROC_CSV_REQUIRED && !is_given(csv, which)) {
         return true;
     }
     char *end = NULL;
@@ -73,8 +96,37 @@ static bool read_type(const croc_csv *csv, column which, uint32_t *type) {
                            csv->values[which]);
 }
 
+static bool read_mode(const croc_csv *csv, uint32_t *mode) {
+    while (*mode < CROC_TUNED_MODE_COUNT && strcasecmp(csv->values[MODE], croc_tuned_mode_names[*mode]) != 0) {
+        ++*mode;
+    }
+    return *mode < CROC_TUNED_MODE_COUNT ||
+           croc_csv_report(csv, "mode must be any, plain, fast, scaled or scaled_squares; not '%s'", csv->values[MODE]);
+}
+
+static bool read_b_type(const croc_csv *csv, croc_tuned *tuned) {
+    uint32_t type = 0;
+    return read_type(csv, B_INPUT, &type) &&
+           (croc_tuned_take_b_input(tuned, (croc_type)type) ||
+            croc_csv_report(csv, "b_type must be input_type, or the other 8-bit float; not '%s'",
+                            csv->values[B_INPUT]));
+}
+
+/* A row of version 1 means what it always did, whatever columns its file has gained. */
+static bool read_version_2(const croc_csv *csv, uint32_t version, croc_override *row) {
+    if (version == 1) {
+        if (is_given(csv, MODE) || is_given(csv, B_INPUT)) {
+            croc_csv_report(csv, "ignoring mode and b_type, which need version 2");
+        }
+        return true;
+    }
+    row->cancels = !*row->kernel;
+    return (!is_given(csv, MODE) || read_mode(csv, &row->tuned.mode)) &&
+           (!is_given(csv, B_INPUT) || read_b_type(csv, &row->tuned));
+}
+
 static bool read_row(const croc_csv *csv, croc_override *row) {
-    *row = (croc_override){csv->values[TARGET], csv->values[KERNEL], {.batches = 1}};
+    *row = (croc_override){csv->values[TARGET], csv->values[KERNEL], .tuned = {.batches = 1}};
     croc_tuned *tuned = &row->tuned;
     uint32_t version = 0;
     if (!read_number(csv, VERSION, 1, &version)) {
@@ -92,7 +144,8 @@ static bool read_row(const croc_csv *csv, croc_override *row) {
            read_number(csv, N, 1, &tuned->n) && read_number(csv, K, 1, &tuned->k) &&
            read_number(csv, BATCHES, 1, &tuned->batches) && read_number(csv, LDA, 0, &tuned->lda) &&
            read_number(csv, LDB, 0, &tuned->ldb) && read_type(csv, INPUT, &tuned->input) &&
-           read_type(csv, OUTPUT, &tuned->output) && read_number(csv, SPLITS, 0, &tuned->splits);
+           read_type(csv, OUTPUT, &tuned->output) && read_number(csv, SPLITS, 0, &tuned->splits) &&
+           read_version_2(csv, version, row);
 }
 
 void croc_overrides_begin(croc_csv *csv, FILE *file, const char *path, const char *prefix) {
@@ -130,9 +183,10 @@ croc_override_line croc_overrides_line(const croc_override *row, double us, doub
     const croc_tuned *tuned = &row->tuned;
     const char *layout = croc_layout_names[tuned->layout];
     croc_override_line line;
-    snprintf(line.text, sizeof line.text, "%d,%s,%c,%c,%u,%u,%u,%u,%u,%u,%s,%s,%s,%u,%.2f,%.2f\n",
+    snprintf(line.text, sizeof line.text, "%d,%s,%c,%c,%u,%u,%u,%u,%u,%u,%s,%s,%s,%s,%s,%u,%.2f,%.2f\n",
              CROC_OVERRIDES_VERSION, row->target, layout[0], layout[1], tuned->m, tuned->n, tuned->k, tuned->batches,
-             tuned->lda, tuned->ldb, type_names[tuned->input], type_names[tuned->output], row->kernel, tuned->splits,
-             us, default_us);
+             tuned->lda, tuned->ldb, croc_tuned_mode_names[tuned->mode], type_names[tuned->input],
+             type_names[croc_tuned_b_input(tuned)], type_names[tuned->output], row->kernel, tuned->splits, us,
+             default_us);
     return line;
 }

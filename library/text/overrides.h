@@ -5,13 +5,14 @@
 #include "csv.h"
 #include "table_format.h"
 
-enum { CROC_OVERRIDES_VERSION = 1, CROC_MOST_OVERRIDES = 100000, CROC_OVERRIDE_LINE_BYTES = 512 };
+enum { CROC_OVERRIDES_VERSION = 2, CROC_MOST_OVERRIDES = 100000, CROC_OVERRIDE_LINE_BYTES = 512 };
 
 /* The strings last until the next row is read. */
 typedef struct {
     const char *target;
     const char *kernel; /* "" leaves the choice to the library */
     croc_tuned tuned;   /* but for its kernel */
+    bool cancels;       /* the rows before it, as one with no kernel does from version 2 */
 } croc_override;
 
 /* The caller opens and closes the file. */

@@ -24,7 +24,7 @@ END
 sed 's/$/\r/' bench.log >saved.log
 for log in profile.yaml bench.log saved.log; do
     expect 0 '^1 tuned, 0 done before, 0 left' tune $log
-    also "^1,$target,N,T,24,16,8,1,24,16,f32_r,f32_r," 1
+    also "^2,$target,N,T,24,16,8,1,24,16,any,f32_r,f32_r,f32_r," 1
     also "$log:1: passing over (rocblas_s)?gemv: .*-1" 1
     also '^Passing over 1 of the 2 problems' 1
     expect 0 '^N,T,24,16,8,' bench $log
@@ -52,7 +52,7 @@ grep '^\./' all.log | cat - bench.log >odd.log
 cat bench.log >>all.log
 (($(wc -l <odd.yaml) > 500 && $(wc -l <odd.log) > 500)) || fail 'too few calls were logged'
 for log in odd.yaml odd.log all.log; do
-    expect 0 "^1,$target,N,T,24,16,8,1,24,16,f32_r,f32_r," tune $log
+    expect 0 "^2,$target,N,T,24,16,8,1,24,16,any,f32_r,f32_r,f32_r," tune $log
     also '^Passing over [0-9]{3,} of the' 1
     [[ $log == all.log ]] && continue
     expect 0 '^N,T,24,16,8,' bench $log

@@ -22,7 +22,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     croc_tuned_prepare(&device, catalog);
     for (size_t i = 0; i < catalog->tuned_count; i++) {
         const croc_tuned *row = &catalog->tuned[i];
-        promise(row->kernel == 1 && row->layout < CROC_LAYOUT_COUNT && row->input < CROC_TYPE_COUNT, "a sound row");
+        promise(row->kernel <= 1 && row->layout < CROC_LAYOUT_COUNT && row->mode < CROC_TUNED_MODE_COUNT &&
+                    row->input < CROC_TYPE_COUNT,
+                "a sound row");
         const croc_operand_shape operand = {400, 16, 3, CROC_F32, CROC_F32, .is_mappable = true};
         const croc_shape shape = {{operand, operand},     400, 1 << 20, row->m, row->n, row->k, row->batches,
                                   .output_type = CROC_F32};

@@ -66,7 +66,7 @@ for command in "${commands[@]}"; do
         ;;
     export*OVERRIDE_PATH*)
         eval "$command"
-        expect 0 "^1,$target,N,N,512,512,512," cat "$ROCBLAS_TENSILE_GEMM_OVERRIDE_PATH"
+        expect 0 "^2,$target,N,N,512,512,512," cat "$ROCBLAS_TENSILE_GEMM_OVERRIDE_PATH"
         expect 0 'overrides$' $simulate build/bin/crocblas-info
         also 'crocBLAS:' 0
         ;;

@@ -6,10 +6,13 @@
 #include "mapped_args.h"
 #include "portable_args.h"
 #include "run.h"
+#include "tuned.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 enum { UNITS = 132, MOST_RECORDS = 64, BASE = 1 << 20, POOL = 1 << 30 };
 enum { MAPPED = 1, ANY_ALIGNMENT, INT8_TN, PORTABLE_BF16, PORTABLE_I8, PORTABLE_F8, KERNEL_COUNT = PORTABLE_F8 };
@@ -566,6 +569,61 @@ static void test_block_scales(void) {
     }
 }
 
+static void read_overrides(const char *rows) {
+    croc_catalog *catalog = device.user_data;
+    for (uint32_t i = 0; i < catalog->count; i++) {
+        snprintf(catalog->kernels[i].name, sizeof catalog->kernels[i].name, "%s", catalog->kernels[i].function.symbol);
+    }
+    int file = memfd_create("overrides", 0);
+    char path[32];
+    snprintf(path, sizeof path, "/proc/self/fd/%d", file);
+    dprintf(file, "target,transA,transB,M,N,K,output_type,version,mode,input_type,b_type,kernel\n");
+    for (const char *row = rows; *row; row = strchr(row, '\n') + 1) {
+        dprintf(file, "sm_90a,T,N,256,256,512,bf16_r,%.*s\n", (int)strcspn(row, "\n"), row);
+    }
+    setenv("ROCBLAS_TENSILE_GEMM_OVERRIDE_PATH", path, 1);
+    snprintf(device.target, sizeof device.target, "sm_90a");
+    catalog->tuned_count = 0;
+    croc_tuned_prepare(&device, catalog);
+    close(file);
+}
+
+static void test_override_rows(void) {
+    const croc_block_scales lines[2] = {squares_and_lines[1], squares_and_lines[1]};
+    const struct {
+        croc_type a, b;
+        bool is_fast;
+        const croc_block_scales *blocks;
+    } problems[] = {{CROC_F8, CROC_F8, false, NULL},  {CROC_F8, CROC_F8, true, NULL},
+                    {CROC_F8, CROC_F8, true, lines},  {CROC_F8, CROC_F8, false, squares_and_lines},
+                    {CROC_F8, CROC_BF8, false, NULL}, {CROC_BF8, CROC_F8, true, NULL}};
+    static const struct {
+        const char *rows;
+        const char *taken; /* for each problem, the row that names its kernel, from 1 */
+    } files[] = {{"1,,f8_r,,full\n1,,f8_r,,scaled\n", "112200"},
+                 {"1,,f8_r,,full\n1,,f8_r,,\n", "110000"},
+                 {"1,fast,f8_r,bf8_r,full\n", "110000"},
+                 {"2,plain,f8_r,,full\n2,scaled,f8_r,f8_r,scaled\n", "102000"},
+                 {"2,FAST,f8_r,,full\n2,scaled_squares,f8_r,,scaled\n", "010200"},
+                 {"2,,f8_r,bf8_r,full\n2,fast,bf8_r,f8_r,fast\n", "000012"},
+                 {"1,,f8_r,,full\n2,fast,f8_r,,\n", "100000"},
+                 {"1,,f8_r,,scaled\n2,any,f8_r,,\n2,plain,f8_r,,full\n", "300000"},
+                 {"2,slow,f8_r,,full\n2,,f8_r,f16_r,full\n2,,bf8_r,f8_r,full\n", "000003"}};
+    for (size_t i = 0; i < sizeof files / sizeof *files; i++) {
+        read_overrides(files[i].rows);
+        for (size_t j = 0; j < sizeof problems / sizeof *problems; j++) {
+            croc_problem problem = fp8_product(problems[j].a, problems[j].b, 256, 256, 512);
+            problem.allows_fast_sums = problems[j].is_fast;
+            problem.blocks = problems[j].blocks;
+            const croc_shape shape = croc_shape_of(&problem);
+            const croc_plan plan = croc_tuned_plan(device.user_data, UNITS, &shape);
+            if (!CHECK((plan.kernel ? plan.row->line - 1 : 0) == (uint32_t)(files[i].taken[j] - '0'))) {
+                fprintf(stderr, "file %zu, problem %zu\n", i, j);
+            }
+        }
+    }
+}
+
 int main(void) {
     set_up();
     test_tensor_maps();
@@ -581,5 +639,6 @@ int main(void) {
     test_mixed_pairs();
     test_narrow_outputs();
     test_block_scales();
+    test_override_rows();
     return failures != 0;
 }

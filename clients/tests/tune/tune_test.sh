@@ -57,7 +57,7 @@ also "kernel=$large " 3
 mv output products.log
 expect 0 '^3 tuned, 0 done before' tune --yaml products.log --output products.csv
 expect 0 '^0 tuned, 3 done before' tune --yaml products.log --output products.csv
-expect 0 "^1,$target,N,N,32,64,128,1,0,0,f32_r,f32_r,$small," cat products.csv
+expect 0 "^2,$target,N,N,32,64,128,1,0,0,any,f32_r,f32_r,f32_r,$small," cat products.csv
 HIPBLASLT_LOG_MASK=8 ROCBLAS_TENSILE_GEMM_OVERRIDE_PATH=products.csv expect 0 "kernel=$small " multiply
 also "kernel=$small " 3
 also crocBLAS: 0
@@ -80,7 +80,7 @@ ROCBLAS_LAYER=4 ROCBLAS_LOG_PROFILE_PATH=profile.yaml run >/dev/null
 echo '- { rocblas_function: rocblas_saxpy, N: 100 }' >>profile.yaml
 expect 0 '^2 tuned' tune --yaml profile.yaml
 also '^Leaving out 1 of 3' 1
-also "^1,$target,N,N,64,64,128,1,64,128,f32_r,f32_r,$small," 1
+also "^2,$target,N,N,64,64,128,1,64,128,any,f32_r,f32_r,f32_r,$small," 1
 
 # Files as people write them.
 header=version,target,transA,transB,M,N,K,input_type,output_type,kernel
@@ -91,15 +91,18 @@ also ",96,64,128,1,0,$large," 1
 also crocBLAS: 0
 printf '%s\n' "$header" "$row,$small" "$row,$large" >twice.csv
 expect 0 ",64,64,128,1,0,$large," with twice.csv
+printf '%s\n' "$header" "$row,$small" "2${row#1}," >cancelled.csv
+expect 0 ",64,64,128,1,0,$large," with cancelled.csv
+also crocBLAS: 0
 printf '%s\n' "$header,splits" "$row,$small,4" >split.csv
 expect 0 ",64,64,128,1,0,$small,4," with split.csv
 expect 0 ",64,64,128,1,0,$large,1," with split.csv --workspace 256
 
 # A faulty row costs a warning and that row alone. The tuner adds nothing to such a file.
-printf '%s\n' "$header" "$row,gemm_gone" "2,${row#1,},$small" "${row/64/x},$small" "${row/64/96},$small" >faulty.csv
+printf '%s\n' "$header" "$row,gemm_gone" "3,${row#1,},$small" "${row/64/x},$small" "${row/64/96},$small" >faulty.csv
 expect 0 ",96,64,128,1,0,$small," with faulty.csv
 also "faulty.csv:2: .*has no kernel gemm_gone" 1
-also 'faulty.csv:3: version 2 needs a newer crocBLAS' 1
+also 'faulty.csv:3: version 3 needs a newer crocBLAS' 1
 also "faulty.csv:4: M must be plain digits.*'x'" 1
 expect 1 'faulty.csv is left as it is' tune --shapes shapes.csv --output faulty.csv
 head -2 faulty.csv >gone.csv
@@ -112,7 +115,7 @@ expect 0 "other.csv has no row for $target" with other.csv
 expect 0 'missing.csv: No such file' with missing.csv
 
 # A last line that was cut short is in nobody's way. One with a mistake in it is left to the user.
-for torn in 1 "1,$target,N,N,96,6" "1,$target,N,N,96,64,128,1,96,128,f32_r,f3" version,targ; do
+for torn in 2 "1,$target,N,N,96,6" "2,$target,N,N,96,64,128,1,96,128,any,f32_r,f32_r,f3" version,targ; do
     printf '%s\n%s' "$(head -2 tuned.csv)" "$torn" >torn.csv
     expect 0 '^1 tuned, 1 done before' tune --shapes shapes.csv --output torn.csv
     expect 0 ",96,64,128,1,0,$small," with torn.csv
@@ -183,9 +186,9 @@ expect 1 'kernelgen would refuse full.yaml' tune --shapes shapes.csv --output tu
 
 # Streams.
 expect 0 "^  - .input: f32, .*m: 96, .*$small" tune --shapes shapes.csv --output /dev/stdout --logic /dev/stdout
-also "^1,$target,N,N,.*$small" 2
+also "^2,$target,N,N,.*$small" 2
 also '^# Device' 1
-expect 0 "^1,$target,N,N,96," cat <(tune --shapes shapes.csv --output /dev/fd/3 3>&1 >/dev/null 2>&1)
+expect 0 "^2,$target,N,N,96," cat <(tune --shapes shapes.csv --output /dev/fd/3 3>&1 >/dev/null 2>&1)
 expect 0 '^exact:$' cat <(tune --shapes shapes.csv --output /dev/null --logic /dev/fd/3 3>&1 >/dev/null 2>&1)
 expect 1 'cannot write /dev/full: No space' tune --shapes shapes.csv --output /dev/full
 expect 1 'cannot write /dev/full: No space' tune --shapes shapes.csv --logic /dev/full
@@ -198,8 +201,13 @@ also ",0,$small," 3
 expect 0 ",64,64,128,1,0,$large," with twice.csv
 CROCBLAS_EXACT_ROWS=0 expect 0 ",0,$large," run
 also ",0,$small," 0
+expect 0 ",64,64,128,1,0,$small," with cancelled.csv
 sed -i "s/$small/gemm_gone/" exact.yaml
 expect 0 "exact.yaml:6.*makes no kernel 'gemm_gone'" build_catalog --exact exact.yaml
 sed -i 's/layout: NN/layout: NX/' exact.yaml
 expect 1 'exact.yaml:6.*layout' build_catalog --exact exact.yaml
+for fault in 'mode: slow' 'b_input: f8'; do
+    sed "s/layout: NX/layout: NN, $fault/" exact.yaml >odd.yaml
+    expect 1 "odd.yaml:6.*${fault%:*}" build_catalog --exact odd.yaml
+done
 finish

@@ -107,7 +107,7 @@ tune=("${simulated[@]}" "$bin/rocblas-gemm-tune" -m 8 -n 8 -k 8 --workspace 0)
 printf '%s\n%s' version,target,transA,transB,M,N,K,input_type,output_type,kernel,lda,ldb \
     "1,$target,N,N,8,8,8,f32_r,f32_r,$small,8,8" >tuned.csv
 cp tuned.csv before
-resumes=yes whole_line='^version,.*,default_us$|^1,([^,]*,){13}[0-9]+\.[0-9][0-9],[0-9]+\.[0-9][0-9]$'
+resumes=yes whole_line='^version,.*,default_us$|^2,([^,]*,){15}[0-9]+\.[0-9][0-9],[0-9]+\.[0-9][0-9]$'
 sweep rocblas-gemm-tune 12 has_grown_whole "${tune[@]}" -m 16 --output work/tuned.csv
 
 printf 'version: 1\ntargets: %s\nsource: modelled\nexact:\n- {input: f32, output: f32, layout: TT, m: 1, n: 1, k: 1, kernel: k}\n' \
