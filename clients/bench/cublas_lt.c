@@ -1,6 +1,7 @@
 /* Signatures, layouts and constants are those of CUDA 13's cublasLt.h. */
 #include "cublas_lt.h"
 
+#include "lt_symbols.h"
 #include "support.h"
 #include "workload.h"
 
@@ -59,24 +60,12 @@ typedef struct {
     void (*matmul)(void);
 } lt_calls;
 
+#define SYMBOL(member, name) {offsetof(lt_calls, member), "cublasLt" #name},
+
 static const struct {
     size_t offset;
     const char *name;
-} symbols[] = {
-    {offsetof(lt_calls, create), "cublasLtCreate"},
-    {offsetof(lt_calls, destroy), "cublasLtDestroy"},
-    {offsetof(lt_calls, create_descriptor), "cublasLtMatmulDescCreate"},
-    {offsetof(lt_calls, destroy_descriptor), "cublasLtMatmulDescDestroy"},
-    {offsetof(lt_calls, create_layout), "cublasLtMatrixLayoutCreate"},
-    {offsetof(lt_calls, destroy_layout), "cublasLtMatrixLayoutDestroy"},
-    {offsetof(lt_calls, create_preference), "cublasLtMatmulPreferenceCreate"},
-    {offsetof(lt_calls, destroy_preference), "cublasLtMatmulPreferenceDestroy"},
-    {offsetof(lt_calls, set_descriptor), "cublasLtMatmulDescSetAttribute"},
-    {offsetof(lt_calls, set_layout), "cublasLtMatrixLayoutSetAttribute"},
-    {offsetof(lt_calls, set_preference), "cublasLtMatmulPreferenceSetAttribute"},
-    {offsetof(lt_calls, heuristic), "cublasLtMatmulAlgoGetHeuristic"},
-    {offsetof(lt_calls, matmul), "cublasLtMatmul"},
-};
+} symbols[] = {LT_SYMBOLS(SYMBOL)};
 
 static lt_calls calls;
 static void *handle;

@@ -1,5 +1,6 @@
 #include "hipblas_lt.h"
 
+#include "lt_symbols.h"
 #include "support.h"
 
 #include <dlfcn.h>
@@ -12,42 +13,18 @@
 
 enum { MOST_ALGORITHMS = 1024, REVISION_BYTES = 128 };
 
+#define MEMBER(member, name) __typeof__(hipblasLt##name) *(member);
+#define SYMBOL(member, name) {offsetof(lt_calls, member), "hipblasLt" #name},
+
 typedef struct {
-    __typeof__(hipblasLtCreate) *create;
-    __typeof__(hipblasLtDestroy) *destroy;
-    __typeof__(hipblasLtGetGitRevision) *revision;
-    __typeof__(hipblasLtMatmulDescCreate) *create_descriptor;
-    __typeof__(hipblasLtMatmulDescDestroy) *destroy_descriptor;
-    __typeof__(hipblasLtMatmulDescSetAttribute) *set_descriptor;
-    __typeof__(hipblasLtMatrixLayoutCreate) *create_layout;
-    __typeof__(hipblasLtMatrixLayoutDestroy) *destroy_layout;
-    __typeof__(hipblasLtMatrixLayoutSetAttribute) *set_layout;
-    __typeof__(hipblasLtMatmulPreferenceCreate) *create_preference;
-    __typeof__(hipblasLtMatmulPreferenceDestroy) *destroy_preference;
-    __typeof__(hipblasLtMatmulPreferenceSetAttribute) *set_preference;
-    __typeof__(hipblasLtMatmulAlgoGetHeuristic) *heuristic;
-    void (*matmul)(void);
+    LT_SYMBOLS(MEMBER)
+    MEMBER(revision, GetGitRevision)
 } lt_calls;
 
 static const struct {
     size_t offset;
     const char *name;
-} symbols[] = {
-    {offsetof(lt_calls, create), "hipblasLtCreate"},
-    {offsetof(lt_calls, destroy), "hipblasLtDestroy"},
-    {offsetof(lt_calls, revision), "hipblasLtGetGitRevision"},
-    {offsetof(lt_calls, create_descriptor), "hipblasLtMatmulDescCreate"},
-    {offsetof(lt_calls, destroy_descriptor), "hipblasLtMatmulDescDestroy"},
-    {offsetof(lt_calls, set_descriptor), "hipblasLtMatmulDescSetAttribute"},
-    {offsetof(lt_calls, create_layout), "hipblasLtMatrixLayoutCreate"},
-    {offsetof(lt_calls, destroy_layout), "hipblasLtMatrixLayoutDestroy"},
-    {offsetof(lt_calls, set_layout), "hipblasLtMatrixLayoutSetAttribute"},
-    {offsetof(lt_calls, create_preference), "hipblasLtMatmulPreferenceCreate"},
-    {offsetof(lt_calls, destroy_preference), "hipblasLtMatmulPreferenceDestroy"},
-    {offsetof(lt_calls, set_preference), "hipblasLtMatmulPreferenceSetAttribute"},
-    {offsetof(lt_calls, heuristic), "hipblasLtMatmulAlgoGetHeuristic"},
-    {offsetof(lt_calls, matmul), "hipblasLtMatmul"},
-};
+} symbols[] = {LT_SYMBOLS(SYMBOL) SYMBOL(revision, GetGitRevision)};
 
 static const hipblasComputeType_t compute_types[TYPE_COUNT] = {[F16] = HIPBLAS_COMPUTE_16F,
                                                                [F32] = HIPBLAS_COMPUTE_32F,
@@ -254,7 +231,7 @@ const char *hipblas_lt_bind(hipblas_lt *self, bound_call *call, const matmul_poi
         memcpy(self->bound.data, &choice, sizeof choice);
     }
     set_pointers(self, pointers);
-    call_begin(call, calls.matmul);
+    call_begin(call, (void (*)(void))calls.matmul);
     CALL_ADD_WORDS(call, (intptr_t)self->handle, (intptr_t)self->descriptor);
     matmul_add_operands(call, self->problem, pointers, (void *const *)self->layouts);
     CALL_ADD_WORDS(call, (intptr_t)&self->bound, (intptr_t)lent->workspace, (int64_t)lent->workspace_bytes,

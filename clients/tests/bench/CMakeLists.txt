@@ -19,6 +19,7 @@ if(CROCBLAS_CUDA_HEADERS)
     target_link_options(mock-nvidia PRIVATE "LINKER:--defsym=cublasLt${object}Destroy=mock_free"
       "LINKER:--defsym=hipblasLt${object}Destroy=mock_free")
   endforeach()
+  target_link_options(mock-nvidia PRIVATE "LINKER:--defsym=hipblasLtMatrixLayoutCreate=cublasLtMatrixLayoutCreate")
   add_script_test(bench-compare compare none $<TARGET_FILE:mock-nvidia>)
 endif()
 

@@ -20,26 +20,24 @@ static int32_t word_of(const void *value, size_t bytes) {
     return word;
 }
 
-static void *create_layout(cudaDataType type, uint64_t rows, uint64_t columns, int64_t ld) {
-    layout *matrix = malloc(sizeof *matrix);
-    REQUIRE(matrix);
-    *matrix = (layout){(int64_t)rows, (int64_t)columns, ld, 0, 1, type};
-    return matrix;
-}
-
-static void launch_product(const void *descriptor, int who, const void *const scalars[2], const void *const inputs[2],
-                           void *d, const void *const layouts[3]) {
+/* Both libraries' Matmul, with its arguments in their order. */
+static void launch_product(int who, const void *descriptor, const void *alpha, const void *a, const void *of_a,
+                           const void *b, const void *of_b, const void *beta, void *d, const void *of_d) {
     kernel g = *(const kernel *)descriptor;
     g.who = who;
-    g.alpha = *(const float *)scalars[0];
-    g.beta = *(const float *)scalars[1];
-    g.a = inputs[0];
-    g.b = inputs[1];
+    g.alpha = *(const float *)alpha;
+    g.beta = *(const float *)beta;
+    g.a = a;
+    g.b = b;
     g.d = d;
-    g.of_a = *(const layout *)layouts[0];
-    g.of_b = *(const layout *)layouts[1];
-    g.of_d = *(const layout *)layouts[2];
+    g.of_a = *(const layout *)of_a;
+    g.of_b = *(const layout *)of_b;
+    g.of_d = *(const layout *)of_d;
     launch(g);
+}
+
+static bool is_lent(const void *workspace, size_t bytes, const void *stream) {
+    return workspace && bytes == lent_bytes && stream == &the_stream;
 }
 
 /* The linker gives this the names of the calls that destroy. */
@@ -95,9 +93,13 @@ cublasStatus_t cublasLtMatmulDescSetAttribute(cublasLtMatmulDesc_t descriptor, c
     return CUBLAS_STATUS_SUCCESS;
 }
 
+/* The linker gives this hipBLASLt's name too. */
 cublasStatus_t cublasLtMatrixLayoutCreate(cublasLtMatrixLayout_t *matrix, cudaDataType type, uint64_t rows,
                                           uint64_t columns, int64_t ld) {
-    *matrix = create_layout(type, rows, columns, ld);
+    layout *made = malloc(sizeof *made);
+    REQUIRE(made);
+    *made = (layout){(int64_t)rows, (int64_t)columns, ld, 0, 1, type};
+    *matrix = (cublasLtMatrixLayout_t)made;
     return CUBLAS_STATUS_SUCCESS;
 }
 
@@ -156,12 +158,11 @@ cublasStatus_t cublasLtMatmul(cublasLtHandle_t handle, cublasLtMatmulDesc_t desc
                               const void *beta, const void *c, cublasLtMatrixLayout_t of_c, void *d,
                               cublasLtMatrixLayout_t of_d, const cublasLtMatmulAlgo_t *algorithm, void *workspace,
                               size_t bytes, cudaStream_t stream) {
-    REQUIRE(c == d && of_c == of_d && workspace && bytes == lent_bytes && stream == (cudaStream_t)&the_stream);
+    REQUIRE(c == d && of_c == of_d && is_lent(workspace, bytes, stream));
     if (algorithm->data[7] == REFUSED) {
         return CUBLAS_STATUS_NOT_SUPPORTED;
     }
-    launch_product(descriptor, (int)algorithm->data[7], (const void *[]){alpha, beta}, (const void *[]){a, b}, d,
-                   (const void *[]){of_a, of_b, of_d});
+    launch_product((int)algorithm->data[7], descriptor, alpha, a, of_a, b, of_b, beta, d, of_d);
     return CUBLAS_STATUS_SUCCESS;
 }
 
@@ -200,12 +201,6 @@ hipblasStatus_t hipblasLtMatmulDescSetAttribute(hipblasLtMatmulDesc_t descriptor
     return HIPBLAS_STATUS_SUCCESS;
 }
 
-hipblasStatus_t hipblasLtMatrixLayoutCreate(hipblasLtMatrixLayout_t *matrix, hipDataType type, uint64_t rows,
-                                            uint64_t columns, int64_t ld) {
-    *matrix = create_layout((cudaDataType)type, rows, columns, ld);
-    return HIPBLAS_STATUS_SUCCESS;
-}
-
 hipblasStatus_t hipblasLtMatmulAlgoGetHeuristic(hipblasLtHandle_t handle, hipblasLtMatmulDesc_t descriptor,
                                                 hipblasLtMatrixLayout_t a, hipblasLtMatrixLayout_t b,
                                                 hipblasLtMatrixLayout_t c, hipblasLtMatrixLayout_t d,
@@ -222,9 +217,8 @@ hipblasStatus_t hipblasLtMatmul(hipblasLtHandle_t handle, hipblasLtMatmulDesc_t 
                                 hipblasLtMatrixLayout_t of_c, void *d, hipblasLtMatrixLayout_t of_d,
                                 const hipblasLtMatmulAlgo_t *algorithm, void *workspace, size_t bytes,
                                 hipStream_t stream) {
-    REQUIRE(c == d && workspace && bytes == lent_bytes && stream == (hipStream_t)&the_stream);
-    launch_product(descriptor, OURS, (const void *[]){alpha, beta}, (const void *[]){a, b}, d,
-                   (const void *[]){of_a, of_b, of_d});
+    REQUIRE(c == d && is_lent(workspace, bytes, stream));
+    launch_product(OURS, descriptor, alpha, a, of_a, b, of_b, beta, d, of_d);
     return HIPBLAS_STATUS_SUCCESS;
 }
 

@@ -4,6 +4,7 @@
 #include <hipblaslt/hipblaslt-ext.hpp>
 
 #include <deque>
+#include <functional>
 #include <map>
 
 namespace {
@@ -20,29 +21,23 @@ constexpr unsigned char stale = 0xA5;
 struct Groups {
     std::deque<Prepared> products;
     std::vector<ext::UserArguments> records;
-    std::vector<hipblasLtMatmulDesc_t> descriptions;
-    std::vector<void *> alpha, beta, at_a, at_b, at_c, at_d;
-    std::vector<hipblasLtMatrixLayout_t> a, b, c, d;
 
-    Groups(hipblasLtHandle_t handle, const Problems &problems) : records(problems.size()) {
-        for (const Matmul &p : problems) {
-            const Prepared &x = products.emplace_back(p);
-            descriptions.push_back(x.description);
-            alpha.push_back(x.alpha);
-            beta.push_back(x.beta);
-            at_a.push_back(x.at_a);
-            at_b.push_back(x.at_b);
-            at_c.push_back(x.at_c);
-            at_d.push_back(x.at_d);
-            a.push_back(x.a);
-            b.push_back(x.b);
-            c.push_back(x.c);
-            d.push_back(x.d);
-        }
+    Groups(hipblasLtHandle_t handle, const Problems &problems)
+        : products(problems.begin(), problems.end()), records(problems.size()) {
         EXPECT_OK(gemm(handle).getDefaultValueForDeviceUserArguments(records.data()));
     }
 
-    ext::GroupedGemm gemm(hipblasLtHandle_t handle) {
+    template <typename T> std::vector<T> each(T Prepared::*member) const {
+        std::vector<T> values(products.size());
+        std::transform(products.begin(), products.end(), values.begin(), std::mem_fn(member));
+        return values;
+    }
+
+    ext::GroupedGemm gemm(hipblasLtHandle_t handle) const {
+        auto descriptions = each(&Prepared::description);
+        auto a = each(&Prepared::a), b = each(&Prepared::b), c = each(&Prepared::c), d = each(&Prepared::d);
+        auto at_a = each(&Prepared::at_a), at_b = each(&Prepared::at_b), alpha = each(&Prepared::alpha);
+        auto at_c = each(&Prepared::at_c), at_d = each(&Prepared::at_d), beta = each(&Prepared::beta);
         return ext::GroupedGemm(handle, descriptions, alpha, at_a, a, at_b, b, beta, at_c, c, at_d, d);
     }
 
@@ -94,6 +89,12 @@ class GroupsTest : public testing::Test {
         gpu_fill(static_cast<char *>(workspace.get()) + bytes, stale, guard_bytes);
         gemm.setMaxWorkspaceBytes(bytes);
         EXPECT_OK(gemm.initialize(algo, bytes ? workspace.get() : nullptr));
+    }
+
+    ext::GroupedGemm first_choice(const Groups &groups, size_t bytes) const {
+        ext::GroupedGemm gemm = groups.gemm(handle);
+        initialize(gemm, rank(gemm, bytes).at(0).algo, bytes);
+        return gemm;
     }
 
     void run_both(Groups &groups, const hipblasLtMatmulAlgo_t &algo, size_t bytes,
@@ -265,8 +266,7 @@ TEST_P(Grouped, RecordsThatExceedTheProblemAndChangeUnderAGraph) {
     for (const size_t bytes : {ample_bytes, size_t{0}}) {
         SCOPED_TRACE(testing::Message() << bytes << " bytes of workspace");
         const Memory records = large.upload();
-        ext::GroupedGemm gemm = small.gemm(handle);
-        initialize(gemm, rank(gemm, bytes).at(0).algo, bytes);
+        ext::GroupedGemm gemm = first_choice(small, bytes);
         gpu_capture_begin(stream);
         EXPECT_OK(gemm.run(records.get(), stream));
         void *graph = gpu_capture_end(stream);
@@ -290,15 +290,13 @@ TEST_P(Grouped, SizesOnTheHostUnderAGraph) {
     Groups groups(handle, experts(5, 139, 150, 75)), other(handle, experts(3, 20, 30, 16));
     for (const size_t bytes : {ample_bytes, size_t{0}}) {
         SCOPED_TRACE(testing::Message() << bytes << " bytes of workspace");
-        ext::GroupedGemm gemm = groups.gemm(handle);
-        initialize(gemm, rank(gemm, bytes).at(0).algo, bytes);
+        ext::GroupedGemm gemm = first_choice(groups, bytes);
         gpu_capture_begin(stream);
         EXPECT_OK(gemm.run(stream));
         void *graph = gpu_capture_end(stream);
         groups.products[0].expect_untouched();
         for (int replay = 0; replay < 2; replay++) {
-            gemm = other.gemm(handle);
-            initialize(gemm, rank(gemm, bytes).at(0).algo, bytes);
+            gemm = first_choice(other, bytes);
             EXPECT_OK(gemm.run(stream));
             gpu_graph_launch(graph, stream);
             groups.judge("a replay");
