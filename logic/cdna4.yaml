@@ -54,3 +54,48 @@ kernels:
   - {types: [f8, bf8], tile: 64x64x128, waves: 2x2, stages: 1}
   - {types: [f8, bf8], tile: 64x32x256, waves: 4x1, stages: 1}
   - {types: [f8, bf8], tile: 32x32x128, waves: 1x1, stages: 1}
+
+  - {types: [f8], layouts: [TN], inputs: mx8x8, tile: 256x256x128, waves: 2x2, lanes: 32}
+  - {types: [f8], layouts: [TN], inputs: mx8x8, tile: 128x128x128, waves: 2x2, lanes: 32}
+  - {types: [f8], layouts: [TN], inputs: mx8x8, tile: 64x64x256, waves: 2x2, stages: 1}
+  - {types: [f8], layouts: [TN], inputs: mx8x8, tile: 32x32x512, waves: 2x2, stages: 1}
+
+  - {types: [f8], layouts: [TN], inputs: mx8x6, tile: 256x256x128, waves: 2x2, lanes: 32}
+  - {types: [f8], layouts: [TN], inputs: mx8x6, tile: 128x128x128, waves: 2x2, lanes: 32}
+  - {types: [f8], layouts: [TN], inputs: mx8x6, tile: 64x64x256, waves: 2x2, stages: 1}
+  - {types: [f8], layouts: [TN], inputs: mx8x6, tile: 32x32x512, waves: 2x2, stages: 1}
+
+  - {types: [f8], layouts: [TN], inputs: mx8x4, tile: 256x256x128, waves: 2x2, lanes: 32}
+  - {types: [f8], layouts: [TN], inputs: mx8x4, tile: 128x128x128, waves: 2x2, lanes: 32}
+  - {types: [f8], layouts: [TN], inputs: mx8x4, tile: 64x64x256, waves: 2x2, stages: 1}
+  - {types: [f8], layouts: [TN], inputs: mx8x4, tile: 32x32x512, waves: 2x2, stages: 1}
+
+  - {types: [f8], layouts: [TN], inputs: mx6x8, tile: 256x256x128, waves: 2x2, lanes: 32}
+  - {types: [f8], layouts: [TN], inputs: mx6x8, tile: 128x128x128, waves: 2x2, lanes: 32}
+  - {types: [f8], layouts: [TN], inputs: mx6x8, tile: 64x64x256, waves: 2x2, stages: 1}
+  - {types: [f8], layouts: [TN], inputs: mx6x8, tile: 32x32x512, waves: 2x2, stages: 1}
+
+  - {types: [f8], layouts: [TN], inputs: mx6x6, tile: 256x256x128, waves: 2x2, lanes: 32}
+  - {types: [f8], layouts: [TN], inputs: mx6x6, tile: 128x128x128, waves: 2x2, lanes: 32}
+  - {types: [f8], layouts: [TN], inputs: mx6x6, tile: 64x64x256, waves: 2x2, stages: 1}
+  - {types: [f8], layouts: [TN], inputs: mx6x6, tile: 32x32x512, waves: 2x2, stages: 1}
+
+  - {types: [f8], layouts: [TN], inputs: mx6x4, tile: 256x256x128, waves: 2x2, lanes: 32}
+  - {types: [f8], layouts: [TN], inputs: mx6x4, tile: 128x128x128, waves: 2x2, lanes: 32}
+  - {types: [f8], layouts: [TN], inputs: mx6x4, tile: 64x64x256, waves: 2x2, stages: 1}
+  - {types: [f8], layouts: [TN], inputs: mx6x4, tile: 32x32x512, waves: 2x2, stages: 1}
+
+  - {types: [f8], layouts: [TN], inputs: mx4x8, tile: 256x256x128, waves: 2x2, lanes: 32}
+  - {types: [f8], layouts: [TN], inputs: mx4x8, tile: 128x128x128, waves: 2x2, lanes: 32}
+  - {types: [f8], layouts: [TN], inputs: mx4x8, tile: 64x64x256, waves: 2x2, stages: 1}
+  - {types: [f8], layouts: [TN], inputs: mx4x8, tile: 32x32x512, waves: 2x2, stages: 1}
+
+  - {types: [f8], layouts: [TN], inputs: mx4x6, tile: 256x256x128, waves: 2x2, lanes: 32}
+  - {types: [f8], layouts: [TN], inputs: mx4x6, tile: 128x128x128, waves: 2x2, lanes: 32}
+  - {types: [f8], layouts: [TN], inputs: mx4x6, tile: 64x64x256, waves: 2x2, stages: 1}
+  - {types: [f8], layouts: [TN], inputs: mx4x6, tile: 32x32x512, waves: 2x2, stages: 1}
+
+  - {types: [f8], layouts: [TN], inputs: mx4x4, tile: 256x256x256, waves: 2x2, lanes: 32}
+  - {types: [f8], layouts: [TN], inputs: mx4x4, tile: 128x128x256, waves: 2x2, lanes: 32}
+  - {types: [f8], layouts: [TN], inputs: mx4x4, tile: 64x64x256, waves: 2x2, stages: 1}
+  - {types: [f8], layouts: [TN], inputs: mx4x4, tile: 32x32x512, waves: 2x2, stages: 1}

@@ -21,8 +21,10 @@ double gemm_flops(const blas_problem *problem) {
 }
 
 kernel_mode kernel_mode_of(const char *name) {
-    static const char *const words[] = {
-        [KERNEL_SUMS_FAST] = "_fast", [KERNEL_SCALES_BLOCKS] = "_scaled", [KERNEL_TAKES_GROUPS] = "_groups"};
+    static const char *const words[] = {[KERNEL_SUMS_FAST] = "_fast",
+                                        [KERNEL_SCALES_BLOCKS] = "_scaled",
+                                        [KERNEL_MICROSCALES] = "_mx",
+                                        [KERNEL_TAKES_GROUPS] = "_groups"};
     bool is_kernel = strncmp(name, "gemm_", strlen("gemm_")) == 0;
     kernel_mode mode = KERNEL_TAKES_GROUPS;
     while (mode != KERNEL_PLAIN && !(is_kernel && strstr(name, words[mode]))) {

@@ -9,7 +9,13 @@ bool is_gemm(const blas_problem *problem);
 double gemm_flops(const blas_problem *problem);
 
 /* Only hipBLASLt's API reaches a kernel that is not plain. */
-typedef enum { KERNEL_PLAIN, KERNEL_SUMS_FAST, KERNEL_SCALES_BLOCKS, KERNEL_TAKES_GROUPS } kernel_mode;
+typedef enum {
+    KERNEL_PLAIN,
+    KERNEL_SUMS_FAST,
+    KERNEL_SCALES_BLOCKS,
+    KERNEL_MICROSCALES,
+    KERNEL_TAKES_GROUPS
+} kernel_mode;
 
 /* KERNEL_PLAIN for what is no kernel's name. */
 kernel_mode kernel_mode_of(const char *name);

@@ -76,6 +76,14 @@ static const atom atoms[] = {
     {RDNA4, CROC_BF8, WMMA("v_wmma_f32_16x16x16_bf8_bf8", NULL), 16, 2, 8, 8, 8, false},
 };
 
+/* Section 7.1.5 of CDNA 4's ISA manual. The first two are for 8 bits in either operand. */
+static const atom scaled_atoms[] = {
+    {CDNA4, CROC_F8, MFMA("v_mfma_scale_f32_16x16x128_f8f6f4", NULL), 16, 4, 32, 4, 32, true},
+    {CDNA4, CROC_F8, MFMA("v_mfma_scale_f32_32x32x64_f8f6f4", NULL), 32, 2, 32, 4, 64, true},
+    {CDNA4, CROC_F8, MFMA("v_mfma_scale_f32_16x16x128_f8f6f4", NULL), 16, 4, 32, 4, 16, true},
+    {CDNA4, CROC_F8, MFMA("v_mfma_scale_f32_32x32x64_f8f6f4", NULL), 32, 2, 32, 4, 32, true},
+};
+
 /* The forms of each E4M3 atom, which share its lane map. The format of B comes first in a name, and is cbsz. */
 static const op_info fp8_forms[][FORMAT_PAIRS] = {
     {MFMA("v_mfma_f32_16x16x32_fp8_fp8", NULL), MFMA("v_mfma_f32_16x16x32_fp8_bf8", NULL),
@@ -105,14 +113,22 @@ static const struct {
     {CROC_C32, CROC_F32}, {CROC_C64, CROC_F64}, {CROC_F16, CROC_F32}, {CROC_BF16, CROC_F32}, {CROC_I8, CROC_I32},
 };
 
-static const atom *find(const family *chips, croc_type type, uint32_t lanes) {
-    for (size_t i = 0; i < sizeof atoms / sizeof atoms[0]; i++) {
-        const atom *row = &atoms[i];
+static const atom *find_among(const atom *rows, size_t count, const family *chips, croc_type type, uint32_t lanes) {
+    for (const atom *row = rows; row < rows + count; row++) {
         if ((row->families & chips->id) && row->type == type && (!lanes || !row->lanes || row->lanes == lanes)) {
             return row;
         }
     }
     return NULL;
+}
+
+static const atom *find(const family *chips, croc_type type, uint32_t lanes) {
+    return find_among(atoms, sizeof atoms / sizeof atoms[0], chips, type, lanes);
+}
+
+const atom *scaled_atom_for(const family *chips, croc_type type, uint32_t lanes, uint32_t widest_bits) {
+    const size_t half = sizeof scaled_atoms / sizeof scaled_atoms[0] / 2;
+    return find_among(scaled_atoms + (widest_bits < 8 ? half : 0), half, chips, type, lanes);
 }
 
 const atom *atom_for(const family *chips, croc_type type, uint32_t lanes) {

@@ -26,6 +26,10 @@ typedef struct {
  * than `type`, whose values are then widened on their way into LDS. */
 const atom *atom_for(const family *chips, croc_type type, uint32_t lanes);
 
+/* Likewise for MX operands. A lane of group q supplies the scale of the instruction's q-th block, and under 8 bits that
+ * block's elements. With 8 it supplies the q-th 16 elements of each half of the instruction's k. */
+const atom *scaled_atom_for(const family *chips, croc_type type, uint32_t lanes, uint32_t widest_bits);
+
 /* An E4M3 atom's instruction for each pair of formats, or NULL for any other atom. In the index, bit 0 says that A is
  * E5M2, and bit 1 that B is. */
 enum { FORMAT_PAIRS = 4 };

@@ -7,11 +7,14 @@
 #include <limits.h>
 #include <stdlib.h>
 
+/* The bits of A and of B. */
+static const char *const input_words[] = {"plain", "mx8x8", "mx8x6", "mx8x4", "mx6x8", "mx6x6",
+                                          "mx6x4", "mx4x8", "mx4x6", "mx4x4", NULL};
+
 static const spec_option options[OPTION_COUNT + 1] = {
-    [OPTION_STAGES] = {"stages", NULL, 2, .preset = 2},
-    [OPTION_LANES] = {"lanes", NULL, 64, .preset = 0},
-    [OPTION_DEPTH] = {"depth", NULL, 64, .preset = 0},
-    [OPTION_FRAGMENTS] = {"fragments", NULL, 8, .preset = 2},
+    [OPTION_STAGES] = {"stages", NULL, 2, .preset = 2},     [OPTION_LANES] = {"lanes", NULL, 64, .preset = 0},
+    [OPTION_DEPTH] = {"depth", NULL, 64, .preset = 0},      [OPTION_FRAGMENTS] = {"fragments", NULL, 8, .preset = 2},
+    [OPTION_INPUTS] = {"inputs", input_words, .preset = 0},
 };
 
 static bool serves(const char *target) {

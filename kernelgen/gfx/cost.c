@@ -31,14 +31,22 @@ static uint32_t largest_stride(const plan *shape) {
     return (OUT_OF_RANGE - line_bytes) / lines;
 }
 
+/* In one step. A chunk of MX scales fills only half of a cache line. */
+static uint32_t loaded_bytes(const plan *shape) {
+    uint32_t bytes = 0;
+    for (const side_plan *side = shape->sides; side < shape->sides + SIDES; side++) {
+        bytes += side->lines * (memory_bytes(side, shape->spec->tile_k) + 2 * 4 * shape->scales.step_words);
+    }
+    return bytes;
+}
+
 void estimate_traits(const plan *shape, const program *code, croc_kernel_traits *traits) {
     const kernel_spec *spec = shape->spec;
     const uint32_t waves = shape->threads / shape->isa->wave;
     const uint32_t wave_cycles = shape->multiplies * shape->atom->cycles;
     const uint32_t lds_cycles =
         waves * (shape->sides[SIDE_A].lds_cycles + shape->sides[SIDE_B].lds_cycles) / shape->family->lds_ports;
-    const uint32_t load_cycles =
-        (spec->tile_m + spec->tile_n) * spec->tile_k * shape->type->bytes / shape->family->cache_bytes_per_cycle;
+    const uint32_t load_cycles = loaded_bytes(shape) / shape->family->cache_bytes_per_cycle;
     const uint32_t busiest =
         croc_max_u32(croc_ceil_u32(wave_cycles * waves, UNIT_SIMDS), croc_max_u32(lds_cycles, load_cycles));
     /* The units overlap the less, the nearer the others come to the busiest. Loads also have a price of their
@@ -58,7 +66,7 @@ void estimate_traits(const plan *shape, const program *code, croc_kernel_traits 
         .alignment = shape->type->bytes,
         .max_stride = largest_stride(shape),
         .capabilities = (fuses(shape) ? CROC_FUSES : 0) | (narrows(shape) ? CROC_NARROWS : 0) |
-                        (mixed_forms(shape->atom) ? CROC_MIXES : 0),
+                        (mixed_forms(shape->atom) || is_microscaled(shape) ? CROC_MIXES : 0) | shape->modes,
         .resident = resident,
         .step_cycles = step_cycles,
         .latency_cycles =

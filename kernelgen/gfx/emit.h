@@ -11,6 +11,8 @@
 /* Out of range, and as -2.0 an inline constant. */
 #define MASKED_OFFSET 0xc0000000U
 
+#define OPERAND_WORD(member) ((uint32_t)(offsetof(croc_operand, member) / 4))
+
 enum { DESCRIPTOR_SIZE = 2, DESCRIPTOR_FORMAT = 3 }; /* words; the address comes first */
 
 /* A lane's LDS address, in one register for each value that an access's part can have under the swizzle's mask. */
@@ -27,7 +29,17 @@ typedef struct {
     operand offsets;    /* one for each global load */
     operand staging;    /* the prefetched tile of the next step, on its way to LDS */
     lds_pointer writes, reads;
+    operand to_middle; /* with 6 bits: from where the thread writes a vector's first word to where its second */
 } input;
+
+/* Those of its MX scales. */
+typedef struct {
+    operand descriptor, stride; /* of the tile's lines */
+    operand filler;             /* scalar: scales of 1 if the operand has none, and else 0 */
+    operand offset;             /* of the thread's first line */
+    operand staging;            /* the next chunk */
+    operand writes, reads;      /* addresses in the ring */
+} scale_input;
 
 typedef enum { OUTPUT_C, OUTPUT_D, OUTPUTS } output_index;
 
@@ -45,12 +57,15 @@ typedef struct {
     operand output[OUTPUTS], column_stride[OUTPUTS];
     operand accumulators;
 
-    const op_info *multiply; /* the atom's instruction, in the form for this copy of the loop */
+    uint32_t format_pair; /* of this copy of the loop, as mixed_forms() counts them */
     input inputs[SIDES];
     operand k_remaining;  /* of the item's split-K range, from its start: no load has covered these yet */
     operand out_of_range; /* holds OUT_OF_RANGE */
     operand selectors;    /* for v_perm_b32, by the byte that a transposed element starts at */
     operand gathered;     /* an LDS write's data, where it is not in order as loaded, and one scratch register */
+
+    scale_input scales[SIDES];
+    operand next_block, end_block; /* the first that no load has covered, and the end of the whole tiles */
 } kernel;
 
 /* prologue.c: from the argument block to the item's addresses. */
@@ -64,8 +79,12 @@ void branch_on_flag(const kernel *k, opcode branch, uint32_t flag, operand label
 void branch_on_any_flag(const kernel *k, opcode branch, uint32_t flags, operand label);
 void add_to_address(program *code, operand address, operand unsigned_bytes);
 void add_product(program *code, operand sum, operand start, operand index, operand stride);
+void skip_along_k(const kernel *k, side_index which, operand sum, operand start, operand skipped);
+void find_first_k(const kernel *k, operand first_k);
 
-/* lanes.c: from a thread's id to its lines and addresses. */
+/* lanes.c: from a thread's id to its lines and addresses. A field has so many `values`, from bit `shift` of that id. */
+void scaled_field(const kernel *k, operand result, uint32_t shift, uint32_t values, uint32_t factor);
+void add_field(const kernel *k, operand sum, uint32_t shift, uint32_t values, uint32_t factor);
 void first_line_of_lane(const kernel *k, side_index side, operand result, uint32_t lane_stride);
 void first_k_of_copy(const kernel *k, const side_plan *side, operand result);
 void allocate_lds_pointer(const kernel *k, const side_plan *side, lds_pointer *pointer, uint32_t address);
@@ -73,7 +92,7 @@ void compute_lds_addresses(const kernel *k, side_index which);
 void compute_load_offsets(const kernel *k, side_index which);
 void advance_lds_pointer(const kernel *k, const lds_pointer *pointer, opcode op, operand bytes);
 instruction *access_lds(const kernel *k, const side_plan *side, const lds_pointer *pointer, uint32_t address,
-                        bool is_write, operand data);
+                        operand further, bool is_write, operand data); /* `further` is a lane's own offset, or none */
 
 /* staging.c: global loads and LDS writes. */
 typedef struct {
@@ -87,14 +106,26 @@ void load_tile(const kernel *k, side_index which);
 void write_tile(const kernel *k, side_index which, operand data, bool prefetches);
 void widen(program *code, croc_type type, operand result, operand packed, uint32_t byte);
 
+/* Builds one word of an LDS write. Its elements start at `byte` of `block` and lie `stride` bytes apart. */
+void gather_word(const kernel *k, operand word, operand block, uint32_t byte, uint32_t stride);
+
+/* scales.c: MX scales, from global memory to the ring in LDS. */
+void allocate_scales(kernel *k);
+void load_first_scales(const kernel *k, operand length, operand last[SIDES]); /* `length` is that of the last tile */
+void write_last_scales(const kernel *k, const operand last[SIDES]);
+void write_chunk(const kernel *k); /* and loads the next */
+void advance_scale_reads(const kernel *k);
+uint32_t scale_address(const plan *shape, const side_plan *side, uint32_t slice_index, uint32_t bundle);
+
 /* step.c: one iteration of the main loop, which covers tile_k. */
 typedef struct {
-    operand of[SIDES];
+    operand of[SIDES], scales[SIDES];
 } fragments;
 
 typedef struct {
     operand steps_left; /* after the one in LDS */
     operand stage_jump; /* double buffering: bytes from the LDS stage being read to the other */
+    bool writes_chunk;  /* of MX scales */
 } loop_state;
 
 void allocate_read_pointers(kernel *k);

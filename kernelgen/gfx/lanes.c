@@ -12,12 +12,12 @@ static void scale(program *code, operand value, uint32_t factor) {
     }
 }
 
-static void scaled_field(const kernel *k, operand result, uint32_t shift, uint32_t values, uint32_t factor) {
+void scaled_field(const kernel *k, operand result, uint32_t shift, uint32_t values, uint32_t factor) {
     thread_field(k, result, shift, values);
     scale(k->code, result, values > 1 ? factor : 1);
 }
 
-static void add_field(const kernel *k, operand sum, uint32_t shift, uint32_t values, uint32_t factor) {
+void add_field(const kernel *k, operand sum, uint32_t shift, uint32_t values, uint32_t factor) {
     if (values > 1) {
         open_scope(k->code);
         const operand field = allocate(k->code, VGPR, 1);
@@ -116,6 +116,17 @@ static void compute_lds_address(const kernel *k, const side_plan *side, const ld
     }
 }
 
+/* Two neighbouring threads load the halves of a block of 6 bits. The first has the first piece and a word of the
+ * second. So each writes its last word one piece after its first. */
+static void place_half_block(const kernel *k, side_index which, operand scratch) {
+    const input *in = &k->inputs[which];
+    const uint32_t piece_bytes = k->shape->sides[which].piece_bytes;
+    scaled_field(k, scratch, 0, 2, piece_bytes + 4);
+    advance_lds_pointer(k, &in->writes, V_ADD, scratch);
+    scaled_field(k, in->to_middle, 0, 2, piece_bytes - 2 * 4);
+    EMIT(k->code, V_ADD, in->to_middle, imm(4), in->to_middle);
+}
+
 void compute_lds_addresses(const kernel *k, side_index which) {
     program *code = k->code;
     const side_plan *side = &k->shape->sides[which];
@@ -129,11 +140,15 @@ void compute_lds_addresses(const kernel *k, side_index which) {
         swap_fields(code, position, side->read_lines, side->run / side->read_lines, side->lanes);
     }
     first_k_of_copy(k, side, depth);
-    compute_lds_address(k, side, &k->inputs[which].writes, position, depth, side->block_k >= side->k_pack);
+    compute_lds_address(k, side, &k->inputs[which].writes, position, depth,
+                        side->block_k >= side->k_pack || side->pieces > 1);
+    if (side->pieces > 1) {
+        place_half_block(k, which, position);
+    }
 
     scaled_field(k, position, side->lane_shift, side->lanes, side->read_lines);
     add_wave_lines(k, side, position);
-    scaled_field(k, depth, log2_of(side->lanes), k->shape->atom->groups, k->shape->depth);
+    scaled_field(k, depth, log2_of(side->lanes), k->shape->atom->groups, side->group_k);
     compute_lds_address(k, side, &k->inputs[which].reads, position, depth, true);
     close_scope(code);
 }
@@ -161,6 +176,10 @@ void compute_load_offsets(const kernel *k, side_index which) {
     }
     if (side->along_k) {
         swap_fields(code, line, side->read_lines, side->lanes, side->run / side->read_lines);
+        if (side->grain > 1) {
+            scale(code, depth, side->grain_bytes);
+            EMIT(code, V_SHIFT_RIGHT, depth, imm(log2_of(side->grain)), depth);
+        }
         EMIT(code, V_SHIFT_ADD, depth, depth, element_shift, imm(ACCESS_BYTES));
     } else {
         EMIT(code, V_MUL, depth, in->stride, depth);
@@ -182,7 +201,7 @@ void compute_load_offsets(const kernel *k, side_index which) {
             EMIT(code, V_SHIFT_ADD, first, start, side->along_k ? imm(0) : element_shift, depth);
         } else {
             const uint32_t loads_per_line = side->loads / side->line_passes;
-            EMIT(code, S_MUL, skipped, imm(place.k), side->along_k ? imm(k->shape->type->bytes) : in->stride);
+            EMIT(code, S_MUL, skipped, imm(place.k / side->grain), side->along_k ? imm(side->grain_bytes) : in->stride);
             EMIT(code, V_ADD, first, skipped, at(in->offsets, load - load % loads_per_line));
         }
     }
@@ -198,8 +217,12 @@ void advance_lds_pointer(const kernel *k, const lds_pointer *pointer, opcode op,
 }
 
 instruction *access_lds(const kernel *k, const side_plan *side, const lds_pointer *pointer, uint32_t address,
-                        bool is_write, operand data) {
-    const operand lane = pointer->under[swizzle_of(side, address)];
+                        operand further, bool is_write, operand data) {
+    operand lane = pointer->under[swizzle_of(side, address)];
+    if (further.kind != NO_OPERAND) {
+        EMIT(k->code, V_ADD, at(k->gathered, 0), lane, further);
+        lane = at(k->gathered, 0);
+    }
     instruction *access = is_write ? EMIT(k->code, wider_access(LDS_WRITE_4, data.count), lane, data)
                                    : EMIT(k->code, wider_access(LDS_READ_4, data.count), data, lane);
     access->offset = address & ~side->swizzle_mask;

@@ -19,9 +19,9 @@ uint32_t line_at_position(const side_plan *side, uint32_t position) {
     return swap_fields(position, side->read_lines, side->lanes, side->run / side->read_lines);
 }
 
-uint32_t lds_address(const plan *shape, const side_plan *side, uint32_t position, uint32_t k) {
+uint32_t lds_address(const side_plan *side, uint32_t position, uint32_t k) {
     const uint32_t plane = k / side->k_pack;
-    const uint32_t offset = position * side->k_pack_bytes + k % side->k_pack * shape->lds_element_bytes;
+    const uint32_t offset = position * side->k_pack_bytes + k % side->k_pack * side->lds_bits / 8;
     const uint32_t flips = (plane << side->plane_shift | offset) >> side->swizzle_shift & side->swizzle_mask;
     return (plane * side->pitch + offset) ^ flips;
 }
@@ -58,23 +58,22 @@ static void count_cycles(const plan *shape, side_plan *side) {
     const bool crosses_halves = (shape->family->id & ANY_CDNA) && side->read_lines * side->k_pack_bytes == ACCESS_BYTES;
     for (uint32_t lane = 0; lane < shape->isa->wave; lane++) {
         const uint32_t served = crosses_halves ? lane / 32 * 32 + quad_order[lane / 4 % 8] * 4 + lane % 4 : lane;
-        reads[served] = lds_address(shape, side, (lane >> side->lane_shift) % side->lanes * side->read_lines,
-                                    lane / side->lanes % shape->atom->groups * shape->depth);
+        reads[served] = lds_address(side, (lane >> side->lane_shift) % side->lanes * side->read_lines,
+                                    lane / side->lanes % shape->atom->groups * side->group_k);
         const uint32_t adjacent = side->adjacent_threads;
         const uint32_t line = lane / adjacent % side->threads_along_lines * side->block_lines;
         const uint32_t block = lane % adjacent + lane / adjacent / side->threads_along_lines * adjacent;
-        writes[lane] =
-            lds_address(shape, side, side->along_k ? line : position_of_line(side, line), block * side->block_k);
+        writes[lane] = lds_address(side, side->along_k ? line : position_of_line(side, line), block * side->block_k);
     }
-    const uint32_t line_bytes = shape->spec->tile_k * shape->lds_element_bytes;
+    const uint32_t line_bytes = fragment_bytes(side, shape->spec->tile_k);
     const struct {
         const uint32_t *addresses;
         uint32_t bytes, bytes_per_step;
         bool is_write;
     } accesses[] = {
         {reads, side->read_lines * side->k_pack_bytes, side->repeats * line_bytes / shape->atom->groups, false},
-        {writes, side->write_lines * side->write_k * shape->lds_element_bytes,
-         side->lines * side->copied_k * shape->lds_element_bytes / shape->threads, true},
+        {writes, side->write_lines * side->write_k * side->lds_bits / 8,
+         side->lines * fragment_bytes(side, side->copied_k) / shape->threads, true},
     };
     side->lds_cycles = side->conflict_cycles = 0;
     for (size_t i = 0; i < sizeof accesses / sizeof accesses[0]; i++) {
@@ -93,7 +92,9 @@ void choose_swizzle(const plan *shape, side_plan *side) {
     /* Offsets beyond this may carry from a wave's part into an instruction's, and must stay out of the swizzle. */
     const uint32_t linear_bytes =
         is_power_of_two(side->repeats) ? UINT32_MAX : binary_factor(side->repeats) * side->lanes * side->k_pack_bytes;
-    const uint32_t mask_limit = croc_min_u32(linear_bytes, shape->family->lds_banks * 4);
+    const bool is_padded = side->pitch > side->lines * side->k_pack_bytes;
+    const uint32_t mask_limit =
+        croc_min_u32(linear_bytes, is_padded ? binary_factor(side->pitch) : shape->family->lds_banks * 4);
     while (1U << side->plane_shift < side->pitch) {
         side->plane_shift++;
     }

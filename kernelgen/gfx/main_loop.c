@@ -45,10 +45,14 @@ static void fill_pipeline(kernel *k, const loop_state *loop) {
     const operand length = allocate(code, SGPR, 1);
     const operand prepared = new_label(code);
     operand data[SIDES];
+    operand scales[SIDES];
     cut_last_tile(k, length);
     for (side_index which = SIDE_A; which < SIDES; which++) {
         data[which] = allocate(code, VGPR, k->inputs[which].staging.count);
         load_last_tile(k, which, length, data[which]);
+    }
+    if (is_microscaled(k->shape)) {
+        load_first_scales(k, length, scales);
     }
     count_whole_tiles(k, loop);
     for (side_index which = SIDE_A; which < SIDES; which++) {
@@ -65,13 +69,46 @@ static void fill_pipeline(kernel *k, const loop_state *loop) {
     for (side_index which = SIDE_A; which < SIDES; which++) {
         write_tile(k, which, data[which], false);
     }
+    if (is_microscaled(k->shape)) {
+        write_last_scales(k, scales);
+    }
     barrier(k);
     close_scope(code);
 }
 
-static void multiply_tiles(kernel *k, const op_info *multiply, const fragments *frags, const loop_state *loop) {
+static void take_step(const kernel *k, const fragments *frags, const loop_state *loop) {
+    emit_step(k, frags, loop);
+    if (k->shape->stages > 1) {
+        EMIT(k->code, S_SUB, loop->stage_jump, imm(0), loop->stage_jump);
+    }
+}
+
+/* The first step of a chunk also moves its MX scales into LDS. */
+static void take_chunk(const kernel *k, const fragments *frags, const loop_state *loop) {
     program *code = k->code;
-    k->multiply = multiply;
+    const scale_plan *scales = &k->shape->scales;
+    open_scope(code);
+    const operand last = allocate(code, SGPR, 1);
+    const operand top = new_label(code);
+    const operand done = new_label(code);
+    loop_state first = *loop;
+    first.writes_chunk = true;
+    EMIT(code, S_SUB, last, loop->steps_left, imm(scales->chunk_words / scales->step_words));
+    EMIT(code, S_MAX, last, last, imm(0));
+    take_step(k, frags, &first);
+    EMIT(code, S_EQUAL, loop->steps_left, last);
+    EMIT(code, S_BRANCH_IF, done);
+    comment(code, "The other steps of a chunk of scales");
+    place_label(code, top);
+    take_step(k, frags, loop);
+    EMIT(code, S_EQUAL, loop->steps_left, last);
+    EMIT(code, S_BRANCH_UNLESS, top);
+    place_label(code, done);
+    close_scope(code);
+}
+
+static void multiply_tiles(const kernel *k, const fragments *frags, const loop_state *loop) {
+    program *code = k->code;
     const operand top = new_label(code);
     const operand done = new_label(code);
     EMIT(code, S_EQUAL, loop->steps_left, imm(0));
@@ -81,10 +118,7 @@ static void multiply_tiles(kernel *k, const op_info *multiply, const fragments *
     }
     comment(code, "Main loop: multiply one tile, move the next into LDS, and load the one after");
     place_label(code, top);
-    emit_step(k, frags, loop);
-    if (k->shape->stages > 1) {
-        EMIT(code, S_SUB, loop->stage_jump, imm(0), loop->stage_jump);
-    }
+    (is_microscaled(k->shape) ? take_chunk : take_step)(k, frags, loop);
     EMIT(code, S_EQUAL, loop->steps_left, imm(0));
     EMIT(code, S_BRANCH_UNLESS, top);
     comment(code, "The last step has no tile to fetch");
@@ -97,17 +131,24 @@ static void multiply_tiles(kernel *k, const op_info *multiply, const fragments *
 static void multiply_by_formats(kernel *k, const fragments *frags, const loop_state *loop) {
     _Static_assert(CROC_GEMM_B_IS_E5M2 == CROC_GEMM_A_IS_E5M2 + 1, "the flags make an index into mixed_forms()");
     program *code = k->code;
+    const uint32_t choices = format_choices(k->shape);
     const operand done = new_label(code);
     operand entries[FORMAT_PAIRS];
     for (uint32_t pair = 0; pair < FORMAT_PAIRS; pair++) {
         entries[pair] = new_label(code);
     }
-    branch_on_any_flag(k, S_BRANCH_UNLESS, (FORMAT_PAIRS - 1U) << CROC_GEMM_A_IS_E5M2, entries[0]);
-    branch_on_flag(k, S_BRANCH_UNLESS, CROC_GEMM_B_IS_E5M2, entries[1]);
-    branch_on_flag(k, S_BRANCH_UNLESS, CROC_GEMM_A_IS_E5M2, entries[2]);
+    branch_on_any_flag(k, S_BRANCH_UNLESS, choices << CROC_GEMM_A_IS_E5M2, entries[0]);
+    if (choices == FORMAT_PAIRS - 1) {
+        branch_on_flag(k, S_BRANCH_UNLESS, CROC_GEMM_B_IS_E5M2, entries[1]);
+        branch_on_flag(k, S_BRANCH_UNLESS, CROC_GEMM_A_IS_E5M2, entries[2]);
+    }
     for (uint32_t pair = FORMAT_PAIRS; pair-- > 0;) {
+        if (pair & ~choices) {
+            continue;
+        }
+        k->format_pair = pair;
         place_label(code, entries[pair]);
-        multiply_tiles(k, &mixed_forms(k->shape->atom)[pair], frags, loop);
+        multiply_tiles(k, frags, loop);
         if (pair > 0) {
             EMIT(code, S_BRANCH, done);
         }
@@ -127,6 +168,9 @@ void emit_main_loop(kernel *k) {
     const operand finished = new_label(code);
 
     locate_inputs(k);
+    if (is_microscaled(k->shape)) {
+        allocate_scales(k);
+    }
     EMIT(code, S_MOV, loop.stage_jump, imm(0));
     comment(code, "Fill the pipeline with the last tile of k");
     place_label(code, fill);
@@ -134,10 +178,10 @@ void emit_main_loop(kernel *k) {
 
     const fragments frags = allocate_fragments(k);
     read_first_slice(k, &frags);
-    if (mixed_forms(k->shape->atom)) {
+    if (format_choices(k->shape)) {
         multiply_by_formats(k, &frags, &loop);
     } else {
-        multiply_tiles(k, &k->shape->atom->op, &frags, &loop);
+        multiply_tiles(k, &frags, &loop);
     }
     if (k->shape->sides[SIDE_A].block_lines > 1 || k->shape->sides[SIDE_B].block_lines > 1) {
         EMIT(code, S_EQUAL, k->k_remaining, imm(0));

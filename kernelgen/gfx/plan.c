@@ -1,10 +1,12 @@
 #include "plan.h"
 
 #include "bits.h"
+#include "epilogue.h"
 
 #include <inttypes.h>
 
 enum { MAX_THREADS = 1024, MAX_TILE = 1024, FREE_LANES = 8, LDS_ALIGNMENT = 256 };
+enum { MX_WIDTHS = 3, SCALE_WORD_K = 4 * CROC_MX_BLOCK, LEAST_CHUNK_WORDS = 8, BANK_ROW_BYTES = 128 };
 
 static bool divide_lines(const plan *shape, side_plan *side, refusal *why) {
     const uint32_t covered = side->waves * side->lanes;
@@ -22,19 +24,20 @@ static bool divide_lines(const plan *shape, side_plan *side, refusal *why) {
 static void shape_blocks(const plan *shape, side_plan *side) {
     const uint32_t bytes = shape->type->bytes;
     const uint32_t tile_k = shape->spec->tile_k;
-    const uint32_t least_vector = croc_ceil_u32(4, bytes);
+    const uint32_t least_vector = croc_max_u32(croc_ceil_u32(4, bytes), side->grain);
     const uint32_t least_share = least_vector * (side->along_k ? 1 : croc_ceil_u32(4, shape->lds_element_bytes));
     side->copied_k = croc_max_u32(tile_k, least_share * shape->threads >> log2_of(binary_factor(side->lines)));
     const uint32_t share = binary_factor(side->lines) * side->copied_k >> log2_of(shape->threads);
     if (side->along_k) {
         side->block_lines = 1;
-        side->block_k = croc_min_u32(croc_min_u32(ACCESS_BYTES / bytes, tile_k), share);
+        side->block_k = croc_min_u32(croc_min_u32(croc_max_u32(ACCESS_BYTES / bytes, side->grain), tile_k), share);
     } else {
         side->block_k = croc_min_u32(side->k_pack, share >> log2_of(least_vector));
         side->block_lines = croc_min_u32(ACCESS_BYTES / bytes, share >> log2_of(side->block_k));
         side->block_lines = croc_min_u32(side->block_lines, binary_factor(side->lines));
     }
-    side->vector_bytes = bytes * (side->along_k ? side->block_k : side->block_lines);
+    side->vector_bytes = memory_bytes(side, side->along_k ? side->block_k : side->block_lines);
+    side->vector_registers = side->pieces > 1 ? ACCESS_BYTES / 4 : side->vector_bytes / 4;
     const uint32_t blocks_along_lines = side->lines >> log2_of(side->block_lines);
     const uint32_t blocks_along_k = side->copied_k >> log2_of(side->block_k);
     side->threads_along_lines = side->along_k ? croc_ceil_u32(shape->threads, blocks_along_k)
@@ -48,19 +51,34 @@ static void shape_blocks(const plan *shape, side_plan *side) {
     side->loads = side->line_passes * side->k_passes * (side->along_k ? 1 : side->block_k);
 }
 
-static bool plan_side(const plan *shape, side_plan *side, uint32_t wanted_run, refusal *why) {
+static void size_elements(const plan *shape, side_index which, side_plan *side) {
+    const uint32_t bits = croc_element_bits(shape->spec->type, shape->modes, which);
+    side->grain = bits == 4 ? CROC_MX_BLOCK : bits == 6 ? CROC_MX_BLOCK / 2 : 1;
+    side->grain_bytes = side->grain * bits / 8;
+    side->lds_bits = bits < 8 ? binary_factor(bits) : 8 * shape->lds_element_bytes;
+    side->pieces = bits < 8 ? bits / side->lds_bits : 1;
+    side->group_k = is_microscaled(shape) && bits == 8 ? ACCESS_BYTES : shape->depth;
+}
+
+static bool plan_side(plan *shape, side_index which, uint32_t wanted_run, refusal *why) {
+    side_plan *side = &shape->sides[which];
+    size_elements(shape, which, side);
     const uint32_t deepest = side->along_k ? shape->depth : shape->atom->depth;
-    side->k_pack_bytes = croc_min_u32(deepest * shape->lds_element_bytes, ACCESS_BYTES);
-    side->k_pack = side->k_pack_bytes >> log2_of(shape->lds_element_bytes);
+    side->k_pack_bytes = croc_min_u32(deepest * side->lds_bits / 8, ACCESS_BYTES);
+    side->k_pack = 8 * side->k_pack_bytes >> log2_of(side->lds_bits);
     side->pitch = side->lines * side->k_pack_bytes;
+    if (side->pieces > 1 && side->lanes * side->k_pack_bytes == BANK_ROW_BYTES) {
+        side->pitch |= BANK_ROW_BYTES; /* two planes are read at once */
+    }
     if (!divide_lines(shape, side, why)) {
         return false;
     }
     shape_blocks(shape, side);
+    side->piece_bytes = (side->copied_k >> log2_of(side->k_pack)) * side->pitch;
     if (side->vector_bytes < 4) {
         return refuse(why, "a line of the tile must fill whole words of memory");
     }
-    const uint32_t packs_per_access = ACCESS_BYTES >> log2_of(side->k_pack_bytes);
+    const uint32_t packs_per_access = side->pieces > 1 ? 1 : ACCESS_BYTES >> log2_of(side->k_pack_bytes);
     side->run = croc_min_u32(binary_factor(side->repeats),
                              croc_max_u32(croc_max_u32(wanted_run, side->block_lines), packs_per_access));
     side->read_lines = croc_min_u32(side->run, packs_per_access);
@@ -125,6 +143,14 @@ static bool plan_lanes(plan *shape, refusal *why) {
 
 static bool check_spec(const chip *target, const plan *shape, refusal *why) {
     const kernel_spec *spec = shape->spec;
+    if (is_microscaled(shape)) {
+        if (!shape->atom) {
+            return refuse(why, "MX inputs need the type f8, and a scaled matrix instruction of these lanes");
+        }
+        if (spec->layout != CROC_TN || spec->tile_k < SCALE_WORD_K || spec->options[OPTION_DEPTH] != 0) {
+            return refuse(why, "MX inputs need the layout TN, a tile's k of at least %d, and no depth", SCALE_WORD_K);
+        }
+    }
     if (!shape->atom) {
         return atom_for(target->family, spec->type, 0)
                    ? refuse(why, "%s has no matrix instruction of %" PRIu32 " lanes for %s", target->name,
@@ -146,6 +172,26 @@ static bool check_spec(const chip *target, const plan *shape, refusal *why) {
     return true;
 }
 
+/* The pitches put the groups of a reading wave, and the words of a writing one, in different banks. */
+static void plan_scales(plan *shape) {
+    scale_plan *scales = &shape->scales;
+    scales->step_words = shape->spec->tile_k / SCALE_WORD_K;
+    scales->chunk_words = LEAST_CHUNK_WORDS;
+    for (side_plan *side = shape->sides; side < shape->sides + SIDES; side++) {
+        side->bundle_lines = croc_min_u32(binary_factor(side->repeats), 4);
+        side->scale_base = scales->block_pitch;
+        scales->block_pitch += side->lines;
+        scales->chunk_words = croc_max_u32(scales->chunk_words,
+                                           shape->threads * side->bundle_lines >> log2_of(binary_factor(side->lines)));
+    }
+    for (side_plan *side = shape->sides; side < shape->sides + SIDES; side++) {
+        side->bundle_passes = side->lines * scales->chunk_words >> log2_of(side->bundle_lines * shape->threads);
+    }
+    scales->block_pitch = croc_round_up_u32(scales->block_pitch, BANK_ROW_BYTES / 2) | BANK_ROW_BYTES / 2;
+    scales->word_pitch = 4 * scales->block_pitch + BANK_ROW_BYTES / LEAST_CHUNK_WORDS;
+    scales->ring_bytes = (scales->chunk_words + scales->step_words) * scales->word_pitch;
+}
+
 static bool plan_totals(plan *shape, refusal *why) {
     side_plan *a = &shape->sides[SIDE_A];
     side_plan *b = &shape->sides[SIDE_B];
@@ -160,11 +206,16 @@ static bool plan_totals(plan *shape, refusal *why) {
     if (shape->accumulators > 256) {
         return refuse(why, "a wave would need %" PRIu32 " registers for its accumulators", shape->accumulators);
     }
-    b->base = croc_round_up_u32(a->lines * a->copied_k * shape->lds_element_bytes, LDS_ALIGNMENT);
-    shape->stage_bytes = b->base + croc_round_up_u32(b->lines * b->copied_k * shape->lds_element_bytes, LDS_ALIGNMENT);
-    shape->lds_bytes = shape->stages * shape->stage_bytes;
-    if (shape->lds_bytes > shape->family->group_lds_bytes ||
-        croc_max_u32(b->base, shape->stage_bytes - b->base) > 1 << 16) {
+    if (is_microscaled(shape)) {
+        plan_scales(shape);
+    }
+    const uint32_t a_bytes = croc_round_up_u32(a->pieces * a->piece_bytes, LDS_ALIGNMENT);
+    const uint32_t b_bytes = croc_round_up_u32(b->pieces * b->piece_bytes, LDS_ALIGNMENT);
+    a->base = croc_round_up_u32(shape->scales.ring_bytes, LDS_ALIGNMENT);
+    b->base = a->base + a_bytes;
+    shape->stage_bytes = a_bytes + b_bytes;
+    shape->lds_bytes = a->base + shape->stages * shape->stage_bytes;
+    if (shape->lds_bytes > shape->family->group_lds_bytes || croc_max_u32(a_bytes, b_bytes) > 1 << 16) {
         return refuse(why, "%" PRIu32 " bytes of LDS are more than a workgroup can use", shape->lds_bytes);
     }
     return true;
@@ -179,6 +230,14 @@ bool make_plan(const chip *target, const kernel_spec *spec, plan *shape, refusal
         .type = &croc_types[spec->type],
         .stages = spec->options[OPTION_STAGES],
     };
+    if (spec->options[OPTION_INPUTS] != 0) {
+        const uint32_t pair = spec->options[OPTION_INPUTS] - 1;
+        const uint32_t a_bits = 8 - pair / MX_WIDTHS * 2;
+        const uint32_t b_bits = 8 - pair % MX_WIDTHS * 2;
+        shape->modes = croc_mx_modes(a_bits, b_bits);
+        shape->atom =
+            scaled_atom_for(target->family, spec->type, spec->options[OPTION_LANES], croc_max_u32(a_bits, b_bits));
+    }
     if (!check_spec(target, shape, why)) {
         return false;
     }
@@ -187,9 +246,17 @@ bool make_plan(const chip *target, const kernel_spec *spec, plan *shape, refusal
     shape->lds_element_bytes = croc_types[shape->atom->type].bytes * shape->parts;
     shape->accumulator_words = croc_types[shape->type->accumulator].bytes / 4 / shape->parts;
     const uint32_t rows_per_store = ACCESS_BYTES / croc_types[shape->type->output].bytes;
-    return plan_lanes(shape, why) && plan_slices(shape, why) &&
-           plan_side(shape, &shape->sides[SIDE_A], rows_per_store, why) &&
-           plan_side(shape, &shape->sides[SIDE_B], 1, why) && plan_totals(shape, why);
+    return plan_lanes(shape, why) && plan_slices(shape, why) && plan_side(shape, SIDE_A, rows_per_store, why) &&
+           plan_side(shape, SIDE_B, 1, why) && plan_totals(shape, why);
+}
+
+/* There is only one format of 4 bits. */
+uint32_t format_choices(const plan *shape) {
+    if (!is_microscaled(shape)) {
+        return mixed_forms(shape->atom) ? FORMAT_PAIRS - 1 : 0;
+    }
+    return (shape->modes & CROC_A_HAS_4_BITS ? 0 : 1U << SIDE_A) |
+           (shape->modes & CROC_B_HAS_4_BITS ? 0 : 1U << SIDE_B);
 }
 
 uint32_t accumulator_index(const plan *shape, uint32_t row, uint32_t column) {

@@ -30,6 +30,10 @@ typedef struct {
     uint32_t slot;       /* its issue order, by which interleave() sorts */
     const char *comment; /* printed above it */
 
+    /* For each source of a scaled matrix instruction: the code of its format, and which byte of a register is its
+     * scale. */
+    uint8_t formats[2], scale_bytes[2];
+
     /* What must precede it. Only the wait pass and the hazard pass write these. */
     uint8_t waits[COUNTERS];
     uint8_t wait_states;

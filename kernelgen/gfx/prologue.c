@@ -4,7 +4,6 @@
 #include "gemm_args.h"
 
 #define WORD(member, first) ((uint32_t)((offsetof(croc_gemm_args, member) - offsetof(croc_gemm_args, first)) / 4))
-#define OPERAND_WORD(member) ((uint32_t)(offsetof(croc_operand, member) / 4))
 
 enum { OPERAND_WORDS = sizeof(croc_operand) / 4, SIZE_WORDS = 8, DIVISOR_WORDS = 16, MOST_LOADED_WORDS = 16 };
 
@@ -212,6 +211,17 @@ void trim_address(program *code, operand descriptor) {
     EMIT(code, S_AND, at(descriptor, 1), at(descriptor, 1), imm(0xffff));
 }
 
+void skip_along_k(const kernel *k, side_index which, operand sum, operand start, operand skipped) {
+    const side_plan *side = &k->shape->sides[which];
+    open_scope(k->code);
+    const operand grains = side->grain > 1 ? allocate(k->code, SGPR, 1) : skipped;
+    if (side->grain > 1) {
+        EMIT(k->code, S_SHIFT_RIGHT, grains, skipped, imm(log2_of(side->grain)));
+    }
+    add_product(k->code, sum, start, grains, side->along_k ? imm(side->grain_bytes) : k->inputs[which].stride);
+    close_scope(k->code);
+}
+
 static void locate_input(const kernel *k, side_index side, operand matrix, operand first_k) {
     program *code = k->code;
     const input *in = &k->inputs[side];
@@ -224,15 +234,19 @@ static void locate_input(const kernel *k, side_index side, operand matrix, opera
     EMIT(code, S_MOV, in->stride,
          at(matrix, has_column_stride ? OPERAND_WORD(column_stride) : OPERAND_WORD(row_stride)));
     add_product(code, in->descriptor, in->descriptor, k->origin[side], along_k ? in->stride : element);
-    add_product(code, in->descriptor, in->descriptor, first_k, along_k ? element : in->stride);
+    skip_along_k(k, side, in->descriptor, in->descriptor, first_k);
     add_64(code, in->descriptor, in->descriptor, imm((uint32_t)-ACCESS_BYTES), imm(UINT32_MAX));
     trim_address(code, in->descriptor);
+}
+
+void find_first_k(const kernel *k, operand first_k) {
+    EMIT(k->code, S_MUL, first_k, k->split_k_index, at(k->sizes, WORD(k_per_split, m)));
 }
 
 static void cut_split_k_range(const kernel *k, operand first_k) {
     program *code = k->code;
     const operand per_split = at(k->sizes, WORD(k_per_split, m));
-    EMIT(code, S_MUL, first_k, k->split_k_index, per_split);
+    find_first_k(k, first_k);
     EMIT(code, S_SUB, k->k_remaining, at(k->sizes, WORD(k, m)), first_k);
     EMIT(code, S_MIN, k->k_remaining, k->k_remaining, per_split);
 }

@@ -8,7 +8,7 @@ static uint32_t loads_per_block(const side_plan *side) {
 }
 
 static uint32_t writes_per_block(const side_plan *side) {
-    return side->block_lines / side->write_lines * (side->block_k / side->write_k);
+    return side->block_lines / side->write_lines * (side->block_k / side->write_k) * side->pieces;
 }
 
 static uint32_t blocks(const side_plan *side) {
@@ -28,11 +28,12 @@ static tile_place place_in_block(const side_plan *side, uint32_t write) {
     return (tile_place){write % along_lines * side->write_lines, write / along_lines * side->write_k};
 }
 
-static uint32_t address_of_write(const plan *shape, const side_plan *side, uint32_t block, uint32_t write) {
+static uint32_t address_of_write(const side_plan *side, uint32_t block, uint32_t write) {
     const tile_place first = place_of_load(side, block * loads_per_block(side));
-    const tile_place inner = place_in_block(side, write);
+    const tile_place inner = place_in_block(side, write / side->pieces);
     const uint32_t line = first.line + inner.line;
-    return lds_address(shape, side, side->along_k ? line : position_of_line(side, line), first.k + inner.k);
+    return lds_address(side, side->along_k ? line : position_of_line(side, line), first.k + inner.k) +
+           write % side->pieces / 2 * side->piece_bytes;
 }
 
 static bool is_widened(const plan *shape) {
@@ -52,11 +53,12 @@ void allocate_staging(kernel *k) {
         input *in = &k->inputs[which];
         in->descriptor = allocate(code, SGPR, 4);
         in->stride = allocate(code, SGPR, 1);
-        in->advance = side->along_k ? imm(shape->spec->tile_k * shape->type->bytes) : allocate(code, SGPR, 1);
-        in->staging = allocate(code, VGPR, side->loads * side->vector_bytes / 4);
+        in->advance = side->along_k ? imm(memory_bytes(side, shape->spec->tile_k)) : allocate(code, SGPR, 1);
+        in->staging = allocate(code, VGPR, side->loads * side->vector_registers);
+        in->to_middle = side->pieces > 1 ? allocate(code, VGPR, 1) : none;
         transposes |= is_transposed(side);
     }
-    if (transposes || is_widened(shape)) {
+    if (transposes || is_widened(shape) || is_microscaled(shape)) {
         k->gathered = allocate(code, VGPR, ACCESS_BYTES / 4 + (shape->lds_element_bytes == 1));
     }
     for (side_index which = SIDE_A; which < SIDES; which++) {
@@ -65,11 +67,11 @@ void allocate_staging(kernel *k) {
         for (uint32_t write = 0; write < blocks(side) * writes_per_block(side); write++) {
             allocate_lds_pointer(
                 k, side, &k->inputs[which].writes,
-                address_of_write(shape, side, write / writes_per_block(side), write % writes_per_block(side)));
+                address_of_write(side, write / writes_per_block(side), write % writes_per_block(side)));
         }
     }
     const uint32_t bytes = shape->lds_element_bytes;
-    if (transposes && bytes < 4) {
+    if ((transposes && bytes < 4) || is_microscaled(shape)) {
         /* Each puts one element of two registers side by side. Selector 0x0c gives a zero byte. */
         k->selectors = allocate(code, SGPR, 4);
         for (uint32_t byte = 0; byte < 4; byte += bytes) {
@@ -80,11 +82,16 @@ void allocate_staging(kernel *k) {
     k->out_of_range = constant(code, OUT_OF_RANGE);
 }
 
+static void load_bytes(program *code, operand data, operand offset, operand descriptor, uint32_t byte, uint32_t bytes) {
+    const opcode op = is_power_of_two(bytes) ? wider_access(LOAD_1, bytes) : LOAD_12;
+    EMIT(code, op, slice(data, 0, croc_ceil_u32(bytes, 4)), offset, descriptor)->offset = byte;
+}
+
 static void load_vector(const kernel *k, side_index which, uint32_t load) {
     const input *in = &k->inputs[which];
-    const uint32_t bytes = k->shape->sides[which].vector_bytes;
-    EMIT(k->code, wider_access(LOAD_1, bytes), slice(in->staging, load * bytes / 4, bytes / 4), at(in->offsets, load),
-         in->descriptor);
+    const side_plan *side = &k->shape->sides[which];
+    load_bytes(k->code, at(in->staging, load * side->vector_registers), at(in->offsets, load), in->descriptor, 0,
+               side->vector_bytes);
 }
 
 void load_tile(const kernel *k, side_index which) {
@@ -114,8 +121,7 @@ static void load_pieces(const kernel *k, const guard *g, uint32_t byte, uint32_t
         }
         EMIT(code, V_AND_OR, g->offset, piece_k == 0 ? g->room : g->excess, k->out_of_range,
              at(k->inputs[g->side].offsets, load));
-        const operand piece = slice(data, (load * side->vector_bytes + byte) / 4, croc_ceil_u32(bytes, 4));
-        EMIT(code, wider_access(LOAD_1, bytes), piece, g->offset, g->descriptor)->offset = byte;
+        load_bytes(code, at(data, load * side->vector_registers + byte / 4), g->offset, g->descriptor, byte, bytes);
     }
 }
 
@@ -152,8 +158,7 @@ void load_last_tile(const kernel *k, side_index which, operand length, operand d
     g.excess = allocate(code, VGPR, 1);
     g.offset = allocate(code, VGPR, 1);
     const operand scratch = allocate(code, SGPR, 1);
-    add_product(code, g.descriptor, in->descriptor, k->k_remaining,
-                side->along_k ? imm(k->shape->type->bytes) : in->stride);
+    skip_along_k(k, which, g.descriptor, in->descriptor, k->k_remaining);
     EMIT(code, S_MOV, at(g.descriptor, DESCRIPTOR_SIZE), k->out_of_range);
     EMIT(code, S_MOV, at(g.descriptor, DESCRIPTOR_FORMAT), at(in->descriptor, DESCRIPTOR_FORMAT));
     EMIT(code, S_SUB, scratch, length, imm(1));
@@ -162,7 +167,8 @@ void load_last_tile(const kernel *k, side_index which, operand length, operand d
 
     const operand whole = new_label(code);
     const operand loaded = new_label(code);
-    if (side->vector_bytes > k->shape->type->bytes) {
+    const bool has_whole_blocks = k->shape->sides[SIDE_A].grain > 1 || k->shape->sides[SIDE_B].grain > 1;
+    if (side->vector_bytes > k->shape->type->bytes && !has_whole_blocks) {
         if (side->along_k) {
             EMIT(code, S_AND, scratch, length, imm(side->block_k - 1));
         } else {
@@ -192,8 +198,7 @@ void widen(program *code, croc_type type, operand result, operand packed, uint32
     }
 }
 
-/* Builds one word of an LDS write. Its elements start at `byte` of `block` and lie `stride` bytes apart. */
-static void gather_word(const kernel *k, operand word, operand block, uint32_t byte, uint32_t stride) {
+void gather_word(const kernel *k, operand word, operand block, uint32_t byte, uint32_t stride) {
     program *code = k->code;
     const uint32_t bytes = k->shape->lds_element_bytes;
     const operand first = at(block, byte / 4);
@@ -213,14 +218,15 @@ static void gather_word(const kernel *k, operand word, operand block, uint32_t b
 }
 
 /* The registers that hold one write's data in order. A block has its lines side by side, and its k after each other. */
-static operand gather_write(const kernel *k, const side_plan *side, operand block, tile_place place) {
+static operand gather_write(const kernel *k, const side_plan *side, operand block, uint32_t write) {
+    const tile_place place = place_in_block(side, write / side->pieces);
     const uint32_t bytes = k->shape->type->bytes;
     const uint32_t lds_bytes = k->shape->lds_element_bytes;
     const uint32_t k_stride = side->block_lines * bytes;
     const uint32_t start = place.k * k_stride + place.line * bytes;
-    const uint32_t words = side->write_lines * side->write_k * lds_bytes / 4;
+    const uint32_t words = side->write_lines * side->write_k * side->lds_bits / 32;
     if (!is_transposed(side) && !is_widened(k->shape)) {
-        return slice(block, start / 4, words);
+        return slice(block, start / 4 + write % side->pieces * words, words);
     }
     for (uint32_t word = 0; word < words; word++) {
         const uint32_t element = word * 4 / lds_bytes;
@@ -234,12 +240,12 @@ static operand gather_write(const kernel *k, const side_plan *side, operand bloc
  * step before they are needed. */
 void write_tile(const kernel *k, side_index which, operand data, bool prefetches) {
     const side_plan *side = &k->shape->sides[which];
-    const uint32_t block_words = loads_per_block(side) * side->vector_bytes / 4;
+    const uint32_t block_words = loads_per_block(side) * side->vector_registers;
     for (uint32_t block = 0; block < blocks(side); block++) {
         for (uint32_t write = 0; write < writes_per_block(side); write++) {
-            const operand words =
-                gather_write(k, side, slice(data, block * block_words, block_words), place_in_block(side, write));
-            access_lds(k, side, &k->inputs[which].writes, address_of_write(k->shape, side, block, write), true, words);
+            const operand words = gather_write(k, side, slice(data, block * block_words, block_words), write);
+            access_lds(k, side, &k->inputs[which].writes, address_of_write(side, block, write),
+                       write == 1 ? k->inputs[which].to_middle : none, true, words);
         }
         for (uint32_t load = 0; load < loads_per_block(side) && prefetches; load++) {
             load_vector(k, which, block * loads_per_block(side) + load);

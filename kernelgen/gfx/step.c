@@ -14,17 +14,28 @@ enum { MAX_READS = 2 * FILE_REGISTERS };
 /* An instruction's place in the schedule is the number of multiplies that issue before it. */
 typedef struct {
     side_index side;
+    bool is_scale;
     uint32_t address;
     operand data;
     uint32_t earliest, needed;
 } lds_read;
 
 static uint32_t set_words(const plan *shape, const side_plan *side) {
-    return side->repeats * shape->depth * shape->lds_element_bytes / 4;
+    return side->repeats * fragment_bytes(side, shape->depth) / 4;
 }
 
+static uint32_t bundles(const side_plan *side) {
+    return side->bundle_lines ? side->repeats / side->bundle_lines : 0;
+}
+
+/* The scales come first. */
 static uint32_t reads_per_slice(const plan *shape, const side_plan *side) {
-    return side->repeats / side->read_lines * (shape->depth / side->k_pack);
+    return bundles(side) + side->repeats / side->read_lines * (shape->depth / side->k_pack) * side->pieces;
+}
+
+static operand scale_fragment(const plan *shape, const fragments *frags, side_index which, uint32_t slice_index,
+                              uint32_t bundle) {
+    return at(frags->scales[which], slice_index % shape->fragment_sets * bundles(&shape->sides[which]) + bundle);
 }
 
 /* The first register of element `depth` of a lane's line. A read of several lines keeps their k packs together. */
@@ -35,41 +46,54 @@ static operand fragment(const plan *shape, const fragments *frags, side_index wh
         side->read_lines == 1 ? repeat * shape->depth + depth
                               : (depth / side->k_pack * side->repeats + repeat) * side->k_pack + depth % side->k_pack;
     const uint32_t set = slice_index % shape->fragment_sets;
-    return at(frags->of[which], set * set_words(shape, side) + element * shape->lds_element_bytes / 4);
+    return at(frags->of[which], set * set_words(shape, side) + fragment_bytes(side, element) / 4);
 }
 
 static lds_read describe_read(const plan *shape, const fragments *frags, side_index which, uint32_t slice_index,
                               uint32_t index) {
     const side_plan *side = &shape->sides[which];
+    if (index < bundles(side)) {
+        return (lds_read){which, true, scale_address(shape, side, slice_index, index),
+                          .data = scale_fragment(shape, frags, which, slice_index, index)};
+    }
+    const uint32_t piece = (index - bundles(side)) % side->pieces;
+    const uint32_t pack = (index - bundles(side)) / side->pieces;
     const uint32_t packs = shape->depth / side->k_pack;
-    const uint32_t repeat = index / packs * side->read_lines;
-    const uint32_t depth = index % packs * side->k_pack;
-    const uint32_t k = slice_index * shape->atom->groups * shape->depth + depth;
+    const uint32_t repeat = pack / packs * side->read_lines;
+    const uint32_t depth = pack % packs * side->k_pack;
+    const uint32_t k =
+        (slice_index * shape->depth + depth - depth % side->group_k) * shape->atom->groups + depth % side->group_k;
+    const uint32_t words = side->read_lines * side->k_pack_bytes / 4;
     return (lds_read){
         .side = which,
-        .address = lds_address(shape, side, position_of_line(side, line_of_repeat(side, repeat)), k),
-        .data = slice(fragment(shape, frags, which, slice_index, repeat, depth), 0,
-                      side->read_lines * side->k_pack_bytes / 4),
+        .address =
+            lds_address(side, position_of_line(side, line_of_repeat(side, repeat)), k) + piece * side->piece_bytes,
+        .data = slice(fragment(shape, frags, which, slice_index, repeat, depth), piece * words, words),
     };
 }
 
 void allocate_read_pointers(kernel *k) {
-    const fragments unplaced = {{none, none}};
+    const fragments unplaced = {0};
     for (side_index which = SIDE_A; which < SIDES; which++) {
         const side_plan *side = &k->shape->sides[which];
         const uint32_t count = reads_per_slice(k->shape, side);
         for (uint32_t i = 0; i < count * k->shape->slices; i++) {
-            allocate_lds_pointer(k, side, &k->inputs[which].reads,
-                                 describe_read(k->shape, &unplaced, which, i / count, i % count).address);
+            const lds_read read = describe_read(k->shape, &unplaced, which, i / count, i % count);
+            if (!read.is_scale) {
+                allocate_lds_pointer(k, side, &k->inputs[which].reads, read.address);
+            }
         }
     }
 }
 
 fragments allocate_fragments(const kernel *k) {
-    fragments frags;
+    fragments frags = {0};
     for (side_index which = SIDE_A; which < SIDES; which++) {
         frags.of[which] =
             allocate(k->code, VGPR, k->shape->fragment_sets * set_words(k->shape, &k->shape->sides[which]));
+    }
+    for (side_index which = SIDE_A; which < SIDES && is_microscaled(k->shape); which++) {
+        frags.scales[which] = allocate(k->code, VGPR, k->shape->fragment_sets * bundles(&k->shape->sides[which]));
     }
     return frags;
 }
@@ -79,12 +103,27 @@ static void atom_operands(const kernel *k, const fragments *frags, uint32_t slic
                           const uint32_t lines[SIDES], operand operands[3]) {
     const plan *shape = k->shape;
     const uint32_t parts = shape->parts;
-    const uint32_t words = shape->atom->depth * shape->lds_element_bytes / parts / 4;
     operands[0] = slice(k->accumulators, accumulator_index(shape, lines[SIDE_A], lines[SIDE_B]),
                         shape->atom_accumulators * shape->accumulator_words);
     for (side_index which = SIDE_A; which < SIDES; which++) {
+        const uint32_t words = fragment_bytes(&shape->sides[which], shape->atom->depth) / parts / 4;
         const operand first = fragment(shape, frags, which, slice_index, lines[which] / parts, depth);
         operands[SIDES - which] = slice(first, lines[which] % parts * words, words);
+    }
+}
+
+/* The codes of the formats are 0 and 1 for 8 bits, 2 and 3 for 6, and 4 for 4. */
+static void add_scales(const kernel *k, const fragments *frags, uint32_t slice_index, const uint32_t lines[SIDES],
+                       instruction *multiply) {
+    const plan *shape = k->shape;
+    for (side_index which = SIDE_A; which < SIDES; which++) {
+        const uint32_t source = SIDE_B - which;
+        const uint32_t bundle_lines = shape->sides[which].bundle_lines;
+        multiply->operands[MAX_OPERANDS - SIDES + source] =
+            scale_fragment(shape, frags, which, slice_index, lines[which] / bundle_lines);
+        multiply->scale_bytes[source] = (uint8_t)(lines[which] % bundle_lines);
+        multiply->formats[source] =
+            (uint8_t)(8 - croc_element_bits(shape->spec->type, shape->modes, which) + (k->format_pair >> which & 1));
     }
 }
 
@@ -92,7 +131,7 @@ static void atom_operands(const kernel *k, const fragments *frags, uint32_t slic
  * odd accumulator. A product and its diagonal neighbour, in row, column and k, always do. */
 static void multiply_slice(const kernel *k, const fragments *frags, uint32_t slice_index) {
     const plan *shape = k->shape;
-    const op_info *op = k->multiply;
+    const op_info *op = mixed_forms(shape->atom) ? &mixed_forms(shape->atom)[k->format_pair] : &shape->atom->op;
     const uint32_t rows = shape->sides[SIDE_A].repeats * shape->parts;
     const uint32_t columns = shape->sides[SIDE_B].repeats * shape->parts;
     for (uint32_t depth = 0; depth < shape->depth; depth += shape->atom->depth) {
@@ -106,7 +145,10 @@ static void multiply_slice(const kernel *k, const fragments *frags, uint32_t sli
                 } else if (op->form == FORM_PLAIN) {
                     operands[3] = operands[0];
                 }
-                append_instruction(k->code, op, operands);
+                instruction *multiply = append_instruction(k->code, op, operands);
+                if (is_microscaled(shape)) {
+                    add_scales(k, frags, slice_index, (uint32_t[]){row, column}, multiply);
+                }
             }
         }
     }
@@ -133,7 +175,14 @@ static int compare_reads(const void *left, const void *right) {
 }
 
 static instruction *emit_read(const kernel *k, const lds_read *read) {
-    return access_lds(k, &k->shape->sides[read->side], &k->inputs[read->side].reads, read->address, false, read->data);
+    const side_plan *side = &k->shape->sides[read->side];
+    if (!read->is_scale) {
+        return access_lds(k, side, &k->inputs[read->side].reads, read->address, none, false, read->data);
+    }
+    instruction *access =
+        EMIT(k->code, wider_access(LDS_READ_1, side->bundle_lines), read->data, k->scales[read->side].reads);
+    access->offset = read->address;
+    return access;
 }
 
 /* Places the reads of one slice, none before `floor`, and returns the last place. The slice after the last is the next
@@ -233,6 +282,9 @@ static uint32_t place_staging(const kernel *k, const loop_state *loop, uint32_t 
     if (shape->stages == 1) {
         barrier(k);
     }
+    if (loop->writes_chunk) {
+        write_chunk(k);
+    }
     for (side_index which = SIDE_A; which < SIDES; which++) {
         write_tile(k, which, k->inputs[which].staging, true);
     }
@@ -242,6 +294,9 @@ static uint32_t place_staging(const kernel *k, const loop_state *loop, uint32_t 
     for (side_index which = SIDE_A; which < SIDES && shape->stages > 1; which++) {
         advance_lds_pointer(k, &k->inputs[which].reads, V_ADD, loop->stage_jump);
         advance_lds_pointer(k, &k->inputs[which].writes, V_SUB, loop->stage_jump);
+    }
+    if (is_microscaled(shape)) {
+        advance_scale_reads(k);
     }
     spread(code, first, croc_max_u32(last_read, barrier_place - croc_min_u32(lead, (barrier_place - from) / 4)),
            barrier_place);

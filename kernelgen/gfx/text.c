@@ -86,6 +86,11 @@ static void print_operation(FILE *out, const plan *shape, const instruction *ins
     if (inst->offset != 0) {
         fprintf(out, " offset:%" PRIu32, inst->offset);
     }
+    if ((op->kind & KIND_MATRIX) && is_microscaled(shape)) {
+        const uint8_t *bytes = inst->scale_bytes;
+        fprintf(out, " op_sel:[%d,%d,0] op_sel_hi:[%d,%d,0] cbsz:%d blgp:%d", bytes[0] % 2, bytes[1] % 2, bytes[0] / 2,
+                bytes[1] / 2, inst->formats[0], inst->formats[1]);
+    }
     if (op->suffix) {
         fprintf(out, " %s", op->suffix);
     }
@@ -118,6 +123,9 @@ uint32_t vector_registers(const program *code) {
 }
 
 static uint32_t argument_bytes(const plan *shape) {
+    if (is_microscaled(shape)) {
+        return sizeof(croc_gemm_mx_args);
+    }
     return fuses(shape) ? sizeof(croc_gemm_fused_args) : sizeof(croc_gemm_args);
 }
 

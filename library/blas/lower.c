@@ -116,6 +116,7 @@ void croc_blas_lower_gemm(const croc_blas_call *call, croc_problem *problem) {
     problem->allows_xf32 = false;
     problem->allows_fast_sums = false;
     problem->blocks = NULL;
+    problem->mx_modes = 0;
     problem->ending = NULL;
     problem->corner = (croc_corner){0};
     croc_multiply_skip_zeros(problem, call->skipped_zeros);

@@ -69,6 +69,17 @@ typedef struct {
     croc_fusion fusion;
 } croc_gemm_fused_args;
 
+/* The rest of the epilogue that a kernel with CROC_QUANTIZES does. Each is the address of an f32. The kernel raises
+ * amax with an atomic maximum, which is the same in any order. */
+typedef struct {
+    uint64_t c_scale, d_scale, amax;
+} croc_quantization;
+
+typedef struct {
+    croc_gemm_fused_args fused;
+    croc_quantization quantization;
+} croc_gemm_quantizing_args;
+
 /* A line is a row of A or a column of B. Its element l is multiplied by the scale of block
  * ((first_line + line) >> line_shift, l >> depth_shift). A shift of 63 makes one block of all. */
 typedef struct {
@@ -80,5 +91,17 @@ typedef struct {
 
 /* What a kernel with CROC_SCALES_BLOCKS needs of both operands: f32 scales, with this depth_shift. */
 enum { CROC_SCALED_DEPTH_SHIFT = 7 };
+
+enum { CROC_MX_DEPTH_SHIFT = 5, CROC_MX_BLOCK = 1 << CROC_MX_DEPTH_SHIFT };
+
+/* With CROC_MICROSCALES. An operand has no scales, or an exponent for each CROC_MX_BLOCK of each line. Those of a line
+ * are adjacent, and their lines do not overlap.
+ *
+ * An operand of 6 or 4 bits passes for an 8-bit float whose lines run along k. Its elements follow one another from a
+ * byte's low bits up, and k is then a multiple of the block. E3M2 has the flag of E5M2. */
+typedef struct {
+    croc_gemm_quantizing_args quantizing;
+    croc_block_scales blocks[2];
+} croc_gemm_mx_args;
 
 #endif

@@ -4,7 +4,7 @@
  * The common block is a model, which each group changes by its own fields. Its scalars are values, and it has no
  * triangle, split-K or pointer array. A part of its fusion is left out for a group that gives it no address.
  *
- * The tensor maps span all memory, as a pointer array's do, and have CROC_GROUP_LINES lines. A group puts its last line
+ * Any tensor maps span all memory, as a pointer array's do, and have CROC_GROUP_LINES lines. A group puts its last line
  * on the map's last, so that the map clips it. Only a matrix that is aligned, and has the model's line length and line
  * stride, can be reached so. The kernel moves the others with its own loads and stores. */
 #ifndef CROC_GROUP_ARGS_H
@@ -52,5 +52,12 @@ typedef struct {
     croc_gemm_mapped_args model;
     croc_group_table groups;
 } croc_gemm_grouped_args;
+
+/* For a kernel whose row has no boxes. It takes groups of any alignment and any stride. */
+typedef struct {
+    croc_gemm_fused_args model;
+    croc_group_table groups;
+    uint32_t workgroups; /* of the launch */
+} croc_gemm_unmapped_grouped_args;
 
 #endif

@@ -59,18 +59,35 @@ typedef struct {
 
 /* What a kernel can do beyond gemm_args.h. */
 enum {
-    CROC_FUSES = 1,   /* it takes the croc_fusion of epilogue.h */
-    CROC_NARROWS = 2, /* its inputs are 8-bit floats, and C and D may also be f16 or bf16 */
-    CROC_MIXES = 4,   /* its type is E4M3, and A and B may each be E5M2 instead. Then all kernels of the type do */
+    CROC_FUSES = 1,       /* it takes the croc_fusion of epilogue.h */
+    CROC_NARROWS = 2,     /* its inputs are 8-bit floats, and C and D may also be f16 or bf16 */
+    CROC_MIXES = 4,       /* its type is E4M3, and A and B may each be E5M2 instead. Then all kernels of the type do */
+    CROC_QUANTIZES = 128, /* it narrows, also to 8-bit floats, and takes the croc_quantization of epilogue.h */
 
     /* A kernel with one of these serves only the problems that have the same mode. */
     CROC_SUMS_FAST = 8,       /* its sums keep fewer bits than the accumulator has. Other kernels serve this mode too */
     CROC_SCALES_BLOCKS = 16,  /* A and B have the croc_block_scales of epilogue.h */
     CROC_TAKES_GROUPS = 32,   /* it takes the block of group_args.h */
     CROC_SCALES_SQUARES = 64, /* each 128 rows of A, from its first, share their block scales. Others serve this too */
+    CROC_MICROSCALES = 256,   /* it takes the croc_gemm_mx_args of epilogue.h */
+    CROC_A_HAS_6_BITS = 512,  /* with that, unless A has 8 */
+    CROC_A_HAS_4_BITS = 1024,
+    CROC_B_HAS_6_BITS = 2048,
+    CROC_B_HAS_4_BITS = 4096,
+    CROC_MX_MODES = CROC_MICROSCALES | CROC_A_HAS_6_BITS | CROC_A_HAS_4_BITS | CROC_B_HAS_6_BITS | CROC_B_HAS_4_BITS,
     CROC_OPTIONAL_MODES = CROC_SUMS_FAST | CROC_SCALES_SQUARES,
-    CROC_MODES = CROC_OPTIONAL_MODES | CROC_SCALES_BLOCKS | CROC_TAKES_GROUPS
+    CROC_MODES = CROC_OPTIONAL_MODES | CROC_SCALES_BLOCKS | CROC_TAKES_GROUPS | CROC_MX_MODES
 };
+
+/* The modes of a microscaled product whose elements have 8, 6 or 4 bits. */
+static inline uint32_t croc_mx_modes(uint32_t a_bits, uint32_t b_bits) {
+    return CROC_MICROSCALES | (8 - a_bits) / 2 * CROC_A_HAS_6_BITS | (8 - b_bits) / 2 * CROC_B_HAS_6_BITS;
+}
+
+/* Of an element of A, which is side 0, or of B. */
+static inline uint32_t croc_element_bits(croc_type type, uint32_t modes, size_t side) {
+    return 8 * croc_types[type].bytes - (modes / (side == 0 ? CROC_A_HAS_6_BITS : CROC_B_HAS_6_BITS) % 4 * 2);
+}
 
 typedef struct {
     uint32_t tile_m, tile_n, tile_k; /* of one work item */

@@ -1,5 +1,6 @@
 /* Carries out a fused GEMM: in stages around a kernel of the catalog, or in the portable fused kernel. */
 #include "matrix.h"
+#include "microscaling.h"
 #include "multiply.h"
 #include "planned.h"
 #include "portable.h"
@@ -39,17 +40,34 @@ croc_result croc_fused_run_portable(const croc_queue *queue, croc_fused_args *ar
                                 args->workgroups, 1);
 }
 
-static croc_result expand_input(const croc_queue *queue, const croc_fused_problem *problem, const croc_panel *panel,
-                                size_t side) {
+static croc_result launch_expand(const croc_queue *queue, croc_type module, croc_expand_args *args, int64_t batches) {
+    return croc_portable_launch(queue, &expand, module, &args->grid, sizeof *args,
+                                tiles_along(args->lines) * tiles_along(args->k),
+                                croc_input_is_shared(&args->from) ? 1 : batches);
+}
+
+static croc_result expand_input(const croc_queue *queue, const croc_fused_problem *problem, const croc_stages *stages,
+                                const croc_panel *panel, size_t side) {
     croc_expand_args args = {.from = side == 0 ? problem->a : problem->b,
                              .to = panel->inputs[side],
                              .lines = panel->size.along[side],
                              .k = problem->k,
                              .first_line = panel->first.along[side],
                              .first_batch = panel->first.along[CROC_BATCHES]};
-    return croc_portable_launch(queue, &expand, module_of(problem), &args.grid, sizeof args,
-                                tiles_along(args.lines) * tiles_along(args.k),
-                                croc_input_is_shared(&args.from) ? 1 : panel->size.along[CROC_BATCHES]);
+    args.from.scales.at.base = stages->has_blocks ? 0 : args.from.scales.at.base;
+    return launch_expand(queue, module_of(problem), &args, panel->size.along[CROC_BATCHES]);
+}
+
+static croc_result copy_scales(const croc_queue *queue, const croc_fused_problem *problem, croc_stages *stages,
+                               uint64_t workspace) {
+    croc_result result = CROC_OK;
+    for (size_t side = 0; side < 2 && !result; workspace += stages->scales[side++].bytes) {
+        if (stages->scales[side].bytes) {
+            croc_expand_args args = croc_move_mx_scales(problem, stages, side, workspace);
+            result = launch_expand(queue, CROC_F32, &args, problem->batches);
+        }
+    }
+    return result;
 }
 
 /* The GEMM layer hands the ending back to `finish_piece`. */
@@ -141,7 +159,7 @@ static croc_result run_panels(croc_context *context, const croc_catalog *catalog
         const croc_panel panel = panel_at(end, stages, workspace, (croc_span){{at.row, at.column, at.batch}});
         for (size_t side = 0; side < 2 && !result; side++) {
             if (stages->expands[side] && !is_expanded(problem, &before, &panel, side)) {
-                result = expand_input(&context->queue, problem, &panel, side);
+                result = expand_input(&context->queue, problem, stages, &panel, side);
             }
         }
         result =
@@ -175,8 +193,9 @@ static croc_result run_product(croc_context *context, const croc_fused_problem *
     if (preferred.kernel <= catalog->count && plan_stages(queue, catalog, problem, &stages) &&
         croc_workspace_take(queue, croc_expanded_bytes(&stages), &scratch)) {
         const finisher end = finisher_of(problem, &stages, row_sums);
-        result =
-            croc_return_after(queue, &scratch, run_panels(context, catalog, &end, &stages, scratch.address, preferred));
+        result = copy_scales(queue, problem, &stages, scratch.address);
+        result = result ? result : run_panels(context, catalog, &end, &stages, scratch.address, preferred);
+        result = croc_return_after(queue, &scratch, result);
         if (result != CROC_UNSUITED) {
             return result;
         }

@@ -2,7 +2,9 @@
 
 #include "fusion.h"
 #include "mapped_args.h"
+#include "microscaling.h"
 #include "multiply.h"
+#include "saturating.h"
 
 /* A generated kernel gets through a tile about this many times as fast as the portable one. So a panel with fewer tiles
  * than the compute units over this number would lose to the portable kernel on all of D. */
@@ -83,6 +85,9 @@ static croc_type kernel_type(const croc_catalog *catalog, croc_type a, croc_type
 
 static void choose_factors(const croc_queue *queue, const croc_catalog *catalog, const croc_fused_problem *problem,
                            croc_stages *stages) {
+    if (croc_choose_mx_factors(catalog, problem, queue, stages)) {
+        return;
+    }
     bool can_repack =
         !croc_is_fp8((croc_type)problem->a.rounding) || repacked_bytes(problem) <= (double)croc_workspace_room(queue);
     stages->has_blocks = problem->k <= queue->device->max_extent && scales_in_kernel(catalog, problem, can_repack);
@@ -100,9 +105,10 @@ static void choose_factors(const croc_queue *queue, const croc_catalog *catalog,
 
 bool croc_stages_can_use(const croc_queue *queue, const croc_catalog *catalog, const croc_fused_problem *problem,
                          uint32_t kernel) {
-    croc_stages stages;
+    croc_stages stages = {0};
     choose_factors(queue, catalog, problem, &stages);
-    uint32_t modes = croc_modes_of(problem->allows_fast_sums, stages.has_blocks ? stages.blocks : NULL, 0);
+    uint32_t modes =
+        croc_modes_of(problem->allows_fast_sums, stages.has_blocks ? stages.blocks : NULL, stages.mx_modes, 0);
     return croc_kernel_takes(catalog, &catalog->kernels[kernel - 1], stages.factors[0], stages.factors[1],
                              problem->allows_xf32, modes);
 }
@@ -146,13 +152,18 @@ static croc_padding pad(croc_type type, bool by_rows, int64_t rows, int64_t colu
                     (uint64_t)batches, 1);
 }
 
-/* Each copy lies the way that its source or destination does, so that no stage transposes. */
+/* Each copy lies the way that its source or destination does, so that no stage transposes, unless the kernel needs it.
+ */
+static bool expands_by_rows(const croc_stages *stages, const croc_input *input) {
+    return stages->mx_modes || croc_lines_are_rows(&input->view.at);
+}
+
 static void size_panel(const croc_fused_problem *problem, croc_stages *stages) {
     const int64_t *extents = stages->panel.along;
     for (size_t side = 0; side < 2; side++) {
         const croc_input *input = input_of(problem, side);
         if (stages->expands[side]) {
-            stages->expanded[side] = pad(stages->factors[side], croc_lines_are_rows(&input->view.at), extents[side],
+            stages->expanded[side] = pad(stages->factors[side], expands_by_rows(stages, input), extents[side],
                                          problem->k, croc_input_is_shared(input) ? 1 : extents[CROC_BATCHES]);
         }
     }
@@ -163,14 +174,15 @@ static void size_panel(const croc_fused_problem *problem, croc_stages *stages) {
 }
 
 size_t croc_expanded_bytes(const croc_stages *stages) {
-    return stages->expanded[0].bytes + stages->expanded[1].bytes;
+    return stages->scales[0].bytes + stages->scales[1].bytes + stages->expanded[0].bytes + stages->expanded[1].bytes;
 }
 
 static size_t panel_bytes(const croc_stages *stages) {
-    size_t bytes = 0;
-    bool overflows = __builtin_add_overflow(stages->expanded[0].bytes, stages->expanded[1].bytes, &bytes) ||
-                     __builtin_add_overflow(bytes, stages->product.bytes, &bytes);
-    return overflows ? SIZE_MAX : bytes;
+    size_t bytes = croc_size_plus(stages->product.bytes, stages->repacked_bytes);
+    for (size_t side = 0; side < 2; side++) {
+        bytes = croc_size_plus(bytes, croc_size_plus(stages->scales[side].bytes, stages->expanded[side].bytes));
+    }
+    return bytes;
 }
 
 /* Batches go first, since cutting them repeats no work. An axis that takes no workspace is left whole. */
@@ -239,15 +251,16 @@ croc_panel croc_panel_at(const croc_fused_problem *problem, const croc_stages *s
                          croc_span first) {
     const int64_t whole[] = {problem->m, problem->n, problem->batches};
     croc_panel panel = {.first = first};
+    workspace += stages->scales[0].bytes + stages->scales[1].bytes;
     for (size_t axis = 0; axis < CROC_AXIS_COUNT; axis++) {
         panel.size.along[axis] = croc_min(stages->panel.along[axis], whole[axis] - first.along[axis]);
     }
     for (size_t side = 0; side < 2; side++) {
         const croc_input *input = input_of(problem, side);
-        panel.inputs[side] = input->view;
+        panel.inputs[side] = input->packing ? croc_mx_view(input, stages->factors[side]) : input->view;
         croc_view_advance(&panel.inputs[side], first.along[side], 0, first.along[CROC_BATCHES]);
         if (stages->expands[side]) {
-            panel.inputs[side] = padded_view(workspace, stages->factors[side], croc_lines_are_rows(&input->view.at),
+            panel.inputs[side] = padded_view(workspace, stages->factors[side], expands_by_rows(stages, input),
                                              &stages->expanded[side], croc_input_is_shared(input));
             workspace += stages->expanded[side].bytes;
         }
@@ -267,6 +280,7 @@ croc_panel croc_panel_at(const croc_fused_problem *problem, const croc_stages *s
                            .allows_xf32 = problem->allows_xf32,
                            .allows_fast_sums = problem->allows_fast_sums,
                            .blocks = stages->has_blocks ? stages->blocks : NULL,
+                           .mx_modes = stages->mx_modes,
                            .corner = {first.along[by_rows], first.along[!by_rows], first.along[CROC_BATCHES]}};
     if (stages->way != CROC_FINISHED) {
         aim_at_d(problem, stages, first.along, gemm);

@@ -23,6 +23,9 @@ typedef struct {
     bool expands[2];
     bool has_blocks;             /* the kernel applies these */
     croc_block_scales blocks[2]; /* in the GEMM's order */
+    uint16_t mx_modes;           /* as croc_problem has them */
+    croc_padding scales[2];      /* copies of all of A's and B's MX scales, with those of a line adjacent */
+    size_t repacked_bytes;       /* that the panels leave to the GEMM's own copies of A and B */
     croc_epilogue_way way;
     croc_fusion fusion;
     croc_span panel;
@@ -34,7 +37,7 @@ typedef struct {
 bool croc_plan_stages(const croc_queue *queue, const croc_catalog *catalog, const croc_fused_problem *problem,
                       croc_stages *stages);
 
-/* Of the expanded inputs. The GEMM takes its own for the product. */
+/* Of the copied scales, which come first, and the expanded inputs. The GEMM takes its own for the product. */
 size_t croc_expanded_bytes(const croc_stages *stages);
 
 /* Whether the catalog's kernel takes the problem's inputs, be it after expanding them. */

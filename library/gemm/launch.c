@@ -9,6 +9,7 @@
 typedef union {
     croc_gemm_args common;
     croc_gemm_fused_args fused;
+    croc_gemm_mx_args mx;
     croc_gemm_mapped_args mapped;
     croc_gemm_scaled_args scaled;
     croc_gemm_grouped_args grouped;
@@ -159,6 +160,7 @@ static croc_result launch_items(const croc_queue *queue, const croc_launch *laun
     size_t bytes = traits->capabilities & CROC_FUSES ? sizeof block->fused : sizeof block->common;
     bytes = traits->box_a ? sizeof block->mapped : bytes;
     bytes = traits->capabilities & CROC_SCALES_BLOCKS ? sizeof block->scaled : bytes;
+    bytes = traits->capabilities & CROC_MICROSCALES ? sizeof block->mx : bytes;
     uint64_t most_clusters = croc_max(queue->device->max_groups / traits->cluster, 1);
     /* A fixed share of the items would give some groups far more of an unfolded triangle than others. */
     bool has_idle_items =
@@ -229,8 +231,9 @@ static croc_result launch_batches(const croc_queue *queue, const croc_launch *la
         set_fusion(problem, &block->common, launch->traits->box_a ? &block->mapped.fusion : &block->fused.fusion);
     }
     if (problem->blocks) {
-        block->scaled.blocks[0] = blocks_from(problem->blocks[0], problem->corner.row, problem->corner.batch);
-        block->scaled.blocks[1] = blocks_from(problem->blocks[1], problem->corner.column, problem->corner.batch);
+        croc_block_scales *blocks = problem->mx_modes ? block->mx.blocks : block->scaled.blocks;
+        blocks[0] = blocks_from(problem->blocks[0], problem->corner.row, problem->corner.batch);
+        blocks[1] = blocks_from(problem->blocks[1], problem->corner.column, problem->corner.batch);
     }
     croc_result result = launch->traits->box_a ? map_operands(queue->device, launch, problem, &block->mapped) : CROC_OK;
     if (result) {

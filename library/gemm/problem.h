@@ -37,6 +37,7 @@ typedef struct croc_problem {
     bool allows_fast_sums;
     bool skips_zeros[2];             /* of A and of B; see CROC_GEMM_SKIPS_ZEROS_OF_A */
     const croc_block_scales *blocks; /* A's and B's, or NULL. With them, k is within the device's max_extent */
+    uint16_t mx_modes;               /* croc_mx_modes() if the blocks are those of croc_gemm_mx_args, or else 0 */
     const croc_ending *ending;       /* or NULL. With one, k is not 0, and D is whole */
     croc_corner corner;              /* where this piece starts in the problem that was cut */
 } croc_problem;

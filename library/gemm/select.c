@@ -27,7 +27,10 @@ croc_type croc_fp8_kernel_type(const croc_catalog *catalog, croc_type a, croc_ty
 }
 
 static bool generated_type_takes(const croc_catalog *catalog, croc_type type, croc_type a, croc_type b,
-                                 bool allows_xf32) {
+                                 bool allows_xf32, uint32_t modes) {
+    if (modes & CROC_MICROSCALES) {
+        return type == CROC_F8;
+    }
     if (type == CROC_XF32) {
         return allows_xf32 && a == CROC_F32;
     }
@@ -43,7 +46,7 @@ bool croc_kernel_takes(const croc_catalog *catalog, const croc_kernel *kernel, c
                        bool allows_xf32, uint32_t modes) {
     return has_modes(kernel, modes) &&
            (kernel->layout == CROC_ANY_LAYOUT ? kernel->type == a
-                                              : generated_type_takes(catalog, kernel->type, a, b, allows_xf32));
+                                              : generated_type_takes(catalog, kernel->type, a, b, allows_xf32, modes));
 }
 
 static bool has_lines(const croc_shape *shape, uint32_t layout, size_t side) {
@@ -55,13 +58,14 @@ bool croc_has_layout(const croc_shape *shape, uint32_t layout) {
     return has_lines(shape, layout, 0) && has_lines(shape, layout, 1);
 }
 
-/* A bit for each layout that may serve. Operands are transposed only for a type that has no kernel in their own. */
+/* A bit for each layout that may serve. Operands are transposed only for a type that has no kernel in their own, and
+ * for MX kernels, which have one layout. */
 static uint32_t serving_layouts(const croc_catalog *catalog, croc_type type, const croc_shape *shape) {
     uint32_t own = 0;
     for (uint32_t layout = 0; layout < CROC_LAYOUT_COUNT; layout++) {
         own |= (uint32_t)croc_has_layout(shape, layout) << layout;
     }
-    return own & catalog->layouts[type] ? own : (1U << CROC_LAYOUT_COUNT) - 1;
+    return (own & catalog->layouts[type]) && !(shape->modes & CROC_MICROSCALES) ? own : (1U << CROC_LAYOUT_COUNT) - 1;
 }
 
 /* The exception is a thin B whose lines are rows. A tensor map's lines are too long for it, and it is quick to copy. */
@@ -111,6 +115,10 @@ typedef struct {
     bool needs_partials;    /* even with no split */
 } staging;
 
+static float element_bytes(const croc_kernel *kernel, size_t side) {
+    return (float)croc_element_bits(kernel->type, kernel->traits.capabilities, side) / 8;
+}
+
 static bool plan_staging(const croc_kernel *kernel, const croc_shape *shape, staging *out) {
     bool is_portable = kernel->layout == CROC_ANY_LAYOUT;
     uint64_t free_bytes = shape->workspace_bytes;
@@ -118,6 +126,9 @@ static bool plan_staging(const croc_kernel *kernel, const croc_shape *shape, sta
     for (size_t side = 0; side < 2 && shape->k > 0 && !is_portable; side++) {
         if (reads_in_place(kernel, shape, side)) {
             continue;
+        }
+        if (element_bytes(kernel, side) < 1) {
+            return false;
         }
         uint64_t outer = side == 0 ? shape->m : shape->n;
         bool is_k_major = croc_is_transposed(kernel->layout, side) == (side == 0);
@@ -155,13 +166,13 @@ static croc_workload workload_of(const croc_machine *machine, uint32_t units, co
     for (size_t side = 0; side < 2; side++) {
         const croc_operand_shape *operand = &shape->operands[side];
         float elements = (side == 0 ? work.m : work.n) * work.k * (operand->is_shared ? 1 : work.batches);
-        work.input_cycles += elements * (float)croc_types[kernel->type].bytes * byte_cycles;
+        work.input_cycles += elements * element_bytes(kernel, side) * byte_cycles;
         if (around->packs[side].bytes) {
             float bytes = elements * (float)croc_types[operand->type].bytes + (float)(int64_t)around->packs[side].bytes;
             work.packing_cycles += work.launch_cycles + bytes * byte_cycles;
         }
     }
-    work.line_cycles = work.k * (float)croc_types[kernel->type].bytes * byte_cycles / L2_SPEEDUP;
+    work.line_cycles = work.k * (element_bytes(kernel, 0) + element_bytes(kernel, 1)) / 2 * byte_cycles / L2_SPEEDUP;
     work.output_cycles = work.m * work.n * work.batches * (float)croc_types[shape->output_type].bytes *
                          (shape->reads_c ? 2.0F : 1) * (shape->is_triangle ? 0.5F : 1) * byte_cycles;
     return work;
@@ -277,7 +288,7 @@ static void try_all(search *state) {
     const croc_shape *shape = state->shape;
     croc_type a = shape->operands[0].rounding;
     for (croc_type type = CROC_F16; type < CROC_TYPE_COUNT && !shape->needs_portable; type++) {
-        if (generated_type_takes(catalog, type, a, shape->operands[1].rounding, shape->allows_xf32)) {
+        if (generated_type_takes(catalog, type, a, shape->operands[1].rounding, shape->allows_xf32, shape->modes)) {
             try_generated(state, type);
         }
     }

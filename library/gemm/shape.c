@@ -35,7 +35,10 @@ static uint64_t column_stride(const croc_view *view) {
     return by_columns ? (uint64_t)view->at.column_stride : UINT64_MAX;
 }
 
-uint16_t croc_modes_of(bool allows_fast_sums, const croc_block_scales *blocks, int64_t row) {
+uint16_t croc_modes_of(bool allows_fast_sums, const croc_block_scales *blocks, uint16_t mx_modes, int64_t row) {
+    if (mx_modes) {
+        return mx_modes;
+    }
     bool has_squares =
         blocks && blocks[0].line_shift >= CROC_SCALED_DEPTH_SHIFT && row % (1 << CROC_SCALED_DEPTH_SHIFT) == 0;
     return (allows_fast_sums ? CROC_SUMS_FAST : 0) | (blocks ? CROC_SCALES_BLOCKS : 0) |
@@ -52,7 +55,7 @@ croc_shape croc_shape_of(const croc_problem *problem) {
         .n = (uint32_t)problem->n,
         .k = (uint32_t)problem->k,
         .batches = (uint32_t)problem->batches,
-        .modes = croc_modes_of(problem->allows_fast_sums, problem->blocks, problem->corner.row),
+        .modes = croc_modes_of(problem->allows_fast_sums, problem->blocks, problem->mx_modes, problem->corner.row),
         .output_type = (uint8_t)problem->d.type,
         .is_triangle = problem->triangle != CROC_WHOLE,
         .reads_c = reads_c,

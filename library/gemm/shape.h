@@ -44,7 +44,7 @@ static inline int64_t croc_batch_stride_of(const croc_view *view, int64_t batche
 croc_operand_shape croc_operand_shape_of(const croc_view *view, int64_t batches);
 
 /* The CROC_MODES of a problem, or of its piece that starts at this row. `blocks` may be NULL. */
-uint16_t croc_modes_of(bool allows_fast_sums, const croc_block_scales *blocks, int64_t row);
+uint16_t croc_modes_of(bool allows_fast_sums, const croc_block_scales *blocks, uint16_t mx_modes, int64_t row);
 
 /* The problem's extents must be at most CROC_GEMM_MAX_EXTENT. */
 croc_shape croc_shape_of(const croc_problem *problem);

@@ -14,13 +14,16 @@ function(add_hipblaslt_test name target filter)
     "--gtest_filter=${filter}")
 endfunction()
 
-add_hipblaslt_test(hipblaslt ${first} -Hardware*:Long*:Matmul/*:Grouped.*)
+add_hipblaslt_test(hipblaslt ${first} -Hardware*:Long*:Matmul/*:Grouped.*:Microscaling.*)
 # Records get some workgroups for each compute unit, however little work they hold.
 add_hipblaslt_test(hipblaslt-groups ${usual}:cus=2 Grouped.*/bf16_NN:Grouped.*/f8_TN)
 add_hipblaslt_test(hipblaslt-in-pieces ${usual} *.Batches/*:*.EachOrder* env CROCBLAS_TEST_LIMIT=64)
 foreach(target IN LISTS CROCBLAS_AMD_TARGETS)
   add_hipblaslt_test(hipblaslt-fusion-${target} ${target} Fusion.*)
 endforeach()
+if(gfx950 IN_LIST CROCBLAS_AMD_TARGETS)
+  add_hipblaslt_test(hipblaslt-mx gfx950:cus=3 Microscaling.*:Modes.*:*.EachMicroscalingFormat:Matmul/*/mx_scales-*Cut*)
+endif()
 # On three compute units, a small product has a tail.
 if(gfx942 IN_LIST CROCBLAS_AMD_TARGETS)
   add_hipblaslt_test(hipblaslt-ways gfx942:cus=3 Matmul/*)

@@ -219,7 +219,7 @@ class Array {
         }
         int code = int(value);
         for (int bit = 0; bit < format.bits; bit++) {
-            int64_t position = place * format.bits + bit;
+            int64_t position = int64_t(byte_of(0)) * 8 + place * format.bits + bit;
             bytes.data()[position / 8] &= (unsigned char)~((~code >> bit & 1) << position % 8);
         }
         if (format.type == e8m0) {

@@ -9,6 +9,7 @@ extern "C" {
 }
 
 #include <algorithm>
+#include <cstring>
 
 namespace {
 
@@ -247,7 +248,8 @@ TEST(Modes, NoKernelServesAProblemOfAnotherMode) {
     for (const Scale b : {no_scale, outer, lines_128}) {
         // Block scales on one side are not enough.
         const Prepared x(of_fp8({16, 16, 128}, no_scale, b));
-        for (const kernel_mode mode : {KERNEL_SUMS_FAST, KERNEL_SCALES_BLOCKS, KERNEL_TAKES_GROUPS}) {
+        for (const kernel_mode mode :
+             {KERNEL_SUMS_FAST, KERNEL_SCALES_BLOCKS, KERNEL_MICROSCALES, KERNEL_TAKES_GROUPS}) {
             for (const Kernel &kernel : kernels_named("gemm_f8_", mode)) {
                 hipblasLtMatmulAlgo_t algo = algorithm_of(handle.get(), kernel);
                 size_t bytes = 0;
@@ -273,6 +275,96 @@ TEST(BlockScales, AreServedByTheirKernels) {
         p.row_step = 3;
         p.sums_fast = choice % 3 == 0;
         EXPECT_EQ(kernel_mode_of(check(p).kernel.c_str()), KERNEL_SCALES_BLOCKS);
+    }
+}
+
+hipDataType mx_format(char bits, bool is_second) {
+    return bits == '4' ? e2m1 : bits == '6' ? (is_second ? e3m2 : e2m3) : is_second ? e5m2 : e4m3;
+}
+
+// The kernel's name says how many bits A and B have, and the turn which of their formats.
+Matmul of_mx(const Kernel &kernel, Shape shape, size_t turn) {
+    const char *bits = &kernel.name[kernel.name.find("_mx") + std::strlen("_mx")];
+    const hipDataType outputs[] = {f32, bf16, f16};
+    Matmul p = of_fp8(shape, mx, mx);
+    p.a.type = mx_format(bits[0], turn & 1);
+    p.b.type = mx_format(bits[2], turn & 2);
+    p.k -= bits[0] == '8' && bits[2] == '8' ? 5 : 0;
+    p.c = p.d = outputs[turn % 3];
+    p.alpha = 0x1p-8;
+    return p;
+}
+
+class Microscaling : public testing::Test {
+  protected:
+    void SetUp() override {
+        if (kernels.empty()) {
+            GTEST_SKIP() << "the device has no kernel for MX operands";
+        }
+    }
+
+    // A chunk of scales covers 1,024 or 2,048 of k.
+    static void run(const Kernel &kernel, size_t turn, int64_t m, int64_t n) {
+        const Shape shapes[] = {{m, n, 96}, {m, n, 2144}, {m - 1, n + 1, 1280}, {m, n, 1120}, {3, 1, 512}, {m, n, 672}};
+        const size_t way = turn % std::size(shapes);
+        Matmul p = of_mx(kernel, shapes[way], turn + turn / std::size(shapes));
+        SCOPED_TRACE(testing::Message() << "way " << way << ", types " << p.a.type << " and " << p.b.type);
+        p.epilogue = turn % 2 ? HIPBLASLT_EPILOGUE_GELU_BIAS : HIPBLASLT_EPILOGUE_DEFAULT;
+        p.a.scale = way == 2 ? outer : p.a.scale;
+        p.b.scale = way == 5 ? no_scale : p.b.scale;
+        p.batches = way == 0 || way == 3 ? 2 : 1;
+        p.splits = way == 3 ? 3 : 0;
+        p.a.placing = way == 5 && p.a.type == e4m3 ? Placing::odd_address : p.a.placing;
+        EXPECT_TRUE(check_kernels(p, {kernel}) == 0 || p.splits) << "the kernel took workspace";
+    }
+
+    const std::vector<Kernel> kernels = kernels_named("gemm_f8_", KERNEL_MICROSCALES);
+};
+
+TEST_F(Microscaling, EachKernel) {
+    for (size_t i = 0; i < kernels.size(); i++) {
+        run(kernels[i], i + i / 6, 37, 19);
+    }
+}
+
+TEST_F(Microscaling, PackedOperandsNeedNoScales) {
+    Matmul p = of_fp8({20, 12, 160}, no_scale, scalar);
+    p.a.type = e2m1;
+    p.b.type = e3m2;
+    EXPECT_NE(check(p).kernel.find("_mx4x6"), std::string::npos);
+    p.c_order = p.d_order = HIPBLASLT_ORDER_ROW;
+    EXPECT_NE(check(p).kernel.find("_mx6x4"), std::string::npos);
+}
+
+// What does not lie along k in whole bytes and blocks becomes FP8 that does, and keeps its scales.
+TEST_F(Microscaling, OtherOperandsAreCopied) {
+    const struct {
+        hipDataType a;
+        hipblasOperation_t operations[2];
+        Placing placing;
+        int64_t m, k;
+        const char *kernel;
+    } rows[] = {{e3m2, {HIPBLAS_OP_N, HIPBLAS_OP_N}, Placing::aligned, 37, 160, "_mx8x4"},
+                {e5m2, {HIPBLAS_OP_N, HIPBLAS_OP_T}, Placing::aligned, 37, 288, "_mx8x8"},
+                {e4m3, {HIPBLAS_OP_N, HIPBLAS_OP_N}, Placing::aligned, 1, 672, "_mx8x4"},
+                {e2m3, {HIPBLAS_OP_T, HIPBLAS_OP_N}, Placing::odd_stride, 37, 160, "_mx8x4"},
+                {e2m3, {HIPBLAS_OP_T, HIPBLAS_OP_N}, Placing::aligned, 37, 147, "_mx8x8"}};
+    for (const auto &row : rows) {
+        SCOPED_TRACE(&row - rows);
+        Matmul p = {row.m, 21, row.k, 2, {row.a, row.operations[0], mx}, {e2m1, row.operations[1], mx}};
+        p.a.placing = row.placing;
+        p.b.placing = Placing::aligned;
+        EXPECT_NE(check(p).kernel.find(row.kernel), std::string::npos);
+    }
+}
+
+using LongMicroscaling = Microscaling;
+
+TEST_F(LongMicroscaling, EachKernelInEachWayOnSeveralTiles) {
+    for (const Kernel &kernel : kernels) {
+        for (size_t turn = 0; turn < 12; turn++) {
+            run(kernel, turn, 293, 275);
+        }
     }
 }
 

@@ -14,7 +14,6 @@ extern "C" {
 
 namespace {
 
-constexpr auto mx = HIPBLASLT_MATMUL_MATRIX_SCALE_VEC32_UE8M0;
 constexpr uint32_t aux_bit = 128, drelu = 136, drelu_bgrad = 152;
 
 constexpr hipDataType fp8_types[] = {HIP_R_8F_E4M3, HIP_R_8F_E5M2, HIP_R_8F_E4M3_FNUZ, HIP_R_8F_E5M2_FNUZ};
@@ -160,7 +159,7 @@ TEST_P(Ways, NoWorkspace) {
 
 TEST_P(Ways, SplitK) {
     p.batches = 2;
-    p.k = 416;
+    p.k = p.a.scale == mx ? 1056 : 416; // more than any tile's
     p.splits = 3;
     check(p);
 }

@@ -19,6 +19,7 @@ extern "C" {
 constexpr auto no_scale = HIPBLASLT_MATMUL_MATRIX_SCALE_END;
 constexpr auto scalar = HIPBLASLT_MATMUL_MATRIX_SCALE_SCALAR_32F;
 constexpr auto outer = HIPBLASLT_MATMUL_MATRIX_SCALE_OUTER_VEC_32F;
+constexpr auto mx = HIPBLASLT_MATMUL_MATRIX_SCALE_VEC32_UE8M0;
 constexpr auto lines_128 = HIPBLASLT_MATMUL_MATRIX_SCALE_VEC128_32F;
 constexpr auto blocks_128 = HIPBLASLT_MATMUL_MATRIX_SCALE_BLK128x128_32F;
 constexpr auto no_type = static_cast<hipDataType>(255);

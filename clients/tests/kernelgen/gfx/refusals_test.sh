@@ -34,6 +34,9 @@ gfx942|types: f32, tile: 256x256x16, waves: 2x1|512 registers for its accumulato
 gfx942|types: f32, tile: 256x256x32, waves: 2x2|131072 bytes of LDS
 gfx906|types: f32, tile: 256x256x8, waves: 2x2|more vector registers than gfx906 allows
 gfx906|types: f32, tile: 256x256x8, waves: 4x2|do not fit a compute unit
+gfx942|types: f8, tile: 64x64x128, waves: 2x2, inputs: mx8x4|MX inputs need the type f8, and a scaled matrix instruction
+gfx950|types: bf8, tile: 64x64x128, waves: 2x2, inputs: mx8x4|MX inputs need the type f8
+gfx950|types: f8, tile: 64x64x64, waves: 2x2, lanes: 32, inputs: mx4x4|a tile's k of at least 128
 gfx1100|types: f32, tile: 8x16x8, waves: 1x1|an even number of rows and of columns
 END
 
