@@ -66,6 +66,7 @@ void estimate_traits(const plan *shape, const program *code, croc_kernel_traits 
         .alignment = shape->type->bytes,
         .max_stride = largest_stride(shape),
         .capabilities = (fuses(shape) ? CROC_FUSES : 0) | (narrows(shape) ? CROC_NARROWS : 0) |
+                        (quantizes(shape) ? CROC_QUANTIZES : 0) |
                         (mixed_forms(shape->atom) || is_microscaled(shape) ? CROC_MIXES : 0) | shape->modes,
         .resident = resident,
         .step_cycles = step_cycles,

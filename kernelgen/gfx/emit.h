@@ -155,6 +155,7 @@ typedef struct {
     operand triangle;  /* scalar: added to a column's index, these give its first row and the end of its rows */
 
     operand activation;             /* scalar: the words of croc_fusion from `limits` on */
+    operand quantization;           /* scalar: D's scale, and the largest magnitude that the wave has seen */
     operand held_rows[ROW_VECTORS]; /* each vector's element for each row, if there is room; or else every batch loads
                                        them */
 } epilogue_batch;
@@ -173,13 +174,28 @@ void store_batch(const kernel *k, const epilogue_batch *stores, operand done);
 void find_output_shift(const kernel *k, operand log2_of_bytes);
 void undo_edge_shift(const kernel *k, side_index side, operand lines);
 
-/* A kernel's capabilities: CROC_FUSES and CROC_NARROWS. */
+/* A kernel's capabilities: CROC_FUSES, CROC_NARROWS and CROC_QUANTIZES. */
 bool fuses(const plan *shape);
 bool narrows(const plan *shape);
+bool quantizes(const plan *shape);
+
+/* The lane's lines in a batch, as they were loaded. */
+void find_rows(const kernel *k, operand rows);
+void find_columns(const kernel *k, const epilogue_batch *stores, operand columns);
 
 void prepare_fusion(const kernel *k, epilogue_batch *stores, bool holds_rows);
 void branch_if_plain(const kernel *k, operand label); /* if nothing is done to a batch but storing it */
 void scale_and_bias(const kernel *k, const epilogue_batch *stores);
 void activate(const kernel *k, const epilogue_batch *stores);
+
+/* quantization.c */
+uint32_t quantization_flags(const plan *shape); /* those that the kernel heeds */
+void prepare_quantization(const kernel *k, const epilogue_batch *stores);
+void measure_and_scale(const kernel *k, const epilogue_batch *stores);
+void store_amax(const kernel *k, const epilogue_batch *stores);
+void widen_bytes(const kernel *k, operand values,
+                 uint32_t rows);                      /* each access of so many rows is in its first registers */
+void round_to_pairs(const kernel *k, operand values); /* of 8-bit floats, in every other register */
+void join_pairs(program *code, operand values, uint32_t first, uint32_t rows, operand low_halves); /* for one access */
 
 #endif

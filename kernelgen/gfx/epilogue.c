@@ -156,6 +156,9 @@ static operand dispatch_batches(const kernel *k, const epilogue_batch *stores, o
         EMIT(code, S_EQUAL, stores->first_column, imm(column_of_lane(k->shape, (i - 1) * stores->columns)));
         EMIT(code, S_BRANCH_IF, (operand){LABEL, croc_min_u32(first_label + i, MAX_LABELS - 1), 0, false});
     }
+    if (quantizes(k->shape)) {
+        store_amax(k, stores);
+    }
     EMIT(code, S_END, none);
     for (uint32_t i = 0; i < batches; i++) {
         place_label(code, (operand){LABEL, croc_min_u32(first_label + i, MAX_LABELS - 1), 0, false});

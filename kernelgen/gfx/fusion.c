@@ -22,14 +22,6 @@ bool fuses(const plan *shape) {
     return shape->type->accumulator == CROC_F32;
 }
 
-static operand float_constant(double value) {
-    const union {
-        float number;
-        uint32_t bits;
-    } single = {(float)value};
-    return imm(single.bits);
-}
-
 /* Replaces each of the tile's `lines` by the vector's element for it. A line outside the matrix gets the nearest. */
 static void load_elements(const kernel *k, size_t argument, side_index side, operand lines, bool may_be_narrow) {
     program *code = k->code;
@@ -85,12 +77,23 @@ static const struct {
 } row_vectors[ROW_VECTORS] = {{CROC_GEMM_ROW_SCALE, FUSION(row_scale), V_MUL_F32},
                               {CROC_GEMM_BIAS, FUSION(bias), V_ADD_F32}};
 
-static void load_rows(const kernel *k, size_t which, operand rows) {
+void find_rows(const kernel *k, operand rows) {
     const side_plan *a = &k->shape->sides[SIDE_A];
     first_line_of_lane(k, SIDE_A, at(rows, 0), a->run);
     for (uint32_t repeat = 1; repeat < a->repeats; repeat++) {
         EMIT(k->code, V_ADD, at(rows, repeat), imm(line_of_repeat(a, repeat)), at(rows, 0));
     }
+}
+
+void find_columns(const kernel *k, const epilogue_batch *stores, operand columns) {
+    EMIT(k->code, V_ADD, at(columns, 0), stores->first_column, stores->lane_column);
+    for (uint32_t column = 1; column < stores->columns; column++) {
+        EMIT(k->code, V_ADD, at(columns, column), imm(column_of_lane(k->shape, column)), at(columns, 0));
+    }
+}
+
+static void load_rows(const kernel *k, size_t which, operand rows) {
+    find_rows(k, rows);
     load_elements(k, row_vectors[which].argument, SIDE_A, rows, row_vectors[which].flag == CROC_GEMM_BIAS);
 }
 
@@ -122,11 +125,15 @@ void prepare_fusion(const kernel *k, epilogue_batch *stores, bool holds_rows) {
     program *code = k->code;
     const operand plain = new_label(code);
     stores->activation = allocate(code, SGPR, 4);
+    stores->quantization = quantizes(k->shape) ? allocate(code, SGPR, 2) : none;
     for (size_t which = 0; which < ROW_VECTORS && holds_rows; which++) {
         stores->held_rows[which] = allocate(code, VGPR, k->shape->sides[SIDE_A].repeats);
     }
     comment(code, "What a fused epilogue keeps for the whole tile");
-    branch_on_any_flag(k, S_BRANCH_UNLESS, FUSED_FLAGS, plain);
+    branch_on_any_flag(k, S_BRANCH_UNLESS, FUSED_FLAGS | quantization_flags(k->shape), plain);
+    if (quantizes(k->shape)) {
+        prepare_quantization(k, stores);
+    }
     load_arguments(k, stores->activation, FUSION(limits));
     fold_scalars_into_alpha(k);
     for (size_t which = 0; which < ROW_VECTORS && holds_rows; which++) {
@@ -145,10 +152,7 @@ static void scale_columns(const kernel *k, const epilogue_batch *stores) {
     branch_on_flag(k, S_BRANCH_UNLESS, CROC_GEMM_COLUMN_SCALE, absent);
     open_scope(code);
     const operand scales = allocate(code, VGPR, stores->columns);
-    EMIT(code, V_ADD, at(scales, 0), stores->first_column, stores->lane_column);
-    for (uint32_t column = 1; column < stores->columns; column++) {
-        EMIT(code, V_ADD, at(scales, column), imm(column_of_lane(k->shape, column)), at(scales, 0));
-    }
+    find_columns(k, stores, scales);
     load_elements(k, FUSION(column_scale), SIDE_B, scales, false);
     for (uint32_t i = 0; i < stores->values.count; i++) {
         EMIT(code, V_MUL_F32, at(stores->values, i), at(scales, i / rows), at(stores->values, i));
@@ -160,7 +164,8 @@ static void scale_columns(const kernel *k, const epilogue_batch *stores) {
 void branch_if_plain(const kernel *k, operand label) {
     open_scope(k->code);
     const operand parts = allocate(k->code, SGPR, 1);
-    EMIT(k->code, S_AND, parts, k->flags, imm(VECTOR_FLAGS | 1U << CROC_GEMM_ACTIVATION));
+    EMIT(k->code, S_AND, parts, k->flags,
+         imm(VECTOR_FLAGS | 1U << CROC_GEMM_ACTIVATION | quantization_flags(k->shape)));
     EMIT(k->code, S_OR, parts, parts, k->has_beta);
     EMIT(k->code, S_BRANCH_UNLESS, label);
     close_scope(k->code);

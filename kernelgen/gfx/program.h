@@ -89,6 +89,14 @@ static inline operand imm(uint32_t bits) {
     return (operand){IMMEDIATE, bits, 0, false};
 }
 
+static inline operand float_constant(double value) {
+    const union {
+        float number;
+        uint32_t bits;
+    } single = {(float)value};
+    return imm(single.bits);
+}
+
 static inline operand slice(operand run, uint32_t first, uint32_t count) {
     return (operand){run.kind, run.value + first, (uint16_t)count, false};
 }

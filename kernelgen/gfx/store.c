@@ -14,7 +14,7 @@ typedef struct {
     operand column_offset; /* scalar when whole */
     operand first_row, row_count;
     operand offset, scratch;
-    operand rounding, halves; /* constants for 16-bit results */
+    operand rounding, halves; /* constants for narrow results */
 } variant;
 
 /* A type that C and D may have, and the flag that asks for it. The first has none. */
@@ -23,7 +23,7 @@ typedef struct {
     croc_gemm_flag flag;
 } output_choice;
 
-enum { MOST_OUTPUT_CHOICES = 3 };
+enum { MOST_OUTPUT_CHOICES = 4 };
 
 bool narrows(const plan *shape) {
     return croc_is_fp8(shape->spec->type);
@@ -37,6 +37,9 @@ static size_t list_outputs(const plan *shape, output_choice choices[MOST_OUTPUT_
     } else if (narrows(shape)) {
         choices[count++] = (output_choice){CROC_F16, CROC_GEMM_F16_OUTPUT};
         choices[count++] = (output_choice){CROC_BF16, CROC_GEMM_BF16_OUTPUT};
+    }
+    if (quantizes(shape)) {
+        choices[count++] = (output_choice){CROC_F8, CROC_GEMM_FP8_OUTPUT}; /* stands for every 8-bit float */
     }
     return count;
 }
@@ -200,7 +203,7 @@ static void transfer(const kernel *k, const variant *v, output_index which, uint
         EMIT(code, V_ADD, v->offset, v->column_offset, at(table, repeat / run * OUTPUTS + which));
     }
     const uint32_t access_bytes = v->rows * bytes;
-    const opcode op = which == OUTPUT_C ? wider_access(LOAD_1, access_bytes) : wider_access(STORE_2, access_bytes / 2);
+    const opcode op = wider_access(which == OUTPUT_C ? LOAD_1 : STORE_1, access_bytes);
     instruction *access = EMIT(code, op, slice(data, 0, croc_ceil_u32(access_bytes, 4)), v->offset, k->output[which]);
     access->offset = v->is_whole ? repeat % run * bytes : 0;
 }
@@ -236,6 +239,9 @@ static void add_c(const kernel *k, const variant *v) {
             enter_column(k, v, OUTPUT_C, i / rows);
         }
         transfer(k, v, OUTPUT_C, i % rows, at(c, i * words));
+    }
+    if (v->type == CROC_F8) {
+        widen_bytes(k, c, v->rows);
     }
     for (uint32_t i = 0; i < count; i++) {
         operand term = slice(c, i * words, words);
@@ -293,7 +299,7 @@ static void store_d(const kernel *k, const variant *chosen) {
     const bool is_narrow = croc_types[chosen->type].bytes == 2;
     variant v = *chosen;
     v.rounding = constant(code, v.type == CROC_BF16 ? 0x7fff : 0);
-    if (is_narrow && v.rows > 1) {
+    if (croc_types[v.type].bytes < 4 && v.rows > 1) {
         v.halves = constant(code, v.type == CROC_BF16 ? 0x07060302 : 0x05040100);
     }
     for (uint32_t i = 0; i < count; i += v.rows) {
@@ -303,6 +309,8 @@ static void store_d(const kernel *k, const variant *chosen) {
         }
         if (is_narrow) {
             narrow(k, &v, values);
+        } else if (v.type == CROC_F8) {
+            join_pairs(code, stores->values, i, v.rows, v.halves);
         }
         transfer(k, &v, OUTPUT_D, i % rows, values);
     }
@@ -341,6 +349,9 @@ static void emit_variants(const kernel *k, const epilogue_batch *stores, output_
     for (size_t i = 0; i < count; i++) {
         const operand ragged = new_label(code);
         place_label(code, entries[i]);
+        if (which == OUTPUT_D && choices[i].type == CROC_F8) {
+            round_to_pairs(k, stores->values);
+        }
         EMIT(code, S_EQUAL, stores->is_whole, imm(0));
         EMIT(code, S_BRANCH_IF, ragged);
         emit_variant(k, stores, which, choices[i].type, true);
@@ -366,6 +377,9 @@ void store_batch(const kernel *k, const epilogue_batch *stores, operand done) {
     place_label(code, added);
     if (fuses(k->shape)) {
         activate(k, stores);
+    }
+    if (quantizes(k->shape)) {
+        measure_and_scale(k, stores);
     }
     place_label(code, finished);
     emit_variants(k, stores, OUTPUT_D, done);

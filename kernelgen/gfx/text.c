@@ -126,6 +126,9 @@ static uint32_t argument_bytes(const plan *shape) {
     if (is_microscaled(shape)) {
         return sizeof(croc_gemm_mx_args);
     }
+    if (quantizes(shape)) {
+        return sizeof(croc_gemm_quantizing_args);
+    }
     return fuses(shape) ? sizeof(croc_gemm_fused_args) : sizeof(croc_gemm_args);
 }
 

@@ -77,10 +77,10 @@ typedef enum {
     CROC_GEMM_A_IS_E5M2,
     CROC_GEMM_B_IS_E5M2,
 
-    /* For a kernel with CROC_QUANTIZES, and never under split-K: the type of C and D, which is FNUZ if the inputs are,
-     * and the parts of the croc_quantization in epilogue.h that are there. */
-    CROC_GEMM_E4M3_OUTPUT,
-    CROC_GEMM_E5M2_OUTPUT,
+    /* For a kernel with CROC_QUANTIZES, and never under split-K: whether C and D are 8-bit floats, which are FNUZ if
+     * the inputs are, and the parts of the croc_quantization in epilogue.h that are there. */
+    CROC_GEMM_FP8_OUTPUT,
+    CROC_GEMM_OUTPUT_IS_E5M2,
     CROC_GEMM_C_SCALE,
     CROC_GEMM_D_SCALE,
     CROC_GEMM_AMAX

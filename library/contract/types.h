@@ -47,6 +47,14 @@ static inline bool croc_is_fp8(croc_type type) {
     return type >= CROC_F8 && type <= CROC_BF8_FNUZ;
 }
 
+static inline bool croc_is_fnuz(croc_type type) {
+    return type == CROC_F8_FNUZ || type == CROC_BF8_FNUZ;
+}
+
+static inline bool croc_is_e5m2(croc_type type) {
+    return type == CROC_BF8 || type == CROC_BF8_FNUZ;
+}
+
 /* Letter case is ignored. Returns CROC_TYPE_COUNT for an unknown name. */
 croc_type croc_type_named(const char *name);
 

@@ -4,7 +4,11 @@
 
 #include "fused_args.h"
 
-/* Gives that epilogue in the terms of a kernel with CROC_FUSES, for the transposed product if `is_transposed`. */
+/* Gives that epilogue in the terms of a kernel with CROC_FUSES, for the transposed product if `is_transposed`. It
+ * leaves out what the next function gives. */
 bool croc_fusion_of(const croc_fused_problem *problem, bool is_transposed, croc_fusion *fusion);
+
+/* Returns whether the kernel also needs CROC_QUANTIZES. */
+bool croc_quantization_of(const croc_fused_problem *problem, croc_quantization *quantization);
 
 #endif

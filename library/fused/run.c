@@ -119,7 +119,10 @@ static croc_result finish_piece(const croc_queue *queue, const croc_problem *pie
 }
 
 static finisher finisher_of(const croc_fused_problem *problem, const croc_stages *stages, uint64_t row_sums) {
-    return (finisher){{stages->way == CROC_FUSED ? &stages->fusion : NULL, finish_piece}, problem, row_sums};
+    return (finisher){{stages->way == CROC_FUSED ? &stages->fusion : NULL,
+                       stages->quantizes ? &stages->quantization : NULL, finish_piece},
+                      problem,
+                      row_sums};
 }
 
 static croc_panel panel_at(const finisher *end, const croc_stages *stages, uint64_t workspace, croc_span first) {

@@ -117,8 +117,10 @@ bool croc_stages_can_use(const croc_queue *queue, const croc_catalog *catalog, c
 static bool suits_kernel(const croc_fused_problem *problem, croc_type factor, uint32_t capabilities) {
     croc_type output = problem->d.type;
     bool takes_scalars = problem->alpha.type == problem->accumulator && problem->beta.type == problem->accumulator;
-    bool takes_d = output == problem->accumulator || output == croc_types[factor].output ||
-                   ((capabilities & CROC_NARROWS) && croc_types[output].bytes == 2);
+    bool takes_d =
+        output == problem->accumulator || output == croc_types[factor].output ||
+        ((capabilities & CROC_NARROWS) && croc_types[output].bytes == 2) ||
+        ((capabilities & CROC_QUANTIZES) && croc_is_fp8(output) && croc_is_fnuz(output) == croc_is_fnuz(factor));
     bool takes_c =
         croc_value_is_zero(&problem->beta, problem->accumulator) ||
         (problem->c.type == output && croc_lines_are_rows(&problem->c.at) == croc_lines_are_rows(&problem->d.at));
@@ -129,13 +131,15 @@ static croc_epilogue_way choose_way(const croc_catalog *catalog, const croc_fuse
                                     croc_stages *stages) {
     uint32_t capabilities = catalog->capabilities[stages->kernel_type];
     const croc_fusion *fusion = &stages->fusion;
+    stages->quantizes = croc_quantization_of(problem, &stages->quantization);
     if (!suits_kernel(problem, stages->kernel_type, capabilities) ||
+        (stages->quantizes && !(capabilities & CROC_QUANTIZES)) ||
         !croc_fusion_of(problem, croc_lines_are_rows(&problem->d.at), &stages->fusion)) {
         return CROC_FINISHED;
     }
     bool has_only_bias = !fusion->scalars[0] && !fusion->row_scale.address && !fusion->column_scale.address &&
                          fusion->activation == CROC_IDENTITY;
-    if (has_only_bias && !fusion->bias.address) {
+    if (has_only_bias && !fusion->bias.address && !stages->quantizes) {
         return CROC_PLAIN;
     }
     if (capabilities & CROC_FUSES) {

@@ -28,6 +28,8 @@ typedef struct {
     size_t repacked_bytes;       /* that the panels leave to the GEMM's own copies of A and B */
     croc_epilogue_way way;
     croc_fusion fusion;
+    bool quantizes; /* the epilogue has the next member too */
+    croc_quantization quantization;
     croc_span panel;
     croc_padding expanded[2], product; /* of a panel; what has no bytes is not needed */
 } croc_stages;

@@ -9,6 +9,7 @@
 typedef union {
     croc_gemm_args common;
     croc_gemm_fused_args fused;
+    croc_gemm_quantizing_args quantizing;
     croc_gemm_mx_args mx;
     croc_gemm_mapped_args mapped;
     croc_gemm_scaled_args scaled;
@@ -41,18 +42,18 @@ static uint32_t output_flags(const croc_launch *launch, croc_type output) {
     if (output == type->output || output == type->accumulator) {
         return bit(launch->has_partials || output != type->output, CROC_GEMM_ACCUMULATOR_OUTPUT);
     }
+    if (croc_is_fp8(output)) {
+        return bit(true, CROC_GEMM_FP8_OUTPUT) | bit(croc_is_e5m2(output), CROC_GEMM_OUTPUT_IS_E5M2);
+    }
     return bit(true, output == CROC_F16 ? CROC_GEMM_F16_OUTPUT : CROC_GEMM_BF16_OUTPUT);
-}
-
-static bool is_e5m2(const croc_view *view) {
-    return view->type == CROC_BF8 || view->type == CROC_BF8_FNUZ;
 }
 
 static uint32_t input_flags(const croc_problem *problem) {
     return bit(problem->a.is_conjugate, CROC_GEMM_CONJUGATE_A) | bit(problem->b.is_conjugate, CROC_GEMM_CONJUGATE_B) |
            bit(problem->skips_zeros[0], CROC_GEMM_SKIPS_ZEROS_OF_A) |
-           bit(problem->skips_zeros[1], CROC_GEMM_SKIPS_ZEROS_OF_B) | bit(is_e5m2(&problem->a), CROC_GEMM_A_IS_E5M2) |
-           bit(is_e5m2(&problem->b), CROC_GEMM_B_IS_E5M2);
+           bit(problem->skips_zeros[1], CROC_GEMM_SKIPS_ZEROS_OF_B) |
+           bit(croc_is_e5m2(problem->a.type), CROC_GEMM_A_IS_E5M2) |
+           bit(croc_is_e5m2(problem->b.type), CROC_GEMM_B_IS_E5M2);
 }
 
 static uint32_t flags_of(const croc_launch *launch, const croc_problem *problem) {
@@ -158,6 +159,7 @@ static croc_result launch_items(const croc_queue *queue, const croc_launch *laun
                                 uint64_t items) {
     const croc_kernel_traits *traits = launch->traits;
     size_t bytes = traits->capabilities & CROC_FUSES ? sizeof block->fused : sizeof block->common;
+    bytes = traits->capabilities & CROC_QUANTIZES ? sizeof block->quantizing : bytes;
     bytes = traits->box_a ? sizeof block->mapped : bytes;
     bytes = traits->capabilities & CROC_SCALES_BLOCKS ? sizeof block->scaled : bytes;
     bytes = traits->capabilities & CROC_MICROSCALES ? sizeof block->mx : bytes;
@@ -213,6 +215,13 @@ static void set_fusion(const croc_problem *problem, croc_gemm_args *args, croc_f
                    bit(fusion->activation != CROC_IDENTITY, CROC_GEMM_ACTIVATION);
 }
 
+static void set_quantization(const croc_ending *ending, croc_gemm_quantizing_args *args) {
+    const croc_quantization parts = ending && ending->quantization ? *ending->quantization : (croc_quantization){0};
+    args->quantization = parts;
+    args->fused.common.flags |=
+        bit(parts.c_scale, CROC_GEMM_C_SCALE) | bit(parts.d_scale, CROC_GEMM_D_SCALE) | bit(parts.amax, CROC_GEMM_AMAX);
+}
+
 static croc_block_scales blocks_from(croc_block_scales scales, int64_t line, int64_t batch) {
     int64_t block = line >> scales.line_shift;
     scales.at.offset += block * scales.at.row_stride + batch * scales.at.batch_stride;
@@ -229,6 +238,9 @@ static croc_result launch_batches(const croc_queue *queue, const croc_launch *la
     block->common.flags = flags_of(launch, problem);
     if (problem->ending) {
         set_fusion(problem, &block->common, launch->traits->box_a ? &block->mapped.fusion : &block->fused.fusion);
+    }
+    if (launch->traits->capabilities & CROC_QUANTIZES) {
+        set_quantization(problem->ending, &block->quantizing);
     }
     if (problem->blocks) {
         croc_block_scales *blocks = problem->mx_modes ? block->mx.blocks : block->scaled.blocks;

@@ -17,7 +17,8 @@ struct croc_problem;
 /* An epilogue beyond alpha and beta. Each element of D gets it exactly once: in the GEMM kernel, or else from
  * `finish`. */
 typedef struct croc_ending {
-    const croc_fusion *fusion; /* for all of D; NULL if no kernel can do the whole epilogue */
+    const croc_fusion *fusion;             /* for all of D; NULL if no kernel can do the whole epilogue */
+    const croc_quantization *quantization; /* or NULL. It goes with a fusion, and a type of D that such kernels write */
 
     /* Takes the place of croc_matrix_map, with the same arguments. alpha has not been applied. */
     croc_result (*finish)(const croc_queue *queue, const struct croc_problem *piece, uint32_t parts,

@@ -89,8 +89,8 @@ static croc_result reduce(const croc_queue *queue, croc_catalog *catalog, const 
 /* Scales alone can be applied to each partial sum, as alpha is. That leaves the plain reduction, which is faster. */
 static bool scales_partials(const croc_kernel *kernel, const croc_problem *problem) {
     const croc_fusion *fusion = problem->ending ? problem->ending->fusion : NULL;
-    return fusion && (kernel->traits.capabilities & CROC_FUSES) && !fusion->bias.address &&
-           fusion->activation == CROC_IDENTITY;
+    return fusion && !problem->ending->quantization && (kernel->traits.capabilities & CROC_FUSES) &&
+           !fusion->bias.address && fusion->activation == CROC_IDENTITY;
 }
 
 static croc_result run_in_workspace(const croc_queue *queue, croc_catalog *catalog, const croc_plan *plan,

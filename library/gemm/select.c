@@ -14,16 +14,12 @@
 
 enum { THIN_COLUMNS = 32, WIDEST_ELEMENT_BYTES = 16, MOST_PENDING = 8 };
 
-static bool is_fnuz(croc_type type) {
-    return type == CROC_F8_FNUZ || type == CROC_BF8_FNUZ;
-}
-
 croc_type croc_fp8_kernel_type(const croc_catalog *catalog, croc_type a, croc_type b) {
-    croc_type e4m3 = is_fnuz(a) ? CROC_F8_FNUZ : CROC_F8;
+    croc_type e4m3 = croc_is_fnuz(a) ? CROC_F8_FNUZ : CROC_F8;
     if (a == b && catalog->layouts[a]) {
         return a;
     }
-    return is_fnuz(a) == is_fnuz(b) && (catalog->capabilities[e4m3] & CROC_MIXES) ? e4m3 : CROC_BF16;
+    return croc_is_fnuz(a) == croc_is_fnuz(b) && (catalog->capabilities[e4m3] & CROC_MIXES) ? e4m3 : CROC_BF16;
 }
 
 static bool generated_type_takes(const croc_catalog *catalog, croc_type type, croc_type a, croc_type b,
@@ -93,12 +89,13 @@ static bool reads_in_place(const croc_kernel *kernel, const croc_shape *shape, s
 static bool writes_in_place(const croc_kernel *kernel, const croc_shape *shape) {
     const croc_type_info *type = &croc_types[kernel->type];
     uint32_t capabilities = kernel->traits.capabilities;
-    bool does_ending =
-        shape->ending == CROC_NO_ENDING || (shape->ending == CROC_FUSABLE_ENDING && (capabilities & CROC_FUSES));
+    bool quantizes = shape->ending == CROC_QUANTIZING_ENDING && (capabilities & CROC_QUANTIZES);
+    bool does_ending = shape->ending == CROC_NO_ENDING || quantizes ||
+                       (shape->ending == CROC_FUSABLE_ENDING && (capabilities & CROC_FUSES));
     bool narrows = (capabilities & CROC_NARROWS) && croc_types[shape->output_type].bytes == 2;
     return does_ending &&
            (kernel->layout == CROC_ANY_LAYOUT ||
-            ((shape->output_type == type->output || shape->output_type == type->accumulator || narrows) &&
+            ((shape->output_type == type->output || shape->output_type == type->accumulator || narrows || quantizes) &&
              shape->output_stride <= croc_max_stride(&kernel->traits)));
 }
 

@@ -64,7 +64,9 @@ croc_shape croc_shape_of(const croc_problem *problem) {
     shape.operands[0].rounding = (uint8_t)problem->a_rounding;
     shape.operands[1].rounding = (uint8_t)problem->b_rounding;
     if (problem->ending) {
-        shape.ending = problem->ending->fusion ? CROC_FUSABLE_ENDING : CROC_STAGED_ENDING;
+        shape.ending = !problem->ending->fusion        ? CROC_STAGED_ENDING
+                       : problem->ending->quantization ? CROC_QUANTIZING_ENDING
+                                                       : CROC_FUSABLE_ENDING;
     }
     return shape;
 }

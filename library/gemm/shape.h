@@ -20,8 +20,8 @@ typedef struct {
     bool is_array, is_mappable;
 } croc_operand_shape;
 
-/* Whether a problem has an ending, and whether a kernel with CROC_FUSES does it. */
-enum { CROC_NO_ENDING, CROC_FUSABLE_ENDING, CROC_STAGED_ENDING };
+/* Whether a problem has an ending, and whether a kernel with CROC_FUSES does it, or one with CROC_QUANTIZES. */
+enum { CROC_NO_ENDING, CROC_FUSABLE_ENDING, CROC_STAGED_ENDING, CROC_QUANTIZING_ENDING };
 
 typedef struct {
     croc_operand_shape operands[2]; /* A and B */

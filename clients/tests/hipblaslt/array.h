@@ -40,8 +40,14 @@ inline const Format &format_of(hipDataType type) {
     return *std::find_if(std::begin(formats), std::end(formats), [=](const Format &f) { return f.type == type; });
 }
 
-// Integers saturate here.
+// Integers saturate here, and so do finite values in an 8-bit float. Of those, only OCP's E5M2 has an infinity.
 inline double rounded(hipDataType type, double value) {
+    if (format_of(type).bits == 8 && type != HIP_R_8I) {
+        if (std::isinf(value)) {
+            return type == HIP_R_8F_E5M2 ? value : NAN;
+        }
+        value = std::clamp(value, -57344.0, 57344.0);
+    }
     double most = type == HIP_R_8I ? 127 : type == HIP_R_32I ? INT32_MAX : HUGE_VAL;
     return std::isfinite(most) ? std::clamp(std::nearbyint(value), -most - 1, most)
                                : element_round(format_of(type).element, {value, 0}).re;
@@ -192,6 +198,10 @@ class Array {
     }
 
     bool is_within(double value, double wanted, double room) const {
+        if (std::isinf(wanted)) {
+            wanted = rounded(format.type, wanted);
+            room = 0;
+        }
         return std::isnan(wanted)
                    ? std::isnan(value)
                    : rounded(format.type, wanted - room) <= value && value <= rounded(format.type, wanted + room);

@@ -443,6 +443,74 @@ TEST(LongFusion, EveryKernelOnSeveralTiles) {
     }
 }
 
+// The rows beyond a ragged edge hold a bias too, which must not count for amax. A large alpha saturates D, and an
+// infinite one does not.
+void check_quantizing_kernels(Matmul p, size_t turn) {
+    SCOPED_TRACE(testing::Message() << "turn " << turn << ", type " << p.a.type << ", " << p.m << " x " << p.n);
+    const size_t kind = p.a.type == HIP_R_8F_E4M3_FNUZ || p.a.type == HIP_R_8F_E5M2_FNUZ ? 2 : 0;
+    const hipDataType outputs[] = {fp8_types[kind], fp8_types[kind + 1], HIP_R_16BF};
+    p.c = p.d = outputs[turn % 3];
+    p.k = 32;
+    p.epilogue = turn % 4 < 2 && turn < 9 ? HIPBLASLT_EPILOGUE_RELU_BIAS : HIPBLASLT_EPILOGUE_DEFAULT;
+    p.alpha = turn < 6 ? 0.0625 : turn < 9 ? 4096 : INFINITY;
+    p.beta = turn % 4 == 2 ? 0 : -4;
+    p.scales_c = turn % 5 < 3 && turn != 7;
+    p.scales_d = turn % 5 > 0 && turn != 7;
+    p.has_amax = turn > 0 && turn != 7;
+    p.holds_nan = turn == 6;
+    p.batches = turn == 4 ? 2 : 1;
+    p.workspace_bytes = 0;
+    EXPECT_FALSE(check(p).is_portable);
+}
+
+constexpr size_t quantizing_turns = 11;
+
+// The E4M3 and E5M2 of the device's kernels, if those quantize.
+std::vector<hipDataType> quantizing_types() {
+    if (gpu_open() && !gpu_is_nvidia() && !kernels_named("gemm_f8_TN", KERNEL_PLAIN).empty()) {
+        return {fp8_types[0], fp8_types[1]};
+    }
+    return kernels_named("gemm_f8fnuz_TN", KERNEL_PLAIN).empty() ? std::vector<hipDataType>{}
+                                                                 : std::vector{fp8_types[2], fp8_types[3]};
+}
+
+TEST(Fusion, QuantizedOutputs) {
+    const std::vector<hipDataType> types = quantizing_types();
+    if (types.empty()) {
+        GTEST_SKIP() << "the device has no kernel that quantizes";
+    }
+    Matmul p = scaled(types[0], scalar, types[1], scalar);
+    for (size_t turn = 0; turn < quantizing_turns; turn++) {
+        p.a.operation = turn % 5 < 2 ? HIPBLAS_OP_N : HIPBLAS_OP_T;
+        p.m = turn % 2 ? 48 : 37;
+        p.n = 21;
+        p.algorithms = 3;
+        check_quantizing_kernels(p, turn);
+    }
+    p.c = p.d = types[0];
+    p.scales_c = p.scales_d = p.has_amax = true;
+    p.epilogue = HIPBLASLT_EPILOGUE_DEFAULT;
+    p.k = 600;
+    p.splits = 3;
+    check(p);
+}
+
+TEST(LongFusion, EveryQuantizingKernel) {
+    for (hipDataType type : quantizing_types()) {
+        for (size_t turn = 0; turn < 5 * quantizing_turns; turn++) {
+            const size_t layout = turn / quantizing_turns;
+            const bool is_mx = layout == 4 && !kernels_named("gemm_f8_", KERNEL_MICROSCALES).empty();
+            Matmul p = is_mx ? scaled(type, mx, e2m1, mx) : scaled(type, outer, type, scalar);
+            p.a.operation = layout & 1 ? HIPBLAS_OP_N : HIPBLAS_OP_T;
+            p.b.operation = layout & 2 ? HIPBLAS_OP_T : HIPBLAS_OP_N;
+            p.m = turn % 2 ? 272 : 139;
+            p.n = turn % 2 ? 48 : 75;
+            p.algorithms = 1000;
+            check_quantizing_kernels(p, turn % quantizing_turns);
+        }
+    }
+}
+
 TEST(Matmul, ABiasAloneNeedsNoStage) {
     Matmul p;
     p.epilogue = HIPBLASLT_EPILOGUE_BIAS;
