@@ -58,3 +58,10 @@ kernels:
   - {types: [i8, f8fnuz, bf8fnuz], tile: 64x64x128, waves: 2x2, stages: 1}
   - {types: [i8, f8fnuz, bf8fnuz], tile: 64x32x256, waves: 4x1, stages: 1}
   - {types: [i8, f8fnuz, bf8fnuz], tile: 32x32x64, waves: 1x1, stages: 1}
+
+  - {types: [f16, bf16], layouts: [NN, TN], tile: 256x256x32, waves: 2x2, lanes: 32, work: groups}
+  - {types: [f16, bf16], tile: 128x128x32, waves: 2x2, work: groups}
+  - {types: [f16, bf16], layouts: [NN, TN], tile: 64x32x128, waves: 4x1, stages: 1, work: groups}
+  - {types: [f8fnuz], layouts: [TN], tile: 256x256x64, waves: 2x2, lanes: 32, work: groups}
+  - {types: [f8fnuz], tile: 128x128x128, waves: 2x2, stages: 1, work: groups}
+  - {types: [f8fnuz], layouts: [NN, TN], tile: 64x32x256, waves: 4x1, stages: 1, work: groups}

@@ -99,3 +99,10 @@ kernels:
   - {types: [f8], layouts: [TN], inputs: mx4x4, tile: 128x128x256, waves: 2x2, lanes: 32}
   - {types: [f8], layouts: [TN], inputs: mx4x4, tile: 64x64x256, waves: 2x2, stages: 1}
   - {types: [f8], layouts: [TN], inputs: mx4x4, tile: 32x32x512, waves: 2x2, stages: 1}
+
+  - {types: [f16, bf16], layouts: [NN, TN], tile: 256x256x64, waves: 2x4, lanes: 32, work: groups}
+  - {types: [f16, bf16], tile: 128x128x64, waves: 2x2, work: groups}
+  - {types: [f16, bf16], layouts: [NN, TN], tile: 64x32x128, waves: 4x1, stages: 1, work: groups}
+  - {types: [f8], layouts: [TN], tile: 256x256x128, waves: 2x2, work: groups}
+  - {types: [f8], tile: 128x128x128, waves: 2x2, work: groups}
+  - {types: [f8], layouts: [NN, TN], tile: 64x32x256, waves: 4x1, stages: 1, work: groups}

@@ -44,3 +44,6 @@ kernels:
   - {types: [i8], tile: 64x64x64, waves: 2x2}
   - {types: [i8], tile: 64x32x128, waves: 4x1, stages: 1}
   - {types: [i8], tile: 32x32x32, waves: 1x1, stages: 1}
+
+  - {types: [f16, bf16], tile: 128x128x32, waves: 2x2, fragments: 1, work: groups}
+  - {types: [f16, bf16], layouts: [NN, TN], tile: 64x16x128, waves: 4x1, stages: 1, work: groups}

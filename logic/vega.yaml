@@ -37,3 +37,6 @@ kernels:
   - {types: [i8], tile: 64x64x16, waves: 2x2, stages: 1}
   - {types: [i8], tile: 128x16x16, waves: 2x1, stages: 1, lanes: 16, depth: 2}
   - {types: [i8], tile: 16x16x16, waves: 1x1, stages: 1, depth: 4}
+
+  - {types: [f16, bf16], tile: 128x64x16, waves: 2x2, stages: 1, work: groups}
+  - {types: [f16, bf16], layouts: [NN, TN], tile: 128x16x16, waves: 2x1, stages: 1, lanes: 16, depth: 2, work: groups}

@@ -47,3 +47,8 @@ kernels:
   - {types: [i8], tile: 64x64x64, waves: 2x2, stages: 1}
   - {types: [i8], tile: 128x16x64, waves: 2x1, stages: 1, lanes: 16, depth: 8}
   - {types: [i8], tile: 32x32x32, waves: 1x1, stages: 1}
+
+  - {types: [f16], tile: 128x64x32, waves: 2x2, stages: 1, work: groups}
+  - {types: [f16], layouts: [NN, TN], tile: 128x16x32, waves: 2x1, stages: 1, lanes: 16, depth: 4, work: groups}
+  - {types: [bf16], tile: 128x64x16, waves: 2x2, stages: 1, work: groups}
+  - {types: [bf16], layouts: [NN, TN], tile: 128x16x16, waves: 2x1, stages: 1, lanes: 16, depth: 2, work: groups}

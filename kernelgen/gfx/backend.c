@@ -11,10 +11,12 @@
 static const char *const input_words[] = {"plain", "mx8x8", "mx8x6", "mx8x4", "mx6x8", "mx6x6",
                                           "mx6x4", "mx4x8", "mx4x6", "mx4x4", NULL};
 
+static const char *const work_words[] = {"product", "groups", NULL};
+
 static const spec_option options[OPTION_COUNT + 1] = {
     [OPTION_STAGES] = {"stages", NULL, 2, .preset = 2},     [OPTION_LANES] = {"lanes", NULL, 64, .preset = 0},
     [OPTION_DEPTH] = {"depth", NULL, 64, .preset = 0},      [OPTION_FRAGMENTS] = {"fragments", NULL, 8, .preset = 2},
-    [OPTION_INPUTS] = {"inputs", input_words, .preset = 0},
+    [OPTION_INPUTS] = {"inputs", input_words, .preset = 0}, [OPTION_WORK] = {"work", work_words, .preset = 0},
 };
 
 static bool serves(const char *target) {
@@ -41,6 +43,9 @@ static bool build_kernel(const chip *target, const plan *shape, program *code, c
     program_start(code, target);
     kernel k = {.code = code, .shape = shape};
     start_kernel(&k);
+    if (takes_groups(shape)) {
+        start_groups(&k);
+    }
     emit_main_loop(&k);
     finish_kernel(&k);
     if (code->exhausted) {

@@ -9,6 +9,7 @@ enum {
     FILL_CYCLES = 2500,         /* from a group's start to its first multiply, and from its last store to its end */
     WAVE_START_CYCLES = 150,    /* that a wave's prologue takes of the unit */
     EPILOGUE_INSTRUCTIONS = 4,  /* for each register of sums */
+    RECORD_CYCLES = 1500,       /* to find an item's group, and read its record */
     STORE_BYTES_PER_CYCLE = 10, /* of a unit, while all store */
 };
 enum { BAND_ROWS = 1024, MOST_BAND_HEIGHT = 8, MOST_RESIDENT = 64 };
@@ -21,8 +22,7 @@ static uint32_t resident_groups(const plan *shape, const program *code) {
                         shape->family->unit_lds_bytes / shape->lds_bytes);
 }
 
-/* Every offset within a tile must stay below OUT_OF_RANGE. */
-static uint32_t largest_stride(const plan *shape) {
+uint32_t largest_stride(const plan *shape) {
     uint32_t lines = shape->spec->tile_n;
     for (side_index which = SIDE_A; which < SIDES; which++) {
         lines = croc_max_u32(lines, shape->sides[which].along_k ? shape->sides[which].lines : shape->spec->tile_k);
@@ -63,6 +63,7 @@ void estimate_traits(const plan *shape, const program *code, croc_kernel_traits 
         .threads = shape->threads,
         .cluster = 1,
         .reach_percent = 100,
+        .persistent = takes_groups(shape),
         .alignment = shape->type->bytes,
         .max_stride = largest_stride(shape),
         .capabilities = (fuses(shape) ? CROC_FUSES : 0) | (narrows(shape) ? CROC_NARROWS : 0) |
@@ -73,7 +74,7 @@ void estimate_traits(const plan *shape, const program *code, croc_kernel_traits 
         .latency_cycles =
             croc_max_u32(croc_max_u32(step_cycles, wave_cycles + lds_cycles / 4), LOAD_CYCLES + busiest / 2),
         .tile_cycles = croc_max_u32(FILL_CYCLES, WAVE_START_CYCLES * waves * resident) +
-                       output_bytes / STORE_BYTES_PER_CYCLE +
+                       (takes_groups(shape) ? RECORD_CYCLES : 0) + output_bytes / STORE_BYTES_PER_CYCLE +
                        EPILOGUE_INSTRUCTIONS * shape->accumulators * shape->isa->issue_cycles,
     };
 }

@@ -2,6 +2,7 @@
 #ifndef KERNELGEN_GFX_EMIT_H
 #define KERNELGEN_GFX_EMIT_H
 
+#include "group_args.h"
 #include "plan.h"
 #include "program.h"
 
@@ -12,7 +13,9 @@
 #define MASKED_OFFSET 0xc0000000U
 
 #define OPERAND_WORD(member) ((uint32_t)(offsetof(croc_operand, member) / 4))
+#define GROUP_TABLE(member) offsetof(croc_gemm_unmapped_grouped_args, groups.member)
 
+enum { OPERAND_WORDS = sizeof(croc_operand) / 4 };
 enum { DESCRIPTOR_SIZE = 2, DESCRIPTOR_FORMAT = 3 }; /* words; the address comes first */
 
 /* A lane's LDS address, in one register for each value that an access's part can have under the swizzle's mask. */
@@ -23,11 +26,12 @@ typedef struct {
 
 /* The registers of A or B in the main loop. */
 typedef struct {
-    operand descriptor; /* starts ACCESS_BYTES before the tile, so that a vector can start before it too */
-    operand stride;     /* the leading dimension, in bytes */
-    operand advance;    /* from one step to the next */
-    operand offsets;    /* one for each global load */
-    operand staging;    /* the prefetched tile of the next step, on its way to LDS */
+    operand descriptor;  /* starts ACCESS_BYTES before the tile, so that a vector can start before it too */
+    operand stride;      /* the leading dimension, in bytes */
+    operand long_stride; /* the same. A group's may need two words, and the one above is then 0 */
+    operand advance;     /* from one step to the next */
+    operand offsets;     /* one for each global load */
+    operand staging;     /* the prefetched tile of the next step, on its way to LDS */
     lds_pointer writes, reads;
     operand to_middle; /* with 6 bits: from where the thread writes a vector's first word to where its second */
 } input;
@@ -41,6 +45,19 @@ typedef struct {
     operand writes, reads;      /* addresses in the ring */
 } scale_input;
 
+/* Those of a kernel that takes groups. */
+typedef struct {
+    operand search;     /* the label where a workgroup starts on an item */
+    operand window;     /* scalar: the group of the first lane */
+    operand item;       /* scalar: counted from that group's first */
+    operand ends;       /* of each lane's group, likewise */
+    operand thin_axes;  /* of each lane's group: bits 0, 1 and 2 for m, n and k */
+    operand record;     /* scalar: the address of the item's */
+    operand depth_mask; /* scalar: one less than the k of a step */
+} group_scheduler;
+
+enum { SCHEDULER_VGPRS = 2 };
+
 typedef enum { OUTPUT_C, OUTPUT_D, OUTPUTS } output_index;
 
 typedef struct {
@@ -50,12 +67,14 @@ typedef struct {
     operand arguments, thread;
     operand sizes; /* the words of croc_gemm_args from m to full_bands */
     operand flags, batch, split_k_index;
-    operand extent[SIDES];    /* m and n */
-    operand origin[SIDES];    /* the tile's first line */
-    operand remaining[SIDES]; /* how many of its lines lie in the matrix */
+    operand depth, split_depth; /* k and k_per_split */
+    operand extent[SIDES];      /* m and n */
+    operand origin[SIDES];      /* the tile's first line */
+    operand remaining[SIDES];   /* how many of its lines lie in the matrix */
     operand alpha, beta, has_beta;
     operand output[OUTPUTS], column_stride[OUTPUTS];
     operand accumulators;
+    group_scheduler groups;
 
     uint32_t format_pair; /* of this copy of the loop, as mixed_forms() counts them */
     input inputs[SIDES];
@@ -81,6 +100,19 @@ void add_to_address(program *code, operand address, operand unsigned_bytes);
 void add_product(program *code, operand sum, operand start, operand index, operand stride);
 void skip_along_k(const kernel *k, side_index which, operand sum, operand start, operand skipped);
 void find_first_k(const kernel *k, operand first_k);
+
+/* groups.c: the tile scheduler of a grouped GEMM. */
+void start_groups(kernel *k);
+void find_group_tile(const kernel *k, operand matrices); /* and loads A's and B's croc_operand */
+void take_next_item(const kernel *k);
+
+/* records.c: the arguments that the item's group changes. */
+void load_group_inputs(const kernel *k, operand matrices);                         /* with the sizes and alpha */
+void load_group_outputs(const kernel *k, operand matrices, operand element_bytes); /* with beta */
+void find_group_flags(const kernel *k);
+void load_group_scalars(const kernel *k, operand addresses);
+void load_group_vector(const kernel *k, croc_gemm_flag part, operand address, operand increment, operand type);
+void load_group_activation(const kernel *k, operand limits, operand activation);
 
 /* lanes.c: from a thread's id to its lines and addresses. A field has so many `values`, from bit `shift` of that id. */
 void scaled_field(const kernel *k, operand result, uint32_t shift, uint32_t values, uint32_t factor);

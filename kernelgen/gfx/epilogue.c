@@ -51,7 +51,8 @@ static void scale_by_alpha(const kernel *k, operand to, operand value) {
 /* The epilogue may use the registers that the main loop did, but no more, or occupancy would fall. */
 static uint32_t spare_registers(const kernel *k) {
     const uint32_t in_use = (k->accumulators.kind == VGPR ? k->accumulators.count : 0) +
-                            2 * k->shape->sides[SIDE_A].repeats + STORE_SCRATCH;
+                            2 * k->shape->sides[SIDE_A].repeats + STORE_SCRATCH +
+                            (takes_groups(k->shape) ? SCHEDULER_VGPRS : 0);
     return excess(croc_max_u32(k->code->used[VGPR], REGISTERS_WITHOUT_COST), in_use);
 }
 
@@ -141,7 +142,7 @@ static void scale_values(const kernel *k, operand values, operand raw, operand s
     }
 }
 
-/* Each batch's moves end at `moved`. Returns the label that goes on to the next batch, or ends the kernel. */
+/* Each batch's moves end at `moved`. Returns the label that goes on to the next batch, or ends the item. */
 static operand dispatch_batches(const kernel *k, const epilogue_batch *stores, operand raw, operand moved) {
     program *code = k->code;
     const uint32_t batches = k->shape->sides[SIDE_B].repeats * k->shape->atom_accumulators / stores->columns;
@@ -159,7 +160,11 @@ static operand dispatch_batches(const kernel *k, const epilogue_batch *stores, o
     if (quantizes(k->shape)) {
         store_amax(k, stores);
     }
-    EMIT(code, S_END, none);
+    if (takes_groups(k->shape)) {
+        take_next_item(k);
+    } else {
+        EMIT(code, S_END, none);
+    }
     for (uint32_t i = 0; i < batches; i++) {
         place_label(code, (operand){LABEL, croc_min_u32(first_label + i, MAX_LABELS - 1), 0, false});
         EMIT(code, S_MOV, stores->first_column, imm(column_of_lane(k->shape, i * stores->columns)));

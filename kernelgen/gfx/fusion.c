@@ -8,6 +8,7 @@
 #define BROADCAST_WORD(member) ((uint32_t)(offsetof(croc_broadcast, member) / 4))
 
 enum { BROADCAST_WORDS = 8 }; /* a load's width, which covers a croc_broadcast */
+enum { ACTIVATION_WORD = (FUSION(activation) - FUSION(limits)) / 4 };
 
 enum {
     SCALAR_FLAGS = 1U << CROC_GEMM_FIRST_SCALAR | 1U << CROC_GEMM_SECOND_SCALAR,
@@ -22,17 +23,47 @@ bool fuses(const plan *shape) {
     return shape->type->accumulator == CROC_F32;
 }
 
+/* The last needs no test. Only a group's record can name the first three. */
+static const croc_type bias_types[] = {CROC_F64, CROC_I32, CROC_I8, CROC_BF16, CROC_F16, CROC_F32};
+
+enum { BIAS_TYPES = sizeof bias_types / sizeof *bias_types, RARE_BIAS_TYPES = 3 };
+
+static void load_as_f32(program *code, croc_type type, operand lines, operand increment, operand descriptor) {
+    const uint32_t bytes = croc_types[type].bytes;
+    open_scope(code);
+    const operand offset = allocate(code, VGPR, 1);
+    const operand wide = type == CROC_F64 ? allocate(code, VGPR, 2) : none;
+    for (uint32_t i = 0; i < lines.count; i++) {
+        EMIT(code, V_MUL_24, offset, increment, at(lines, i));
+        EMIT(code, wider_access(LOAD_1, bytes), type == CROC_F64 ? wide : at(lines, i), offset, descriptor);
+        if (type == CROC_F64) {
+            EMIT(code, V_F32_FROM_F64, at(lines, i), wide);
+        }
+    }
+    for (uint32_t i = 0; i < lines.count; i++) {
+        if (bytes < 4) {
+            widen(code, type, at(lines, i), at(lines, i), 0);
+        }
+        if (croc_types[type].accumulator == CROC_I32) {
+            EMIT(code, V_F32_FROM_I32, at(lines, i), at(lines, i));
+        }
+    }
+    close_scope(code);
+}
+
 /* Replaces each of the tile's `lines` by the vector's element for it. A line outside the matrix gets the nearest. */
-static void load_elements(const kernel *k, size_t argument, side_index side, operand lines, bool may_be_narrow) {
+static void load_elements(const kernel *k, size_t argument, croc_gemm_flag part, side_index side, operand lines) {
     program *code = k->code;
     open_scope(code);
     const operand vector = allocate(code, SGPR, BROADCAST_WORDS);
     const operand descriptor = allocate(code, SGPR, 4);
     const operand last = allocate(code, SGPR, 1);
-    const operand offset = allocate(code, VGPR, 1);
     const operand increment = at(vector, BROADCAST_WORD(increment));
     const operand type = at(vector, BROADCAST_WORD(type));
     load_arguments(k, vector, argument);
+    if (takes_groups(k->shape)) {
+        load_group_vector(k, part, slice(vector, BROADCAST_WORD(address), 2), increment, type);
+    }
     undo_edge_shift(k, side, lines);
     EMIT(code, S_SUB, last, k->remaining[side], imm(1));
     for (uint32_t i = 0; i < lines.count; i++) {
@@ -45,27 +76,16 @@ static void load_elements(const kernel *k, size_t argument, side_index side, ope
     EMIT(code, S_MOV, at(descriptor, DESCRIPTOR_FORMAT), imm(k->shape->isa->buffer_format));
     trim_address(code, descriptor);
 
-    static const croc_type types[] = {CROC_BF16, CROC_F16, CROC_F32};
     const operand loaded = new_label(code);
-    for (size_t t = may_be_narrow ? 0 : 2; t < sizeof types / sizeof *types; t++) {
-        const bool is_narrow = types[t] != CROC_F32;
+    for (size_t t = takes_groups(k->shape) ? 0 : RARE_BIAS_TYPES; t + 1 < BIAS_TYPES && part == CROC_GEMM_BIAS; t++) {
         const operand other = new_label(code);
-        if (is_narrow) {
-            EMIT(code, S_EQUAL, type, imm(types[t]));
-            EMIT(code, S_BRANCH_UNLESS, other);
-        }
-        for (uint32_t i = 0; i < lines.count; i++) {
-            EMIT(code, V_MUL_24, offset, increment, at(lines, i));
-            EMIT(code, is_narrow ? LOAD_2 : LOAD_4, at(lines, i), offset, descriptor);
-        }
-        for (uint32_t i = 0; i < lines.count && is_narrow; i++) {
-            widen(code, types[t], at(lines, i), at(lines, i), 0);
-        }
-        if (is_narrow) {
-            EMIT(code, S_BRANCH, loaded);
-            place_label(code, other);
-        }
+        EMIT(code, S_EQUAL, type, imm(bias_types[t]));
+        EMIT(code, S_BRANCH_UNLESS, other);
+        load_as_f32(code, bias_types[t], lines, increment, descriptor);
+        EMIT(code, S_BRANCH, loaded);
+        place_label(code, other);
     }
+    load_as_f32(code, CROC_F32, lines, increment, descriptor);
     place_label(code, loaded);
     close_scope(code);
 }
@@ -94,7 +114,7 @@ void find_columns(const kernel *k, const epilogue_batch *stores, operand columns
 
 static void load_rows(const kernel *k, size_t which, operand rows) {
     find_rows(k, rows);
-    load_elements(k, row_vectors[which].argument, SIDE_A, rows, row_vectors[which].flag == CROC_GEMM_BIAS);
+    load_elements(k, row_vectors[which].argument, row_vectors[which].flag, SIDE_A, rows);
 }
 
 /* With alpha = 0 no scale counts, so that one that is not finite makes no NaN. */
@@ -105,7 +125,11 @@ static void fold_scalars_into_alpha(const kernel *k) {
     const operand addresses = allocate(code, SGPR, 4);
     const operand scale = allocate(code, SGPR, 1);
     const operand product = allocate(code, VGPR, 1);
-    load_arguments(k, addresses, FUSION(scalars));
+    if (takes_groups(k->shape)) {
+        load_group_scalars(k, addresses);
+    } else {
+        load_arguments(k, addresses, FUSION(scalars));
+    }
     EMIT(code, S_SHIFT_LEFT, scale, alpha, imm(1));
     EMIT(code, S_SELECT, scale, imm(0), imm(SCALAR_FLAGS | VECTOR_SCALE_FLAGS));
     EMIT(code, S_AND_NOT, k->flags, k->flags, scale);
@@ -134,7 +158,11 @@ void prepare_fusion(const kernel *k, epilogue_batch *stores, bool holds_rows) {
     if (quantizes(k->shape)) {
         prepare_quantization(k, stores);
     }
-    load_arguments(k, stores->activation, FUSION(limits));
+    if (takes_groups(k->shape)) {
+        load_group_activation(k, stores->activation, at(stores->activation, ACTIVATION_WORD));
+    } else {
+        load_arguments(k, stores->activation, FUSION(limits));
+    }
     fold_scalars_into_alpha(k);
     for (size_t which = 0; which < ROW_VECTORS && holds_rows; which++) {
         const operand absent = new_label(code);
@@ -153,7 +181,7 @@ static void scale_columns(const kernel *k, const epilogue_batch *stores) {
     open_scope(code);
     const operand scales = allocate(code, VGPR, stores->columns);
     find_columns(k, stores, scales);
-    load_elements(k, FUSION(column_scale), SIDE_B, scales, false);
+    load_elements(k, FUSION(column_scale), CROC_GEMM_COLUMN_SCALE, SIDE_B, scales);
     for (uint32_t i = 0; i < stores->values.count; i++) {
         EMIT(code, V_MUL_F32, at(stores->values, i), at(scales, i / rows), at(stores->values, i));
     }
@@ -210,6 +238,9 @@ static void clamp(const kernel *k, operand values, operand limits) {
     const operand upper = allocate(code, VGPR, 1);
     const operand clamped = allocate(code, VGPR, 1);
     EMIT(code, V_MOV, upper, at(limits, 1));
+    if (takes_groups(k->shape)) {
+        EMIT(code, V_MAX_F32, upper, at(limits, 0), upper); /* a record's limits may be out of order */
+    }
     for (uint32_t i = 0; i < values.count; i++) {
         EMIT(code, V_IS_NUMBER, vcc, at(values, i), at(values, i));
         EMIT(code, V_MEDIAN_F32, clamped, at(values, i), at(limits, 0), upper);
@@ -258,7 +289,7 @@ static void gate(const kernel *k, operand values, operand activation) {
 
 void activate(const kernel *k, const epilogue_batch *stores) {
     program *code = k->code;
-    const operand activation = at(stores->activation, (FUSION(activation) - FUSION(limits)) / 4);
+    const operand activation = at(stores->activation, ACTIVATION_WORD);
     const operand gated = new_label(code);
     const operand done = new_label(code);
     comment(code, "The activation");

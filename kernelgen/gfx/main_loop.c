@@ -9,7 +9,7 @@
 static void cut_last_tile(const kernel *k, operand length) {
     program *code = k->code;
     EMIT(code, S_SUB, length, k->k_remaining, imm(1));
-    EMIT(code, S_AND, length, length, imm(k->shape->spec->tile_k - 1));
+    EMIT(code, S_AND, length, length, takes_groups(k->shape) ? k->groups.depth_mask : imm(k->shape->spec->tile_k - 1));
     EMIT(code, S_ADD, length, length, imm(1));
     EMIT(code, S_MIN, length, length, k->k_remaining);
     EMIT(code, S_SUB, k->k_remaining, k->k_remaining, length);
@@ -24,6 +24,10 @@ static void count_whole_tiles(const kernel *k, const loop_state *loop) {
             EMIT(code, S_LESS, k->extent[which], imm(block_lines));
             EMIT(code, S_SELECT, loop->steps_left, imm(0), loop->steps_left);
         }
+    }
+    if (takes_groups(k->shape)) {
+        EMIT(code, S_EQUAL, k->groups.depth_mask, imm(0));
+        EMIT(code, S_SELECT, loop->steps_left, imm(0), loop->steps_left);
     }
     EMIT(code, S_EQUAL, loop->steps_left, imm(0));
     EMIT(code, S_SELECT, k->k_remaining, k->k_remaining, imm(0));
@@ -64,6 +68,9 @@ static void fill_pipeline(kernel *k, const loop_state *loop) {
     EMIT(code, S_BRANCH_UNLESS, prepared);
     EMIT(code, S_MOV, loop->stage_jump, imm(k->shape->stage_bytes));
     locate_outputs(k);
+    if (takes_groups(k->shape)) {
+        find_group_flags(k);
+    }
     clear_accumulators(k);
     place_label(code, prepared);
     for (side_index which = SIDE_A; which < SIDES; which++) {

@@ -157,6 +157,11 @@ static bool check_spec(const chip *target, const plan *shape, refusal *why) {
                             spec->options[OPTION_LANES], shape->type->name)
                    : refuse(why, "%s cannot multiply %s", target->name, shape->type->name);
     }
+    const bool is_narrow_float = shape->type->bytes <= 2 && shape->type->accumulator == CROC_F32;
+    if (takes_groups(shape) && (!is_narrow_float || is_microscaled(shape) || !is_power_of_two(spec->tile_m) ||
+                                !is_power_of_two(spec->tile_n))) {
+        return refuse(why, "groups need plain inputs of f16, bf16 or FP8, and a tile whose sides are powers of two");
+    }
     if (croc_max_u32(croc_max_u32(spec->tile_m, spec->tile_n), spec->tile_k) > MAX_TILE) {
         return refuse(why, "no side of a tile may exceed %d", MAX_TILE);
     }
@@ -238,6 +243,7 @@ bool make_plan(const chip *target, const kernel_spec *spec, plan *shape, refusal
         shape->atom =
             scaled_atom_for(target->family, spec->type, spec->options[OPTION_LANES], croc_max_u32(a_bits, b_bits));
     }
+    shape->modes |= spec->options[OPTION_WORK] != 0 ? CROC_TAKES_GROUPS : 0;
     if (!check_spec(target, shape, why)) {
         return false;
     }

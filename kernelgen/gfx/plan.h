@@ -6,7 +6,15 @@
 #include "backend.h"
 
 /* Indices into kernel_spec.options. */
-typedef enum { OPTION_STAGES, OPTION_LANES, OPTION_DEPTH, OPTION_FRAGMENTS, OPTION_INPUTS, OPTION_COUNT } gfx_option;
+typedef enum {
+    OPTION_STAGES,
+    OPTION_LANES,
+    OPTION_DEPTH,
+    OPTION_FRAGMENTS,
+    OPTION_INPUTS,
+    OPTION_WORK,
+    OPTION_COUNT
+} gfx_option;
 
 typedef enum { SIDE_A, SIDE_B, SIDES } side_index;
 
@@ -90,6 +98,13 @@ bool make_plan(const chip *target, const kernel_spec *spec, plan *shape, refusal
 static inline bool is_microscaled(const plan *shape) {
     return shape->modes & CROC_MICROSCALES;
 }
+
+static inline bool takes_groups(const plan *shape) {
+    return shape->modes & CROC_TAKES_GROUPS;
+}
+
+/* In bytes. Every offset within a tile then stays below OUT_OF_RANGE. */
+uint32_t largest_stride(const plan *shape);
 
 /* What so many k of one line take. */
 static inline uint32_t memory_bytes(const side_plan *side, uint32_t k) {

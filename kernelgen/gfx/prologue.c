@@ -5,7 +5,7 @@
 
 #define WORD(member, first) ((uint32_t)((offsetof(croc_gemm_args, member) - offsetof(croc_gemm_args, first)) / 4))
 
-enum { OPERAND_WORDS = sizeof(croc_operand) / 4, SIZE_WORDS = 8, DIVISOR_WORDS = 16, MOST_LOADED_WORDS = 16 };
+enum { SIZE_WORDS = 8, DIVISOR_WORDS = 16, MOST_LOADED_WORDS = 16 };
 
 void load_arguments(const kernel *k, operand words, size_t offset) {
     for (uint32_t done = 0; done < words.count; done += MOST_LOADED_WORDS) {
@@ -218,8 +218,13 @@ void skip_along_k(const kernel *k, side_index which, operand sum, operand start,
     if (side->grain > 1) {
         EMIT(k->code, S_SHIFT_RIGHT, grains, skipped, imm(log2_of(side->grain)));
     }
-    add_product(k->code, sum, start, grains, side->along_k ? imm(side->grain_bytes) : k->inputs[which].stride);
+    add_product(k->code, sum, start, grains, side->along_k ? imm(side->grain_bytes) : k->inputs[which].long_stride);
     close_scope(k->code);
+}
+
+/* The library bounds every stride but a group's. */
+static operand stride_of(const kernel *k, operand matrix, uint32_t word) {
+    return slice(matrix, word, takes_groups(k->shape) ? 2 : 1);
 }
 
 static void locate_input(const kernel *k, side_index side, operand matrix, operand first_k) {
@@ -231,33 +236,37 @@ static void locate_input(const kernel *k, side_index side, operand matrix, opera
     comment(code, side == SIDE_A ? "Where the item's part of A starts" : "Where its part of B starts");
     locate_matrix(k, in->descriptor, matrix, side == SIDE_A ? CROC_GEMM_A_IS_ARRAY : CROC_GEMM_B_IS_ARRAY,
                   k->k_remaining);
-    EMIT(code, S_MOV, in->stride,
-         at(matrix, has_column_stride ? OPERAND_WORD(column_stride) : OPERAND_WORD(row_stride)));
-    add_product(code, in->descriptor, in->descriptor, k->origin[side], along_k ? in->stride : element);
+    const operand stride =
+        stride_of(k, matrix, has_column_stride ? OPERAND_WORD(column_stride) : OPERAND_WORD(row_stride));
+    EMIT(code, S_MOV, in->stride, at(stride, 0));
+    if (in->long_stride.count == 2) {
+        EMIT(code, S_MOV_64, in->long_stride, stride);
+        EMIT(code, S_EQUAL, k->groups.depth_mask, imm(0));
+        EMIT(code, S_SELECT, in->stride, imm(0), in->stride);
+    }
+    add_product(code, in->descriptor, in->descriptor, k->origin[side], along_k ? stride : element);
     skip_along_k(k, side, in->descriptor, in->descriptor, first_k);
     add_64(code, in->descriptor, in->descriptor, imm((uint32_t)-ACCESS_BYTES), imm(UINT32_MAX));
     trim_address(code, in->descriptor);
 }
 
 void find_first_k(const kernel *k, operand first_k) {
-    EMIT(k->code, S_MUL, first_k, k->split_k_index, at(k->sizes, WORD(k_per_split, m)));
+    EMIT(k->code, S_MUL, first_k, k->split_k_index, k->split_depth);
 }
 
 static void cut_split_k_range(const kernel *k, operand first_k) {
     program *code = k->code;
-    const operand per_split = at(k->sizes, WORD(k_per_split, m));
     find_first_k(k, first_k);
-    EMIT(code, S_SUB, k->k_remaining, at(k->sizes, WORD(k, m)), first_k);
-    EMIT(code, S_MIN, k->k_remaining, k->k_remaining, per_split);
+    EMIT(code, S_SUB, k->k_remaining, k->depth, first_k);
+    EMIT(code, S_MIN, k->k_remaining, k->k_remaining, k->split_depth);
 }
 
 static void find_split_k_range(const kernel *k, operand first_k) {
     program *code = k->code;
-    const operand per_split = at(k->sizes, WORD(k_per_split, m));
     comment(code, "With alpha = 0 the range of k is empty, and with an empty range alpha counts as 0");
     resolve_scalar(k, k->alpha, CROC_GEMM_ALPHA_IS_ADDRESS, first_k);
     EMIT(code, S_EQUAL, first_k, imm(0));
-    EMIT(code, S_SELECT, per_split, imm(0), per_split);
+    EMIT(code, S_SELECT, k->split_depth, imm(0), k->split_depth);
     cut_split_k_range(k, first_k);
     EMIT(code, S_EQUAL, k->k_remaining, imm(0));
     for (uint32_t word = 0; word < k->alpha.count; word += 2) {
@@ -280,6 +289,8 @@ void start_kernel(kernel *k) {
     k->sizes = allocate(code, SGPR, SIZE_WORDS);
     k->extent[SIDE_A] = at(k->sizes, WORD(m, m));
     k->extent[SIDE_B] = at(k->sizes, WORD(n, m));
+    k->depth = at(k->sizes, WORD(k, m));
+    k->split_depth = at(k->sizes, WORD(k_per_split, m));
     k->flags = at(k->sizes, WORD(flags, m));
     k->batch = allocate(code, SGPR, 1);
     k->split_k_index = allocate(code, SGPR, 1);
@@ -292,10 +303,9 @@ void start_kernel(kernel *k) {
     }
 }
 
-void locate_inputs(kernel *k) {
+/* The addresses in LDS fill the wait for the arguments. */
+static void find_item(const kernel *k, operand matrices) {
     program *code = k->code;
-    open_scope(code);
-    const operand matrices = allocate(code, SGPR, SIDES * OPERAND_WORDS);
     open_scope(code);
     const operand divisors = allocate(code, SGPR, DIVISOR_WORDS);
     load_arguments(k, k->sizes, offsetof(croc_gemm_args, m));
@@ -308,6 +318,19 @@ void locate_inputs(kernel *k) {
     find_tile(k, divisors);
     close_scope(code);
     leave_if_outside_triangle(k);
+}
+
+void locate_inputs(kernel *k) {
+    program *code = k->code;
+    open_scope(code);
+    const operand matrices = allocate(code, SGPR, SIDES * OPERAND_WORDS);
+    if (takes_groups(k->shape)) {
+        find_group_tile(k, matrices);
+        compute_lds_addresses(k, SIDE_A);
+        compute_lds_addresses(k, SIDE_B);
+    } else {
+        find_item(k, matrices);
+    }
     const operand first_k = allocate(code, SGPR, 1);
     find_split_k_range(k, first_k);
     for (side_index side = SIDE_A; side < SIDES; side++) {
@@ -325,7 +348,7 @@ void locate_inputs_again(kernel *k) {
     k->k_remaining = allocate(code, SGPR, 1);
     for (side_index side = SIDE_A; side < SIDES; side++) {
         k->inputs[side] = (input){.descriptor = allocate(code, SGPR, 4)};
-        k->inputs[side].stride = allocate(code, SGPR, 1);
+        k->inputs[side].stride = k->inputs[side].long_stride = allocate(code, SGPR, 1);
     }
     open_scope(code);
     const operand matrices = allocate(code, SGPR, SIDES * OPERAND_WORDS);
@@ -346,12 +369,17 @@ void locate_outputs(kernel *k) {
     const operand element = allocate(code, SGPR, 1);
     const operand column_bytes = allocate(code, SGPR, 1);
     comment(code, "Where the tiles of C and D start and end");
-    load_arguments(k, k->beta, offsetof(croc_gemm_args, beta));
-    load_arguments(k, matrices, offsetof(croc_gemm_args, c));
+    if (!takes_groups(k->shape)) {
+        load_arguments(k, k->beta, offsetof(croc_gemm_args, beta));
+        load_arguments(k, matrices, offsetof(croc_gemm_args, c));
+    }
     load_arguments(k, split_stride, offsetof(croc_gemm_args, split_stride));
     find_output_shift(k, element);
     EMIT(code, S_SHIFT_LEFT, element, imm(1), element);
     EMIT(code, S_MUL, column_bytes, k->remaining[SIDE_A], element);
+    if (takes_groups(k->shape)) {
+        load_group_outputs(k, matrices, element);
+    }
     resolve_scalar(k, k->beta, CROC_GEMM_BETA_IS_ADDRESS, k->has_beta);
     for (output_index which = OUTPUT_C; which < OUTPUTS; which++) {
         const operand matrix = slice(matrices, which * OPERAND_WORDS, OPERAND_WORDS);
@@ -365,7 +393,7 @@ void locate_outputs(kernel *k) {
         }
         EMIT(code, S_MOV, k->column_stride[which], at(matrix, OPERAND_WORD(column_stride)));
         add_product(code, descriptor, descriptor, k->origin[SIDE_A], element);
-        add_product(code, descriptor, descriptor, k->origin[SIDE_B], k->column_stride[which]);
+        add_product(code, descriptor, descriptor, k->origin[SIDE_B], stride_of(k, matrix, OPERAND_WORD(column_stride)));
         trim_address(code, descriptor);
         EMIT(code, S_SUB, size, k->remaining[SIDE_B], imm(1));
         EMIT(code, S_MUL, size, size, k->column_stride[which]);

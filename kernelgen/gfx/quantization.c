@@ -10,7 +10,7 @@ enum { FINITE_CLASSES = 0x1f8 }; /* of v_cmp_class_f32: normals, subnormals and 
 enum { LARGEST_E4M3 = 448, LARGEST_E4M3_FNUZ = 240, LARGEST_E5M2 = 57344 };
 
 bool quantizes(const plan *shape) {
-    return narrows(shape) && !(shape->modes & CROC_TAKES_GROUPS);
+    return narrows(shape) && !takes_groups(shape);
 }
 
 uint32_t quantization_flags(const plan *shape) {

@@ -53,6 +53,7 @@ void allocate_staging(kernel *k) {
         input *in = &k->inputs[which];
         in->descriptor = allocate(code, SGPR, 4);
         in->stride = allocate(code, SGPR, 1);
+        in->long_stride = takes_groups(shape) && !side->along_k ? allocate(code, SGPR, 2) : in->stride;
         in->advance = side->along_k ? imm(memory_bytes(side, shape->spec->tile_k)) : allocate(code, SGPR, 1);
         in->staging = allocate(code, VGPR, side->loads * side->vector_registers);
         in->to_middle = side->pieces > 1 ? allocate(code, VGPR, 1) : none;

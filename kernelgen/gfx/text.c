@@ -123,6 +123,9 @@ uint32_t vector_registers(const program *code) {
 }
 
 static uint32_t argument_bytes(const plan *shape) {
+    if (takes_groups(shape)) {
+        return sizeof(croc_gemm_unmapped_grouped_args);
+    }
     if (is_microscaled(shape)) {
         return sizeof(croc_gemm_mx_args);
     }

@@ -54,7 +54,7 @@ static bool lower(const croc_queue *queue, const croc_catalog *catalog, const cr
     bool takes_output = output == example.accumulator || croc_types[output].bytes == 2;
     if (!takes_output || croc_max(croc_max(example.m, example.n), example.k) > CROC_GEMM_MAX_EXTENT ||
         !croc_plan_stages(queue, catalog, &example, stages) || croc_expanded_bytes(stages) ||
-        stages->way == CROC_FINISHED) {
+        stages->way == CROC_FINISHED || stages->quantizes) {
         return false;
     }
     *gemm = croc_panel_at(&example, stages, 0, (croc_span){0}).gemm;

@@ -4,7 +4,8 @@
 
 #include <math.h>
 
-/* A tile is only as wide as its group needs, and its steps take what their loads or their multiplies do. */
+/* With tensor maps, a tile is only as wide as its group needs, and its steps take what their loads or their multiplies
+ * do. Without, it is whole, and a compute unit's workgroups hide each other's latency. */
 static float cycles_of(const croc_device *device, const croc_catalog *catalog, const croc_kernel *kernel,
                        croc_group_totals totals, double k) {
     const croc_kernel_traits *traits = &kernel->traits;
@@ -15,9 +16,20 @@ static float cycles_of(const croc_device *device, const croc_catalog *catalog, c
     double waves = ceil(products * columns * ceil(m / traits->tile_m) / (double)croc_slots(traits, device->units));
     double own_rows = (double)traits->tile_m / traits->cluster;
     double share = (own_rows + n / columns) / (own_rows + traits->tile_n);
-    double compute = waves * (ceil(k / traits->tile_k) * traits->step_cycles + traits->tile_cycles) * share;
+    double steps = ceil(k / traits->tile_k);
+    double rounds = ceil(waves / traits->resident);
+    double compute = traits->box_a ? waves * (steps * traits->step_cycles + traits->tile_cycles) * share
+                                   : steps * fmax(waves * traits->step_cycles, rounds * traits->latency_cycles) +
+                                         rounds * traits->tile_cycles;
     double memory = products * (m + n) * k * croc_types[kernel->type].bytes / catalog->machine.bytes_per_cycle;
     return (float)(catalog->machine.launch_cycles + hypot(compute, memory));
+}
+
+/* A kernel without tensor maps takes longer strides too, but a line at a time. */
+static bool is_in_reach(const croc_kernel_traits *traits, const croc_shape *shape) {
+    uint64_t stride =
+        croc_max(croc_max(shape->operands[0].line_stride, shape->operands[1].line_stride), shape->output_stride);
+    return traits->box_a || stride <= croc_max_stride(traits);
 }
 
 croc_plan croc_select_for_groups(const croc_device *device, const croc_catalog *catalog, const croc_problem *model,
@@ -27,6 +39,7 @@ croc_plan croc_select_for_groups(const croc_device *device, const croc_catalog *
     for (uint32_t index = 1; index <= catalog->count && best.kernel != (preferred ? preferred : UINT32_MAX); index++) {
         const croc_kernel *kernel = &catalog->kernels[index - 1];
         if (!(kernel->traits.capabilities & CROC_TAKES_GROUPS) || !croc_has_layout(&shape, kernel->layout) ||
+            !is_in_reach(&kernel->traits, &shape) ||
             !croc_kernel_takes(catalog, kernel, model->a.type, model->b.type, false, shape.modes | CROC_TAKES_GROUPS)) {
             continue;
         }

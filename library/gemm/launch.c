@@ -14,6 +14,7 @@ typedef union {
     croc_gemm_mapped_args mapped;
     croc_gemm_scaled_args scaled;
     croc_gemm_grouped_args grouped;
+    croc_gemm_unmapped_grouped_args unmapped_grouped;
     croc_portable_args portable;
 } argument_block;
 
@@ -188,6 +189,11 @@ static croc_result launch_groups(const croc_queue *queue, const croc_launch *lau
     const croc_kernel_traits *traits = launch->traits;
     uint64_t clusters = croc_min(croc_slots(traits, queue->device->units) * traits->resident,
                                  croc_max(queue->device->max_groups / traits->cluster, 1));
+    if (!traits->box_a) {
+        block->unmapped_grouped.groups = *launch->groups;
+        block->unmapped_grouped.workgroups = (uint32_t)clusters;
+        return croc_queue_launch(queue, launch->function, (uint32_t)clusters, block, sizeof block->unmapped_grouped);
+    }
     block->grouped.groups = *launch->groups;
     return croc_queue_launch(queue, launch->function, (uint32_t)clusters * traits->cluster, block,
                              sizeof block->grouped);

@@ -27,6 +27,10 @@ static bool generated_type_takes(const croc_catalog *catalog, croc_type type, cr
     if (modes & CROC_MICROSCALES) {
         return type == CROC_F8;
     }
+    /* No kernel for groups is for E5M2 alone. */
+    if ((modes & CROC_TAKES_GROUPS) && croc_is_e5m2(a)) {
+        a = croc_is_fnuz(a) ? CROC_F8_FNUZ : CROC_F8;
+    }
     if (type == CROC_XF32) {
         return allows_xf32 && a == CROC_F32;
     }

@@ -16,10 +16,11 @@ endfunction()
 
 add_hipblaslt_test(hipblaslt ${first} -Hardware*:Long*:Matmul/*:Grouped.*:Microscaling.*)
 # Records get some workgroups for each compute unit, however little work they hold.
-add_hipblaslt_test(hipblaslt-groups ${usual}:cus=2 Grouped.*/bf16_NN:Grouped.*/f8_TN)
+add_hipblaslt_test(hipblaslt-groups ${usual}:cus=2 Grouped.*/bf16_NN:Grouped.*/f8_TN:Grouped.EachKernel*/f8fnuz_TN)
 add_hipblaslt_test(hipblaslt-in-pieces ${usual} *.Batches/*:*.EachOrder* env CROCBLAS_TEST_LIMIT=64)
 foreach(target IN LISTS CROCBLAS_AMD_TARGETS)
   add_hipblaslt_test(hipblaslt-fusion-${target} ${target} Fusion.*)
+  add_hipblaslt_test(hipblaslt-groups-${target} ${target}:cus=2 Grouped.Bands*/f16_TN:Grouped.LongStrides*/bf16_NN)
 endforeach()
 if(gfx950 IN_LIST CROCBLAS_AMD_TARGETS)
   add_hipblaslt_test(hipblaslt-mx gfx950:cus=3 Microscaling.*:Modes.*:*.EachMicroscalingFormat:Matmul/*/mx_scales-*Cut*)

@@ -145,7 +145,10 @@ constexpr Form forms[] = {{"bf16_TN", "bf16", HIP_R_16BF, HIP_R_16BF, HIP_R_16BF
                           {"f8_TN", "f8", HIP_R_8F_E4M3, HIP_R_8F_E4M3, HIP_R_16BF, HIPBLAS_OP_T},
                           {"f8_NN", "f8", HIP_R_8F_E4M3, HIP_R_8F_E4M3, HIP_R_16BF, HIPBLAS_OP_N},
                           {"bf8_f8_TN_f16", "f8", HIP_R_8F_E5M2, HIP_R_8F_E4M3, HIP_R_16F, HIPBLAS_OP_T},
-                          {"f8_bf8_TN_f32", "f8", HIP_R_8F_E4M3, HIP_R_8F_E5M2, HIP_R_32F, HIPBLAS_OP_T}};
+                          {"f8_bf8_TN_f32", "f8", HIP_R_8F_E4M3, HIP_R_8F_E5M2, HIP_R_32F, HIPBLAS_OP_T},
+                          {"bf8_TN", "f8", HIP_R_8F_E5M2, HIP_R_8F_E5M2, HIP_R_16BF, HIPBLAS_OP_T},
+                          {"f8fnuz_TN", "f8fnuz", HIP_R_8F_E4M3_FNUZ, HIP_R_8F_E4M3_FNUZ, HIP_R_16BF, HIPBLAS_OP_T},
+                          {"bf8fnuz_NN", "f8fnuz", HIP_R_8F_E5M2_FNUZ, HIP_R_8F_E5M2_FNUZ, HIP_R_16F, HIPBLAS_OP_N}};
 
 class Grouped : public GroupsTest, public testing::WithParamInterface<Form> {
   protected:
@@ -226,6 +229,21 @@ class Grouped : public GroupsTest, public testing::WithParamInterface<Form> {
         all[10].k += 2;
         all[11].gap += 16;
         return all;
+    }
+
+    // Calls `test` with each kernel that takes groups of this form, having set B's operation to suit it.
+    void for_each_kernel(const std::function<void(const Kernel &)> &test) {
+        const std::string start =
+            std::string("gemm_") + form.kernel_type + (form.operation == HIPBLAS_OP_T ? "_T" : "_N");
+        const std::vector<Kernel> kernels = kernels_named(start, KERNEL_TAKES_GROUPS);
+        if (kernels.empty()) {
+            GTEST_SKIP() << "the device has no such kernel";
+        }
+        for (const Kernel &kernel : kernels) {
+            SCOPED_TRACE(kernel.name);
+            b_operation = kernel.name[start.size()] == 'T' ? HIPBLAS_OP_T : HIPBLAS_OP_N;
+            test(kernel);
+        }
     }
 
     const Form &form = GetParam();
@@ -336,6 +354,65 @@ TEST_P(Grouped, EachKernelThatTakesGroups) {
             }
         }
     }
+}
+
+// At the simulator's sizes a group is one tile, and a wave's lanes hold all records. So these are not scaled.
+TEST_P(Grouped, BandsOfTilesAmongManyRecords) {
+    for_each_kernel([this](const Kernel &kernel) {
+        Problems all(133, group(0, 1, 1));
+        all[0] = all[63] = all[64] = all[132] = group(40, 30, 20, HIPBLASLT_EPILOGUE_CLAMP_BIAS_EXT, 1);
+        all[63].bias = HIP_R_32I;
+        all[64].bias = HIP_R_8I;
+        all[132].m = 587;
+        all[132].n = 35;
+        all[132].batches = 2;
+        all[132].row_step = 5;
+        all[0].n = 263;
+        Groups groups(handle, all);
+        run_both(groups, algorithm_of(handle, kernel), ample_bytes, &kernel);
+    });
+}
+
+constexpr size_t far_lines = 2;
+
+void copy_lines(void *to, size_t to_stride, const void *from, size_t from_stride, size_t bytes) {
+    std::vector<char> line(bytes);
+    for (size_t i = 0; i < far_lines; i++) {
+        gpu_download(line.data(), static_cast<const char *>(from) + i * from_stride, bytes);
+        gpu_upload(static_cast<char *>(to) + i * to_stride, line.data(), bytes);
+    }
+}
+
+// Buffer offsets cannot reach across a tile of such a matrix. Only the simulator has room for a stride of 2^32 bytes.
+TEST_P(Grouped, LongStridesInRecords) {
+    for_each_kernel([this](const Kernel &kernel) {
+        Matmul p = group(1, 1, 1, HIPBLASLT_EPILOGUE_BIAS, 0.5);
+        p.m = p.n = p.k = far_lines;
+        Groups groups(handle, Problems(2, p));
+        ext::GroupedGemm gemm = groups.gemm(handle);
+        initialize(gemm, algorithm_of(handle, kernel), 0);
+        const ext::UserArguments near = groups.records[0];
+        void *const matrices[] = {near.a, near.b, near.c, near.d};
+        const size_t strides[] = {near.strideA1, near.strideB1, near.strideC1, near.strideD1};
+        for (size_t i = 0; i < std::size(matrices); i++) {
+            const size_t bytes = size_t(format_of(i < 2 ? form.a : form.d).bits) / 8;
+            const auto ld = uint32_t((size_t{1} << (gpu_is_simulated() ? 31 : 27)) / (bytes > 2 ? 2 : 1) + 16);
+            const Memory far(gpu_allocate(((far_lines - 1) * ld + far_lines) * bytes), gpu_free);
+            copy_lines(far.get(), ld * bytes, matrices[i], strides[i] * bytes, far_lines * bytes);
+            ext::UserArguments &record = groups.records[0] = near;
+            record.a = i == 0 ? far.get() : near.a, record.strideA1 = i == 0 ? ld : near.strideA1;
+            record.b = i == 1 ? far.get() : near.b, record.strideB1 = i == 1 ? ld : near.strideB1;
+            record.c = i == 2 ? far.get() : near.c, record.strideC1 = i == 2 ? ld : near.strideC1;
+            record.d = i == 3 ? far.get() : near.d, record.strideD1 = i == 3 ? ld : near.strideD1;
+            const Memory records = groups.upload();
+            take_runs();
+            EXPECT_OK(gemm.run(records.get(), stream));
+            ASSERT_EQ(gpu_finish(), nullptr);
+            EXPECT_EQ(take_runs().at(0).kernel, kernel.name);
+            copy_lines(matrices[i], strides[i] * bytes, far.get(), ld * bytes, far_lines * bytes);
+            groups.judge(std::string{"a long stride of "}.append(1, "ABCD"[i]).c_str());
+        }
+    });
 }
 
 INSTANTIATE_TEST_SUITE_P(, Grouped, testing::ValuesIn(forms), [](const auto &named) { return named.param.name; });

@@ -400,30 +400,34 @@ static int check_map(const croc_tensor *tensor, croc_tensor_map *map) {
     return 0;
 }
 
-/* A simulated chip that has no such kernel gets one like Hopper's for the while. */
+static void set_boxes(croc_catalog *catalog, uint32_t lines) {
+    for (croc_kernel *kernel = catalog->kernels; kernel < catalog->kernels + catalog->count; kernel++) {
+        if (kernel->traits.capabilities & CROC_TAKES_GROUPS) {
+            kernel->traits.box_a = kernel->traits.box_b = kernel->traits.box_d = lines;
+        }
+    }
+}
+
+/* A simulated chip's kernels then pass for Hopper's for the while, and the host stands in for them. */
 static void try_generated_kernel(croc_catalog *catalog, type_set types, croc_layout layout) {
     croc_type type = croc_type_named(elements[types.input].name);
-    croc_kernel *first = NULL;
-    for (croc_kernel *kernel = catalog->kernels; kernel < catalog->kernels + catalog->count; kernel++) {
-        if (kernel->type == type && kernel->layout == layout && (kernel->traits.capabilities & CROC_TAKES_GROUPS)) {
-            test_generated_kernel(types, layout == CROC_TN, kernel->traits.box_a);
-            return;
-        }
-        first = !first && kernel->type == type && kernel->layout == layout ? kernel : first;
+    croc_kernel *kernel = catalog->kernels;
+    while (kernel < catalog->kernels + catalog->count &&
+           !(kernel->type == type && kernel->layout == layout && (kernel->traits.capabilities & CROC_TAKES_GROUPS))) {
+        kernel++;
     }
-    if (!first || !gpu_is_simulated()) {
+    if (kernel == catalog->kernels + catalog->count) {
+        CHECK(!gpu_is_simulated());
         return;
     }
-    const croc_kernel_traits traits = first->traits;
-    uint32_t capabilities = catalog->capabilities[type];
-    stand_in = first;
-    first->traits.capabilities |= CROC_TAKES_GROUPS;
-    first->traits.box_a = first->traits.box_b = first->traits.box_d = first->traits.step_cycles = 64;
-    catalog->capabilities[type] |= CROC_TAKES_GROUPS;
-    test_generated_kernel(types, layout == CROC_TN, true);
-    first->traits = traits;
-    catalog->capabilities[type] = capabilities;
-    stand_in = NULL;
+    test_generated_kernel(types, layout == CROC_TN, kernel->traits.box_a);
+    if (gpu_is_simulated()) {
+        stand_in = kernel;
+        set_boxes(catalog, 64);
+        test_generated_kernel(types, layout == CROC_TN, true);
+        set_boxes(catalog, 0);
+        stand_in = NULL;
+    }
 }
 
 int main(void) {

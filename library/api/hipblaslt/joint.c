@@ -35,8 +35,7 @@ uint32_t lt_joint_kernel(croc_context *context, const lt_group *group, const lt_
     const croc_catalog *catalog = group->handle->catalog;
     const croc_fused_problem *largest = joint->grouped.largest;
     uint32_t preferred = lt_choice_of(algo).kernel;
-    if (joint->obstacle || group->count == 1 || (!preferred && !joint->is_mapped) ||
-        croc_workspace_room(&context->queue) < lt_record_bytes(group)) {
+    if (joint->obstacle || group->count == 1 || croc_workspace_room(&context->queue) < lt_record_bytes(group)) {
         return 0;
     }
     for (size_t i = 0; i < group->count; i++) {
@@ -48,6 +47,9 @@ uint32_t lt_joint_kernel(croc_context *context, const lt_group *group, const lt_
     const croc_plan plan = croc_plan_groups(&context->queue, catalog, &joint->grouped, preferred);
     if (preferred || !plan.kernel) {
         return plan.kernel == preferred ? preferred : 0;
+    }
+    if (catalog->kernels[plan.kernel - 1].traits.box_a && !joint->is_mapped) {
+        return 0;
     }
     /* A few deep products fill the device better one by one, under split-K. */
     float apart = (float)group->count * croc_fused_plan(context, catalog, largest, (croc_choice){0}).plan.cycles;

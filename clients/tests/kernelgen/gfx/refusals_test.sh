@@ -37,6 +37,8 @@ gfx906|types: f32, tile: 256x256x8, waves: 4x2|do not fit a compute unit
 gfx942|types: f8, tile: 64x64x128, waves: 2x2, inputs: mx8x4|MX inputs need the type f8, and a scaled matrix instruction
 gfx950|types: bf8, tile: 64x64x128, waves: 2x2, inputs: mx8x4|MX inputs need the type f8
 gfx950|types: f8, tile: 64x64x64, waves: 2x2, lanes: 32, inputs: mx4x4|a tile's k of at least 128
+gfx942|types: f32, tile: 64x64x16, waves: 2x2, work: groups|groups need plain inputs of f16, bf16 or FP8
+gfx942|types: f16, tile: 96x64x32, waves: 2x2, work: groups|a tile whose sides are powers of two
 gfx1100|types: f32, tile: 8x16x8, waves: 1x1|an even number of rows and of columns
 END
 
