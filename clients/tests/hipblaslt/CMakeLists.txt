@@ -24,6 +24,7 @@ foreach(target IN LISTS CROCBLAS_AMD_TARGETS)
 endforeach()
 if(gfx950 IN_LIST CROCBLAS_AMD_TARGETS)
   add_hipblaslt_test(hipblaslt-mx gfx950:cus=3 Microscaling.*:Modes.*:*.EachMicroscalingFormat:Matmul/*/mx_scales-*Cut*)
+  add_hipblaslt_test(hipblaslt-mx-in-pieces gfx950:cus=3 Microscaling.Panels* env CROCBLAS_TEST_LIMIT=112)
 endif()
 # On three compute units, a small product has a tail.
 if(gfx942 IN_LIST CROCBLAS_AMD_TARGETS)

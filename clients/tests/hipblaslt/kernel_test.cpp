@@ -358,6 +358,18 @@ TEST_F(Microscaling, OtherOperandsAreCopied) {
     }
 }
 
+// The workspace holds only a part of a copied A. Under CROCBLAS_TEST_LIMIT=112, pieces are cut from the panels too.
+TEST_F(Microscaling, PanelsKeepTheirScales) {
+    for (const hipDataType type : {e2m3, e4m3}) {
+        Matmul p = {293, 131, 96, 2, {type, HIPBLAS_OP_N, mx}, {e2m1, HIPBLAS_OP_N, mx}};
+        p.b.placing = Placing::aligned;
+        p.row_step = 3;
+        p.workspace_bytes = 24 << 10;
+        const Outcome outcome = check(p);
+        EXPECT_TRUE(gpu_compute_units() > 32 || outcome.kernel.find("_mx8x4") != std::string::npos) << outcome.kernel;
+    }
+}
+
 using LongMicroscaling = Microscaling;
 
 TEST_F(LongMicroscaling, EachKernelInEachWayOnSeveralTiles) {
