@@ -5,8 +5,8 @@ static void emit_argument(const ptx_writer *w, ptx_value into, size_t argument) 
     ptx_code *c = w->code;
     begin_block(c, NULL);
     if (!w->plan->takes_groups || !ptx_group_argument(w, into, argument)) {
-        bool is_moved =
-            w->plan->loader == LOADER_TMA && argument - offsetof(croc_gemm_fused_args, fusion) < sizeof(croc_fusion);
+        bool is_moved = w->plan->loader == LOADER_TMA && argument >= offsetof(croc_gemm_fused_args, fusion) &&
+                        argument < sizeof(croc_gemm_quantizing_args);
         argument += is_moved ? offsetof(croc_gemm_mapped_args, fusion) - offsetof(croc_gemm_fused_args, fusion) : 0;
         OP(c, into.type >= PTX_B64 ? "ld.param.b64" : "ld.param.b32", into, parameter(argument));
     }

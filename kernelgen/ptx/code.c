@@ -21,15 +21,16 @@ static const struct {
 };
 
 /* The size of each operand of the scalar instructions, by the PTX ISA: that of the opcode's last type (T), twice that
- * (D), a word (W), a predicate (P), or any (?). The first row that starts an opcode counts. */
+ * (D), a word (W), half of one (H), a predicate (P), or any (?). The first row that starts an opcode counts. */
 static const struct {
     const char *start, *operands;
-} signatures[] = {{"mad.wide.", "DTTD"}, {"mad.", "TTTT"},    {"fma.", "TTTT"}, {"add.", "TTT"},    {"sub.", "TTT"},
-                  {"mul.", "TTT"},       {"div.", "TTT"},     {"rem.", "TTT"},  {"min.", "TTT"},    {"max.", "TTT"},
-                  {"and.", "TTT"},       {"or.", "TTT"},      {"xor.", "TTT"},  {"not.", "TT"},     {"neg.", "TT"},
-                  {"brev.", "TT"},       {"mov.", "TT"},      {"shl.", "TTW"},  {"shr.", "TTW"},    {"bfe.", "TTWW"},
-                  {"setp.", "PTTP"},     {"selp.", "TTTP"},   {"cvt.", "?TT"},  {"shfl.", "TTWWW"}, {"ld.param.", "T?"},
-                  {"cvta.", "TT"},       {"ld.shared.", "T?"}};
+} signatures[] = {{"mad.wide.", "DTTD"}, {"mad.", "TTTT"},    {"fma.", "TTTT"},         {"add.", "TTT"},
+                  {"sub.", "TTT"},       {"mul.", "TTT"},     {"div.", "TTT"},          {"rem.", "TTT"},
+                  {"min.", "TTT"},       {"max.", "TTT"},     {"and.", "TTT"},          {"or.", "TTT"},
+                  {"xor.", "TTT"},       {"not.", "TT"},      {"neg.", "TT"},           {"brev.", "TT"},
+                  {"mov.", "TT"},        {"shl.", "TTW"},     {"shr.", "TTW"},          {"bfe.", "TTWW"},
+                  {"setp.", "PTTP"},     {"selp.", "TTTP"},   {"cvt.rn.f16x2.e", "WH"}, {"cvt.", "?TT"},
+                  {"shfl.", "TTWWW"},    {"ld.param.", "T?"}, {"cvta.", "TT"},          {"ld.shared.", "T?"}};
 
 static void fault(ptx_code *c, const char *what, const char *where) {
     if (!c->has_fault) {
@@ -223,7 +224,8 @@ static bool has_right_sizes(const char *opcode, const ptx_value *operands) {
     const char *type = strrchr(opcode, '.');
     const char *digits = type + strcspn(type, "0123456789");
     uint32_t bits = *digits ? (uint32_t)strtoul(digits, NULL, 10) : PREDICATE_BITS;
-    const uint32_t sizes[] = {['T'] = bits, ['D'] = 2 * bits, ['W'] = WORD_BITS, ['P'] = PREDICATE_BITS};
+    const uint32_t sizes[] = {
+        ['T'] = bits, ['D'] = 2 * bits, ['W'] = WORD_BITS, ['H'] = WORD_BITS / 2, ['P'] = PREDICATE_BITS};
     for (; operands->kind && *letters; operands++, letters++) {
         if (*letters != '?' && bits_of(operands) && bits_of(operands) != sizes[(size_t)*letters]) {
             return false;

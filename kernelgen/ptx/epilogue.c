@@ -24,16 +24,12 @@ typedef struct {
     ptx_value masks, bits;
     ptx_value inside; /* whether the current element exists */
     ptx_value half, old;
-    bool is_narrow;
+    uint32_t bytes; /* of an element */
 } walk;
 
 typedef void element_part(const ptx_writer *w, const walk *r, uint32_t index, size_t offset);
 
-static bool has_narrow_output(const ptx_plan *plan) {
-    return plan->output_bytes == 2;
-}
-
-/* Whether such a kernel's C and D have the accumulator's type this time. */
+/* Whether C and D have the accumulator's type this time, in a kernel that has a 16-bit output too. */
 static ptx_value emit_is_wide(const ptx_writer *w) {
     return w->plan->narrows
                ? unless(ptx_read_flags(w, "narrow", 1U << CROC_GEMM_F16_OUTPUT | 1U << CROC_GEMM_BF16_OUTPUT))
@@ -97,24 +93,28 @@ static void emit_column_masks(const ptx_writer *w, walk *r) {
     }
 }
 
+/* For the thread's i-th row and j-th column. */
+static void emit_inside(const ptx_writer *w, const walk *r, uint32_t i, uint32_t j) {
+    OP(w->code, "and.b32", r->bits, nth(r->masks, i * mask_words(w->plan) + j / WORD_BITS), imm(1U << j % WORD_BITS));
+    OP(w->code, "setp.ne.u32", r->inside, r->bits, imm(0));
+}
+
 /* Runs `part` for each element. */
 static void emit_walk(const ptx_writer *w, const walk *r, element_part *part) {
     ptx_code *c = w->code;
     const ptx_plan *plan = w->plan;
-    uint32_t bytes = r->is_narrow ? plan->output_bytes : croc_types[croc_types[plan->spec.type].accumulator].bytes;
     uint32_t (*const places[])(const ptx_plan *, uint32_t) = {ptx_row_of, ptx_column_of};
     const uint32_t counts[] = {2 * plan->atoms_m, 2 * plan->atoms_n};
     size_t down = ptx_stated_side(plan, ROWS);
     size_t across = ptx_stated_side(plan, COLUMNS);
     uint32_t at_side[2];
-    OP(c, "mad.wide.u32", r->address, r->over->first[down], imm(bytes), r->address);
+    OP(c, "mad.wide.u32", r->address, r->over->first[down], imm(r->bytes), r->address);
     for (at_side[across] = 0; at_side[across] < counts[across]; at_side[across]++) {
         for (at_side[down] = 0; at_side[down] < counts[down]; at_side[down]++) {
             uint32_t i = at_side[ROWS];
             uint32_t j = at_side[COLUMNS];
-            OP(c, "and.b32", r->bits, nth(r->masks, i * mask_words(plan) + j / WORD_BITS), imm(1U << j % WORD_BITS));
-            OP(c, "setp.ne.u32", r->inside, r->bits, imm(0));
-            part(w, r, ptx_accumulator_at(plan, i, j), (size_t)places[down](plan, at_side[down]) * bytes);
+            emit_inside(w, r, i, j);
+            part(w, r, ptx_accumulator_at(plan, i, j), (size_t)places[down](plan, at_side[down]) * r->bytes);
         }
         OP(c, "mad.lo.s64", r->address, r->stride,
            imm(places[across](plan, at_side[across] + 1) - places[across](plan, at_side[across])), r->address);
@@ -139,16 +139,23 @@ static void emit_matrix_walk(const ptx_writer *w, const tile *over, size_t argum
     r.stride = ptx_argument(w, PTX_B64, "stride", argument + offsetof(croc_operand, column_stride));
     OP(c, "cvt.u64.u32", count, over->first[ptx_stated_side(w->plan, COLUMNS)]);
     OP(c, "mad.lo.s64", r.address, count, r.stride, r.address);
-    if (has_narrow_output(w->plan)) {
+    if (w->plan->quantizes) {
+        const ptx_value wider = ptx_begin_part(w, "8-bit elements", 1U << CROC_GEMM_FP8_OUTPUT);
+        r.bytes = 1;
+        emit_walk(w, &r, part);
+        OP(c, "bra.uni", walked);
+        ptx_end_part(c, wider);
+    }
+    if (w->plan->output_bytes == 2) {
         const ptx_value wide = declare_label(c, "WIDE");
         const ptx_value stores_accumulator_type = emit_is_wide(w);
         OP_IF(c, stores_accumulator_type, "bra.uni", wide);
-        r.is_narrow = true;
+        r.bytes = 2;
         emit_walk(w, &r, part);
         OP(c, "bra.uni", walked);
         place(c, wide);
     }
-    r.is_narrow = false;
+    r.bytes = w->plan->parts * w->plan->atom->compute->bytes;
     emit_walk(w, &r, part);
     place(c, walked);
     end_block(c);
@@ -186,12 +193,16 @@ static scale emit_scale(const ptx_writer *w, ptx_scalar value) {
 static void emit_addition(const ptx_writer *w, const walk *r, uint32_t index, size_t offset) {
     ptx_code *c = w->code;
     const ptx_number *compute = w->plan->atom->compute;
-    if (r->is_narrow) {
+    if (r->bytes <= 2) {
         OP(c, "mov.b16", r->half, imm(0));
-        OP_IF(c, r->inside, "ld.global.b16", r->half, at(r->address, offset));
+        OP_IF(c, r->inside, r->bytes == 1 ? "ld.global.u8" : "ld.global.b16", r->half, at(r->address, offset));
+    }
+    if (r->bytes == 1) {
+        ptx_decode_fp8(w, nth(r->old, 0), r->half);
+    } else if (r->bytes == 2) {
         ptx_convert_narrow(w, "cvt.f32.", "", nth(r->old, 0), r->half, NOTHING);
     }
-    for (uint32_t part = 0; !r->is_narrow && part < w->plan->parts; part++) {
+    for (uint32_t part = 0; r->bytes > 2 && part < w->plan->parts; part++) {
         OP(c, spell(c, "mov.%s", compute->name), nth(r->old, part), literal(compute->zero));
         OP_IF(c, r->inside, spell(c, "ld.global.%s", compute->name), nth(r->old, part),
               at(r->address, offset + (size_t)part * compute->bytes));
@@ -202,11 +213,13 @@ static void emit_addition(const ptx_writer *w, const walk *r, uint32_t index, si
 static void emit_store(const ptx_writer *w, const walk *r, uint32_t index, size_t offset) {
     ptx_code *c = w->code;
     const ptx_number *compute = w->plan->atom->compute;
-    if (r->is_narrow) {
+    if (r->bytes == 1) {
+        OP_IF(c, r->inside, "st.global.b8", at(r->address, offset), nth(r->over->results, index));
+    } else if (r->bytes == 2) {
         ptx_convert_narrow(w, "cvt.rn.", ".f32", r->half, nth(r->over->results, index), NOTHING);
         OP_IF(c, r->inside, "st.global.b16", at(r->address, offset), r->half);
     }
-    for (uint32_t part = 0; !r->is_narrow && part < w->plan->parts; part++) {
+    for (uint32_t part = 0; r->bytes > 2 && part < w->plan->parts; part++) {
         OP_IF(c, r->inside, spell(c, "st.global.%s", compute->name),
               at(r->address, offset + (size_t)part * compute->bytes),
               nth(r->over->results, part * w->plan->accumulators + index));
@@ -248,6 +261,26 @@ static void emit_fused_scaling(const ptx_writer *w, const tile *into) {
     ptx_fused_scaling(w, into->results, nth(factor, 0));
 }
 
+/* Results beyond the edges hold a bias, and must not count. */
+static void emit_amax(const ptx_writer *w, const tile *over) {
+    ptx_code *c = w->code;
+    const ptx_value absent = ptx_begin_part(w, "amax", 1U << CROC_GEMM_AMAX);
+    walk r = {over, .inside = declare(c, PTX_PRED, "inside")};
+    const ptx_value magnitude = declare(c, PTX_F32, "magnitude");
+    const ptx_value largest = declare(c, PTX_F32, "largest");
+    emit_column_masks(w, &r);
+    OP(c, "mov.f32", largest, literal("0.0"));
+    for (uint32_t i = 0; i < 2 * w->plan->atoms_m; i++) {
+        for (uint32_t j = 0; j < 2 * w->plan->atoms_n; j++) {
+            emit_inside(w, &r, i, j);
+            OP(c, "abs.f32", magnitude, nth(over->results, ptx_accumulator_at(w->plan, i, j)));
+            OP_IF(c, r.inside, "max.NaN.f32", largest, largest, magnitude);
+        }
+    }
+    ptx_raise_amax(w, largest);
+    ptx_end_part(c, absent);
+}
+
 void ptx_epilogue(const ptx_writer *w) {
     ptx_code *c = w->code;
     const ptx_plan *plan = w->plan;
@@ -262,11 +295,18 @@ void ptx_epilogue(const ptx_writer *w) {
     (plan->fuses ? emit_fused_scaling : emit_scaling)(w, &output);
     output.beta = emit_scale(w, ptx_read_scalar(w, "beta", ARGUMENT(beta), CROC_GEMM_BETA_IS_ADDRESS));
     OP_IF(c, output.beta.value.is_zero, "bra.uni", store);
+    if (plan->quantizes) {
+        ptx_scale_beta(w, output.beta.value.parts);
+    }
     ptx_mapped_addition(w, output.results, nth(output.beta.value.parts, 0), store);
     emit_matrix_walk(w, &output, ARGUMENT(c), CROC_GEMM_C_IS_ARRAY, emit_addition);
     place(c, store);
     if (plan->fuses) {
         ptx_activation(w, output.results);
+    }
+    if (plan->quantizes) {
+        emit_amax(w, &output);
+        ptx_quantize(w, output.results);
     }
     if (plan->store_lines) {
         ptx_mapped_store(w, output.results);

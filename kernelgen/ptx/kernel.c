@@ -12,6 +12,9 @@ static size_t argument_bytes(const ptx_plan *plan) {
         size_t without_d = plan->fuses ? offsetof(croc_gemm_mapped_args, d) : offsetof(croc_gemm_mapped_args, c);
         return plan->store_lines ? sizeof(croc_gemm_mapped_args) : without_d;
     }
+    if (plan->quantizes) {
+        return sizeof(croc_gemm_quantizing_args);
+    }
     return plan->fuses ? sizeof(croc_gemm_fused_args) : sizeof(croc_gemm_args);
 }
 

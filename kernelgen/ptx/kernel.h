@@ -225,6 +225,19 @@ void ptx_fused_scaling(const ptx_writer *w, ptx_value results, ptx_value factor)
 
 void ptx_activation(const ptx_writer *w, ptx_value results);
 
+/* quantization.c, for a kernel that quantizes. Each part runs only under its flag. */
+
+void ptx_scale_beta(const ptx_writer *w, ptx_value beta);
+
+/* Takes each lane's largest magnitude, and has no test of its flag. */
+void ptx_raise_amax(const ptx_writer *w, ptx_value magnitude);
+
+/* Applies D's scale. An 8-bit D's codes then lie in the results' low bytes. */
+void ptx_quantize(const ptx_writer *w, ptx_value results);
+
+/* From the low byte of 16 bits, to f32. */
+void ptx_decode_fp8(const ptx_writer *w, ptx_value to, ptx_value code);
+
 /* store_tma.c. All but ptx_mapped_store write nothing for a kernel that has no use for them. */
 
 void ptx_store_setup(ptx_writer *w);

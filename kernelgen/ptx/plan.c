@@ -264,6 +264,7 @@ static bool plan_modes(ptx_plan *plan, refusal *why) {
     plan->output_bytes = plan->narrows ? 2 : croc_types[croc_types[spec->type].output].bytes;
     plan->sums = plan->narrows ? (ptx_sums)spec->options[OPTION_SUMS] : SUMS_FAST;
     plan->takes_groups = spec->options[OPTION_WORK] == WORK_GROUPS;
+    plan->quantizes = plan->narrows && !plan->takes_groups;
     if (!plan->narrows && spec->options[OPTION_SUMS] != SUMS_PROMOTED) {
         return refuse(why, "only f8 has a choice of sums");
     }
@@ -331,7 +332,7 @@ static uint32_t capabilities_of(const ptx_plan *plan) {
                                        [SUMS_SCALED] = CROC_SCALES_BLOCKS,
                                        [SUMS_SQUARES] = CROC_SCALES_BLOCKS | CROC_SCALES_SQUARES};
     return (plan->fuses ? CROC_FUSES : 0) | (plan->narrows ? CROC_NARROWS | CROC_MIXES | of_sums[plan->sums] : 0) |
-           (plan->takes_groups ? CROC_TAKES_GROUPS : 0);
+           (plan->quantizes ? CROC_QUANTIZES : 0) | (plan->takes_groups ? CROC_TAKES_GROUPS : 0);
 }
 
 croc_kernel_traits ptx_traits(const ptx_plan *plan) {

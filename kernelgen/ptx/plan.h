@@ -76,10 +76,10 @@ typedef struct {
     const ptx_atom *atom;
     ptx_loader loader;
     ptx_sums sums;
-    bool fuses, narrows, takes_groups;    /* the capabilities of those names */
-    bool loads_bias_early;                /* before the mainloop, and not after it */
-    uint32_t element_bytes, output_bytes; /* the second of a TMA store's elements */
-    uint32_t parts;                       /* 2 for a complex type, else 1 */
+    bool fuses, narrows, quantizes, takes_groups; /* the capabilities of those names */
+    bool loads_bias_early;                        /* before the mainloop, and not after it */
+    uint32_t element_bytes, output_bytes;         /* the second of a TMA store's elements */
+    uint32_t parts;                               /* 2 for a complex type, else 1 */
     uint32_t stages, cluster, resident;
     uint32_t block_m; /* rows of one workgroup: a cluster divides the tile's rows */
     ptx_operand a, b;

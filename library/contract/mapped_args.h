@@ -15,8 +15,10 @@
  * array's own address, rounded down to a unit. Address 0 would not do: a box that lies wholly outside touches it. */
 enum { CROC_MAP_LOW_SHIFT = 4, CROC_MAP_HIGH_SHIFT = 34, CROC_MAP_UNIT = 1 << CROC_MAP_LOW_SHIFT };
 
-/* The bits in `flags` of the parts of a fusion. */
-enum { CROC_FUSION_FLAGS = (2 << CROC_GEMM_ACTIVATION) - (1 << CROC_GEMM_FIRST_SCALAR) };
+/* The bits in `flags` of the parts of a fusion and its quantization. */
+#define CROC_FUSION_FLAGS                                                                                              \
+    (((2U << CROC_GEMM_ACTIVATION) - (1U << CROC_GEMM_FIRST_SCALAR)) | 1U << CROC_GEMM_C_SCALE |                       \
+     1U << CROC_GEMM_D_SCALE | 1U << CROC_GEMM_AMAX)
 
 /* What a kernel takes when its table row has box sizes. A launch costs the host more for each byte, so a kernel ends
  * the block after the last member that it uses, and a fusion takes the place of C's map. C is then mapped only if it is
@@ -26,7 +28,10 @@ typedef struct {
     croc_tensor_map a, b;
     union {
         croc_tensor_map c; /* with the box of D */
-        croc_fusion fusion;
+        struct {
+            croc_fusion fusion;
+            croc_quantization quantization;
+        };
     };
     croc_tensor_map d;
 } croc_gemm_mapped_args;

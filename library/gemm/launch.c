@@ -221,10 +221,10 @@ static void set_fusion(const croc_problem *problem, croc_gemm_args *args, croc_f
                    bit(fusion->activation != CROC_IDENTITY, CROC_GEMM_ACTIVATION);
 }
 
-static void set_quantization(const croc_ending *ending, croc_gemm_quantizing_args *args) {
+static void set_quantization(const croc_ending *ending, croc_gemm_args *args, croc_quantization *quantization) {
     const croc_quantization parts = ending && ending->quantization ? *ending->quantization : (croc_quantization){0};
-    args->quantization = parts;
-    args->fused.common.flags |=
+    *quantization = parts;
+    args->flags |=
         bit(parts.c_scale, CROC_GEMM_C_SCALE) | bit(parts.d_scale, CROC_GEMM_D_SCALE) | bit(parts.amax, CROC_GEMM_AMAX);
 }
 
@@ -246,7 +246,8 @@ static croc_result launch_batches(const croc_queue *queue, const croc_launch *la
         set_fusion(problem, &block->common, launch->traits->box_a ? &block->mapped.fusion : &block->fused.fusion);
     }
     if (launch->traits->capabilities & CROC_QUANTIZES) {
-        set_quantization(problem->ending, &block->quantizing);
+        set_quantization(problem->ending, &block->common,
+                         launch->traits->box_a ? &block->mapped.quantization : &block->quantizing.quantization);
     }
     if (problem->blocks) {
         croc_block_scales *blocks = problem->mx_modes ? block->mx.blocks : block->scaled.blocks;

@@ -467,7 +467,7 @@ constexpr size_t quantizing_turns = 11;
 
 // The E4M3 and E5M2 of the device's kernels, if those quantize.
 std::vector<hipDataType> quantizing_types() {
-    if (gpu_open() && !gpu_is_nvidia() && !kernels_named("gemm_f8_TN", KERNEL_PLAIN).empty()) {
+    if (gpu_open() && !kernels_named("gemm_f8_TN", KERNEL_PLAIN).empty()) {
         return {fp8_types[0], fp8_types[1]};
     }
     return kernels_named("gemm_f8fnuz_TN", KERNEL_PLAIN).empty() ? std::vector<hipDataType>{}
