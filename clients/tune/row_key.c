@@ -3,6 +3,8 @@
 #include "api.h"
 #include "support.h"
 
+#include <string.h>
+
 /* Overrides are for whole products with A and B of one type or both 8-bit floats, of a size that runs in one piece. */
 static bool describe(const blas_problem *p, croc_tuned *problem) {
     const blas_operand *a = &p->operands[OPERAND_A];
@@ -35,10 +37,15 @@ static bool describe(const blas_problem *p, croc_tuned *problem) {
     return a->type == b->type || croc_tuned_take_b_input(problem, croc_override_type(elements[b->type].rocblas_name));
 }
 
-/* The library's kernel shows whether block scales stay in the GEMM. */
+/* The library's kernel shows whether block scales stay in the GEMM, and how many bits of MX operands it reads. */
 static croc_tuned_mode mode_of(const matmul_options *options, const kernel_info *kernel) {
     if (kernel->mode == KERNEL_SCALES_BLOCKS) {
         return options->scale_modes[OPERAND_A] == SCALE_128X128 ? CROC_SQUARES_MODE : CROC_SCALED_MODE;
+    }
+    for (croc_tuned_mode mode = CROC_FIRST_MX_MODE; mode < CROC_TUNED_MODE_COUNT; mode++) {
+        if (strstr(kernel->name, croc_tuned_mode_names[mode])) {
+            return mode;
+        }
     }
     if (kernel->mode != KERNEL_PLAIN && kernel->mode != KERNEL_SUMS_FAST) {
         return CROC_ANY_MODE;

@@ -50,8 +50,9 @@ const croc_field croc_tuned_fields[] = {
     {"mode", offsetof(croc_tuned, mode), 0},     {NULL, 0, 0},
 };
 
-const char *const croc_tuned_mode_names[CROC_TUNED_MODE_COUNT + 1] = {"any", "plain", "fast", "scaled",
-                                                                      "scaled_squares"};
+const char *const croc_tuned_mode_names[CROC_TUNED_MODE_COUNT + 1] = {
+    "any",   "plain", "fast",  "scaled", "scaled_squares", "mx8x8", "mx8x6",
+    "mx8x4", "mx6x8", "mx6x6", "mx6x4",  "mx4x8",          "mx4x6", "mx4x4"};
 
 croc_type croc_tuned_b_input(const croc_tuned *row) {
     static const croc_type twins[CROC_TYPE_COUNT] = {

@@ -122,7 +122,8 @@ typedef enum {
     CROC_FAST_MODE,
     CROC_SCALED_MODE,
     CROC_SQUARES_MODE,
-    CROC_TUNED_MODE_COUNT
+    CROC_FIRST_MX_MODE, /* one for each pair of 8, 6 or 4 bits, with B's changing fastest */
+    CROC_TUNED_MODE_COUNT = CROC_FIRST_MX_MODE + 9
 } croc_tuned_mode;
 
 extern const char *const croc_tuned_mode_names[CROC_TUNED_MODE_COUNT + 1]; /* the last is NULL */

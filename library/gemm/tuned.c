@@ -124,20 +124,27 @@ static croc_tuned_mode mode_of(const croc_shape *shape) {
     if (shape->modes & CROC_SCALES_BLOCKS) {
         return shape->modes & CROC_SCALES_SQUARES ? CROC_SQUARES_MODE : CROC_SCALED_MODE;
     }
+    if (shape->modes & CROC_MICROSCALES) {
+        uint32_t of_a = shape->modes / CROC_A_HAS_6_BITS % 4, of_b = shape->modes / CROC_B_HAS_6_BITS % 4;
+        return (croc_tuned_mode)(CROC_FIRST_MX_MODE + 3 * of_a + of_b);
+    }
     if (shape->modes & ~CROC_SUMS_FAST) {
         return CROC_ANY_MODE;
     }
     return shape->modes && croc_is_fp8(shape->operands[0].type) ? CROC_FAST_MODE : CROC_PLAIN_MODE;
 }
 
-/* Rows of xf32 are for the f32 calls that allow it, and rows of f32 for the others. */
+/* Rows of xf32 are for the f32 calls that allow it, and rows of f32 for the others. An MX kernel takes every format of
+ * its bits. */
 static bool matches(const croc_catalog *catalog, const croc_tuned *row, const croc_shape *shape) {
     uint32_t type = row->input == CROC_XF32 ? CROC_F32 : row->input;
     bool has_math_mode =
         type != CROC_F32 || !catalog->layouts[CROC_XF32] || shape->allows_xf32 == (row->input == CROC_XF32);
+    bool is_mx = row->mode >= CROC_FIRST_MX_MODE;
+    uint32_t b_type = row->is_mixed ? croc_tuned_b_input(row) : type;
     return has_math_mode && (row->mode == CROC_ANY_MODE || row->mode == mode_of(shape)) &&
-           has_operand(&shape->operands[0], type, row->lda) &&
-           has_operand(&shape->operands[1], row->is_mixed ? croc_tuned_b_input(row) : type, row->ldb) &&
+           has_operand(&shape->operands[0], is_mx ? shape->operands[0].type : type, row->lda) &&
+           has_operand(&shape->operands[1], is_mx ? shape->operands[1].type : b_type, row->ldb) &&
            shape->output_type == row->output && croc_has_layout(shape, row->layout);
 }
 

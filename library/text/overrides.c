@@ -101,7 +101,8 @@ static bool read_mode(const croc_csv *csv, uint32_t *mode) {
         ++*mode;
     }
     return *mode < CROC_TUNED_MODE_COUNT ||
-           croc_csv_report(csv, "mode must be any, plain, fast, scaled or scaled_squares; not '%s'", csv->values[MODE]);
+           croc_csv_report(csv, "mode must be any, plain, fast, scaled, scaled_squares, or mx8x8 to mx4x4; not '%s'",
+                           csv->values[MODE]);
 }
 
 static bool read_b_type(const croc_csv *csv, croc_tuned *tuned) {
