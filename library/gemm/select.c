@@ -10,7 +10,7 @@
 
 /* Tensor maps cost the host a tenth of a launch more, which no survey of the device sees. Half of that counts, since a
  * program may or may not wait for the host. */
-#define MAPS_LAUNCH_SHARE 0.05F
+#define MAPS_LAUNCH_FACTOR 1.05F
 
 enum { THIN_COLUMNS = 32, WIDEST_ELEMENT_BYTES = 16, MOST_PENDING = 8 };
 
@@ -243,7 +243,7 @@ static void try_lanes(search *state, const croc_kernel *kernel, uint32_t first, 
     }
     croc_factors_of(lanes->vector, state->layers, &lanes->factors);
     for (size_t lane = 0; kernel->traits.box_a && lane < CROC_LANES; lane++) {
-        lanes->factors.of[CROC_TERM_LAUNCH][lane] += MAPS_LAUNCH_SHARE;
+        lanes->factors.of[CROC_TERM_LAUNCH][lane] *= MAPS_LAUNCH_FACTOR;
     }
     croc_price_first_plans(lanes, first, end, &state->leader);
     state->is_served_in_place |=
