@@ -5,8 +5,10 @@ function(add_library_test name)
   set_target_properties(library-${name}-test PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 endfunction()
 
-add_library_test(plan croc_gemm)
-add_test(NAME library-plan COMMAND library-plan-test)
+foreach(name plan modes)
+  add_library_test(${name} croc_gemm)
+  add_test(NAME library-${name} COMMAND library-${name}-test)
+endforeach()
 
 add_library_test(allocator croc_device)
 add_test(NAME library-allocator COMMAND library-allocator-test)
