@@ -28,7 +28,7 @@ expect 0 ',0,gemm_f32_NT_8x4x4_w1x1,' bench --splits 1 --time_ms 0
 expect 0 '^1 tuned' "$bin/rocblas-gemm-tune" "${problem[@]}" --kernels _w --splits 1 --time_ms 1 --output tuned.csv
 also 'batch 1: [3-9] timed'
 expect 0 '^2,opencl,N,T,70,50,300,' cat tuned.csv
-{ head -n 1 tuned.csv && echo 1,opencl,N,T,70,50,300,1,0,0,f32_r,f32_r,gemm_f32_NT_128x64x8_w2x2,1,0,0; } >rows.csv
+{ head -n 1 tuned.csv && echo 2,opencl,N,T,70,50,300,1,0,0,any,f32_r,f32_r,f32_r,gemm_f32_NT_128x64x8_w2x2,1,0,0; } >rows.csv
 ROCBLAS_TENSILE_GEMM_OVERRIDE_PATH=rows.csv expect 0 ',0,gemm_f32_NT_128x64x8_w2x2,1,[0-9]' bench --splits 1 --time_ms 0
 
 expect 0 'times the speed of CLBlast' bench --compare clblast --time_ms 1
