@@ -214,7 +214,9 @@ static void emit_store(const ptx_writer *w, const walk *r, uint32_t index, size_
     ptx_code *c = w->code;
     const ptx_number *compute = w->plan->atom->compute;
     if (r->bytes == 1) {
-        OP_IF(c, r->inside, "st.global.b8", at(r->address, offset), nth(r->over->results, index));
+        /* From a register of floats, ptxas would convert the value, and not take its low bits. */
+        OP(c, "mov.b32", r->bits, nth(r->over->results, index));
+        OP_IF(c, r->inside, "st.global.u8", at(r->address, offset), r->bits);
     } else if (r->bytes == 2) {
         ptx_convert_narrow(w, "cvt.rn.", ".f32", r->half, nth(r->over->results, index), NOTHING);
         OP_IF(c, r->inside, "st.global.b16", at(r->address, offset), r->half);

@@ -460,6 +460,12 @@ void check_quantizing_kernels(Matmul p, size_t turn) {
     p.holds_nan = turn == 6;
     p.batches = turn == 4 ? 2 : 1;
     p.workspace_bytes = 0;
+    p.output_placing = turn % 3 == 2 ? Placing::aligned : Placing::by_gap;
+    if (gpu_is_nvidia()) { // Hopper's FP8 kernels read nothing else in place
+        p.a.operation = HIPBLAS_OP_T;
+        p.b.operation = HIPBLAS_OP_N;
+        p.a.placing = p.b.placing = Placing::aligned;
+    }
     EXPECT_FALSE(check(p).is_portable);
 }
 
@@ -501,6 +507,10 @@ TEST(LongFusion, EveryQuantizingKernel) {
             const size_t layout = turn / quantizing_turns;
             const bool is_mx = layout == 4 && !kernels_named("gemm_f8_", KERNEL_MICROSCALES).empty();
             Matmul p = is_mx ? scaled(type, mx, e2m1, mx) : scaled(type, outer, type, scalar);
+            if (layout > 2 && !kernels_named("gemm_f8_", KERNEL_SCALES_BLOCKS).empty()) {
+                p = scaled(type, layout == 3 ? lines_128 : blocks_128, type, lines_128);
+            }
+            p.sums_fast = layout == 2;
             p.a.operation = layout & 1 ? HIPBLAS_OP_N : HIPBLAS_OP_T;
             p.b.operation = layout & 2 ? HIPBLAS_OP_T : HIPBLAS_OP_N;
             p.m = turn % 2 ? 272 : 139;
