@@ -214,7 +214,8 @@ int main(int count, char **words) {
     make_groups(words + 3);
     check_status(rocblas_create_handle(&set.handle));
     magma_queue_create(0, &set.queue);
-    void *stream = magma_queue_get_hip_stream(set.queue);
+    void *stream = gpu_is_nvidia() ? (void *)magma_queue_get_cuda_stream(set.queue)
+                                   : (void *)magma_queue_get_hip_stream(set.queue);
     check_status(rocblas_set_stream(set.handle, stream));
     puts("way,type,groups,group_size,m,n,k,us");
     time_way("grouped", run_grouped, stream, words);
